@@ -1,0 +1,88 @@
+//! Arguments in, text and an exit status out. It decides nothing.
+
+mod command;
+mod render;
+
+use std::io::Write;
+
+use clap::Parser;
+use serde::Serialize;
+
+use crate::host::{Progress, Session};
+use crate::source::{Diagnostic, code};
+use crate::workflow::Outcome;
+use command::Arguments;
+pub use render::Style;
+
+/// Runs one command line, and returns its exit status.
+pub fn run(args: Vec<String>, mut session: Session) -> u8 {
+    let json = args.iter().any(|arg| arg == "--json");
+    let mut printer = Printer { json, quiet: false, style: Style::for_stdout(&session), progress: Progress::Silent };
+    let arguments = match Arguments::try_parse_from(std::iter::once("artk-autogen".to_owned()).chain(args)) {
+        Ok(arguments) => arguments,
+        Err(error) if json && error.use_stderr() => {
+            let text = error.to_string();
+            let message = text.lines().next().unwrap_or_default().trim_start_matches("error: ");
+            return printer.failure(Diagnostic::error(code::USAGE, message).help("see `artk-autogen --help`"));
+        }
+        Err(error) => {
+            let _ = error.print();
+            return if error.use_stderr() { code::USAGE.exit_status } else { 0 };
+        }
+    };
+    printer.quiet = arguments.quiet;
+    session.progress = if arguments.quiet { Progress::Silent } else { Progress::for_stderr() };
+    printer.progress = session.progress;
+    command::run(arguments.command, &session, &printer)
+}
+
+/// Prints a command's outcome, as text or as one JSON document.
+#[derive(Clone, Copy)]
+pub struct Printer {
+    pub json: bool,
+    pub quiet: bool,
+    pub style: Style,
+    progress: Progress,
+}
+
+impl Printer {
+    /// Prints the diagnostics and then `summary`, and returns the exit status.
+    pub fn finish<Details: Serialize>(
+        &self,
+        result: Result<Outcome<Details>, Diagnostic>,
+        summary: impl FnOnce(&Outcome<Details>, Style) -> String,
+    ) -> u8 {
+        let outcome = match result {
+            Ok(outcome) => outcome,
+            Err(error) => return self.failure(error),
+        };
+        self.progress.clear();
+        if self.json {
+            self.write(&(serde_json::to_string_pretty(&outcome).unwrap_or_default() + "\n"));
+        } else {
+            let shown = outcome.diagnostics.iter().filter(|found| found.is_error() || !self.quiet);
+            let mut text: String = shown.map(|found| render::diagnostic(found, self.style)).collect();
+            if !self.quiet {
+                text += &summary(&outcome, self.style);
+            }
+            self.write(&text);
+        }
+        outcome.exit_status()
+    }
+
+    fn failure(&self, error: Diagnostic) -> u8 {
+        let outcome = Outcome::new(serde_json::Map::new(), Vec::new(), vec![error]);
+        if self.json {
+            return self.finish(Ok(outcome), |_, _| String::new());
+        }
+        self.progress.clear();
+        let _ = write!(std::io::stderr(), "{}", render::diagnostic(&outcome.diagnostics[0], self.style));
+        outcome.exit_status()
+    }
+
+    /// A closed pipe, as after `| head`, is no error of ours.
+    pub fn write(&self, text: &str) {
+        let mut out = std::io::stdout().lock();
+        let _ = out.write_all(text.as_bytes()).and_then(|()| out.flush());
+    }
+}

@@ -1,0 +1,50 @@
+//! `journeys/journeys.config.yml`: the words that a team's Journeys share.
+
+use std::collections::BTreeMap;
+
+use crate::source::{SourceFile, Span};
+
+#[derive(Clone, Debug, Default)]
+pub struct JourneysConfig {
+    /// The spans of flows point into it.
+    pub file: SourceFile,
+    pub glossary: Glossary,
+    /// Page names and their paths.
+    pub pages: BTreeMap<String, String>,
+    /// By `module.method`.
+    pub flows: BTreeMap<String, Flow>,
+    pub actors: BTreeMap<String, Actor>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Glossary {
+    /// A phrase, and the `module.method` or the other words that it stands for.
+    /// A phrase may name parameters, as in `create the group {name}`.
+    pub synonyms: BTreeMap<String, String>,
+    /// A name in Journeys, and the names that it may have on a page.
+    pub label_aliases: BTreeMap<String, Vec<String>>,
+}
+
+/// Reusable steps. A parameter is written `{{name}}` in them.
+#[derive(Clone, Debug, Default)]
+pub struct Flow {
+    pub params: Vec<String>,
+    pub steps: Vec<(String, Span)>,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Actor {
+    pub login: Login,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub enum Login {
+    /// "Log in" runs the flow `auth.login` each time.
+    #[default]
+    EachTest,
+    /// A setup project runs the flow once, and tests reuse the storage state.
+    Once,
+    /// Tests start from a state file that a person supplies, at this path from the root.
+    StateFile(String),
+}

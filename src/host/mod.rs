@@ -1,0 +1,6 @@
+//! The machine: files, the environment, the terminal and the clock.
+
+pub mod fs;
+mod session;
+
+pub use session::{Progress, Session};

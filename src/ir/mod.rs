@@ -1,0 +1,11 @@
+//! What the author said, in order. Nothing here can express a sleep, a forced click or `networkidle`.
+
+mod locator;
+mod primitive;
+mod target;
+mod text;
+
+pub use locator::{Locator, Pattern, Segment};
+pub use primitive::{Action, Check, Comparison, Expected, Primitive, ToastKind};
+pub use target::{Hint, Relation, Target};
+pub use text::{Part, Text, Variable};

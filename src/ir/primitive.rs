@@ -1,0 +1,171 @@
+//! One thing that a user does or sees. A sentence gives one or more.
+
+use super::{Target, Text};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Primitive {
+    Goto {
+        url: Text,
+    },
+    /// A page named in words; binding finds its route or its link, or blocks.
+    GotoPage {
+        page: Target,
+    },
+    Reload,
+    GoBack,
+    GoForward,
+    Act {
+        target: Target,
+        action: Action,
+    },
+    DragTo {
+        target: Target,
+        to: Target,
+    },
+    /// A key or chord by its Playwright name, sent to the focused element.
+    Press {
+        key: String,
+    },
+    /// Answers the native dialog that the action before it opened.
+    AcceptDialog {
+        prompt_text: Option<Text>,
+    },
+    DismissDialog,
+    /// Waits for the tab that the action before it opened, and goes on there.
+    SwitchToNewTab,
+    /// Goes back to the tab on which the Journey began.
+    SwitchToFirstTab,
+    /// Closes the current tab, and goes on in the one that opened it.
+    CloseTab,
+    /// A flow, or a method of a hand-written module.
+    CallModule {
+        module: String,
+        method: String,
+        args: Vec<Text>,
+    },
+    WaitForLoading {
+        timeout_ms: Option<u32>,
+    },
+    WaitForResponse {
+        url_pattern: Text,
+    },
+
+    /// A target with a name and no role or hint is visible text; otherwise it is a control.
+    Expect {
+        target: Target,
+        check: Check,
+    },
+    /// `wait` tells "wait for the URL" from "the URL is"; both assert.
+    ExpectUrl {
+        expected: Expected,
+        wait: bool,
+    },
+    ExpectTitle {
+        expected: Expected,
+    },
+    /// Being on a page that is named in words; binding finds its route, or blocks.
+    ExpectPage {
+        page: Target,
+    },
+    ExpectToast {
+        kind: Option<ToastKind>,
+        text: Option<Text>,
+    },
+    /// The action before it downloaded a file.
+    ExpectDownload {
+        file_name: Option<Text>,
+    },
+
+    /// A step with no single reading. `rewrite` is a sentence that does map.
+    Blocked {
+        reason: String,
+        rewrite: Option<String>,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Action {
+    Click,
+    DoubleClick,
+    RightClick,
+    Hover,
+    Focus,
+    ScrollTo,
+    Fill(Text),
+    Clear,
+    Select(Text),
+    Check,
+    Uncheck,
+    Upload(Vec<Text>),
+    /// A key sent to this element.
+    Press(String),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Check {
+    Visible,
+    NotVisible,
+    /// The target holds these words.
+    Text(Text),
+    NotText(Text),
+    /// The value of a field, or the chosen option of a list. Empty text is an empty field.
+    Value(Expected),
+    /// How many of the target there are: "3 rows", "\"Required\" appears twice".
+    Count(u32),
+    Checked,
+    Unchecked,
+    Enabled,
+    Disabled,
+    Focused,
+    /// An ARIA snapshot, in Playwright's YAML. A target with no name, role or noun is the page.
+    Structure(String),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Expected {
+    pub text: Text,
+    pub comparison: Comparison,
+    pub negated: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Comparison {
+    /// For a URL: it is on this path, whatever its origin, and whatever query the text leaves unsaid.
+    Equals,
+    Contains,
+    StartsWith,
+    EndsWith,
+    /// The text is the source of a JavaScript regular expression.
+    Matches {
+        flags: String,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ToastKind {
+    Success,
+    Error,
+    Warning,
+    Info,
+}
+
+impl Expected {
+    pub fn new(comparison: Comparison, text: Text) -> Self {
+        Self { text, comparison, negated: false }
+    }
+}
+
+impl Primitive {
+    /// Whether it asserts something. A call is judged by what it calls.
+    pub fn is_check(&self) -> bool {
+        matches!(
+            self,
+            Self::Expect { .. }
+                | Self::ExpectUrl { .. }
+                | Self::ExpectTitle { .. }
+                | Self::ExpectPage { .. }
+                | Self::ExpectToast { .. }
+                | Self::ExpectDownload { .. }
+        )
+    }
+}

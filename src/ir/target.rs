@@ -1,0 +1,67 @@
+//! An element as a sentence describes it.
+
+use super::{Pattern, Text};
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Target {
+    /// Without quotes, article or role noun.
+    pub name: Option<Text>,
+    /// Whether the name was quoted. An unquoted one may be a mere description ("the counter").
+    pub quoted: bool,
+    /// The ARIA role that the noun states, or `frame`. "Field", "icon" and "section" state none.
+    pub role: Option<String>,
+    /// The noun as written, in lower case and singular: "field", "top bar", "filter", "todo".
+    pub noun: Option<String>,
+    pub within: Option<Box<Target>>,
+    /// How this target, used as a scope, holds what is looked for.
+    pub relation: Relation,
+    /// 0 is the first, -1 the last.
+    pub nth: Option<i32>,
+    /// Words of position or look, in lower case ("red", "bottom"). They only break ties.
+    pub looks: Vec<String>,
+    /// "The focused field", or typing with no field named.
+    pub focused: bool,
+    pub hint: Hint,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Relation {
+    /// "In the X dialog", "in the row for X".
+    #[default]
+    Inside,
+    /// "Under the heading X", "below X".
+    Under,
+    Above,
+    /// "Next to X", "the checkbox for X".
+    Beside,
+    LeftOf,
+    RightOf,
+}
+
+/// What the author pinned in brackets, as in `(role=heading, level=1)`, or gave as a selector.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Hint {
+    pub test_id: Option<Text>,
+    pub role: Option<String>,
+    /// The accessible name: `name=`, or `label=` beside `role=`.
+    pub name: Option<Pattern>,
+    pub label: Option<Text>,
+    pub placeholder: Option<Text>,
+    pub text: Option<Text>,
+    /// CSS or XPath.
+    pub selector: Option<String>,
+    pub level: Option<u8>,
+    pub exact: Option<bool>,
+    pub timeout_ms: Option<u32>,
+}
+
+impl Target {
+    pub fn named(name: Text) -> Self {
+        Self { name: Some(name), quoted: true, ..Self::default() }
+    }
+
+    /// The role that a hint pins, else the one that the noun states.
+    pub fn stated_role(&self) -> Option<&str> {
+        self.hint.role.as_deref().or(self.role.as_deref())
+    }
+}

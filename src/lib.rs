@@ -1,0 +1,29 @@
+//! A compiler from Journeys (plain English in Markdown) to Playwright tests.
+//!
+//! The folders form layers, and imports only point down; `docs/architecture.md` has the map.
+//! Layers 0 to 3 take values and return values. Files, processes, HTTP and the clock start at `host`.
+
+// Layer 0
+pub mod source;
+
+// Layer 1
+pub mod config;
+pub mod ir;
+pub mod ts;
+
+// Layer 2
+pub mod journey;
+
+// Layer 3
+
+// Layer 4
+pub mod host;
+
+// Layer 5
+
+// Layer 6
+pub mod workflow;
+
+// Layer 7
+pub mod cli;
+mod node;

@@ -1,0 +1,95 @@
+//! The library's functions, by name. `index.js` and `index.d.ts` are generated from this table.
+
+use schemars::{JsonSchema, SchemaGenerator};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
+
+use crate::host::Session;
+use crate::source::{Diagnostic, closest, code};
+
+macro_rules! functions {
+    ($($(#[doc = $doc:literal])+ $name:ident => $run:path;)*) => {
+        pub fn call(name: &str, options: &str, session: &Session) -> Result<Value, Diagnostic> {
+            match name {
+                $(stringify!($name) => invoke($run, options, session),)*
+                _ => Err(unknown(name)),
+            }
+        }
+
+        /// Each function's name, description and types, as JSON Schema.
+        fn describe() -> Value {
+            let mut inputs = schemars::generate::SchemaSettings::default().for_deserialize().into_generator();
+            let mut outputs = schemars::generate::SchemaSettings::default().for_serialize().into_generator();
+            let functions: Vec<Value> =
+                vec![$(signature($run, stringify!($name), concat!($($doc),+), &mut inputs, &mut outputs)),*];
+            json!({ "functions": functions, "inputs": inputs.definitions(), "outputs": outputs.definitions() })
+        }
+    };
+}
+
+functions! {
+    // Set-up
+
+    // Journeys
+
+    // Checking
+
+    // Upkeep
+
+    // Gherkin
+
+    // Azure DevOps
+}
+
+pub fn call_sync(name: &str, args: &[String]) -> Result<Value, Diagnostic> {
+    match (name, args) {
+        ("describe", []) => Ok(describe()),
+
+        // Steps
+
+        // Journeys
+
+        // Lint
+        _ => Err(unknown(name)),
+    }
+}
+
+type Run<Options, Output> = fn(&Options, &Session) -> Result<Output, Diagnostic>;
+
+fn invoke<Options: DeserializeOwned + JsonSchema, Output: Serialize>(
+    run: Run<Options, Output>,
+    options: &str,
+    session: &Session,
+) -> Result<Value, Diagnostic> {
+    let wrong = |error: serde_json::Error| Diagnostic::error(code::USAGE, format!("wrong options: {error}"));
+    let mut given: serde_json::Map<String, Value> = serde_json::from_str(options).map_err(wrong)?;
+    given.retain(|_, value| !value.is_null());
+    // Serde cannot refuse unknown keys beside flattened ones, and a misspelt option must not pass.
+    let schema = schemars::schema_for!(Options);
+    let known = schema.get("properties").and_then(Value::as_object).cloned().unwrap_or_default();
+    if let Some(key) = given.keys().find(|key| !known.contains_key(*key)) {
+        let names = || known.keys().map(String::as_str);
+        let help = closest(key, names()).map_or_else(
+            || format!("the options are {}", names().collect::<Vec<_>>().join(", ")),
+            |near| format!("did you mean `{near}`?"),
+        );
+        return Err(Diagnostic::error(code::USAGE, format!("unknown option `{key}`")).help(help));
+    }
+    run(&serde_json::from_value(given.into()).map_err(wrong)?, session).map(|output| json!(output))
+}
+
+fn signature<Options: JsonSchema, Output: JsonSchema>(
+    _: Run<Options, Output>,
+    name: &str,
+    description: &str,
+    inputs: &mut SchemaGenerator,
+    outputs: &mut SchemaGenerator,
+) -> Value {
+    let (options, result) = (inputs.subschema_for::<Options>(), outputs.subschema_for::<Output>());
+    json!({ "name": name, "description": description.trim(), "options": options, "result": result })
+}
+
+fn unknown(name: &str) -> Diagnostic {
+    Diagnostic::error(code::USAGE, format!("`{name}` is no function of this addon, or has other arguments"))
+}

@@ -1,0 +1,52 @@
+//! Every diagnostic code. `docs/errors.md` is generated from this list.
+
+/// A stable name for a kind of finding, with the exit status that it gives as an error.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Code {
+    pub name: &'static str,
+    pub exit_status: u8,
+    pub meaning: &'static str,
+}
+
+macro_rules! codes {
+    ($($constant:ident = $name:literal, $exit:literal, $meaning:literal;)*) => {
+        $(pub const $constant: &Code = &Code { name: $name, exit_status: $exit, meaning: $meaning };)*
+        pub const ALL: &[&Code] = &[$($constant),*];
+    };
+}
+
+codes! {
+    // Set-up
+    USAGE = "ARTK_E_USAGE", 2, "A command, flag or option is wrong.";
+    CONFIG_INVALID = "ARTK_E_CONFIG_INVALID", 2, "A config file cannot be read, or holds a wrong value.";
+    SETUP = "ARTK_E_SETUP", 2, "Something that the command needs is missing: Playwright, a browser, a variable.";
+    FORMAT_UNREADABLE = "ARTK_E_FORMAT_UNREADABLE", 2, "A stored file is damaged, or was written by a newer release.";
+    IO = "ARTK_E_IO", 2, "A file cannot be read or written.";
+    INTERNAL = "ARTK_E_INTERNAL", 2, "A fault in artk-autogen itself.";
+    INTERRUPTED = "ARTK_E_INTERRUPTED", 130, "The command was interrupted.";
+    ENV_UNREACHABLE = "ARTK_E_ENV_UNREACHABLE", 3, "The app or the service cannot be reached.";
+
+    // Journeys
+    JOURNEY_NOT_FOUND = "ARTK_E_JOURNEY_NOT_FOUND", 2, "No Journey has the ID or the path that was asked for.";
+    JOURNEY_SCHEMA_INVALID = "ARTK_E_JOURNEY_SCHEMA_INVALID", 1, "A Journey's frontmatter or body is not valid.";
+    JOURNEY_NOT_CLARIFIED = "ARTK_E_JOURNEY_NOT_CLARIFIED", 1, "A Journey that was asked for by name is not ready.";
+    IGNORED = "ARTK_W_IGNORED", 0, "A key or a section has no effect.";
+
+    // Steps
+    MAPPING_BLOCKED = "ARTK_E_MAPPING_BLOCKED", 1, "A step has no single reading, in its words or on the page.";
+
+    // Generated code
+    MERGE_CONFLICT = "ARTK_E_MERGE_CONFLICT", 1, "A file cannot be updated without losing a person's edit.";
+    STALE = "ARTK_E_STALE", 1, "Generated code is not current with its Journey.";
+
+    // Validation
+    LINT_FAILED = "ARTK_E_LINT_FAILED", 1, "A test file breaks a rule.";
+
+    // Running and healing
+    VERIFY_FAILED = "ARTK_E_VERIFY_FAILED", 1, "A Journey failed in the browser, or did not run.";
+    HEAL_EXHAUSTED = "ARTK_E_HEAL_EXHAUSTED", 1, "No safe repair makes the Journey pass.";
+
+    // Gherkin
+
+    // Azure DevOps
+}

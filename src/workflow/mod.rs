@@ -1,0 +1,9 @@
+//! One file for each command.
+//!
+//! Each has an options type, which is both the command's flags and the function's argument, and a
+//! `run(&Options, &Session) -> Result<Outcome<_>, Diagnostic>`. Findings go in the outcome; `Err` is wrong use.
+
+mod outcome;
+pub mod project;
+
+pub use outcome::{JourneyResult, JourneyStatus, Outcome};
