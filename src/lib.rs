@@ -27,3 +27,6 @@ pub mod workflow;
 // Layer 7
 pub mod cli;
 mod node;
+
+#[cfg(test)]
+mod testing;
