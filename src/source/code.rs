@@ -40,6 +40,7 @@ codes! {
     STALE = "ARTK_E_STALE", 1, "Generated code is not current with its Journey.";
 
     // Validation
+    SYNTAX = "ARTK_E_SYNTAX", 1, "A TypeScript or JavaScript file cannot be parsed.";
     LINT_FAILED = "ARTK_E_LINT_FAILED", 1, "A test file breaks a rule.";
 
     // Running and healing
