@@ -12,6 +12,7 @@ pub mod ir;
 pub mod ts;
 
 // Layer 2
+pub mod gherkin;
 pub mod journey;
 
 // Layer 3

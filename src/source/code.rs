@@ -48,6 +48,11 @@ codes! {
     HEAL_EXHAUSTED = "ARTK_E_HEAL_EXHAUSTED", 1, "No safe repair makes the Journey pass.";
 
     // Gherkin
+    GHERKIN_SYNTAX = "ARTK_E_GHERKIN_SYNTAX", 1, "A feature file is not valid Gherkin.";
+    GHERKIN_SCENARIO_COUNT = "ARTK_E_GHERKIN_SCENARIO_COUNT", 1, "A feature has too few or too many scenarios.";
+    GHERKIN_DUPLICATE = "ARTK_E_GHERKIN_DUPLICATE", 1, "Two scenarios have the same name or the same steps.";
+    GHERKIN_NO_CHECK = "ARTK_E_GHERKIN_NO_CHECK", 1, "A scenario checks nothing.";
+    GHERKIN_PLACEHOLDER = "ARTK_E_GHERKIN_PLACEHOLDER", 1, "A feature holds something that is still to be filled in.";
 
     // Azure DevOps
 }

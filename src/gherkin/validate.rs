@@ -1,0 +1,268 @@
+//! Whether a feature is fit to be attached or automated.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::RangeInclusive;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::lines::{self, Kind};
+use super::{Case, Feature, Keyword, Scenario, Step, parse, placeholder};
+use crate::ir::Primitive;
+use crate::source::code::{self, Code};
+use crate::source::{Diagnostic, SourceFile, Span, closest};
+
+/// What a feature file describes, which sets how many scenarios it must have.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, clap::ValueEnum)]
+#[serde(rename_all = "snake_case")]
+#[schemars(rename = "GherkinScope")]
+pub enum Scope {
+    /// A whole Feature: 5 to 10 scenarios
+    Feature,
+    /// One backlog item or bug: 3 to 9 scenarios
+    #[value(name = "work_item", alias = "work-item")]
+    WorkItem,
+}
+
+impl Scope {
+    pub fn scenarios(self) -> RangeInclusive<usize> {
+        match self {
+            Self::Feature => 5..=10,
+            Self::WorkItem => 3..=9,
+        }
+    }
+}
+
+/// Reads a step, with the values of its examples in place, by the grammar of Journeys.
+pub type ReadStep<'a> = &'a dyn Fn(&Step) -> Vec<Primitive>;
+
+/// Parses and checks a feature file. A step that cannot be read is a warning, since a person can define it.
+pub fn validate(file: &SourceFile, scope: Option<Scope>, read_step: ReadStep) -> Vec<Diagnostic> {
+    parse(file).map_or_else(|errors| errors, |feature| check(file, &feature, scope, read_step))
+}
+
+/// Checks a feature that was parsed from `file`.
+pub fn check(file: &SourceFile, feature: &Feature, scope: Option<Scope>, read_step: ReadStep) -> Vec<Diagnostic> {
+    let mut checker = Checker { file, read_step, found: Vec::new(), unread: BTreeSet::new() };
+    let cases = feature.cases();
+    checker.count(feature, cases.len(), scope);
+    checker.duplicates(&cases);
+    checker.notes();
+    checker.lost_steps(feature, &cases);
+    for case in &cases {
+        checker.examples(case.scenario);
+        checker.steps(case);
+    }
+    checker.found.sort_by_key(|found| (found.line, found.column));
+    checker.found.dedup();
+    checker.found
+}
+
+struct Checker<'a> {
+    file: &'a SourceFile,
+    read_step: ReadStep<'a>,
+    found: Vec<Diagnostic>,
+    /// Steps that are reported already; a background or an outline runs many times.
+    unread: BTreeSet<Span>,
+}
+
+impl Checker<'_> {
+    fn error(&mut self, code: &'static Code, span: Span, message: impl Into<String>, help: impl Into<String>) {
+        self.found.push(Diagnostic::error(code, message).at(self.file, span).help(help));
+    }
+
+    fn count(&mut self, feature: &Feature, count: usize, scope: Option<Scope>) {
+        let allowed = scope.map_or(1..=usize::MAX, Scope::scenarios);
+        if allowed.contains(&count) {
+            return;
+        }
+        let (least, most) = allowed.into_inner();
+        let has = if count == 1 { "1 scenario".to_owned() } else { format!("{count} scenarios") };
+        let message = match scope {
+            None => "the feature has no scenario".to_owned(),
+            Some(Scope::Feature) => format!("the file has {has}, and a Feature needs {least} to {most}"),
+            Some(Scope::WorkItem) => format!("the file has {has}, and a work item needs {least} to {most}"),
+        };
+        let help = match count < least {
+            true => format!("add {} more, each under `Scenario: <name>`; an outline counts once", least - count),
+            false => "split the file, or join scenarios that differ only in their data into an outline".to_owned(),
+        };
+        self.error(code::GHERKIN_SCENARIO_COUNT, feature.header.span, message, help);
+    }
+
+    fn duplicates(&mut self, cases: &[Case]) {
+        let (mut names, mut bodies) = (BTreeMap::new(), BTreeMap::new());
+        for case in cases {
+            let header = &case.scenario.header;
+            let name = header.name.to_lowercase().split_whitespace().collect::<Vec<_>>().join(" ");
+            let same_name = *names.entry(name).or_insert(header.span);
+            let same_body = *bodies.entry(what_runs(case)).or_insert(header.span);
+            let (first, what, help) = match () {
+                () if same_body != header.span && !case.scenario.steps.is_empty() => (same_body, "steps", "remove one"),
+                () if same_name != header.span && !header.name.is_empty() => {
+                    (same_name, "name", "rename or remove one")
+                }
+                () => continue,
+            };
+            let line = self.file.line_of(first.start);
+            let message = format!("duplicate scenario: it has the same {what} as the one on line {line}");
+            self.error(code::GHERKIN_DUPLICATE, header.span, message, format!("{help} of the two"));
+        }
+    }
+
+    fn notes(&mut self) {
+        let is_data = |kind, text: &str| matches!(kind, Kind::Quoted | Kind::Row) && !text.contains("<!--");
+        let lines = lines::split(&self.file.text);
+        for line in lines.iter().filter(|line| !is_data(line.kind, line.text) || line.text.contains("| TBD ")) {
+            if let Some(mark) = placeholder::find_mark(line.text) {
+                let span = Span::new(line.span.start + mark.start, line.span.start + mark.end);
+                let help = "replace it with the real screen, value or step; if it is test data, put it in quotes";
+                self.error(code::GHERKIN_PLACEHOLDER, span, "a placeholder is left in", help);
+            }
+        }
+    }
+
+    /// Gherkin takes a misspelt first step for a description, and silently runs without it.
+    fn lost_steps(&mut self, feature: &Feature, cases: &[Case]) {
+        const ORDINARY: [&str; 6] = ["the", "they", "them", "than", "give", "gives"];
+        let steps = cases.iter().flat_map(|case| case.background.iter().copied().chain(&case.scenario.steps));
+        let step_ends: BTreeSet<usize> = steps.map(|step| step.span.end).collect();
+        let first_scenario = cases.first().map_or(0, |case| case.scenario.header.span.start);
+        let is_prose = |line: &lines::Line| {
+            line.span.start < first_scenario && feature.header.description.iter().any(|text| text == line.text)
+        };
+        for line in lines::split(&self.file.text) {
+            if line.kind != Kind::Words || step_ends.contains(&line.span.end) || is_prose(&line) {
+                continue;
+            }
+            let word = line.text.split([' ', ':']).next().unwrap_or_default().to_lowercase();
+            if let Some(keyword) = closest(&word, ["Given", "When", "Then"]).filter(|_| !ORDINARY.contains(&&*word)) {
+                let warning = Diagnostic::warning(code::IGNORED, "this line is read as a description, and never runs");
+                let help = format!("if it is a step, begin it with `{keyword} ` and put it under a `Scenario:`");
+                self.found.push(warning.at(self.file, line.span).help(help));
+            }
+        }
+    }
+
+    fn examples(&mut self, scenario: &Scenario) {
+        for examples in scenario.examples.iter().filter(|examples| examples.table.len() < 2) {
+            let help = "add a row of column names, and a row of values for each run";
+            self.error(code::GHERKIN_PLACEHOLDER, examples.header.span, "these examples have no values", help);
+        }
+    }
+
+    fn steps(&mut self, case: &Case) {
+        let scenario = case.scenario;
+        for step in &case.background {
+            self.read(step, step);
+        }
+        let runs = scenario.runs();
+        let mut has_check = runs.is_empty();
+        for (run, step) in runs.iter().flat_map(|run| scenario.steps.iter().map(move |step| (run, step))) {
+            has_check |= is_check(step.keyword, &self.read(step, &step.filled(run)));
+        }
+        if !has_check {
+            let help = r#"end it with what the user should see, as in: Then I see "Saved""#;
+            self.error(code::GHERKIN_NO_CHECK, scenario.header.span, "this scenario checks nothing", help);
+        }
+    }
+
+    fn read(&mut self, written: &Step, filled: &Step) -> Vec<Primitive> {
+        let was_written = |name: &&str| written.text.contains(&format!("<{name}>"));
+        if let Some(name) = placeholder::parameters(&filled.text).find(was_written) {
+            let help = format!("write the value, or add a column `{name}` under `Examples:` of an outline");
+            if self.unread.insert(written.span) {
+                self.error(code::GHERKIN_PLACEHOLDER, written.span, format!("nothing fills in <{name}>"), help);
+            }
+        }
+        let reading = (self.read_step)(filled);
+        if let Some(Primitive::Blocked { reason, rewrite }) = reading.iter().find(|one| is_blocked(one))
+            && placeholder::find_mark(&written.text).is_none()
+            && self.unread.insert(written.span)
+        {
+            let help = match rewrite {
+                Some(rewrite) => format!("define it by hand, or write: {rewrite}"),
+                None => "define it by hand, or reword it".to_owned(),
+            };
+            let warning = Diagnostic::warning(code::MAPPING_BLOCKED, format!("this step cannot be read: {reason}"));
+            self.found.push(warning.at(self.file, written.span).help(help));
+        }
+        reading
+    }
+}
+
+fn is_blocked(primitive: &Primitive) -> bool {
+    matches!(primitive, Primitive::Blocked { .. })
+}
+
+/// Where the words do not tell, the keyword does. A `Given` that says where the user is only sets the scene.
+fn is_check(keyword: Keyword, reading: &[Primitive]) -> bool {
+    reading.iter().any(|primitive| match primitive {
+        Primitive::Blocked { .. } | Primitive::CallModule { .. } => keyword == Keyword::Then,
+        Primitive::ExpectPage { .. } | Primitive::ExpectUrl { .. } => keyword != Keyword::Given,
+        other => other.is_check(),
+    })
+}
+
+/// Everything that a scenario does, whatever its name, keywords and layout.
+fn what_runs(case: &Case) -> Vec<String> {
+    let words = |step: Step| {
+        let cells: Vec<_> = step.table.iter().map(|row| &row.cells).collect();
+        format!("{:?} {:?} {cells:?}", step.text.split_whitespace().collect::<Vec<_>>(), step.doc_string)
+    };
+    let steps = || case.background.iter().copied().chain(&case.scenario.steps);
+    let runs = case.scenario.runs();
+    match runs.is_empty() {
+        true => steps().cloned().map(words).collect(),
+        false => runs.iter().flat_map(|run| steps().map(|step| words(step.filled(run)))).collect(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::ir::{Check, Target};
+
+    fn read(step: &Step) -> Vec<Primitive> {
+        vec![match step.text.split(' ').next() {
+            Some("see") => Primitive::Expect { target: Target::default(), check: Check::Visible },
+            Some("reload") => Primitive::Reload,
+            _ => Primitive::Blocked { reason: "unknown".into(), rewrite: None },
+        }]
+    }
+
+    fn findings(body: &str, scope: Option<Scope>) -> Vec<String> {
+        let found = validate(&SourceFile::new("a.feature", format!("Feature: a\n{body}")), scope, &read);
+        found.iter().map(|one| format!("{} {:?} {}", one.line.unwrap(), one.severity, &one.code.name[7..])).collect()
+    }
+
+    #[test]
+    fn counts_scenarios_by_scope() {
+        let passing = |scope| {
+            let body = |count| (0..count).map(|n| format!("Scenario: s{n}\nThen see {n}\n")).collect::<String>();
+            (0..12).filter(|count| findings(&body(*count), scope).is_empty()).collect::<Vec<_>>()
+        };
+        assert_eq!(passing(Some(Scope::Feature)), [5, 6, 7, 8, 9, 10]);
+        assert_eq!(passing(Some(Scope::WorkItem)), [3, 4, 5, 6, 7, 8, 9]);
+        assert_eq!(passing(None).len(), 11);
+    }
+
+    #[test]
+    fn finds_duplicates_by_name_and_by_steps() {
+        let body = "Scenario: One\nThen see a\nScenario: one\nThen see b\nScenario: Two\n* see  a\n";
+        assert_eq!(findings(body, None), ["4 Error GHERKIN_DUPLICATE", "6 Error GHERKIN_DUPLICATE"]);
+    }
+
+    #[test]
+    fn a_check_is_judged_by_its_words_then_by_its_keyword() {
+        assert_eq!(findings("Scenario: a\nThen reload\n", None), ["2 Error GHERKIN_NO_CHECK"]);
+        assert_eq!(findings("Scenario: a\nThen all is well\n", None), ["3 Warning MAPPING_BLOCKED"]);
+    }
+
+    #[test]
+    fn finds_placeholders_and_lost_steps() {
+        let body = "# TODO: ask\nScenario Outline: a\nGven b\nThen see <x> <y>\nExamples:\n|x|\n|1|\n|2|\nExamples:\n";
+        let placeholder = |line| format!("{line} Error GHERKIN_PLACEHOLDER");
+        assert_eq!(findings(body, None), [placeholder(2), "4 Warning IGNORED".into(), placeholder(5), placeholder(10)]);
+    }
+}
