@@ -1,5 +1,8 @@
+// Generated from the Rust source by `npm run generate`. Do not edit.
 "use strict";
 
 const { callSync } = require("./src/node/js/addon.js");
 
 exports.mapStep = (text) => callSync("mapStep", text);
+exports.parseJourney = (text, path) => callSync("parseJourney", text, path);
+exports.lintSource = (path, source) => callSync("lintSource", path, source);

@@ -31,3 +31,5 @@ mod node;
 
 #[cfg(test)]
 mod testing;
+#[cfg(test)]
+mod tidy;

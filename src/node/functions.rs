@@ -17,13 +17,20 @@ macro_rules! functions {
             }
         }
 
-        /// Each function's name, description and types, as JSON Schema.
+        /// Each function's name, description and types, as JSON Schema, and the diagnostic codes.
         fn describe() -> Value {
             let mut inputs = schemars::generate::SchemaSettings::default().for_deserialize().into_generator();
             let mut outputs = schemars::generate::SchemaSettings::default().for_serialize().into_generator();
             let functions: Vec<Value> =
                 vec![$(signature($run, stringify!($name), concat!($($doc),+), &mut inputs, &mut outputs)),*];
-            json!({ "functions": functions, "inputs": inputs.definitions(), "outputs": outputs.definitions() })
+            let sync_functions = super::describe::sync_functions(&mut outputs);
+            json!({
+                "functions": functions,
+                "syncFunctions": sync_functions,
+                "inputs": inputs.definitions(),
+                "outputs": outputs.definitions(),
+                "codes": super::describe::codes(),
+            })
         }
     };
 }

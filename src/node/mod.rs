@@ -1,5 +1,6 @@
 //! The addon's exports. `index.js` wraps them; values cross as JSON text.
 
+mod describe;
 mod functions;
 
 use std::collections::HashMap;

@@ -1,0 +1,25 @@
+import js from "@eslint/js";
+import { defineConfig, globalIgnores } from "eslint/config";
+import globals from "globals";
+import typescript from "typescript-eslint";
+
+export default defineConfig(
+  globalIgnores(["target", ".demo", "**/fixtures/**"]),
+  js.configs.recommended,
+  {
+    languageOptions: { globals: globals.node },
+    linterOptions: { reportUnusedDisableDirectives: "error" },
+    rules: {
+      eqeqeq: ["error", "smart"],
+      "no-var": "error",
+      "prefer-const": "error",
+      // Playwright requires `({}, use)` of a fixture that needs no other.
+      "no-empty-pattern": ["error", { allowObjectPatternsAsParameters: true }],
+      "no-unused-vars": ["error", { ignoreRestSiblings: true }],
+    },
+  },
+  { files: ["**/*.js"], languageOptions: { sourceType: "commonjs" } },
+  { files: ["**/*.ts"], extends: [typescript.configs.recommended] },
+  // These hold code that runs in a page.
+  { files: ["src/runner/**", "examples/app/public/**", "__test__/**"], languageOptions: { globals: globals.browser } },
+);

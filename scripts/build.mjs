@@ -1,0 +1,4 @@
+// `npm run build`, and `prepare`: builds the addon.
+import { buildAddon } from "./lib/cargo.mjs";
+
+buildAddon();

@@ -1,0 +1,58 @@
+// A Chromium for the tests and the demo.
+import fs from "node:fs";
+import { createRequire } from "node:module";
+import path from "node:path";
+import { attempt, fail } from "./shell.mjs";
+
+const require = createRequire(import.meta.url);
+
+const ON_PATH = ["google-chrome", "google-chrome-stable", "chromium", "chromium-browser", "microsoft-edge"];
+const ELSEWHERE = [
+  "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+  "/Applications/Chromium.app/Contents/MacOS/Chromium",
+  "/Applications/Microsoft Edge.app/Contents/MacOS/Microsoft Edge",
+  "C:/Program Files/Google/Chrome/Application/chrome.exe",
+  "C:/Program Files (x86)/Microsoft/Edge/Application/msedge.exe",
+];
+
+/** The executable that ARTK_BROWSER names, else Playwright's own, else the system's. */
+export function findBrowser() {
+  if (process.env.ARTK_BROWSER) return process.env.ARTK_BROWSER;
+  const folders = (process.env.PATH ?? "").split(path.delimiter);
+  const onPath = ON_PATH.flatMap((name) => folders.map((folder) => path.join(folder, name)));
+  const own = require("@playwright/test").chromium.executablePath();
+  return [own, ...onPath, ...ELSEWHERE].find((file) => fs.existsSync(file));
+}
+
+/** Gets a browser, unless the machine has one. */
+export function ensureBrowser() {
+  if (findBrowser()) return;
+  for (const install of [downloadFromPlaywright, installWithApt]) {
+    install();
+    if (findBrowser()) return;
+  }
+  fail(
+    "no browser was found, and none could be installed",
+    "install Chrome, Chromium or Edge (Debian: `sudo apt-get install chromium`), or set ARTK_BROWSER to one",
+  );
+}
+
+const canUseApt = () => process.getuid?.() === 0 && attempt("apt-get", ["-v"], { stdio: "ignore" }).status === 0;
+
+function downloadFromPlaywright() {
+  console.error("Downloading Playwright's Chromium");
+  const cli = require.resolve("@playwright/test/cli");
+  // Playwright tries five times, so on a closed network each try has to give up early.
+  const env = { PLAYWRIGHT_DOWNLOAD_CONNECTION_TIMEOUT: process.env.PLAYWRIGHT_DOWNLOAD_CONNECTION_TIMEOUT ?? "4000" };
+  const { status } = attempt(process.execPath, [cli, "install", "chromium"], { env, stdio: "ignore" });
+  if (status !== 0) console.error("The download failed; `npx playwright install chromium` shows why");
+  else if (canUseApt()) attempt(process.execPath, [cli, "install-deps", "chromium"]);
+}
+
+function installWithApt() {
+  if (!canUseApt()) return;
+  console.error("Installing the system's Chromium");
+  const env = { DEBIAN_FRONTEND: "noninteractive" };
+  attempt("apt-get", ["update", "-qq"], { env });
+  attempt("apt-get", ["install", "-y", "-qq", "--no-install-recommends", "chromium", "fonts-liberation"], { env });
+}
