@@ -12,3 +12,15 @@ pub fn assert_file_is_current(path: &str, text: &str) {
     let diff = crate::source::unified_diff(path, &stored, text);
     assert!(stored == text, "{path} is stale; run `ARTK_UPDATE=1 cargo test`\n{diff}");
 }
+
+/// TypeScript texts as the installed Prettier formats them.
+pub fn prettier(texts: &[String], settings: &serde_json::Value) -> Vec<String> {
+    let folder = tempfile::tempdir().unwrap();
+    let files: Vec<_> = (0..texts.len()).map(|index| folder.path().join(format!("{index}.ts"))).collect();
+    files.iter().zip(texts).for_each(|(file, text)| std::fs::write(file, text).unwrap());
+    std::fs::write(folder.path().join(".prettierrc"), settings.to_string()).unwrap();
+    let cli = Path::new(env!("CARGO_MANIFEST_DIR")).join("node_modules/prettier/bin/prettier.cjs");
+    let run = std::process::Command::new("node").arg(cli).args(["--write", "."]).current_dir(&folder).output().unwrap();
+    assert!(run.status.success(), "Prettier failed; has `npm ci` run?\n{}", String::from_utf8_lossy(&run.stderr));
+    files.iter().map(|file| std::fs::read_to_string(file).unwrap()).collect()
+}
