@@ -5,6 +5,7 @@ mod model;
 mod parse;
 mod placeholder;
 mod print;
+pub mod steps;
 mod validate;
 
 pub use model::*;

@@ -53,6 +53,7 @@ codes! {
     GHERKIN_DUPLICATE = "ARTK_E_GHERKIN_DUPLICATE", 1, "Two scenarios have the same name or the same steps.";
     GHERKIN_NO_CHECK = "ARTK_E_GHERKIN_NO_CHECK", 1, "A scenario checks nothing.";
     GHERKIN_PLACEHOLDER = "ARTK_E_GHERKIN_PLACEHOLDER", 1, "A feature holds something that is still to be filled in.";
+    STEP_DEFINITION = "ARTK_E_STEP_DEFINITION", 1, "A step definition is missing, wrong, duplicate or ambiguous, or is a regex.";
 
     // Azure DevOps
 }

@@ -1,0 +1,154 @@
+//! Step definitions: finding them in code, and telling which steps they match.
+
+mod check;
+mod expression;
+mod scan;
+mod suggest;
+
+use regex::{Regex, RegexBuilder};
+
+use crate::source::{Diagnostic, SourceFile, Span, code};
+pub use check::{check_definitions, check_usage};
+pub use expression::escape;
+use expression::{Expression, ParameterTypes};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum StepPattern {
+    Expression(String),
+    Regex { source: String, flags: String },
+}
+
+#[derive(Clone, Debug)]
+pub struct Definition<'a> {
+    pub file: &'a SourceFile,
+    /// The pattern, with its quotes or slashes.
+    pub span: Span,
+    pub pattern: StepPattern,
+    /// The tag expression that limits it to some scenarios, in playwright-bdd.
+    pub tags: Option<String>,
+    /// `None` if the pattern is wrong or beyond us; a diagnostic says which.
+    matcher: Option<Regex>,
+}
+
+/// The step definitions of some files, and what stood in the way of reading them.
+pub fn find_definitions(files: &[SourceFile]) -> (Vec<Definition<'_>>, Vec<Diagnostic>) {
+    let mut problems = Vec::new();
+    let mut scanned = Vec::new();
+    for file in files {
+        match scan::scan(file) {
+            Ok(found) => scanned.push((file, found)),
+            Err(error) => problems.push(error),
+        }
+    }
+    let types: ParameterTypes = scanned.iter().flat_map(|(_, found)| found.parameter_types.clone()).collect();
+    let mut definitions = Vec::new();
+    for (file, found) in scanned {
+        for scan::Call { span, pattern, tags } in found.calls {
+            let matcher = compile(&pattern, &types).map_err(|problem| problems.push(problem.at(file, span))).ok();
+            definitions.push(Definition { file, span, pattern, tags, matcher });
+        }
+    }
+    (definitions, problems)
+}
+
+impl Definition<'_> {
+    pub fn matches(&self, step: &str) -> bool {
+        self.matcher.as_ref().is_some_and(|matcher| matcher.is_match(step))
+    }
+
+    pub fn line(&self) -> usize {
+        self.file.line_of(self.span.start)
+    }
+
+    /// `path:line`
+    pub fn place(&self) -> String {
+        format!("{}:{}", self.file.path, self.line())
+    }
+
+    /// The Cucumber expression that it is, or that can take the place of its regex.
+    pub fn expression(&self) -> Option<String> {
+        match &self.pattern {
+            StepPattern::Expression(text) => Some(text.clone()),
+            StepPattern::Regex { source, .. } => suggest::expression_for(source),
+        }
+    }
+}
+
+fn compile(pattern: &StepPattern, types: &ParameterTypes) -> Result<Regex, Diagnostic> {
+    let unchecked = |reason: String| {
+        Diagnostic::warning(code::STEP_DEFINITION, format!("cannot tell which steps this matches: {reason}"))
+    };
+    let (source, flags) = match pattern {
+        StepPattern::Regex { source, flags } => (source.clone(), flags.as_str()),
+        StepPattern::Expression(text) => {
+            let expression = Expression::parse(text).map_err(|reason| {
+                Diagnostic::error(code::STEP_DEFINITION, format!("this is no Cucumber expression: {reason}"))
+                    .help(r"to match `(`, `{` or `/` itself, write `\\(`, `\\{` or `\\/`")
+            })?;
+            let source = expression.to_regex(types).map_err(|name| {
+                unchecked(format!("the parameter type {{{name}}} is not defined"))
+                    .help("also name the file that calls `defineParameterType`")
+            })?;
+            (source, "")
+        }
+    };
+    RegexBuilder::new(&from_javascript(&source)).case_insensitive(flags.contains('i')).build().map_err(|_| {
+        unchecked("look-arounds and back-references are not supported".into())
+            .help("write it as a Cucumber expression, or as a plainer regex")
+    })
+}
+
+/// Escapes what JavaScript takes literally and the `regex` crate does not.
+fn from_javascript(source: &str) -> String {
+    let mut result = String::new();
+    let mut in_class = false;
+    let mut letters = source.chars().peekable();
+    while let Some(letter) = letters.next() {
+        let is_literal = match letter {
+            '\\' => {
+                let escaped = letters.next().unwrap_or('\\');
+                result.extend((!matches!(escaped, '<' | '>') && escaped.is_ascii()).then_some('\\'));
+                result.push(escaped);
+                continue;
+            }
+            '[' | '&' | '~' if in_class => true,
+            '{' => !letters.peek().is_some_and(char::is_ascii_digit) && !result.ends_with(r"\p"),
+            _ => false,
+        };
+        in_class = (in_class || letter == '[') && letter != ']';
+        result.extend(is_literal.then_some('\\'));
+        result.push(letter);
+    }
+    result
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn finds_every_form_of_definition() {
+        let code = r#"
+            defineParameterType({ name: "colour", regexp: /red|blue/ });
+            Given("a {colour} car", () => {});
+            cucumber.When(/^I pay {now} \/ (\d{2})$/i, () => {});
+            Then(`all is well`, { tags: "@a" }, () => {});
+            class Steps { @Given(new RegExp("^a [[]b$")) b() {} }
+            // Given("a comment", () => {});
+            promise.then("no step");
+            When(/^I (?!never) go$/, () => {});
+            When("I pay {", () => {});"#;
+        let files = [SourceFile::new("a.steps.ts", code)];
+        let (definitions, problems) = find_definitions(&files);
+        let matched =
+            |step| definitions.iter().filter(|one| one.matches(step)).map(Definition::line).collect::<Vec<_>>();
+        assert_eq!(matched("a red car"), [3]);
+        assert_eq!(matched("i PAY {now} / 12"), [4]);
+        assert_eq!(matched("all is well"), [5]);
+        assert_eq!(matched("a [b"), [6]);
+        assert!(["a green car", "a comment", "no step"].iter().all(|step| matched(step).is_empty()));
+        assert_eq!(definitions[2].tags.as_deref(), Some("@a"));
+        let problems: Vec<_> = problems.iter().map(|problem| (problem.line, problem.is_error())).collect();
+        assert_eq!(problems, [(Some(9), false), (Some(10), true)]);
+    }
+}
