@@ -14,6 +14,7 @@ pub mod ts;
 // Layer 2
 pub mod gherkin;
 pub mod journey;
+pub mod verdict;
 
 // Layer 3
 
@@ -21,6 +22,7 @@ pub mod journey;
 pub mod host;
 
 // Layer 5
+pub mod runner;
 
 // Layer 6
 pub mod workflow;

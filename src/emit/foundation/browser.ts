@@ -1,0 +1,51 @@
+// Finds a browser on machines where `playwright install` cannot download one.
+import fs from "node:fs";
+import path from "node:path";
+import { chromium } from "@playwright/test";
+import { setting } from "./data.js";
+
+/** Each is tried below every folder of `searchFolders`, best first. */
+const BROWSERS = [
+  "google-chrome",
+  "google-chrome-stable",
+  "Google Chrome.app/Contents/MacOS/Google Chrome",
+  "Google/Chrome/Application/chrome.exe",
+  "chromium",
+  "chromium-browser",
+  "Chromium.app/Contents/MacOS/Chromium",
+  "Chromium/Application/chrome.exe",
+  "microsoft-edge",
+  "Microsoft Edge.app/Contents/MacOS/Microsoft Edge",
+  "Microsoft/Edge/Application/msedge.exe",
+];
+
+/**
+ * A value for `launchOptions.executablePath`: `ARTK_BROWSER`; else nothing, if
+ * Playwright's own browser is installed; else Chrome, Chromium or Edge.
+ */
+export function findBrowser(): string | undefined {
+  const chosen = setting("ARTK_BROWSER");
+  if (chosen) return chosen;
+  if (fs.existsSync(chromium.executablePath())) return undefined;
+  const folders = searchFolders();
+  return BROWSERS.flatMap((browser) =>
+    folders.map((folder) => path.join(folder, browser)),
+  ).find(isFile);
+}
+
+function searchFolders(): string[] {
+  const variables = [
+    "PATH",
+    "PROGRAMFILES",
+    "PROGRAMFILES(X86)",
+    "LOCALAPPDATA",
+  ];
+  return variables
+    .flatMap((name) => process.env[name]?.split(path.delimiter) ?? [])
+    .concat("/usr/bin", "/Applications")
+    .filter((folder) => path.isAbsolute(folder));
+}
+
+function isFile(file: string): boolean {
+  return fs.existsSync(file) && fs.statSync(file).isFile();
+}

@@ -1,0 +1,27 @@
+// The line between a Playwright process and the artk-autogen that started it.
+"use strict";
+
+/**
+ * What artk-autogen asks of this run; `Plan` in `../launch.rs` writes it.
+ * @typedef {object} Plan
+ * @property {string[]} specFiles Absolute.
+ * @property {string[]} temporary What to delete if artk-autogen is no longer there to do it.
+ * @property {string | null} project
+ * @property {string | null} baseUrl
+ * @property {string | null} chosenBrowser `ARTK_BROWSER`, which wins over the config.
+ * @property {string | null} fallbackBrowser For a config that names no browser.
+ * @property {string} testIdAttribute
+ * @property {number | null} actionTimeout Wins over the config.
+ * @property {number} defaultActionTimeout
+ * @property {boolean} screenshots Whether Playwright takes them, since the fixtures will not.
+ */
+
+/** @type {Plan} */
+exports.plan = JSON.parse(require("node:fs").readFileSync(String(process.env.ARTK_RUN), "utf8"));
+
+/**
+ * The mark tells our lines from whatever the user's config prints.
+ * @param {string} event
+ * @param {object} details
+ */
+exports.lineFor = (event, details) => `\n@artk ${JSON.stringify({ event, ...details })}\n`;

@@ -1,0 +1,113 @@
+// Narrows the user's Playwright config to one project and to the specs that were asked for.
+"use strict";
+
+const fs = require("node:fs");
+const path = require("node:path");
+const { plan, lineFor } = require("./channel.cjs");
+
+/** @typedef {import("@playwright/test").PlaywrightTestConfig} Config */
+/** @typedef {NonNullable<Config["projects"]>[number]} Project */
+/** @typedef {NonNullable<Config["use"]>} Use */
+
+/**
+ * @param {any} exported What the user's config file exports.
+ * @returns {Config}
+ */
+exports.wrap = (exported) => {
+  while (exported?.default) exported = exported.default;
+  /** @type {Config} */
+  const config = exported ?? {};
+  const projects = config.projects?.length ? config.projects : [{}];
+  const chosen = choose(projects);
+  const adapted = [...neededBy(chosen, projects)].map((project) => ({
+    ...project,
+    ...(project === chosen && onlyOurSpecs(project, config)),
+    use: adapt({ ...config.use, ...project.use }),
+  }));
+  // A global set-up may provide the URL, which the workers then see as they read the config again.
+  if (!adapted[0].use.baseURL && !config.globalSetup && !hasPort(config) && !hasPort(chosen)) {
+    refuse("noBaseUrl", {});
+  }
+  return { ...config, projects: adapted, shard: null, maxFailures: 0, failOnFlakyTests: false };
+};
+
+/**
+ * @param {string} event
+ * @param {object} details
+ * @returns {never}
+ */
+function refuse(event, details) {
+  fs.writeSync(1, lineFor(event, details));
+  process.exit(2);
+}
+
+/**
+ * Playwright makes a base URL of a single web server's port.
+ * @param {{ name?: string, webServer?: any }} owner
+ */
+const hasPort = (owner) => Boolean(owner.webServer?.port);
+
+/** @param {Project[]} projects */
+function choose(projects) {
+  const helpers = projects.flatMap((project) => [...(project.dependencies ?? []), project.teardown ?? []].flat());
+  const chosen = plan.project
+    ? projects.find(({ name }) => name === plan.project)
+    : (projects.find(({ name }) => !helpers.includes(name ?? "")) ?? projects[0]);
+  return chosen ?? refuse("unknownProject", { known: projects.flatMap(({ name }) => name ?? []) });
+}
+
+/**
+ * The project, then its dependencies and teardowns.
+ * @param {Project} chosen
+ * @param {Project[]} projects
+ */
+function neededBy(chosen, projects) {
+  const needed = new Set([chosen]);
+  for (const { dependencies = [], teardown } of needed) {
+    for (const project of projects) {
+      if (project.name && [...dependencies, teardown].includes(project.name)) needed.add(project);
+    }
+  }
+  return needed;
+}
+
+/**
+ * @param {Project} project
+ * @param {Config} config
+ */
+function onlyOurSpecs(project, config) {
+  // This file's folder lies beside the user's config.
+  const usual = path.resolve(__dirname, "..", project.testDir ?? config.testDir ?? ".");
+  /** @param {string} folder */
+  const holdsAll = (folder) => plan.specFiles.every((file) => file.startsWith(path.join(folder, path.sep)));
+  let testDir = holdsAll(usual) ? usual : path.dirname(plan.specFiles[0]);
+  while (!holdsAll(testDir) && testDir !== path.dirname(testDir)) testDir = path.dirname(testDir);
+  const escaped = plan.specFiles.map((file) => file.replace(/[.*+?^${}()|[\]\\]/g, "\\$&"));
+  return {
+    testDir,
+    testMatch: new RegExp(`^(?:${escaped.join("|")})$`),
+    testIgnore: [],
+    respectGitIgnore: false,
+    grep: /.*/,
+    grepInvert: [],
+    default: true,
+    metadata: { ...(project.metadata ?? config.metadata), artkChosen: true },
+  };
+}
+
+/** @param {Use} use */
+function adapt(use) {
+  if (plan.baseUrl) use.baseURL = plan.baseUrl;
+  use.actionTimeout = plan.actionTimeout ?? (use.actionTimeout || plan.defaultActionTimeout);
+  // Left unset, a navigation would inherit the action timeout, which is too short for a cold server.
+  use.navigationTimeout ||= 30_000;
+  use.testIdAttribute ??= plan.testIdAttribute;
+  use.screenshot = plan.screenshots ? "only-on-failure" : "off";
+  const isChromium = (use.browserName ?? use.defaultBrowserType ?? "chromium") === "chromium";
+  const namesOne = use.channel || use.launchOptions?.channel || use.launchOptions?.executablePath;
+  const executablePath = plan.chosenBrowser ?? (namesOne ? null : plan.fallbackBrowser);
+  if (isChromium && executablePath) use.launchOptions = { ...use.launchOptions, executablePath };
+  // Video needs Playwright's ffmpeg, which is missing wherever its browsers are.
+  if (plan.fallbackBrowser) use.video = "off";
+  return use;
+}

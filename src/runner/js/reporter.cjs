@@ -1,0 +1,132 @@
+// Tells artk-autogen what happens in a run, one JSON line for each event; `../events.rs` reads them.
+"use strict";
+
+const fs = require("node:fs");
+const { fileURLToPath } = require("node:url");
+const { plan, lineFor } = require("./channel.cjs");
+const { probe } = require("./probe.cjs");
+
+/** @typedef {import("@playwright/test/reporter").TestCase} TestCase */
+/** @typedef {import("@playwright/test/reporter").TestResult} TestResult */
+/** @typedef {import("@playwright/test/reporter").TestStep} TestStep */
+/** @typedef {import("@playwright/test/reporter").TestError} TestError */
+
+const STOP_TIMEOUT = 8000;
+
+/** @type {(event: string, details: object) => void} */
+const send = (event, details) => void process.stdout.write(lineFor(event, details));
+
+module.exports = class Reporter {
+  /** @type {Promise<void> | undefined} */
+  probing;
+
+  constructor() {
+    stopWhenInputEnds();
+  }
+
+  printsToStdio() {
+    return true;
+  }
+
+  /**
+   * @param {import("@playwright/test/reporter").FullConfig} config
+   * @param {import("@playwright/test/reporter").Suite} suite
+   */
+  onBegin(config, suite) {
+    const baseUrl = config.projects[0]?.use.baseURL ?? process.env.PLAYWRIGHT_TEST_BASE_URL;
+    send("begin", { total: suite.allTests().filter(isOurs).length, baseUrl, playwright: config.version });
+  }
+
+  /** @param {TestCase} test */
+  onTestBegin(test) {
+    if (!isOurs(test)) return;
+    // By now web servers and set-up projects have run. The probe runs beside the test, so it costs no time.
+    this.probing ??= probe(test.parent.project()?.use ?? {}).then((reason) => {
+      if (reason) send("unreachable", { reason });
+    });
+    send("testBegin", { file: test.location.file, title: test.title });
+  }
+
+  /** @type {(test: TestCase, result: TestResult, step: TestStep) => void} */
+  onStepBegin(test, _result, step) {
+    if (step.category === "test.step") send("stepBegin", { file: test.location.file, title: step.title });
+  }
+
+  /** @type {(chunk: string | Buffer, test?: TestCase) => void} */
+  onStdOut(chunk, test) {
+    if (test) send("output", { text: String(chunk) });
+  }
+
+  /** @param {string | Buffer} chunk */
+  onStdErr(chunk) {
+    process.stderr.write(chunk);
+  }
+
+  /** @type {(test: TestCase, result: TestResult) => void} */
+  onTestEnd(test, result) {
+    const run = {
+      file: test.location.file,
+      line: test.location.line,
+      title: test.title,
+      tags: test.tags,
+      isSetUp: !isOurs(test),
+      repeat: test.repeatEachIndex,
+      retry: result.retry,
+      status: result.status,
+      durationMs: Math.max(0, Math.round(result.duration)),
+      steps: authoredSteps(result.steps),
+      errors: result.errors.map(describeError),
+    };
+    const attachments = result.attachments.map(({ body, ...rest }) => ({ ...rest, body: body?.toString("base64") }));
+    send("testEnd", { run, attachments });
+  }
+
+  /** @param {TestError} error */
+  onError(error) {
+    send("error", { error: describeError(error) });
+  }
+
+  async onEnd() {
+    await this.probing;
+    send("end", {});
+  }
+};
+
+/** @param {TestCase} test */
+const isOurs = (test) => Boolean(test.parent.project()?.metadata.artkChosen);
+
+/**
+ * The outermost `test.step` calls, in hooks too.
+ * @param {TestStep[]} steps
+ * @returns {object[]}
+ */
+function authoredSteps(steps) {
+  return steps.flatMap(({ category, title, location, duration, error, steps: inner }) => {
+    if (category !== "test.step") return authoredSteps(inner);
+    const durationMs = Math.max(0, Math.round(duration));
+    return [{ title, line: location?.line ?? 0, durationMs, failed: Boolean(error) || duration < 0 }];
+  });
+}
+
+/** @param {TestError} error */
+function describeError({ message, value, stack = "", location }) {
+  const frames = [...stack.matchAll(/^\s+at (?:async )?(?:[^(/\\]*? \()?(.+):(\d+):\d+\)?$/gm)].map(
+    ([, file, line]) => ({
+      file: file.startsWith("file:") ? fileURLToPath(file) : file,
+      line: Number(line),
+    }),
+  );
+  return { message: message ?? value ?? "", frames: location ? [location, ...frames] : frames };
+}
+
+/** Our standard input closes when artk-autogen wants the run stopped, and when it dies. */
+function stopWhenInputEnds() {
+  for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
+  process.stdin.on("end", () => {
+    process.on("exit", () => plan.temporary.forEach((file) => fs.rmSync(file, { recursive: true, force: true })));
+    setTimeout(() => process.exit(130), STOP_TIMEOUT).unref();
+    // As on Ctrl-C, Playwright closes its browsers and web servers.
+    if (!process.emit("SIGINT")) process.exit(130);
+  });
+  process.stdin.resume().unref();
+}

@@ -1,0 +1,164 @@
+//! The temporary files and the command line of one Playwright run.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use serde::Serialize;
+
+use super::{Browser, Context, Request, Scratch, find_browser, real_path};
+use crate::host::fs;
+use crate::source::{Diagnostic, code, digest};
+
+const SCRIPTS: [(&str, &str); 4] = [
+    ("channel.cjs", include_str!("js/channel.cjs")),
+    ("config.cjs", include_str!("js/config.cjs")),
+    ("probe.cjs", include_str!("js/probe.cjs")),
+    ("reporter.cjs", include_str!("js/reporter.cjs")),
+];
+
+/// In the order in which Playwright looks for them.
+const CONFIG_ENDINGS: [&str; 6] = ["ts", "js", "mts", "mjs", "cts", "cjs"];
+
+pub(super) struct Launch {
+    cli: PathBuf,
+    /// It lies beside the user's config, so that the paths in that keep their meaning.
+    wrapper: PathBuf,
+    scratch: Scratch,
+}
+
+/// What the scripts are told; `js/channel.cjs` describes the fields.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Plan<'a> {
+    spec_files: Vec<PathBuf>,
+    temporary: [&'a Path; 2],
+    project: Option<&'a str>,
+    base_url: Option<&'a str>,
+    chosen_browser: Option<PathBuf>,
+    fallback_browser: Option<PathBuf>,
+    test_id_attribute: &'a str,
+    action_timeout: Option<u32>,
+    default_action_timeout: u32,
+    screenshots: bool,
+}
+
+impl Launch {
+    pub fn prepare(context: &Context, request: &Request) -> Result<Self, Diagnostic> {
+        check_base_url(context)?;
+        let config = find_config(context)?;
+        let folder = real_path(config.as_deref().and_then(Path::parent).unwrap_or(context.root));
+        let cli = find_playwright(&folder)?;
+        let scratch = Scratch::new(&folder)?;
+        let name = format!(".artk-{}.config.{}", digest(&scratch.relative("")), wrapper_ending(config.as_deref()));
+        let launch = Self { cli, wrapper: folder.join(name), scratch };
+        for (name, source) in SCRIPTS.into_iter().chain(request.observer.map(|source| ("observer.js", source))) {
+            launch.scratch.write(name, source)?;
+        }
+        let plan = serde_json::to_string(&launch.plan(context, request, &folder)?);
+        launch.scratch.write("plan.json", &plan.map_err(|error| Diagnostic::error(code::IO, error.to_string()))?)?;
+        fs::replace(&launch.wrapper, launch.wrapper_source(config.as_deref()).as_bytes())?;
+        Ok(launch)
+    }
+
+    fn plan<'a>(&'a self, context: &'a Context, request: &Request, folder: &Path) -> Result<Plan<'a>, Diagnostic> {
+        let (chosen_browser, fallback_browser) = match find_browser(folder, context.env) {
+            Ok(Browser::Chosen(file)) => (Some(file), None),
+            Ok(Browser::System(file)) => (None, Some(file)),
+            Err(error) if context.var("ARTK_BROWSER").is_some() => return Err(error),
+            // The config may name a browser that we know nothing of. If not, Playwright will say so.
+            Ok(Browser::PlaywrightsOwn) | Err(_) => (None, None),
+        };
+        let settings = context.settings;
+        Ok(Plan {
+            spec_files: request.spec_files.iter().map(|file| real_path(&context.root.join(file))).collect(),
+            temporary: [&self.wrapper, self.scratch.path()],
+            project: settings.verify.project.as_deref(),
+            base_url: context.chosen_base_url(),
+            chosen_browser,
+            fallback_browser,
+            test_id_attribute: &settings.selector_policy.test_id_attribute,
+            action_timeout: request.action_timeout_ms,
+            default_action_timeout: settings.verify.action_timeout,
+            screenshots: request.keep_evidence && settings.generation.fixtures_import.is_some(),
+        })
+    }
+
+    fn wrapper_source(&self, config: Option<&Path>) -> String {
+        let specifier = |file: &str| serde_json::Value::from(format!("./{file}"));
+        let user = match config.and_then(Path::file_name) {
+            Some(name) => format!("import * as user from {};", specifier(&name.to_string_lossy())),
+            None => "const user = {};".to_owned(),
+        };
+        let ours = specifier(&self.scratch.relative("config.cjs"));
+        format!("{user}\nimport artk from {ours};\nexport default artk.wrap(user);\n")
+    }
+
+    pub fn command(&self, context: &Context, request: &Request) -> Command {
+        let inside = |name: &str| self.scratch.path().join(name);
+        let mut command = Command::new(&context.session.node);
+        command.current_dir(self.wrapper.parent().unwrap_or(context.root));
+        command.arg(&self.cli).arg("test").arg("--config").arg(&self.wrapper);
+        command.arg("--output").arg(inside("output"));
+        command.arg(format!("--reporter=./{}", self.scratch.relative("reporter.cjs")));
+        command.arg("--pass-with-no-tests").arg("--update-snapshots=none");
+        command.arg(format!("--repeat-each={}", request.repeat_each.max(1)));
+        command.arg(format!("--retries={}", request.retries));
+        command.arg(format!("--workers={}", request.workers.unwrap_or(context.settings.verify.workers).max(1)));
+        command.arg(format!("--trace={}", request.trace.as_deref().unwrap_or("off")));
+        command.args(request.shard.map(|shard| format!("--shard={}/{}", shard.index, shard.total)));
+        command.args(request.test_timeout_ms.map(|timeout| format!("--timeout={timeout}")));
+        command.args(request.headed.then_some("--headed"));
+
+        command.env_clear().envs(context.env).env_remove("ARTK_OBSERVER").env("ARTK_RUN", inside("plan.json"));
+        command.envs(context.chosen_base_url().map(|url| ("ARTK_BASE_URL", url)));
+        command.envs(request.observer.map(|_| ("ARTK_OBSERVER", inside("observer.js"))));
+        command.envs(request.extra_env.iter().map(|(name, value)| (name, value)));
+        command
+    }
+}
+
+impl Drop for Launch {
+    fn drop(&mut self) {
+        let _ = fs::remove(&self.wrapper);
+    }
+}
+
+fn check_base_url(context: &Context) -> Result<(), Diagnostic> {
+    let Some(url) = context.chosen_base_url() else { return Ok(()) };
+    match url.to_ascii_lowercase().split_once("://") {
+        Some(("http" | "https" | "file", rest)) if !rest.is_empty() => Ok(()),
+        _ => Err(Diagnostic::error(code::USAGE, format!("the base URL `{}` is no URL", context.secrets().scrub(url)))
+            .help("write it in full, as in http://localhost:3000")),
+    }
+}
+
+fn find_config(context: &Context) -> Result<Option<PathBuf>, Diagnostic> {
+    let Some(named) = &context.settings.paths.playwright_config else {
+        let mut usual = CONFIG_ENDINGS.iter().map(|ending| context.root.join(format!("playwright.config.{ending}")));
+        return Ok(usual.find(|file| file.is_file()));
+    };
+    let file = context.root.join(named);
+    if !file.is_file() {
+        return Err(Diagnostic::error(code::SETUP, format!("there is no Playwright config at {named}"))
+            .help("correct `paths.playwrightConfig`, which starts from the project's root"));
+    }
+    Ok(Some(file))
+}
+
+/// The wrapper is of the same module system as the config that it imports.
+fn wrapper_ending(config: Option<&Path>) -> &'static str {
+    match config.and_then(Path::extension).and_then(|ending| ending.to_str()) {
+        Some("mts" | "mjs") => "mts",
+        Some("cts" | "cjs") => "cts",
+        _ => "ts",
+    }
+}
+
+/// The copy that the config itself imports, since two copies in one run refuse to work.
+fn find_playwright(folder: &Path) -> Result<PathBuf, Diagnostic> {
+    let cli = fs::find_package(folder, "@playwright/test").map(|package| package.join("cli.js"));
+    cli.filter(|file| file.is_file()).ok_or_else(|| {
+        Diagnostic::error(code::SETUP, "Playwright is not installed in this project")
+            .help("run `npm install -D @playwright/test`")
+    })
+}

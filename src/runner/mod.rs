@@ -1,0 +1,118 @@
+//! Running specs through the project's own Playwright, in one process.
+//!
+//! A temporary config wraps the user's (`js/config.cjs`), and a reporter (`js/reporter.cjs`) tells us what happens.
+//! Playwright writes only into a [`Scratch`] folder; what leaves that folder has been through [`Secrets`].
+
+mod browser;
+mod events;
+mod evidence;
+mod launch;
+mod scratch;
+mod trouble;
+mod zip;
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+pub use browser::{Browser, find_browser};
+pub use events::Event;
+pub use scratch::Scratch;
+
+use crate::config::Settings;
+use crate::host::Session;
+use crate::host::process::{Child, Output};
+use crate::source::Diagnostic;
+use crate::verdict::Report;
+pub use crate::verdict::Secrets;
+use events::Listener;
+use launch::Launch;
+
+/// The project that a run belongs to.
+#[derive(Clone)]
+pub struct Context<'a> {
+    pub root: &'a Path,
+    pub settings: &'a Settings,
+    pub session: &'a Session,
+    /// The session's environment, over the project's `.env`.
+    pub env: &'a BTreeMap<String, String>,
+    /// Wins over `ARTK_BASE_URL`, which wins over the Playwright config.
+    pub base_url: Option<String>,
+}
+
+/// What to run. The default runs each test once, with no retry, trace or kept file.
+#[derive(Clone, Debug, Default)]
+pub struct Request<'a> {
+    /// From the root. They may lie outside the config's test folder.
+    pub spec_files: Vec<String>,
+    pub repeat_each: u32,
+    pub retries: u32,
+    /// By default `verify.workers`.
+    pub workers: Option<u32>,
+    pub shard: Option<Shard>,
+    /// Playwright's `--trace`.
+    pub trace: Option<String>,
+    pub test_timeout_ms: Option<u32>,
+    /// Wins over the Playwright config, which wins over `verify.actionTimeout`.
+    pub action_timeout_ms: Option<u32>,
+    pub extra_env: Vec<(String, String)>,
+    /// The source of a script for every page; see [`crate::verdict::TestRun::seen`].
+    pub observer: Option<&'a str>,
+    pub headed: bool,
+    /// Whether failed tests' files are kept, under the reports folder.
+    pub keep_evidence: bool,
+    /// Whether a trace is kept even if it holds a secret.
+    pub keep_secret_traces: bool,
+}
+
+/// Part `index` of `total`, from 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Shard {
+    pub index: u32,
+    pub total: u32,
+}
+
+/// Failed tests and specs that do not load are in the report. `Err` means that no test could have passed.
+pub fn run(context: &Context, request: &Request, mut on_event: impl FnMut(Event)) -> Result<Report, Diagnostic> {
+    context.session.check_interrupt()?;
+    if request.spec_files.is_empty() {
+        return Ok(Report::default());
+    }
+    let launch = Launch::prepare(context, request)?;
+    let mut listener = Listener::new(context, request);
+    let mut playwright = Child::spawn(&mut launch.command(context, request))?;
+    loop {
+        match playwright.read() {
+            Output::Line(line) => listener.hear(&line, &mut on_event),
+            Output::Quiet => {}
+            Output::Ended => break,
+        }
+        if listener.has_given_up() || context.session.check_interrupt().is_err() {
+            playwright.ask_to_stop();
+        }
+    }
+    context.session.check_interrupt()?;
+    listener.finish()
+}
+
+impl Context<'_> {
+    fn var(&self, name: &str) -> Option<&str> {
+        self.env.get(name).map(String::as_str).filter(|value| !value.is_empty())
+    }
+
+    fn chosen_base_url(&self) -> Option<&str> {
+        self.base_url.as_deref().or_else(|| self.var("ARTK_BASE_URL"))
+    }
+
+    pub fn secrets(&self) -> Secrets {
+        let mut env = self.env.clone();
+        env.extend(self.base_url.clone().map(|url| ("ARTK_BASE_URL".to_owned(), url)));
+        Secrets::from_env(&env)
+    }
+}
+
+/// Node reports real paths. On Windows `canonicalize` gives a `\\?\` form that Node does not use.
+fn real_path(path: &Path) -> std::path::PathBuf {
+    let real = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+    let plain = real.to_str().and_then(|text| text.strip_prefix(r"\\?\")).filter(|rest| !rest.starts_with("UNC"));
+    plain.map_or_else(|| real.clone(), Into::into)
+}
