@@ -20,6 +20,8 @@ export default defineConfig(
   },
   { files: ["**/*.js"], languageOptions: { sourceType: "commonjs" } },
   { files: ["**/*.ts"], extends: [typescript.configs.recommended] },
+  // The foundation is copied into projects that have the recommended rules.
+  { files: ["src/emit/foundation/**"], rules: { "no-empty-pattern": ["error", {}] } },
   // These hold code that runs in a page.
   { files: ["src/runner/**", "examples/app/public/**", "__test__/**"], languageOptions: { globals: globals.browser } },
 );
