@@ -1,6 +1,7 @@
 //! TypeScript: reading it with SWC, building it as a tree, printing it as Prettier would, and merging it.
 
 mod literal;
+mod merge;
 mod nesting;
 mod parse;
 mod print;
@@ -8,6 +9,7 @@ mod token;
 mod tree;
 
 pub use literal::{is_identifier, is_reserved, string_literal};
+pub use merge::*;
 pub use parse::{Comment, Parsed, map_in_parallel, parse, span_of};
 pub use print::{print_block_file, print_expr, print_member, print_object_file, print_statements};
 pub use token::token_digest;
