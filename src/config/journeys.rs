@@ -8,12 +8,25 @@ use crate::source::{SourceFile, Span};
 pub struct JourneysConfig {
     /// The spans of flows point into it.
     pub file: SourceFile,
+    /// What every ID must look like, if the file says.
+    pub id_scheme: Option<IdScheme>,
+    /// Empty unless the file replaces [`DEFAULT_TIERS`].
+    pub tiers: Vec<String>,
     pub glossary: Glossary,
     /// Page names and their paths.
     pub pages: BTreeMap<String, String>,
     /// By `module.method`.
     pub flows: BTreeMap<String, Flow>,
     pub actors: BTreeMap<String, Actor>,
+}
+
+pub const DEFAULT_TIERS: [&str; 3] = ["smoke", "release", "regression"];
+
+#[derive(Clone, Debug)]
+pub struct IdScheme {
+    pub pattern: regex::Regex,
+    /// The scheme in words, to follow "IDs here".
+    pub description: String,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -47,4 +60,10 @@ pub enum Login {
     Once,
     /// Tests start from a state file that a person supplies, at this path from the root.
     StateFile(String),
+}
+
+impl JourneysConfig {
+    pub fn tier_names(&self) -> Vec<&str> {
+        if self.tiers.is_empty() { DEFAULT_TIERS.into() } else { self.tiers.iter().map(String::as_str).collect() }
+    }
 }

@@ -72,6 +72,15 @@ section!(
     }
 );
 
+impl Paths {
+    pub(super) fn all_mut(&mut self) -> impl Iterator<Item = &mut String> {
+        let folders = [&mut self.journeys_dir, &mut self.test_dir, &mut self.journey_test_dir, &mut self.modules_dir];
+        let stores =
+            [&mut self.registry_file, &mut self.catalog_file, &mut self.fingerprints_dir, &mut self.reports_dir];
+        folders.into_iter().chain(stores).chain(&mut self.playwright_config)
+    }
+}
+
 section!(Naming {
     /// A spec's file name, from `{id}`, `{scope}` and `{tier}`.
     journey_test_file: String = "{id}.spec.ts".into(),

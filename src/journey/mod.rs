@@ -1,5 +1,139 @@
 //! A Journey file to sentences with spans. Reading the sentences is the grammar's job.
+//!
+//! `markdown` cuts the body into blocks, `outline` sorts them by section, and `order` puts the steps in the order in
+//! which they run. One pass reports every problem.
 
+mod data;
+mod frontmatter;
+mod headings;
+mod labelled;
+mod markdown;
 mod model;
+mod order;
+mod outline;
+mod restatement;
+mod update;
 
 pub use model::*;
+pub use update::{FrontmatterUpdate, update_frontmatter};
+
+use crate::config::JourneysConfig;
+use crate::source::{Diagnostic, Findings, SourceFile, Span, code, path, suggest, yaml};
+use frontmatter::Fences;
+
+pub const MOST_BYTES: usize = 1024 * 1024;
+const MOST_STEPS: usize = 2000;
+const MOST_STEP_LENGTH: usize = 4000;
+
+#[derive(Clone, Debug, Default)]
+pub struct Parsed {
+    /// There whenever an ID could be read, even beside errors.
+    pub journey: Option<Journey>,
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+/// Reads a Journey. A file that is plainly something else, such as a README, gives neither a Journey nor an error.
+pub fn parse(file: SourceFile) -> Parsed {
+    let mut findings = Findings::new(&file, code::JOURNEY_SCHEMA_INVALID);
+    let journey = read(&file, &mut findings).filter(|journey| !journey.id.is_empty());
+    let diagnostics = findings.finish();
+    Parsed { journey: journey.map(|journey| Journey { file, ..journey }), diagnostics }
+}
+
+fn read(file: &SourceFile, findings: &mut Findings) -> Option<Journey> {
+    let Some(fences) = Fences::find(&file.text) else {
+        if looks_like_a_journey(file) {
+            let help =
+                "start the file with `id`, `title`, `status`, `tier`, `scope` and `actor` between two `---` lines";
+            findings.error(file.line_span(1), "this Journey has no frontmatter", help);
+        }
+        return None;
+    };
+    let salvaged = || frontmatter::salvage(&file.text, fences.yaml);
+    if file.text.len() > MOST_BYTES {
+        findings.error(Span::at(0), "this Journey is larger than 1 MiB", "split it, and link to images");
+        return Some(salvaged());
+    }
+    let Some(body_start) = fences.body_start else {
+        findings.error(fences.opening, "the frontmatter is never closed", "add a `---` line after its last key");
+        return Some(salvaged());
+    };
+    let mut journey = match yaml::parse(&file.text, fences.yaml) {
+        Ok(root) if frontmatter::is_of_a_journey(&root) || looks_like_a_journey(file) => {
+            frontmatter::read(&root, findings)
+        }
+        Ok(_) => return None,
+        Err(error) => {
+            findings.error(error.span, error.message, error.help);
+            salvaged()
+        }
+    };
+    journey.body_start = body_start;
+    read_body(&mut journey, findings);
+    Some(journey)
+}
+
+fn looks_like_a_journey(file: &SourceFile) -> bool {
+    let name = path::file_name(&file.path).to_lowercase();
+    let names_steps = |block: &markdown::Block| block.is_heading() && headings::is_of_a_journey(&block.text);
+    let has_steps = || file.text.len() <= MOST_BYTES && markdown::blocks(&file.text, 0).iter().any(names_steps);
+    name.starts_with("jrn-") || name.ends_with(".journey.md") || (!name.starts_with("readme") && has_steps())
+}
+
+fn read_body(journey: &mut Journey, findings: &mut Findings) {
+    let blocks = markdown::blocks(&findings.file.text, journey.body_start);
+    let mut outline = outline::read(&blocks, findings);
+    if let Some(span) = outline.span_of_step(MOST_STEPS) {
+        return findings.error(span, format!("this Journey has more than {MOST_STEPS} steps"), "split it");
+    }
+    let tables = std::mem::take(&mut outline.tables);
+    journey.setup = std::mem::take(&mut outline.setup);
+    journey.cleanup = std::mem::take(&mut outline.cleanup);
+    let start = outline.start.unwrap_or(journey.id_span);
+    journey.criteria = order::criteria(outline, &journey.title, findings);
+    data::read_tables(journey, &tables, findings);
+
+    for sentence in journey.sentences().filter(|sentence| sentence.text.chars().count() > MOST_STEP_LENGTH) {
+        findings.error(sentence.span, format!("this step is longer than {MOST_STEP_LENGTH} characters"), "split it");
+    }
+    if journey.status.is_ready() && journey.criteria.iter().all(|criterion| criterion.sentences.is_empty()) {
+        let help = "list them as bullets under `## Acceptance Criteria` and `### AC-1: <title>`, outside any comment";
+        findings.error(start, "this Journey has no steps", help);
+    }
+    check_cleanup(journey, findings);
+}
+
+fn check_cleanup(journey: &mut Journey, findings: &mut Findings) {
+    match (journey.cleanup_policy, journey.cleanup.first()) {
+        (CleanupPolicy::Required, None) => findings.ignored(
+            journey.id_span,
+            "`data.cleanup` is `required`, and there are no clean-up steps",
+            "list them under `## Clean-up`, or set `data.cleanup` to `none`",
+        ),
+        (CleanupPolicy::None, Some(first)) => {
+            let help = "set `data.cleanup` to `best-effort` or `required`";
+            findings.ignored(first.span, "the clean-up steps do not run, since `data.cleanup` is `none`", help);
+            journey.cleanup.clear();
+        }
+        _ => {}
+    }
+}
+
+/// Checks a Journey against the team's tiers and ID scheme.
+pub fn check_conventions(journey: &Journey, config: &JourneysConfig) -> Vec<Diagnostic> {
+    let mut findings = Findings::new(&journey.file, code::JOURNEY_SCHEMA_INVALID);
+    let tiers = config.tier_names();
+    if !journey.tier.is_empty() && !tiers.contains(&journey.tier.as_str()) {
+        findings.error(
+            journey.tier_span,
+            format!("`tier` cannot be `{}`", journey.tier),
+            suggest(&journey.tier, &tiers),
+        );
+    }
+    let broken_scheme = config.id_scheme.as_ref().filter(|scheme| !scheme.pattern.is_match(&journey.id));
+    if let Some(scheme) = broken_scheme.filter(|_| journey.status.is_ready()) {
+        let message = format!("`{}` does not follow the ID scheme of {}", journey.id, config.file.path);
+        findings.error(journey.id_span, message, format!("IDs here {}", scheme.description));
+    }
+    findings.finish()
+}

@@ -11,6 +11,7 @@ pub struct Journey {
     pub title: String,
     pub status: Status,
     pub tier: String,
+    pub tier_span: Span,
     pub scope: String,
     pub actor: String,
     /// Each with its `@`.
@@ -30,6 +31,8 @@ pub struct Journey {
     /// One test a row; every row has the same columns.
     pub data_rows: Vec<DataRow>,
     pub negative_paths: Vec<NegativePath>,
+    /// The offset of the first line after the frontmatter.
+    pub body_start: usize,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -113,7 +116,33 @@ pub struct NegativePath {
     pub span: Span,
 }
 
+impl Journey {
+    /// The 1-based line of `span` within the body. It stays the same when the frontmatter grows.
+    pub fn body_line(&self, span: Span) -> usize {
+        (self.file.line_of(span.start) + 1).saturating_sub(self.file.line_of(self.body_start))
+    }
+
+    /// Every sentence, in the order in which they run.
+    pub fn sentences(&self) -> impl Iterator<Item = &Sentence> {
+        let of_criteria = self.criteria.iter().flat_map(|criterion| &criterion.sentences);
+        self.setup.iter().chain(of_criteria).chain(&self.cleanup)
+    }
+}
+
 impl Status {
+    pub const NAMES: [(&str, Status); 6] = [
+        ("proposed", Self::Proposed),
+        ("defined", Self::Defined),
+        ("clarified", Self::Clarified),
+        ("implemented", Self::Implemented),
+        ("quarantined", Self::Quarantined),
+        ("deprecated", Self::Deprecated),
+    ];
+
+    pub fn name(self) -> &'static str {
+        Self::NAMES[self as usize].0
+    }
+
     /// Whether `gen` takes it unasked.
     pub fn is_ready(self) -> bool {
         matches!(self, Self::Clarified | Self::Implemented | Self::Quarantined)

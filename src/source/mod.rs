@@ -3,10 +3,14 @@
 pub mod code;
 mod diagnostic;
 mod edit;
+pub mod encoding;
+mod findings;
 pub mod path;
+pub mod yaml;
 
 pub use diagnostic::{Diagnostic, Excerpt, Severity, has_errors};
 pub use edit::{Edit, apply_edits, unified_diff};
+pub use findings::{Findings, suggest};
 
 /// A range of UTF-8 bytes in a [`SourceFile`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -1,12 +1,33 @@
 //! A user's repository: its root, its config and its Journeys.
 
-use std::path::PathBuf;
+mod dotenv;
+mod journeys;
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
 
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::config::Config;
-use crate::source::Diagnostic;
+use crate::host::{Session, fs};
+use crate::source::code::{self, Code};
+use crate::source::encoding::{self, Encoding};
+use crate::source::{Diagnostic, SourceFile, path};
+pub use journeys::{JourneySet, LoadedJourney};
+
+pub const CONFIG_FILE: &str = "artk/autogen.config.yml";
+/// Where a config may be, from the root. All but the first two are the places of the TypeScript tool.
+const CONFIG_FILES: [&str; 6] = [
+    CONFIG_FILE,
+    "artk/autogen.config.yaml",
+    ".artk/autogen.config.yml",
+    ".artk/autogen.config.yaml",
+    "autogen.config.yml",
+    "autogen.config.yaml",
+];
+/// A folder of this name holds a project's tests apart from its app.
+pub const HARNESS_DIR: &str = "artk-e2e";
 
 /// Where the project is. Every command takes these.
 #[derive(Clone, Debug, Default, clap::Args, Deserialize, JsonSchema)]
@@ -45,6 +66,139 @@ pub struct Project {
     /// Absolute.
     pub root: PathBuf,
     pub config: Config,
+    /// From the root; `None` where there is no instance.
+    pub config_file: Option<String>,
     /// Findings from reading the config files.
     pub warnings: Vec<Diagnostic>,
+}
+
+impl Project {
+    /// Opens the instance that `location` names, or else the nearest one.
+    pub fn open(location: &Location, session: &Session) -> Result<Self, Diagnostic> {
+        let project = Self::open_or_default(location, session)?;
+        if project.config_file.is_none() {
+            let above = if location.root_dir.is_some() { "" } else { " or above it" };
+            let message = format!("there is no {CONFIG_FILE} in {}{above}", project.root.display());
+            let help = "run `npx artk-autogen init` in the project's root, or point to a project with `--root`";
+            return Err(Diagnostic::error(code::SETUP, message).help(help));
+        }
+        Ok(project)
+    }
+
+    /// As [`Project::open`], but a folder without an instance gives the default settings.
+    pub fn open_or_default(location: &Location, session: &Session) -> Result<Self, Diagnostic> {
+        let (root, config_file) = locate(location, session)?;
+        Self::load(root, config_file)
+    }
+
+    /// Reads the config files of the project at `root`. Their first error is the result.
+    pub fn load(root: PathBuf, config_file: Option<String>) -> Result<Self, Diagnostic> {
+        let mut project = Self { root, config: Config::default(), config_file, warnings: Vec::new() };
+        if let Some(file) = project.config_file.clone()
+            && let Some((file, _)) = project.read_document(&file, code::CONFIG_INVALID)?
+        {
+            project.warnings = without_errors(project.config.read_settings(&file))?;
+        }
+        if let Some((file, _)) = project.read_document(&project.journeys_config_file(), code::CONFIG_INVALID)? {
+            let warnings = without_errors(project.config.read_journeys(file))?;
+            project.warnings.extend(warnings);
+        }
+        Ok(project)
+    }
+
+    /// The absolute form of a path from the root.
+    pub fn path(&self, relative: impl AsRef<Path>) -> PathBuf {
+        self.root.join(relative)
+    }
+
+    /// Where `journeys.config.yml` is, or would be.
+    pub fn journeys_config_file(&self) -> String {
+        let named = |name| path::join(&self.config.settings.paths.journeys_dir, name);
+        Some(named("journeys.config.yaml"))
+            .filter(|file| self.path(file).is_file())
+            .unwrap_or_else(|| named("journeys.config.yml"))
+    }
+
+    /// The variables of the root's `.env`, under those of the real environment.
+    pub fn env(&self, session: &Session) -> BTreeMap<String, String> {
+        let file = self.read_document(".env", code::IO).ok().flatten();
+        let mut env = file.map(|(file, _)| dotenv::parse(&file.text)).unwrap_or_default();
+        for (name, value) in &session.env {
+            if !value.is_empty() || !env.contains_key(name) {
+                env.insert(name.clone(), value.clone());
+            }
+        }
+        env
+    }
+
+    /// A file that people write, in whatever encoding they saved it. Bytes that are no text are an error of `code`.
+    pub fn read_document(&self, file: &str, code: &'static Code) -> Result<Option<(SourceFile, Encoding)>, Diagnostic> {
+        let Some(bytes) = fs::read(&self.path(file))? else { return Ok(None) };
+        let (text, encoding) = encoding::decode(&bytes).map_err(|cause| {
+            Diagnostic::error(code, format!("cannot read {file}: {cause}")).in_file(file).help("save it as UTF-8 text")
+        })?;
+        Ok(Some((SourceFile::new(file, text), encoding)))
+    }
+}
+
+fn without_errors(diagnostics: Vec<Diagnostic>) -> Result<Vec<Diagnostic>, Diagnostic> {
+    diagnostics.iter().find(|found| found.is_error()).cloned().map_or(Ok(diagnostics), Err)
+}
+
+/// `path` from `base`, with `.` and `..` resolved.
+pub fn resolve(base: &Path, path: &str) -> PathBuf {
+    let mut resolved = PathBuf::new();
+    for part in base.join(path.replace('\\', "/")).components() {
+        match part {
+            std::path::Component::ParentDir => drop(resolved.pop()),
+            part => resolved.push(part),
+        }
+    }
+    resolved
+}
+
+/// The root and config of an instance in `folder` or in its harness folder.
+pub fn instance_in(folder: &Path) -> Option<(PathBuf, String)> {
+    // Seen from inside `artk/`, the usual config would pass for one in a root.
+    let files = if is_config_folder(folder) { &CONFIG_FILES[..4] } else { &CONFIG_FILES[..] };
+    [folder.to_owned(), folder.join(HARNESS_DIR)].into_iter().find_map(|root| {
+        let file = files.iter().find(|file| root.join(file).is_file())?;
+        Some((root, (*file).to_owned()))
+    })
+}
+
+fn is_config_folder(folder: &Path) -> bool {
+    folder.file_name().is_some_and(|name| name == "artk" || name == ".artk")
+}
+
+/// The root, and the way from there to the config if there is one.
+fn locate(location: &Location, session: &Session) -> Result<(PathBuf, Option<String>), Diagnostic> {
+    let named_root = location.root_dir.as_deref().or(session.var("ARTK_HARNESS_ROOT"));
+    let named_root = named_root.map(|root| resolve(&session.cwd, root));
+    if let Some(root) = named_root.as_ref().filter(|root| !root.is_dir()) {
+        let message = format!("there is no folder {}", root.display());
+        return Err(Diagnostic::error(code::USAGE, message).help("give the project's root folder"));
+    }
+    let start = named_root.as_ref().unwrap_or(&session.cwd);
+    let found = start.ancestors().take(if named_root.is_some() { 1 } else { usize::MAX }).find_map(instance_in);
+    let (root, config_file) = found.map_or((start.clone(), None), |(root, file)| (root, Some(file)));
+    let Some(given) = &location.config_path else { return Ok((root, config_file)) };
+
+    let Some(file) = [start, &session.cwd].iter().map(|base| resolve(base, given)).find(|file| file.is_file()) else {
+        let help = "check the path, or run `npx artk-autogen init` to make one";
+        return Err(Diagnostic::error(code::CONFIG_INVALID, format!("there is no config file {given}")).help(help));
+    };
+    let folder = file.parent().unwrap_or(start);
+    let root = match (named_root.clone(), folder.parent()) {
+        (Some(named), _) => named,
+        (None, Some(above)) if is_config_folder(folder) => above.to_owned(),
+        _ if instance_in(folder).is_some_and(|(own, _)| own == folder)
+            || !file.starts_with(&root) && config_file.is_none() =>
+        {
+            folder.to_owned()
+        }
+        _ => root,
+    };
+    let config_file = fs::relative(&root, &file);
+    Ok((root, Some(config_file)))
 }

@@ -1,0 +1,104 @@
+//! A procedural step often repeats a criterion's bullet in other words. It must run only once.
+
+use super::Sentence;
+
+/// Verbs that mean the same. The first stands for them all.
+#[rustfmt::skip]
+const VERBS: &[&[&str]] = &[
+    &["go", "goes", "navigate", "open", "visit", "browse"], &["click", "press", "presses", "tap", "hit", "follow"],
+    &["enter", "fill", "type", "input", "set", "put"], &["select", "choose", "pick"], &["tick", "check"],
+    &["untick", "uncheck"], &["clear"], &["upload", "attach"], &["hover"], &["drag"], &["double"], &["submit"],
+    &["reload", "refresh"], &["log", "login", "sign"], &["logout"], &["search"], &["scroll"],
+];
+const SUBJECTS: &[&str] = &["given", "when", "then", "and", "the", "user", "i", "they", "we", "you"];
+#[rustfmt::skip]
+const FILLERS: &[&str] = &[
+    "the", "a", "an", "to", "on", "in", "into", "with", "as", "from", "that", "is", "are", "be", "should", "button",
+    "link", "field", "box", "page", "verify", "assert", "confirm", "ensure", "expect", "see", "sees", "visible",
+    "shown", "displayed", "appears",
+];
+
+/// What a sentence says, without the ways of saying it.
+#[derive(PartialEq, Eq)]
+struct Gist {
+    verb: Option<&'static str>,
+    words: Vec<String>,
+}
+
+impl Gist {
+    fn of(text: &str) -> Self {
+        let mut words =
+            tokens(text).skip_while(|(word, is_quoted)| !is_quoted && SUBJECTS.contains(&word.as_str())).peekable();
+        let verb = words.peek().filter(|(_, is_quoted)| !is_quoted).and_then(|(word, _)| verb(word));
+        let rest: Vec<(String, bool)> = words.skip(usize::from(verb.is_some())).collect();
+        let says = |wanted: &[&str]| rest.iter().any(|(word, is_quoted)| !is_quoted && wanted.contains(&word.as_str()));
+        let verb = verb.filter(|verb| *verb != "tick" || !says(&["that", "is", "are"]));
+        let is_kept = |(word, is_quoted): &&(String, bool)| *is_quoted || !FILLERS.contains(&word.as_str());
+        let mut words: Vec<String> = rest.iter().filter(is_kept).map(|(word, _)| word.clone()).collect();
+        words.sort();
+        Self { verb, words }
+    }
+}
+
+/// Words in lower case, each with whether it stands in quotes. Hints are left out.
+fn tokens(text: &str) -> impl Iterator<Item = (String, bool)> {
+    let hint = text
+        .match_indices('(')
+        .map(|(at, _)| at)
+        .find(|&at| text[at + 1..].trim_start_matches(|letter: char| letter.is_ascii_alphabetic()).starts_with('='));
+    let parts = text[..hint.unwrap_or(text.len())].split(['"', '“', '”', '`']).enumerate();
+    parts.flat_map(|(index, part)| {
+        let words = part.split_whitespace().map(|word| word.trim_matches(['\'', '*', '.', ',', ':']));
+        words.filter(|word| !word.is_empty()).map(move |word| (word.to_lowercase(), index % 2 == 1))
+    })
+}
+
+fn verb(word: &str) -> Option<&'static str> {
+    let word = word.split('-').next().unwrap_or(word);
+    let is_form = |verb: &&str| word == *verb || word.strip_suffix('s') == Some(verb);
+    VERBS.iter().find(|same| same.iter().any(is_form)).map(|same| same[0])
+}
+
+pub(super) fn is_action(text: &str) -> bool {
+    Gist::of(text).verb.is_some()
+}
+
+/// The first of `steps` that restates none of the `bullets`.
+pub(super) fn first_new<'a>(bullets: &[&Sentence], steps: &'a [Sentence]) -> Option<&'a Sentence> {
+    if steps.is_empty() {
+        return None;
+    }
+    let known: Vec<Gist> = bullets.iter().map(|bullet| Gist::of(&bullet.text)).collect();
+    steps.iter().find(|step| !known.contains(&Gist::of(&step.text)))
+}
+
+/// One list that keeps the order of both. Bullets that only check come after the steps.
+pub(super) fn merge(bullets: Vec<Sentence>, steps: Vec<Sentence>) -> Vec<Sentence> {
+    if bullets.is_empty() || steps.is_empty() {
+        return [bullets, steps].concat();
+    }
+    let gists: Vec<Gist> = bullets.iter().map(|bullet| Gist::of(&bullet.text)).collect();
+    let (mut merged, mut new) = (Vec::new(), Vec::new());
+    let mut taken = 0;
+    for step in steps {
+        let gist = Gist::of(&step.text);
+        let Some(restated) = (taken..bullets.len()).find(|&index| gists[index] == gist) else {
+            new.push(step);
+            continue;
+        };
+        join(&mut merged, &bullets[taken..restated], &gists[taken..restated], &mut new);
+        merged.push(bullets[restated].clone());
+        taken = restated + 1;
+    }
+    join(&mut merged, &bullets[taken..], &gists[taken..], &mut new);
+    merged
+}
+
+fn join(merged: &mut Vec<Sentence>, bullets: &[Sentence], gists: &[Gist], steps: &mut Vec<Sentence>) {
+    let only_check = gists.iter().all(|gist| gist.verb.is_none());
+    if only_check && merged.is_empty() {
+        merged.append(steps);
+    }
+    merged.extend_from_slice(bullets);
+    merged.append(steps);
+}

@@ -1,0 +1,79 @@
+//! Writing results back into a Journey's frontmatter. The body is never touched.
+
+use serde_json::json;
+
+use super::Status;
+use super::frontmatter::{Fences, test_path};
+use crate::source::encoding::line_end;
+use crate::source::yaml::edit::{Document, Uneditable};
+use crate::source::yaml::{Node, Value};
+use crate::source::{Diagnostic, code};
+
+/// What to change. A field that is `None` stays as it is.
+#[derive(Clone, Debug, Default)]
+pub struct FrontmatterUpdate {
+    pub status: Option<Status>,
+    /// `Some(None)` removes the reason.
+    pub status_reason: Option<Option<String>>,
+    pub tests: Option<Vec<String>>,
+    pub foundation_modules: Option<Vec<String>>,
+    pub feature_modules: Option<Vec<String>>,
+    /// Each step's [`Journey::body_line`](super::Journey::body_line), and the cause. An empty list removes the note.
+    pub blocked_steps: Option<Vec<(usize, String)>>,
+}
+
+/// The text with the update made in place. A value that is already there changes no byte.
+pub fn update_frontmatter(text: &str, update: &FrontmatterUpdate) -> Result<String, Diagnostic> {
+    let edited = || {
+        let yaml = Fences::find(text).filter(|fences| fences.body_start.is_some()).ok_or(Uneditable)?.yaml;
+        let mut document = Document::new(&text[yaml.start..yaml.end], line_end(text))?;
+        apply(update, &mut document)?;
+        Ok([&text[..yaml.start], document.text(), &text[yaml.end..]].concat())
+    };
+    edited().map_err(|Uneditable| {
+        Diagnostic::error(code::JOURNEY_SCHEMA_INVALID, "the frontmatter cannot be updated in place")
+            .help("write `status`, `tests`, `modules` and `autogen` as plain YAML between `---` lines, without anchors")
+    })
+}
+
+fn apply(update: &FrontmatterUpdate, document: &mut Document) -> Result<(), Uneditable> {
+    let written_status = document.get(&["status"]).and_then(Node::text).unwrap_or_default();
+    if let Some(status) = update.status.filter(|status| !status.name().eq_ignore_ascii_case(written_status)) {
+        document.set(&["status"], &status.name().into())?;
+    }
+    match &update.status_reason {
+        Some(Some(reason)) => document.set(&["statusReason"], &reason.as_str().into())?,
+        Some(None) => document.remove(&["statusReason"])?,
+        None => {}
+    }
+    set_modules(update, document)?;
+    if let Some(tests) = &update.tests {
+        document.set_list(&["tests"], tests, test_path)?;
+    }
+    let note = |(line, reason): &(usize, String)| json!({ "bodyLine": line, "reason": reason });
+    match update.blocked_steps.as_deref() {
+        Some([]) => document.remove(&["autogen", "blockedSteps"]),
+        Some(steps) => document.set(&["autogen", "blockedSteps"], &steps.iter().map(note).collect()),
+        None => Ok(()),
+    }
+}
+
+fn set_modules(update: &FrontmatterUpdate, document: &mut Document) -> Result<(), Uneditable> {
+    let name = |item: &Node| item.text().map(str::to_owned);
+    let lists = [&update.foundation_modules, &update.feature_modules];
+    let flat = document.get(&["modules"]).filter(|node| !matches!(node.value, Value::Map(_))).map(Node::items);
+    if let Some(items @ [_, ..]) = flat {
+        // One flat list does not say which kind each name is, so names are only added to it.
+        let added = lists.into_iter().flatten().flatten().cloned();
+        let names: Vec<String> = items.iter().filter_map(name).chain(added).collect();
+        return document.set_list(&["modules"], &names, name);
+    }
+    let is_singular =
+        document.get(&["modules", "feature"]).is_some() && document.get(&["modules", "features"]).is_none();
+    for (key, list) in ["foundation", if is_singular { "feature" } else { "features" }].into_iter().zip(lists) {
+        if let Some(names) = list {
+            document.set_list(&["modules", key], names, name)?;
+        }
+    }
+    Ok(())
+}
