@@ -14,6 +14,7 @@ pub mod ts;
 // Layer 2
 pub mod gherkin;
 pub mod journey;
+pub mod lint;
 pub mod verdict;
 
 // Layer 3

@@ -1,0 +1,92 @@
+//! The files being linted and the files that they import, parsed and linked.
+
+use std::collections::{BTreeMap, HashMap};
+use std::sync::OnceLock;
+
+use super::imports::Finder;
+use super::playwright::Role;
+use super::tree::{Node, Tree};
+use crate::source::{Diagnostic, SourceFile};
+use crate::ts;
+
+/// Gives the text of the file at a path from the root, if there is one.
+pub type Reader<'a> = &'a dyn Fn(&str) -> Option<String>;
+
+pub struct Suite {
+    /// Those that were given come first, in their order.
+    pub(super) files: Vec<File>,
+}
+
+pub(super) struct File {
+    pub source: SourceFile,
+    pub tree: Tree,
+    pub syntax_error: Option<Diagnostic>,
+    /// Each specifier that names a file of the suite, with that file's place.
+    pub links: BTreeMap<String, usize>,
+    /// For each node; worked out when first asked for.
+    pub roles: OnceLock<Vec<Role>>,
+}
+
+impl File {
+    pub fn parse(source: &SourceFile) -> Self {
+        let (tree, syntax_error) = match Tree::parse(source) {
+            Ok(tree) => (tree, None),
+            Err(error) => (Tree::empty(), Some(error)),
+        };
+        Self { source: source.clone(), tree, syntax_error, links: BTreeMap::new(), roles: OnceLock::new() }
+    }
+}
+
+impl Suite {
+    /// Parses `sources`, and through `read` every local file that they import, however indirectly.
+    pub fn load(sources: &[SourceFile], read: Reader) -> Self {
+        let mut places: HashMap<_, _> = sources.iter().map(|source| source.path.clone()).zip(0..).collect();
+        let mut files = ts::map_in_parallel(sources, File::parse);
+        let mut finder = Finder::new(read);
+        let mut linked = 0;
+        while linked < files.len() {
+            let (count, mut found) = (files.len(), Vec::new());
+            let mut place_of = |path: &str| {
+                places.get(path).copied().or_else(|| {
+                    found.push(SourceFile::new(path, read(path)?));
+                    Some(*places.entry(path.to_owned()).or_insert(count + found.len() - 1))
+                })
+            };
+            for file in &mut files[linked..] {
+                let link = |specifier: &str| {
+                    Some((specifier.to_owned(), finder.find(&file.source.path, specifier, &mut place_of)?))
+                };
+                file.links = file.tree.specifiers().filter_map(link).collect();
+            }
+            linked = count;
+            files.extend(ts::map_in_parallel(&found, File::parse));
+        }
+        Self { files }
+    }
+
+    /// Every file, given or imported.
+    pub fn sources(&self) -> impl Iterator<Item = &SourceFile> {
+        self.files.iter().map(|file| &file.source)
+    }
+
+    /// The places of the files that the one at `place` imports.
+    pub fn imported_by(&self, place: usize) -> impl Iterator<Item = usize> {
+        self.files[place].links.values().copied()
+    }
+
+    /// Whether the file at `place` holds tests for Jest, Vitest or the like.
+    pub fn is_for_another_runner(&self, place: usize) -> bool {
+        self.root(place).is_for_another_runner()
+    }
+
+    pub(super) fn root(&self, place: usize) -> Node<'_> {
+        Node { suite: self, file: &self.files[place], id: 0 }
+    }
+}
+
+impl<'a> Node<'a> {
+    /// The root of the file that a specifier names.
+    pub(super) fn linked_module(self) -> Option<Node<'a>> {
+        self.file.links.get(self.text()).map(|&place| self.suite.root(place))
+    }
+}
