@@ -1,8 +1,9 @@
 // Generated from the Rust source by `npm run generate`. Do not edit.
 "use strict";
 
-const { callSync } = require("./src/node/js/addon.js");
+const { call, callSync } = require("./src/node/js/addon.js");
 
+exports.explainStep = (options) => call("explainStep", options);
 exports.mapStep = (text) => callSync("mapStep", text);
 exports.parseJourney = (text, path) => callSync("parseJourney", text, path);
 exports.lintSource = (path, source) => callSync("lintSource", path, source);

@@ -13,6 +13,7 @@ pub mod ts;
 
 // Layer 2
 pub mod gherkin;
+pub mod grammar;
 pub mod journey;
 pub mod lint;
 pub mod verdict;

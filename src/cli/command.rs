@@ -24,7 +24,11 @@ pub enum Command {
     // Set-up
 
     // Journeys
-
+    /// Show how a step sentence is read
+    #[command(
+        after_help = "Examples:\n  artk-autogen explain 'Click \"Save\" in the dialog'\n  artk-autogen explain --json 'The table has 3 rows'"
+    )]
+    Explain(crate::workflow::explain::ExplainOptions),
     // Checking
 
     // Upkeep
@@ -40,7 +44,9 @@ pub fn run(command: Command, session: &Session, printer: &Printer) -> u8 {
         // Set-up
 
         // Journeys
-
+        Command::Explain(options) => {
+            printer.finish(crate::workflow::explain::run(&options, session), super::explain::summary)
+        }
         // Checking
 
         // Upkeep

@@ -1,6 +1,7 @@
 //! Arguments in, text and an exit status out. It decides nothing.
 
 mod command;
+mod explain;
 mod render;
 
 use std::io::Write;

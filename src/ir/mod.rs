@@ -2,6 +2,7 @@
 
 mod locator;
 mod primitive;
+pub mod public;
 mod target;
 mod text;
 

@@ -10,7 +10,7 @@ pub fn sync_functions(types: &mut SchemaGenerator) -> Vec<Value> {
     // The type of a thrown error refers to it.
     types.subschema_for::<Diagnostic>();
     vec![
-        signature::<Vec<Value>>("mapStep", &["text"], "Reads one step of a Journey.", types),
+        signature::<Vec<crate::ir::public::IrPrimitive>>("mapStep", &["text"], "Reads one step of a Journey.", types),
         signature::<Value>("parseJourney", &["text", "path?"], "Parses the text of a Journey.", types),
         signature::<Vec<Diagnostic>>(
             "lintSource",

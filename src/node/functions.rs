@@ -39,6 +39,8 @@ functions! {
     // Set-up
 
     // Journeys
+    /// Says how a step sentence is read, with the project's glossary if there is one.
+    explainStep => crate::workflow::explain::run;
 
     // Checking
 
@@ -54,6 +56,7 @@ pub fn call_sync(name: &str, args: &[String]) -> Result<Value, Diagnostic> {
         ("describe", []) => Ok(describe()),
 
         // Steps
+        ("mapStep", [text]) => Ok(json!(crate::workflow::explain::map_step(text))),
 
         // Journeys
 

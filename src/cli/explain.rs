@@ -1,0 +1,10 @@
+//! What `explain` prints.
+
+use super::Style;
+use crate::workflow::Outcome;
+use crate::workflow::explain::Explain;
+
+pub fn summary(outcome: &Outcome<Explain>, style: Style) -> String {
+    let line = |(at, reading)| format!("{} {reading}\n", style.dim(&format!("{}.", at + 1)));
+    outcome.details.readings.iter().enumerate().map(line).collect()
+}

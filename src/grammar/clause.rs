@@ -1,0 +1,232 @@
+//! One clause: words that lead in, perhaps a scope, a phrase of the table, and words that trail.
+
+use std::cell::Cell;
+
+use super::lexicon::{self, AUXILIARY, CONDITION, CONJUNCTION, GESTURE, PREDICATE, VERB};
+use super::pattern::Capture;
+use super::phrases::{GRAMMAR, Phrase};
+use super::slots::{Mood, Slots};
+use super::target::{self, Elements};
+use super::token::Token;
+use super::{glossary, scope};
+use crate::ir::{Primitive, Target};
+
+/// One way to read a clause.
+pub struct Reading {
+    pub primitives: Vec<Primitive>,
+    /// How many unquoted words went into slots. The fewer, the more the phrase explains.
+    pub cost: usize,
+    /// A scope that was stated before the phrase, and that is still to be applied.
+    pub scope: Option<Target>,
+    /// What it matched; a glossary phrase is none of the table's.
+    #[cfg_attr(not(test), expect(dead_code, reason = "the table's test checks that each example reaches its phrase"))]
+    pub phrase: Option<&'static Phrase>,
+}
+
+pub struct Reader<'r> {
+    pub elements: Elements<'r>,
+    pub fuel: &'r Cell<u32>,
+}
+
+/// What the words before the phrase said.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Lead {
+    length: usize,
+    mood: Mood,
+    has_subject: bool,
+    /// Its last word could as well start a name, as in "User name" and "First name", so a verb must follow.
+    is_glued: bool,
+    /// "Verify that" allows only checks.
+    checks_only: bool,
+}
+
+/// Where the phrase may end, and what the words after it said.
+#[derive(Clone, Copy)]
+struct Tail {
+    start: usize,
+    cost: usize,
+    timeout_ms: Option<u32>,
+}
+
+impl Reader<'_> {
+    pub fn readings(&self, tokens: &[Token]) -> Vec<Reading> {
+        let mood = if self.elements.previous.is_empty() { Mood::Plain } else { Mood::Outcome };
+        let mut readings = Vec::new();
+        self.read(
+            tokens,
+            Lead { length: 0, mood, has_subject: false, is_glued: false, checks_only: false },
+            true,
+            &mut readings,
+        );
+        readings
+    }
+
+    fn read(&self, tokens: &[Token], outer: Lead, may_have_scope: bool, readings: &mut Vec<Reading>) {
+        let candidates = GRAMMAR.index.candidates(tokens);
+        let tails = self.tails(tokens);
+        for lead in self.leads(tokens, outer) {
+            for tail in tails.iter().filter(|tail| tail.start > lead.length) {
+                self.match_phrases(&tokens[lead.length..tail.start], &candidates, lead, *tail, readings);
+            }
+            if may_have_scope && !lead.has_subject {
+                self.read_after_scope(&tokens[lead.length..], lead, readings);
+            }
+        }
+    }
+
+    /// `In the dialog, click OK`, with or without the comma.
+    fn read_after_scope(&self, tokens: &[Token], lead: Lead, readings: &mut Vec<Reading>) {
+        if target::preposition(tokens).is_none() {
+            return;
+        }
+        for end in 2..tokens.len() {
+            let has_comma = tokens[end].is_any(&[",", ":"]);
+            if !has_comma && !tokens[end].has(VERB | GESTURE) && !tokens[end].is_any(&["i", "type", "check", "there"]) {
+                continue;
+            }
+            let Some(scope) = self.elements.scope(&tokens[..end]) else { continue };
+            let first = readings.len();
+            self.read(&tokens[end + usize::from(has_comma)..], lead, false, readings);
+            for reading in &mut readings[first..] {
+                reading.cost += cost(&tokens[1..end]);
+                reading.scope = Some(scope.clone());
+            }
+        }
+    }
+
+    fn leads(&self, tokens: &[Token], outer: Lead) -> Vec<Lead> {
+        let mut leads = Vec::new();
+        GRAMMAR.lead.prefixes(tokens, self.fuel, |length, captures| {
+            let has = |mark: &str| captures.iter().any(|(name, _)| *name == mark);
+            let continues_check = self.elements.context.after_check || !self.elements.previous.is_empty();
+            let mood = match () {
+                () if has("wait") => Mood::Wait,
+                () if has("verify") || has("then") || has("and") && continues_check => Mood::Outcome,
+                () if has("given") => Mood::Given,
+                () if has("when") || has("and") => Mood::Setup,
+                () => outer.mood,
+            };
+            let checks_only = outer.checks_only || has("verify") || has("wait");
+            let is_glued =
+                has("who") || has("glued") && !checks_only && !tokens.get(length).is_some_and(|next| next.is("the"));
+            let lead = Lead { length, mood, has_subject: has("who"), is_glued, checks_only };
+            if !leads.contains(&lead) {
+                leads.push(lead);
+            }
+        });
+        leads
+    }
+
+    fn tails(&self, tokens: &[Token]) -> Vec<Tail> {
+        let mut tails = vec![Tail { start: tokens.len(), cost: 0, timeout_ms: None }];
+        for start in (1..tokens.len()).rev().filter(|&start| !tokens[start].capital) {
+            // "Try again" is a name.
+            if tokens[start].is("again") && target::is_name(&tokens[start - 1..=start], false) {
+                continue;
+            }
+            let mut found: Option<Tail> = None;
+            GRAMMAR.tail.prefixes(&tokens[start..], self.fuel, |length, captures| {
+                let Some(next) = tails.iter().find(|tail| tail.start == start + length) else { return };
+                if let Some((cost, timeout_ms)) = read_tail(&tokens[start..], captures) {
+                    let tail = Tail { start, cost: cost + next.cost, timeout_ms: timeout_ms.or(next.timeout_ms) };
+                    found = Some(found.filter(|known| known.cost <= tail.cost).unwrap_or(tail));
+                }
+            });
+            tails.extend(found);
+        }
+        tails
+    }
+
+    fn match_phrases(
+        &self,
+        tokens: &[Token],
+        candidates: &[usize],
+        lead: Lead,
+        tail: Tail,
+        readings: &mut Vec<Reading>,
+    ) {
+        let mut add = |mut primitives: Vec<Primitive>, cost: usize, phrase| {
+            // With nobody to have done it, "Selected items" is no action.
+            let is_description = !lead.has_subject && tokens[0].text.ends_with("ed") && !tokens[0].is("proceed");
+            if (lead.checks_only || is_description) && !primitives.iter().all(is_passive) {
+                return;
+            }
+            if tail.timeout_ms.is_some() {
+                primitives.iter_mut().for_each(|primitive| set_timeout(primitive, tail.timeout_ms));
+            }
+            readings.push(Reading { primitives, cost: cost + tail.cost, scope: None, phrase });
+        };
+        let calls = glossary::calls(tokens, self.elements.context);
+        if !calls.is_empty() {
+            // The team's own phrases come before ours.
+            return calls.into_iter().for_each(|call| add(vec![call], 0, None));
+        }
+        for (phrase, pattern) in candidates.iter().map(|&at| &GRAMMAR.phrases[at]) {
+            pattern.matches(tokens, self.fuel, |captures| {
+                if lead.is_glued && captures.iter().any(|(_, range)| range.start == 0 && !range.is_empty()) {
+                    return;
+                }
+                let slots =
+                    Slots { tokens, captures, elements: self.elements, mood: lead.mood, has_subject: lead.has_subject };
+                if let Some(primitives) = (phrase.build)(&slots) {
+                    add(
+                        primitives,
+                        captures.iter().map(|(_, range)| cost(&tokens[range.clone()])).sum(),
+                        Some(*phrase),
+                    );
+                }
+            });
+        }
+    }
+}
+
+fn cost(tokens: &[Token]) -> usize {
+    tokens.iter().filter(|token| !token.is_quoted()).count()
+}
+
+fn is_passive(primitive: &Primitive) -> bool {
+    primitive.is_check()
+        || matches!(
+            primitive,
+            Primitive::WaitForLoading { .. } | Primitive::WaitForResponse { .. } | Primitive::SwitchToNewTab
+        )
+}
+
+/// The cost of one trailing remark, and the time limit that it sets.
+fn read_tail(tokens: &[Token], captures: &[Capture]) -> Option<(usize, Option<u32>)> {
+    let slot = |slot: &str| captures.iter().find(|(name, _)| *name == slot).map(|(_, range)| &tokens[range.clone()]);
+    if let Some(purpose) = slot("purpose") {
+        // Dearer than a slot, so that "Add to cart" stays a name.
+        return is_purpose(purpose).then_some((2 * purpose.len() + 2, None));
+    }
+    match slot("number") {
+        Some(amount) => {
+            Some((0, Some(lexicon::number(&amount[0])?.checked_mul(if slot("ms").is_some() { 1 } else { 1000 })?)))
+        }
+        None => Some((0, None)),
+    }
+}
+
+/// Whether the words only say why, and hide no further action, check or condition.
+fn is_purpose(words: &[Token]) -> bool {
+    let hides_more = |word: &Token| {
+        word.has(AUXILIARY | CONDITION | CONJUNCTION | GESTURE | PREDICATE)
+            || word.is_any(&[",", ";", ">", "-", ":", "sure", "that"])
+    };
+    let gives_text = words[0].is_any(&[
+        "see", "confirm", "show", "display", "reveal", "enter", "select", "choose", "set", "change", "upload",
+        "search", "rename",
+    ]);
+    words[0].has(VERB)
+        && !words[0].capital
+        && !words[1..].iter().any(hides_more)
+        && !(gives_text && words.iter().any(Token::is_quoted))
+}
+
+fn set_timeout(primitive: &mut Primitive, limit: Option<u32>) {
+    if let Primitive::WaitForLoading { timeout_ms } = primitive {
+        *timeout_ms = limit;
+    } else if let Some(target) = scope::target_mut(primitive) {
+        target.hint.timeout_ms = limit;
+    }
+}

@@ -1,0 +1,257 @@
+//! Typing, choosing, ticking and uploading.
+
+use super::pointer::click;
+use super::{Built, Phrase, act, each};
+use crate::grammar::lexicon::Sort;
+use crate::grammar::scope;
+use crate::grammar::slots::{Slots, is_file_name};
+use crate::grammar::target::{has_label, sort};
+use crate::ir::{Action, Primitive, Target, Text};
+
+pub const PHRASES: &[Phrase] = &[
+    Phrase {
+        pattern: "(<type>|set~ #quoted-only|add~ #field-only|fill~ #quoted-only) [[the] (text|value|word|number)] {value} <into> {target}",
+        example: r#"Enter "alice" in the Username field"#,
+        build: |slots| {
+            let target = slots.target("target")?;
+            let is_field = sort(&target) == Some(Sort::Field);
+            let fits = !slots.has("field-only") && !slots.has("quoted-only")
+                || is_field && !target.quoted
+                || is_field && slots.words("value")?[0].is_quoted();
+            fill(Some(target).filter(|_| fits)?, slots.value("value")?)
+        },
+    },
+    Phrase {
+        pattern: "(fill~ [in|out]|populate~|complete~|overwrite~|replace~) [<contents>] {target} (with|using|as|by|:) [[the] (text|value)] {value}",
+        example: r#"Fill in "Email" with "a@example.test""#,
+        build: |slots| fill(slots.target("target")?, slots.value("value")?),
+    },
+    Phrase {
+        pattern: "(set~|change~|update~|correct~|edit~|modify~|adjust~|alter~|switch~) [<contents>] {target} [back] (to|as) [read|be] {value}",
+        example: "Set Quantity to 3",
+        build: |slots| set(slots.target("target")?, slots.value("value")?),
+    },
+    Phrase {
+        pattern: "(<type>|specify~) [a|an] {target} ([as|of|:] {quoted} | (as|:) {value} | [,] (e.g.|such as|like|for example) [,] {quoted} | {word})",
+        example: r#"Enter the password "{{actor.password}}""#,
+        build: |slots| {
+            let words = slots.words("target")?;
+            let names_value =
+                |word: &[crate::grammar::token::Token]| word[0].is_variable() || word[0].text.contains('@');
+            if words.iter().any(|word| word.is_quoted() || word.is_variable() || word.is_any(&["in", "into"]))
+                || slots.words("word").is_some_and(|word| !names_value(word))
+            {
+                return None;
+            }
+            let target = slots.target("target").filter(|target| target.name.is_some())?;
+            fill(target, slots.value("quoted").or_else(|| slots.value("value")).or_else(|| slots.value("word"))?)
+        },
+    },
+    Phrase {
+        pattern: "<type> [a|an|the] {label} {quoted} (in|into) {target}",
+        example: r#"Type the code "SAVE10" into the Coupon field"#,
+        build: |slots| {
+            slots.target("label").filter(|label| !label.quoted && label.within.is_none())?;
+            fill(slots.target("target").filter(|field| sort(field) == Some(Sort::Field))?, slots.value("quoted")?)
+        },
+    },
+    Phrase {
+        pattern: "(<type> [[the] (text|value)] | replace~ the (text|value) with) {word}",
+        example: r#"Type "hello""#,
+        build: |slots| {
+            let word = &slots.words("word")?[0];
+            let cleared = match slots.previous() {
+                Some(Primitive::Act { target, action: Action::Clear | Action::Focus }) => Some(target.clone()),
+                _ => None,
+            };
+            let target = cleared.unwrap_or(Target { focused: true, ..Target::default() });
+            fill(target, slots.value("word").filter(|_| word.is_quoted() || !word.capital)?)
+        },
+    },
+    Phrase {
+        pattern: "({quoted} <into> {target} | {target} (with|to) {quoted})",
+        example: r#"Enter "Ada" in First name and "Byron" in Last name"#,
+        build: |slots| {
+            let (target, value) = (slots.target("target")?, slots.value("quoted")?);
+            match slots.previous()? {
+                _ if slots.tokens[0].has(crate::grammar::lexicon::VERB | crate::grammar::lexicon::GESTURE)
+                    && !slots.tokens[0].capital =>
+                {
+                    None
+                }
+                _ if slots.tokens[0].is_any(&["type", "fill", "enter", "set", "select"]) => None,
+                Primitive::Act { action: Action::Fill(_), .. } => fill(target, value),
+                Primitive::Act { action: Action::Select(_), .. } => act(target, Action::Select(value)),
+                _ => None,
+            }
+        },
+    },
+    Phrase {
+        pattern: "search~ [for] {quoted} (in|using|with|from) {target}",
+        example: r#"Search for "mug" in the Search box"#,
+        build: |slots| {
+            let field = slots.target("target").filter(|field| sort(field) == Some(Sort::Field))?;
+            Some([fill(field, slots.value("quoted")?)?, vec![Primitive::Press { key: "Enter".into() }]].concat())
+        },
+    },
+    Phrase {
+        pattern: "((clear~ [out]|empty~|erase~|wipe~|blank~ out) [<contents>] | (delete~|remove~) [all] <contents>) {target}",
+        example: "Clear the Search box",
+        build: |slots| each(slots.targets("target")?, |field| act(Some(field).filter(is_surely_field)?, Action::Clear)),
+    },
+    Phrase {
+        pattern: "leave~ {target} (empty|blank)",
+        example: "Leave the Phone field empty",
+        build: |slots| each(slots.targets("target")?, |field| act(Some(field).filter(may_be_field)?, Action::Clear)),
+    },
+    Phrase {
+        pattern: "<choose> [[the] (option|value|item|entry)] {value} [option] (from|in|of|on|under|as|for) {target}",
+        example: r#"Select "France" from the Country dropdown"#,
+        build: |slots| {
+            choose_from(slots.value("value")?, slots.words("value")?[0].is_quoted(), slots.target("target")?)
+        },
+    },
+    Phrase {
+        pattern: "<choose> {target}",
+        example: r#"Choose the "Express" radio button"#,
+        build: |slots| {
+            each(slots.targets("target").filter(|_| slots.path("target", false).is_none())?, |target| {
+                choose(slots, target)
+            })
+        },
+    },
+    Phrase {
+        pattern: "(tick~|check~ [off] #loose|mark~ #loose|enable~ #loose|(turn~|switch~|toggle~) on) {target}",
+        example: r#"Tick the checkbox next to "Buy milk""#,
+        build: |slots| toggle(slots, Action::Check),
+    },
+    Phrase {
+        pattern: "(untick~|uncheck~|un-check~|deselect~ #loose|unselect~ #loose|unmark~|disable~ #loose|(turn~|switch~|toggle~) off) {target}",
+        example: r#"Switch off "Allow comments""#,
+        build: |slots| toggle(slots, Action::Uncheck),
+    },
+    Phrase {
+        pattern: "(turn~|switch~|toggle~|set~|flip~) {target} [to] (on|true|checked|enabled|(off|false|unchecked|disabled) #not)",
+        example: r#"Turn the "Dark mode" switch on"#,
+        build: |slots| toggle(slots, if slots.negated() { Action::Uncheck } else { Action::Check }),
+    },
+    Phrase {
+        pattern: "(upload~|attach~|<choose> #loose|add~ #loose) [[the|a|an] (file|files|image|photo|picture|document|attachment) #file \
+                  [located at|at|named|called]] {files} [(to|in|into|as|for|via|using|with|through|on) {target}]",
+        example: r#"Upload "photo.png" to the Avatar field"#,
+        build: |slots| {
+            let files = slots.values("files").filter(|files| files.iter().all(is_file))?;
+            let unnamed = Target { noun: Some("file input".into()), ..Target::default() };
+            let target = slots.optional("target", Slots::target)?;
+            let is_sure = !slots.has("loose")
+                || slots.has("file") && target.as_ref().is_some_and(|field| sort(field) == Some(Sort::Field));
+            act(Some(target.unwrap_or(unnamed)).filter(|_| is_sure)?, Action::Upload(files))
+        },
+    },
+];
+
+fn is_file(name: &Text) -> bool {
+    name.as_literal().is_none_or(|name| is_file_name(name) || name.contains('/'))
+}
+
+fn may_be_field(target: &Target) -> bool {
+    match sort(target) {
+        Some(Sort::Field | Sort::Choice | Sort::Other | Sort::Message) | None => {
+            target.role.as_deref() != Some("heading")
+        }
+        _ => target.hint.selector.is_some() || matches!(target.noun.as_deref(), Some("cell" | "area" | "line")),
+    }
+}
+
+/// "Clear the cart" is no field, and "Clear completed" may be a button.
+fn is_surely_field(target: &Target) -> bool {
+    matches!(sort(target), Some(Sort::Field | Sort::Choice))
+        || target.hint.selector.is_some()
+        || target.noun.is_none()
+            && (has_label(target) || target.name.as_ref().is_some_and(|name| *name == Text::literal("search")))
+}
+
+fn fill(mut field: Target, value: Text) -> Built {
+    // `Enter Email in the Email field` gives no value.
+    let repeats_name = !field.quoted && field.name.as_ref() == Some(&value);
+    // In "Commit message", the noun is part of the field's name.
+    if !field.quoted
+        && sort(&field) == Some(Sort::Message)
+        && let Some(noun) = field.noun.take()
+    {
+        let name = field.name.get_or_insert_default();
+        name.push_str(&if name.is_empty() { noun } else { format!(" {noun}") });
+    }
+    act(Some(field).filter(|field| may_be_field(field) && !repeats_name)?, Action::Fill(value))
+}
+
+fn set(target: Target, value: Text) -> Built {
+    let state = value.as_literal().and_then(|value| match value.to_lowercase().as_str() {
+        "true" | "on" | "checked" => Some(Action::Check),
+        "false" | "off" | "unchecked" => Some(Action::Uncheck),
+        _ => None,
+    });
+    match (sort(&target), state) {
+        (Some(Sort::Choice), _) => act(target, Action::Select(value)),
+        (Some(Sort::Toggle) | None, Some(action)) => act(target, action),
+        _ => fill(target, value),
+    }
+}
+
+fn choose_from(option: Text, quoted: bool, source: Target) -> Built {
+    let entry = |role: Option<&str>| Target { quoted, role: role.map(str::to_owned), ..Target::named(option.clone()) };
+    let is_offer =
+        |words: &str| ["suggestion", "option", "result", "autocomplete"].iter().any(|word| words.contains(word));
+    let description = source.name.as_ref().filter(|_| !has_label(&source)).map(Text::to_string);
+    if source.noun.iter().chain(&description).any(|words| is_offer(words)) && !has_label(&source) {
+        return click(scope::place(entry(Some("option")), Target { role: None, ..source })?);
+    }
+    match sort(&source) {
+        Some(Sort::Menu) => click(scope::place(entry(source.role.is_some().then_some("menuitem")), source)?),
+        Some(Sort::Choice | Sort::Field) | None => act(source, Action::Select(option)),
+        _ if has_label(&source) && matches!(source.noun.as_deref(), Some("list" | "filter" | "group" | "option")) => {
+            act(source, Action::Select(option))
+        }
+        _ if source.noun.as_deref() == Some("filter") => act(source, Action::Select(option)),
+        _ => click(scope::place(entry(None), source)?),
+    }
+}
+
+fn choose(slots: &Slots, mut target: Target) -> Built {
+    if matches!(target.role.as_deref(), Some("radio" | "checkbox")) {
+        return act(target, Action::Check);
+    }
+    if target.noun.is_none() && target.within.is_none() {
+        match slots.previous() {
+            Some(Primitive::Act { action: Action::Fill(_), .. }) => target.role = Some("option".into()),
+            Some(Primitive::Act { target: list, action: Action::Click }) if sort(list) == Some(Sort::Choice) => {
+                target.role = Some("option".into());
+            }
+            _ => {}
+        }
+    }
+    let is_known = has_label(&target)
+        || target.nth.is_some()
+        || target.hint.selector.is_some()
+        || sort(&target) == Some(Sort::Control) && target.name.is_some();
+    // `Select the country "France"` may mean a list, or a click.
+    click(Some(target).filter(|_| is_known)?)
+}
+
+/// "Check" also means "verify", and "enable" may take many steps, so these need a label or a checkbox.
+fn toggle(slots: &Slots, action: Action) -> Built {
+    each(slots.targets("target")?, |target| {
+        let is_box = sort(&target) == Some(Sort::Toggle) || matches!(target.noun.as_deref(), Some("box" | "option"));
+        let is_bare = target.noun.is_none() || matches!(target.noun.as_deref(), Some("setting" | "element"));
+        let is_plain_label = target.quoted
+            || target.hint.selector.is_some()
+            || has_label(&target) && !slots.words("target")?[0].is("the");
+        let fits = is_box
+            || if slots.has("loose") {
+                is_bare && is_plain_label
+            } else {
+                !matches!(sort(&target), Some(Sort::Page | Sort::Region))
+            };
+        act(Some(target).filter(|_| fits)?, action.clone())
+    })
+}

@@ -1,0 +1,102 @@
+//! The words around a phrase, and the groups of words that several phrases share.
+
+/// What may come before a phrase.
+pub const LEAD: &str = "[<keyword>] [<filler> (,|#glued)] [[<who>] <verify> [<filler>]] [<who> #who [<doing>]]";
+
+/// One of the remarks that may follow a phrase.
+pub const TAIL: &str = "[,] (again | once (more|again) | one more time | a second time | as well | too | instead \
+    | anymore | any (more|longer) | at all | yet | as expected | by default | successfully | correctly | immediately \
+    | automatically | completely | entirely | directly | manually | afterwards | right away | straight away \
+    | as before | as usual | to the user | [anywhere|somewhere] (on|in) [the] (page|screen) | anywhere | onscreen \
+    | (with|using) the (mouse|keyboard) | on the keyboard | in the browser \
+    | (to|in order to|so as to) {purpose} \
+    | (within|in under|for (up to|at most)|with [a] timeout [of]) {number} <time-unit>)";
+
+pub const RULES: &[(&str, &str)] = &[
+    // Leading words
+    (
+        "keyword",
+        "given #given | when #when | then #then | (and|but) #and | * | (action|step|do) : \
+         | (expect|expected [result|results|outcome]|assert|assertion|verify|result|outcome|check) : #verify \
+         | wait for : #wait",
+    ),
+    (
+        "filler",
+        "now | next | first | finally | lastly | again | also | please | just | simply | instead | afterwards \
+         | after that | once more | then | immediately | this time | (make|be) sure to | go ahead and | confirm by \
+         | finish by | (save|submit|continue|proceed|cancel) [it|the (form|changes)] by | initially | at this point \
+         | without (filling|entering|typing|changing|selecting) [in] anything [in] | without saving | eventually",
+    ),
+    (
+        "who",
+        "i | we | you | they | he | she | [the|a|an] (user|admin|administrator|customer|visitor|shopper|tester|member \
+         |guest|editor|author|manager|operator|reader|buyer|seller|reviewer|owner|agent|student|teacher|employee \
+         |client|person|developer|maintainer|moderator|actor)",
+    ),
+    ("doing", "then | now | also | next | first | finally | just | again | have | has"),
+    (
+        "verify",
+        "(verify~|check~|assert~|ensure~|expect~|confirm~|validate~|make~ (sure|certain)|observe~|notice~|note~ \
+         |[should|can] see~) [that|:] #verify \
+         | wait~ (until|till|for|on) #wait",
+    ),
+    ("time-unit", "s | sec | secs | second | seconds | (ms|milliseconds) #ms"),
+    // Statements
+    ("adverb", "still | now | also | again | already | currently | then | always | all | both | clearly | immediately"),
+    ("not", "(not [yet] | no longer | never) #not"),
+    ("modal", "(should|must|will|shall) #modal"),
+    (
+        "is",
+        "[<adverb>] (is|are|am|was|were|remains|remain|stays|stay|becomes|become|gets|get|has been|have been) \
+         [<adverb>] [<not>] | (<modal>|[<not>] to) [<adverb>] [<not>] (be|remain|stay|become|get|have been) [<adverb>]",
+    ),
+    ("does", "[(<modal>|does|do|did|has|have|can|is|are|[<not>] to) [<adverb>] [<not>] | <adverb> | <not>]"),
+    ("subject", "[no #not] {subject}"),
+    (
+        "visible",
+        "visible | shown | displayed | present | listed | rendered | seen | showing | there | presented | in view \
+         | on [the] (page|screen) | open #opens | opened #opens | loaded #opens | found | back",
+    ),
+    ("hidden", "hidden | gone | absent | invisible | missing | removed | dismissed | closed #opens"),
+    (
+        "appear",
+        "appear~ | reappear~ | show~ [up] | display~ | exist~ | pop~ up | come~ (up|back) | remain~ | (open~|load~) #opens",
+    ),
+    ("disappear", "disappear~ | vanish~ | go~ away | fade~ [out|away] | hide~ | close~ #opens"),
+    (
+        "show",
+        "show~ | display~ | read~ | say~ | state~ | report~ | ask~ | list~ | indicate~ | announce~ | warn~ | present~ \
+         | (contain~|include~|mention~) #contains | hold~ #holds | (has|have) | equal~ | match~ \
+         | (change~|update~|switch~|turn~|revert~|reset~|default~) [back] to",
+    ),
+    ("the-text", "[[the|a|an] (text|message|words|word|string|label|error|error message|warning|content) [of]] [:]"),
+    (
+        "compare",
+        "<is> [exactly|equal to|set to|:] | <does> (equal~|read~|say~|change~ to|become~|(contain~|include~|has|have|show~) \
+         #contains | (start~|begin~) with #starts | end~ (with|in) #ends | match~ #matches) [:]",
+    ),
+    ("see", "<does> [be able to] (see~|notice~|observe~|find~|get~|receive~) [:] | <is> (shown|presented with|given)"),
+    ("page", "[the] [current] (page|screen|app|application|site|ui|browser|system|window)"),
+    ("count", "[exactly|only|just|a total of] ({number} | no #zero | a single #one)"),
+    ("times", "[exactly|only] (once #one | twice #two | {number} (times|time))"),
+    // Actions
+    ("click", "(click~|tap~|left-click~|left click~|single-click~) [on|at]"),
+    ("press", "(press~|hit~|push~) [on|at]"),
+    (
+        "type",
+        "type~ [in] | enter~ | input~ | write~ | put~ | key~ in | insert~ | paste~ | provide~ | supply~ | fill~ in",
+    ),
+    ("into", "[again] (in|into|in to|inside|to|on|as|for|under|at)"),
+    ("choose", "select~ | choose~ | pick~"),
+    ("go", "(go~|navigate~|browse~|head~|proceed~|move~|jump~) [straight|directly|back|over|on] (to|into) | visit~"),
+    ("contents", "[the] [existing|current|old] (text|value|contents|content) (in|of|from|inside)"),
+    (
+        "url",
+        "[the] [current|page|browser] (url|address #loose|path #loose|location #loose|address bar|route #loose|url path)",
+    ),
+    (
+        "native",
+        "[the|a] [browser|native|js|javascript] (alert|alertbox|confirm|confirmbox|confirmation|prompt|dialog|popup) [dialog|box|popup|prompt|message]",
+    ),
+    ("tab", "[browser] (tab|window)"),
+];

@@ -1,0 +1,144 @@
+//! Why a step cannot be read, and a sentence that can.
+
+use super::lexicon::{self, AUXILIARY, CONDITION, GESTURE, NEGATION, PREDICATE, VAGUE};
+use super::sentence::{self, Failure};
+use super::token::{self, MOST_BYTES, MOST_TOKENS, Token};
+use super::{Context, describe};
+use crate::ir::Primitive;
+
+const CLICK: &str = r#"Click the "{0:Save}" button"#;
+const FILL: &str = r#"Enter "{0:some text}" in the "{1:Name}" field"#;
+const FILL_WITH: &str = r#"Fill the "{0:Name}" field with "{1:some text}""#;
+const SELECT: &str = r#"Select "{0:France}" from the "{1:Country}" dropdown"#;
+const TICK: &str = r#"Tick the "{0:Terms}" checkbox"#;
+const UPLOAD: &str = r#"Upload "{0:photo.png}" to the "{1:Photo}" field"#;
+const GO: &str = "Go to /settings";
+const SEE: &str = r#""{0:Saved}" is visible"#;
+const NOT_SEE: &str = r#""{0:Saved}" is not visible"#;
+const WAIT: &str = r#"Wait until "{0:Saved}" is visible"#;
+
+pub fn blocked(source: &str, failure: Failure) -> Primitive {
+    let tokens = token::split(source).map(|sentence| sentence.tokens).unwrap_or_default();
+    let clause = if let Failure::Unread(from) = failure { &tokens[from..] } else { &tokens };
+    let all = |primitives: &[Primitive]| primitives.iter().map(describe).collect::<Vec<_>>().join(", then ");
+    let (reason, template) = match &failure {
+        Failure::TooLong => (
+            format!(
+                "the step is too long or too involved (at most {MOST_TOKENS} words and {MOST_BYTES} bytes); split it"
+            ),
+            CLICK,
+        ),
+        Failure::OpenQuote => ("a quotation is not closed".to_owned(), CLICK),
+        Failure::Remark(remark) => (
+            format!("`{remark}` may be an action, a check or a condition; make it a step of its own, or remove it"),
+            CLICK,
+        ),
+        Failure::Hint(reason) => (reason.clone(), r#"Click "{0:Save}" (role=button)"#),
+        Failure::Ambiguous(one, other) => {
+            let mut readings = [all(one), all(other)];
+            readings.sort();
+            (format!("the step has two readings: `{}` and `{}`", readings[0], readings[1]), template(clause))
+        }
+        Failure::Unread(_) => unread(source, clause),
+    };
+    // The author's own texts go into the rewrite, unless they would break it.
+    let quoted: Vec<&str> = clause.iter().filter(|token| token.is_quoted()).map(|token| &*token.text).collect();
+    let own = Some(fill_in(template, &quoted)).filter(|own| sentence::read(own, &Context::default()).is_ok());
+    Primitive::Blocked { reason, rewrite: Some(own.unwrap_or_else(|| fill_in(template, &[]))) }
+}
+
+fn unread(source: &str, clause: &[Token]) -> (String, &'static str) {
+    let (Some(first), Some(last)) = (clause.first(), clause.last()) else { return ("the step is empty".into(), CLICK) };
+    let words = source.get(first.offset..last.end).unwrap_or(source);
+    let has = |any: &[&str]| clause.iter().any(|token| token.is_any(any));
+    let has_text = clause.iter().any(Token::is_quoted);
+    let find = |class| {
+        clause.iter().find(|token| token.has(class) && !token.capital && !token.is_any(&["when", "until", "once"]))
+    };
+    let template = template(clause);
+    if has(&["networkidle"]) || has(&["network"]) && has(&["idle", "quiet", "settle"]) {
+        return ("an idle network does not show that the page is ready; wait for what the user would see".into(), WAIT);
+    }
+    if is_sleep(clause) {
+        return ("a fixed wait makes a test slow and flaky; wait for what the user would see".into(), WAIT);
+    }
+    let reason = if let Some(word) = find(CONDITION) {
+        format!("`{}` makes the step a condition or a choice, and a test must do the same thing each time", word.text)
+    } else if has(&["snapshot", "structure"]) && has(&["matches", "match"]) {
+        "a structure check needs its ARIA snapshot in a code block under the step".to_owned()
+    } else if has(&["logged", "signed"]) {
+        "being logged in or out cannot be seen; write `Log in` to do it, or name what the page shows".to_owned()
+    } else if [FILL, FILL_WITH].contains(&template) && !has_text {
+        format!("`{words}` gives no value in quotes, and none is made up")
+    } else if let Some(word) = find(VAGUE) {
+        format!("`{}` leaves open what is meant in `{words}`; give the exact name or text, in quotes", word.text)
+    } else if [SEE, NOT_SEE, WAIT].contains(&template) && !has_text {
+        format!("`{words}` names no text or element to check; quote what the page shows")
+    } else if template == CLICK && !clause.iter().any(|token| token.has(GESTURE)) {
+        format!("`{words}` is not one action on the page; spell out its steps, or name a flow for it in the glossary")
+    } else {
+        format!("not every word of `{words}` can be accounted for; quote each name and value, and keep to one action")
+    };
+    (reason, template)
+}
+
+fn is_sleep(clause: &[Token]) -> bool {
+    const TIME: [&str; 14] = [
+        "ms",
+        "milliseconds",
+        "s",
+        "sec",
+        "secs",
+        "second",
+        "seconds",
+        "min",
+        "minute",
+        "minutes",
+        "moment",
+        "while",
+        "bit",
+        "time",
+    ];
+    let is_time = |token: &Token| {
+        token.is_word() && TIME.contains(&token.text.trim_start_matches(|c: char| c.is_ascii_digit() || c == '.'))
+    };
+    clause.iter().any(|token| is_form(token, &["sleep", "pause"]) && !token.capital)
+        || clause.iter().any(|token| is_form(token, &["wait"])) && clause.iter().any(is_time)
+}
+
+fn is_form(token: &Token, verbs: &[&str]) -> bool {
+    verbs.iter().any(|verb| token.is(verb) || token.is(&lexicon::with_s(verb)))
+}
+
+/// The sentence that is nearest to what the first verb asks for.
+fn template(clause: &[Token]) -> &'static str {
+    let check = if clause.iter().any(|token| token.has(NEGATION)) { NOT_SEE } else { SEE };
+    let by_verb = |token: &Token| {
+        let verbs: [(&[&str], _); 9] = [
+            (&["click", "press", "tap", "hit"], CLICK),
+            (&["type", "enter", "input", "write", "provide"], FILL),
+            (&["fill", "set", "change"], FILL_WITH),
+            (&["select", "choose", "pick"], SELECT),
+            (&["tick", "untick", "uncheck", "toggle"], TICK),
+            (&["upload", "attach"], UPLOAD),
+            (&["go", "navigate", "visit"], GO),
+            (&["wait"], WAIT),
+            (&["see", "verify", "check", "expect", "assert", "observe", "ensure"], check),
+        ];
+        let found = verbs.iter().find(|(verbs, _)| is_form(token, verbs)).map(|found| found.1);
+        found.or_else(|| token.has(AUXILIARY | PREDICATE).then_some(check))
+    };
+    clause.iter().find_map(by_verb).unwrap_or(CLICK)
+}
+
+/// Replaces each `{n:example}` by the nth text, or by its example.
+fn fill_in(template: &str, texts: &[&str]) -> String {
+    let piece = |piece: &str| match piece
+        .split_once(':')
+        .and_then(|(at, example)| Some((at.parse::<usize>().ok()?, example)))
+    {
+        Some((at, example)) => texts.get(at).copied().unwrap_or(example).to_owned(),
+        None => piece.to_owned(),
+    };
+    template.split(['{', '}']).map(piece).collect()
+}

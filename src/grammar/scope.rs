@@ -1,0 +1,101 @@
+//! How an element gets its scope, from its own words or from the start of the sentence.
+
+use super::lexicon::{self, Sort};
+use super::target::sort;
+use crate::ir::{Action, Check, Primitive, Relation, Target};
+
+pub fn target_of(primitive: &Primitive) -> Option<&Target> {
+    match primitive {
+        Primitive::Act { target, .. } | Primitive::Expect { target, .. } | Primitive::DragTo { target, .. } => {
+            Some(target)
+        }
+        _ => None,
+    }
+}
+
+pub fn target_mut(primitive: &mut Primitive) -> Option<&mut Target> {
+    match primitive {
+        Primitive::Act { target, .. } | Primitive::Expect { target, .. } | Primitive::DragTo { target, .. } => {
+            Some(target)
+        }
+        _ => None,
+    }
+}
+
+/// "The bottom" and "the upper right corner" are no elements.
+pub fn is_position(target: &Target) -> bool {
+    let is_place = |word: &String| lexicon::class(lexicon::key(word)) & lexicon::POSITION != 0;
+    target.name.is_none()
+        && matches!(target.noun.as_deref(), None | Some("corner" | "side"))
+        && (target.looks.iter().any(is_place) || target.noun.is_some())
+}
+
+/// The page or the app: where everything is, and so no scope.
+pub fn is_ambient(target: &Target) -> bool {
+    const NAMES: [&str; 9] = ["ui", "app", "application", "browser", "site", "website", "homepage", "dom", "document"];
+    let name = target.name.as_ref().and_then(|name| name.as_literal()).unwrap_or_default();
+    target.relation == Relation::Inside
+        && (sort(target) == Some(Sort::Page)
+            || !target.quoted && target.noun.is_none() && NAMES.iter().any(|known| known.eq_ignore_ascii_case(name)))
+}
+
+/// Puts the target, with the scopes that it has, inside another.
+pub fn place(mut target: Target, scope: Target) -> Option<Target> {
+    if is_ambient(&scope) {
+        return scope.within.is_none().then_some(target);
+    }
+    if is_position(&scope) {
+        target.looks.extend(scope.looks);
+        return match scope.within {
+            Some(outer) => place(target, *outer),
+            None => Some(target),
+        };
+    }
+    target.within = Some(Box::new(match target.within.take() {
+        Some(inner) if *inner == scope => scope,
+        Some(inner) => place(*inner, scope)?,
+        None => scope,
+    }));
+    Some(target)
+}
+
+/// Applies a scope that was stated first: `In the dialog, click OK`. Fails if the primitive has no use for it.
+pub fn apply(primitive: Primitive, scope: &Target) -> Option<Primitive> {
+    if is_ambient(scope) {
+        return Some(primitive);
+    }
+    let is_field = matches!(sort(scope), Some(Sort::Field | Sort::Choice));
+    let itself =
+        |action| Some(Primitive::Act { target: Target { relation: Relation::Inside, ..scope.clone() }, action });
+    match primitive {
+        Primitive::Act { target, action } if target.focused && (is_field || scope.noun.is_none()) => itself(action),
+        Primitive::Act { target, action } if target.focused => {
+            let field = Target { noun: Some("field".into()), ..Target::default() };
+            Some(Primitive::Act { target: place(field, scope.clone())?, action })
+        }
+        Primitive::Act {
+            target: Target { name: Some(option), noun: None, within: None, .. },
+            action: Action::Click,
+        } if sort(scope) == Some(Sort::Choice) => itself(Action::Select(option)),
+        Primitive::Press { key } => itself(Action::Press(key)).filter(|_| is_field),
+        Primitive::ExpectToast { text: Some(text), .. } => {
+            Some(Primitive::Expect { target: place(Target::named(text), scope.clone())?, check: Check::Visible })
+        }
+        mut other => {
+            let target = target_mut(&mut other)?;
+            *target = place(std::mem::take(target), scope.clone())?;
+            Some(other)
+        }
+    }
+}
+
+/// Whether a scope that was stated first still holds after this primitive. A click may close it, and a field holds
+/// only what is typed.
+pub fn outlasts(scope: &Target, primitive: &Primitive) -> bool {
+    let keeps_place = match primitive {
+        Primitive::Act { action: Action::Clear, .. } => return true,
+        Primitive::Act { action, .. } => !matches!(action, Action::Click | Action::DoubleClick | Action::RightClick),
+        other => other.is_check(),
+    };
+    keeps_place && !matches!(sort(scope), None | Some(Sort::Field | Sort::Choice))
+}

@@ -1,0 +1,130 @@
+//! A sentence as a row of clauses, and the choice between its readings.
+
+use std::cell::Cell;
+use std::ops::Range;
+
+use super::clause::{Reader, Reading};
+use super::target::Elements;
+use super::token::{self, Sentence, Token};
+use super::{Context, glossary, hint, scope, text};
+use crate::ir::{Primitive, Target};
+
+/// Steps of the matcher for one sentence: a thousand times what a usual one takes.
+const FUEL: u32 = 600_000;
+
+#[derive(Debug)]
+pub enum Failure {
+    TooLong,
+    OpenQuote,
+    /// Words in brackets that may matter.
+    Remark(String),
+    Hint(String),
+    Ambiguous(Vec<Primitive>, Vec<Primitive>),
+    /// No phrase fits the tokens from this one on.
+    Unread(usize),
+}
+
+/// The best reading of the sentence up to some point.
+#[derive(Clone, Default)]
+struct Progress {
+    primitives: Vec<Primitive>,
+    cost: usize,
+    /// A scope, stated first, that holds for the next clause too.
+    scope: Option<Target>,
+    /// A different reading that is as good.
+    rival: Option<Vec<Primitive>>,
+}
+
+pub fn read(source: &str, context: &Context) -> Result<Vec<Primitive>, Failure> {
+    let sentence = token::split(source)?;
+    if let Some(call) = hinted_call(&sentence, context) {
+        return call.map(|call| vec![call]);
+    }
+    let tokens = &sentence.tokens;
+    let joints = joints(tokens);
+    let fuel = Cell::new(FUEL);
+    // `best[n]` reads all that comes before joint `n`.
+    let mut best: Vec<Option<Progress>> = vec![None; joints.len()];
+    best[0] = Some(Progress::default());
+    let mut reached = 0;
+    for from in 0..joints.len() - 1 {
+        let Some(before) = best[from].take() else { continue };
+        reached = joints[from].end;
+        let reader = Reader { elements: Elements { context, previous: &before.primitives }, fuel: &fuel };
+        for to in from + 1..joints.len() {
+            let clause = joints[from].end..joints[to].start;
+            for reading in reader.readings(&tokens[clause.clone()]) {
+                let Some(mut progress) = before.followed_by(reading) else { continue };
+                let is_here =
+                    |at: usize| (at > clause.start || from == 0) && (at <= joints[to].end || to + 1 == joints.len());
+                for (_, hints) in sentence.hints.iter().filter(|(at, _)| is_here(*at)) {
+                    hint::apply(hints, &mut progress.primitives[before.primitives.len()..], context)?;
+                }
+                progress.compete(&mut best[to]);
+            }
+            if fuel.get() == 0 {
+                return Err(Failure::TooLong);
+            }
+        }
+    }
+    match best.pop().flatten() {
+        Some(Progress { primitives, rival: Some(rival), .. }) => Err(Failure::Ambiguous(primitives, rival)),
+        Some(Progress { primitives, .. }) => Ok(primitives),
+        None => Err(Failure::Unread(reached)),
+    }
+}
+
+/// The places where a clause may end, each with the words that join it to the next; and both ends of the sentence.
+fn joints(tokens: &[Token]) -> Vec<Range<usize>> {
+    let mut joints = Vec::from([Range::default()]);
+    for at in
+        (1..tokens.len().saturating_sub(1)).filter(|&at| tokens[at].is_any(&[",", ";", ".", "-", "and", "then", "but"]))
+    {
+        match joints.last_mut() {
+            Some(last) if last.end == at => last.end += 1,
+            _ => joints.push(at..at + 1),
+        }
+    }
+    joints.push(tokens.len()..tokens.len());
+    joints
+}
+
+/// With `(module=x.y)` the words are only a title, and the quoted texts are the arguments.
+fn hinted_call(sentence: &Sentence, context: &Context) -> Option<Result<Primitive, Failure>> {
+    let name = &sentence.hints.iter().flat_map(|(_, hints)| hints).find(|pair| pair.key == "module")?.value;
+    let args = sentence.tokens.iter().filter(|token| token.is_quoted()).map(|token| text(&token.text, context));
+    Some(
+        glossary::call(name, args.collect())
+            .ok_or_else(|| Failure::Hint(format!("`{name}` is not of the form module.method"))),
+    )
+}
+
+impl Progress {
+    fn followed_by(&self, reading: Reading) -> Option<Self> {
+        let mut next = Self { cost: self.cost + reading.cost, ..self.clone() };
+        let is_stated = reading.scope.is_some();
+        let scope = reading.scope.or(next.scope.take());
+        for primitive in reading.primitives {
+            next.primitives.push(match &scope {
+                Some(scope) if is_stated || scope::target_of(&primitive).is_some() => scope::apply(primitive, scope)?,
+                _ => primitive,
+            });
+        }
+        next.scope = scope.filter(|scope| next.primitives.last().is_some_and(|last| scope::outlasts(scope, last)));
+        if let Some(rival) = &mut next.rival {
+            rival.extend_from_slice(&next.primitives[self.primitives.len()..]);
+        }
+        Some(next)
+    }
+
+    fn compete(self, best: &mut Option<Self>) {
+        match best {
+            Some(known) if known.cost < self.cost => {}
+            Some(known) if known.cost == self.cost && known.primitives != self.primitives => {
+                known.rival = Some(self.primitives)
+            }
+            Some(known) if known.cost == self.cost => known.rival = known.rival.take().or(self.rival),
+            _ => *best = Some(self),
+        }
+    }
+}

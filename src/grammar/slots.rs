@@ -1,0 +1,230 @@
+//! What a phrase's builder sees of a match: its slots, read by their own grammars, and its marks.
+
+use super::lexicon::{self, Sort};
+use super::pattern::Capture;
+use super::target::{self, Elements};
+use super::token::{self, Kind, Token};
+use super::{scope, text};
+use crate::ir::{Check, Primitive, Target, Text};
+
+/// Whether "I am on /home" is a wish or a claim depends on the words before it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mood {
+    Plain,
+    /// After "Given", where "there are 3 posts" asks for test data.
+    Given,
+    /// After "When", or an "And" that follows no check.
+    Setup,
+    /// After "Then" or "Verify that".
+    Outcome,
+    /// After "Wait until".
+    Wait,
+}
+
+pub struct Slots<'s> {
+    pub tokens: &'s [Token<'s>],
+    pub captures: &'s [Capture],
+    pub elements: Elements<'s>,
+    pub mood: Mood,
+    /// The clause said who acts.
+    pub has_subject: bool,
+}
+
+impl<'s> Slots<'s> {
+    pub fn has(&self, name: &str) -> bool {
+        self.captures.iter().any(|(captured, _)| *captured == name)
+    }
+
+    pub fn negated(&self) -> bool {
+        self.captures.iter().filter(|(name, _)| *name == "not").count() % 2 == 1
+    }
+
+    pub fn words(&self, slot: &str) -> Option<&'s [Token<'s>]> {
+        self.captures.iter().find(|(name, _)| *name == slot).map(|(_, range)| &self.tokens[range.clone()])
+    }
+
+    pub fn is_setup(&self) -> bool {
+        matches!(self.mood, Mood::Given | Mood::Setup)
+    }
+
+    pub fn previous(&self) -> Option<&Primitive> {
+        self.elements.previous.last()
+    }
+
+    /// Reads a slot that the pattern may have left out. The outer `None` is a slot that cannot be read.
+    pub fn optional<T>(&self, slot: &str, read: impl Fn(&Self, &str) -> Option<T>) -> Option<Option<T>> {
+        if self.has(slot) { read(self, slot).map(Some) } else { Some(None) }
+    }
+
+    /// An element, which a page is not.
+    pub fn target(&self, slot: &str) -> Option<Target> {
+        self.elements.target(self.words(slot)?).filter(|target| !scope::is_ambient(target))
+    }
+
+    pub fn targets(&self, slot: &str) -> Option<Vec<Target>> {
+        self.elements.targets(self.words(slot)?)
+    }
+
+    /// What a statement is about. In `"Save" is visible and enabled`, the second has the subject of the first.
+    pub fn subjects(&self) -> Option<Vec<Target>> {
+        if self.has("subject") {
+            return self.targets("subject");
+        }
+        match self.previous()? {
+            Primitive::Expect { target, check } if !self.has_subject && *check != Check::NotVisible => {
+                Some(vec![target.clone()])
+            }
+            _ => None,
+        }
+    }
+
+    pub fn text(&self, raw: &str) -> Text {
+        text(raw, self.elements.context)
+    }
+
+    pub fn value(&self, slot: &str) -> Option<Text> {
+        self.read_value(self.words(slot)?)
+    }
+
+    /// Quoted texts, joined by commas or "and"; or one value.
+    pub fn values(&self, slot: &str) -> Option<Vec<Text>> {
+        let words = self.words(slot)?;
+        let items: Vec<_> =
+            words.split(|word| word.is("and") || word.is(",")).filter(|item| !item.is_empty()).collect();
+        if items.len() < 2 {
+            return Some(vec![self.read_value(words)?]);
+        }
+        let single = |item: &&[Token]| matches!(item, [only] if only.is_quoted() || only.is_variable());
+        items.iter().map(|item| self.read_value(item).filter(|_| single(item))).collect()
+    }
+
+    /// Unquoted words are a value only if they cannot be the description of one, as "a valid name" is.
+    fn read_value(&self, words: &[Token]) -> Option<Text> {
+        const MEASURES: [&str; 9] =
+            ["characters", "chars", "digits", "letters", "words", "times", "items", "rows", "results"];
+        let is_data = |word: &Token| {
+            word.has_digit() || word.is_variable() || word.text.contains(['@', '_']) || is_file_name(&word.text)
+        };
+        let fits = match words {
+            [only] if only.is_quoted() => true,
+            [first, rest @ ..] => {
+                let is_amount = first.has_digit() && rest.len() <= 1 && !rest.iter().any(|unit| unit.is_any(&MEASURES));
+                let is_proper = first.capital && words.iter().all(|word| word.capital || is_data(word));
+                (is_proper || is_amount || words.iter().all(is_data)) && target::is_name(words, false)
+            }
+            [] => false,
+        };
+        fits.then(|| self.text(&token::join(words)))
+    }
+
+    pub fn number(&self) -> Option<u32> {
+        match self.words("number") {
+            Some(words) => lexicon::number(&words[0]),
+            None => [("zero", 0), ("one", 1), ("two", 2)].iter().find(|(mark, _)| self.has(mark)).map(|found| found.1),
+        }
+    }
+
+    /// A path or an address, known by its shape.
+    pub fn url(&self) -> Option<Text> {
+        let token = &self.words("url")?[0];
+        let written = token.text.trim_start_matches('<').trim_end_matches('>');
+        is_url(written).then(|| self.text(written))
+    }
+
+    /// A page that is named in words, without the word "page".
+    pub fn page(&self, slot: &str) -> Option<Target> {
+        let words = self.words(slot)?;
+        let words = words
+            .split_first()
+            .filter(|(first, rest)| first.is_any(&["the", "my", "their"]) && !first.capital && !rest.is_empty())
+            .map_or(words, |(_, rest)| rest);
+        let is_noun = |word: &Token| word.is_any(&["page", "screen", "view", "webpage"]);
+        let (name, noun) = match words {
+            [name @ .., last] if is_noun(last) => (name, Some(last)),
+            [first, name] if is_noun(first) && name.is_quoted() => (&words[1..], Some(first)),
+            _ => (words, None),
+        };
+        let name = match name {
+            [quoted, _] if quoted.is_quoted() && noun.is_some() => &name[..1],
+            _ => name,
+        };
+        let quoted = matches!(name, [only] if only.is_quoted() && !only.text.is_empty());
+        let is_relative =
+            |word: &Token| word.is_any(&["next", "previous", "last", "first", "current", "back"]) && !word.capital;
+        if !quoted && (!target::is_name(name, true) || name.iter().any(is_relative)) || is_url(&name[0].text) {
+            return None;
+        }
+        let element = lexicon::final_noun(name)
+            .filter(|(_, noun)| !matches!(noun.sort, Sort::Page | Sort::Other | Sort::Message | Sort::Toast));
+        if noun.is_none()
+            && element.is_some_and(|(_, noun)| {
+                !matches!(noun.singular, "list" | "section" | "area" | "form" | "group" | "item")
+            })
+        {
+            return None;
+        }
+        let name = Some(self.text(&token::join(name)));
+        Some(Target { name, quoted, noun: noun.map(|noun| noun.text.to_lowercase()), ..Target::default() })
+    }
+
+    /// The stops of `Settings > Users`. Inside quotation marks an arrow may be text, unless `loosely`.
+    pub fn path(&self, slot: &str, loosely: bool) -> Option<Vec<Target>> {
+        let words = self.words(slot)?;
+        let stops: Vec<Target> = match words {
+            [only] if only.is_quoted() && (loosely || only.kind != Kind::Quoted) => {
+                let path = only.text.replace("->", " > ").replace('→', " > ");
+                let stop = |name: &str| {
+                    Some(name.trim()).filter(|name| !name.is_empty()).map(|name| Target::named(self.text(name)))
+                };
+                path.split(" > ").map(stop).collect::<Option<_>>()?
+            }
+            _ if words.iter().any(|word| word.is(">")) => {
+                words.split(|word| word.is(">")).map(|stop| self.elements.target(stop)).collect::<Option<_>>()?
+            }
+            _ => return None,
+        };
+        (stops.len() > 1).then_some(stops)
+    }
+
+    /// What is counted: `rows in the table`, `"Delete" buttons`, `posts`.
+    pub fn things(&self, slot: &str) -> Option<Target> {
+        let words = self.words(slot)?;
+        if let Some(named) = self.elements.target(words).filter(|target| target.quoted) {
+            return Some(named);
+        }
+        let end = (1..words.len()).find(|&at| target::preposition(&words[at..]).is_some()).unwrap_or(words.len());
+        let (head, place) = words.split_at(end);
+        let last = head.last()?.text.to_lowercase();
+        let thing = if head.iter().any(Token::is_quoted) || lexicon::noun(head).is_some() {
+            let mut thing = self.elements.target(head)?;
+            if let Some(noun) = lexicon::noun(head) {
+                thing = Target {
+                    noun: Some(noun.singular.to_owned()),
+                    role: noun.role.map(str::to_owned),
+                    ..Target::default()
+                };
+            }
+            thing
+        } else if head.len() > 2 || !target::is_name(head, false) {
+            return None;
+        } else if lexicon::final_noun(head).is_some_and(|(_, noun)| noun.role.is_some()) {
+            self.elements.target(head)?
+        } else {
+            let singular = lexicon::singular(&last).or_else(|| (self.number() == Some(1)).then_some(last))?;
+            let kind = token::join(&head[..head.len() - 1]).to_lowercase();
+            Target { noun: Some(format!("{kind} {singular}").trim_start().to_owned()), ..Target::default() }
+        };
+        if place.is_empty() { Some(thing) } else { scope::place(thing, self.elements.scope(place)?) }
+    }
+}
+
+pub fn is_file_name(text: &str) -> bool {
+    let is_extension = |end: &str| (2..=5).contains(&end.len()) && end.chars().all(|c| c.is_ascii_alphanumeric());
+    text.rsplit_once('.').is_some_and(|(stem, end)| !stem.is_empty() && is_extension(end))
+}
+
+pub fn is_url(text: &str) -> bool {
+    let starts = ["/", "./", "#/", "?", "www.", "localhost", "about:"].iter().any(|start| text.starts_with(start));
+    let is_relative = text.contains('/') && !text.contains(|c: char| c.is_whitespace() || c.is_uppercase());
+    starts || text.contains("://") || is_relative && text.ends_with(['/']) || is_relative && text.ends_with(".html")
+}

@@ -1,0 +1,319 @@
+//! A sentence as words, quoted texts and punctuation.
+
+use std::borrow::Cow;
+
+use super::hint::{self, Hints};
+use super::lexicon::{self, Class, Key};
+use super::sentence::Failure;
+
+pub const MOST_BYTES: usize = 20_000;
+pub const MOST_TOKENS: usize = 150;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Word,
+    /// In quotation marks.
+    Quoted,
+    /// In backticks.
+    Code,
+    /// In Markdown emphasis or square brackets.
+    Emphasis,
+    Punctuation,
+}
+
+#[derive(Clone, Debug)]
+pub struct Token<'a> {
+    pub kind: Kind,
+    /// Without its quotes.
+    pub text: Cow<'a, str>,
+    /// Zero for quoted text, which so matches no word of the grammar.
+    pub key: Key,
+    pub class: Class,
+    /// Starts with a capital, and is not the first word of a sentence.
+    pub capital: bool,
+    /// Where it starts in the sentence.
+    pub offset: usize,
+    pub end: usize,
+}
+
+impl Token<'_> {
+    pub fn is(&self, word: &str) -> bool {
+        self.key != 0 && self.text.eq_ignore_ascii_case(word)
+    }
+
+    pub fn is_any(&self, words: &[&str]) -> bool {
+        words.iter().any(|word| self.is(word))
+    }
+
+    pub fn has(&self, class: Class) -> bool {
+        self.class & class != 0
+    }
+
+    pub fn is_word(&self) -> bool {
+        self.kind == Kind::Word
+    }
+
+    pub fn is_quoted(&self) -> bool {
+        matches!(self.kind, Kind::Quoted | Kind::Code | Kind::Emphasis)
+    }
+
+    pub fn has_digit(&self) -> bool {
+        self.text.contains(|c: char| c.is_ascii_digit())
+    }
+
+    pub fn is_variable(&self) -> bool {
+        self.text.contains("{{") || self.text.contains("${") || self.text.starts_with(['<', '$'])
+    }
+}
+
+/// Words as they were written, with single spaces.
+pub fn join(tokens: &[Token]) -> String {
+    tokens.iter().map(|token| &*token.text).collect::<Vec<_>>().join(" ")
+}
+
+#[derive(Default)]
+pub struct Sentence<'a> {
+    pub tokens: Vec<Token<'a>>,
+    /// Each group of hints, with the number of tokens before it.
+    pub hints: Vec<(usize, Hints)>,
+}
+
+pub fn split(source: &str) -> Result<Sentence<'_>, Failure> {
+    if source.len() > MOST_BYTES {
+        return Err(Failure::TooLong);
+    }
+    let mut sentence = Sentence { tokens: Vec::with_capacity(16), hints: Vec::new() };
+    sentence.scan(source, 0, false)?;
+    while sentence.tokens.last().is_some_and(|last| last.is_any(&[".", ",", ";", ":"])) {
+        sentence.tokens.pop();
+    }
+    Ok(sentence)
+}
+
+impl<'a> Sentence<'a> {
+    fn scan(&mut self, source: &'a str, base: usize, in_brackets: bool) -> Result<(), Failure> {
+        let mut rest = source;
+        loop {
+            rest = rest.trim_start_matches(is_space);
+            if rest.is_empty() {
+                return Ok(());
+            }
+            if self.tokens.len() + self.hints.len() > MOST_TOKENS {
+                return Err(Failure::TooLong);
+            }
+            let offset = base + source.len() - rest.len();
+            let first_new = self.tokens.len();
+            let length = if let Some((kind, text, length)) = quotation(rest) {
+                self.push_quotation(kind, text, offset)?;
+                length
+            } else if rest.starts_with(['"', '“']) {
+                return Err(Failure::OpenQuote);
+            } else if let Some(inside) = brackets(rest).filter(|_| !in_brackets) {
+                self.push_brackets(&rest[..inside.len() + 2], offset)?;
+                inside.len() + 2
+            } else if let Some((mark, length)) = punctuation(rest) {
+                self.push(Kind::Punctuation, mark.into(), offset);
+                length
+            } else {
+                let word = word(rest);
+                self.push_word(word, offset);
+                word.len()
+            };
+            if let Some(last) = self.tokens[first_new..].last_mut() {
+                last.end = offset + length;
+            }
+            rest = &rest[length..];
+        }
+    }
+
+    fn push(&mut self, kind: Kind, text: Cow<'a, str>, offset: usize) {
+        let key = if matches!(kind, Kind::Word | Kind::Punctuation) { lexicon::key(&text) } else { 0 };
+        let starts_sentence = self.tokens.last().is_none_or(|last| last.is_any(&[".", ":"]));
+        let uncased = |c: char| c.is_alphabetic() && !c.is_lowercase() && !c.is_uppercase();
+        let capital =
+            kind == Kind::Word && text.starts_with(|c: char| uncased(c) || c.is_uppercase() && !starts_sentence);
+        self.tokens.push(Token { kind, text, key, class: lexicon::class(key), capital, offset, end: offset });
+    }
+
+    fn push_word(&mut self, word: &'a str, offset: usize) {
+        let (first, second) = match word.split_once(['\'', '’']) {
+            Some((stem, "t")) if stem.eq_ignore_ascii_case("can") => (stem, "not"),
+            Some((stem, "t")) if stem.eq_ignore_ascii_case("won") => ("will", "not"),
+            Some((stem, "t")) if stem.len() > 1 && stem.ends_with('n') => (&stem[..stem.len() - 1], "not"),
+            Some((stem @ ("I" | "i"), "m")) => (stem, "am"),
+            Some((stem @ ("I" | "i"), "ve")) => (stem, "have"),
+            Some((stem, "re")) if !stem.is_empty() => (stem, "are"),
+            Some((stem @ ("it" | "It" | "there" | "There"), "s")) => (stem, "is"),
+            None if word.eq_ignore_ascii_case("cannot") => ("can", "not"),
+            _ => return self.push(Kind::Word, word.into(), offset),
+        };
+        self.push(Kind::Word, first.into(), offset);
+        self.push(Kind::Word, second.into(), offset);
+    }
+
+    fn push_quotation(&mut self, kind: Kind, text: &'a str, offset: usize) -> Result<(), Failure> {
+        if kind == Kind::Code && brackets(text).is_some_and(hint::is_hint) {
+            return self.scan(text, offset + 1, false);
+        }
+        if kind == Kind::Emphasis {
+            if is_stressed_keyword(text, self.tokens.is_empty()) {
+                return self.scan(text, offset, true);
+            }
+            if let Some((kind, inner, _)) = quotation(text).filter(|found| found.2 == text.len()) {
+                self.push(kind, inner.into(), offset);
+                return Ok(());
+            }
+        }
+        let escaped = kind == Kind::Quoted && text.contains("\\\"");
+        self.push(kind, if escaped { text.replace("\\\"", "\"").into() } else { text.into() }, offset);
+        Ok(())
+    }
+
+    /// Brackets hold hints, the end of a name, a part of the step, or a remark that changes nothing.
+    fn push_brackets(&mut self, whole: &'a str, offset: usize) -> Result<(), Failure> {
+        let inside = &whole[1..whole.len() - 1];
+        if hint::is_hint(inside) {
+            self.hints.push((self.tokens.len(), hint::split(inside)?));
+            return Ok(());
+        }
+        if inside.starts_with("AC") && inside.chars().all(|c| c.is_ascii_digit() || "AC-, ".contains(c)) {
+            return Ok(());
+        }
+        if inside.parse::<u32>().is_ok() && self.tokens.last().is_some_and(Token::is_word) {
+            self.push(Kind::Word, whole.into(), offset);
+            return Ok(());
+        }
+        let start = self.tokens.len();
+        self.scan(inside, offset + 1, true)?;
+        let remark = &self.tokens[start..];
+        let matters = |token: &Token| {
+            token.has(lexicon::AUXILIARY | lexicon::CONDITION | lexicon::NEGATION | lexicon::GESTURE | lexicon::STATE)
+                || token.has(lexicon::PREDICATE | lexicon::ORDINAL)
+                || token.has_digit()
+                || token.is_any(&["twice", "times"])
+                || token.is_quoted() && token.text.chars().filter(|c| c.is_alphanumeric()).count() > 1
+        };
+        if remark.first().is_some_and(|first| first.is_any(&["in", "inside", "under", "within", "next", "e.g."])) {
+            return Ok(());
+        }
+        if remark.iter().any(matters) {
+            return Err(Failure::Remark(whole.to_owned()));
+        }
+        self.tokens.truncate(start);
+        Ok(())
+    }
+}
+
+fn is_space(c: char) -> bool {
+    c.is_whitespace() || matches!(c, '\u{200b}' | '\u{feff}')
+}
+
+/// Emphasis also marks keywords, as in `**Given**` and `is **not** shown`.
+fn is_stressed_keyword(text: &str, first: bool) -> bool {
+    const LEADING: [&str; 10] =
+        ["given", "when", "then", "and", "but", "action", "assert", "verify", "expect", "wait for"];
+    let word = text.trim_end_matches(':');
+    matches!(word, "not" | "NOT") || first && LEADING.iter().any(|keyword| keyword.eq_ignore_ascii_case(word))
+}
+
+/// The quoted text that `text` starts with, and its length with the marks.
+fn quotation(text: &str) -> Option<(Kind, &str, usize)> {
+    let (kind, open, close) = match text.chars().next()? {
+        '"' => (Kind::Quoted, "\"", "\""),
+        '\'' if !text.starts_with("'s ") => (Kind::Quoted, "'", "'"),
+        '“' => (Kind::Quoted, "“", "”"),
+        '”' => (Kind::Quoted, "”", "”"),
+        '‘' => (Kind::Quoted, "‘", "’"),
+        '„' => (Kind::Quoted, "„", "“"),
+        '«' => (Kind::Quoted, "«", "»"),
+        '「' => (Kind::Quoted, "「", "」"),
+        '`' if text.starts_with("``") => (Kind::Code, "``", "``"),
+        '`' => (Kind::Code, "`", "`"),
+        '*' if text.starts_with("**") => (Kind::Emphasis, "**", "**"),
+        '*' if !text.starts_with("* ") => (Kind::Emphasis, "*", "*"),
+        '_' if text.starts_with("__") => (Kind::Emphasis, "__", "__"),
+        '_' => (Kind::Emphasis, "_", "_"),
+        '[' if !text.split(']').next()?.contains('=') => (Kind::Emphasis, "[", "]"),
+        _ => return None,
+    };
+    let body = &text[open.len()..];
+    let end = closing(body, open, close)?;
+    let inside = if matches!(open, "«" | "``") { body[..end].trim() } else { &body[..end] };
+    Some((kind, inside, open.len() + end + close.len()))
+}
+
+/// Where a quotation ends. Quotation marks may nest, and an apostrophe ends nothing.
+fn closing(body: &str, open: &str, close: &str) -> Option<usize> {
+    let nests = matches!(open, "\"" | "“" | "'");
+    let (mut depth, mut first) = (0, None);
+    let lead = |mark: &str| mark.chars().next().unwrap_or_default();
+    for (at, _) in body.match_indices([lead(open), lead(close)]) {
+        let (before, rest) = body.split_at(at);
+        let word_follows =
+            |mark| rest.strip_prefix(mark).map(|after| after.starts_with(|c: char| c.is_alphanumeric() || c == '{'));
+        if nests && word_follows(open) == Some(true) && before.ends_with([' ', '\\', '=', '(']) {
+            depth += 1;
+        } else if word_follows(close).is_some_and(|follows| !follows || matches!(open, "`" | "**" | "「")) {
+            if depth == 0 {
+                return Some(at);
+            }
+            first = first.or(Some(at));
+            depth -= 1;
+        }
+    }
+    // With a lone mark inside, a later quotation was taken for a nested one, and nothing is certain.
+    first.filter(|_| open == "'")
+}
+
+/// What is inside the round brackets that `text` starts with.
+fn brackets(text: &str) -> Option<&str> {
+    let body = text.strip_prefix('(')?;
+    let (mut depth, mut quoted) = (0, false);
+    for (at, c) in body.char_indices() {
+        match c {
+            '"' => quoted = !quoted,
+            '(' if !quoted => depth += 1,
+            ')' if !quoted && depth == 0 => return Some(&body[..at]),
+            ')' if !quoted => depth -= 1,
+            _ => {}
+        }
+    }
+    None
+}
+
+fn punctuation(text: &str) -> Option<(&'static str, usize)> {
+    let first = text.chars().next()?;
+    let after = &text[first.len_utf8()..];
+    let alone = after.is_empty() || after.starts_with(is_space);
+    let mark = match first {
+        '-' | '=' if after.starts_with('>') => return Some((">", 2)),
+        '>' if after.starts_with('>') => return Some((">", 2)),
+        '>' | '→' | '›' | '»' | '▸' => ">",
+        ',' => ",",
+        ';' => ";",
+        ':' => ":",
+        '.' | '!' | '。' if alone => ".",
+        '-' | '–' | '—' if alone => "-",
+        _ => return None,
+    };
+    Some((mark, first.len_utf8()))
+}
+
+/// The word that `text` starts with. A variable, an address or a selector is one word.
+fn word(text: &str) -> &str {
+    let mut depth = 0_u32;
+    let ends = |&(at, c): &(usize, char)| {
+        match c {
+            '{' | '[' if text[at..].contains(['}', ']']) => depth += 1,
+            '}' | ']' => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+        at > 0 && depth == 0 && (is_space(c) || matches!(c, '"' | '“' | '→') || text[at..].starts_with("->"))
+    };
+    let whole = &text[..text.char_indices().find(ends).map_or(text.len(), |(at, _)| at)];
+    let trimmed = whole.trim_end_matches([',', ';', ':']);
+    if trimmed.ends_with("...") || trimmed.eq_ignore_ascii_case("e.g.") {
+        return trimmed;
+    }
+    Some(trimmed.trim_end_matches(['.', '!'])).filter(|word| !word.is_empty()).unwrap_or(whole)
+}
