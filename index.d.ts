@@ -1,5 +1,11 @@
 // Generated from the Rust source by `npm run generate`. Do not edit.
 
+/** Adds an instance to a repository: the configs, the foundation, scripts and prompts. It overwrites nothing. */
+export function installAutogenInstance(options?: InitOptions): Promise<InitResult>;
+
+/** Brings an instance up to the installed release, keeping its config and its edits, and then validates it. */
+export function upgradeAutogenInstance(options?: UpgradeOptions): Promise<UpgradeResult>;
+
 /** Says how a step sentence is read, with the project's glossary if there is one. */
 export function explainStep(options?: ExplainOptions): Promise<ExplainResult>;
 
@@ -7,7 +13,7 @@ export function explainStep(options?: ExplainOptions): Promise<ExplainResult>;
 export function mapStep(text: string): IRPrimitive[];
 
 /** Parses the text of a Journey. */
-export function parseJourney(text: string, path?: string): unknown;
+export function parseJourney(text: string, path?: string): ParseJourneyResult;
 
 /** Lints the text of one Playwright file. */
 export function lintSource(path: string, source: string): Diagnostic[];
@@ -45,6 +51,46 @@ export type ErrorCode =
   | "ARTK_E_STEP_DEFINITION";
 
 /** Where the project is. Every command takes these. */
+export interface InitOptions {
+  /** The project's root [default: the nearest folder, from here upwards, that has a config] */
+  rootDir?: string;
+  /** The config file [default: artk/autogen.config.yml] */
+  configPath?: string;
+  /** The app's address where ARTK_BASE_URL is not set, for a new Playwright config */
+  baseUrl?: string;
+  /** The attribute that holds test ids [default: the Playwright config's, or data-testid] */
+  testIdAttribute?: string;
+  /** Whether to add an example Journey; true by default. */
+  includeExample?: boolean;
+  /** Whether to add the Copilot instructions and prompts; true by default. */
+  includePrompts?: boolean;
+  /** Add an ESLint config for the tests, which `validate` then runs */
+  eslint?: boolean;
+  /** Show the changes, and write nothing */
+  dryRun?: boolean;
+  /** Accepted for older scripts; it has no effect. */
+  projectName?: string;
+  /** Accepted for older scripts; a file that is there is always kept. */
+  skipIfExists?: boolean;
+  /** Accepted for older scripts; a file that is there is always kept. */
+  force?: boolean;
+}
+
+/** Where the project is. Every command takes these. */
+export interface UpgradeOptions {
+  /** The project's root [default: the nearest folder, from here upwards, that has a config] */
+  rootDir?: string;
+  /** The config file [default: artk/autogen.config.yml] */
+  configPath?: string;
+  /** The release to upgrade to, which must be the installed one [default: the installed one] */
+  toVersion?: string;
+  /** Show the changes, and write nothing */
+  dryRun?: boolean;
+  /** Whether to copy each changed file into the reports folder first; true by default. */
+  backup?: boolean;
+}
+
+/** Where the project is. Every command takes these. */
 export interface ExplainOptions {
   /** The project's root [default: the nearest folder, from here upwards, that has a config] */
   rootDir?: string;
@@ -54,14 +100,17 @@ export interface ExplainOptions {
   step?: string;
 }
 
-export interface ExplainResult {
+export interface InitResult {
   /** True when no diagnostic is an error. */
   ok: boolean;
   journeys: JourneyResult[];
   diagnostics: Diagnostic[];
-  primitives: IRPrimitive[];
-  /** Each primitive in words, for people; none if the step is blocked. */
-  readings: string[];
+  /** The instance's root, from the current folder; empty if they are the same. */
+  rootDir: string;
+  /** Where Journeys go, from the root. */
+  journeysDir: string;
+  files: InstanceFile[];
+  dryRun: boolean;
 }
 
 export interface JourneyResult {
@@ -106,6 +155,41 @@ export interface Diagnostic {
 }
 
 export type Severity = "error" | "warning" | "info";
+
+/** A file of the instance, and what was done with it. */
+export interface InstanceFile {
+  /** From the root. */
+  path: string;
+  action: InstanceFileAction;
+  /** The change as a unified diff, in a dry run. */
+  diff?: string | null;
+}
+
+export type InstanceFileAction = "created" | "updated" | "removed" | "unchanged" | "kept";
+
+export interface UpgradeResult {
+  /** True when no diagnostic is an error. */
+  ok: boolean;
+  journeys: JourneyResult[];
+  diagnostics: Diagnostic[];
+  /** Null for an instance of the TypeScript tool, or one that was set up by hand. */
+  fromVersion: string | null;
+  toVersion: string;
+  files: InstanceFile[];
+  /** The folder that holds the changed files as they were. */
+  backupDir: string | null;
+  dryRun: boolean;
+}
+
+export interface ExplainResult {
+  /** True when no diagnostic is an error. */
+  ok: boolean;
+  journeys: JourneyResult[];
+  diagnostics: Diagnostic[];
+  primitives: IRPrimitive[];
+  /** Each primitive in words, for people; none if the step is blocked. */
+  readings: string[];
+}
 
 /** One thing that a user does or sees. */
 export type IRPrimitive =
@@ -380,3 +464,53 @@ export type ValueSpec =
       type: "generated";
       value: string;
     };
+
+export interface ParseJourneyResult {
+  /** True when the text is a Journey and no diagnostic is an error. */
+  ok: boolean;
+  /** Null if no ID could be read. */
+  journey: ParsedJourney | null;
+  diagnostics: Diagnostic[];
+}
+
+export interface ParsedJourney {
+  id: string;
+  title: string;
+  status: string;
+  tier: string;
+  scope: string;
+  actor: string;
+  /** Each with its `@`. */
+  tags: string[];
+  setup: ParsedStep[];
+  criteria: ParsedCriterion[];
+  completion: ParsedSignal[];
+  cleanup: ParsedStep[];
+  /** One test a row. */
+  rows: ParsedRow[];
+}
+
+export interface ParsedStep {
+  text: string;
+  line: number;
+}
+
+export interface ParsedCriterion {
+  id: string;
+  title: string;
+  line: number;
+  /** In the order in which they run. */
+  steps: ParsedStep[];
+}
+
+export interface ParsedSignal {
+  type: SignalKind;
+  value: string;
+}
+
+export type SignalKind = "url" | "title" | "text" | "toast" | "element" | "elementGone" | "api";
+
+export interface ParsedRow {
+  name: string;
+  values: Record<string, string>;
+}

@@ -3,6 +3,8 @@
 
 const { call, callSync } = require("./src/node/js/addon.js");
 
+exports.installAutogenInstance = (options) => call("installAutogenInstance", options);
+exports.upgradeAutogenInstance = (options) => call("upgradeAutogenInstance", options);
 exports.explainStep = (options) => call("explainStep", options);
 exports.mapStep = (text) => callSync("mapStep", text);
 exports.parseJourney = (text, path) => callSync("parseJourney", text, path);

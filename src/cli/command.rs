@@ -22,6 +22,15 @@ pub struct Arguments {
 #[derive(Subcommand)]
 pub enum Command {
     // Set-up
+    /// Set up this repository; nothing that is there is overwritten
+    #[command(
+        alias = "install",
+        after_help = "Examples:\n  artk-autogen init\n  artk-autogen init --root apps/web --base-url http://localhost:3000"
+    )]
+    Init(crate::workflow::init::InitOptions),
+    /// Refresh the files that init added, or take over an instance of the TypeScript tool
+    #[command(after_help = "Examples:\n  artk-autogen upgrade --dry-run\n  artk-autogen upgrade")]
+    Upgrade(crate::workflow::upgrade::UpgradeOptions),
 
     // Journeys
     /// Show how a step sentence is read
@@ -42,17 +51,22 @@ pub enum Command {
 pub fn run(command: Command, session: &Session, printer: &Printer) -> u8 {
     match command {
         // Set-up
+        Command::Init(options) => {
+            printer.finish(crate::workflow::init::run(&options, session), super::instance::init_summary)
+        }
+        Command::Upgrade(options) => {
+            printer.finish(crate::workflow::upgrade::run(&options, session), super::instance::upgrade_summary)
+        }
 
         // Journeys
         Command::Explain(options) => {
             printer.finish(crate::workflow::explain::run(&options, session), super::explain::summary)
-        }
-        // Checking
+        } // Checking
 
-        // Upkeep
+          // Upkeep
 
-        // Gherkin
+          // Gherkin
 
-        // Azure DevOps
+          // Azure DevOps
     }
 }

@@ -2,6 +2,7 @@
 
 mod command;
 mod explain;
+mod instance;
 mod render;
 
 use std::io::Write;

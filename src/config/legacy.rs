@@ -30,3 +30,11 @@ pub const RETIRED: &[(&str, &str)] = &[
     ("heal.skipPatterns", "set `heal.forbiddenFixes`"),
     ("llkb", "remove it; shared words and steps go in journeys.config.yml"),
 ];
+
+/// Its forbidden patterns are all regular expressions. Here those stand between slashes, and the rest is plain text.
+pub(super) fn mark_regex(pattern: &mut String) {
+    let has_escape = [r"\.", r"\s", r"\(", r"\b", r"\d", r"\$", r"\["].iter().any(|escape| pattern.contains(escape));
+    if has_escape && !pattern.starts_with('/') {
+        *pattern = format!("/{pattern}/");
+    }
+}

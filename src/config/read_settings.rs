@@ -48,6 +48,7 @@ pub(super) fn read(root: &Node, config: &mut Config, findings: &mut Findings) {
     config.settings = Settings::deserialize(&reader.values).unwrap_or_default();
     reader.settle_paths(&mut config.settings);
     reader.check(&config.settings);
+    config.settings.validation.forbidden_patterns.iter_mut().for_each(super::legacy::mark_regex);
     if let Some(glossary) = root.get("glossary") {
         read_journeys::read_glossary(glossary, config, findings);
     }

@@ -82,6 +82,17 @@ pub fn list(root: &Path, folder: &str) -> Vec<String> {
     files
 }
 
+/// The folders directly in `root/folder`, as paths from `root`. Hidden ones and `node_modules` are left out.
+pub fn folders(root: &Path, folder: &str) -> Vec<String> {
+    let entries = std::fs::read_dir(root.join(folder)).into_iter().flatten().flatten();
+    let names =
+        entries.filter(|entry| entry.path().is_dir()).map(|entry| entry.file_name().to_string_lossy().into_owned());
+    names
+        .filter(|name| !name.starts_with('.') && name != "node_modules")
+        .map(|name| path::join(folder, &name))
+        .collect()
+}
+
 /// The way from `root` to `file`, with `/`. Both are absolute.
 pub fn relative(root: &Path, file: &Path) -> String {
     path::relative(&path::normalize(&root.to_string_lossy()), &path::normalize(&file.to_string_lossy()))

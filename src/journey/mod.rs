@@ -12,9 +12,11 @@ mod model;
 mod order;
 mod outline;
 mod restatement;
+mod summary;
 mod update;
 
 pub use model::*;
+pub use summary::{ParseJourneyResult, summarize};
 pub use update::{FrontmatterUpdate, update_frontmatter};
 
 use crate::config::JourneysConfig;

@@ -11,7 +11,12 @@ pub fn sync_functions(types: &mut SchemaGenerator) -> Vec<Value> {
     types.subschema_for::<Diagnostic>();
     vec![
         signature::<Vec<crate::ir::public::IrPrimitive>>("mapStep", &["text"], "Reads one step of a Journey.", types),
-        signature::<Value>("parseJourney", &["text", "path?"], "Parses the text of a Journey.", types),
+        signature::<crate::journey::ParseJourneyResult>(
+            "parseJourney",
+            &["text", "path?"],
+            "Parses the text of a Journey.",
+            types,
+        ),
         signature::<Vec<Diagnostic>>(
             "lintSource",
             &["path", "source"],

@@ -37,6 +37,10 @@ macro_rules! functions {
 
 functions! {
     // Set-up
+    /// Adds an instance to a repository: the configs, the foundation, scripts and prompts. It overwrites nothing.
+    installAutogenInstance => crate::workflow::init::run;
+    /// Brings an instance up to the installed release, keeping its config and its edits, and then validates it.
+    upgradeAutogenInstance => crate::workflow::upgrade::run;
 
     // Journeys
     /// Says how a step sentence is read, with the project's glossary if there is one.
@@ -59,6 +63,8 @@ pub fn call_sync(name: &str, args: &[String]) -> Result<Value, Diagnostic> {
         ("mapStep", [text]) => Ok(json!(crate::workflow::explain::map_step(text))),
 
         // Journeys
+        ("parseJourney", [text]) => Ok(json!(crate::journey::summarize(text, None))),
+        ("parseJourney", [text, path]) => Ok(json!(crate::journey::summarize(text, Some(path)))),
 
         // Lint
         _ => Err(unknown(name)),

@@ -4,7 +4,9 @@
 //! `run(&Options, &Session) -> Result<Outcome<_>, Diagnostic>`. Findings go in the outcome; `Err` is wrong use.
 
 pub mod explain;
+pub mod init;
 mod outcome;
 pub mod project;
+pub mod upgrade;
 
 pub use outcome::{JourneyResult, JourneyStatus, Outcome};

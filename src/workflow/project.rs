@@ -99,11 +99,16 @@ impl Project {
         {
             project.warnings = without_errors(project.config.read_settings(&file))?;
         }
-        if let Some((file, _)) = project.read_document(&project.journeys_config_file(), code::CONFIG_INVALID)? {
-            let warnings = without_errors(project.config.read_journeys(file))?;
-            project.warnings.extend(warnings);
-        }
+        project.load_journeys_config()?;
         Ok(project)
+    }
+
+    pub(super) fn load_journeys_config(&mut self) -> Result<(), Diagnostic> {
+        if let Some((file, _)) = self.read_document(&self.journeys_config_file(), code::CONFIG_INVALID)? {
+            let warnings = without_errors(self.config.read_journeys(file))?;
+            self.warnings.extend(warnings);
+        }
+        Ok(())
     }
 
     /// The absolute form of a path from the root.
