@@ -9,6 +9,9 @@ export function upgradeAutogenInstance(options?: UpgradeOptions): Promise<Upgrad
 /** Says how a step sentence is read, with the project's glossary if there is one. */
 export function explainStep(options?: ExplainOptions): Promise<ExplainResult>;
 
+/** Checks Journeys and their code without a browser, or lints any Playwright files. */
+export function validateJourney(options?: ValidateOptions): Promise<ValidateResult>;
+
 /** Reads one step of a Journey. */
 export function mapStep(text: string): IRPrimitive[];
 
@@ -98,6 +101,30 @@ export interface ExplainOptions {
   configPath?: string;
   /** The sentence, as one argument */
   step?: string;
+}
+
+/** Where the project is. Every command takes these. */
+export interface ValidateOptions {
+  /** The project's root [default: the nearest folder, from here upwards, that has a config] */
+  rootDir?: string;
+  /** The config file [default: artk/autogen.config.yml] */
+  configPath?: string;
+  /** One Journey, by ID. */
+  journeyId?: string;
+  /** A Journey's ID; repeatable */
+  journeyIds?: string[];
+  /** Journey files, folders or globs */
+  paths?: string[];
+  /** Only Journeys of this tier */
+  tier?: string;
+  /** Only Journeys of this scope */
+  scope?: string;
+  /** Apply the safe fixes, and report what is left */
+  fix?: boolean;
+  /** Also run the project's own ESLint, as `validation.eslint.enabled` does */
+  lint?: boolean;
+  /** Treat warnings as errors */
+  strict?: boolean;
 }
 
 export interface InitResult {
@@ -464,6 +491,19 @@ export type ValueSpec =
       type: "generated";
       value: string;
     };
+
+export interface ValidateResult {
+  /** True when no diagnostic is an error. */
+  ok: boolean;
+  journeys: JourneyResult[];
+  diagnostics: Diagnostic[];
+  /** How many files of code were linted. */
+  files: number;
+  /** The files that `fix` changed. */
+  fixed: string[];
+  /** How many of the findings `fix` would put right. */
+  fixable: number;
+}
 
 export interface ParseJourneyResult {
   /** True when the text is a Journey and no diagnostic is an error. */

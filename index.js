@@ -6,6 +6,7 @@ const { call, callSync } = require("./src/node/js/addon.js");
 exports.installAutogenInstance = (options) => call("installAutogenInstance", options);
 exports.upgradeAutogenInstance = (options) => call("upgradeAutogenInstance", options);
 exports.explainStep = (options) => call("explainStep", options);
+exports.validateJourney = (options) => call("validateJourney", options);
 exports.mapStep = (text) => callSync("mapStep", text);
 exports.parseJourney = (text, path) => callSync("parseJourney", text, path);
 exports.lintSource = (path, source) => callSync("lintSource", path, source);

@@ -39,7 +39,9 @@ pub enum Command {
     )]
     Explain(crate::workflow::explain::ExplainOptions),
     // Checking
-
+    /// Check Journeys and their code without a browser, or lint any Playwright files
+    #[command(after_help = super::validate::EXAMPLES)]
+    Validate(super::validate::Arguments),
     // Upkeep
 
     // Gherkin
@@ -63,10 +65,13 @@ pub fn run(command: Command, session: &Session, printer: &Printer) -> u8 {
             printer.finish(crate::workflow::explain::run(&options, session), super::explain::summary)
         } // Checking
 
-          // Upkeep
+        // Upkeep
 
-          // Gherkin
+        // Gherkin
+        // Checking
+        Command::Validate(arguments) => super::validate::run(&arguments, session, printer),
+        // Upkeep
 
-          // Azure DevOps
+        // Azure DevOps
     }
 }

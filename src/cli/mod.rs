@@ -4,6 +4,7 @@ mod command;
 mod explain;
 mod instance;
 mod render;
+mod validate;
 
 use std::io::Write;
 

@@ -33,5 +33,7 @@ export default [
     // The plugin takes a page object's method, and a BDD step, for code outside any test.
     files: ["**/*.steps.ts", "**/modules/**/*.ts"],
     rules: { "playwright/no-standalone-expect": "off" },
+    // The foundation has directives for core rules that this config does not turn on.
+    linterOptions: { reportUnusedDisableDirectives: "off" },
   },
 ];

@@ -137,7 +137,9 @@ fn is_assertion(call: Node) -> bool {
         let is_named_so = is_named_as_check(call.name()) || call.inner().head().name() == "assert";
         is_named_so && call.role() == Role::None && call.called_function().is_none()
     };
-    call.role() == Role::Matcher || is_unseen_check()
+    // An `expect` that is stored or returned gets its matcher elsewhere.
+    let is_handed_on = call.role() == Role::Expect && call.next_link().is_none() && !call.is_dropped();
+    call.role() == Role::Matcher || (is_handed_on && !call.parent().is(Kind::Await)) || is_unseen_check()
 }
 
 /// A function that is named as a check may also fail by throwing, or by waiting in vain.
@@ -157,6 +159,6 @@ impl<'a> Node<'a> {
     }
 
     pub(super) fn is_in_foundation(self) -> bool {
-        self.file.source.path.contains("modules/foundation/")
+        self.file.source.path.contains("/foundation/")
     }
 }

@@ -1,6 +1,6 @@
 //! The files being linted and the files that they import, parsed and linked.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::OnceLock;
 
 use super::imports::Finder;
@@ -67,6 +67,24 @@ impl Suite {
     /// Every file, given or imported.
     pub fn sources(&self) -> impl Iterator<Item = &SourceFile> {
         self.files.iter().map(|file| &file.source)
+    }
+
+    pub fn source(&self, place: usize) -> &SourceFile {
+        &self.files[place].source
+    }
+
+    /// The files at `paths`, and every file that imports one of them, however indirectly.
+    pub fn affected_by(&self, paths: &BTreeSet<&str>) -> BTreeSet<&str> {
+        let mut is_affected: Vec<_> = self.sources().map(|source| paths.contains(source.path.as_str())).collect();
+        let mut is_growing = true;
+        while std::mem::take(&mut is_growing) {
+            for place in 0..self.files.len() {
+                if !is_affected[place] && self.imported_by(place).any(|imported| is_affected[imported]) {
+                    (is_affected[place], is_growing) = (true, true);
+                }
+            }
+        }
+        self.sources().zip(is_affected).filter(|(_, is)| *is).map(|(source, _)| source.path.as_str()).collect()
     }
 
     /// The places of the files that the one at `place` imports.

@@ -47,6 +47,8 @@ functions! {
     explainStep => crate::workflow::explain::run;
 
     // Checking
+    /// Checks Journeys and their code without a browser, or lints any Playwright files.
+    validateJourney => crate::workflow::validate::run;
 
     // Upkeep
 
@@ -67,6 +69,10 @@ pub fn call_sync(name: &str, args: &[String]) -> Result<Value, Diagnostic> {
         ("parseJourney", [text, path]) => Ok(json!(crate::journey::summarize(text, Some(path)))),
 
         // Lint
+        ("lintSource", [path, source]) => {
+            Ok(json!(crate::lint::check_source(&crate::source::SourceFile::new(path, source))))
+        }
+
         _ => Err(unknown(name)),
     }
 }

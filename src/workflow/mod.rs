@@ -8,5 +8,6 @@ pub mod init;
 mod outcome;
 pub mod project;
 pub mod upgrade;
+pub mod validate;
 
 pub use outcome::{JourneyResult, JourneyStatus, Outcome};
