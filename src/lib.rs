@@ -31,7 +31,7 @@ pub mod workflow;
 
 // Layer 7
 pub mod cli;
-mod node;
+pub mod node;
 
 #[cfg(test)]
 mod testing;
