@@ -12,13 +12,16 @@ pub mod ir;
 pub mod ts;
 
 // Layer 2
+pub mod emit;
 pub mod gherkin;
 pub mod grammar;
 pub mod journey;
 pub mod lint;
+pub mod locate;
 pub mod verdict;
 
 // Layer 3
+pub mod compile;
 
 // Layer 4
 pub mod host;

@@ -33,6 +33,7 @@ pub fn describe(primitive: &Primitive) -> String {
         Primitive::ExpectToast { kind: Some(kind), text } => {
             with(&format!("expect {kind:?} toast").to_lowercase(), text)
         }
+        Primitive::ExpectDialog { text } => with("expect native dialog", text),
         Primitive::ExpectDownload { file_name } => with("expect download", file_name),
         Primitive::Blocked { reason, .. } => format!("blocked: {reason}"),
     }

@@ -36,6 +36,11 @@ pub enum Segment {
     Focused,
     Has(Locator),
     HasNot(Locator),
+    HasText(Pattern),
+    /// Every button and link that answers to the name. Grounding never chooses it.
+    AnyControl(Text),
+    /// Every field that answers to the name. Grounding never chooses it.
+    AnyField(Text),
     /// Whichever of these match, from the same starting point.
     AnyOf(Vec<Locator>),
     Visible,
@@ -54,3 +59,63 @@ pub enum Segment {
 /// A chain that starts at the page. The empty chain is the whole page.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Locator(pub Vec<Segment>);
+
+impl Pattern {
+    pub fn text(&self) -> Option<&Text> {
+        match self {
+            Self::Exact(text) | Self::Folded(text) | Self::Words(text) => Some(text),
+            Self::Regex { .. } => None,
+        }
+    }
+}
+
+impl Segment {
+    pub fn role(role: &str, name: Option<Pattern>) -> Self {
+        Self::Role { role: role.to_owned(), name, level: None }
+    }
+
+    /// The text that this segment itself looks for.
+    pub fn text(&self) -> Option<&Text> {
+        match self {
+            Self::Label(pattern)
+            | Self::Placeholder(pattern)
+            | Self::Text(pattern)
+            | Self::AltText(pattern)
+            | Self::Title(pattern)
+            | Self::HasText(pattern) => pattern.text(),
+            Self::Role { name, .. } => name.as_ref()?.text(),
+            Self::TestId(text) | Self::AnyControl(text) | Self::AnyField(text) => Some(text),
+            _ => None,
+        }
+    }
+}
+
+impl Locator {
+    pub fn then(&self, more: impl IntoIterator<Item = Segment>) -> Self {
+        Self(self.0.iter().cloned().chain(more).collect())
+    }
+
+    /// Every segment, with those inside filters.
+    pub fn segments(&self) -> Vec<&Segment> {
+        let mut all = Vec::new();
+        for segment in &self.0 {
+            all.push(segment);
+            match segment {
+                Segment::Has(inner) | Segment::HasNot(inner) => all.extend(inner.segments()),
+                Segment::AnyOf(choices) => all.extend(choices.iter().flat_map(Self::segments)),
+                _ => {}
+            }
+        }
+        all
+    }
+
+    pub fn uses_css(&self) -> bool {
+        self.segments().iter().any(|segment| matches!(segment, Segment::Css(_)))
+    }
+}
+
+impl From<Segment> for Locator {
+    fn from(segment: Segment) -> Self {
+        Self(vec![segment])
+    }
+}

@@ -1,12 +1,14 @@
 //! What the author said, in order. Nothing here can express a sleep, a forced click or `networkidle`.
 
 mod locator;
+mod plan;
 mod primitive;
 pub mod public;
 mod target;
 mod text;
 
 pub use locator::{Locator, Pattern, Segment};
+pub use plan::{Callee, Case, Flow, Flows, Origin, Plan, Row, Section, Session, Step};
 pub use primitive::{Action, Check, Comparison, Expected, Primitive, ToastKind};
 pub use target::{Hint, Relation, Target};
 pub use text::{Part, Text, Variable};

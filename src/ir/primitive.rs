@@ -71,6 +71,10 @@ pub enum Primitive {
         kind: Option<ToastKind>,
         text: Option<Text>,
     },
+    /// The native dialog that the next step answers. Only the planner can tell it from one in the page.
+    ExpectDialog {
+        text: Option<Text>,
+    },
     /// The action before it downloaded a file.
     ExpectDownload {
         file_name: Option<Text>,
@@ -165,6 +169,7 @@ impl Primitive {
                 | Self::ExpectTitle { .. }
                 | Self::ExpectPage { .. }
                 | Self::ExpectToast { .. }
+                | Self::ExpectDialog { .. }
                 | Self::ExpectDownload { .. }
         )
     }

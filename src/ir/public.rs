@@ -142,6 +142,11 @@ pub enum IrPrimitive {
         #[serde(skip_serializing_if = "Option::is_none")]
         file_name: Option<String>,
     },
+    /// The message of the native dialog that the next step answers.
+    ExpectDialog {
+        #[serde(skip_serializing_if = "Option::is_none")]
+        text: Option<String>,
+    },
     /// A step with no single reading. `rewrite` is a sentence that does map.
     Blocked {
         reason: String,
@@ -275,6 +280,7 @@ impl From<&Primitive> for IrPrimitive {
                     ToastKind::Info => "info",
                 }),
             },
+            Primitive::ExpectDialog { text } => Self::ExpectDialog { text: shown(text) },
             Primitive::ExpectDownload { file_name } => Self::ExpectDownload { file_name: shown(file_name) },
             Primitive::Blocked { reason, rewrite } => {
                 Self::Blocked { reason: reason.clone(), rewrite: rewrite.clone() }

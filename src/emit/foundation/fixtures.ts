@@ -3,6 +3,7 @@ import { test as base } from "@playwright/test";
 import { actorNamed, type Actor } from "./auth.js";
 import { newRunId } from "./data.js";
 import { Evidence } from "./evidence.js";
+import { waits } from "./waits.js";
 
 export { expect } from "@playwright/test";
 
@@ -37,6 +38,7 @@ export const test = base.extend<JourneyOptions & JourneyFixtures>({
     async ({ page, ariaSnapshotOnFailure }, use, testInfo) => {
       const evidence = new Evidence(page, testInfo, ariaSnapshotOnFailure);
       await evidence.start();
+      await waits.watch(page.context());
       await use(evidence);
       await evidence.finish();
     },

@@ -1,0 +1,103 @@
+//! Journeys to the code that they call for. `reconcile` fits it to what is on disk.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use rayon::prelude::*;
+
+use super::plan::{Planned, Planner};
+use crate::config::{Config, OnBlocked};
+use crate::emit::{self, Emitter, HandWritten, Module, Pins, Spec};
+use crate::ir::Session;
+use crate::journey::Journey;
+use crate::locate::Catalog;
+use crate::source::{Diagnostic, Span, code};
+use crate::ts::BlockFile;
+
+pub struct Input<'a> {
+    pub config: &'a Config,
+    /// Every valid Journey that is ready or chosen, sorted by ID.
+    pub journeys: &'a [&'a Journey],
+    pub chosen: &'a [usize],
+    pub catalog: &'a Catalog,
+    pub pins: &'a Pins,
+    pub hand_written: &'a HandWritten,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Generated {
+    /// The chosen ones.
+    pub journeys: Vec<GeneratedJourney>,
+    /// Whole modules: those of the chosen Journeys' scopes, and those of the flows.
+    pub modules: Vec<Module>,
+    /// Files of the setup project, by path.
+    pub extra: Vec<(String, BlockFile)>,
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct GeneratedJourney {
+    pub id: String,
+    pub diagnostics: Vec<Diagnostic>,
+    pub blocked_steps: Vec<(Span, String)>,
+    pub spec: Option<Spec>,
+    pub unverified: usize,
+}
+
+/// A scope's Journeys share modules, so all of them are compiled: one alone then gives the same bytes as all.
+pub fn generate(input: &Input) -> Generated {
+    let Input { config, journeys, catalog, .. } = *input;
+    let planner = Planner::new(config, catalog, journeys, input.hand_written);
+    let chosen: BTreeSet<usize> = input.chosen.iter().copied().collect();
+    let mut scopes: BTreeMap<&str, Vec<usize>> =
+        chosen.iter().map(|&at| (journeys[at].scope.as_str(), Vec::new())).collect();
+    for (at, journey) in journeys.iter().enumerate() {
+        scopes.entry(&journey.scope).and_modify(|members| members.push(at));
+    }
+    let parts: Vec<Part> =
+        scopes.into_par_iter().map(|(_, members)| scope(input, &planner, &members, &chosen)).collect();
+
+    let (mut done, mut modules, mut extra) = (BTreeMap::new(), BTreeMap::new(), BTreeMap::new());
+    for part in parts {
+        done.extend(part.journeys);
+        modules.extend(part.modules.into_iter().map(|module| (module.key.clone(), module)));
+        extra.extend(part.extra);
+    }
+    let journeys = input.chosen.iter().filter_map(|at| done.remove(at)).collect();
+    Generated {
+        journeys,
+        modules: modules.into_values().collect(),
+        extra: extra.into_iter().collect(),
+        diagnostics: Vec::new(),
+    }
+}
+
+#[derive(Default)]
+struct Part {
+    journeys: Vec<(usize, GeneratedJourney)>,
+    modules: Vec<Module>,
+    extra: BTreeMap<String, BlockFile>,
+}
+
+fn scope(input: &Input, planner: &Planner, members: &[usize], chosen: &BTreeSet<usize>) -> Part {
+    let mut emitter = Emitter::new(input.config, input.catalog, &planner.flows, input.pins);
+    let mut part = Part::default();
+    // In batches, so that planning is parallel while few plans are in memory.
+    for batch in members.chunks(64) {
+        let plans: Vec<Planned> = batch.par_iter().map(|&at| planner.plan(input.journeys[at])).collect();
+        for (&at, Planned { plan, diagnostics, blocked_steps }) in batch.iter().zip(plans) {
+            let throws = input.config.settings.generation.on_blocked == OnBlocked::Throw;
+            let stops = |found: &Diagnostic| found.is_error() && !(throws && found.code == code::MAPPING_BLOCKED);
+            let spec = (!diagnostics.iter().any(stops)).then(|| emit::spec(&mut emitter, &plan));
+            if !chosen.contains(&at) {
+                continue;
+            }
+            if let (Session::Saved(state), Some(_)) = (&plan.session, &spec) {
+                part.extra.extend([emit::login_setup(&mut emitter, &plan.actor, state)]);
+            }
+            let unverified = spec.as_ref().map_or(0, |spec| spec.unverified);
+            part.journeys.push((at, GeneratedJourney { id: plan.id, diagnostics, blocked_steps, spec, unverified }));
+        }
+    }
+    part.modules = emitter.finish();
+    part
+}

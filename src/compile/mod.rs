@@ -1,0 +1,9 @@
+//! Texts in, files out.
+
+mod calls;
+mod generate;
+mod keys;
+mod plan;
+
+pub use generate::{Generated, GeneratedJourney, Input, generate};
+pub use plan::{Planned, Planner};

@@ -1,0 +1,326 @@
+//! One step to a call, and to the page-object members that the call needs.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::imports::Mentions;
+use super::members::{DEFAULT_KEY, Draft, Members, Module, Pins, element_key, module_path, object_name};
+use super::method_name::method_name;
+use super::statement::{self, Operands};
+use super::value::{self, Context, helper, page};
+use crate::config::Config;
+use crate::ir::{Callee, Flows, Locator, Primitive, Segment, Session, Step, Variable};
+use crate::locate::words::fold;
+use crate::locate::{Catalog, Located, Resolved, Source, naming, resolve};
+use crate::source::digest;
+use crate::ts::{self, Body, Expr, Function, Param, Stmt};
+
+/// The Journey or flow whose steps are being written.
+#[derive(Clone, Copy)]
+pub struct Owner<'a> {
+    pub id: &'a str,
+    /// Where its unbound locators go.
+    pub module: &'a str,
+    pub session: &'a Session,
+    pub context: Context,
+}
+
+/// What some steps called.
+#[derive(Clone, Debug, Default)]
+pub struct Usage {
+    pub modules: BTreeSet<String>,
+    /// As `scope.module.member`.
+    pub members: BTreeSet<String>,
+    /// The objects to import, each with its file.
+    pub objects: BTreeMap<String, String>,
+    pub unverified: usize,
+}
+
+/// A flow that has been written as a method.
+#[derive(Clone, Default)]
+struct FlowMethod {
+    takes_actor: bool,
+    takes_run_id: bool,
+    usage: Usage,
+}
+
+pub struct Emitter<'a> {
+    pub(super) config: &'a Config,
+    catalog: &'a Catalog,
+    flows: &'a Flows,
+    pins: &'a Pins,
+    modules: BTreeMap<String, Members>,
+    flow_methods: BTreeMap<String, FlowMethod>,
+}
+
+impl<'a> Emitter<'a> {
+    pub fn new(config: &'a Config, catalog: &'a Catalog, flows: &'a Flows, pins: &'a Pins) -> Self {
+        let mut emitter =
+            Self { config, catalog, flows, pins, modules: BTreeMap::new(), flow_methods: BTreeMap::new() };
+        for name in flows.keys() {
+            emitter.module(&naming::flow_module(name)).reserve(&flow_key(name), method_of(name));
+        }
+        flows.keys().for_each(|name| drop(emitter.flow(name)));
+        emitter
+    }
+
+    pub fn finish(self) -> Vec<Module> {
+        let objects = self.flow_methods.values().flat_map(|flow| flow.usage.objects.clone()).collect();
+        let settings = &self.config.settings;
+        self.modules.into_iter().map(|(key, members)| members.finish(&key, &objects, settings)).collect()
+    }
+
+    pub(super) fn module(&mut self, key: &str) -> &mut Members {
+        self.modules.entry(key.to_owned()).or_insert_with(|| Members::new(key, self.pins, self.catalog))
+    }
+
+    /// The statements that stand for a step in a spec or a flow.
+    pub fn step(&mut self, owner: Owner, step: &Step, usage: &mut Usage) -> Vec<Stmt> {
+        let timing = self.catalog.timing(owner.id, &step.key);
+        let mut statements: Vec<Stmt> = timing.settle.then(statement::settle).into_iter().collect();
+        if let Some(callee) = &step.callee {
+            statements.push(self.call(owner, step, callee, usage));
+            return statements;
+        }
+        let resolved = resolve(owner.id, step, self.catalog, self.config);
+        usage.unverified += resolved.unverified;
+        let timeout = statement::stated_timeout(&step.primitive).max(timing.timeout);
+        match resolved.elements.is_empty() {
+            true => statements.extend(inline(step, &resolved, timeout, owner.context)),
+            false => statements.push(self.through_method(owner, step, &resolved, timeout, usage)),
+        }
+        statements
+    }
+
+    fn through_method(
+        &mut self,
+        owner: Owner,
+        step: &Step,
+        resolved: &Resolved,
+        timeout: Option<u32>,
+        usage: &mut Usage,
+    ) -> Stmt {
+        let module = match &resolved.elements[0].source {
+            Source::Catalog(id) => id.module(),
+            _ => owner.module,
+        };
+        let provisional = resolved.unverified > 0;
+        let names: Vec<String> =
+            resolved.elements.iter().map(|found| self.locator(module, found, provisional, usage)).collect();
+        let hover = resolved.elements[0].element.hover.as_ref();
+        let variables = value::variables(resolved.elements.iter().map(|found| &found.element.locator).chain(hover));
+        let arguments = statement::arguments(step, owner.context);
+
+        let object = object_name(module);
+        let reach = |(name, found): (&String, &Located)| {
+            let passed =
+                value::variables([&found.element.locator]).into_iter().map(|v| value::variable(v, Context::Member));
+            Expr::word(&object).method(name, std::iter::once(page()).chain(passed).collect::<Vec<_>>())
+        };
+        let mut elements = names.iter().zip(&resolved.elements).map(reach);
+        let operands = Operands {
+            element: elements.next(),
+            drop_target: elements.next(),
+            arguments: arguments.iter().map(|argument| Expr::word(argument.name)).collect(),
+            ..operands(resolved, timeout, Context::Member)
+        };
+        let wanted_name = method_name(&step.primitive, &names[0], statement::looks_for_text(&step.primitive));
+        let key = method_key(&wanted_name, &step.primitive, &names[1..], &operands);
+        let name = self.add(module, Draft { key, wanted_name, provisional, debt: None }, usage, || {
+            let values =
+                arguments.iter().map(|argument| Param::Named(argument.name.into(), Some(argument.type_name.into())));
+            let params = parameters(&variables).into_iter().chain(values).collect();
+            Function { is_async: true, params, body: Body::Block(statement::perform(&step.primitive, &operands)) }
+        });
+        let passed = variables.iter().map(|variable| value::variable(variable, owner.context));
+        let args = std::iter::once(page()).chain(passed).chain(arguments.into_iter().map(|argument| argument.value));
+        Expr::word(object).method(&name, args.collect::<Vec<_>>()).await_stmt()
+    }
+
+    /// The name of the member that returns this locator.
+    fn locator(&mut self, module: &str, found: &Located, provisional: bool, usage: &mut Usage) -> String {
+        let mut locator = &found.element.locator;
+        let fingerprint = || digest(&serde_json::to_string(&found.element.locator).unwrap_or_default());
+        let (key, wanted_name, provisional) = match &found.source {
+            Source::Catalog(id) if id.module() == module => (element_key(id.member()), id.member(), false),
+            Source::Catalog(id) => (element_key(&id.0), id.member(), false),
+            Source::Absence(name) => (format!("absent {}", fingerprint()), name.as_str(), provisional),
+            Source::Words(name) => match self.namesake(module, name, locator) {
+                Some(grounded) => {
+                    locator = grounded;
+                    (element_key(name), name.as_str(), false)
+                }
+                None => (format!("{DEFAULT_KEY}{}", fingerprint()), name.as_str(), true),
+            },
+        };
+        let attribute = &self.config.settings.selector_policy.test_id_attribute;
+        let debt = locator.uses_css().then(|| format!("request {attribute} for {wanted_name}"));
+        self.add(module, Draft { key, wanted_name: wanted_name.to_owned(), provisional, debt }, usage, || Function {
+            is_async: false,
+            params: parameters(&value::variables([locator])),
+            body: Body::Expr(value::locator(locator, Context::Member)),
+        })
+    }
+
+    /// What another Journey grounded under the same name and words: a better default than any from words alone.
+    fn namesake(&self, module: &str, name: &str, default: &Locator) -> Option<&'a Locator> {
+        let words = |locator: &Locator| -> Vec<String> {
+            let mut all: Vec<_> =
+                locator.segments().into_iter().filter_map(Segment::text).map(|text| fold(&text.to_string())).collect();
+            all.dedup();
+            all
+        };
+        let grounded = &self.catalog.elements.get(module)?.get(name)?.locator;
+        (words(grounded) == words(default)).then_some(grounded)
+    }
+
+    fn add(&mut self, module: &str, draft: Draft, usage: &mut Usage, function: impl FnOnce() -> Function) -> String {
+        let name = self.module(module).add(draft, function);
+        usage.members.insert(format!("{module}.{name}"));
+        if !usage.modules.contains(module) {
+            usage.modules.insert(module.to_owned());
+            usage.objects.insert(object_name(module), module_path(module, &self.config.settings));
+        }
+        name
+    }
+
+    fn call(&mut self, owner: Owner, step: &Step, callee: &Callee, usage: &mut Usage) -> Stmt {
+        match callee {
+            Callee::Flow { name, actor } => {
+                self.call_flow(name, actor.as_deref(), call_arguments(step, owner.context), usage)
+            }
+            Callee::HandWritten { path, .. } => {
+                if let Primitive::CallModule { module, .. } = &step.primitive {
+                    usage.objects.insert(module.clone(), path.clone());
+                }
+                call_hand_written(step, owner.context)
+            }
+            Callee::StoredSession => resume(owner.session),
+        }
+    }
+
+    pub(super) fn call_flow(
+        &mut self,
+        name: &str,
+        actor: Option<&str>,
+        arguments: Vec<Expr>,
+        usage: &mut Usage,
+    ) -> Stmt {
+        let flow = self.flow(name);
+        let mut args = vec![page()];
+        args.extend(flow.takes_actor.then(|| actor_named(actor)));
+        args.extend(flow.takes_run_id.then(|| Expr::word("runId")));
+        args.extend(arguments);
+        usage.modules.extend(flow.usage.modules);
+        usage.members.extend(flow.usage.members);
+        usage.objects.extend(flow.usage.objects);
+        usage.unverified += flow.usage.unverified;
+        Expr::word(object_name(&naming::flow_module(name))).method(method_of(name), args).await_stmt()
+    }
+
+    fn flow(&mut self, name: &str) -> FlowMethod {
+        let (None, Some(flow)) = (self.flow_methods.get(name), self.flows.get(name)) else {
+            return self.flow_methods.get(name).cloned().unwrap_or_default();
+        };
+        let module = naming::flow_module(name);
+        let owner = Owner { id: name, module: &module, session: &Session::Fresh, context: Context::Flow };
+        let mut usage = Usage::default();
+        let mut body = Vec::new();
+        for (step, listeners) in flow.steps.iter().zip(statement::listeners(&flow.steps, Context::Flow)) {
+            body.extend(listeners);
+            body.extend(self.step(owner, step, &mut usage));
+        }
+        let mentions = Mentions::of(&body);
+        let (takes_actor, takes_run_id) = (mentions.has("actor"), mentions.has("runId"));
+        let mut params = parameters(&[]);
+        params.extend(takes_actor.then(|| Param::Named("actor".into(), Some("Actor".into()))));
+        params.extend(takes_run_id.then(|| string_parameter(&Variable::RunId, Context::Flow)));
+        params.extend(flow.params.iter().map(|name| string_parameter(&Variable::Data(name.clone()), Context::Flow)));
+        let draft =
+            Draft { key: flow_key(name), wanted_name: method_of(name).to_owned(), provisional: false, debt: None };
+        self.add(&module, draft, &mut usage, || Function { is_async: true, params, body: Body::Block(body) });
+        let method = FlowMethod { takes_actor, takes_run_id, usage };
+        self.flow_methods.insert(name.to_owned(), method.clone());
+        method
+    }
+}
+
+fn flow_key(name: &str) -> String {
+    format!("flow {name}")
+}
+
+fn method_of(flow: &str) -> &str {
+    flow.split_once('.').map_or(flow, |(_, method)| method)
+}
+
+/// Steps share a method when all but their values are the same. A wait that healing adds must not rename it.
+fn method_key(wanted_name: &str, primitive: &Primitive, more_elements: &[String], operands: &Operands) -> String {
+    let mut key = [&[format!("method {wanted_name}")], more_elements].concat().join(" ");
+    if let Primitive::Expect { check: crate::ir::Check::Value(value), .. } = primitive {
+        let comparison = format!(" {:?}", value.comparison);
+        let is_plain = matches!(value.comparison, crate::ir::Comparison::Equals | crate::ir::Comparison::Contains);
+        key += if is_plain && !value.negated { "" } else { &comparison };
+    }
+    key += if operands.partial { " partial" } else { "" };
+    key + &operands.timeout.map_or(String::new(), |ms| format!(" {ms}ms"))
+}
+
+fn parameters(variables: &[&Variable]) -> Vec<Param> {
+    let strings = variables.iter().map(|variable| string_parameter(variable, Context::Member));
+    std::iter::once(Param::Named("page".into(), Some("Page".into()))).chain(strings).collect()
+}
+
+fn string_parameter(variable: &Variable, context: Context) -> Param {
+    Param::Named(value::parameter(variable, context), Some("string".into()))
+}
+
+fn operands(resolved: &Resolved, timeout: Option<u32>, context: Context) -> Operands {
+    let first = resolved.elements.first().map(|found| &found.element);
+    Operands {
+        hover: first.and_then(|element| element.hover.as_ref()).map(|place| value::locator(place, context)),
+        widget: first.map(|element| element.widget).unwrap_or_default(),
+        partial: resolved.partial,
+        route: resolved.route.clone(),
+        timeout,
+        ..Operands::default()
+    }
+}
+
+/// A step with its locators and values written in place, as the walk runs every step.
+pub fn inline(step: &Step, resolved: &Resolved, timeout: Option<u32>, context: Context) -> Vec<Stmt> {
+    let mut elements = resolved.elements.iter().map(|found| value::locator(&found.element.locator, context));
+    let operands = Operands {
+        element: elements.next(),
+        drop_target: elements.next(),
+        arguments: statement::arguments(step, context).into_iter().map(|argument| argument.value).collect(),
+        ..operands(resolved, timeout, context)
+    };
+    statement::perform(&step.primitive, &operands)
+}
+
+fn actor_named(name: Option<&str>) -> Expr {
+    name.map_or_else(|| Expr::word("actor"), |name| helper("actorNamed", [Expr::str(name)]))
+}
+
+fn call_arguments(step: &Step, context: Context) -> Vec<Expr> {
+    let Primitive::CallModule { args, .. } = &step.primitive else { return Vec::new() };
+    args.iter().map(|text| value::text(text, context)).collect()
+}
+
+pub fn call_hand_written(step: &Step, context: Context) -> Stmt {
+    let (Primitive::CallModule { module, method, .. }, Some(Callee::HandWritten { takes_actor, actor, .. })) =
+        (&step.primitive, &step.callee)
+    else {
+        return Stmt::Blank;
+    };
+    let first = std::iter::once(page()).chain(takes_actor.then(|| actor_named(actor.as_deref())));
+    Expr::word(module).method(method, first.chain(call_arguments(step, context)).collect::<Vec<_>>()).await_stmt()
+}
+
+/// "Log in", for an actor who is logged in already.
+pub fn resume(session: &Session) -> Stmt {
+    let path = match session {
+        Session::Saved(path) | Session::Supplied(path) => path.as_str(),
+        Session::Fresh => "",
+    };
+    ts::Expr::word("sessions").method("resume", [page(), Expr::str(path)]).await_stmt()
+}

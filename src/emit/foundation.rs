@@ -1,0 +1,59 @@
+//! The helpers that generated code calls. They are copied into the user's project, and owe nothing to this package.
+
+macro_rules! files {
+    ($($name:literal),* $(,)?) => { &[$(($name, include_str!(concat!("foundation/", $name)))),*] };
+}
+
+/// Each file's name and text.
+pub const FILES: &[(&str, &str)] = files![
+    "auth.ts",
+    "browser.ts",
+    "cases.ts",
+    "checks.ts",
+    "controls.ts",
+    "data.ts",
+    "dialogs.ts",
+    "downloads.ts",
+    "evidence.ts",
+    "fixtures.ts",
+    "frames.ts",
+    "nav.ts",
+    "selectors.ts",
+    "tabs.ts",
+    "waits.ts",
+];
+
+/// What generated code may import, and from which module.
+pub const EXPORTS: &[(&str, &str)] = &[
+    ("actorNamed", "auth"),
+    ("anyControl", "selectors"),
+    ("anyField", "selectors"),
+    ("bestEffort", "cases"),
+    ("checks", "checks"),
+    ("controls", "controls"),
+    ("dialogs", "dialogs"),
+    ("downloads", "downloads"),
+    ("endingWith", "selectors"),
+    ("fillIn", "cases"),
+    ("sessions", "cases"),
+    ("startingWith", "selectors"),
+    ("tabs", "tabs"),
+    ("urls", "nav"),
+    ("waits", "waits"),
+    ("wholeName", "selectors"),
+    ("wholeWords", "selectors"),
+];
+
+pub fn path(modules_dir: &str, module: &str) -> String {
+    crate::source::path::join(modules_dir, &format!("foundation/{module}.ts"))
+}
+
+/// Whether generated code uses this name for something of its own.
+pub fn is_taken(name: &str) -> bool {
+    const LOCALS: &[&str] = &["page", "actor", "runId", "data", "name", "row", "rows", "test", "expect"];
+    const PARAMETERS: &[&str] = &["value", "option", "files", "key", "text", "count", "structure"];
+    crate::ts::is_reserved(name)
+        || LOCALS.contains(&name)
+        || PARAMETERS.contains(&name)
+        || EXPORTS.iter().any(|(export, _)| *export == name)
+}

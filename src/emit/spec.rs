@@ -1,0 +1,244 @@
+//! A plan to a spec file, which calls modules and holds no locator.
+
+use super::emitter::{Emitter, Owner, Usage};
+use super::imports::Mentions;
+use super::site::{Site, SiteKind};
+use super::statement;
+use super::value::{Context, helper, page};
+use crate::config::{Settings, TagStyle};
+use crate::ir::{Flow, Plan, Section, Session, Step};
+use crate::locate::naming;
+use crate::source::path;
+use crate::ts::{BlockFile, Expr, Param, Stmt};
+
+#[derive(Clone, Debug)]
+pub struct Spec {
+    pub path: String,
+    pub file: BlockFile,
+    pub test_count: usize,
+    /// One for each leaf statement, in the order of the file.
+    pub sites: Vec<Site>,
+    /// The keys of the feature and flow modules that it calls.
+    pub modules: Vec<String>,
+    /// The members that it needs, as `scope.module.member`.
+    pub members: Vec<String>,
+    pub foundation: Vec<String>,
+    /// The files of the hand-written modules that it calls.
+    pub hand_written: Vec<String>,
+    /// How many targets have a default locator, which no page has confirmed.
+    pub unverified: usize,
+}
+
+pub fn spec_path(id: &str, scope: &str, tier: &str, settings: &Settings) -> String {
+    let name = settings.naming.journey_test_file.replace("{id}", id).replace("{scope}", scope).replace("{tier}", tier);
+    path::join(&settings.paths.journey_test_dir, &name)
+}
+
+pub fn spec(emitter: &mut Emitter, plan: &Plan) -> Spec {
+    let settings = &emitter.config.settings;
+    let module = naming::default_module(plan);
+    let owner = Owner { id: &plan.id, module: &module, session: &plan.session, context: Context::Test };
+    for declared in &plan.modules {
+        emitter.module(&format!("{}.{declared}", plan.scope));
+    }
+    let mut writer = Writer { emitter, settings, plan, owner, usage: Usage::default(), sites: Vec::new() };
+    let statements = writer.describe();
+    let Writer { usage, sites, .. } = writer;
+
+    let path = spec_path(&plan.id, &plan.scope, &plan.tier, settings);
+    let mentions = Mentions::of(&statements);
+    let (imports, foundation) = (mentions.imports(&path, &usage.objects, settings), mentions.foundation());
+    let header = vec![format!("Generated from {}. Edit the Journey, or add code outside the markers.", plan.file)];
+    let generated: Vec<String> = usage.modules.iter().map(|key| super::module_path(key, settings)).collect();
+    Spec {
+        path,
+        file: BlockFile { header, imports, id: plan.id.clone(), statements },
+        test_count: plan.rows.len().max(1) * (1 + plan.negative_cases.len()),
+        sites,
+        modules: usage.modules.into_iter().collect(),
+        members: usage.members.into_iter().collect(),
+        foundation,
+        hand_written: usage.objects.into_values().filter(|file| !generated.contains(file)).collect(),
+        unverified: usage.unverified,
+    }
+}
+
+/// The test of the setup project that logs an actor in, and stores the session at `state`.
+pub fn login_setup(emitter: &mut Emitter, actor: &str, state: &str) -> (String, BlockFile) {
+    let settings = &emitter.config.settings;
+    let path = path::join(&settings.paths.journey_test_dir, &format!("{}.login.setup.ts", slug(actor)));
+    let mut usage = Usage::default();
+    let body = vec![
+        emitter.call_flow(Flow::LOGIN, None, Vec::new(), &mut usage),
+        Expr::word("sessions").method("expectSaved", [page(), Expr::str(state)]).await_stmt(),
+    ];
+    // A trace would hold the password.
+    let options = Expr::object([("actorName", Expr::str(actor)), ("trace", Expr::str("off"))]);
+    let statements = vec![
+        Stmt::Expr(test().method("use", [options])),
+        Stmt::Blank,
+        Stmt::Expr(test().call([Expr::str(format!("Log in as {actor}")), with_fixtures(body)])),
+    ];
+    let imports = Mentions::of(&statements).imports(&path, &usage.objects, settings);
+    let header = vec![format!("Generated from the flow {}. It runs once, in the setup project.", Flow::LOGIN)];
+    (path, BlockFile { header, imports, id: format!("login-{}", slug(actor)), statements })
+}
+
+pub fn slug(text: &str) -> String {
+    crate::locate::words::tokens(text).join("-")
+}
+
+struct Writer<'a, 'b> {
+    emitter: &'a mut Emitter<'b>,
+    settings: &'a Settings,
+    plan: &'a Plan,
+    owner: Owner<'a>,
+    usage: Usage,
+    sites: Vec<Site>,
+}
+
+impl Writer<'_, '_> {
+    fn describe(&mut self) -> Vec<Stmt> {
+        let plan = self.plan;
+        let mut body = vec![Stmt::Expr(test().method("use", [self.options()])), Stmt::Blank];
+        let tests = self.tests();
+        body.extend(if plan.rows.is_empty() { tests } else { self.for_each_row(tests) });
+        let title = format!("{} {}", plan.id, plan.title);
+        let args = match self.settings.generation.tag_style {
+            TagStyle::TitleTokens => vec![Expr::str(format!("{title} {}", plan.tags.join(" "))), sync_arrow(body)],
+            TagStyle::DetailsObject => {
+                let tags = Expr::Array(plan.tags.iter().map(Expr::str).collect());
+                vec![Expr::str(title), Expr::object([("tag", tags)]), sync_arrow(body)]
+            }
+        };
+        vec![Stmt::Expr(test().method("describe", args))]
+    }
+
+    fn options(&self) -> Expr {
+        let mut options = vec![("actorName".to_owned(), Expr::str(&self.plan.actor))];
+        if let Session::Saved(state) | Session::Supplied(state) = &self.plan.session {
+            options.push(("storageState".to_owned(), Expr::str(state)));
+        }
+        if !self.settings.generation.include_aria_snapshots_on_failure {
+            options.push(("ariaSnapshotOnFailure".to_owned(), Expr::word(false)));
+        }
+        Expr::Object(options)
+    }
+
+    fn for_each_row(&self, tests: Vec<Stmt>) -> Vec<Stmt> {
+        let row = |values: &[(String, crate::ir::Text)]| {
+            Expr::Object(values.iter().map(|(column, cell)| (column.clone(), Expr::str(cell.to_string()))).collect())
+        };
+        let rows = Expr::Object(self.plan.rows.iter().map(|each| (each.name.clone(), row(&each.values))).collect());
+        let binding = match Mentions::of(&tests).has("data") {
+            true if self.rows_hold_variables() => "[name, row]",
+            true => "[name, data]",
+            false => "[name]",
+        };
+        let name = Expr::Template(vec![crate::ts::TemplatePart::Expr(Expr::word("name"))]);
+        let each = Stmt::Expr(test().method("describe", [name, sync_arrow(tests)]));
+        let entries = Expr::word("Object").method("entries", [Expr::word("rows")]);
+        vec![Stmt::Const("rows".into(), rows), Stmt::Blank, Stmt::ForOf(binding.into(), entries, vec![each])]
+    }
+
+    fn rows_hold_variables(&self) -> bool {
+        self.plan.rows.iter().flat_map(|row| &row.values).any(|(_, cell)| cell.as_literal().is_none())
+    }
+
+    fn tests(&mut self) -> Vec<Stmt> {
+        let plan = self.plan;
+        let mut statements = self.cleanup();
+        let cases = plan.negative_cases.iter().map(|case| (&case.title, &case.sections));
+        for (title, sections) in std::iter::once((&plan.title, &plan.sections)).chain(cases) {
+            // A title that starts with "test" reads as a slip to linters.
+            let prefix =
+                if title.to_lowercase().starts_with("test") { format!("{}: ", plan.id) } else { String::new() };
+            let body = self.sections(sections);
+            statements.extend((!statements.is_empty()).then_some(Stmt::Blank));
+            statements.push(Stmt::Expr(test().call([Expr::str(prefix + title), self.test_function(body)])));
+        }
+        statements
+    }
+
+    fn cleanup(&mut self) -> Vec<Stmt> {
+        let steps = &self.plan.cleanup;
+        if steps.is_empty() {
+            return Vec::new();
+        }
+        let mut body = self.steps("Clean-up", steps, &mut statement::listeners(steps, Context::Test).into_iter());
+        if !self.plan.cleanup_required {
+            body = vec![helper("bestEffort", [Expr::async_arrow(Vec::new(), body)]).await_stmt()];
+        }
+        vec![Stmt::Expr(test().method("afterEach", [self.test_function(body)]))]
+    }
+
+    fn test_function(&self, mut body: Vec<Stmt>) -> Expr {
+        if self.rows_hold_variables() && Mentions::of(&body).has("data") {
+            let filled = helper("fillIn", ["row", "runId", "actor"].map(Expr::word));
+            body.splice(0..0, [Stmt::Const("data".into(), filled), Stmt::Blank]);
+        }
+        with_fixtures(body)
+    }
+
+    fn sections(&mut self, sections: &[Section]) -> Vec<Stmt> {
+        let all = sections.iter().flat_map(|section| &section.steps);
+        let mut listeners = statement::listeners(all, Context::Test).into_iter();
+        let mut statements = Vec::new();
+        for section in sections {
+            let body = self.steps(&section.id, &section.steps, &mut listeners);
+            let title = if section.title.is_empty() {
+                section.id.clone()
+            } else {
+                format!("{}: {}", section.id, section.title)
+            };
+            statements.extend((!statements.is_empty()).then_some(Stmt::Blank));
+            if self.settings.generation.use_test_steps {
+                statements
+                    .push(test().method("step", [Expr::str(title), Expr::async_arrow(Vec::new(), body)]).await_stmt());
+            } else {
+                statements.push(Stmt::Comment(title));
+                statements.extend(body);
+            }
+            // Nothing after a blocked step can run.
+            if section.steps.iter().any(Step::is_blocked) {
+                break;
+            }
+        }
+        statements
+    }
+
+    fn steps(&mut self, criterion: &str, steps: &[Step], listeners: &mut impl Iterator<Item = Vec<Stmt>>) -> Vec<Stmt> {
+        let mut statements = Vec::new();
+        for (step, mut own) in steps.iter().zip(listeners) {
+            own.extend(self.emitter.step(self.owner, step, &mut self.usage));
+            let site = Site::new(step, criterion);
+            let before = Site { kind: SiteKind::Wait, ..site.clone() };
+            self.sites.extend(std::iter::repeat_n(before, own.len() - 1).chain([site]));
+            statements.extend(own);
+            if step.is_blocked() {
+                break;
+            }
+        }
+        statements
+    }
+}
+
+fn test() -> Expr {
+    Expr::word("test")
+}
+
+fn sync_arrow(body: Vec<Stmt>) -> Expr {
+    Expr::Arrow(Box::new(crate::ts::Function {
+        is_async: false,
+        params: Vec::new(),
+        body: crate::ts::Body::Block(body),
+    }))
+}
+
+/// A test function that takes the fixtures that its body uses.
+fn with_fixtures(body: Vec<Stmt>) -> Expr {
+    let mentions = Mentions::of(&body);
+    let used: Vec<String> =
+        ["page", "actor", "runId"].into_iter().filter(|name| mentions.has(name)).map(Into::into).collect();
+    Expr::async_arrow((!used.is_empty()).then_some(Param::Destructured(used)).into_iter().collect(), body)
+}

@@ -1,0 +1,144 @@
+//! A whole Journey as ordered steps.
+
+use std::collections::BTreeMap;
+
+use super::{Primitive, Text};
+use crate::source::Span;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Plan {
+    pub id: String,
+    pub title: String,
+    /// The Journey's path.
+    pub file: String,
+    pub tier: String,
+    pub scope: String,
+    pub actor: String,
+    pub tags: Vec<String>,
+    /// The last part of each feature module that the Journey declares.
+    pub modules: Vec<String>,
+    pub session: Session,
+    /// Prerequisites, set-up, the criteria, then the completion signals.
+    pub sections: Vec<Section>,
+    pub cleanup: Vec<Step>,
+    pub cleanup_required: bool,
+    pub rows: Vec<Row>,
+    pub negative_cases: Vec<Case>,
+}
+
+/// The browser state that a test starts from.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub enum Session {
+    #[default]
+    Fresh,
+    /// Saved at this path by the setup project.
+    Saved(String),
+    /// Put at this path by a person.
+    Supplied(String),
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Section {
+    pub id: String,
+    pub title: String,
+    pub steps: Vec<Step>,
+}
+
+/// A further test of the same Journey.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Case {
+    pub title: String,
+    pub sections: Vec<Section>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Row {
+    pub name: String,
+    pub values: Vec<(String, Text)>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Step {
+    pub primitive: Primitive,
+    pub origin: Origin,
+    /// Criterion, kind of action, target words and occurrence: what a binding is keyed by.
+    pub key: String,
+    /// What a `CallModule` turned out to call.
+    pub callee: Option<Callee>,
+}
+
+/// The sentence that a step came from.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Origin {
+    pub file: String,
+    pub span: Span,
+    pub sentence: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Callee {
+    /// `actor` is set by "log in as" someone other than the Journey's actor.
+    Flow {
+        name: String,
+        actor: Option<String>,
+    },
+    HandWritten {
+        path: String,
+        takes_actor: bool,
+        actor: Option<String>,
+    },
+    /// "Log in" by an actor whose session is stored already.
+    StoredSession,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Flow {
+    pub params: Vec<String>,
+    pub steps: Vec<Step>,
+}
+
+/// By `module.method`. No flow calls itself, however indirectly.
+pub type Flows = BTreeMap<String, Flow>;
+
+impl Plan {
+    /// The steps of the main test, in the order in which they run.
+    pub fn steps(&self) -> impl Iterator<Item = &Step> {
+        self.sections.iter().flat_map(|section| &section.steps).chain(&self.cleanup)
+    }
+
+    /// Every step that a run of the main test performs, with the Journey or flow that owns its bindings.
+    pub fn steps_with_flows<'a>(&'a self, flows: &'a Flows) -> Vec<(&'a str, &'a Step)> {
+        let mut all: Vec<(&str, &Step)> = self.steps().map(|step| (self.id.as_str(), step)).collect();
+        let mut called: Vec<&str> = Vec::new();
+        let mut pending: Vec<&str> = all.iter().filter_map(|(_, step)| step.flow()).collect();
+        if matches!(self.session, Session::Saved(_)) {
+            pending.push(Flow::LOGIN);
+        }
+        while let Some(name) = pending.pop() {
+            if let Some(flow) = flows.get(name).filter(|_| !called.contains(&name)) {
+                called.push(name);
+                all.extend(flow.steps.iter().map(|step| (name, step)));
+                pending.extend(flow.steps.iter().filter_map(Step::flow));
+            }
+        }
+        all
+    }
+}
+
+impl Flow {
+    pub const LOGIN: &str = "auth.login";
+}
+
+impl Step {
+    /// The name of the flow that it calls.
+    pub fn flow(&self) -> Option<&str> {
+        match &self.callee {
+            Some(Callee::Flow { name, .. }) => Some(name),
+            _ => None,
+        }
+    }
+
+    pub fn is_blocked(&self) -> bool {
+        matches!(self.primitive, Primitive::Blocked { .. })
+    }
+}

@@ -1,0 +1,245 @@
+//! The selector catalog: what grounding learnt, committed like a lockfile.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::stored;
+use crate::ir::{Locator, Pattern, Segment, Text};
+use crate::source::{Diagnostic, SourceFile};
+
+const VERSION: u32 = 1;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Catalog {
+    /// By Journey or flow, then by the step's key.
+    pub bindings: BTreeMap<String, BTreeMap<String, Binding>>,
+    /// By module (`scope.module`), then by member name.
+    pub elements: BTreeMap<String, BTreeMap<String, Element>>,
+    /// Waits that healing added, keyed like `bindings`.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub timing: BTreeMap<String, BTreeMap<String, Timing>>,
+    /// Locators that people list, by group and name, as `{ strategy, role, name, … }`.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub entries: BTreeMap<String, BTreeMap<String, Value>>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub scanned: Scanned,
+}
+
+/// What the words of one step turned out to mean.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Binding {
+    /// The words only describe a place, so the check reads the whole page.
+    WholePage,
+    /// A page that is named in words.
+    Route(String),
+    /// A field of whose value the check names only a part.
+    PartOf(ElementId),
+    #[serde(untagged)]
+    Element(ElementId),
+}
+
+/// `scope.module.member`
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct ElementId(pub String);
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Element {
+    pub locator: Locator,
+    /// Where it was seen, without the origin and with record ids masked.
+    #[serde(default)]
+    pub route: String,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub widget: Widget,
+    /// What to hover over for the element to show.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub hover: Option<Locator>,
+}
+
+/// How an element has to be worked.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Widget {
+    #[default]
+    Plain,
+    /// An `input` or a `textarea` that takes text.
+    Input,
+    /// An area that takes text and has no `value`.
+    RichText,
+    /// A `select`, a custom dropdown or a radio group.
+    Choice,
+    /// A checkbox or a switch that is worked through its label, or that changes after a delay.
+    Switch,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Timing {
+    /// Wait for the page to settle before the step.
+    #[serde(skip_serializing_if = "is_default")]
+    pub settle: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub timeout: Option<u32>,
+}
+
+/// What `catalog generate` found in the app's source.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Scanned {
+    pub test_ids: BTreeMap<String, ScannedTestId>,
+    /// Each path, and the file that declares it.
+    pub routes: BTreeMap<String, String>,
+    /// From existing tests, by `module.member`.
+    pub locators: BTreeMap<String, Locator>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct ScannedTestId {
+    pub file: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub role: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub text: Option<String>,
+}
+
+pub(super) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
+impl Catalog {
+    pub fn parse(file: &SourceFile) -> Result<Self, Diagnostic> {
+        stored::parse(file, VERSION)
+    }
+
+    pub fn to_text(&self) -> String {
+        stored::print(self, VERSION, 3)
+    }
+
+    /// A binding whose element has been deleted from the file counts as none.
+    pub fn binding(&self, owner: &str, key: &str) -> Option<&Binding> {
+        let binding = self.bindings.get(owner)?.get(key)?;
+        binding.element().is_none_or(|id| self.element(id).is_some()).then_some(binding)
+    }
+
+    pub fn bind(&mut self, owner: &str, key: &str, binding: Binding) {
+        self.bindings.entry(owner.to_owned()).or_default().insert(key.to_owned(), binding);
+    }
+
+    pub fn element(&self, id: &ElementId) -> Option<&Element> {
+        self.elements.get(id.module())?.get(id.member())
+    }
+
+    pub fn timing(&self, owner: &str, key: &str) -> Timing {
+        self.timing.get(owner).and_then(|steps| steps.get(key)).copied().unwrap_or_default()
+    }
+
+    /// The entry for an element: the one that it has already, else a new one under a free name.
+    pub fn add_element(&mut self, module: &str, wanted_name: &str, element: Element) -> ElementId {
+        let members = self.elements.entry(module.to_owned()).or_default();
+        let known = members.iter().find(|(_, known)| **known == element).map(|(name, _)| name.clone());
+        let name = known.unwrap_or_else(|| super::naming::free_name(wanted_name, |name| members.contains_key(name)));
+        members.insert(name.clone(), element);
+        ElementId::new(module, &name)
+    }
+
+    /// The locators that people listed or that a scan found, each with its name.
+    pub fn known_locators(&self) -> Vec<(&str, Locator)> {
+        let listed = self.entries.values().flatten();
+        let listed = listed.filter_map(|(name, entry)| Some((name.as_str(), listed_segment(entry)?.into())));
+        let scanned = self.scanned.locators.iter();
+        listed.chain(scanned.map(|(id, locator)| (id.rsplit('.').next().unwrap_or(id), locator.clone()))).collect()
+    }
+}
+
+fn listed_segment(entry: &Value) -> Option<Segment> {
+    let strategy = entry["strategy"].as_str()?;
+    let value = entry[strategy].as_str().or(entry["value"].as_str()).or(entry["selector"].as_str())?;
+    let pattern = |text: &str| match text.strip_prefix('/').and_then(|rest| rest.rsplit_once('/')) {
+        Some((source, flags)) if flags.chars().all(|flag| "imsu".contains(flag)) => {
+            Pattern::Regex { source: source.to_owned(), flags: flags.to_owned() }
+        }
+        _ => Pattern::Exact(Text::literal(text)),
+    };
+    Some(match strategy.to_lowercase().as_str() {
+        "role" => Segment::Role {
+            role: value.to_owned(),
+            name: entry["name"].as_str().map(pattern),
+            level: entry["level"].as_u64().and_then(|level| level.try_into().ok()),
+        },
+        "label" => Segment::Label(pattern(value)),
+        "placeholder" => Segment::Placeholder(pattern(value)),
+        "text" => Segment::Text(pattern(value)),
+        "testid" => Segment::TestId(Text::literal(value)),
+        "css" => Segment::Css(value.to_owned()),
+        _ => return None,
+    })
+}
+
+impl Binding {
+    pub fn element(&self) -> Option<&ElementId> {
+        match self {
+            Self::Element(id) | Self::PartOf(id) => Some(id),
+            Self::WholePage | Self::Route(_) => None,
+        }
+    }
+
+    /// The same binding, to another entry.
+    pub fn to(&self, id: ElementId) -> Self {
+        if matches!(self, Self::PartOf(_)) { Self::PartOf(id) } else { Self::Element(id) }
+    }
+}
+
+impl ElementId {
+    pub fn new(module: &str, member: &str) -> Self {
+        Self(format!("{module}.{member}"))
+    }
+
+    pub fn module(&self) -> &str {
+        self.0.rsplit_once('.').map_or("", |(module, _)| module)
+    }
+
+    pub fn member(&self) -> &str {
+        self.0.rsplit_once('.').map_or(&self.0, |(_, member)| member)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn parse(text: &str) -> Result<Catalog, Diagnostic> {
+        Catalog::parse(&SourceFile::new("catalog.json", text))
+    }
+
+    #[test]
+    fn what_is_written_reads_back() {
+        let name = Some(Pattern::Exact(Text::parse("Team {{runId}}")));
+        let row = Segment::Has(Segment::Text(Pattern::Words(Text::literal("a \"b\""))).into());
+        let locator = Locator(vec![Segment::role("row", None), row, Segment::role("link", name), Segment::Visible]);
+        let mut catalog = Catalog::default();
+        let id = catalog.add_element("auth.groups", "teamLink", Element { locator, ..Element::default() });
+        catalog.bind("JRN-1", "AC-1 click", Binding::Element(id.clone()));
+        catalog.bind("JRN-1", "AC-1 value", Binding::PartOf(id));
+        catalog.bind("JRN-1", "AC-1 text", Binding::WholePage);
+        assert_eq!(parse(&catalog.to_text()).unwrap(), catalog);
+    }
+
+    #[test]
+    fn listed_entries_are_read_and_kept() {
+        let text = r#"{ "version": "1.0", "generatedAt": "x",
+            "entries": { "forms": { "emailField": { "strategy": "label", "label": "Email" } } } }"#;
+        let catalog = parse(&parse(text).unwrap().to_text()).unwrap();
+        let label = Segment::Label(Pattern::Exact(Text::literal("Email")));
+        assert_eq!(catalog.known_locators(), [("emailField", label.into())]);
+    }
+
+    #[test]
+    fn a_newer_or_damaged_file_is_refused() {
+        assert!(parse(r#"{ "version": 2 }"#).unwrap_err().message.contains("format version 2"));
+        assert_eq!(parse("{\n<<<<<<< HEAD\n").unwrap_err().line, Some(2));
+    }
+}

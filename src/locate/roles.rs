@@ -1,0 +1,157 @@
+//! Families of ARIA roles, and the nouns that people use for them.
+
+use crate::ir::Target;
+
+pub const FIELDS: &[&str] = &["textbox", "searchbox", "combobox", "listbox", "spinbutton", "slider"];
+pub const TOGGLES: &[&str] = &["checkbox", "switch", "radio", "menuitemcheckbox", "menuitemradio"];
+pub const BUTTONS: &[&str] = &["button", "link", "menuitem", "tab", "option", "treeitem"];
+pub const ROWS: &[&str] = &["row", "listitem", "article", "treeitem"];
+pub const TABLES: &[&str] = &["table", "grid", "treegrid"];
+pub const DIALOGS: &[&str] = &["dialog", "alertdialog"];
+pub const TOASTS: &[&str] = &["alert", "status"];
+/// Parts of a page that tell one place from another.
+pub const LANDMARKS: &[&str] = &[
+    "dialog",
+    "alertdialog",
+    "alert",
+    "status",
+    "menu",
+    "menubar",
+    "listbox",
+    "toolbar",
+    "tablist",
+    "tabpanel",
+    "form",
+    "search",
+    "group",
+    "radiogroup",
+    "region",
+    "table",
+    "grid",
+    "treegrid",
+    "tree",
+    "navigation",
+    "complementary",
+    "banner",
+    "contentinfo",
+    "main",
+];
+
+const FIELD_NOUNS: &[&str] = &["field", "input", "box", "textarea", "text area", "editor", "picker"];
+const PICTURE_NOUNS: &[&str] = &["icon", "image", "logo", "picture", "avatar"];
+
+/// Nouns of place, the roles that they may have, and the words that stand for them in markup without roles.
+const PLACES: &[(&[&str], &[&str], &[&str])] = &[
+    (&["dialog", "alertdialog", "modal", "popup", "pop-up"], DIALOGS, &["dialog", "modal", "popup"]),
+    (
+        &["toast", "notification", "snackbar", "alert", "status"],
+        TOASTS,
+        &["toast", "notification", "snackbar", "alert"],
+    ),
+    (&["breadcrumb", "breadcrumbs"], &[], &["breadcrumb"]),
+    (&["header", "banner", "top bar", "app bar", "title bar"], &["banner"], &["header", "topbar", "navbar"]),
+    (&["footer", "contentinfo"], &["contentinfo"], &["footer"]),
+    (
+        &["sidebar", "side bar", "side menu", "side panel", "drawer", "complementary"],
+        &["complementary", "navigation", "menu"],
+        &["sidebar", "drawer"],
+    ),
+    (
+        &["menu", "navigation", "nav", "navbar", "menubar"],
+        &["menu", "menubar", "navigation", "listbox"],
+        &["menu", "nav", "navbar"],
+    ),
+    (
+        &["suggestion", "suggestions", "dropdown", "listbox", "combobox"],
+        &["listbox", "menu"],
+        &["dropdown", "suggestion"],
+    ),
+    (&["table", "grid"], TABLES, &["table", "grid"]),
+    (&["list"], &["list", "listbox", "table", "grid", "treegrid", "tree"], &["list"]),
+    (&["form"], &["form", "search"], &["form"]),
+    (&["section", "region", "panel", "group", "area"], &["region", "group", "tabpanel", "complementary"], &[]),
+    (&["main", "content"], &["main"], &[]),
+];
+
+/// What a target's noun or role may be on a page.
+#[derive(Default)]
+pub struct Place<'a> {
+    pub roles: Vec<&'a str>,
+    pub markup_words: Vec<&'a str>,
+}
+
+pub fn place(target: &Target) -> Place<'_> {
+    if let Some(role) = target.hint.role.as_deref() {
+        return Place { roles: vec![role], markup_words: Vec::new() };
+    }
+    let noun = target.noun.as_deref();
+    let last_word = noun.and_then(|noun| noun.rsplit(' ').next());
+    let entry = |word: Option<&str>| PLACES.iter().find(|(nouns, ..)| word.is_some_and(|word| nouns.contains(&word)));
+    let known = entry(noun).or_else(|| entry(target.role.as_deref())).or_else(|| entry(last_word));
+    match known {
+        Some((_, roles, words)) => Place { roles: roles.to_vec(), markup_words: words.to_vec() },
+        None => Place { roles: target.role.as_deref().into_iter().collect(), markup_words: Vec::new() },
+    }
+}
+
+pub fn is_among(role: Option<&str>, family: &[&str]) -> bool {
+    role.is_some_and(|role| family.contains(&role))
+}
+
+fn noun_ends_with(target: &Target, nouns: &[&str]) -> bool {
+    let ends =
+        |noun: &str, last: &str| noun.strip_suffix(last).is_some_and(|rest| rest.is_empty() || rest.ends_with(' '));
+    target.noun.as_deref().is_some_and(|noun| nouns.iter().any(|last| ends(noun, last)))
+}
+
+pub fn names_field(target: &Target) -> bool {
+    match target.stated_role() {
+        Some(role) => FIELDS.contains(&role),
+        None => target.focused || target.hint.placeholder.is_some() || noun_ends_with(target, FIELD_NOUNS),
+    }
+}
+
+pub fn names_picture(target: &Target) -> bool {
+    target.stated_role().map_or_else(|| noun_ends_with(target, PICTURE_NOUNS), |role| role == "img")
+}
+
+pub fn names_row(target: &Target) -> bool {
+    match target.stated_role() {
+        Some(role) => ROWS.contains(&role),
+        None => noun_ends_with(target, &["row", "item", "entry", "card", "tile", "line", "record"]),
+    }
+}
+
+pub fn names_dialog(target: &Target) -> bool {
+    is_among(target.stated_role(), DIALOGS)
+}
+
+pub fn names_frame(target: &Target) -> bool {
+    target.role.as_deref() == Some("frame")
+}
+
+/// Whether the words only describe ("the counter", "the side menu"), as against naming what the page says.
+pub fn is_description(target: &Target) -> bool {
+    let plain = |name: &str| !name.chars().any(|letter| letter.is_uppercase() || letter.is_ascii_digit());
+    target.name.as_ref().is_none_or(|name| !target.quoted && name.as_literal().is_some_and(plain))
+}
+
+/// Whether a hint alone says how to find the element.
+pub fn is_pinned(target: &Target) -> bool {
+    let hint = &target.hint;
+    let texts = [&hint.test_id, &hint.label, &hint.placeholder, &hint.text];
+    hint.selector.is_some() || hint.name.is_some() || texts.iter().any(|text| text.is_some())
+}
+
+/// Whether a check on the target looks for visible text, as against a control.
+pub fn is_text(target: &Target) -> bool {
+    // A toast need not have a role, so only a hint can demand one.
+    let roleless = target.hint.role.is_none() && target.role.as_deref().is_none_or(|role| TOASTS.contains(&role));
+    target.name.is_some() && roleless && !is_pinned(target) && !names_field(target) && !names_picture(target)
+}
+
+/// Whether the target says nothing, and so means the page.
+pub fn is_page(target: &Target) -> bool {
+    let page_noun = target.noun.as_deref().is_none_or(|noun| matches!(noun, "page" | "screen"));
+    target.name.is_none() && target.stated_role().is_none() && page_noun && !target.focused && !is_pinned(target)
+}

@@ -1,0 +1,98 @@
+//! The values of variables during one run, and their removal from whatever is stored.
+
+use std::collections::BTreeMap;
+
+use crate::ir::{Text, Variable};
+
+#[derive(Clone, Debug, Default)]
+pub struct Values {
+    pub known: BTreeMap<Variable, String>,
+    /// Values that must never be stored, whichever variable holds them.
+    pub secrets: Vec<String>,
+}
+
+impl Values {
+    pub fn expand(&self, text: &Text) -> String {
+        text.expand(|variable| self.known.get(variable).cloned().unwrap_or_default())
+    }
+
+    /// A page's text with the run id, and the variables that the author's `words` use, put back as variables.
+    pub fn mask(&self, text: &str, words: Option<&Text>) -> Text {
+        let used = words.into_iter().flat_map(Text::variables).chain([&Variable::RunId]);
+        let mut values: Vec<(&Variable, &String)> = used.filter_map(|name| self.known.get_key_value(name)).collect();
+        values.retain(|(_, value)| !value.is_empty());
+        values.sort_by_key(|(_, value)| std::cmp::Reverse(value.len()));
+        let (mut masked, mut rest) = (Text::default(), text);
+        while let Some(letter) = rest.chars().next() {
+            let starts = |value: &str| rest.get(..value.len()).is_some_and(|start| start.eq_ignore_ascii_case(value));
+            let (length, variable) = match values.iter().find(|(_, value)| starts(value)) {
+                Some((variable, value)) => (value.len(), Some(*variable)),
+                None => (letter.len_utf8(), None),
+            };
+            match variable {
+                Some(variable) => masked.push_variable(variable.clone()),
+                None => masked.push_str(&rest[..length]),
+            }
+            rest = &rest[length..];
+        }
+        masked
+    }
+
+    pub fn holds_secret(&self, text: &str) -> bool {
+        self.secrets.iter().any(|secret| text.contains(secret))
+    }
+
+    /// Text for a fingerprint: the same in every run, and free of secrets.
+    pub fn redact(&self, text: &str) -> String {
+        let clean = self.secrets.iter().fold(text.to_owned(), |text, secret| text.replace(secret, "***"));
+        self.mask(&clean, None).to_string()
+    }
+
+    /// An address without its origin and query, and with record ids masked. A hash that routes is kept.
+    pub fn route(&self, address: &str) -> String {
+        let local = address.split_once("://").map_or(address, |(_, rest)| rest.find('/').map_or("/", |at| &rest[at..]));
+        let (path, hash) = local.split_once('#').unwrap_or((local, ""));
+        let masked = |path: &str| {
+            let parts = path.split(['?', ';']).next().unwrap_or_default().split('/');
+            parts
+                .map(|part| self.redact(part))
+                .map(|part| if is_record_id(&part) { ":id".into() } else { part })
+                .collect::<Vec<_>>()
+                .join("/")
+        };
+        let routes = hash.starts_with(['/', '!']) && hash.len() > 1;
+        masked(path) + &if routes { format!("#{}", masked(hash)) } else { String::new() }
+    }
+}
+
+fn is_record_id(part: &str) -> bool {
+    let digits = part.chars().filter(char::is_ascii_digit).count();
+    let is_hex = part.chars().all(|letter| letter.is_ascii_hexdigit() || letter == '-');
+    !part.is_empty()
+        && (digits == part.len() || digits >= 3 || (is_hex && part.len() >= 12) || (digits > 0 && part.len() >= 20))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn values() -> Values {
+        let known = [(Variable::RunId, "k3x9"), (Variable::Actor("name".into()), "Ada")];
+        Values { known: known.map(|(name, value)| (name, value.to_owned())).into(), secrets: vec!["hunter2".into()] }
+    }
+
+    #[test]
+    fn only_the_run_id_and_the_authors_variables_are_masked() {
+        assert_eq!(values().mask("Ada's team K3X9", None).to_string(), "Ada's team {{runId}}");
+        let words = Text::parse("{{actor.name}}");
+        assert_eq!(values().mask("Ada's team", Some(&words)).to_string(), "{{actor.name}}'s team");
+        assert_eq!(values().redact("pin hunter2"), "pin ***");
+    }
+
+    #[test]
+    fn a_route_has_no_origin_query_or_record_id() {
+        assert_eq!(values().route("http://host:81/users/12/edit?token=abc#top"), "/users/:id/edit");
+        assert_eq!(values().route("https://host/#/posts/6?filter=x"), "/#/posts/:id");
+        assert_eq!(values().route("/wiki/page-k3x9/v2"), "/wiki/page-{{runId}}/v2");
+    }
+}

@@ -1,0 +1,145 @@
+// Runs in the page. Lists its elements in the order of the document; `locate/page.rs` describes the fields.
+/* global roleOf, nameOf, labelOf, childrenOf, parentOf, squeeze */
+
+const MOST_ELEMENTS = 20_000;
+const LONGEST_TEXT = 400;
+const UNLISTED = ["head", "script", "style", "template", "noscript", "br", "datalist"];
+const UNTYPED = ["button", "checkbox", "file", "hidden", "image", "radio", "reset", "submit"];
+
+/** @typedef {Record<string, any>} Listed */
+
+/**
+ * What only a control has.
+ * @param {Element} element
+ * @param {Listed} listed
+ * @param {CSSStyleDeclaration} style
+ */
+function describeControl(element, listed, style) {
+  const input = /** @type {HTMLInputElement} */ (element);
+  const form = input.form;
+  listed.label = labelOf(element);
+  listed.placeholder = squeeze(element.getAttribute("placeholder") ?? element.getAttribute("aria-placeholder"));
+  listed.field = element.getAttribute("name");
+  listed.kind = element.matches("input, button") ? input.type : "";
+  listed.form = form ? `${form.getAttribute("id") ?? ""} ${form.getAttribute("action") ?? ""}`.trim() : "";
+  listed.disabled = element.matches(":disabled, [aria-disabled=true]");
+  listed.hasPopup = element.matches("[aria-haspopup]:not([aria-haspopup=false]), [aria-expanded]");
+  listed.pressable = element.hasAttribute("aria-pressed");
+  listed.colours = [style.backgroundColor, style.color];
+  listed.editable ||=
+    element.localName === "textarea" || (element.localName === "input" && !UNTYPED.includes(input.type));
+  if (listed.editable && input.type !== "password") listed.value = input.value;
+  if (listed.kind === "radio") listed.field = `${listed.field}=${input.value}`;
+  if (element instanceof HTMLSelectElement) {
+    listed.options = Array.from(element.options, (option) => squeeze(option.label)).slice(0, 500);
+    listed.value = Array.from(element.selectedOptions, (option) => squeeze(option.label)).join(", ");
+  }
+  if (listed.kind === "checkbox" || listed.kind === "radio")
+    listed.covered = listed.hidden || isCovered(element, style);
+}
+
+/**
+ * Whether a click at the element's middle would miss it, as with a checkbox that its label draws.
+ * @param {Element} element
+ * @param {CSSStyleDeclaration} style
+ */
+function isCovered(element, style) {
+  const { x, y, width, height } = element.getBoundingClientRect();
+  if (width <= 2 || height <= 2 || x + width < 0 || style.pointerEvents === "none") return true;
+  const top = /** @type {Document} */ (element.getRootNode()).elementFromPoint(x + width / 2, y + height / 2);
+  return top ? top !== element : style.opacity === "0";
+}
+
+/**
+ * @param {Element} element
+ * @param {CSSStyleDeclaration} style
+ * @param {Listed | undefined} parent
+ * @param {string} testIdAttribute
+ * @returns {Listed}
+ */
+function describe(element, style, parent, testIdAttribute) {
+  const role = roleOf(element);
+  const box = element.getBoundingClientRect();
+  const above = parentOf(element);
+  const boxless = style.display === "contents" || element.localName === "option";
+  const undrawn = parent?.undrawn || (!boxless && !element.checkVisibility());
+  /** @type {Listed} */
+  const listed = {
+    tag: element.localName,
+    role,
+    id: element.getAttribute("id"),
+    classes: Array.from(element.classList).slice(0, 12),
+    testId: element.getAttribute(testIdAttribute),
+    href: element.getAttribute("href"),
+    title: squeeze(element.getAttribute("title") ?? element.getAttribute("data-tooltip")),
+    alt: squeeze(element.getAttribute("alt")),
+    undrawn,
+    hidden: undrawn || style.visibility !== "visible" || (!boxless && (box.width === 0 || box.height === 0)),
+    inert: parent?.inert || element.getAttribute("aria-hidden") === "true" || element.hasAttribute("inert"),
+    clickable: element.hasAttribute("onclick") || (style.cursor === "pointer" && !parent?.pointer),
+    pointer: style.cursor === "pointer",
+    editable:
+      /** @type {HTMLElement} */ (element).isContentEditable &&
+      !(/** @type {HTMLElement} */ (above)?.isContentEditable),
+    prominent: Number(style.fontWeight) >= 600 || parseFloat(style.fontSize) >= 18,
+    floating: style.position === "fixed",
+    modal: element.matches(":modal, [aria-modal=true]"),
+    rect: [box.x + scrollX, box.y + scrollY, box.width, box.height].map(Math.round),
+  };
+  if (role === "heading") listed.level = Number(element.getAttribute("aria-level") ?? element.localName[1]) || 0;
+  const isControl =
+    listed.editable || listed.clickable || element.matches("a, button, input, select, textarea, [role]");
+  const isCell = ["cell", "gridcell", "row", "listitem", "list"].includes(role) && !element.hasAttribute("aria-label");
+  if (isControl || (role && !isCell) || element.matches("iframe, [aria-label]")) {
+    listed.name = isCell ? "" : nameOf(element, role).slice(0, LONGEST_TEXT);
+  }
+  if (isControl) describeControl(element, listed, style);
+  if (element.localName === "iframe") listed.field = element.getAttribute("name");
+  return listed;
+}
+
+/** @param {string} testIdAttribute */
+function observe(testIdAttribute) {
+  /** @type {Element[]} */
+  const elements = [];
+  /** @type {Listed[]} */
+  const nodes = [];
+  let focused = document.activeElement;
+  while (focused?.shadowRoot?.activeElement) focused = focused.shadowRoot.activeElement;
+
+  /**
+   * Returns the element's text.
+   * @param {Element} element
+   * @param {number} parent
+   * @returns {string}
+   */
+  function visit(element, parent) {
+    if (UNLISTED.includes(element.localName) || element.matches("input[type=hidden]")) return " ";
+    if (nodes.length >= MOST_ELEMENTS) return "";
+    const style = getComputedStyle(element);
+    const listed = describe(element, style, nodes[parent], testIdAttribute);
+    const index = nodes.push(Object.assign(listed, { parent, focused: element === focused })) - 1;
+    elements.push(element);
+    const isLeaf = ["svg", "textarea"].includes(listed.tag) || (listed.tag === "select" && listed.role === "combobox");
+    let text = "";
+    for (const child of isLeaf ? [] : childrenOf(element)) {
+      if (child instanceof Element) text += visit(child, index);
+      if (child.nodeType !== Node.TEXT_NODE) continue;
+      text += child.textContent;
+      listed.hasOwnText ||= /\S/.test(child.textContent ?? "");
+    }
+    const whole = squeeze(text);
+    listed.text = whole.length <= LONGEST_TEXT ? whole : "";
+    // A hidden element keeps its text, for it may show on hover, but adds none to a visible parent.
+    if (style.visibility !== "visible" || (listed.undrawn && !nodes[parent]?.undrawn)) return "";
+    return style.display === "inline" ? text : ` ${text} `;
+  }
+
+  const text = document.body ? squeeze(visit(document.body, -1)) : "";
+  /** @type {any} */ (window)[Symbol.for("artk.elements")] = elements;
+  const brief = (/** @type {string} */ key, /** @type {unknown} */ value) =>
+    value === false || value === "" || value === null || key === "pointer" || key === "undrawn" ? undefined : value;
+  return JSON.stringify({ url: location.href, title: document.title, text, nodes }, brief);
+}
+
+/** @type {any} */ (window)[Symbol.for("artk.observe")] = observe;

@@ -1,0 +1,108 @@
+// The browser's end of a walk. It observes and acts as `runner/walk/browser.rs` tells it to, and decides nothing.
+"use strict";
+
+const net = require("node:net");
+const path = require("node:path");
+const readline = require("node:readline");
+
+/** @typedef {import("@playwright/test").Page} Page */
+/** @typedef {import("@playwright/test").Locator} Locator */
+
+/** @type {new (...source: string[]) => (...args: unknown[]) => Promise<any>} */
+const AsyncFunction = Object.getPrototypeOf(async () => {}).constructor;
+
+class Driver {
+  /**
+   * @param {Page} page
+   * @param {Record<string, any>} scope What generated code has in reach: the fixtures, the helpers and the modules.
+   */
+  constructor(page, scope) {
+    this.page = page;
+    this.scope = scope;
+    this.settleMs = 10_000;
+  }
+
+  /**
+   * @param {string} code
+   * @param {object} data
+   */
+  evaluate(code, data) {
+    const reach = { ...this.scope, page: this.page, data };
+    return new AsyncFunction(...Object.keys(reach), code)(...Object.values(reach));
+  }
+
+  /** @param {{ code: string, data: object }} command */
+  async run({ code, data }) {
+    this.page = await this.evaluate(`${code}\nreturn page;`, data);
+  }
+
+  /**
+   * Returns why the page was not ready, if it was not.
+   * @param {{ thorough: boolean }} command
+   */
+  async settle({ thorough }) {
+    const { waits } = this.scope;
+    const reason = await waits.whyBusy(this.page);
+    if (reason || thorough) {
+      // A page that never rests is not waited for in full a second time.
+      await waits.settled(this.page, { timeout: this.settleMs }).catch(() => (this.settleMs = 1_000));
+    }
+    return reason;
+  }
+
+  /** @param {{ root: string, data: object, testIdAttribute: string }} command */
+  async observe({ root, data, testIdAttribute }) {
+    const list = (/** @type {string} */ attribute) =>
+      /** @type {any} */ (window)[Symbol.for("artk.observe")](attribute);
+    if (!root) return this.page.evaluate(list, testIdAttribute);
+    /** @type {Locator} */
+    const body = await this.evaluate(`return ${root};`, data);
+    const handle = await body.elementHandle({ timeout: 1_000 });
+    return (await handle?.ownerFrame())?.evaluate(list, testIdAttribute);
+  }
+
+  /**
+   * The listed elements that each locator finds, up to the first that finds just `wanted`.
+   * @param {{ locators: string[], wanted: number[] | null, data: object }} command
+   */
+  async match({ locators, wanted, data }) {
+    const indexes = (/** @type {Element[]} */ found) => {
+      const listed = /** @type {any} */ (window)[Symbol.for("artk.elements")] ?? [];
+      return found.map((element) => listed.indexOf(element));
+    };
+    const results = [];
+    for (const code of locators) {
+      /** @type {Locator} */
+      const locator = await this.evaluate(`return ${code};`, data);
+      const found = await locator.evaluateAll(indexes).catch((error) => (wanted ? [-1] : Promise.reject(error)));
+      results.push(found);
+      if (String(found) === String(wanted)) break;
+    }
+    return results;
+  }
+}
+
+/**
+ * @param {string} journey
+ * @param {Page} page
+ * @param {Record<string, any>} scope
+ */
+exports.walk = async (journey, page, scope) => {
+  const [port, token] = (process.env.ARTK_WALK ?? "").split(" ");
+  await page.context().addInitScript({ path: path.join(__dirname, "observe.js") });
+  await scope.waits.watch(page.context());
+  await page.goto("about:blank");
+  const socket = net.connect({ port: Number(port), host: "127.0.0.1", noDelay: true });
+  const send = (/** @type {object} */ message) => socket.write(`${JSON.stringify(message)}\n`);
+  send({ token, journey, runId: scope.runId });
+  const driver = new Driver(page, scope);
+  for await (const line of readline.createInterface({ input: socket })) {
+    /** @type {{ do: "run" | "settle" | "observe" | "match" } & Record<string, any>} */
+    const command = JSON.parse(line);
+    await driver[command.do](/** @type {any} */ (command)).then(
+      (value) => send({ value }),
+      (error) => send({ error: String(error?.message ?? error) }),
+    );
+  }
+  socket.destroy();
+};
