@@ -22,8 +22,12 @@ pub(super) fn levels_needed(text: &str) -> Result<usize, usize> {
 }
 
 fn count_units(bytes: &[u8]) -> usize {
-    let continues_word = |at: usize| at > 0 && is_word(bytes[at]) && is_word(bytes[at - 1]);
-    (0..bytes.len()).filter(|&at| !bytes[at].is_ascii_whitespace() && !continues_word(at)).count()
+    let mut in_word = false;
+    let starts_unit = |byte: &&u8| {
+        let was_in_word = std::mem::replace(&mut in_word, is_word(**byte));
+        if in_word { !was_in_word } else { !byte.is_ascii_whitespace() }
+    };
+    bytes.iter().filter(starts_unit).count()
 }
 
 fn is_word(byte: u8) -> bool {

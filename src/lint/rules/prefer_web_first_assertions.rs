@@ -55,8 +55,8 @@ pub(super) fn read_once<'a>(call: Node<'a>) -> Option<(Assertion<'a>, Node<'a>)>
     let assertion = call.assertion().filter(|assertion| !assertion.is_deferred)?;
     let subject = assertion.expect.argument(0)?.origin();
     let read = if subject.is(Kind::Await) { subject.inner() } else { subject };
-    let is_retried = read.ancestors().any(|node| node.method() == "toPass");
-    (!is_retried).then_some((assertion, read))
+    let is_retried = || read.ancestors().any(|node| node.method() == "toPass");
+    (read.is(Kind::Call) && !is_retried()).then_some((assertion, read))
 }
 
 fn state(call: Node, assertion: Assertion, matcher: &str) -> Option<String> {

@@ -1,6 +1,6 @@
 //! Ties each use of a name to its declaration, and each member to its object, class or module.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 
 use super::{Kind, Tree};
 
@@ -8,8 +8,8 @@ const ROOT: usize = 0;
 
 #[derive(Default)]
 pub(super) struct Index {
-    /// (use, declaration), by use.
-    pub declarations: Vec<(usize, usize)>,
+    /// For each node, the declaration that it refers to.
+    pub declarations: Vec<Option<usize>>,
     /// (declaration, use), by declaration.
     pub uses: Vec<(usize, usize)>,
     /// (owner, member), by owner and name. A module's members are its exports.
@@ -20,7 +20,8 @@ impl Index {
     pub fn new(tree: &Tree) -> Self {
         let scopes = scopes(tree);
         let declarations = declarations(tree, &scopes);
-        let mut uses: Vec<_> = declarations.iter().map(|&(name, binding)| (binding, name)).collect();
+        let mut uses: Vec<_> =
+            declarations.iter().zip(0..).filter_map(|(binding, name)| binding.zip(Some(name))).collect();
         uses.sort_unstable();
         let mut members: Vec<_> =
             (0..tree.nodes.len()).filter_map(|id| Some((owner(tree, &scopes, id)?, id))).collect();
@@ -44,17 +45,16 @@ fn outwards(scopes: &[usize], id: usize) -> impl Iterator<Item = usize> {
     std::iter::successors(Some(scopes[id]), |&scope| (scope != ROOT).then(|| scopes[scope]))
 }
 
-fn declarations(tree: &Tree, scopes: &[usize]) -> Vec<(usize, usize)> {
-    let of_kind = |kind| (0..tree.nodes.len()).filter(move |&id| tree.nodes[id].kind == kind);
-    let mut declared = HashMap::new();
-    for binding in of_kind(Kind::Binding) {
+fn declarations(tree: &Tree, scopes: &[usize]) -> Vec<Option<usize>> {
+    let mut declared = BTreeMap::new();
+    for binding in (0..tree.nodes.len()).filter(|&id| tree.nodes[id].kind == Kind::Binding) {
         let parent = tree.nodes[binding].parent;
         let is_hoisted = tree.nodes[parent].kind == Kind::Variable && tree.text(parent) == "var";
         let fits = |&scope: &usize| !is_hoisted || matches!(tree.nodes[scope].kind, Kind::Function { .. });
         declared.entry((outwards(scopes, binding).find(fits).unwrap_or(ROOT), tree.text(binding))).or_insert(binding);
     }
     let find = |name| outwards(scopes, name).find_map(|scope| declared.get(&(scope, tree.text(name))).copied());
-    of_kind(Kind::Name).filter_map(|name| Some((name, find(name)?))).collect()
+    tree.nodes.iter().enumerate().map(|(id, node)| if node.kind == Kind::Name { find(id) } else { None }).collect()
 }
 
 fn owner(tree: &Tree, scopes: &[usize], id: usize) -> Option<usize> {

@@ -114,7 +114,7 @@ impl<'a> Node<'a> {
 
     /// What a call calls, the object of a member, or the operand of `await`.
     pub fn inner(self) -> Self {
-        self.child(0).unwrap_or(self)
+        if self.id + 1 < self.data().end { self.at(self.id + 1) } else { self }
     }
 
     pub fn arguments(self) -> impl Iterator<Item = Self> {
@@ -202,8 +202,7 @@ impl<'a> Node<'a> {
 
     /// The `Binding` that a `Name` refers to; none for a global.
     pub fn declaration(self) -> Option<Self> {
-        let declarations = &self.file.tree.index.declarations;
-        declarations.binary_search_by_key(&self.id, |&(name, _)| name).ok().map(|at| self.at(declarations[at].1))
+        self.file.tree.index.declarations.get(self.id)?.map(|binding| self.at(binding))
     }
 
     /// Each `Name` that refers to a `Binding`.
