@@ -65,7 +65,8 @@ fn with_free_spacing(pattern: &str) -> String {
     let mut regex = String::new();
     let mut after_word = false;
     for letter in pattern.trim().chars() {
-        if !regex.is_empty() && !(after_word && is_word(letter)) {
+        let is_inside_word = after_word && is_word(letter);
+        if !regex.is_empty() && !is_inside_word {
             regex.push_str(r"\s*");
         }
         match letter {

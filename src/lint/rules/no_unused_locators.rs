@@ -14,8 +14,16 @@ pub(super) const RULE: Rule = Rule {
 
 fn check(call: Node, cx: &mut Context) {
     let user = if call.parent().is(Kind::Await) { call.parent().parent() } else { call.parent() };
-    let only_finds = |function: Node| function.body().is(Kind::Call) || function.body().children().count() == 1;
+    // A method may act, and also return a locator that its caller has no use for.
+    let only_finds = |function: Node| !function.is_async() && function.calls().all(|inner| !inner.returns_promise());
     if user.is(Kind::Statement) && call.value() == Value::Locator && call.called_function().is_none_or(only_finds) {
         cx.report(call.span(), "this locator is never used", "act on it, assert on it, or remove it");
     }
+}
+
+#[test]
+fn calls_are_followed() {
+    let object = "const po = { row: (page) => page.getByRole('row'), async add(page) { return po.row(page); } };";
+    Case::of(&RULE).fails(&format!("{object} po.row(page);"));
+    Case::of(&RULE).passes(&format!("{object} await po.add(page);"));
 }
