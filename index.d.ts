@@ -12,6 +12,21 @@ export function explainStep(options?: ExplainOptions): Promise<ExplainResult>;
 /** Checks Journeys and their code without a browser, or lints any Playwright files. */
 export function validateJourney(options?: ValidateOptions): Promise<ValidateResult>;
 
+/** Reads a work item with its criteria, children, test cases and attachments. */
+export function adoFetch(options?: AdoFetchOptions): Promise<AdoFetchResult>;
+
+/** Drafts a Journey from a work item. It is saved only with `confirm: ["save"]`. */
+export function adoImport(options?: AdoImportOptions): Promise<AdoImportResult>;
+
+/** Proposes and deduplicates manual test cases. They are created only with `confirm: ["test-cases"]`. */
+export function adoTestCases(options?: AdoTestCasesOptions): Promise<AdoTestCasesResult>;
+
+/** Writes feature files from a work item's criteria. They are attached or saved only with `confirm`. */
+export function adoGherkin(options?: AdoGherkinOptions): Promise<AdoGherkinResult>;
+
+/** Checks feature files and code. They are attached only with `confirm`. */
+export function adoAttach(options?: AdoAttachOptions): Promise<AdoAttachResult>;
+
 /** Reads one step of a Journey. */
 export function mapStep(text: string): IRPrimitive[];
 
@@ -51,7 +66,18 @@ export type ErrorCode =
   | "ARTK_E_GHERKIN_DUPLICATE"
   | "ARTK_E_GHERKIN_NO_CHECK"
   | "ARTK_E_GHERKIN_PLACEHOLDER"
-  | "ARTK_E_STEP_DEFINITION";
+  | "ARTK_E_STEP_DEFINITION"
+  | "ARTK_E_ADO_SIGN_IN"
+  | "ARTK_E_ADO_NOT_FOUND"
+  | "ARTK_E_ADO_VERSION"
+  | "ARTK_E_ADO_THROTTLED"
+  | "ARTK_E_ADO_REFUSED"
+  | "ARTK_E_ADO_STALE"
+  | "ARTK_E_ADO_GAP"
+  | "ARTK_E_ADO_EPIC_NOT_SUPPORTED"
+  | "ARTK_E_ADO_CONFIRMATION_REQUIRED"
+  | "ARTK_E_ADO_DECISION_REQUIRED"
+  | "ARTK_E_ADO_NOT_GROUNDED";
 
 /** Where the project is. Every command takes these. */
 export interface InitOptions {
@@ -125,6 +151,109 @@ export interface ValidateOptions {
   lint?: boolean;
   /** Treat warnings as errors */
   strict?: boolean;
+}
+
+/** The work item that a command is about. */
+export interface AdoFetchOptions {
+  /** The work item's ID */
+  id?: number;
+  /** The organization or collection URL [default: azureDevops.org in the config] */
+  org?: string;
+  /** The project's name [default: azureDevops.project in the config] */
+  project?: string;
+  /** The project's root [default: the nearest folder, from here upwards, that has a config] */
+  rootDir?: string;
+  /** The config file [default: artk/autogen.config.yml] */
+  configPath?: string;
+}
+
+/** The work item that a command is about. */
+export interface AdoImportOptions {
+  /** The work item's ID */
+  id?: number;
+  /** The organization or collection URL [default: azureDevops.org in the config] */
+  org?: string;
+  /** The project's name [default: azureDevops.project in the config] */
+  project?: string;
+  /** The project's root [default: the nearest folder, from here upwards, that has a config] */
+  rootDir?: string;
+  /** The config file [default: artk/autogen.config.yml] */
+  configPath?: string;
+  /** The new Journey's ID [default: the next free one] */
+  journeyId?: string;
+  /** Who acts [default: the role in "As a …"] */
+  actor?: string;
+  /** The Journey's scope [default: the last part of the item's area] */
+  scope?: string;
+  /** The Journey's tier [default: the last of the project's tiers] */
+  tier?: string;
+  /** Consent to one kind of write: `save` writes the Journey */
+  confirm?: AdoConfirmation[];
+}
+
+/** A kind of write that the user agrees to. */
+export type AdoConfirmation = "test-cases" | "gherkin" | "code" | "save" | "feature";
+
+/** The work item that a command is about. */
+export interface AdoTestCasesOptions {
+  /** The work item's ID */
+  id?: number;
+  /** The organization or collection URL [default: azureDevops.org in the config] */
+  org?: string;
+  /** The project's name [default: azureDevops.project in the config] */
+  project?: string;
+  /** The project's root [default: the nearest folder, from here upwards, that has a config] */
+  rootDir?: string;
+  /** The config file [default: artk/autogen.config.yml] */
+  configPath?: string;
+  /** Take the steps from this Journey, in place of the item's criteria; repeatable */
+  journeyIds?: string[];
+  /** Create this case although it is a near match, such as AC-2; repeatable */
+  create?: string[];
+  /** Leave this case out; repeatable */
+  skip?: string[];
+  /** Consent to one kind of write: `test-cases`, and on a Feature `feature` as well; repeatable */
+  confirm?: AdoConfirmation[];
+}
+
+/** The work item that a command is about. */
+export interface AdoGherkinOptions {
+  /** The work item's ID */
+  id?: number;
+  /** The organization or collection URL [default: azureDevops.org in the config] */
+  org?: string;
+  /** The project's name [default: azureDevops.project in the config] */
+  project?: string;
+  /** The project's root [default: the nearest folder, from here upwards, that has a config] */
+  rootDir?: string;
+  /** The config file [default: artk/autogen.config.yml] */
+  configPath?: string;
+  /** The folder to save in, from the project's root [default: features] */
+  out?: string;
+  /** Put the file in the place of an attachment of the same name */
+  replace?: boolean;
+  /** Consent to one kind of write: `gherkin` attaches, `save` writes a local file; repeatable */
+  confirm?: AdoConfirmation[];
+}
+
+/** The work item that a command is about. */
+export interface AdoAttachOptions {
+  /** The work item's ID */
+  id?: number;
+  /** The organization or collection URL [default: azureDevops.org in the config] */
+  org?: string;
+  /** The project's name [default: azureDevops.project in the config] */
+  project?: string;
+  /** The project's root [default: the nearest folder, from here upwards, that has a config] */
+  rootDir?: string;
+  /** The config file [default: artk/autogen.config.yml] */
+  configPath?: string;
+  /** Feature files, and generated TypeScript */
+  files?: string[];
+  /** Put each whole file in the place of the attachments of its name */
+  replace?: boolean;
+  /** Consent to one kind of write: `gherkin` or `code`; repeatable */
+  confirm?: AdoConfirmation[];
 }
 
 export interface InitResult {
@@ -503,6 +632,192 @@ export interface ValidateResult {
   fixed: string[];
   /** How many of the findings `fix` would put right. */
   fixable: number;
+}
+
+export interface AdoFetchResult {
+  /** True when no diagnostic is an error. */
+  ok: boolean;
+  journeys: JourneyResult[];
+  diagnostics: Diagnostic[];
+  workItem: AdoWorkItem;
+  /** As plain text. For a bug, its symptom and repro steps. */
+  description: string;
+  /** The reference name of the field that the criteria were read from. */
+  criteriaField: string;
+  /** Steps that come before those of every criterion. */
+  background: string[];
+  criteria: AdoCriterion[];
+  /** Lines of that field that belong to no criterion. */
+  notes: string[];
+  children: AdoWorkItem[];
+  testCases: AdoLinkedTestCase[];
+  attachments: AdoAttachment[];
+}
+
+/** A work item, in short. */
+export interface AdoWorkItem {
+  id: number;
+  /** As the server names it. */
+  type: string;
+  kind: AdoWorkItemKind;
+  title: string;
+  state: string;
+  /** Its page in a browser. */
+  url: string;
+}
+
+/** The part that a type of work item plays, whatever its process calls it. */
+export type AdoWorkItemKind = "epic" | "feature" | "bug" | "test-case" | "task" | "other" | "story";
+
+export interface AdoCriterion {
+  /** `AC-1`, `AC-2`, in the order of the text. */
+  id: string;
+  title: string;
+  /** Each begins with Given, When, Then or And. A plain statement has none. */
+  steps: string[];
+  /** The first row names the columns. */
+  examples: string[][];
+}
+
+export interface AdoLinkedTestCase {
+  id: number;
+  title: string;
+  /** With shared steps written out. */
+  steps: AdoTestStep[];
+}
+
+/** One row of a manual test case. */
+export interface AdoTestStep {
+  action: string;
+  /** Empty if the step checks nothing; a line for each check. */
+  expected: string;
+}
+
+/** A file that is attached to a work item. */
+export interface AdoAttachment {
+  id: string;
+  /** Names need not be unique. */
+  name: string;
+  /** In bytes. */
+  size: number | null;
+}
+
+export interface AdoImportResult {
+  /** True when no diagnostic is an error. */
+  ok: boolean;
+  journeys: JourneyResult[];
+  diagnostics: Diagnostic[];
+  workItem: AdoWorkItem;
+  status: AdoStatus;
+  /** The draft, or the Journey that links to the item already. */
+  file: AdoFile | null;
+  gaps: AdoGap[];
+}
+
+/** What became of a write. */
+export type AdoStatus =
+  | "declined"
+  | "done"
+  | "epic_not_supported"
+  | "preview"
+  | "up_to_date"
+  | "blocked"
+  | "confirmation_required"
+  | "decision_required"
+  | "failed";
+
+/** A file on its way to a work item or to the disk. */
+export interface AdoFile {
+  /** The attachment's name, or the path from the project's root. */
+  name: string;
+  status: AdoStatus;
+  /** What deduplication found. */
+  note: string;
+  /** What is or would be written. */
+  content: string;
+}
+
+/** Something that a person has to supply. */
+export interface AdoGap {
+  kind: AdoGapKind;
+  workItem: number;
+  /** The criterion's ID, unless the gap concerns the whole item. */
+  criterion: string | null;
+  message: string;
+}
+
+export type AdoGapKind =
+  | "no-criteria"
+  | "no-steps"
+  | "no-outcome"
+  | "no-screen"
+  | "no-data"
+  | "open-question"
+  | "scenario-count"
+  | "unreadable-step"
+  | "no-actor";
+
+export interface AdoTestCasesResult {
+  /** True when no diagnostic is an error. */
+  ok: boolean;
+  journeys: JourneyResult[];
+  diagnostics: Diagnostic[];
+  workItem: AdoWorkItem;
+  status: AdoStatus;
+  /** How many test cases were linked before this run. */
+  existingCount: number;
+  /** The deduplication report: every proposed case, and what became of it. */
+  testCases: AdoProposedTestCase[];
+  gaps: AdoGap[];
+}
+
+/** How a proposed test case compares with those that exist. */
+export interface AdoProposedTestCase {
+  /** What `create` and `skip` call it: the ID of its criterion or Journey, with the row of its examples. */
+  key: string;
+  title: string;
+  steps: AdoTestStep[];
+  match: AdoMatch;
+  /** The linked test case that it matches. */
+  existingId: number | null;
+  reason: string | null;
+  decision: AdoDecision;
+  /** The new work item, once it is created. */
+  createdId: number | null;
+}
+
+export type AdoMatch = "new" | "duplicate" | "near";
+
+/** What is to be done with a proposed test case. */
+export type AdoDecision = "create" | "skip" | "undecided";
+
+export interface AdoGherkinResult {
+  /** True when no diagnostic is an error. */
+  ok: boolean;
+  journeys: JourneyResult[];
+  diagnostics: Diagnostic[];
+  workItem: AdoWorkItem;
+  /** One for the item; for an Epic, one for each child. */
+  features: AdoFeature[];
+}
+
+export interface AdoFeature {
+  workItem: AdoWorkItem;
+  /** The file as an attachment. With gaps, its content is a draft that marks them. */
+  attachment: AdoFile;
+  /** The local file, if one was asked for. */
+  saved: AdoFile | null;
+  gaps: AdoGap[];
+}
+
+export interface AdoAttachResult {
+  /** True when no diagnostic is an error. */
+  ok: boolean;
+  journeys: JourneyResult[];
+  diagnostics: Diagnostic[];
+  workItem: AdoWorkItem;
+  features: AdoFile[];
+  code: AdoFile[];
 }
 
 export interface ParseJourneyResult {

@@ -7,6 +7,11 @@ exports.installAutogenInstance = (options) => call("installAutogenInstance", opt
 exports.upgradeAutogenInstance = (options) => call("upgradeAutogenInstance", options);
 exports.explainStep = (options) => call("explainStep", options);
 exports.validateJourney = (options) => call("validateJourney", options);
+exports.adoFetch = (options) => call("adoFetch", options);
+exports.adoImport = (options) => call("adoImport", options);
+exports.adoTestCases = (options) => call("adoTestCases", options);
+exports.adoGherkin = (options) => call("adoGherkin", options);
+exports.adoAttach = (options) => call("adoAttach", options);
 exports.mapStep = (text) => callSync("mapStep", text);
 exports.parseJourney = (text, path) => callSync("parseJourney", text, path);
 exports.lintSource = (path, source) => callSync("lintSource", path, source);

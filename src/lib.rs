@@ -27,6 +27,7 @@ pub mod compile;
 pub mod host;
 
 // Layer 5
+pub mod azure;
 pub mod runner;
 
 // Layer 6

@@ -47,6 +47,9 @@ pub enum Command {
     // Gherkin
 
     // Azure DevOps
+    /// From Azure DevOps work items to test cases, Gherkin and Journeys; nothing is written without consent
+    #[command(subcommand, after_help = "The token is read from AZURE_DEVOPS_EXT_PAT, or else SYSTEM_ACCESSTOKEN.")]
+    Ado(super::ado::AdoCommand),
 }
 
 #[allow(unused_variables)]
@@ -73,5 +76,6 @@ pub fn run(command: Command, session: &Session, printer: &Printer) -> u8 {
         // Upkeep
 
         // Azure DevOps
+        Command::Ado(command) => super::ado::run(command, session, printer),
     }
 }

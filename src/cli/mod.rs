@@ -1,5 +1,6 @@
 //! Arguments in, text and an exit status out. It decides nothing.
 
+mod ado;
 mod command;
 mod explain;
 mod instance;

@@ -3,7 +3,7 @@
 mod lines;
 mod model;
 mod parse;
-mod placeholder;
+pub mod placeholder;
 mod print;
 pub mod steps;
 mod validate;

@@ -11,7 +11,7 @@ const HTML_TAGS: &[&str] = &[
 ];
 
 /// The first note to self in a line. In quotes, "TODO" may be a column of a board, so there it needs a colon.
-pub(super) fn find_mark(line: &str) -> Option<Span> {
+pub fn find_mark(line: &str) -> Option<Span> {
     let stands_alone = |at: usize, mark: &str| {
         let (before, after) = (&line[..at], &line[at + mark.len()..]);
         let is_quoted = before.matches('"').count() % 2 == 1;
@@ -23,7 +23,7 @@ pub(super) fn find_mark(line: &str) -> Option<Span> {
 }
 
 /// Each `<name>` in a text, without its brackets.
-pub(super) fn parameters(text: &str) -> impl Iterator<Item = &str> {
+pub fn parameters(text: &str) -> impl Iterator<Item = &str> {
     let is_name = |name: &&str| {
         name.starts_with(char::is_alphabetic)
             && name.chars().all(|letter| letter.is_alphanumeric() || " _-".contains(letter))

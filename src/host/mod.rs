@@ -1,9 +1,12 @@
 //! The machine: files, the environment, the terminal and the clock.
 
 pub mod fs;
+pub mod http;
 mod lock;
 pub mod process;
+mod question;
 mod session;
+mod wait;
 
 pub use lock::Lock;
 pub use session::{Progress, Session};

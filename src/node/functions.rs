@@ -55,6 +55,16 @@ functions! {
     // Gherkin
 
     // Azure DevOps
+    /// Reads a work item with its criteria, children, test cases and attachments.
+    adoFetch => crate::workflow::ado::fetch::run;
+    /// Drafts a Journey from a work item. It is saved only with `confirm: ["save"]`.
+    adoImport => crate::workflow::ado::import::run;
+    /// Proposes and deduplicates manual test cases. They are created only with `confirm: ["test-cases"]`.
+    adoTestCases => crate::workflow::ado::test_cases::run;
+    /// Writes feature files from a work item's criteria. They are attached or saved only with `confirm`.
+    adoGherkin => crate::workflow::ado::gherkin::run;
+    /// Checks feature files and code. They are attached only with `confirm`.
+    adoAttach => crate::workflow::ado::attach::run;
 }
 
 pub fn call_sync(name: &str, args: &[String]) -> Result<Value, Diagnostic> {

@@ -56,4 +56,15 @@ codes! {
     STEP_DEFINITION = "ARTK_E_STEP_DEFINITION", 1, "A step definition is missing, wrong, duplicate or ambiguous, or is a regex.";
 
     // Azure DevOps
+    ADO_SIGN_IN = "ARTK_E_ADO_SIGN_IN", 2, "Azure DevOps does not accept the token, or the token is at risk.";
+    ADO_NOT_FOUND = "ARTK_E_ADO_NOT_FOUND", 2, "A project or a work item does not exist, or may not be read.";
+    ADO_VERSION = "ARTK_E_ADO_VERSION", 2, "The server supports none of the API versions that were tried.";
+    ADO_THROTTLED = "ARTK_E_ADO_THROTTLED", 3, "Azure DevOps keeps asking for a pause.";
+    ADO_REFUSED = "ARTK_E_ADO_REFUSED", 1, "Azure DevOps refused a request, such as for a field's rule.";
+    ADO_STALE = "ARTK_E_ADO_STALE", 1, "A work item changed during each attempt to write to it.";
+    ADO_GAP = "ARTK_E_ADO_GAP", 1, "A work item leaves out something that only a person can supply.";
+    ADO_EPIC_NOT_SUPPORTED = "ARTK_E_ADO_EPIC_NOT_SUPPORTED", 1, "An Epic takes no test cases, attachments or Journey.";
+    ADO_CONFIRMATION_REQUIRED = "ARTK_E_ADO_CONFIRMATION_REQUIRED", 1, "Test cases on a Feature need a second consent.";
+    ADO_DECISION_REQUIRED = "ARTK_E_ADO_DECISION_REQUIRED", 1, "A like test case or attachment exists already.";
+    ADO_NOT_GROUNDED = "ARTK_E_ADO_NOT_GROUNDED", 1, "Code to be attached has locators that no live page confirmed.";
 }

@@ -3,6 +3,7 @@
 //! Each has an options type, which is both the command's flags and the function's argument, and a
 //! `run(&Options, &Session) -> Result<Outcome<_>, Diagnostic>`. Findings go in the outcome; `Err` is wrong use.
 
+pub mod ado;
 pub mod explain;
 pub mod init;
 mod outcome;

@@ -1,0 +1,176 @@
+//! The work item API. A write takes a [`Permit`], which only a person's consent gives.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::consent::Permit;
+use super::item::{self, Attachment, Types, WorkItem};
+use super::test_case::TestCase;
+use super::transport::{Call, Transport, encode};
+use super::{Connection, steps};
+use crate::host::Session;
+use crate::source::{Diagnostic, code};
+
+const MOST_IDS: usize = 200;
+const MOST_WRITE_ATTEMPTS: u32 = 3;
+const MOST_SHARED_STEP_LEVELS: usize = 4;
+
+pub struct Client<'a>(Transport<'a>);
+
+#[derive(Deserialize)]
+struct List<T> {
+    value: Vec<T>,
+}
+
+#[derive(Deserialize)]
+struct Upload {
+    url: String,
+}
+
+impl<'a> Client<'a> {
+    pub fn new(connection: Connection, session: &'a Session) -> Result<Self, Diagnostic> {
+        Transport::new(connection, session).map(Self)
+    }
+
+    pub fn connection(&self) -> &Connection {
+        &self.0.connection
+    }
+
+    /// The item's page in a browser.
+    pub fn web_url(&self, id: u32) -> String {
+        format!("{}/{}/_workitems/edit/{id}", self.connection().base, encode(&self.connection().project))
+    }
+
+    pub fn item(&self, id: u32) -> Result<WorkItem, Diagnostic> {
+        self.0.json(&Call::get(&format!("workitems/{id}?$expand=relations")))
+    }
+
+    /// The items that exist and may be read, in the order of their IDs.
+    pub fn items(&self, ids: impl IntoIterator<Item = u32>) -> Result<Vec<WorkItem>, Diagnostic> {
+        let ids = Vec::from_iter(BTreeSet::from_iter(ids));
+        let mut items = Vec::new();
+        for ids in ids.chunks(MOST_IDS) {
+            let body = json!({ "ids": ids, "$expand": "relations", "errorPolicy": "omit" }).to_string();
+            let call = Call { method: "POST", body: body.as_bytes(), ..Call::get("workitemsbatch") };
+            items.extend(self.0.json::<List<Option<WorkItem>>>(&call)?.value.into_iter().flatten());
+        }
+        items.sort_by_key(|item| item.id);
+        Ok(items)
+    }
+
+    pub fn types(&self) -> Result<Types, Diagnostic> {
+        Ok(Types::new(self.0.json::<List<_>>(&Call::get("workitemtypecategories"))?.value))
+    }
+
+    /// The test cases linked to `item`, with their shared steps written out.
+    pub fn linked_test_cases(&self, item: &WorkItem) -> Result<Vec<(u32, TestCase)>, Diagnostic> {
+        let cases = self.items(item.linked(item::TESTED_BY))?;
+        let mut shared = BTreeMap::new();
+        let mut wanted: Vec<u32> = cases.iter().flat_map(|case| steps::references(case.text(item::STEPS))).collect();
+        for _ in 0..MOST_SHARED_STEP_LEVELS {
+            for found in self.items(std::mem::take(&mut wanted))? {
+                wanted.extend(steps::references(found.text(item::STEPS)));
+                shared.insert(found.id, found.text(item::STEPS).to_owned());
+            }
+            wanted.retain(|id| !shared.contains_key(id));
+        }
+        let read =
+            |case: &WorkItem| TestCase { title: case.title(), steps: steps::read(case.text(item::STEPS), &shared) };
+        Ok(cases.iter().map(|case| (case.id, read(case))).collect())
+    }
+
+    /// Only the ID is taken from the attachment's URL, so the token cannot follow that URL elsewhere.
+    pub fn download(&self, attachment: &Attachment) -> Result<Vec<u8>, Diagnostic> {
+        let path =
+            format!("attachments/{}?fileName={}&download=true", encode(&attachment.id), encode(&attachment.name));
+        self.0.bytes(&Call::get(&path))
+    }
+
+    /// Creates a test case and links it to `parent` in one call, so that a case never exists unlinked.
+    pub fn create_test_case(
+        &self,
+        _: &Permit,
+        parent: &WorkItem,
+        type_name: &str,
+        case: &TestCase,
+    ) -> Result<u32, Diagnostic> {
+        let field = |name: &str, value: &str| json!({ "op": "add", "path": format!("/fields/{name}"), "value": value });
+        let mut patch = vec![field(item::TITLE, &case.title), field(item::STEPS, &steps::write(&case.steps))];
+        let inherited = [item::AREA, item::ITERATION].into_iter().filter(|name| !parent.text(name).is_empty());
+        patch.extend(inherited.map(|name| field(name, parent.text(name))));
+        let url = format!("{}/_apis/wit/workItems/{}", self.connection().base, parent.id);
+        patch.push(add_relation(json!({ "rel": item::TESTS, "url": url })));
+
+        let mut attempt = 0;
+        loop {
+            attempt += 1;
+            let failure = match self.write("POST", &format!("workitems/${}", encode(type_name)), &patch) {
+                Ok(created) => return Ok(created.id),
+                Err(failure) if may_pass(&failure) => failure,
+                Err(failure) => return Err(failure),
+            };
+            // The API has no idempotency key, and the case may exist although its reply was lost.
+            self.0.back_off(attempt + 1);
+            let linked = self.linked_test_cases(&self.item(parent.id)?)?;
+            match linked.iter().find(|(_, found)| found == case) {
+                Some((id, _)) => return Ok(*id),
+                None if attempt == MOST_WRITE_ATTEMPTS => return Err(failure),
+                None => {}
+            }
+        }
+    }
+
+    /// Uploads a file and links it, removing the attachments in `replaced` in the same change.
+    pub fn attach(&self, _: &Permit, id: u32, name: &str, bytes: &[u8], replaced: &[String]) -> Result<(), Diagnostic> {
+        let path = format!("attachments?fileName={}", encode(name));
+        // An upload that is never linked shows nowhere, so it may be repeated.
+        let call = Call { method: "POST", content_type: "application/octet-stream", body: bytes, ..Call::get(&path) };
+        let Upload { url } = self.0.json(&call)?;
+        let is_linked = |item: &WorkItem| item.attachments().iter().any(|file| file.id == item::last_segment(&url));
+        // Without a comment, some versions show the file as empty.
+        let attributes = json!({ "comment": "Attached by artk-autogen" });
+        let link = add_relation(json!({ "rel": item::ATTACHED_FILE, "url": url, "attributes": attributes }));
+
+        let mut current = self.item(id)?;
+        let mut attempt = 0;
+        loop {
+            attempt += 1;
+            let patch = [removals(&current, replaced), vec![link.clone()]].concat();
+            let failure = match self.write("PATCH", &format!("workitems/{id}"), &patch) {
+                Ok(_) => return Ok(()),
+                Err(failure) if may_pass(&failure) => failure,
+                Err(failure) => return Err(failure),
+            };
+            self.0.back_off(attempt - 1);
+            current = self.item(id)?;
+            if is_linked(&current) {
+                return Ok(());
+            } else if attempt == MOST_WRITE_ATTEMPTS {
+                return Err(failure);
+            }
+        }
+    }
+
+    fn write(&self, method: &'static str, path: &str, patch: &[Value]) -> Result<WorkItem, Diagnostic> {
+        let body = json!(patch).to_string();
+        let content_type = "application/json-patch+json";
+        self.0.json(&Call { method, path, content_type, body: body.as_bytes(), repeatable: false })
+    }
+}
+
+fn may_pass(failure: &Diagnostic) -> bool {
+    [code::ENV_UNREACHABLE, code::ADO_STALE].contains(&failure.code)
+}
+
+fn add_relation(relation: Value) -> Value {
+    json!({ "op": "add", "path": "/relations/-", "value": relation })
+}
+
+/// Relations are removed by position: so only at the revision that was read, and from the end.
+fn removals(item: &WorkItem, attachment_ids: &[String]) -> Vec<Value> {
+    let removed = item.attachments().into_iter().rev().filter(|file| attachment_ids.contains(&file.id));
+    let removals = removed.map(|file| json!({ "op": "remove", "path": format!("/relations/{}", file.position) }));
+    std::iter::once(json!({ "op": "test", "path": "/rev", "value": item.rev })).chain(removals).collect()
+}

@@ -1,0 +1,24 @@
+//! Azure DevOps: its work item API, and the way from a work item's text to test cases, features and Journeys.
+//!
+//! Only `transport` and `client` talk to the service, and nothing is written without a [`consent::Permit`].
+
+pub mod attachment;
+mod client;
+mod code_delta;
+mod connection;
+pub mod consent;
+pub mod criteria;
+pub mod dedup;
+pub mod draft;
+pub mod gap;
+pub mod item;
+mod rich_text;
+mod steps;
+pub mod test_case;
+mod text;
+mod transport;
+
+pub use client::Client;
+pub use connection::Connection;
+pub use rich_text::plain as plain_text;
+pub use text::count;

@@ -1,0 +1,215 @@
+//! One call to the service: signing in, throttling, safe retries, and failures as diagnostics.
+
+use std::cell::{Cell, RefCell};
+use std::time::Duration;
+
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use serde_json::Value;
+
+use super::Connection;
+use crate::host::Session;
+use crate::host::http::{Http, Request, Response};
+use crate::source::{Diagnostic, code};
+
+const MOST_ATTEMPTS: u32 = 3;
+const MOST_THROTTLED_ATTEMPTS: u32 = 6;
+/// The service's budget is counted over five minutes, so no wait should be longer.
+const LONGEST_WAIT: Duration = Duration::from_secs(300);
+/// Server 2022, 2020 and 2019.
+const API_VERSIONS: [&str; 3] = ["7.0", "6.0", "5.0"];
+
+pub(super) struct Transport<'a> {
+    pub connection: Connection,
+    pub session: &'a Session,
+    http: Http<'a>,
+    api_version: RefCell<String>,
+    /// What the last reply's `Retry-After` asked for.
+    owed_wait: Cell<Duration>,
+}
+
+pub(super) struct Call<'a> {
+    pub method: &'static str,
+    /// What follows `_apis/wit/`.
+    pub path: &'a str,
+    pub content_type: &'static str,
+    pub body: &'a [u8],
+    /// Whether sending it twice does no harm.
+    pub repeatable: bool,
+}
+
+impl<'a> Call<'a> {
+    pub fn get(path: &'a str) -> Self {
+        Self { method: "GET", path, content_type: "application/json", body: &[], repeatable: true }
+    }
+}
+
+pub(super) fn encode(text: &str) -> String {
+    const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_');
+    utf8_percent_encode(text, RESERVED).to_string()
+}
+
+impl<'a> Transport<'a> {
+    pub fn new(connection: Connection, session: &'a Session) -> Result<Self, Diagnostic> {
+        let http = Http::new(&connection.base, session)?;
+        let api_version = RefCell::new(connection.api_version.clone());
+        Ok(Self { connection, session, http, api_version, owed_wait: Cell::default() })
+    }
+
+    pub fn json<Reply: serde::de::DeserializeOwned>(&self, call: &Call) -> Result<Reply, Diagnostic> {
+        let response = self.send(call, "application/json")?;
+        let text = self.connection.token.scrub(&String::from_utf8_lossy(&response.body));
+        let text = text.trim_start_matches('\u{feff}').trim_start();
+        if text.starts_with('<') {
+            return Err(self.sign_in_failure("it sent a web page in place of JSON"));
+        }
+        serde_json::from_str(text).map_err(|error| {
+            Diagnostic::error(code::ENV_UNREACHABLE, format!("the reply is not what Azure DevOps sends: {error}"))
+                .help("check that the organization URL ends with the organization or collection, not the project")
+        })
+    }
+
+    pub fn bytes(&self, call: &Call) -> Result<Vec<u8>, Diagnostic> {
+        let response = self.send(call, "application/octet-stream")?;
+        match response.header("content-type") {
+            Some(kind) if kind.starts_with("text/html") => {
+                Err(self.sign_in_failure("it sent a web page, not the file"))
+            }
+            _ => Ok(response.body),
+        }
+    }
+
+    fn send(&self, call: &Call, accept: &str) -> Result<Response, Diagnostic> {
+        let mut attempt = 0;
+        loop {
+            attempt += 1;
+            let failure = match self.send_once(call, accept).and_then(|response| self.judge(response)) {
+                Ok(response) => return Ok(response),
+                Err(failure) => failure,
+            };
+            // A request that was throttled, or refused for its version, was not carried out.
+            let is_throttled = failure.code == code::ADO_THROTTLED && attempt < MOST_THROTTLED_ATTEMPTS;
+            let is_passing = failure.code == code::ENV_UNREACHABLE && call.repeatable && attempt < MOST_ATTEMPTS;
+            if is_throttled || is_passing {
+                self.back_off(attempt);
+            } else if failure.code != code::ADO_VERSION || !self.lower_api_version() {
+                return Err(failure);
+            }
+        }
+    }
+
+    /// Delays the next call, unless the service has said how long to wait.
+    pub fn back_off(&self, attempt: u32) {
+        if self.owed_wait.get().is_zero() {
+            self.owed_wait.set(Duration::from_millis(250 << attempt));
+        }
+    }
+
+    fn send_once(&self, call: &Call, accept: &str) -> Result<Response, Diagnostic> {
+        self.wait_as_owed()?;
+        let separator = if call.path.contains('?') { '&' } else { '?' };
+        let (project, version) = (encode(&self.connection.project), encode(&self.api_version.borrow()));
+        let path = format!("{project}/_apis/wit/{}{separator}api-version={version}", call.path);
+        let headers = [
+            ("Authorization", self.connection.token.authorization()),
+            ("Accept", accept),
+            ("Content-Type", call.content_type),
+            // Asks for a 401 in place of a redirect to the sign-in page.
+            ("X-TFS-FedAuthRedirect", "Suppress"),
+        ];
+        let response =
+            self.http.send(&Request { method: call.method, path: &path, headers: &headers, body: call.body })?;
+        // The header also comes with a success, and then concerns the next call.
+        let seconds = response.header("retry-after").and_then(|text| text.trim().parse().ok());
+        self.owed_wait.set(seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok()).unwrap_or_default());
+        Ok(response)
+    }
+
+    fn wait_as_owed(&self) -> Result<(), Diagnostic> {
+        let wait = self.owed_wait.get();
+        if wait > LONGEST_WAIT {
+            return Err(throttled(&format!("it asks for a pause of {} seconds", wait.as_secs())));
+        }
+        if wait >= Duration::from_secs(2) {
+            self.session.progress.stage(&format!("Waiting {} s for Azure DevOps", wait.as_secs()));
+        }
+        self.session.pause(self.owed_wait.take())
+    }
+
+    fn lower_api_version(&self) -> bool {
+        let mut current = self.api_version.borrow_mut();
+        let lower = API_VERSIONS.into_iter().find(|version| *version < current.as_str());
+        lower.map(|version| *current = version.to_owned()).is_some()
+    }
+
+    fn judge(&self, response: Response) -> Result<Response, Diagnostic> {
+        let status = response.status;
+        if matches!(status, 200 | 201) {
+            return Ok(response);
+        }
+        let body = self.connection.token.scrub(&String::from_utf8_lossy(&response.body));
+        let said = describe(status, &body);
+        let refusal = |code, help| Diagnostic::error(code, format!("Azure DevOps answered {said}")).help(help);
+        Err(match status {
+            203 => self.sign_in_failure("it sent its sign-in page (203)"),
+            300..=399 => self.sign_in_failure(&format!("it sent a redirect ({status}), which is never followed")),
+            401 => self.sign_in_failure(&said),
+            403 => refusal(code::ADO_SIGN_IN, "the token needs the Work Items scope, and its user access to the area"),
+            404 => {
+                refusal(code::ADO_NOT_FOUND, "check the ID, the project and the URL, and that the token may read them")
+            }
+            409 | 412 => stale(&said),
+            429 => throttled(&said),
+            408 | 500.. => refusal(code::ENV_UNREACHABLE, "run the command again; it repeats nothing that is done"),
+            _ if body.contains("TF26071") => stale(&said),
+            _ if body.contains("VssVersionOutOfRange") => {
+                refusal(code::ADO_VERSION, "set azureDevops.apiVersion to a version that the server supports")
+            }
+            _ => refusal(code::ADO_REFUSED, "correct what it names and run the command again"),
+        })
+    }
+
+    fn sign_in_failure(&self, cause: &str) -> Diagnostic {
+        let Connection { base, token, .. } = &self.connection;
+        Diagnostic::error(code::ADO_SIGN_IN, format!("{base} did not accept the token: {cause}")).help(format!(
+            "check the URL, and that {} is current, belongs to this organization and has the Work Items scope",
+            token.variable
+        ))
+    }
+}
+
+fn stale(said: &str) -> Diagnostic {
+    Diagnostic::error(code::ADO_STALE, format!("the work item keeps changing: {said}")).help("run the command again")
+}
+
+fn throttled(said: &str) -> Diagnostic {
+    Diagnostic::error(code::ADO_THROTTLED, format!("Azure DevOps is limiting this user's requests: {said}"))
+        .help("run the command again in a few minutes; it repeats nothing that is done")
+}
+
+/// The status, with the server's own words from whichever of its error shapes it used.
+fn describe(status: u16, body: &str) -> String {
+    const MOST_CHARACTERS: usize = 500;
+    let body = body.trim_start_matches('\u{feff}').trim();
+    let json: Value = serde_json::from_str(body).unwrap_or_default();
+    let message = ["/message", "/Message", "/value/message", "/value/Message"]
+        .iter()
+        .find_map(|place| json.pointer(place)?.as_str())
+        .unwrap_or(if body.starts_with('<') { "" } else { body });
+    match super::text::squeeze(message).chars().take(MOST_CHARACTERS).collect::<String>() {
+        words if words.is_empty() => status.to_string(),
+        words => format!("{status}: {words}"),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_error_shape_gives_its_message() {
+        for body in [r#"{"message":"TF1: no"}"#, r#"{"count":1,"value":{"Message":"TF1: no"}}"#, "TF1:\r\nno"] {
+            assert_eq!(describe(400, body), "400: TF1: no");
+        }
+        assert_eq!(describe(502, "<html>Bad gateway</html>"), "502");
+    }
+}
