@@ -12,6 +12,9 @@ export function explainStep(options?: ExplainOptions): Promise<ExplainResult>;
 /** Checks Journeys and their code without a browser, or lints any Playwright files. */
 export function validateJourney(options?: ValidateOptions): Promise<ValidateResult>;
 
+/** Notes the test ids, routes and locators of an app's source in the selector catalog. */
+export function generateCatalog(options?: GenerateCatalogOptions): Promise<GenerateCatalogResult>;
+
 /** Reads a work item with its criteria, children, test cases and attachments. */
 export function adoFetch(options?: AdoFetchOptions): Promise<AdoFetchResult>;
 
@@ -151,6 +154,24 @@ export interface ValidateOptions {
   lint?: boolean;
   /** Treat warnings as errors */
   strict?: boolean;
+}
+
+/** Where the project is. Every command takes these. */
+export interface GenerateCatalogOptions {
+  /** The project's root [default: the nearest folder, from here upwards, that has a config] */
+  rootDir?: string;
+  /** The config file [default: artk/autogen.config.yml] */
+  configPath?: string;
+  /** Scan components and templates for test ids [default: all three kinds, unless one is named] */
+  scanTestIds?: boolean;
+  /** Scan for the routes of React Router, Next.js, Vue Router and Angular */
+  scanRoutes?: boolean;
+  /** Scan hand-written Playwright tests and page objects for locators */
+  scanTests?: boolean;
+  /** A folder to scan, from the project's root; repeatable [default: the root] */
+  sources?: string[];
+  /** The catalog to update, from the project's root [default: paths.catalogFile of the config] */
+  output?: string;
 }
 
 /** The work item that a command is about. */
@@ -562,6 +583,10 @@ export type IRPrimitive =
       fileName?: string | null;
     }
   | {
+      type: "expectDialog";
+      text?: string | null;
+    }
+  | {
       type: "blocked";
       reason: string;
       rewrite?: string | null;
@@ -632,6 +657,24 @@ export interface ValidateResult {
   fixed: string[];
   /** How many of the findings `fix` would put right. */
   fixable: number;
+}
+
+export interface GenerateCatalogResult {
+  /** True when no diagnostic is an error. */
+  ok: boolean;
+  journeys: JourneyResult[];
+  diagnostics: Diagnostic[];
+  /** The catalog, from the project's root. */
+  catalogFile: string;
+  /** Whether this run changed it. */
+  changed: boolean;
+  filesScanned: number;
+  /** How many scanned test ids it now holds. */
+  testIds: number;
+  /** How many scanned routes it now holds. */
+  routes: number;
+  /** How many scanned locators it now holds. */
+  locators: number;
 }
 
 export interface AdoFetchResult {

@@ -7,6 +7,7 @@ exports.installAutogenInstance = (options) => call("installAutogenInstance", opt
 exports.upgradeAutogenInstance = (options) => call("upgradeAutogenInstance", options);
 exports.explainStep = (options) => call("explainStep", options);
 exports.validateJourney = (options) => call("validateJourney", options);
+exports.generateCatalog = (options) => call("generateCatalog", options);
 exports.adoFetch = (options) => call("adoFetch", options);
 exports.adoImport = (options) => call("adoImport", options);
 exports.adoTestCases = (options) => call("adoTestCases", options);

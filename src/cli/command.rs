@@ -43,7 +43,9 @@ pub enum Command {
     #[command(after_help = super::validate::EXAMPLES)]
     Validate(super::validate::Arguments),
     // Upkeep
-
+    /// Work with the selector catalog
+    #[command(subcommand)]
+    Catalog(super::catalog::Command),
     // Gherkin
 
     // Azure DevOps
@@ -74,7 +76,7 @@ pub fn run(command: Command, session: &Session, printer: &Printer) -> u8 {
         // Checking
         Command::Validate(arguments) => super::validate::run(&arguments, session, printer),
         // Upkeep
-
+        Command::Catalog(command) => super::catalog::run(command, session, printer),
         // Azure DevOps
         Command::Ado(command) => super::ado::run(command, session, printer),
     }

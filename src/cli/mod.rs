@@ -1,6 +1,7 @@
 //! Arguments in, text and an exit status out. It decides nothing.
 
 mod ado;
+mod catalog;
 mod command;
 mod explain;
 mod instance;

@@ -9,6 +9,7 @@ pub mod page;
 pub mod propose;
 mod resolve;
 pub mod roles;
+pub mod scan;
 mod slot;
 mod stored;
 mod values;

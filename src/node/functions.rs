@@ -51,6 +51,8 @@ functions! {
     validateJourney => crate::workflow::validate::run;
 
     // Upkeep
+    /// Notes the test ids, routes and locators of an app's source in the selector catalog.
+    generateCatalog => crate::workflow::catalog::run;
 
     // Gherkin
 

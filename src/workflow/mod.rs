@@ -4,6 +4,7 @@
 //! `run(&Options, &Session) -> Result<Outcome<_>, Diagnostic>`. Findings go in the outcome; `Err` is wrong use.
 
 pub mod ado;
+pub mod catalog;
 pub mod explain;
 pub mod init;
 mod outcome;

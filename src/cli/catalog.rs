@@ -1,0 +1,31 @@
+//! The `catalog` commands, and what they print.
+
+use clap::Subcommand;
+
+use super::{Printer, Style};
+use crate::host::Session;
+use crate::workflow::Outcome;
+use crate::workflow::catalog::{self, GenerateCatalog, GenerateCatalogOptions};
+
+const EXAMPLES: &str = "Examples:
+  artk-autogen catalog generate
+  artk-autogen catalog generate --scan-testid --scan-routes --source ../web/src";
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Note the test ids, routes and locators of an app's source in the selector catalog
+    #[command(after_help = EXAMPLES)]
+    Generate(GenerateCatalogOptions),
+}
+
+pub fn run(Command::Generate(options): Command, session: &Session, printer: &Printer) -> u8 {
+    printer.finish(catalog::run(&options, session), summary)
+}
+
+fn summary(outcome: &Outcome<GenerateCatalog>, style: Style) -> String {
+    let GenerateCatalog { catalog_file, changed, files_scanned, test_ids, routes, locators } = &outcome.details;
+    let verb = if *changed { style.good("updated") } else { style.dim("unchanged") };
+    let rows = [("files read", files_scanned), ("test ids", test_ids), ("routes", routes), ("locators", locators)];
+    let rows = rows.map(|(label, count)| format!("  {label:<12}{count}\n"));
+    format!("{verb} {catalog_file}\n{}", rows.concat())
+}
