@@ -33,6 +33,9 @@ pub enum Command {
     Upgrade(crate::workflow::upgrade::UpgradeOptions),
 
     // Journeys
+    /// Generate specs and modules from Journeys, offline
+    #[command(visible_alias = "generate", after_help = super::generate::EXAMPLES)]
+    Gen(super::generate::Arguments),
     /// Show how a step sentence is read
     #[command(
         after_help = "Examples:\n  artk-autogen explain 'Click \"Save\" in the dialog'\n  artk-autogen explain --json 'The table has 3 rows'"
@@ -46,6 +49,9 @@ pub enum Command {
     /// Work with the selector catalog
     #[command(subcommand)]
     Catalog(super::catalog::Command),
+    /// List the Journeys that a changed file, a module or a git range touches
+    #[command(after_help = super::impact::EXAMPLES)]
+    Impact(crate::workflow::impact::ImpactOptions),
     // Gherkin
 
     // Azure DevOps
@@ -66,6 +72,7 @@ pub fn run(command: Command, session: &Session, printer: &Printer) -> u8 {
         }
 
         // Journeys
+        Command::Gen(arguments) => super::generate::run(&arguments, session, printer),
         Command::Explain(options) => {
             printer.finish(crate::workflow::explain::run(&options, session), super::explain::summary)
         } // Checking
@@ -77,6 +84,10 @@ pub fn run(command: Command, session: &Session, printer: &Printer) -> u8 {
         Command::Validate(arguments) => super::validate::run(&arguments, session, printer),
         // Upkeep
         Command::Catalog(command) => super::catalog::run(command, session, printer),
+        Command::Impact(options) => {
+            printer.finish(crate::workflow::impact::run(&options, session), super::impact::summary)
+        }
+
         // Azure DevOps
         Command::Ado(command) => super::ado::run(command, session, printer),
     }

@@ -4,6 +4,8 @@ mod ado;
 mod catalog;
 mod command;
 mod explain;
+mod generate;
+mod impact;
 mod instance;
 mod render;
 mod validate;

@@ -7,9 +7,9 @@ use rayon::prelude::*;
 use super::plan::{Planned, Planner};
 use crate::config::{Config, OnBlocked};
 use crate::emit::{self, Emitter, HandWritten, Module, Pins, Spec};
-use crate::ir::Session;
+use crate::ir::{Session, Step};
 use crate::journey::Journey;
-use crate::locate::Catalog;
+use crate::locate::{Catalog, slots};
 use crate::source::{Diagnostic, Span, code};
 use crate::ts::BlockFile;
 
@@ -31,6 +31,8 @@ pub struct Generated {
     pub modules: Vec<Module>,
     /// Files of the setup project, by path.
     pub extra: Vec<(String, BlockFile)>,
+    /// The keys of all steps of each flow and chosen Journey that has no blocked step. Other bindings of theirs are unused.
+    pub step_keys: BTreeMap<String, BTreeSet<String>>,
     pub diagnostics: Vec<Diagnostic>,
 }
 
@@ -57,7 +59,10 @@ pub fn generate(input: &Input) -> Generated {
         scopes.into_par_iter().map(|(_, members)| scope(input, &planner, &members, &chosen)).collect();
 
     let (mut done, mut modules, mut extra) = (BTreeMap::new(), BTreeMap::new(), BTreeMap::new());
+    let mut step_keys: BTreeMap<_, _> =
+        planner.flows.iter().filter_map(|(name, flow)| keys_of(name, &flow.steps)).collect();
     for part in parts {
+        step_keys.extend(part.step_keys);
         done.extend(part.journeys);
         modules.extend(part.modules.into_iter().map(|module| (module.key.clone(), module)));
         extra.extend(part.extra);
@@ -67,8 +72,20 @@ pub fn generate(input: &Input) -> Generated {
         journeys,
         modules: modules.into_values().collect(),
         extra: extra.into_iter().collect(),
+        step_keys,
         diagnostics: Vec::new(),
     }
+}
+
+fn keys_of<'a>(owner: &str, steps: impl IntoIterator<Item = &'a Step>) -> Option<(String, BTreeSet<String>)> {
+    let mut keys = BTreeSet::new();
+    for step in steps {
+        if step.is_blocked() {
+            return None;
+        }
+        keys.extend(slots(step).into_iter().map(|slot| slot.key).chain([step.key.clone()]));
+    }
+    Some((owner.to_owned(), keys))
 }
 
 #[derive(Default)]
@@ -76,6 +93,7 @@ struct Part {
     journeys: Vec<(usize, GeneratedJourney)>,
     modules: Vec<Module>,
     extra: BTreeMap<String, BlockFile>,
+    step_keys: Vec<(String, BTreeSet<String>)>,
 }
 
 fn scope(input: &Input, planner: &Planner, members: &[usize], chosen: &BTreeSet<usize>) -> Part {
@@ -94,6 +112,8 @@ fn scope(input: &Input, planner: &Planner, members: &[usize], chosen: &BTreeSet<
             if let (Session::Saved(state), Some(_)) = (&plan.session, &spec) {
                 part.extra.extend([emit::login_setup(&mut emitter, &plan.actor, state)]);
             }
+            let cases = plan.negative_cases.iter().flat_map(|case| &case.sections).flat_map(|section| &section.steps);
+            part.step_keys.extend(spec.as_ref().and_then(|_| keys_of(&plan.id, plan.steps().chain(cases))));
             let unverified = spec.as_ref().map_or(0, |spec| spec.unverified);
             part.journeys.push((at, GeneratedJourney { id: plan.id, diagnostics, blocked_steps, spec, unverified }));
         }

@@ -4,6 +4,7 @@ mod calls;
 mod generate;
 mod keys;
 mod plan;
+pub mod reconcile;
 
 pub use generate::{Generated, GeneratedJourney, Input, generate};
 pub use plan::{Planned, Planner};

@@ -5,6 +5,7 @@ pub mod foundation;
 mod imports;
 mod members;
 mod method_name;
+pub mod registry;
 mod site;
 mod spec;
 pub mod statement;

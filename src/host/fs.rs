@@ -53,9 +53,20 @@ pub fn replace(file: &Path, bytes: &[u8]) -> Result<(), Diagnostic> {
     })
 }
 
+/// Clears away what [`replace`] left in `folder` when its process was killed. Nobody else may be writing there.
+pub fn remove_drafts(folder: &Path) {
+    for entry in std::fs::read_dir(folder).into_iter().flatten().flatten() {
+        if entry.file_name().to_str().is_some_and(|name| name.starts_with(".artk-") && name.ends_with(".tmp")) {
+            let _ = std::fs::remove_file(entry.path());
+        }
+    }
+}
+
 pub fn remove(file: &Path) -> Result<(), Diagnostic> {
     match std::fs::remove_file(file) {
-        Err(error) if error.kind() != ErrorKind::NotFound => Err(failure("remove", file, &error)),
+        Err(error) if !matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
+            Err(failure("remove", file, &error))
+        }
         _ => Ok(()),
     }
 }

@@ -1,6 +1,7 @@
 //! The machine: files, the environment, the terminal and the clock.
 
 pub mod fs;
+pub mod git;
 pub mod http;
 mod lock;
 pub mod process;

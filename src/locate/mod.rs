@@ -11,7 +11,7 @@ mod resolve;
 pub mod roles;
 pub mod scan;
 mod slot;
-mod stored;
+pub mod stored;
 mod values;
 pub mod words;
 

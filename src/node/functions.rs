@@ -43,6 +43,8 @@ functions! {
     upgradeAutogenInstance => crate::workflow::upgrade::run;
 
     // Journeys
+    /// Generates the specs and modules of Journeys, offline, and keeps every edit.
+    generateJourneyTests => crate::workflow::generate::run;
     /// Says how a step sentence is read, with the project's glossary if there is one.
     explainStep => crate::workflow::explain::run;
 
@@ -53,6 +55,8 @@ functions! {
     // Upkeep
     /// Notes the test ids, routes and locators of an app's source in the selector catalog.
     generateCatalog => crate::workflow::catalog::run;
+    /// Finds the Journeys that changed files, modules or a git range touch.
+    findAffectedJourneys => crate::workflow::impact::run;
 
     // Gherkin
 

@@ -38,6 +38,7 @@ codes! {
     // Generated code
     MERGE_CONFLICT = "ARTK_E_MERGE_CONFLICT", 1, "A file cannot be updated without losing a person's edit.";
     STALE = "ARTK_E_STALE", 1, "Generated code is not current with its Journey.";
+    UNUSED = "ARTK_W_UNUSED", 0, "No Journey needs this spec, member or catalog entry any more.";
 
     // Validation
     SYNTAX = "ARTK_E_SYNTAX", 1, "A TypeScript or JavaScript file cannot be parsed.";

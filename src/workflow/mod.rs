@@ -6,6 +6,8 @@
 pub mod ado;
 pub mod catalog;
 pub mod explain;
+pub mod generate;
+pub mod impact;
 pub mod init;
 mod outcome;
 pub mod project;

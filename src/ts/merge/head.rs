@@ -188,6 +188,10 @@ impl<'a> Merge<'a> {
             let remark = if rest.trim_start().starts_with("//") { rest.len() } else { 0 };
             return self.edit(Span::at(line.span.end + remark), &format!("\n{printed}"));
         }
+        let header = self.outline.header().filter(|span| self.ours.has_header(self.file.slice(*span)));
+        if let (Some(header), []) = (header, &self.outline.imports[..]) {
+            return self.edit(Span::at(header.end), &format!("\n{printed}"));
+        }
         let top = text.len() - text.trim_start_matches('\u{feff}').len();
         let start = self.outline.imports.first().map_or(top, |line| line.span.start);
         self.edit(Span::at(start), &format!("{printed}\n"))

@@ -102,6 +102,7 @@ pub struct MemberUse<'a> {
     /// Its exported name, or `this`.
     pub object: &'a str,
     pub member: &'a str,
+    pub offset: usize,
 }
 
 /// Read from tokens, so that a file which does not parse still protects what it uses.
@@ -113,7 +114,7 @@ pub fn member_uses(code: &str) -> Vec<MemberUse<'_>> {
     let mut uses = Vec::new();
     for (at, token) in tokens.iter().enumerate().filter(|(_, token)| token.kind == Kind::Word) {
         let (object, from) = imported.get(token.text).map_or((token.text, None), |&(name, from)| (name, Some(from)));
-        let mut note = |member| uses.push(MemberUse { from, object, member });
+        let mut note = |member| uses.push(MemberUse { from, object, member, offset: token.span.start });
         let accessors = tokens[at + 1..].iter().take_while(|next| matches!(next.text, "." | "[")).count();
         if accessors > 0 {
             note(unquoted(text(Some(at + 1 + accessors))));

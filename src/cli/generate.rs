@@ -1,0 +1,114 @@
+//! The flags that only the command line of `gen` has, and what it prints.
+
+use std::fmt::Write;
+
+use super::{Printer, Style};
+use crate::host::Session;
+use crate::source::{Diagnostic, code};
+use crate::workflow::generate::{self, FileAction, Generate, GenerateOptions};
+use crate::workflow::{JourneyStatus, Outcome};
+
+pub const EXAMPLES: &str = "Examples:
+  artk-autogen gen                       every Journey that is ready
+  artk-autogen gen --journey JRN-0001    one of them
+  artk-autogen gen --check               in CI: fail if the committed code is out of date
+  artk-autogen gen --prune --dry-run     see what no Journey uses any more";
+
+/// Beyond this many, files are counted and not listed.
+const MOST_LISTED: usize = 20;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    #[command(flatten)]
+    options: GenerateOptions,
+    /// Generate again whenever a Journey, a module or a config file changes
+    #[arg(short, long, conflicts_with_all = ["check", "dry_run", "prune"])]
+    watch: bool,
+    // Scripts written for the original tool pass the rest.
+    #[arg(short, long, hide = true)]
+    force: bool,
+    #[arg(short, long, hide = true)]
+    modules: bool,
+    #[arg(long, hide = true)]
+    no_llkb: bool,
+    #[arg(long, hide = true, aliases = ["llkb-config", "llkb-glossary"])]
+    plan: Vec<String>,
+}
+
+pub fn run(arguments: &Arguments, session: &Session, printer: &Printer) -> u8 {
+    let finish = |result: Result<Outcome<Generate>, Diagnostic>| {
+        let with_notes = |mut outcome: Outcome<Generate>| {
+            outcome.diagnostics.extend(notes(arguments));
+            outcome
+        };
+        printer.finish(result.map(with_notes), summary)
+    };
+    if !arguments.watch {
+        return finish(generate::run(&arguments.options, session));
+    }
+    let watched = generate::watch(&arguments.options, session, |result| {
+        finish(result);
+        session.progress.stage("Watching for changes; Ctrl-C stops.");
+    });
+    watched.map_or_else(|error| finish(Err(error)), |()| 0)
+}
+
+fn notes(arguments: &Arguments) -> Vec<Diagnostic> {
+    let notes = [
+        (arguments.force, "`--force` has no effect", "`gen` always runs, and never overwrites an edit"),
+        (arguments.modules, "`--modules` has no effect", "modules are always generated"),
+        (
+            !arguments.plan.is_empty(),
+            "`--plan`, `--llkb-config` and `--llkb-glossary` have no effect",
+            "choose Journeys with `--journey`, and keep the glossary in journeys.config.yml",
+        ),
+    ];
+    let given = notes.into_iter().filter(|(is_given, ..)| *is_given);
+    given.map(|(_, message, help)| Diagnostic::info(code::IGNORED, message).help(help)).collect()
+}
+
+fn summary(outcome: &Outcome<Generate>, style: Style) -> String {
+    let Generate { written, changes, specs, .. } = &outcome.details;
+    let mut text: String = changes.iter().filter_map(|change| change.diff.as_deref()).collect();
+    for change in changes.iter().take(MOST_LISTED) {
+        let verb = match change.action {
+            FileAction::Create => ["would create", "created"],
+            FileAction::Update => ["would update", "updated"],
+            FileAction::Remove => ["would remove", "removed"],
+        };
+        let _ = writeln!(text, "  {} {}", style.dim(verb[usize::from(*written)]), change.file);
+    }
+    if changes.len() > MOST_LISTED {
+        let _ = writeln!(text, "  and {} more", changes.len() - MOST_LISTED);
+    }
+    let _ = writeln!(text, "{}", counts(outcome, style));
+    match specs.iter().map(|spec| spec.unverified).sum() {
+        0 => text,
+        1 => text + "1 locator is an unverified default; `artk-autogen implement` finds it on the page.\n",
+        many => {
+            text + &format!(
+                "{many} locators are unverified defaults; `artk-autogen implement` finds them on the page.\n"
+            )
+        }
+    }
+}
+
+fn counts(outcome: &Outcome<Generate>, style: Style) -> String {
+    use JourneyStatus::*;
+    if outcome.journeys.is_empty() {
+        return "No Journey is ready. Write one, and give it `status: clarified`.".to_owned();
+    }
+    let labels = [
+        (Generated, "generated"),
+        (Unchanged, "up to date"),
+        (Stale, "out of date"),
+        (Blocked, "blocked"),
+        (Invalid, "invalid"),
+    ];
+    let count = |(status, label)| {
+        let count = outcome.journeys.iter().filter(|journey| journey.status == status).count();
+        (count > 0).then(|| format!("{count} {label}"))
+    };
+    let line = format!("Journeys: {}", labels.into_iter().filter_map(count).collect::<Vec<_>>().join(", "));
+    if outcome.ok { style.good(&line) } else { style.bad(&line) }
+}

@@ -1,0 +1,86 @@
+//! Which members the code on disk still calls, whoever wrote that code.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::Work;
+use crate::source::{Diagnostic, Span, path};
+use crate::ts::{MemberUse, map_in_parallel, member_uses};
+
+/// A member that no Journey wants.
+pub struct Candidate {
+    pub path: String,
+    pub object: String,
+    pub name: String,
+    /// Where it stands in its file's draft, if it is unedited.
+    pub span: Option<Span>,
+}
+
+/// Each use of a candidate: from inside another one, or from other code.
+pub struct References(Vec<(Option<usize>, usize)>);
+
+impl References {
+    pub fn find(work: &Work, candidates: &[Candidate]) -> Result<Self, Diagnostic> {
+        let mut by_name: BTreeMap<&str, Vec<usize>> = BTreeMap::new();
+        for (index, candidate) in candidates.iter().enumerate() {
+            by_name.entry(&candidate.name).or_default().push(index);
+        }
+        let modules: BTreeSet<&str> = work.result.registry.modules.keys().map(|file| without_ending(file)).collect();
+        let uses_in = |file: &str, text: &str| {
+            let mut edges = Vec::new();
+            for found in member_uses(text) {
+                let holds = |holder: &Candidate| {
+                    holder.path == file && holder.span.is_some_and(|span| span.contains(Span::at(found.offset)))
+                };
+                let named = by_name.get(found.member).into_iter().flatten().copied();
+                let targets = named.filter(|&index| refers_to(&found, file, &candidates[index], &modules));
+                edges.extend(targets.map(|target| (candidates.iter().position(holds), target)));
+            }
+            edges
+        };
+        let files: BTreeSet<String> =
+            work.input.files.test_code().into_iter().chain(work.drafts.keys().cloned()).collect();
+        let edges = map_in_parallel(&Vec::from_iter(files), |file| match work.drafts.get(file) {
+            Some(draft) => Ok(uses_in(file, draft.after.as_deref().unwrap_or_default())),
+            None => Ok(uses_in(file, &work.input.files.read_lossy(file)?)),
+        });
+        Ok(Self(edges.into_iter().collect::<Result<Vec<_>, Diagnostic>>()?.concat()))
+    }
+
+    /// The most of `chosen` that can go together, leaving no code that calls one of them.
+    pub fn unreachable(&self, mut chosen: BTreeSet<usize>) -> BTreeSet<usize> {
+        loop {
+            let before = chosen.len();
+            for (holder, target) in &self.0 {
+                if holder.is_none_or(|holder| !chosen.contains(&holder)) {
+                    chosen.remove(target);
+                }
+            }
+            if chosen.len() == before {
+                return chosen;
+            }
+        }
+    }
+}
+
+/// In doubt it does: an object that comes through an alias or an index file may be any of that name.
+fn refers_to(found: &MemberUse, file: &str, candidate: &Candidate, modules: &BTreeSet<&str>) -> bool {
+    let Some(from) = found.from else {
+        let is_own_file = file == candidate.path;
+        return (found.object == candidate.object && (is_own_file || !modules.contains(without_ending(file))))
+            || (found.object == "this" && is_own_file);
+    };
+    let source = resolve_import(file, from).filter(|source| modules.contains(source.as_str()));
+    found.object == candidate.object && source.is_none_or(|source| source == without_ending(&candidate.path))
+}
+
+/// The path, without its ending, that a relative import in `file` leads to.
+pub fn resolve_import(file: &str, specifier: &str) -> Option<String> {
+    specifier.starts_with('.').then(|| path::join(path::parent(file), without_ending(specifier)))
+}
+
+/// The endings of the files that Playwright loads.
+pub const CODE_ENDINGS: [&str; 8] = [".ts", ".js", ".tsx", ".jsx", ".mts", ".mjs", ".cts", ".cjs"];
+
+pub fn without_ending(file: &str) -> &str {
+    CODE_ENDINGS.iter().find_map(|ending| file.strip_suffix(ending)).unwrap_or(file)
+}

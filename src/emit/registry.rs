@@ -1,0 +1,233 @@
+//! The module registry: what was generated, under which names, and which Journeys use it.
+//!
+//! Its digests are how `gen` tells its own code from a person's, so it is committed with that code.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use unicode_width::UnicodeWidthStr;
+
+use super::Pins;
+use crate::locate::stored;
+use crate::source::{Diagnostic, SourceFile, code};
+use crate::ts::{Head, Ours};
+
+const VERSION: u32 = 1;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Registry {
+    /// By ID.
+    pub journeys: BTreeMap<String, JourneyRecord>,
+    /// Each foundation module's path, by name.
+    pub foundation: BTreeMap<String, String>,
+    /// By path.
+    pub modules: BTreeMap<String, ModuleRecord>,
+    /// By path.
+    pub specs: BTreeMap<String, SpecRecord>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct JourneyRecord {
+    pub file: String,
+    pub spec: String,
+    pub foundation: Vec<String>,
+    /// Each `scope.module`.
+    pub modules: Vec<String>,
+    /// Each `scope.module.member`.
+    pub members: Vec<String>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct ModuleRecord {
+    /// `scope.module`
+    pub key: String,
+    /// The name that it exports.
+    pub object: String,
+    #[serde(flatten)]
+    pub head: Head,
+    /// By name.
+    pub members: BTreeMap<String, MemberRecord>,
+    /// See [`Registry::while_replacing`].
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub earlier: Vec<String>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct MemberRecord {
+    /// What the member stands for. Its name is pinned to this.
+    pub key: String,
+    /// Of our version: the one in the file, or the one that a person's version was last squared with.
+    pub digest: String,
+    /// It holds a default locator, which grounding will replace.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub provisional: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub debt: Option<String>,
+    /// The digest that a person's version had when it was found to clash with ours.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub clash: Option<String>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct SpecRecord {
+    /// The ID of its block.
+    pub block: String,
+    /// A file that several Journeys share has none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub journey: Option<String>,
+    pub digest: String,
+    #[serde(flatten)]
+    pub head: Head,
+    /// See [`Registry::while_replacing`].
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub earlier: Vec<String>,
+}
+
+impl ModuleRecord {
+    pub fn ours(&self) -> Ours {
+        let digests = self.members.values().map(|member| &member.digest).chain(&self.earlier);
+        Ours { head: self.head.clone(), digests: digests.cloned().collect() }
+    }
+}
+
+impl SpecRecord {
+    pub fn ours(&self) -> Ours {
+        Ours { head: self.head.clone(), digests: self.earlier.iter().chain([&self.digest]).cloned().collect() }
+    }
+}
+
+impl Registry {
+    pub fn parse(file: &SourceFile) -> Result<Self, Diagnostic> {
+        let registry: Self = stored::parse(file, VERSION).map_err(|error| match error.line {
+            Some(_) => error.help(
+                "resolve its merge conflict by keeping both sides, or restore it from git; without it, generated code \
+                 that is out of date counts as edited by hand",
+            ),
+            None => error,
+        })?;
+        // `gen --prune` deletes the files that are named here.
+        let is_code = |path: &&String| path.ends_with("ts") || path.ends_with("js");
+        match registry.modules.keys().chain(registry.specs.keys()).find(|path| !is_code(path)) {
+            Some(path) => Err(Diagnostic::error(code::FORMAT_UNREADABLE, format!("`{path}` is no module or spec"))
+                .help("restore the registry from git, or choose another file with `paths.registryFile`")
+                .in_file(&file.path)),
+            None => Ok(registry),
+        }
+    }
+
+    /// Laid out as Prettier leaves it.
+    pub fn to_text(&self) -> String {
+        let mut root = serde_json::Map::from_iter([("version".to_owned(), VERSION.into())]);
+        if let Ok(Value::Object(fields)) = serde_json::to_value(self) {
+            root.extend(fields);
+        }
+        let mut text = String::new();
+        write_json(&mut text, &root.into(), 0, "\n");
+        text
+    }
+
+    pub fn pins(&self) -> Pins {
+        let mut pins = Pins::new();
+        for module in self.modules.values() {
+            let names = module.members.iter().map(|(name, member)| (member.key.clone(), name.clone()));
+            pins.entry(module.key.clone()).or_default().extend(names);
+        }
+        pins
+    }
+
+    /// What stands on disk while the files go from `old` to `self`. It owns the code of both, so a run that is killed
+    /// half way leaves nothing that looks edited by hand.
+    pub fn while_replacing(&self, old: &Self) -> Self {
+        let mut both = Self { journeys: old.journeys.clone(), ..self.clone() };
+        for (path, before) in &old.modules {
+            let module = both.modules.entry(path.clone()).or_insert_with(|| before.clone());
+            for (name, member) in &before.members {
+                module.members.entry(name.clone()).or_insert_with(|| member.clone());
+            }
+            module.earlier.extend(only_in(before.ours(), module.ours()));
+        }
+        for (path, before) in &old.specs {
+            let spec = both.specs.entry(path.clone()).or_insert_with(|| before.clone());
+            spec.earlier.extend(only_in(before.ours(), spec.ours()));
+        }
+        both
+    }
+}
+
+fn only_in(before: Ours, after: Ours) -> Vec<String> {
+    let all = |ours: Ours| ours.head.digests().chain(ours.digests.clone()).collect::<std::collections::BTreeSet<_>>();
+    all(before).difference(&all(after)).cloned().collect()
+}
+
+/// Writes `value` and then `ending`, on the current line if it is a leaf of the registry and fits.
+fn write_json(text: &mut String, value: &Value, level: usize, ending: &str) {
+    let (brackets, entries): (_, Vec<(String, &Value)>) = match value {
+        Value::Array(items) if !items.is_empty() => {
+            (["[", "]"], items.iter().map(|item| (String::new(), item)).collect())
+        }
+        Value::Object(fields) if !fields.is_empty() => (
+            ["{ ", " }"],
+            fields.iter().map(|(key, field)| (format!("{}: ", Value::from(key.as_str())), field)).collect(),
+        ),
+        _ => return text.extend([&value.to_string(), ending]),
+    };
+    if level > 2 && entries.iter().all(|(_, entry)| !entry.is_object() && !entry.is_array()) {
+        let inline: Vec<String> = entries.iter().map(|(key, entry)| format!("{key}{entry}")).collect();
+        let line = format!("{}{}{}{}", brackets[0], inline.join(", "), brackets[1], ending.trim_end());
+        if text.rsplit('\n').next().map_or(0, str::width) + line.width() <= 80 {
+            return text.extend([&line, "\n"]);
+        }
+    }
+    let indent = "  ".repeat(level);
+    text.extend([brackets[0].trim(), "\n"]);
+    for (at, (key, entry)) in entries.iter().enumerate() {
+        text.extend([&indent, "  ", key]);
+        write_json(text, entry, level + 1, if at + 1 < entries.len() { ",\n" } else { "\n" });
+    }
+    text.extend([&indent, brackets[1].trim(), ending]);
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn parse(text: &str) -> Result<Registry, Diagnostic> {
+        Registry::parse(&SourceFile::new("registry.json", text))
+    }
+
+    fn with_member(name: &str, digest: &str) -> Registry {
+        let member = MemberRecord { key: format!("key of {name}"), digest: digest.into(), ..MemberRecord::default() };
+        let module =
+            ModuleRecord { key: "a.b".into(), members: [(name.into(), member)].into(), ..ModuleRecord::default() };
+        Registry { modules: [("a.ts".into(), module)].into(), ..Registry::default() }
+    }
+
+    #[test]
+    fn what_is_written_reads_back() {
+        let registry = with_member("save", "1").while_replacing(&with_member("save", "0"));
+        assert_eq!(parse(&registry.to_text()).unwrap(), registry);
+        assert_eq!(registry.pins()["a.b"]["key of save"], "save");
+    }
+
+    #[test]
+    fn an_interrupted_run_owns_every_version() {
+        let twice = with_member("open", "2")
+            .while_replacing(&with_member("save", "1").while_replacing(&with_member("save", "0")));
+        let mut digests = twice.modules["a.ts"].ours().digests;
+        digests.sort();
+        assert_eq!(digests, ["0", "1", "2"]);
+    }
+
+    #[test]
+    fn a_newer_damaged_or_foreign_file_is_refused() {
+        assert!(parse(r#"{ "version": 2 }"#).unwrap_err().message.contains("format version 2"));
+        assert!(parse("{\n<<<<<<< HEAD\n").unwrap_err().help.unwrap().contains("both sides"));
+        assert!(parse(r#"{ "modules": { "login": {} } }"#).unwrap_err().message.contains("`login`"));
+    }
+}

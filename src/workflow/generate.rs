@@ -1,0 +1,178 @@
+//! `gen`: Journeys to specs and modules, offline.
+
+mod files;
+mod prepare;
+mod prune;
+#[cfg(test)]
+mod tests;
+mod watch;
+mod write;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+pub use prepare::{Prepared, prepare};
+pub use watch::watch;
+pub use write::Undo;
+
+use super::project::{JourneySet, Location, Project, Selection, resolve};
+use super::{JourneyResult, JourneyStatus, Outcome};
+use crate::compile::reconcile::{FileChange, JourneyCode, UnusedItem};
+use crate::host::{Session, fs};
+use crate::source::{Diagnostic, code, encoding, has_errors, unified_diff};
+
+#[derive(Clone, Debug, Default, clap::Args, Deserialize, JsonSchema)]
+#[serde(default, rename_all = "camelCase")]
+pub struct GenerateOptions {
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub selection: Selection,
+    /// Write nothing, and fail if a file is out of date
+    #[arg(long)]
+    pub check: bool,
+    /// Write nothing, and show what would change
+    #[arg(long)]
+    pub dry_run: bool,
+    /// Remove the unedited specs, members and catalog entries that no Journey uses
+    #[arg(long)]
+    pub prune: bool,
+    /// Where specs go, in place of `paths.journeyTestDir`
+    #[arg(short = 'o', long = "output", value_name = "DIR")]
+    pub output_dir: Option<String>,
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub location: Location,
+}
+
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Generate {
+    /// False with `check` or `dryRun`.
+    pub written: bool,
+    /// The files that changed, or would.
+    pub changes: Vec<GeneratedFile>,
+    /// The spec of each chosen Journey that has one.
+    pub specs: Vec<GeneratedSpec>,
+    pub unused: Vec<UnusedItem>,
+}
+
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct GeneratedFile {
+    pub file: String,
+    pub action: FileAction,
+    /// A unified diff, with `dryRun`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub diff: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum FileAction {
+    Create,
+    Update,
+    Remove,
+}
+
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct GeneratedSpec {
+    pub journey_id: String,
+    pub file: String,
+    pub tests: usize,
+    /// How many of its targets have a default locator that no page has confirmed.
+    pub unverified: usize,
+}
+
+pub fn run(options: &GenerateOptions, session: &Session) -> Result<Outcome<Generate>, Diagnostic> {
+    let project = open(options, session)?;
+    let written = !options.check && !options.dry_run;
+    let lock = written.then(|| project.lock());
+    let set = project.journeys(&options.selection, session)?;
+    let prepared = prepare::prepare_with(&project, &set, &project.catalog()?, options.prune)?;
+    session.check_interrupt()?;
+    // A read-only checkout cannot be locked, which is no fault while there is nothing to write.
+    if let Some(lock) = lock.filter(|_| !prepared.changes.is_empty()) {
+        let _held = lock?;
+        prepared.write(&project)?;
+    }
+
+    let mut diagnostics = [project.warnings.clone(), set.diagnostics.clone()].concat();
+    diagnostics.extend(if written { prepared.diagnostics_once_written() } else { prepared.diagnostics() });
+    diagnostics.extend(prune::warnings(&prepared.unused));
+    if options.check {
+        diagnostics.extend(stale_errors(&prepared, &set));
+    }
+    let result = |(loaded, code): (&super::project::LoadedJourney, &JourneyCode)| {
+        let is_invalid = has_errors(&loaded.diagnostics);
+        JourneyResult::new(&code.id, &loaded.journey.file.path, status(code, is_invalid, written))
+    };
+    let journeys = set.chosen().zip(&prepared.journeys).map(result).collect();
+    let changes = prepared.changes.iter().map(|change| describe(change, options.dry_run)).collect();
+    let details = Generate { written, changes, specs: specs(&prepared), unused: prepared.unused };
+    Ok(Outcome::new(details, journeys, diagnostics))
+}
+
+fn open(options: &GenerateOptions, session: &Session) -> Result<Project, Diagnostic> {
+    let mut project = Project::open(&options.location, session)?;
+    let output = options.output_dir.as_ref().map(|folder| fs::relative(&project.root, &resolve(&session.cwd, folder)));
+    if let Some(folder) = output.filter(|folder| *folder != project.config.settings.paths.journey_test_dir) {
+        let note = Diagnostic::info(code::IGNORED, "`--output` holds for this run only");
+        project
+            .warnings
+            .push(note.help(format!("for other commands to find the specs, set `paths.journeyTestDir: {folder}`")));
+        project.config.settings.paths.journey_test_dir = folder;
+    }
+    Ok(project)
+}
+
+fn status(code: &JourneyCode, is_invalid: bool, written: bool) -> JourneyStatus {
+    let has_error = |wanted| code.diagnostics.iter().any(|found| found.is_error() && found.code == wanted);
+    if is_invalid || has_error(code::JOURNEY_SCHEMA_INVALID) {
+        JourneyStatus::Invalid
+    } else if has_error(code::MAPPING_BLOCKED) {
+        JourneyStatus::Blocked
+    } else if code.is_current {
+        JourneyStatus::Unchanged
+    } else if written && code.is_writable {
+        JourneyStatus::Generated
+    } else {
+        JourneyStatus::Stale
+    }
+}
+
+/// One error for each Journey whose code is out of date, or else one for each other file that is.
+fn stale_errors(prepared: &Prepared, set: &JourneySet) -> Vec<Diagnostic> {
+    let error =
+        |message: String| Diagnostic::error(code::STALE, message).help("run `artk-autogen gen` and commit the result");
+    let stale = set.chosen().zip(&prepared.journeys).filter(|(_, code)| code.is_writable && !code.is_current);
+    let journeys: Vec<Diagnostic> = stale
+        .map(|(loaded, code)| {
+            error(format!("the code of {} is out of date", code.id)).at(&loaded.journey.file, loaded.journey.id_span)
+        })
+        .collect();
+    let file = |change: &FileChange| error(format!("{} is out of date", change.path)).in_file(&change.path);
+    if journeys.is_empty() { prepared.changes.iter().map(file).collect() } else { journeys }
+}
+
+fn describe(change: &FileChange, with_diff: bool) -> GeneratedFile {
+    let action = match (&change.before, &change.after) {
+        (None, _) => FileAction::Create,
+        (_, None) => FileAction::Remove,
+        _ => FileAction::Update,
+    };
+    let diff = with_diff.then(|| unified_diff(&change.path, &text_of(&change.before), &text_of(&change.after)));
+    GeneratedFile { file: change.path.clone(), action, diff }
+}
+
+fn text_of(bytes: &Option<Vec<u8>>) -> String {
+    bytes.as_deref().and_then(|bytes| encoding::decode(bytes).ok()).map(|(text, _)| text).unwrap_or_default()
+}
+
+fn specs(prepared: &Prepared) -> Vec<GeneratedSpec> {
+    let specs = prepared.generated.journeys.iter().filter_map(|journey| {
+        let spec = journey.spec.as_ref()?;
+        let (journey_id, file) = (journey.id.clone(), spec.path.clone());
+        Some(GeneratedSpec { journey_id, file, tests: spec.test_count, unverified: journey.unverified })
+    });
+    specs.collect()
+}

@@ -1,0 +1,92 @@
+//! The generated side of a project: its catalog, its registry, its modules and the lock around them.
+
+use std::collections::BTreeSet;
+
+use crate::compile::reconcile::{CODE_ENDINGS, Files, without_ending};
+use crate::emit::registry::Registry;
+use crate::emit::{HandWritten, HandWrittenObject, foundation};
+use crate::host::{Lock, fs};
+use crate::locate::Catalog;
+use crate::source::{Diagnostic, SourceFile, path};
+use crate::ts::{exported_objects, map_in_parallel};
+use crate::workflow::project::Project;
+
+impl Project {
+    /// Waits for other commands. Hold it from reading the catalog, the registry or generated code until writing them,
+    /// and never while a browser runs. Nothing else here takes it, since it is not re-entrant.
+    pub fn lock(&self) -> Result<Lock, Diagnostic> {
+        Lock::acquire(&self.path(&self.config.settings.paths.reports_dir).join(".lock"))
+    }
+
+    pub fn catalog(&self) -> Result<Catalog, Diagnostic> {
+        self.source(&self.config.settings.paths.catalog_file)?
+            .map_or(Ok(Catalog::default()), |file| Catalog::parse(&file))
+    }
+
+    pub fn registry(&self) -> Result<Registry, Diagnostic> {
+        self.source(&self.config.settings.paths.registry_file)?
+            .map_or(Ok(Registry::default()), |file| Registry::parse(&file))
+    }
+
+    /// The objects that modules export, each with the functions that a person wrote in it.
+    pub fn hand_written(&self) -> Result<HandWritten, Diagnostic> {
+        Ok(self.hand_written_beside(&self.registry()?))
+    }
+
+    /// A file that cannot be read offers nothing; merging or linting reports it.
+    pub(super) fn hand_written_beside(&self, registry: &Registry) -> HandWritten {
+        let folder = &self.config.settings.paths.modules_dir;
+        let foundation: BTreeSet<String> =
+            foundation::FILES.iter().map(|(name, _)| foundation::path(folder, without_ending(name))).collect();
+        let is_module = |file: &String| is_code(file) && !foundation.contains(file);
+        let files: Vec<String> = fs::list(&self.root, folder).into_iter().filter(is_module).collect();
+        let objects = map_in_parallel(&files, |file| exported_objects(&self.source(file).ok()??).ok());
+
+        let mut hand_written = HandWritten::new();
+        for (file, objects) in files.iter().zip(objects) {
+            for (name, mut methods) in objects.into_iter().flatten() {
+                if let Some(module) = registry.modules.get(file).filter(|module| module.object == name) {
+                    methods.retain(|method, _| !module.members.contains_key(method));
+                }
+                if !methods.is_empty() {
+                    hand_written.entry(name).or_insert(HandWrittenObject { path: file.clone(), methods });
+                }
+            }
+        }
+        hand_written
+    }
+
+    pub(super) fn source(&self, file: &str) -> Result<Option<SourceFile>, Diagnostic> {
+        Ok(self.read(file)?.map(|text| SourceFile::new(file, text)))
+    }
+}
+
+impl Files for Project {
+    fn read(&self, file: &str) -> Result<Option<String>, Diagnostic> {
+        fs::read_text(&self.path(file))
+    }
+
+    fn read_lossy(&self, file: &str) -> Result<String, Diagnostic> {
+        Ok(String::from_utf8_lossy(&fs::read(&self.path(file))?.unwrap_or_default()).into_owned())
+    }
+
+    fn exists(&self, file: &str) -> bool {
+        self.path(file).exists()
+    }
+
+    fn test_code(&self) -> Vec<String> {
+        let paths = &self.config.settings.paths;
+        let is_inside_tests = |folder: &&String| !path::relative(&paths.test_dir, folder).starts_with("..");
+        let others =
+            [&paths.journey_test_dir, &paths.modules_dir].into_iter().filter(|folder| !is_inside_tests(folder));
+        others
+            .chain([&paths.test_dir])
+            .flat_map(|folder| fs::list(&self.root, folder))
+            .filter(|file| is_code(file))
+            .collect()
+    }
+}
+
+fn is_code(file: &str) -> bool {
+    CODE_ENDINGS.iter().any(|ending| file.ends_with(ending))
+}
