@@ -6,6 +6,9 @@ export function installAutogenInstance(options?: InitOptions): Promise<InitResul
 /** Brings an instance up to the installed release, keeping its config and its edits, and then validates it. */
 export function upgradeAutogenInstance(options?: UpgradeOptions): Promise<UpgradeResult>;
 
+/** Generates the specs and modules of Journeys, offline, and keeps every edit. */
+export function generateJourneyTests(options?: GenerateOptions): Promise<GenerateResult>;
+
 /** Says how a step sentence is read, with the project's glossary if there is one. */
 export function explainStep(options?: ExplainOptions): Promise<ExplainResult>;
 
@@ -14,6 +17,9 @@ export function validateJourney(options?: ValidateOptions): Promise<ValidateResu
 
 /** Notes the test ids, routes and locators of an app's source in the selector catalog. */
 export function generateCatalog(options?: GenerateCatalogOptions): Promise<GenerateCatalogResult>;
+
+/** Finds the Journeys that changed files, modules or a git range touch. */
+export function findAffectedJourneys(options?: ImpactOptions): Promise<ImpactResult>;
 
 /** Reads a work item with its criteria, children, test cases and attachments. */
 export function adoFetch(options?: AdoFetchOptions): Promise<AdoFetchResult>;
@@ -122,6 +128,32 @@ export interface UpgradeOptions {
   backup?: boolean;
 }
 
+/** Which Journeys a command takes. With nothing set, all that are ready. */
+export interface GenerateOptions {
+  /** One Journey, by ID. */
+  journeyId?: string;
+  /** A Journey's ID; repeatable */
+  journeyIds?: string[];
+  /** Journey files, folders or globs */
+  paths?: string[];
+  /** Only Journeys of this tier */
+  tier?: string;
+  /** Only Journeys of this scope */
+  scope?: string;
+  /** Write nothing, and fail if a file is out of date */
+  check?: boolean;
+  /** Write nothing, and show what would change */
+  dryRun?: boolean;
+  /** Remove the unedited specs, members and catalog entries that no Journey uses */
+  prune?: boolean;
+  /** Where specs go, in place of `paths.journeyTestDir` */
+  outputDir?: string;
+  /** The project's root [default: the nearest folder, from here upwards, that has a config] */
+  rootDir?: string;
+  /** The config file [default: artk/autogen.config.yml] */
+  configPath?: string;
+}
+
 /** Where the project is. Every command takes these. */
 export interface ExplainOptions {
   /** The project's root [default: the nearest folder, from here upwards, that has a config] */
@@ -172,6 +204,20 @@ export interface GenerateCatalogOptions {
   sources?: string[];
   /** The catalog to update, from the project's root [default: paths.catalogFile of the config] */
   output?: string;
+}
+
+/** Where the project is. Every command takes these. */
+export interface ImpactOptions {
+  /** Changed files or folders. With no files, modules or range: all that is not committed */
+  files?: string[];
+  /** A module, such as `auth.login` or `fixtures`; repeatable */
+  modules?: string[];
+  /** A git range such as `v1..v2`, or a revision such as `origin/main` for all changes since this branch left it */
+  range?: string;
+  /** The project's root [default: the nearest folder, from here upwards, that has a config] */
+  rootDir?: string;
+  /** The config file [default: artk/autogen.config.yml] */
+  configPath?: string;
 }
 
 /** The work item that a command is about. */
@@ -357,6 +403,50 @@ export interface UpgradeResult {
   backupDir: string | null;
   dryRun: boolean;
 }
+
+export interface GenerateResult {
+  /** True when no diagnostic is an error. */
+  ok: boolean;
+  journeys: JourneyResult[];
+  diagnostics: Diagnostic[];
+  /** False with `check` or `dryRun`. */
+  written: boolean;
+  /** The files that changed, or would. */
+  changes: GeneratedFile[];
+  /** The spec of each chosen Journey that has one. */
+  specs: GeneratedSpec[];
+  unused: UnusedItem[];
+}
+
+export interface GeneratedFile {
+  file: string;
+  action: FileAction;
+  /** A unified diff, with `dryRun`. */
+  diff?: string | null;
+}
+
+export type FileAction = "create" | "update" | "remove";
+
+export interface GeneratedSpec {
+  journeyId: string;
+  file: string;
+  tests: number;
+  /** How many of its targets have a default locator that no page has confirmed. */
+  unverified: number;
+}
+
+/** Something that was generated or grounded, and that no Journey needs any more. */
+export interface UnusedItem {
+  kind: UnusedKind;
+  file: string;
+  /** The member, the entry, or the Journey that the file was for. */
+  name: string;
+  /** It holds a person's work, so it is never removed. */
+  edited: boolean;
+  removed: boolean;
+}
+
+export type UnusedKind = "spec" | "member" | "catalog-entry" | "fingerprints";
 
 export interface ExplainResult {
   /** True when no diagnostic is an error. */
@@ -675,6 +765,17 @@ export interface GenerateCatalogResult {
   routes: number;
   /** How many scanned locators it now holds. */
   locators: number;
+}
+
+export interface ImpactResult {
+  /** True when no diagnostic is an error. */
+  ok: boolean;
+  journeys: JourneyResult[];
+  diagnostics: Diagnostic[];
+  /** For each affected Journey, by ID, the changed files that reach it. */
+  causes: Record<string, string[]>;
+  /** Changed files that no Journey is known to depend on. The app's own code is mostly here. */
+  unmapped: string[];
 }
 
 export interface AdoFetchResult {

@@ -5,9 +5,11 @@ const { call, callSync } = require("./src/node/js/addon.js");
 
 exports.installAutogenInstance = (options) => call("installAutogenInstance", options);
 exports.upgradeAutogenInstance = (options) => call("upgradeAutogenInstance", options);
+exports.generateJourneyTests = (options) => call("generateJourneyTests", options);
 exports.explainStep = (options) => call("explainStep", options);
 exports.validateJourney = (options) => call("validateJourney", options);
 exports.generateCatalog = (options) => call("generateCatalog", options);
+exports.findAffectedJourneys = (options) => call("findAffectedJourneys", options);
 exports.adoFetch = (options) => call("adoFetch", options);
 exports.adoImport = (options) => call("adoImport", options);
 exports.adoTestCases = (options) => call("adoTestCases", options);

@@ -1,4 +1,4 @@
-// Writes the files that come from the built addon: index.js, index.d.ts and docs/errors.md.
+// Writes the files that come from the built addon: index.js, index.d.ts, docs/errors.md and the table in docs/api.md.
 //
 //   --check   writes nothing, and fails if one is stale
 //   --all     first builds the addon, and refreshes the files that Rust tests keep current (`npm run generate`)
@@ -17,19 +17,35 @@ if (options.all) buildAddon();
 /** @type {import("./lib/typings.mjs").Description} */
 const description = callSync("describe");
 const files = {
-  "index.js": entryPoint(description),
-  "index.d.ts": typings(description),
+  "index.js": await formatted("index.js", entryPoint(description)),
+  "index.d.ts": await formatted("index.d.ts", typings(description)),
   "docs/errors.md": errorReference(description.codes),
+  "docs/api.md": withFunctionTable(fs.readFileSync(path.join(root, "docs/api.md"), "utf8")),
 };
-for (const [name, draft] of Object.entries(files)) {
+for (const [name, text] of Object.entries(files)) {
   const filepath = path.join(root, name);
-  const text = await prettier.format(draft, { ...(await prettier.resolveConfig(filepath)), filepath });
   if (fs.existsSync(filepath) && fs.readFileSync(filepath, "utf8") === text) continue;
   if (options.check) fail(`${name} is stale`, "run `npm run generate`");
   fs.writeFileSync(filepath, text);
   console.log(`wrote ${name}`);
 }
 if (options.all) testCrate(options.check ? {} : { ARTK_UPDATE: "1" });
+
+/** @type {(name: string, code: string) => Promise<string>} */
+async function formatted(name, code) {
+  const filepath = path.join(root, name);
+  return prettier.format(code, { ...(await prettier.resolveConfig(filepath)), filepath });
+}
+
+/** @param {string} page */
+function withFunctionTable(page) {
+  const rows = [
+    ...description.functions.map((it) => `| \`${it.name}(options)\` | ${it.description} |`),
+    ...description.syncFunctions.map((it) => `| \`${it.name}(${it.parameters.join(", ")})\` | ${it.description} |`),
+  ];
+  const table = ["", "", "| function | does |", "|---|---|", ...rows, "", ""].join("\n");
+  return page.replace(/(?<=<!-- The table is generated.*-->)[^]*(?=<!-- End of the table)/, () => table);
+}
 
 /** @param {typeof description.codes} codes */
 function errorReference(codes) {
