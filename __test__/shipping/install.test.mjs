@@ -67,6 +67,8 @@ test("the tarball holds only what it needs", () => {
     "index.js",
     "package.json",
     "src/node/js/addon.js",
+    "src/node/js/playwright.d.ts",
+    "src/node/js/playwright.js",
   ]);
 });
 
