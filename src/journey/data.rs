@@ -2,12 +2,12 @@
 
 use std::collections::HashSet;
 
+use super::limits::MOST_ROWS;
 use super::markdown::{Row, Table};
 use super::{DataRow, Journey};
 use crate::source::Findings;
-use crate::source::yaml::{Node, Value};
+use crate::source::yaml::{Node, Value, same_key};
 
-const MOST_ROWS: usize = 1000;
 const MOST_NAME_LENGTH: usize = 60;
 
 pub(super) fn read_test_data(sets: &[Node], findings: &mut Findings) -> Vec<DataRow> {
@@ -16,15 +16,14 @@ pub(super) fn read_test_data(sets: &[Node], findings: &mut Findings) -> Vec<Data
         findings.check_keys(set, "a `testData` entry", &["name", "description", "data"]);
         let name = findings.required(set, "name", "first order").unwrap_or_default().to_owned();
         let mut values = pairs(set.get("data"), "data", findings);
-        if let Some(first) = rows.first() {
-            let place = |key: &String| first.values.iter().position(|(known, _)| known == key);
-            values.sort_by_cached_key(|(key, _)| place(key));
-            if !values.iter().map(|(key, _)| key).eq(first.values.iter().map(|(key, _)| key)) {
-                let keys: Vec<&str> = first.values.iter().map(|(key, _)| key.as_str()).collect();
-                let help = format!("give every entry the same keys: {}", keys.join(", "));
-                findings.error(set.span, format!("`{name}` has other keys than `{}`", first.name), help);
-                continue;
-            }
+        values.sort();
+        if let Some(first) = rows.first()
+            && !values.iter().map(|(key, _)| key).eq(first.values.iter().map(|(key, _)| key))
+        {
+            let keys: Vec<&str> = first.values.iter().map(|(key, _)| key.as_str()).collect();
+            let help = format!("give every entry the same keys: {}", keys.join(", "));
+            findings.error(set.span, format!("`{name}` has other keys than `{}`", first.name), help);
+            continue;
         }
         rows.push(DataRow { name, values, span: set.span });
     }
@@ -49,12 +48,9 @@ pub(super) fn pairs(map: Option<&Node>, name: &str, findings: &mut Findings) -> 
 
 /// A table is data only if a step uses one of its columns; any other is documentation.
 pub(super) fn read_tables(journey: &mut Journey, tables: &[Table], findings: &mut Findings) {
-    if tables.is_empty() {
-        return;
-    }
     let texts =
         journey.sentences().map(|sentence| &sentence.text).chain(journey.completion.iter().map(|signal| &signal.value));
-    let used: HashSet<String> = texts.flat_map(|text| variables(text)).collect();
+    let used: HashSet<String> = texts.flat_map(|text| variables(text)).map(str::to_lowercase).collect();
     for table in tables {
         let span = table.header.span;
         let columns: Vec<String> = table.header.cells.iter().map(|(title, _)| plain(title.trim_matches('*'))).collect();
@@ -79,13 +75,32 @@ pub(super) fn read_tables(journey: &mut Journey, tables: &[Table], findings: &mu
     }
 }
 
-/// The names in `<name>`, `{{name}}`, `{{data.name}}`, `${name}` and `$name`, in lower case.
-fn variables(text: &str) -> impl Iterator<Item = String> {
+/// `<Email>` beside a column `email` would be typed as it stands.
+pub(super) fn check_spelling(journey: &Journey, findings: &mut Findings) {
+    let Some(row) = journey.data_rows.first() else { return };
+    let columns = || row.values.iter().map(|(column, _)| column.as_str());
+    for sentence in journey.sentences() {
+        for name in variables(&sentence.text).filter(|name| !columns().any(|column| column == *name)) {
+            let is_marked =
+                [format!("<{name}>"), format!("{{{{{name}}}}}")].iter().any(|mark| sentence.text.contains(mark));
+            if let Some(column) = columns().find(|column| is_marked && same_key(column, name)) {
+                findings.error(
+                    sentence.span,
+                    format!("there is no column `{name}`"),
+                    format!("did you mean `{column}`?"),
+                );
+            }
+        }
+    }
+}
+
+/// The names in `<name>`, `{{name}}`, `{{data.name}}` and `$name`.
+fn variables(text: &str) -> impl Iterator<Item = &str> {
     text.match_indices(['<', '{', '$']).filter_map(|(at, mark)| {
         let is_end = |c: char| if mark == "$" { !c.is_alphanumeric() && c != '_' } else { "<>{}".contains(c) };
         let name = text[at + 1..].split(is_end).next()?.trim();
         let name = ["data.", "testData."].iter().find_map(|prefix| name.strip_prefix(prefix)).unwrap_or(name);
-        (!name.is_empty()).then(|| name.to_lowercase())
+        (!name.is_empty()).then_some(name)
     })
 }
 

@@ -1,5 +1,7 @@
 //! The YAML at the top of a Journey.
 
+use std::collections::HashSet;
+
 use super::markdown::lines;
 use super::{CleanupPolicy, Journey, NegativePath, Signal, SignalKind, Status, data};
 use crate::source::encoding::is_invisible;
@@ -158,16 +160,10 @@ fn check_name(key: &str, name: &str, span: Span, findings: &mut Findings) {
 }
 
 fn tags(root: &Node, findings: &mut Findings) -> Vec<String> {
-    let mut tags = Vec::new();
-    for text in findings.texts(root.get("tags"), "tags") {
-        for name in text.split([',', '@']).map(one_line).filter(|name| !name.is_empty()) {
-            let tag = format!("@{}", name.replace(' ', "-"));
-            if !tags.contains(&tag) {
-                tags.push(tag);
-            }
-        }
-    }
-    tags
+    let texts = findings.texts(root.get("tags"), "tags");
+    let names = texts.iter().flat_map(|text| text.split([',', '@'])).map(one_line).filter(|name| !name.is_empty());
+    let mut seen = HashSet::new();
+    names.map(|name| format!("@{}", name.replace(' ', "-"))).filter(|tag| seen.insert(tag.clone())).collect()
 }
 
 /// An entry of `tests` is a path, or a map that holds one.

@@ -10,10 +10,18 @@ pub(super) enum Section {
     Setup,
     Cleanup,
     Data,
-    /// Prose that nobody expects to run.
+    /// Remarks, wherever they stand.
     Notes,
+    /// Prose that nobody expects to run, unless it stands among steps.
+    Prose,
     /// Anything else. A list in it may have been meant to run.
     Other,
+}
+
+impl Section {
+    pub fn runs(self) -> bool {
+        matches!(self, Self::Criteria | Self::Steps | Self::Assertions | Self::Setup | Self::Cleanup)
+    }
 }
 
 #[rustfmt::skip]
@@ -26,7 +34,8 @@ const SECTIONS: &[(Section, &[&str])] = &[
     (Section::Setup, &["setup", "set up", "setup steps", "set up steps", "before each"]),
     (Section::Cleanup, &["cleanup", "clean up", "cleanup steps", "clean up steps", "teardown", "tear down", "after each"]),
     (Section::Data, &["test data", "data", "data table", "examples", "preconditions test data"]),
-    (Section::Notes, &["intent", "context", "overview", "description", "summary", "purpose", "goal", "user story",
+    (Section::Notes, &["note", "notes", "data notes", "data environment notes", "environment notes", "test notes"]),
+    (Section::Prose, &["intent", "context", "overview", "description", "summary", "purpose", "goal", "user story",
         "references", "links", "history", "changelog", "assumptions", "out of scope", "open questions", "comments"]),
 ];
 
@@ -40,12 +49,12 @@ pub(super) fn plain_words(title: &str) -> String {
 pub(super) fn section(title: &str) -> Option<Section> {
     let words = plain_words(title);
     let known = SECTIONS.iter().find(|(_, names)| names.contains(&words.as_str())).map(|(section, _)| *section);
-    known.or_else(|| matches!(words.rsplit(' ').next(), Some("note" | "notes")).then_some(Section::Notes))
+    known.or_else(|| matches!(words.rsplit(' ').next(), Some("note" | "notes")).then_some(Section::Prose))
 }
 
 /// The section that a misspelt title was probably meant to be.
 pub(super) fn near_section(title: &str) -> Option<&'static str> {
-    let running = SECTIONS.iter().filter(|(section, _)| !matches!(section, Section::Notes | Section::Results));
+    let running = SECTIONS.iter().filter(|(section, _)| section.runs());
     crate::source::closest(&plain_words(title), running.map(|(_, names)| names[0]))
 }
 
@@ -57,11 +66,14 @@ pub(super) fn is_of_a_journey(title: &str) -> bool {
 pub(super) fn is_loose_heading(line: &str, may_be_wrapped: bool) -> bool {
     let is_bold = line.starts_with("**") && line.trim_end_matches(':').ends_with("**");
     let stands_out = is_bold || (line.starts_with(char::is_uppercase) && (line.ends_with(':') || !may_be_wrapped));
-    let names_section = || line.len() < 60 && section(line).is_some_and(|section| section != Section::Notes || is_bold);
+    let names_section = || {
+        line.len() < 60
+            && section(line).is_some_and(|section| !matches!(section, Section::Notes | Section::Prose) || is_bold)
+    };
     let is_numbered = || criterion(line).is_some() || after_step_number(line).is_some();
     (stands_out && names_section() && label(line).is_none_or(|(_, rest)| rest.is_empty()))
         || (line.starts_with("**") && is_numbered())
-        || (criterion(line).is_some() && line.contains(':'))
+        || (criterion(line).is_some() && line.contains(':') && !line.starts_with('('))
 }
 
 /// Whether a line starts something new even without a blank line above it.

@@ -3,7 +3,7 @@
 use super::Sentence;
 use super::headings::{keyword, label, plain_words};
 use super::markdown::{Block, Kind};
-use super::restatement::is_action;
+use super::restatement::{action_of, is_action};
 use crate::source::{Findings, Span, suggest};
 
 const HINT_KEYS: &[&str] = &["action", "url", "selector", "value", "pattern", "timeout", "assertion"];
@@ -13,7 +13,7 @@ const TAGS: &[&str] = &[
 ];
 
 /// Playwright's matchers, and how a sentence says each. `{}` stands for the value.
-const ASSERTIONS: &[(&str, &str)] = &[
+pub(super) const ASSERTIONS: &[(&str, &str)] = &[
     ("toBeVisible", "The element is visible"),
     ("toBeHidden", "The element is not visible"),
     ("not.toBeVisible", "The element is not visible"),
@@ -30,7 +30,7 @@ const ASSERTIONS: &[(&str, &str)] = &[
     ("toHaveTitle", "The page title is {}"),
 ];
 
-const ACTIONS: &[(&str, &str)] = &[
+pub(super) const ACTIONS: &[(&str, &str)] = &[
     ("goto", "Go to {}"),
     ("click", "Click the element"),
     ("fill", "Fill the field with {}"),
@@ -38,7 +38,7 @@ const ACTIONS: &[(&str, &str)] = &[
     ("uncheck", "Untick the checkbox"),
     ("selectOption", "Select {} in the dropdown"),
     ("hover", "Hover over the element"),
-    ("waitForURL", "Wait for URL {}"),
+    ("waitForURL", "Wait until the URL contains {}"),
 ];
 
 #[derive(Clone, Copy)]
@@ -96,7 +96,13 @@ pub(super) fn as_check(text: &str) -> String {
 pub(super) fn with_value(action: &str, value: &str) -> String {
     let value = unquoted(value);
     let action = action.trim_end_matches('.');
-    if action.contains(value) { action.to_owned() } else { format!("{action} with {}", quoted(value)) }
+    let object = action.split_once(' ').filter(|(verb, _)| is_action(verb)).map(|(_, object)| object);
+    match (action_of(action), object) {
+        _ if action.contains(&quoted(value)) || action.split(' ').any(|word| word == value) => action.to_owned(),
+        (Some("enter"), Some(field)) if !action.starts_with("Fill") => format!("Fill {field} with {}", quoted(value)),
+        (Some("select"), Some(field)) => format!("Select {} in {field}", quoted(value)),
+        _ => format!("{action} with {}", quoted(value)),
+    }
 }
 
 /// Moves a CSS selector in backticks out of the words and into a hint.
@@ -216,8 +222,12 @@ fn hinted_sentence(hints: &[Hint], findings: &mut Findings) -> Option<Sentence> 
         findings.error(named.span, format!("`{}` needs a `{key}`", named.value), format!("add `- {key}: …` under it"));
         return None;
     }
+    let is_regex = value.is_some_and(|hint| {
+        hint.key == "pattern" && hint.value.len() > 2 && hint.value.starts_with('/') && hint.value.ends_with('/')
+    });
+    let words = if is_regex { words.replace("URL contains", "URL matches") } else { (*words).to_owned() };
     let shown = |hint: &Hint| match hint.key.as_str() {
-        "pattern" => quoted(hint.value.trim_matches('*')),
+        "pattern" if !is_regex => quoted(hint.value.trim_matches('*')),
         _ if words.contains("count") => hint.value.to_owned(),
         _ => quoted(hint.value),
     };

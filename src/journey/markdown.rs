@@ -3,7 +3,7 @@
 //! This reads lines and not CommonMark, which would take a `•` list for one paragraph, an indented list for code, and
 //! the `<path>` or `\_` in a step for markup. A step's text must come through as it was typed.
 
-use super::headings;
+use super::{headings, labelled};
 use crate::source::Span;
 use crate::source::encoding::{as_seen, is_invisible};
 
@@ -21,12 +21,18 @@ pub(super) struct Block {
 
 #[derive(Clone, Debug)]
 pub(super) enum Kind {
-    Heading { level: usize },
-    Item { indent: usize },
+    Heading {
+        level: usize,
+    },
+    Item {
+        indent: usize,
+    },
     Paragraph,
     Quote,
     Fence,
     Table(Table),
+    /// A comment or a fence that swallows the rest of the file.
+    Unclosed,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -102,12 +108,20 @@ impl<'a> Scanner<'a> {
         self.read_content(trim(line), indent);
         if !comment.is_empty() {
             // What follows the comment is read as a line of its own, and so continues an open block.
-            let start = self.span_of(comment).start;
-            self.at = self.text[start..].find("-->").map_or(self.text.len(), |length| start + length + 3);
+            self.skip_comment(comment);
             if self.peek_line().is_some_and(|rest| trim(rest).is_empty()) {
                 self.next_line();
             }
         }
+    }
+
+    fn skip_comment(&mut self, opening: &str) {
+        let start = self.span_of(opening).start;
+        let end = self.text[start..].find("-->").map(|length| start + length + 3);
+        if end.is_none() {
+            self.push(Kind::Unclosed, &opening[..4]);
+        }
+        self.at = end.unwrap_or(self.text.len());
     }
 
     fn read_content(&mut self, line: &'a str, indent: usize) {
@@ -118,7 +132,8 @@ impl<'a> Scanner<'a> {
         } else if is_rule(line) {
             self.read_rule(line, last_is_paragraph);
         } else if let Some((level, title)) = heading(line) {
-            self.push(Kind::Heading { level }, title);
+            let is_label = labelled::opens_machine_hints(title);
+            self.push(if is_label { Kind::Paragraph } else { Kind::Heading { level } }, title);
         } else if line.contains('|') && self.peek_line().is_some_and(is_table_rule) {
             self.next_line();
             self.read_table(line);
@@ -161,8 +176,12 @@ impl<'a> Scanner<'a> {
 
     fn read_fence(&mut self, opening: &'a str, fence: &str) {
         let mut content = Vec::new();
-        while let Some(line) = self.next_line().filter(|line| !trim(line).starts_with(fence)) {
-            content.push(as_seen(line));
+        loop {
+            match self.next_line() {
+                None => return self.push(Kind::Unclosed, fence),
+                Some(line) if trim(line).starts_with(fence) => break,
+                Some(line) => content.push(as_seen(line)),
+            }
         }
         let indent_of = |line: &String| line.len() - line.trim_start_matches([' ', '\t']).len();
         let indent = content.iter().filter(|line| !line.trim().is_empty()).map(indent_of).min().unwrap_or(0);
@@ -179,8 +198,7 @@ impl<'a> Scanner<'a> {
         };
         while let Some(line) = self.peek_line().map(trim).filter(is_row) {
             if line.starts_with("<!--") {
-                let start = self.span_of(line).start;
-                self.at = self.text[start..].find("-->").map_or(self.text.len(), |length| start + length);
+                self.skip_comment(line);
             } else {
                 table.rows.push(self.row(line));
             }

@@ -7,12 +7,17 @@ mod data;
 mod frontmatter;
 mod headings;
 mod labelled;
+mod limits;
 mod markdown;
 mod model;
 mod order;
 mod outline;
 mod restatement;
+mod step_table;
+mod steps;
 mod summary;
+#[cfg(test)]
+mod tests;
 mod update;
 
 pub use model::*;
@@ -20,12 +25,8 @@ pub use summary::{ParseJourneyResult, summarize};
 pub use update::{FrontmatterUpdate, update_frontmatter};
 
 use crate::config::JourneysConfig;
-use crate::source::{Diagnostic, Findings, SourceFile, Span, code, path, suggest, yaml};
+use crate::source::{Diagnostic, Findings, SourceFile, code, path, suggest, yaml};
 use frontmatter::Fences;
-
-pub const MOST_BYTES: usize = 1024 * 1024;
-const MOST_STEPS: usize = 2000;
-const MOST_STEP_LENGTH: usize = 4000;
 
 #[derive(Clone, Debug, Default)]
 pub struct Parsed {
@@ -52,8 +53,8 @@ fn read(file: &SourceFile, findings: &mut Findings) -> Option<Journey> {
         return None;
     };
     let salvaged = || frontmatter::salvage(&file.text, fences.yaml);
-    if file.text.len() > MOST_BYTES {
-        findings.error(Span::at(0), "this Journey is larger than 1 MiB", "split it, and link to images");
+    if let Err(excess) = limits::check_text(&file.text) {
+        excess.report(findings);
         return Some(salvaged());
     }
     let Some(body_start) = fences.body_start else {
@@ -71,38 +72,46 @@ fn read(file: &SourceFile, findings: &mut Findings) -> Option<Journey> {
         }
     };
     journey.body_start = body_start;
-    read_body(&mut journey, findings);
+    if let Err(excess) = read_body(&mut journey, findings) {
+        excess.report(findings);
+    }
     Some(journey)
 }
 
 fn looks_like_a_journey(file: &SourceFile) -> bool {
     let name = path::file_name(&file.path).to_lowercase();
     let names_steps = |block: &markdown::Block| block.is_heading() && headings::is_of_a_journey(&block.text);
-    let has_steps = || file.text.len() <= MOST_BYTES && markdown::blocks(&file.text, 0).iter().any(names_steps);
+    let has_steps =
+        || limits::check_text(&file.text).is_ok() && markdown::blocks(&file.text, 0).iter().any(names_steps);
     name.starts_with("jrn-") || name.ends_with(".journey.md") || (!name.starts_with("readme") && has_steps())
 }
 
-fn read_body(journey: &mut Journey, findings: &mut Findings) {
+fn read_body(journey: &mut Journey, findings: &mut Findings) -> Result<(), limits::Excess> {
     let blocks = markdown::blocks(&findings.file.text, journey.body_start);
-    let mut outline = outline::read(&blocks, findings);
-    if let Some(span) = outline.span_of_step(MOST_STEPS) {
-        return findings.error(span, format!("this Journey has more than {MOST_STEPS} steps"), "split it");
+    limits::check_tables(&blocks)?;
+    if let Some(open) = blocks.iter().find(|block| matches!(block.kind, markdown::Kind::Unclosed)) {
+        let help = format!("close it with {}", if open.text == "<!--" { "-->" } else { &open.text });
+        findings.error(open.span, "this is never closed, so it hides the rest of the file", help);
     }
+    let mut outline = outline::read(&blocks, findings);
+    limits::check_outline(&outline)?;
     let tables = std::mem::take(&mut outline.tables);
     journey.setup = std::mem::take(&mut outline.setup);
     journey.cleanup = std::mem::take(&mut outline.cleanup);
     let start = outline.start.unwrap_or(journey.id_span);
     journey.criteria = order::criteria(outline, &journey.title, findings);
-    data::read_tables(journey, &tables, findings);
-
-    for sentence in journey.sentences().filter(|sentence| sentence.text.chars().count() > MOST_STEP_LENGTH) {
-        findings.error(sentence.span, format!("this step is longer than {MOST_STEP_LENGTH} characters"), "split it");
+    limits::check_steps(journey)?;
+    if !tables.is_empty() {
+        data::read_tables(journey, &tables, findings);
     }
+    data::check_spelling(journey, findings);
+
     if journey.status.is_ready() && journey.criteria.iter().all(|criterion| criterion.sentences.is_empty()) {
         let help = "list them as bullets under `## Acceptance Criteria` and `### AC-1: <title>`, outside any comment";
         findings.error(start, "this Journey has no steps", help);
     }
     check_cleanup(journey, findings);
+    Ok(())
 }
 
 fn check_cleanup(journey: &mut Journey, findings: &mut Findings) {

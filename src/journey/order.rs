@@ -1,8 +1,9 @@
 //! Ties steps and assertions to their criteria, in the order in which they run.
 
 use super::headings::{keyword, same_id};
-use super::outline::{Declared, Outline, Step};
+use super::outline::{Declared, Outline};
 use super::restatement::{self, is_action};
+use super::steps::Step;
 use super::{Criterion, Sentence};
 use crate::source::Findings;
 
@@ -30,7 +31,8 @@ pub(super) fn criteria(mut outline: Outline, title: &str, findings: &mut Finding
     let mut criteria: Vec<(usize, Criterion)> = Vec::new();
     for (criterion, share) in declared.into_iter().zip(shares) {
         let place = share.first.or(criteria.last().map(|(place, _)| *place)).unwrap_or(0);
-        let own = if share.steps.is_empty() { criterion.steps } else { without_given_and_when(criterion.steps) };
+        let own =
+            if share.steps.is_empty() { criterion.steps } else { without_given_and_when(criterion.steps, findings) };
         let sentences = restatement::merge(sentences(own), share.steps);
         let title = if criterion.title.is_empty() { title.to_owned() } else { criterion.title };
         criteria.push((place, Criterion { id: criterion.id, title, span: criterion.span, sentences }));
@@ -179,10 +181,12 @@ fn share_out(declared: &[Declared], steps: Vec<Step>, findings: &mut Findings) -
 }
 
 /// Beside procedural steps, Given and When only describe what those do.
-fn without_given_and_when(mut steps: Vec<Step>) -> Vec<Step> {
-    if steps.iter().all(is_gherkin) {
-        let is_then = |step: &Step| keyword(&step.sentence.text).is_some_and(|(word, _)| word == "Then");
-        steps.drain(..steps.iter().position(is_then).unwrap_or(0));
+fn without_given_and_when(mut steps: Vec<Step>, findings: &mut Findings) -> Vec<Step> {
+    let is_then = |step: &Step| keyword(&step.sentence.text).is_some_and(|(word, _)| word == "Then");
+    let first_then = steps.iter().position(is_then).filter(|_| steps.iter().all(is_gherkin)).unwrap_or(0);
+    if let Some(first) = steps.drain(..first_then).next() {
+        let message = "Given and When do not run here: the procedural steps take their place";
+        findings.ignored(first.sentence.span, message, "to run them, remove this criterion's procedural steps");
     }
     steps
 }

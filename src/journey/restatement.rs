@@ -59,8 +59,13 @@ fn verb(word: &str) -> Option<&'static str> {
     VERBS.iter().find(|same| same.iter().any(is_form)).map(|same| same[0])
 }
 
+/// The verb that stands for the one a sentence opens with, if it opens with an action.
+pub(super) fn action_of(text: &str) -> Option<&'static str> {
+    Gist::of(text).verb
+}
+
 pub(super) fn is_action(text: &str) -> bool {
-    Gist::of(text).verb.is_some()
+    action_of(text).is_some()
 }
 
 /// The first of `steps` that restates none of the `bullets`.
@@ -79,16 +84,21 @@ pub(super) fn merge(bullets: Vec<Sentence>, steps: Vec<Sentence>) -> Vec<Sentenc
     }
     let gists: Vec<Gist> = bullets.iter().map(|bullet| Gist::of(&bullet.text)).collect();
     let (mut merged, mut new) = (Vec::new(), Vec::new());
+    let mut is_restated = vec![false; bullets.len()];
     let mut taken = 0;
     for step in steps {
         let gist = Gist::of(&step.text);
-        let Some(restated) = (taken..bullets.len()).find(|&index| gists[index] == gist) else {
+        let mut candidates = (taken..bullets.len()).chain(0..taken);
+        let Some(restated) = candidates.find(|&index| !is_restated[index] && gists[index] == gist) else {
             new.push(step);
             continue;
         };
-        join(&mut merged, &bullets[taken..restated], &gists[taken..restated], &mut new);
-        merged.push(bullets[restated].clone());
-        taken = restated + 1;
+        is_restated[restated] = true;
+        if restated >= taken {
+            join(&mut merged, &bullets[taken..restated], &gists[taken..restated], &mut new);
+            merged.push(bullets[restated].clone());
+            taken = restated + 1;
+        }
     }
     join(&mut merged, &bullets[taken..], &gists[taken..], &mut new);
     merged

@@ -15,7 +15,7 @@ fn variable(line: &str) -> Option<(String, String)> {
 
 /// A value in quotes ends at the last of them; a bare one ends where a comment starts.
 fn unquoted(value: &str) -> &str {
-    let quoted = ['"', '\'', '`'].into_iter().find_map(|quote| {
+    let quoted = ['"', '\''].into_iter().find_map(|quote| {
         let rest = value.strip_prefix(quote)?;
         let is_last =
             |(at, _): &(usize, &str)| rest[at + 1..].trim_start().chars().next().is_none_or(|next| next == '#');

@@ -1,0 +1,74 @@
+//! The steps among the blocks under one heading.
+
+use super::markdown::{Block, Kind, Table};
+use super::restatement::is_action;
+use super::{Sentence, headings, labelled, step_table};
+use crate::source::{Findings, Span};
+
+#[derive(Clone, Default)]
+pub(super) struct Step {
+    pub sentence: Sentence,
+    /// The criteria that it is tied to.
+    pub marks: Vec<String>,
+}
+
+impl Step {
+    pub fn new(text: &str, span: Span) -> Self {
+        let (unmarked, marks) = headings::take_marks(text);
+        let is_verbatim = span.end - span.start == text.len() && text.starts_with(&unmarked);
+        let span = if is_verbatim { Span::new(span.start, span.start + unmarked.len()) } else { span };
+        let (text, marks) = match headings::criterion(&unmarked).filter(|_| unmarked.contains(':')) {
+            Some((id, rest)) if marks.is_empty() => (rest, vec![id]),
+            _ => (unmarked, marks),
+        };
+        Self { sentence: Sentence { text: labelled::to_sentence(&text), span, block: None }, marks }
+    }
+}
+
+/// A table that holds no steps goes to `tables`.
+pub(super) fn read(content: &[Block], tables: &mut Vec<Table>, findings: &mut Findings) -> Vec<Step> {
+    let mut steps: Vec<Step> = Vec::new();
+    let mut next = 0;
+    while let Some(block) = content.get(next) {
+        next += 1;
+        match &block.kind {
+            Kind::Item { .. } | Kind::Paragraph if labelled::opens_machine_hints(&block.text) => {
+                // The hints take the place of the sentence above them.
+                let above = content[..next - 1].last().map(|above| above.span.start);
+                let marks = steps.pop_if(|last| Some(last.sentence.span.start) == above).unwrap_or_default().marks;
+                let count = content[next..].iter().take_while(|hint| labelled::is_machine_hint(hint)).count();
+                let sentences = labelled::from_machine_hints(block.span, &content[next..next + count], findings);
+                steps.extend(sentences.into_iter().map(|sentence| Step { sentence, marks: marks.clone() }));
+                next += count;
+            }
+            Kind::Item { .. } | Kind::Paragraph if block.text.is_empty() || labelled::is_a_note(&block.text) => {}
+            Kind::Item { .. } => steps.push(Step::new(&block.text, block.span)),
+            Kind::Paragraph if is_a_step(&block.text) => steps.push(Step::new(&block.text, block.span)),
+            Kind::Paragraph => {
+                let is_hinted = content.get(next).is_some_and(|below| labelled::opens_machine_hints(&below.text));
+                let introduces = steps.is_empty() && (block.text.ends_with(':') || !is_action(&block.text));
+                if !is_hinted && !introduces {
+                    not_a_step(block, findings);
+                }
+            }
+            Kind::Table(table) if step_table::holds_steps(table) => steps.extend(step_table::read(table, findings)),
+            Kind::Table(table) => tables.push(table.clone()),
+            Kind::Fence => match steps.last_mut().filter(|last| last.sentence.block.is_none()) {
+                Some(last) => last.sentence.block = Some(block.text.clone()),
+                None => not_a_step(block, findings),
+            },
+            Kind::Heading { .. } | Kind::Quote | Kind::Unclosed => {}
+        }
+    }
+    steps
+}
+
+/// Whether a line is a step even without a bullet.
+pub(super) fn is_a_step(text: &str) -> bool {
+    headings::keyword(text).is_some() || labelled::is_labelled(text)
+}
+
+fn not_a_step(block: &Block, findings: &mut Findings) {
+    let help = "start each step with `- `; put a remark under `## Notes`, or start it with `Note:`";
+    findings.ignored(block.span, "this text is not in a list, so it does not run", help);
+}
