@@ -5,6 +5,8 @@ pub mod legacy;
 mod read_journeys;
 mod read_settings;
 mod settings;
+#[cfg(test)]
+mod tests;
 
 pub use journeys::*;
 pub use settings::*;

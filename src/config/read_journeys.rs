@@ -6,7 +6,7 @@ use regex::Regex;
 
 use super::{Actor, Config, Flow, IdScheme, Login, Strategy};
 use crate::source::yaml::{Entry, Node, Value};
-use crate::source::{Findings, path};
+use crate::source::{Findings, Span, path};
 
 /// The last three are read by ARTK's Journey tooling, which shares the file.
 pub(super) const KEYS: &[&str] =
@@ -117,10 +117,16 @@ fn flow(entry: &Entry, findings: &mut Findings) -> Option<Flow> {
     if listed.is_empty() {
         findings.error(*span, format!("the flow `{name}` has no steps"), "list them under it, each after `- `");
     }
-    let step = |item: &Node| {
-        Some((findings.text(item, "a step")?.split('\n').collect::<Vec<_>>().join(" ").trim().to_owned(), item.span))
+    Some(Flow { params, steps: listed.iter().filter_map(|item| step(item, findings)).collect(), span: *span })
+}
+
+fn step(item: &Node, findings: &mut Findings) -> Option<(String, Span)> {
+    let Some(text) = item.text() else {
+        let help = "put it in single quotes, as it holds `: ` or starts with a bracket";
+        findings.error(item.span, "YAML does not read this step as text", help);
+        return None;
     };
-    Some(Flow { params, steps: listed.iter().filter_map(step).collect(), span: *span })
+    Some((text.trim().replace('\n', " "), item.span))
 }
 
 fn actor(entry: &Entry, findings: &mut Findings) -> Option<Actor> {

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::{Journey, Parsed, Sentence};
-use crate::source::{Diagnostic, SourceFile, Span, has_errors};
+use crate::source::{Diagnostic, Severity, SourceFile, Span, has_errors};
 
 #[derive(Serialize, JsonSchema)]
 pub struct ParseJourneyResult {
@@ -60,11 +60,13 @@ struct ParsedRow {
     values: std::collections::BTreeMap<String, String>,
 }
 
-/// Parses a text on its own. No config is at hand, so any tier and any ID scheme pass.
+/// Parses a text on its own. No config is at hand, so an unusual tier is only a warning.
 pub fn summarize(text: &str, path: Option<&str>) -> ParseJourneyResult {
     // The default name marks the text as a Journey, so that missing frontmatter is an error.
     let file = SourceFile::new(path.unwrap_or("input.journey.md"), text.trim_start_matches('\u{feff}'));
-    let Parsed { journey, diagnostics } = super::parse(file);
+    let Parsed { journey, mut diagnostics } = super::parse(file);
+    let unusual = journey.iter().flat_map(|journey| super::check_conventions(journey, &Default::default()));
+    diagnostics.extend(unusual.map(|found| Diagnostic { severity: Severity::Warning, ..found }));
     let ok = journey.is_some() && !has_errors(&diagnostics);
     ParseJourneyResult { ok, journey: journey.map(ParsedJourney::from), diagnostics }
 }

@@ -2,6 +2,8 @@
 
 mod dotenv;
 mod journeys;
+#[cfg(test)]
+mod tests;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};

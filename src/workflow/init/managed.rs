@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::InstanceFileAction;
 use super::changes::Changes;
 use crate::config::Paths;
+use crate::emit::foundation;
 use crate::host::fs;
 use crate::source::encoding::line_end;
 use crate::source::{Diagnostic, code, digest, path};
@@ -19,14 +20,6 @@ use crate::workflow::project::Project;
 pub const RELEASE: &str = env!("CARGO_PKG_VERSION");
 const MANIFEST_FILE: &str = "artk/installed.json";
 const MANIFEST_VERSION: u32 = 1;
-
-const FOUNDATION: &[(&str, &str)] = &[
-    ("auth.ts", include_str!("../../emit/foundation/auth.ts")),
-    ("browser.ts", include_str!("../../emit/foundation/browser.ts")),
-    ("data.ts", include_str!("../../emit/foundation/data.ts")),
-    ("evidence.ts", include_str!("../../emit/foundation/evidence.ts")),
-    ("fixtures.ts", include_str!("../../emit/foundation/fixtures.ts")),
-];
 
 const INSTRUCTIONS: &str = "instructions/artk-autogen.instructions.md";
 const PROMPTS: [(&str, &str); 5] = [
@@ -88,7 +81,7 @@ impl Manifest {
         changes: &mut Changes,
     ) -> Result<(), Diagnostic> {
         let paths = &project.config.settings.paths;
-        for (name, text) in FOUNDATION {
+        for (name, text) in foundation::FILES {
             self.refresh_file(&path::join(&paths.modules_dir, &format!("foundation/{name}")), text, mode, changes)?;
         }
         for (folder, (name, template)) in

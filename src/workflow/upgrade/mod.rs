@@ -11,6 +11,7 @@ use super::init::managed::{Manifest, Mode, RELEASE};
 use super::init::survey::Survey;
 use super::init::{InstanceFile, scaffold};
 use super::project::{Location, Project};
+use super::validate::{self, ValidateOptions};
 use crate::host::{Session, fs};
 use crate::source::{Diagnostic, code, digest, path};
 
@@ -73,7 +74,12 @@ pub fn run(options: &UpgradeOptions, session: &Session) -> Result<Outcome<Upgrad
     let mut journeys = Vec::new();
     if !options.dry_run {
         let location = Location { config_path: Some(migrated.config_file), ..located_at(&project) };
-        journeys = validate(&location, session, &mut diagnostics)?;
+        let validated = validate::run(&ValidateOptions { location, ..Default::default() }, session);
+        // The files are written by now, so what stops the validation is one more finding.
+        let (results, found) =
+            validated.map_or_else(|error| (Vec::new(), vec![error]), |outcome| (outcome.journeys, outcome.diagnostics));
+        journeys = results;
+        diagnostics.extend(found);
     }
     let details = Upgrade { from_version, to_version: RELEASE.into(), files, backup_dir, dry_run: options.dry_run };
     Ok(Outcome::new(details, journeys, diagnostics))
@@ -81,18 +87,6 @@ pub fn run(options: &UpgradeOptions, session: &Session) -> Result<Outcome<Upgrad
 
 fn located_at(project: &Project) -> Location {
     Location { root_dir: Some(project.root.to_string_lossy().into_owned()), config_path: None }
-}
-
-fn validate(
-    location: &Location,
-    session: &Session,
-    diagnostics: &mut Vec<Diagnostic>,
-) -> Result<Vec<super::JourneyResult>, Diagnostic> {
-    let project = Project::open(location, session)?;
-    let set = project.journeys(&Default::default(), session)?;
-    diagnostics.extend(project.warnings.iter().chain(&set.diagnostics).cloned());
-    diagnostics.extend(set.chosen().flat_map(|loaded| loaded.diagnostics.clone()));
-    Ok(Vec::new())
 }
 
 /// The files of a release are inside that release, so only the installed one can be upgraded to.
