@@ -15,6 +15,12 @@ export function explainStep(options?: ExplainOptions): Promise<ExplainResult>;
 /** Checks Journeys and their code without a browser, or lints any Playwright files. */
 export function validateJourney(options?: ValidateOptions): Promise<ValidateResult>;
 
+/** Runs Journeys' tests in a browser, and classifies each failure. It changes no code unless `heal` is set. */
+export function verifyJourney(options?: VerifyOptions): Promise<VerifyResult>;
+
+/** Writes one HTML page of the latest results, joining those of shards. */
+export function writeReport(options?: ReportOptions): Promise<ReportResult>;
+
 /** Notes the test ids, routes and locators of an app's source in the selector catalog. */
 export function generateCatalog(options?: GenerateCatalogOptions): Promise<GenerateCatalogResult>;
 
@@ -188,6 +194,73 @@ export interface ValidateOptions {
   strict?: boolean;
 }
 
+/** Which Journeys a command takes. With nothing set, all that are ready. */
+export interface VerifyOptions {
+  /** One Journey, by ID. */
+  journeyId?: string;
+  /** A Journey's ID; repeatable */
+  journeyIds?: string[];
+  /** Journey files, folders or globs */
+  paths?: string[];
+  /** Only Journeys of this tier */
+  tier?: string;
+  /** Only Journeys of this scope */
+  scope?: string;
+  /** Only Journeys that changes since a git revision affect; by default, uncommitted changes */
+  changed?: string;
+  /** The app under test [default: ARTK_BASE_URL, else the Playwright config's baseURL] */
+  baseUrl?: string;
+  /** How thorough to be: 1, 2 or 3 runs of each test [default: verify.repeatEach runs] */
+  mode?: Mode;
+  /** Run each test this many times, in place of the mode's number */
+  repeatEach?: number;
+  /** Repair broken locators and waits, where that cannot hide a regression */
+  heal?: boolean;
+  /** With --heal: only propose the repairs */
+  dryRun?: boolean;
+  /** With --heal: the most repairs to try for one Journey [default: heal.maxAttempts] */
+  maxHealAttempts?: number;
+  /** Quarantine flaky Journeys, and release those that pass three times in a row */
+  quarantine?: boolean;
+  /** Run one part of the tests, as in 2/3; `report` joins the parts */
+  shard?: string;
+  /** The Playwright project to run in [default: verify.project] */
+  project?: string;
+  /** How many tests run at once [default: verify.workers] */
+  workers?: number;
+  /** How often a failed test is tried again [default: verify.retries] */
+  retries?: number;
+  /** The time limit of one test, in milliseconds [default: the Playwright config's] */
+  timeout?: number;
+  /** Playwright's trace mode [default: verify.traceMode] */
+  trace?: string;
+  /** Keep a failed test's trace even if it holds a password */
+  keepTrace?: boolean;
+  /** Show the browser */
+  headed?: boolean;
+  /** The project's root [default: the nearest folder, from here upwards, that has a config] */
+  rootDir?: string;
+  /** The config file [default: artk/autogen.config.yml] */
+  configPath?: string;
+}
+
+/** How thorough a proof is. */
+export type Mode = "quick" | "standard" | "max";
+
+/** Where the project is. Every command takes these. */
+export interface ReportOptions {
+  /** Folders that hold results, at any depth, such as each shard's [default: paths.reportsDir] */
+  folders?: string[];
+  /** The page to write [default: index.html in paths.reportsDir] */
+  output?: string;
+  /** Exit with 1 unless every Journey that is ready has passed, or does not apply */
+  check?: boolean;
+  /** The project's root [default: the nearest folder, from here upwards, that has a config] */
+  rootDir?: string;
+  /** The config file [default: artk/autogen.config.yml] */
+  configPath?: string;
+}
+
 /** Where the project is. Every command takes these. */
 export interface GenerateCatalogOptions {
   /** The project's root [default: the nearest folder, from here upwards, that has a config] */
@@ -341,6 +414,10 @@ export interface JourneyResult {
   status: JourneyStatus;
   /** The Journey's file. */
   file: string;
+  /** After a run: why it did not pass. */
+  reason?: string | null;
+  /** After a run: what failed, with the evidence. */
+  failure?: Failure | null;
 }
 
 export type JourneyStatus =
@@ -360,6 +437,51 @@ export type JourneyStatus =
   | "not-repeatable"
   | "not-run"
   | "not-applicable";
+
+export interface Failure {
+  class: FailureClass;
+  /** What was expected, and what was there. */
+  cause: string;
+  next: NextStep;
+  /** The criterion and the sentence that failed, if the failure was in one. */
+  criterion: string | null;
+  sentence: string | null;
+  /** The sentence's line in the Journey. */
+  line: number | null;
+  /** The title of the test. */
+  test: string;
+  /** Playwright's own message. */
+  error: string;
+  evidence: Evidence;
+}
+
+export type FailureClass =
+  "selector" | "timing" | "navigation" | "data" | "auth" | "environment" | "app-bug" | "script";
+
+export type NextStep = "heal" | "rework-journey" | "file-bug" | "quarantine" | "call-operator" | "fix-code";
+
+/** The state of the page when a test failed. */
+export interface Evidence {
+  url: string | null;
+  ariaSnapshot: string | null;
+  /** From the start of the test. */
+  consoleErrors: string[];
+  /** Each is a status or a network error, the kind of resource, the method and the URL. */
+  failedRequests: string[];
+  artifacts: Artifact[];
+  /** Names of the artifacts that were deleted because they held a secret. */
+  withheld: string[];
+}
+
+/** A file that a failed test left. */
+export interface Artifact {
+  /** `screenshot`, `trace`, `aria-snapshot`, or the name of a test's own attachment. */
+  name: string;
+  /** From the project's root. */
+  path: string;
+  /** Whether it may hold cookies, tokens or passwords, as every trace may. */
+  sensitive: boolean;
+}
 
 /** A finding: what is wrong, where, and what to do about it. */
 export interface Diagnostic {
@@ -747,6 +869,26 @@ export interface ValidateResult {
   fixed: string[];
   /** How many of the findings `fix` would put right. */
   fixable: number;
+}
+
+export interface VerifyResult {
+  /** True when no diagnostic is an error. */
+  ok: boolean;
+  journeys: JourneyResult[];
+  diagnostics: Diagnostic[];
+  /** How often each test ran. */
+  repeats: number;
+  /** The `verify.json` files that were written, from the project's root. */
+  reports: string[];
+}
+
+export interface ReportResult {
+  /** True when no diagnostic is an error. */
+  ok: boolean;
+  journeys: JourneyResult[];
+  diagnostics: Diagnostic[];
+  /** The page that was written, from the project's root. */
+  page: string;
 }
 
 export interface GenerateCatalogResult {

@@ -8,6 +8,8 @@ exports.upgradeAutogenInstance = (options) => call("upgradeAutogenInstance", opt
 exports.generateJourneyTests = (options) => call("generateJourneyTests", options);
 exports.explainStep = (options) => call("explainStep", options);
 exports.validateJourney = (options) => call("validateJourney", options);
+exports.verifyJourney = (options) => call("verifyJourney", options);
+exports.writeReport = (options) => call("writeReport", options);
 exports.generateCatalog = (options) => call("generateCatalog", options);
 exports.findAffectedJourneys = (options) => call("findAffectedJourneys", options);
 exports.adoFetch = (options) => call("adoFetch", options);

@@ -45,6 +45,19 @@ pub enum Command {
     /// Check Journeys and their code without a browser, or lint any Playwright files
     #[command(after_help = super::validate::EXAMPLES)]
     Validate(super::validate::Arguments),
+    /// Run Journeys' tests, and say why any failed
+    #[command(after_help = "Examples:
+  artk-autogen verify --base-url http://localhost:3000
+  artk-autogen verify --journey JRN-0001 --heal
+  artk-autogen verify --mode max --quarantine
+  artk-autogen verify --changed origin/main --shard 1/3")]
+    Verify(Box<crate::workflow::verify::VerifyOptions>),
+    /// Write one HTML page of the latest results, joining those of shards
+    #[command(after_help = "Examples:
+  artk-autogen report
+  artk-autogen report shard-1 shard-2 --output results.html --check")]
+    Report(crate::workflow::report::ReportOptions),
+
     // Upkeep
     /// Work with the selector catalog
     #[command(subcommand)]
@@ -75,18 +88,21 @@ pub fn run(command: Command, session: &Session, printer: &Printer) -> u8 {
         Command::Gen(arguments) => super::generate::run(&arguments, session, printer),
         Command::Explain(options) => {
             printer.finish(crate::workflow::explain::run(&options, session), super::explain::summary)
-        } // Checking
+        }
 
-        // Upkeep
-
-        // Gherkin
         // Checking
         Command::Validate(arguments) => super::validate::run(&arguments, session, printer),
+        Command::Verify(options) => super::verify::run(&options, session, printer),
+        Command::Report(options) => {
+            printer.finish(crate::workflow::report::run(&options, session), super::verify::report_summary)
+        }
         // Upkeep
         Command::Catalog(command) => super::catalog::run(command, session, printer),
         Command::Impact(options) => {
             printer.finish(crate::workflow::impact::run(&options, session), super::impact::summary)
         }
+
+        // Gherkin
 
         // Azure DevOps
         Command::Ado(command) => super::ado::run(command, session, printer),

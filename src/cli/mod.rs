@@ -9,6 +9,7 @@ mod impact;
 mod instance;
 mod render;
 mod validate;
+mod verify;
 
 use std::io::Write;
 

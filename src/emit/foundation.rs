@@ -50,7 +50,7 @@ pub fn path(modules_dir: &str, module: &str) -> String {
 
 /// Whether generated code uses this name for something of its own.
 pub fn is_taken(name: &str) -> bool {
-    const LOCALS: &[&str] = &["page", "actor", "runId", "data", "name", "row", "rows", "test", "expect"];
+    const LOCALS: &[&str] = &["page", "actor", "runId", "evidence", "data", "name", "row", "rows", "test", "expect"];
     const PARAMETERS: &[&str] = &["value", "option", "files", "key", "text", "count", "structure"];
     crate::ts::is_reserved(name)
         || LOCALS.contains(&name)

@@ -165,10 +165,16 @@ impl Writer<'_, '_> {
         if steps.is_empty() {
             return Vec::new();
         }
+        // Clean-up leaves the page that failed. Another project's fixtures may have no `evidence`.
+        let capture = self.settings.generation.fixtures_import.is_none().then(|| {
+            self.sites.push(Site { kind: SiteKind::Wait, ..Site::new(&steps[0], "Clean-up") });
+            Expr::word("evidence").method("captureIfFailed", []).await_stmt()
+        });
         let mut body = self.steps("Clean-up", steps, &mut statement::listeners(steps, Context::Test).into_iter());
         if !self.plan.cleanup_required {
             body = vec![helper("bestEffort", [Expr::async_arrow(Vec::new(), body)]).await_stmt()];
         }
+        body.splice(0..0, capture);
         vec![Stmt::Expr(test().method("afterEach", [self.test_function(body)]))]
     }
 
@@ -239,6 +245,6 @@ fn sync_arrow(body: Vec<Stmt>) -> Expr {
 fn with_fixtures(body: Vec<Stmt>) -> Expr {
     let mentions = Mentions::of(&body);
     let used: Vec<String> =
-        ["page", "actor", "runId"].into_iter().filter(|name| mentions.has(name)).map(Into::into).collect();
+        ["page", "actor", "runId", "evidence"].into_iter().filter(|name| mentions.has(name)).map(Into::into).collect();
     Expr::async_arrow((!used.is_empty()).then_some(Param::Destructured(used)).into_iter().collect(), body)
 }

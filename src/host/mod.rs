@@ -1,5 +1,6 @@
 //! The machine: files, the environment, the terminal and the clock.
 
+pub mod clock;
 pub mod fs;
 pub mod git;
 pub mod http;

@@ -51,6 +51,10 @@ functions! {
     // Checking
     /// Checks Journeys and their code without a browser, or lints any Playwright files.
     validateJourney => crate::workflow::validate::run;
+    /// Runs Journeys' tests in a browser, and classifies each failure. It changes no code unless `heal` is set.
+    verifyJourney => crate::workflow::verify::run;
+    /// Writes one HTML page of the latest results, joining those of shards.
+    writeReport => crate::workflow::report::run;
 
     // Upkeep
     /// Notes the test ids, routes and locators of an app's source in the selector catalog.

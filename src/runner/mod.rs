@@ -23,7 +23,7 @@ use crate::host::Session;
 use crate::host::process::{Child, Output};
 use crate::source::Diagnostic;
 use crate::verdict::Report;
-pub use crate::verdict::Secrets;
+pub use crate::verdict::{Secrets, Shard};
 use events::Listener;
 use launch::Launch;
 
@@ -62,13 +62,6 @@ pub struct Request<'a> {
     pub keep_evidence: bool,
     /// Whether a trace is kept even if it holds a secret.
     pub keep_secret_traces: bool,
-}
-
-/// Part `index` of `total`, from 1.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Shard {
-    pub index: u32,
-    pub total: u32,
 }
 
 /// Failed tests and specs that do not load are in the report. `Err` means that no test could have passed.

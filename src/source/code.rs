@@ -46,6 +46,8 @@ codes! {
 
     // Running and healing
     VERIFY_FAILED = "ARTK_E_VERIFY_FAILED", 1, "A Journey failed in the browser, or did not run.";
+    NOT_APPLICABLE = "ARTK_W_NOT_APPLICABLE", 0, "A Journey was not run, because its `flags` rule it out.";
+    QUARANTINED = "ARTK_W_QUARANTINED", 0, "A Journey is in quarantine, or went in or out.";
     HEAL_EXHAUSTED = "ARTK_E_HEAL_EXHAUSTED", 1, "No safe repair makes the Journey pass.";
 
     // Gherkin

@@ -1,7 +1,25 @@
 //! From what Playwright reported to what it means for a Journey.
+//!
+//! [`judge`] picks a Journey's tests out of a [`Report`] and gives them one status. For a failure, `symptom` reads
+//! Playwright's message, `classify` weighs that against the evidence, and `cause` puts it in the author's terms.
 
+mod cause;
+mod classify;
+mod judge;
+mod model;
+mod page;
+mod record;
 mod report;
 mod secrets;
+mod subject;
+mod symptom;
+#[cfg(test)]
+mod tests;
 
-pub use report::{Artifact, Evidence, Frame, Report, RunError, RunStatus, StepRun, TestRun};
+pub use judge::judge;
+pub use model::{Failure, FailureClass, NextStep, StepResult, StepStatus, Verdict, VerdictStatus};
+pub use record::{Record, RunFacts, Shard, merge_records, parse_stored};
+pub use report::{Artifact, Evidence, Frame, Report, RunError, RunStatus, TestRun};
 pub use secrets::Secrets;
+pub use subject::{PlacedSite, Subject};
+pub use symptom::Symptom;

@@ -20,15 +20,12 @@ pub struct TestRun {
     pub file: String,
     pub line: usize,
     pub title: String,
-    /// Each with its `@`.
-    pub tags: Vec<String>,
     /// Whether it belongs to a project that ours depends on.
     pub is_set_up: bool,
     pub repeat: u32,
     pub retry: u32,
     pub status: RunStatus,
     pub duration_ms: u64,
-    pub steps: Vec<StepRun>,
     pub errors: Vec<RunError>,
     pub evidence: Evidence,
     /// What the observer script logged, each without its `artk-seen:`.
@@ -44,16 +41,6 @@ pub enum RunStatus {
     Interrupted,
     #[default]
     Skipped,
-}
-
-/// A `test.step`.
-#[derive(Clone, Debug, Default, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub struct StepRun {
-    pub title: String,
-    pub line: usize,
-    pub duration_ms: u64,
-    pub failed: bool,
 }
 
 #[derive(Clone, Debug, Default, Deserialize)]

@@ -11,7 +11,9 @@ pub mod impact;
 pub mod init;
 mod outcome;
 pub mod project;
+pub mod report;
 pub mod upgrade;
 pub mod validate;
+pub mod verify;
 
 pub use outcome::{JourneyResult, JourneyStatus, Outcome};

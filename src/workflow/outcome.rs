@@ -4,6 +4,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::source::{Diagnostic, has_errors};
+use crate::verdict::Failure;
 
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 #[schemars(rename = "{Details}Result")]
@@ -23,6 +24,12 @@ pub struct JourneyResult {
     pub status: JourneyStatus,
     /// The Journey's file.
     pub file: String,
+    /// After a run: why it did not pass.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
+    /// After a run: what failed, with the evidence.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub failure: Option<Failure>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, serde::Deserialize, JsonSchema)]
@@ -48,7 +55,7 @@ pub enum JourneyStatus {
 
 impl JourneyResult {
     pub fn new(id: &str, file: &str, status: JourneyStatus) -> Self {
-        Self { id: id.to_owned(), status, file: file.to_owned() }
+        Self { id: id.to_owned(), status, file: file.to_owned(), reason: None, failure: None }
     }
 }
 

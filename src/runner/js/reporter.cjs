@@ -67,14 +67,13 @@ module.exports = class Reporter {
     const run = {
       file: test.location.file,
       line: test.location.line,
-      title: test.title,
-      tags: test.tags,
+      // Rows of a data table differ only in a `describe` below the outermost.
+      title: test.titlePath().slice(4).join(" › ") || test.title,
       isSetUp: !isOurs(test),
       repeat: test.repeatEachIndex,
       retry: result.retry,
       status: result.status,
       durationMs: Math.max(0, Math.round(result.duration)),
-      steps: authoredSteps(result.steps),
       errors: result.errors.map(describeError),
     };
     const attachments = result.attachments.map(({ body, ...rest }) => ({ ...rest, body: body?.toString("base64") }));
@@ -94,19 +93,6 @@ module.exports = class Reporter {
 
 /** @param {TestCase} test */
 const isOurs = (test) => Boolean(test.parent.project()?.metadata.artkChosen);
-
-/**
- * The outermost `test.step` calls, in hooks too.
- * @param {TestStep[]} steps
- * @returns {object[]}
- */
-function authoredSteps(steps) {
-  return steps.flatMap(({ category, title, location, duration, error, steps: inner }) => {
-    if (category !== "test.step") return authoredSteps(inner);
-    const durationMs = Math.max(0, Math.round(duration));
-    return [{ title, line: location?.line ?? 0, durationMs, failed: Boolean(error) || duration < 0 }];
-  });
-}
 
 /** @param {TestError} error */
 function describeError({ message, value, stack = "", location }) {

@@ -1,0 +1,133 @@
+//! Whose fault a failure is. The evidence outranks the message: a button is missing from every error page.
+
+use super::page::{FailedRequest, LOG_IN, Page, mentions};
+use super::{FailureClass as Class, NextStep as Next, Symptom};
+use crate::emit::{Site, SiteKind};
+
+const CLASH: &[&str] =
+    &["already exists", "already taken", "already been taken", "already in use", "already registered"];
+const CREDENTIALS: &[&str] = &["password", "username", "email", "credentials"];
+const LOG_OUT: &[&str] = &["logout", "log out", "logs out", "sign out", "signs out"];
+const SUBMIT: &[&str] = &["click", "clicks", "press", "presses", "submit", "submits", "tap", "taps"];
+
+/// One failure, with all that is known of it.
+pub(super) struct Case<'a> {
+    pub message: &'a str,
+    pub symptom: Symptom,
+    pub page: Page<'a>,
+    pub site: Option<&'a Site>,
+    /// The sites that the test had been through.
+    pub before: Vec<&'a Site>,
+}
+
+pub(super) struct Finding {
+    pub class: Class,
+    pub next: Next,
+    /// What in the evidence decided it.
+    pub because: Option<String>,
+}
+
+pub(super) fn classify(case: &Case) -> Finding {
+    let by_symptom = by_symptom(case);
+    if matches!(case.symptom, Symptom::MissingVariable | Symptom::Network | Symptom::MissingAwait | Symptom::Thrown) {
+        return by_symptom;
+    }
+    let rules = [error_page, logged_out, data_clash, failed_call, still_loading];
+    rules.iter().find_map(|rule| rule(case)).unwrap_or(by_symptom)
+}
+
+impl Case<'_> {
+    pub fn is_check(&self) -> bool {
+        match self.site.map(|site| site.kind) {
+            Some(SiteKind::Check | SiteKind::NegativeCheck | SiteKind::UrlCheck) => true,
+            Some(SiteKind::Act | SiteKind::Navigate) => false,
+            _ => self.symptom == Symptom::Mismatch || self.message.contains("expect("),
+        }
+    }
+}
+
+fn found(class: Class, next: Next, because: String) -> Option<Finding> {
+    Some(Finding { class, next, because: Some(because) })
+}
+
+fn by_symptom(case: &Case) -> Finding {
+    let (class, next) = match case.symptom {
+        Symptom::MissingVariable => (Class::Auth, Next::CallOperator),
+        Symptom::Network => (Class::Environment, Next::CallOperator),
+        Symptom::Navigation | Symptom::WrongUrl => (Class::Navigation, Next::ReworkJourney),
+        Symptom::NoSuchOption => (Class::Data, Next::ReworkJourney),
+        Symptom::Ambiguous => (Class::Selector, Next::Heal),
+        // A check may find nothing to read a value from, which healing can mend; that something shows is the contract.
+        Symptom::NotFound if case.message.contains("toBeVisible") => (Class::AppBug, Next::FileBug),
+        Symptom::NotFound | Symptom::Hidden | Symptom::WrongControl => (Class::Selector, Next::Heal),
+        Symptom::Disabled | Symptom::ReadOnly | Symptom::Mismatch | Symptom::NoEvent => (Class::AppBug, Next::FileBug),
+        Symptom::MissingAwait | Symptom::Busy | Symptom::Covered | Symptom::Unsteady | Symptom::TimedOut => {
+            (Class::Timing, Next::Heal)
+        }
+        Symptom::Thrown => (Class::Script, Next::FixCode),
+    };
+    Finding { class, next, because: None }
+}
+
+fn by_status(request: &FailedRequest) -> Option<Finding> {
+    let (class, next) = match request.status() {
+        None | Some(429 | 502..=504) => (Class::Environment, Next::CallOperator),
+        Some(500..) => (Class::AppBug, Next::FileBug),
+        Some(401 | 403 | 407) => (Class::Auth, Next::CallOperator),
+        Some(409) => (Class::Data, Next::ReworkJourney),
+        Some(_) => return None,
+    };
+    found(class, next, request.to_string())
+}
+
+fn error_page(case: &Case) -> Option<Finding> {
+    let request = case.page.own_request()?;
+    match request.status() {
+        // A static host answers 404 for every route of a single-page app, which then draws its controls all the same.
+        Some(404 | 410) if case.page.names_of("button").is_empty() => {
+            found(Class::Navigation, Next::ReworkJourney, request.to_string())
+        }
+        _ => by_status(request),
+    }
+}
+
+/// The test is on a log-in page, and its Journey does not mean it to be.
+fn logged_out(case: &Case) -> Option<Finding> {
+    let site = case.site.filter(|_| case.page.is_for_logging_in())?;
+    let says = |site: &Site, phrases| mentions(&site.sentence, phrases);
+    let is_on_purpose = |site: &Site| says(site, LOG_IN) || says(site, CREDENTIALS) || says(site, LOG_OUT);
+    let logs_in = |site: &Site| site.kind == SiteKind::Call && says(site, LOG_IN);
+    let refused = || found(Class::Auth, Next::CallOperator, "the app did not accept the actor's log-in".to_owned());
+    if logs_in(site) && case.is_check() {
+        return refused();
+    }
+    if is_on_purpose(site) {
+        return None;
+    }
+    let Some(start) = case.before.iter().rposition(|site| logs_in(site) || says(site, &["actor password"])) else {
+        let is_expected = case.before.iter().any(|site| is_on_purpose(site));
+        return found(Class::Auth, Next::CallOperator, "the app asks for a log-in".to_owned()).filter(|_| !is_expected);
+    };
+    let since = &case.before[start..];
+    let submitted = since.iter().any(|site| logs_in(site) || says(site, SUBMIT));
+    refused().filter(|_| submitted && !since.iter().any(|site| says(site, LOG_OUT)))
+}
+
+fn data_clash(case: &Case) -> Option<Finding> {
+    let complaint = case.page.text_with(CLASH)?;
+    let is_expected = case.before.iter().chain(&case.site).any(|site| mentions(&site.sentence, CLASH));
+    found(Class::Data, Next::ReworkJourney, format!("the page says \"{complaint}\"")).filter(|_| !is_expected)
+}
+
+/// Apps often read things that fail harmlessly, such as "who am I" before a log-in. A failed write is rarely so.
+fn failed_call(case: &Case) -> Option<Finding> {
+    let is_fault = |call: &FailedRequest| call.status().is_none_or(|status| status >= 500);
+    case.page
+        .failed_calls()
+        .filter(|call| call.method != "GET" || (case.is_check() && is_fault(call)))
+        .find_map(by_status)
+}
+
+fn still_loading(case: &Case) -> Option<Finding> {
+    found(Class::Timing, Next::Heal, "the page was still loading".to_owned()).filter(|_| case.page.is_loading())
+}

@@ -1,0 +1,254 @@
+//! What a run means for one Journey.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{Evidence, RunFacts, Symptom};
+use crate::journey::Journey;
+use crate::source::code::{self, Code};
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Verdict {
+    pub journey_id: String,
+    pub title: String,
+    /// The Journey's file.
+    pub file: String,
+    pub status: VerdictStatus,
+    /// Whether it took a repair, in this same command, to pass.
+    pub healed: bool,
+    /// Why it has this status, unless it passed.
+    pub reason: Option<String>,
+    pub failure: Option<Failure>,
+    /// How many runs of its tests a full proof takes: its tests times the repeats.
+    pub expected_runs: u32,
+    /// How many took place, here or in this shard. A retry is not counted.
+    pub runs: u32,
+    /// How many passed, at once or on a retry.
+    pub passed_runs: u32,
+    pub duration_ms: u64,
+    pub steps: Vec<StepResult>,
+    pub run: RunFacts,
+    /// What the observer logged in tests that passed.
+    #[serde(skip)]
+    pub seen: Vec<String>,
+}
+
+/// From the worst to the best.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum VerdictStatus {
+    Failed,
+    /// Only its first run passed.
+    NotRepeatable,
+    /// It both passed and failed.
+    Flaky,
+    NotRun,
+    /// Its `flags` rule it out.
+    NotApplicable,
+    Passed,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Failure {
+    pub class: FailureClass,
+    /// What was expected, and what was there.
+    pub cause: String,
+    pub next: NextStep,
+    /// The criterion and the sentence that failed, if the failure was in one.
+    pub criterion: Option<String>,
+    pub sentence: Option<String>,
+    /// The sentence's line in the Journey.
+    pub line: Option<u32>,
+    /// The title of the test.
+    pub test: String,
+    /// Playwright's own message.
+    pub error: String,
+    pub evidence: Evidence,
+    /// An index into the subject's sites.
+    #[serde(skip)]
+    pub site: Option<usize>,
+    #[serde(skip)]
+    pub symptom: Symptom,
+    /// Where the error was thrown, innermost first.
+    #[serde(skip)]
+    pub frames: Vec<super::Frame>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum FailureClass {
+    Selector,
+    Timing,
+    Navigation,
+    Data,
+    Auth,
+    Environment,
+    AppBug,
+    /// The test's own code is at fault.
+    Script,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum NextStep {
+    Heal,
+    ReworkJourney,
+    FileBug,
+    Quarantine,
+    CallOperator,
+    FixCode,
+}
+
+/// One sentence of the Journey.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct StepResult {
+    pub criterion: String,
+    pub sentence: String,
+    pub line: Option<u32>,
+    pub status: StepStatus,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum StepStatus {
+    Failed,
+    NotRun,
+    Passed,
+}
+
+impl Verdict {
+    /// For a Journey that did not get to the browser.
+    pub fn without_run(journey: &Journey, status: VerdictStatus, reason: impl Into<String>) -> Self {
+        Self {
+            journey_id: journey.id.clone(),
+            title: journey.title.clone(),
+            file: journey.file.path.clone(),
+            status,
+            healed: false,
+            reason: Some(reason.into()),
+            failure: None,
+            expected_runs: 0,
+            runs: 0,
+            passed_runs: 0,
+            duration_ms: 0,
+            steps: Vec::new(),
+            run: RunFacts::default(),
+            seen: Vec::new(),
+        }
+    }
+
+    /// For a Journey whose app could not be reached.
+    pub fn of_outage(journey: &Journey, cause: &str) -> Self {
+        let failure = Failure {
+            class: FailureClass::Environment,
+            cause: cause.to_owned(),
+            next: NextStep::CallOperator,
+            criterion: None,
+            sentence: None,
+            line: None,
+            test: String::new(),
+            error: String::new(),
+            evidence: Evidence::default(),
+            site: None,
+            symptom: Symptom::Network,
+            frames: Vec::new(),
+        };
+        Self { failure: Some(failure), ..Self::without_run(journey, VerdictStatus::Failed, cause) }
+    }
+
+    pub fn passed(&self) -> bool {
+        self.status == VerdictStatus::Passed
+    }
+
+    /// For a failed Journey that was run again: it is flaky if each of its tests has now passed.
+    pub fn add_later_runs(&mut self, later: &Verdict) {
+        self.runs += later.runs;
+        self.passed_runs += later.passed_runs;
+        self.duration_ms += later.duration_ms;
+        let has_passed =
+            matches!(later.status, VerdictStatus::Passed | VerdictStatus::Flaky | VerdictStatus::NotRepeatable);
+        if has_passed {
+            self.call_flaky();
+        }
+    }
+
+    pub(super) fn call_flaky(&mut self) {
+        self.status = VerdictStatus::Flaky;
+        let Some(failure) = &mut self.failure else { return };
+        failure.next = NextStep::Quarantine;
+        self.reason = Some(match self.runs - self.passed_runs {
+            0 => format!("it passed only on a retry: {}", failure.cause),
+            failed => format!("it failed {failed} of {} runs: {}", self.runs, failure.cause),
+        });
+    }
+
+    /// Flaky, though every failure was made good by a retry.
+    pub fn passed_on_retry(&self) -> bool {
+        self.status == VerdictStatus::Flaky && self.passed_runs == self.runs
+    }
+}
+
+impl VerdictStatus {
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Failed => "failed",
+            Self::NotRepeatable => "not repeatable",
+            Self::Flaky => "flaky",
+            Self::NotRun => "not run",
+            Self::NotApplicable => "not applicable",
+            Self::Passed => "passed",
+        }
+    }
+}
+
+impl FailureClass {
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Selector => "selector",
+            Self::Timing => "timing",
+            Self::Navigation => "navigation",
+            Self::Data => "data",
+            Self::Auth => "auth",
+            Self::Environment => "environment",
+            Self::AppBug => "app bug",
+            Self::Script => "script",
+        }
+    }
+}
+
+impl Failure {
+    /// It gives the exit status: 2 for a missing variable, 3 for an outage, else 1.
+    pub fn code(&self) -> &'static Code {
+        match self.class {
+            _ if self.symptom == Symptom::MissingVariable => code::SETUP,
+            FailureClass::Environment => code::ENV_UNREACHABLE,
+            _ => code::VERIFY_FAILED,
+        }
+    }
+
+    /// The next step, as a sentence.
+    pub fn advice(&self, id: &str) -> String {
+        use {FailureClass as Class, NextStep as Next};
+        match (self.next, self.class) {
+            _ if self.symptom == Symptom::MissingVariable => {
+                "set it in the environment, or in a git-ignored .env file".to_owned()
+            }
+            (Next::Heal, _) => format!("`artk-autogen verify --journey {id} --heal` repairs it, if that is safe"),
+            (Next::Quarantine, _) => {
+                format!("fix what makes it unsteady; until then, `artk-autogen verify --journey {id} --quarantine`")
+            }
+            (Next::ReworkJourney, Class::Data) => {
+                "rework the Journey so that it makes its own data: put {{runId}} in names, or add clean-up steps".into()
+            }
+            (Next::ReworkJourney, _) => "rework the Journey if the app was meant to change; if not, file a bug".into(),
+            (Next::FileBug, _) => "file a bug, or rework the Journey if the app was meant to change".into(),
+            (Next::CallOperator, Class::Auth) => {
+                "check the actor's credentials, rights and stored session with whoever runs the app".into()
+            }
+            (Next::CallOperator, _) => "tell whoever runs the app; the test is not at fault".into(),
+            (Next::FixCode, _) => "fix the test's code; `artk-autogen validate` finds the usual slips".into(),
+        }
+    }
+}

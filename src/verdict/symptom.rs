@@ -1,0 +1,109 @@
+//! What Playwright's message says went wrong, before any evidence is weighed.
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Symptom {
+    MissingVariable,
+    /// The browser could not connect, or crashed.
+    Network,
+    /// A navigation began and went astray.
+    Navigation,
+    MissingAwait,
+    /// The page never finished loading.
+    Busy,
+    Ambiguous,
+    NotFound,
+    Hidden,
+    Disabled,
+    ReadOnly,
+    Covered,
+    /// It kept moving, or kept being replaced.
+    Unsteady,
+    WrongControl,
+    NoSuchOption,
+    WrongUrl,
+    /// A check did not hold.
+    Mismatch,
+    /// A dialog, tab, download or response did not come.
+    NoEvent,
+    TimedOut,
+    #[default]
+    Thrown,
+}
+
+/// The first symptom with one of its signs in the first line.
+const IN_HEADLINE: &[(Symptom, &[&str])] = &[
+    (Symptom::Ambiguous, &["strict mode violation"]),
+    (Symptom::Navigation, &["ERR_ABORTED", "ERR_TOO_MANY_REDIRECTS", "interrupted by another navigation"]),
+    (Symptom::Network, &["net::ERR_", "NS_ERROR_", "Could not connect", "Target crashed", "Page crashed"]),
+    (Symptom::MissingAwait, &["Test ended"]),
+    (Symptom::Busy, &["Expected the page to finish loading", "page.goto", "page.reload", "waitForLoadState"]),
+    (Symptom::WrongUrl, &["toHaveURL", "waitForURL"]),
+    (Symptom::NoEvent, &["waitForEvent", "waitForResponse", "waitForRequest"]),
+    (Symptom::WrongControl, &["Element is not a", "Not a checkbox", "is not an HTMLInputElement", "cannot be filled"]),
+];
+
+/// For an action's call log, in which the last line with a sign tells what it was waiting for.
+const IN_CALL_LOG: &[(Symptom, &[&str])] = &[
+    (Symptom::Covered, &["intercepts pointer events"]),
+    (Symptom::Disabled, &["element is not enabled"]),
+    (Symptom::ReadOnly, &["element is not editable"]),
+    (Symptom::Hidden, &["element is not visible", "outside of the viewport", "resolved to hidden"]),
+    (Symptom::Unsteady, &["element is not stable", "detached from the DOM"]),
+    (Symptom::NoSuchOption, &["did not find some options"]),
+    (Symptom::Busy, &["waiting for scheduled navigations to finish"]),
+];
+
+impl Symptom {
+    pub fn of(message: &str) -> Self {
+        let headline = headline(message);
+        if headline.starts_with("ARTK_") && headline.contains(" is not set") {
+            return Self::MissingVariable;
+        }
+        // What stands in quotes is the author's text, and may hold any of the signs.
+        let ours = if headline.starts_with("Expected ") { headline.split('"').next() } else { None };
+        if let Some(symptom) = first_with_sign(IN_HEADLINE, ours.unwrap_or(headline)) {
+            return symptom;
+        }
+        if ours.is_some() || message.contains("expect(") {
+            return Self::of_check(message);
+        }
+        if let Some(symptom) = message.lines().rev().find_map(|line| first_with_sign(IN_CALL_LOG, line)) {
+            return symptom;
+        }
+        match awaited_locator(message) {
+            Some(_) if !message.contains("locator resolved to") => Self::NotFound,
+            _ if headline.to_lowercase().contains("timeout") => Self::TimedOut,
+            _ => Self::Thrown,
+        }
+    }
+
+    fn of_check(message: &str) -> Self {
+        if message.contains("strict mode violation") {
+            Self::Ambiguous
+        } else if message.contains("element(s) not found") {
+            Self::NotFound
+        } else {
+            Self::Mismatch
+        }
+    }
+}
+
+fn first_with_sign(table: &[(Symptom, &[&str])], line: &str) -> Option<Symptom> {
+    table.iter().find(|(_, signs)| signs.iter().any(|sign| line.contains(sign))).map(|(symptom, _)| *symptom)
+}
+
+pub(super) fn headline(message: &str) -> &str {
+    let first = message.lines().next().unwrap_or_default();
+    first.trim_start_matches("TimeoutError: ").trim_start_matches("Error: ").trim()
+}
+
+pub(super) fn awaited_locator(message: &str) -> Option<&str> {
+    let mut awaited = message.lines().filter_map(|line| line.trim().strip_prefix("- waiting for "));
+    awaited.find(|what| what.starts_with("getBy") || what.starts_with("locator("))
+}
+
+/// The value of a line such as `Received string:  "…"`.
+pub(super) fn labelled<'a>(message: &'a str, label: &str) -> Option<&'a str> {
+    let mut pairs = message.lines().skip(1).filter_map(|line| line.split_once(':'));
+    pairs.find(|(name, _)| name.starts_with(label)).map(|(_, value)| value.trim())
+}

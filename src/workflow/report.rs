@@ -1,0 +1,139 @@
+//! `report`: one HTML page from the results that `verify` stored, here or in several shards.
+
+mod heal_log;
+mod html;
+
+use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::Outcome;
+use super::project::{Location, Project, Selection, resolve};
+use super::verify::result_of;
+use crate::host::{Session, fs};
+use crate::source::{Diagnostic, SourceFile, code, path};
+use crate::verdict::{Record, Verdict, VerdictStatus, merge_records};
+use heal_log::HealLog;
+
+#[derive(Clone, Debug, Default, clap::Args, Deserialize, JsonSchema)]
+#[serde(default, rename_all = "camelCase")]
+pub struct ReportOptions {
+    /// Folders that hold results, at any depth, such as each shard's [default: paths.reportsDir]
+    #[arg(value_name = "FOLDER")]
+    pub folders: Vec<String>,
+    /// The page to write [default: index.html in paths.reportsDir]
+    #[arg(short, long, value_name = "FILE")]
+    pub output: Option<String>,
+    /// Exit with 1 unless every Journey that is ready has passed, or does not apply
+    #[arg(long)]
+    pub check: bool,
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub location: Location,
+}
+
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Report {
+    /// The page that was written, from the project's root.
+    pub page: String,
+}
+
+/// One Journey on the page.
+struct Entry {
+    verdict: Verdict,
+    finished_at: String,
+    screenshot: Option<Vec<u8>>,
+    heal: Option<HealLog>,
+}
+
+pub fn run(options: &ReportOptions, session: &Session) -> Result<Outcome<Report>, Diagnostic> {
+    let project = Project::open_or_default(&options.location, session)?;
+    let from_root = |given: &String| fs::relative(&project.root, &resolve(&session.cwd, given));
+    let reports_dir = &project.config.settings.paths.reports_dir;
+    let mut folders: Vec<String> = options.folders.iter().map(from_root).collect();
+    if folders.is_empty() {
+        folders.push(reports_dir.clone());
+    }
+    let mut files = Vec::new();
+    for folder in &folders {
+        files.extend(files_with_results(&project, folder, &folders)?);
+    }
+
+    let mut diagnostics = project.warnings.clone();
+    let mut entries = read_entries(&project, &files, &mut diagnostics);
+    match_to_project(&mut entries, &project, session)?;
+    entries.sort_by_key(|entry| (entry.verdict.status, !entry.verdict.healed, entry.verdict.journey_id.clone()));
+    let page = options.output.as_ref().map_or_else(|| path::join(reports_dir, "index.html"), from_root);
+    fs::write(&project.path(&page), html::Page(&entries).to_string())?;
+
+    entries.sort_by(|left, right| left.verdict.journey_id.cmp(&right.verdict.journey_id));
+    diagnostics.extend(entries.iter().filter(|_| options.check).filter_map(Entry::shortfall));
+    Ok(Outcome::new(Report { page }, entries.iter().map(|entry| result_of(&entry.verdict)).collect(), diagnostics))
+}
+
+fn files_with_results(project: &Project, folder: &str, all: &[String]) -> Result<Vec<String>, Diagnostic> {
+    let files = fs::list(&project.root, folder);
+    // A shard that got no tests leaves an empty folder.
+    if files.iter().any(|file| file.ends_with(Record::ENDING)) || (all.len() > 1 && project.path(folder).is_dir()) {
+        return Ok(files);
+    }
+    Err(Diagnostic::error(code::USAGE, format!("there are no results in {folder}"))
+        .help("run `artk-autogen verify` first, or name the folders that hold its `*.verify.json` files"))
+}
+
+/// A file that cannot be read becomes a diagnostic, and the others are still shown.
+fn read_entries(project: &Project, files: &[String], diagnostics: &mut Vec<Diagnostic>) -> Vec<Entry> {
+    let (mut records, mut logs) = (Vec::new(), BTreeMap::new());
+    for file in files {
+        let read = || fs::read_text(&project.path(file)).map(|text| SourceFile::new(file, text.unwrap_or_default()));
+        if file.ends_with(Record::ENDING) {
+            records.extend(read().and_then(|file| Record::parse(&file)).map_err(|error| diagnostics.push(error)));
+        } else if file.ends_with(HealLog::ENDING) {
+            let log = read().and_then(|file| HealLog::parse(&file)).map_err(|error| diagnostics.push(error));
+            logs.extend(log.map(|log| (log.journey_id.clone(), log)));
+        }
+    }
+    let entry = |Record { verdict, finished_at, .. }| Entry {
+        screenshot: screenshot_of(&verdict, project, files),
+        // A repair that was not made is of no interest once the Journey passes.
+        heal: logs.remove(&verdict.journey_id).filter(|log| log.status == "healed" || !verdict.passed()),
+        verdict,
+        finished_at,
+    };
+    merge_records(records).into_iter().map(entry).collect()
+}
+
+/// A shard's folder may have been moved, so the file is found by its path below the reports folder.
+fn screenshot_of(verdict: &Verdict, project: &Project, files: &[String]) -> Option<Vec<u8>> {
+    let artifact = verdict.failure.as_ref()?.evidence.artifacts.iter().find(|kept| kept.name == "screenshot")?;
+    let below = &artifact.path[artifact.path.rfind("evidence/")?..];
+    fs::read(&project.path(files.iter().find(|file| file.ends_with(below))?)).ok()?
+}
+
+/// A Journey with no result must not go unnoticed, and the result of one that is gone must not linger.
+fn match_to_project(entries: &mut Vec<Entry>, project: &Project, session: &Session) -> Result<(), Diagnostic> {
+    if project.config_file.is_none() {
+        return Ok(());
+    }
+    let set = project.journeys(&Selection::default(), session)?;
+    entries.retain(|entry| set.all.iter().any(|loaded| loaded.journey.id == entry.verdict.journey_id));
+    for journey in set.chosen().map(|loaded| &loaded.journey) {
+        if !entries.iter().any(|entry| entry.verdict.journey_id == journey.id) {
+            let verdict = Verdict::without_run(journey, VerdictStatus::NotRun, "there is no result for it");
+            entries.push(Entry { verdict, finished_at: String::new(), screenshot: None, heal: None });
+        }
+    }
+    Ok(())
+}
+
+impl Entry {
+    fn shortfall(&self) -> Option<Diagnostic> {
+        let verdict = &self.verdict;
+        let reason = verdict.reason.as_ref().filter(|_| verdict.status != VerdictStatus::NotApplicable)?;
+        let message = format!("{}, {}: {reason}", verdict.journey_id, verdict.status.label());
+        let line = verdict.failure.as_ref().and_then(|failure| failure.line);
+        Some(Diagnostic { line, ..Diagnostic::error(code::VERIFY_FAILED, message).in_file(&verdict.file) })
+    }
+}
