@@ -128,7 +128,9 @@ pub(super) fn is_named_as_check(name: &str) -> bool {
 /// Whether running `code` can fail on an assertion, in itself or in what it calls.
 pub(super) fn asserts(code: Node) -> bool {
     // A foundation action may retry with `expect`, but it checks nothing that the test is about.
-    let follow = |name: Node, function: Node| is_named_as_check(name.text()) || !function.is_in_foundation();
+    let follow = |name: Node, function: Node| {
+        is_named_as_check(name.text()) || name.is_in_foundation() || !function.is_in_foundation()
+    };
     code.reach(follow).any(|reached| reached.calls().any(is_assertion) || throws_as_check(reached))
 }
 
@@ -137,9 +139,18 @@ fn is_assertion(call: Node) -> bool {
         let is_named_so = is_named_as_check(call.name()) || call.inner().head().name() == "assert";
         is_named_so && call.role() == Role::None && call.called_function().is_none()
     };
-    // An `expect` that is stored or returned gets its matcher elsewhere.
-    let is_handed_on = call.role() == Role::Expect && call.next_link().is_none() && !call.is_dropped();
-    call.role() == Role::Matcher || (is_handed_on && !call.parent().is(Kind::Await)) || is_unseen_check()
+    call.role() == Role::Matcher || is_handed_on(call) || is_unseen_check()
+}
+
+/// Whether `call` is an `expect` that is returned, or stored and used, so that it gets its matcher elsewhere.
+pub(super) fn is_handed_on(call: Node) -> bool {
+    let holder = call.parent();
+    let is_stored = || holder.is(Kind::Variable) && holder.inner().uses().next().is_some();
+    let is_returned = || {
+        let function = call.enclosing_function().filter(|function| function.passed_to().is_none());
+        function.is_some_and(|function| function.returned().any(|result| result == call))
+    };
+    call.role() == Role::Expect && call.next_link().is_none() && (is_stored() || is_returned())
 }
 
 /// A function that is named as a check may also fail by throwing, or by waiting in vain.

@@ -12,6 +12,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub use prepare::{Prepared, prepare};
+pub use prune::warnings as unused_warnings;
 pub use watch::watch;
 pub use write::Undo;
 

@@ -137,13 +137,16 @@ fn validate(
     }
     in_code.sort_by(|left, right| (&left.file, left.line, left.column).cmp(&(&right.file, right.line, right.column)));
 
-    let (checked, of_no_journey) = schema::check(project, journeys, session)?;
+    let (checked, of_no_journey) = schema::check(project, journeys)?;
     let is_fault = |found: &Diagnostic| found.is_error() || (request.strict && found.severity == Severity::Warning);
     let faulty_files = suite
         .affected_by(&in_code.iter().filter(|found| is_fault(found)).flat_map(|found| found.file.as_deref()).collect());
     let results = checked.iter().map(|journey| result(journey, &faulty_files, &is_fault)).collect();
     diagnostics.extend(of_no_journey);
     diagnostics.extend(checked.into_iter().flat_map(|journey| journey.diagnostics).chain(in_code));
+    // Journeys that share a module or a flow share its findings.
+    let mut seen = BTreeSet::new();
+    diagnostics.retain(|found| seen.insert((found.file.clone(), found.line, found.column, found.message.clone())));
 
     let fixed = fixed.into_iter().map(|file| file.path).collect();
     let details = Validate { files: targets.len(), fixed, fixable, root: project.root.clone() };

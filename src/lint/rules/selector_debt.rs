@@ -15,8 +15,10 @@ const save = (page) => page.locator(".btn-2");"#,
 };
 
 fn check(call: Node, cx: &mut Context) {
-    let is_raw = call.method() == "locator"
-        && call.argument(0).is_some_and(|it| matches!(it.kind(), Kind::String | Kind::Template));
+    let depends_on_markup = |selector: Node| {
+        matches!(selector.kind(), Kind::String | Kind::Template) && !matches!(selector.text(), ":focus" | "body")
+    };
+    let is_raw = call.method() == "locator" && call.argument(0).is_some_and(depends_on_markup);
     if !is_raw || *cx.place != Place::Module || call.is_in_foundation() {
         return;
     }

@@ -1,6 +1,7 @@
 //! An `expect` with no subject, or whose matcher is never called, checks nothing.
 
 use super::prelude::*;
+use crate::lint::flow::is_handed_on;
 
 pub(super) const RULE: Rule = Rule {
     name: "valid-expect",
@@ -13,7 +14,7 @@ pub(super) const RULE: Rule = Rule {
 };
 
 fn check(call: Node, cx: &mut Context) {
-    if call.role() != Role::Expect {
+    if call.role() != Role::Expect || is_handed_on(call) {
         return;
     }
     let chain = std::iter::successors(Some(call), |link| link.next_link());

@@ -1,9 +1,12 @@
 //! The first layer: each Journey is sound, what it refers to exists, and its code is current.
 
-use crate::host::{Session, fs};
+use crate::compile::reconcile::JourneyCode;
+use crate::emit;
+use crate::host::fs;
 use crate::journey::Journey;
 use crate::lint::{Place, is_code};
-use crate::source::{Diagnostic, Span, closest, code, path};
+use crate::source::{Diagnostic, Span, closest, code, has_errors, path};
+use crate::workflow::generate;
 use crate::workflow::project::{JourneySet, Project};
 
 pub(super) struct Checked<'a> {
@@ -16,23 +19,39 @@ pub(super) struct Checked<'a> {
 pub(super) fn check<'a>(
     project: &Project,
     journeys: &'a JourneySet,
-    _session: &Session,
 ) -> Result<(Vec<Checked<'a>>, Vec<Diagnostic>), Diagnostic> {
-    let modules = if journeys.chosen.is_empty() { Vec::new() } else { module_names(project) };
-    let checked = journeys.chosen().map(|loaded| {
-        let journey = &loaded.journey;
-        let mut diagnostics = loaded.diagnostics.clone();
-        if project.path(generated_spec(project, journey)).is_file() {
-            diagnostics.extend(missing_modules(journey, &modules));
-        } else {
-            let error =
-                Diagnostic::error(code::STALE, format!("{} has no spec", journey.id)).help("run `artk-autogen gen`");
-            diagnostics.push(error.at(&journey.file, journey.id_span));
-        }
-        diagnostics.extend(missing_tests(project, journey));
-        Checked { journey, specs: specs_of(project, journey), diagnostics }
-    });
-    Ok((checked.collect(), journeys.diagnostics.clone()))
+    if journeys.chosen.is_empty() {
+        return Ok((Vec::new(), journeys.diagnostics.clone()));
+    }
+    let prepared = generate::prepare(project, journeys, &project.catalog()?)?;
+    let modules = module_names(project);
+    let checked = journeys.chosen().zip(prepared.journeys).map(
+        |(loaded, JourneyCode { mut diagnostics, is_current, is_writable, .. })| {
+            let journey = &loaded.journey;
+            // Until `gen` has run, a module that it would write is no fault of the Journey.
+            if is_current {
+                diagnostics.extend(missing_modules(journey, &modules));
+            } else if is_writable || !has_errors(&diagnostics) {
+                diagnostics.push(stale(project, journey));
+            }
+            diagnostics.extend(missing_tests(project, journey));
+            Checked { journey, specs: specs_of(project, journey), diagnostics }
+        },
+    );
+    let of_none =
+        [&journeys.diagnostics[..], &prepared.shared_diagnostics, &generate::unused_warnings(&prepared.unused)]
+            .concat();
+    Ok((checked.collect(), of_none))
+}
+
+fn stale(project: &Project, journey: &Journey) -> Diagnostic {
+    let message = match project.path(generated_spec(project, journey)).is_file() {
+        true => format!("the code of {} is out of date", journey.id),
+        false => format!("{} has no spec", journey.id),
+    };
+    Diagnostic::error(code::STALE, message)
+        .at(&journey.file, journey.id_span)
+        .help("run `artk-autogen gen` and commit the result")
 }
 
 /// The specs of the chosen Journeys, each with the tags that its tests must carry.
@@ -47,14 +66,7 @@ pub(super) fn specs(project: &Project, journeys: &JourneySet) -> Vec<(String, Pl
 }
 
 fn generated_spec(project: &Project, journey: &Journey) -> String {
-    let settings = &project.config.settings;
-    let name = settings
-        .naming
-        .journey_test_file
-        .replace("{id}", &journey.id)
-        .replace("{scope}", &journey.scope)
-        .replace("{tier}", &journey.tier);
-    path::join(&settings.paths.journey_test_dir, &name)
+    emit::spec_path(&journey.id, &journey.scope, &journey.tier, &project.config.settings)
 }
 
 fn specs_of(project: &Project, journey: &Journey) -> Vec<String> {
