@@ -27,6 +27,24 @@ export function generateCatalog(options?: GenerateCatalogOptions): Promise<Gener
 /** Finds the Journeys that changed files, modules or a git range touch. */
 export function findAffectedJourneys(options?: ImpactOptions): Promise<ImpactResult>;
 
+/** Checks feature files: their syntax, their number of scenarios, duplicates, missing checks and placeholders. */
+export function gherkinValidate(options?: GherkinValidateOptions): Promise<GherkinValidateResult>;
+
+/** Writes a Journey for each scenario that has none yet. */
+export function gherkinImport(options?: GherkinImportOptions): Promise<GherkinImportResult>;
+
+/** Generates the locators, page methods and cucumber-js steps that a feature lacks. It writes only with `write`. */
+export function gherkinCodegen(options?: GherkinCodegenOptions): Promise<GherkinCodegenResult>;
+
+/** Lists a cucumber-js project, and says how much of the shared files it has. */
+export function gherkinTree(options?: GherkinFolderOptions): Promise<GherkinTreeResult>;
+
+/** Writes those of the shared files that a cucumber-js project lacks. */
+export function gherkinScaffold(options?: GherkinFolderOptions): Promise<GherkinScaffoldResult>;
+
+/** Finds regex, duplicate and ambiguous step definitions. */
+export function gherkinCheckSteps(options?: GherkinCheckStepsOptions): Promise<GherkinCheckStepsResult>;
+
 /** Reads a work item with its criteria, children, test cases and attachments. */
 export function adoFetch(options?: AdoFetchOptions): Promise<AdoFetchResult>;
 
@@ -291,6 +309,72 @@ export interface ImpactOptions {
   rootDir?: string;
   /** The config file [default: artk/autogen.config.yml] */
   configPath?: string;
+}
+
+/** Where the project is. Every command takes these. */
+export interface GherkinValidateOptions {
+  /** Feature files, or folders of them */
+  paths?: string[];
+  /** The text of a feature, to be checked in place of a file. */
+  content?: string;
+  /** What a file describes, which limits its number of scenarios */
+  scope?: GherkinScope;
+  /** The project's root [default: the nearest folder, from here upwards, that has a config] */
+  rootDir?: string;
+  /** The config file [default: artk/autogen.config.yml] */
+  configPath?: string;
+}
+
+/** What a feature file describes, which sets how many scenarios it must have. */
+export type GherkinScope = "feature" | "work_item";
+
+/** Where the project is. Every command takes these. */
+export interface GherkinImportOptions {
+  /** Feature files, or folders of them */
+  paths?: string[];
+  /** The Journeys' scope [default: from a @scope-… tag, else the file's name] */
+  scope?: string;
+  /** Their tier [default: from a tag such as @smoke, else the last tier] */
+  tier?: string;
+  /** Their actor [default: from an @actor-… tag, else user] */
+  actor?: string;
+  /** Show the Journeys, and write nothing */
+  dryRun?: boolean;
+  /** The project's root [default: the nearest folder, from here upwards, that has a config] */
+  rootDir?: string;
+  /** The config file [default: artk/autogen.config.yml] */
+  configPath?: string;
+}
+
+/** Where the project is. Every command takes these. */
+export interface GherkinCodegenOptions {
+  /** The feature file */
+  file?: string;
+  /** Write into the cucumber-js project in this folder [default: show what the current folder lacks] */
+  write?: string;
+  /** Show what `--write` would change, and write nothing */
+  dryRun?: boolean;
+  /** The live app, on which each scenario is performed to ground its locators [default: ARTK_BASE_URL] */
+  baseUrl?: string;
+  /** The project's root [default: the nearest folder, from here upwards, that has a config] */
+  rootDir?: string;
+  /** The config file [default: artk/autogen.config.yml] */
+  configPath?: string;
+}
+
+/** Where the project is. Every command takes these. */
+export interface GherkinFolderOptions {
+  /** The folder of the cucumber-js project; it need not exist */
+  folder?: string;
+  /** The project's root [default: the nearest folder, from here upwards, that has a config] */
+  rootDir?: string;
+  /** The config file [default: artk/autogen.config.yml] */
+  configPath?: string;
+}
+
+export interface GherkinCheckStepsOptions {
+  /** Step files, or folders of them. Each step of a feature file that is named must have one definition */
+  paths?: string[];
 }
 
 /** The work item that a command is about. */
@@ -918,6 +1002,126 @@ export interface ImpactResult {
   causes: Record<string, string[]>;
   /** Changed files that no Journey is known to depend on. The app's own code is mostly here. */
   unmapped: string[];
+}
+
+export interface GherkinValidateResult {
+  /** True when no diagnostic is an error. */
+  ok: boolean;
+  journeys: JourneyResult[];
+  diagnostics: Diagnostic[];
+  features: ValidatedFeature[];
+}
+
+export interface ValidatedFeature {
+  file: string;
+  valid: boolean;
+  /** An outline counts once. */
+  scenarios: number;
+}
+
+export interface GherkinImportResult {
+  /** True when no diagnostic is an error. */
+  ok: boolean;
+  journeys: JourneyResult[];
+  diagnostics: Diagnostic[];
+  /** The new Journeys. */
+  files: ImportedJourney[];
+  written: boolean;
+}
+
+export interface ImportedJourney {
+  path: string;
+  content: string;
+  /** Whether it is `clarified`. One with a step that cannot be read, or with no check, is `defined`. */
+  ready: boolean;
+}
+
+export interface GherkinCodegenResult {
+  /** True when no diagnostic is an error. */
+  ok: boolean;
+  journeys: JourneyResult[];
+  diagnostics: Diagnostic[];
+  written: boolean;
+  /** Whether a page has confirmed every locator that the feature needs. */
+  grounded: boolean;
+  /** As it was before. */
+  frameworkState: FrameworkState;
+  /** The files that changed, or would. */
+  files: GherkinCodeFile[];
+  /** The deduplication report: what was added, and what was there already. */
+  report: GherkinReportEntry[];
+}
+
+/** How much of the shared files, which generated steps stand on, a project has. */
+export type FrameworkState = "absent" | "partial" | "present";
+
+export interface GherkinCodeFile {
+  /** From the folder of the cucumber-js project. */
+  path: string;
+  kind: GherkinFileKind;
+  content: string;
+  /** What is new in a file that existed, as a unified diff. */
+  diff: string | null;
+}
+
+export type GherkinFileKind = "framework" | "feature" | "locators" | "page" | "steps" | "other";
+
+/** One line of the deduplication report. */
+export interface GherkinReportEntry {
+  kind: GherkinReportKind;
+  /** A Cucumber expression, or the name of a member or a field. */
+  name: string;
+  action: GherkinReportAction;
+  /** Where it is. */
+  file: string | null;
+}
+
+export type GherkinReportKind = "step" | "locator" | "method" | "field" | "listener";
+
+export type GherkinReportAction = "added" | "updated" | "skipped" | "undefined";
+
+export interface GherkinTreeResult {
+  /** True when no diagnostic is an error. */
+  ok: boolean;
+  journeys: JourneyResult[];
+  diagnostics: Diagnostic[];
+  frameworkState: FrameworkState;
+  /** The shared files that it lacks. */
+  missing: string[];
+  /** Hidden files and `node_modules` are left out. */
+  files: GherkinTreeFile[];
+}
+
+export interface GherkinTreeFile {
+  /** From the folder. */
+  path: string;
+  kind: GherkinFileKind;
+}
+
+export interface GherkinScaffoldResult {
+  /** True when no diagnostic is an error. */
+  ok: boolean;
+  journeys: JourneyResult[];
+  diagnostics: Diagnostic[];
+  /** From the folder. */
+  created: string[];
+}
+
+export interface GherkinCheckStepsResult {
+  /** True when no diagnostic is an error. */
+  ok: boolean;
+  journeys: JourneyResult[];
+  diagnostics: Diagnostic[];
+  definitions: StepDefinition[];
+}
+
+export interface StepDefinition {
+  file: string;
+  line: number;
+  /** As `/source/flags`, if the step is defined by one. */
+  regex: string | null;
+  /** Its Cucumber expression, or the one that can take the place of its regex. */
+  expression: string | null;
 }
 
 export interface AdoFetchResult {

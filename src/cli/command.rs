@@ -66,6 +66,9 @@ pub enum Command {
     #[command(after_help = super::impact::EXAMPLES)]
     Impact(crate::workflow::impact::ImpactOptions),
     // Gherkin
+    /// Check feature files, import them as Journeys, or generate cucumber-js code from them
+    #[command(subcommand)]
+    Gherkin(super::gherkin::GherkinCommand),
 
     // Azure DevOps
     /// From Azure DevOps work items to test cases, Gherkin and Journeys; nothing is written without consent
@@ -105,6 +108,7 @@ pub fn run(command: Command, session: &Session, printer: &Printer) -> u8 {
         // Gherkin
 
         // Azure DevOps
+        Command::Gherkin(command) => super::gherkin::run(command, session, printer),
         Command::Ado(command) => super::ado::run(command, session, printer),
     }
 }

@@ -5,6 +5,7 @@ mod catalog;
 mod command;
 mod explain;
 mod generate;
+mod gherkin;
 mod impact;
 mod instance;
 mod render;

@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
-use crate::ir::{Action, Check, Primitive, Relation, Step, Target};
-use crate::locate::roles;
+use crate::ir::{Action, Check, Primitive, Step};
+use crate::locate::naming::target_words;
 
 /// Gives each step its criterion, kind, target words and, from the second on, its occurrence.
 pub fn assign(criterion: &str, steps: &mut [Step]) {
@@ -61,30 +61,4 @@ fn check_kind(check: &Check) -> &'static str {
         Check::Enabled | Check::Disabled | Check::Focused => "inspect",
         Check::Structure(_) => "structure of",
     }
-}
-
-fn target_words(target: &Target) -> String {
-    let hint = &target.hint;
-    let mut words: Vec<String> = target.nth.iter().map(|nth| format!("[{nth}]")).collect();
-    words.extend(target.focused.then(|| "focused".to_owned()));
-    words.extend(target.looks.iter().cloned());
-    words.extend(target.name.iter().map(|name| format!("'{name}'")));
-    words.extend(target.stated_role().or(target.noun.as_deref()).map(str::to_owned));
-    words.extend(hint.level.map(|level| format!("level {level}")));
-    if roles::is_pinned(target) {
-        let pinned = serde_json::to_string(&crate::locate::defaults::pinned(target)).unwrap_or_default();
-        words.push(format!("hint {}", &crate::source::digest(&pinned)[..6]));
-    }
-    if let Some(scope) = &target.within {
-        let relation = match scope.relation {
-            Relation::Inside => "in",
-            Relation::Under => "under",
-            Relation::Above => "above",
-            Relation::Beside => "beside",
-            Relation::LeftOf => "left of",
-            Relation::RightOf => "right of",
-        };
-        words.push(format!("{relation} {}", target_words(scope)));
-    }
-    words.join(" ")
 }

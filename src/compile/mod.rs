@@ -1,6 +1,7 @@
 //! Texts in, files out.
 
 mod calls;
+pub mod cucumber;
 mod generate;
 mod keys;
 mod plan;

@@ -155,7 +155,13 @@ impl Reader<'_, '_> {
         if is_unset("gherkin.featuresDir") {
             settings.gherkin.features_dir = path::join(&paths.test_dir, "features");
         }
-        for value in paths.all_mut().chain([&mut settings.gherkin.features_dir]) {
+        if is_unset("gherkin.stepsDir") {
+            settings.gherkin.steps_dir = path::join(&paths.test_dir, "steps");
+        }
+        let super::Gherkin { features_dir, steps_dir, cucumber } = &mut settings.gherkin;
+        let of_cucumber = [&mut cucumber.features_dir, &mut cucumber.locators_file, &mut cucumber.pages_dir];
+        let of_cucumber = of_cucumber.into_iter().chain([&mut cucumber.steps_dir, &mut cucumber.support_dir]);
+        for value in paths.all_mut().chain([features_dir, steps_dir]).chain(of_cucumber) {
             *value = path::normalize(value);
         }
         for (key, value) in self.values["paths"].as_object().into_iter().flatten() {

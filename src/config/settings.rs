@@ -208,7 +208,26 @@ section!(Heal {
 section!(Gherkin {
     /// Where BDD mode writes `.feature` files.
     features_dir: String = "tests/features".into(),
+    /// Where BDD mode writes step definitions.
+    steps_dir: String = "tests/steps".into(),
+    cucumber: CucumberPaths = CucumberPaths::default(),
 });
+
+section!(
+    /// Where `gherkin codegen` puts things, from the folder that `--write` names.
+    CucumberPaths {
+        /// Copies of the feature files.
+        features_dir: String = "src/features".into(),
+        /// Every locator.
+        locators_file: String = "src/locators/locators.ts".into(),
+        /// A page object for each feature.
+        pages_dir: String = "src/pages".into(),
+        /// A step file for each feature.
+        steps_dir: String = "src/steps".into(),
+        /// The world, the hooks and the helpers.
+        support_dir: String = "src/support".into(),
+    }
+);
 
 section!(AzureDevOps {
     /// The organization or collection URL.

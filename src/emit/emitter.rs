@@ -264,7 +264,7 @@ fn method_key(wanted_name: &str, primitive: &Primitive, more_elements: &[String]
     key + &operands.timeout.map_or(String::new(), |ms| format!(" {ms}ms"))
 }
 
-fn parameters(variables: &[&Variable]) -> Vec<Param> {
+pub(super) fn parameters(variables: &[&Variable]) -> Vec<Param> {
     let strings = variables.iter().map(|variable| string_parameter(variable, Context::Member));
     std::iter::once(Param::Named("page".into(), Some("Page".into()))).chain(strings).collect()
 }
@@ -273,7 +273,7 @@ fn string_parameter(variable: &Variable, context: Context) -> Param {
     Param::Named(value::parameter(variable, context), Some("string".into()))
 }
 
-fn operands(resolved: &Resolved, timeout: Option<u32>, context: Context) -> Operands {
+pub(super) fn operands(resolved: &Resolved, timeout: Option<u32>, context: Context) -> Operands {
     let first = resolved.elements.first().map(|found| &found.element);
     Operands {
         hover: first.and_then(|element| element.hover.as_ref()).map(|place| value::locator(place, context)),

@@ -9,6 +9,7 @@ pub mod registry;
 mod site;
 mod spec;
 pub mod statement;
+pub mod steps;
 pub mod value;
 
 use std::collections::BTreeMap;

@@ -1,14 +1,20 @@
 //! Feature files: reading, checking and printing them, and matching steps to their definitions.
 
+pub mod import;
+pub mod layout;
 mod lines;
+pub mod marks;
 mod model;
 mod parse;
 pub mod placeholder;
 mod print;
+mod sentences;
 pub mod steps;
 mod validate;
 
+pub use marks::check_grounded;
 pub use model::*;
 pub use parse::parse;
 pub use print::print;
+pub use sentences::{FormField, StepReader, form_fields};
 pub use validate::{ReadStep, Scope, check, validate};

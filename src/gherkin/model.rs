@@ -1,5 +1,7 @@
 //! A feature file as data. Spans point into the parsed file, and are empty in a feature built in memory.
 
+use std::collections::BTreeSet;
+
 use crate::source::Span;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -94,6 +96,18 @@ impl Feature {
         let loose = self.scenarios.iter().map(|scenario| self.case(None, scenario));
         let ruled = self.rules.iter().flat_map(|rule| rule.scenarios.iter().map(|one| self.case(Some(rule), one)));
         loose.chain(ruled).collect()
+    }
+
+    /// Each text that needs a definition, with the values of examples in place, and where its step stands.
+    pub fn steps_as_run(&self) -> BTreeSet<(Span, String)> {
+        let mut steps = BTreeSet::new();
+        for case in self.cases() {
+            steps.extend(case.background.iter().map(|step| (step.span, step.text.clone())));
+            for run in case.scenario.runs() {
+                steps.extend(case.scenario.steps.iter().map(|step| (step.span, run.fill(&step.text))));
+            }
+        }
+        steps
     }
 
     fn case<'a>(&'a self, rule: Option<&'a Rule>, scenario: &'a Scenario) -> Case<'a> {

@@ -62,6 +62,27 @@ pub fn remove_drafts(folder: &Path) {
     }
 }
 
+/// Writes every file or none: after a failure, files and folders are put back as they were.
+pub fn write_all<'a>(files: impl IntoIterator<Item = (PathBuf, &'a str)>) -> Result<(), Diagnostic> {
+    let mut replaced: Vec<(PathBuf, Option<Vec<u8>>)> = Vec::new();
+    let mut new_folders: Vec<PathBuf> = Vec::new();
+    let written = files.into_iter().try_for_each(|(file, text)| {
+        let before = read(&file)?;
+        new_folders.extend(file.ancestors().skip(1).take_while(|folder| !folder.exists()).map(Path::to_owned));
+        replace(&file, text.as_bytes())?;
+        replaced.push((file, before));
+        Ok(())
+    });
+    if written.is_err() {
+        for (file, before) in replaced {
+            let _ = before.map_or_else(|| remove(&file), |bytes| replace(&file, &bytes));
+        }
+        new_folders.sort();
+        new_folders.iter().rev().for_each(|folder| drop(std::fs::remove_dir(folder)));
+    }
+    written
+}
+
 pub fn remove(file: &Path) -> Result<(), Diagnostic> {
     match std::fs::remove_file(file) {
         Err(error) if !matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {

@@ -130,6 +130,16 @@ fn check_cleanup(journey: &mut Journey, findings: &mut Findings) {
     }
 }
 
+/// One above the highest number in use, with that ID's prefix and width.
+pub fn next_id(existing: &[Journey]) -> String {
+    let numbered = existing.iter().filter_map(|Journey { id, .. }| {
+        let (prefix, digits) = id.split_at(id.trim_end_matches(|letter: char| letter.is_ascii_digit()).len());
+        Some((digits.parse::<u32>().ok()?, prefix, digits.len()))
+    });
+    let (highest, prefix, width) = numbered.max().unwrap_or((0, "JRN-", 4));
+    format!("{prefix}{:0width$}", u64::from(highest) + 1)
+}
+
 /// Checks a Journey against the team's tiers and ID scheme.
 pub fn check_conventions(journey: &Journey, config: &JourneysConfig) -> Vec<Diagnostic> {
     let mut findings = Findings::new(&journey.file, code::JOURNEY_SCHEMA_INVALID);

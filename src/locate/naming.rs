@@ -21,6 +21,33 @@ pub fn element_name(target: &Target, purpose: Purpose, role: Option<&str>) -> St
     if crate::ts::is_identifier(&name) { name } else { valid_start(&words) }
 }
 
+/// All that a sentence says of a target, in a fixed order.
+pub fn target_words(target: &Target) -> String {
+    let hint = &target.hint;
+    let mut words: Vec<String> = target.nth.iter().map(|nth| format!("[{nth}]")).collect();
+    words.extend(target.focused.then(|| "focused".to_owned()));
+    words.extend(target.looks.iter().cloned());
+    words.extend(target.name.iter().map(|name| format!("'{name}'")));
+    words.extend(target.stated_role().or(target.noun.as_deref()).map(str::to_owned));
+    words.extend(hint.level.map(|level| format!("level {level}")));
+    if roles::is_pinned(target) {
+        let pinned = serde_json::to_string(&super::defaults::pinned(target)).unwrap_or_default();
+        words.push(format!("hint {}", &crate::source::digest(&pinned)[..6]));
+    }
+    if let Some(scope) = &target.within {
+        let relation = match scope.relation {
+            Relation::Inside => "in",
+            Relation::Under => "under",
+            Relation::Above => "above",
+            Relation::Beside => "beside",
+            Relation::LeftOf => "left of",
+            Relation::RightOf => "right of",
+        };
+        words.push(format!("{relation} {}", target_words(scope)));
+    }
+    words.join(" ")
+}
+
 fn valid_start(words: &[String]) -> String {
     let ascii = words.iter().filter(|word| word.is_ascii()).cloned();
     camel_case(&std::iter::once("the".to_owned()).chain(ascii).collect::<Vec<_>>())

@@ -63,6 +63,18 @@ functions! {
     findAffectedJourneys => crate::workflow::impact::run;
 
     // Gherkin
+    /// Checks feature files: their syntax, their number of scenarios, duplicates, missing checks and placeholders.
+    gherkinValidate => crate::workflow::gherkin::validate::run;
+    /// Writes a Journey for each scenario that has none yet.
+    gherkinImport => crate::workflow::gherkin::import::run;
+    /// Generates the locators, page methods and cucumber-js steps that a feature lacks. It writes only with `write`.
+    gherkinCodegen => crate::workflow::gherkin::codegen::run;
+    /// Lists a cucumber-js project, and says how much of the shared files it has.
+    gherkinTree => crate::workflow::gherkin::tree::run;
+    /// Writes those of the shared files that a cucumber-js project lacks.
+    gherkinScaffold => crate::workflow::gherkin::scaffold::run;
+    /// Finds regex, duplicate and ambiguous step definitions.
+    gherkinCheckSteps => crate::workflow::gherkin::check_steps::run;
 
     // Azure DevOps
     /// Reads a work item with its criteria, children, test cases and attachments.

@@ -7,6 +7,7 @@ pub mod ado;
 pub mod catalog;
 pub mod explain;
 pub mod generate;
+pub mod gherkin;
 pub mod impact;
 pub mod init;
 mod outcome;

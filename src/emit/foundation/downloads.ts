@@ -4,6 +4,8 @@ import { type Download, expect, type Page, test } from "@playwright/test";
 const started = new WeakMap<Page, Download>();
 
 export const downloads = {
+  attach: (name: string, path: string) => test.info().attach(name, { path }),
+
   /** Call it before the action that starts the download. */
   watch(page: Page): void {
     started.delete(page);
@@ -17,7 +19,7 @@ export const downloads = {
     const download = started.get(page) as Download;
     const name = download.suggestedFilename();
     if (fileName) expect(name, "Expected the download's name").toBe(fileName);
-    await test.info().attach(name, { path: await download.path() });
+    await downloads.attach(name, await download.path());
     return download;
   },
 };

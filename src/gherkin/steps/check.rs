@@ -21,13 +21,7 @@ pub fn check_definitions(definitions: &[Definition]) -> Vec<Diagnostic> {
 
 /// Reports the steps of a feature that have no definition, or more than one.
 pub fn check_usage(file: &SourceFile, feature: &Feature, definitions: &[Definition]) -> Vec<Diagnostic> {
-    let mut steps = BTreeSet::new();
-    for case in feature.cases() {
-        steps.extend(case.background.iter().map(|step| (step.span, step.text.clone())));
-        for run in case.scenario.runs() {
-            steps.extend(case.scenario.steps.iter().map(|step| (step.span, run.fill(&step.text))));
-        }
-    }
+    let steps = feature.steps_as_run();
     let mut found: Vec<_> =
         steps.iter().filter_map(|(span, text)| Some(usage_error(text, definitions)?.at(file, *span))).collect();
     found.dedup_by_key(|error| error.line);

@@ -11,6 +11,7 @@ use crate::source::{Diagnostic, SourceFile, Span, code};
 pub use check::{check_definitions, check_usage};
 pub use expression::escape;
 use expression::{Expression, ParameterTypes};
+pub use scan::first_arguments;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum StepPattern {
@@ -45,13 +46,29 @@ pub fn find_definitions(files: &[SourceFile]) -> (Vec<Definition<'_>>, Vec<Diagn
     for (file, found) in scanned {
         for scan::Call { span, pattern, tags } in found.calls {
             let matcher = compile(&pattern, &types).map_err(|problem| problems.push(problem.at(file, span))).ok();
+            let tags = tags.or_else(|| found.default_tags.clone());
             definitions.push(Definition { file, span, pattern, tags, matcher });
         }
     }
     (definitions, problems)
 }
 
+impl std::fmt::Display for StepPattern {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Expression(text) => out.write_str(text),
+            Self::Regex { source, flags } => write!(out, "/{source}/{flags}"),
+        }
+    }
+}
+
 impl Definition<'_> {
+    /// Some of the steps that it matches.
+    pub fn samples(&self) -> Vec<String> {
+        let expression = self.expression().and_then(|text| Expression::parse(&text).ok());
+        expression.map_or(Vec::new(), |expression| expression.samples(&[]))
+    }
+
     pub fn matches(&self, step: &str) -> bool {
         self.matcher.as_ref().is_some_and(|matcher| matcher.is_match(step))
     }

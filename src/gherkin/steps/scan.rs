@@ -15,6 +15,8 @@ pub(super) struct Found {
     pub calls: Vec<Call>,
     /// Names, and the regexes that they stand for.
     pub parameter_types: Vec<(String, String)>,
+    /// What `createBdd` limits the file's definitions to.
+    pub default_tags: Option<String>,
 }
 
 pub(super) struct Call {
@@ -31,10 +33,20 @@ pub(super) fn scan(file: &SourceFile) -> Result<Found, Diagnostic> {
     })
 }
 
+/// The first argument of each call of `callee` that is a statement at the top of the file.
+pub fn first_arguments(file: &SourceFile, callee: &str) -> Result<Vec<Span>, Diagnostic> {
+    ts::parse(file, |parsed| {
+        let calls = parsed.module.body.iter().filter_map(|item| item.as_stmt()?.as_expr()?.expr.as_call());
+        let wanted = calls.filter(|call| callee_name(call) == Some(callee));
+        wanted.filter_map(|call| Some(ts::span_of(call.args.first()?.expr.span()))).collect()
+    })
+}
+
 impl Visit for Found {
     fn visit_call_expr(&mut self, call: &CallExpr) {
         match callee_name(call) {
             Some("defineParameterType") => self.parameter_types.extend(parameter_type(&call.args)),
+            Some("createBdd") => self.default_tags = tags(&call.args),
             Some(name) if DEFINERS.contains(&name) => self.calls.extend(definition(&call.args)),
             _ => {}
         }
@@ -53,12 +65,15 @@ fn callee_name(call: &CallExpr) -> Option<&str> {
 
 fn definition(args: &[ExprOrSpread]) -> Option<Call> {
     let first = &*args.first()?.expr;
-    let tags = args.get(1).and_then(|options| string(property(&options.expr, "tags")?));
     let pattern = string(first).map(StepPattern::Expression).or_else(|| {
         let (source, flags) = regex(first)?;
         Some(StepPattern::Regex { source, flags })
     })?;
-    Some(Call { span: ts::span_of(first.span()), pattern, tags })
+    Some(Call { span: ts::span_of(first.span()), pattern, tags: tags(args) })
+}
+
+fn tags(args: &[ExprOrSpread]) -> Option<String> {
+    string(property(&args.get(1)?.expr, "tags")?)
 }
 
 fn parameter_type(args: &[ExprOrSpread]) -> Option<(String, String)> {

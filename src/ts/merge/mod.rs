@@ -2,6 +2,7 @@
 //!
 //! Code is ours while its token digest is one that we recorded when we wrote it.
 
+mod append;
 mod block;
 mod head;
 mod members;
@@ -15,6 +16,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+pub use append::{append_statements, object_members, with_object};
 pub use block::{MergedBlock, merge_block};
 pub use object::{MemberState, MergedMember, MergedObject, merge_object, remove_members};
 pub use read::{MemberUse, block_statements, exported_objects, imported_paths, is_wholly_ours, member_uses};

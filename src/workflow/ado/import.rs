@@ -116,7 +116,7 @@ fn links_to(journey: &Journey, url: &str) -> bool {
 
 fn choose_id(options: &AdoImportOptions, existing: &[Journey]) -> Result<String, Diagnostic> {
     let Some(id) = &options.journey_id else {
-        return Ok(next_id(existing));
+        return Ok(crate::journey::next_id(existing));
     };
     match existing.iter().find(|journey| journey.id.eq_ignore_ascii_case(id)) {
         Some(holder) => Err(Diagnostic::error(code::USAGE, format!("the ID {id} is taken"))
@@ -124,14 +124,4 @@ fn choose_id(options: &AdoImportOptions, existing: &[Journey]) -> Result<String,
             .help("choose another, or leave out --journey to take the next free one")),
         None => Ok(id.clone()),
     }
-}
-
-/// One above the highest number in use, with that ID's prefix and width.
-fn next_id(existing: &[Journey]) -> String {
-    let numbered = existing.iter().filter_map(|Journey { id, .. }| {
-        let (prefix, digits) = id.split_at(id.trim_end_matches(|letter: char| letter.is_ascii_digit()).len());
-        Some((digits.parse::<u32>().ok()?, prefix, digits.len()))
-    });
-    let (highest, prefix, width) = numbered.max().unwrap_or((0, "JRN-", 4));
-    format!("{prefix}{:0width$}", u64::from(highest) + 1)
 }

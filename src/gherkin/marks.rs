@@ -1,0 +1,54 @@
+//! What generated files say about themselves, so that they can be read back.
+
+use crate::journey::SignalKind;
+use crate::source::{Diagnostic, SourceFile, code};
+
+/// Starts a tag that names whose credentials `{{actor.…}}` reads.
+pub const ACTOR_TAG: &str = "@actor-";
+/// Starts a tag that names the stored browser state that a test starts from.
+pub const SESSION_TAG: &str = "@session-";
+pub const DEFAULT_ACTOR: &str = "user";
+
+/// Starts a step that runs when the scenario is over.
+pub const AFTERWARDS: &str = "afterwards, ";
+/// Starts such a step if its failure does not fail the scenario.
+pub const AFTERWARDS_IF_POSSIBLE: &str = "afterwards, if possible, ";
+
+/// Each kind of completion signal, its name in a Journey, and the words of its step around the quoted value.
+pub const SIGNALS: [(SignalKind, &str, &str, &str); 7] = [
+    (SignalKind::Url, "url", "the URL contains", ""),
+    (SignalKind::Title, "title", "the page title contains", ""),
+    (SignalKind::Text, "text", "the text", " is shown"),
+    (SignalKind::Toast, "toast", "a toast says", ""),
+    (SignalKind::Element, "element", "the selector", " is visible"),
+    (SignalKind::ElementGone, "element", "the selector", " is hidden"),
+    (SignalKind::Api, "api", "a response has come from", ""),
+];
+
+/// The comment above generated code whose locator no page has confirmed.
+pub const UNVERIFIED: &str = "ARTK-UNVERIFIED: from the words of the step; no page has confirmed it";
+
+pub fn signal_step(kind: SignalKind, value: &str) -> String {
+    let words = SIGNALS.iter().find(|(known, ..)| *known == kind);
+    words.map_or(String::new(), |(_, _, before, after)| format!("{before} \"{value}\"{after}"))
+}
+
+/// A step without the ` [2]` that tells it from an earlier one with the same words.
+pub fn without_count(step: &str) -> &str {
+    let counted = step.strip_suffix(']').and_then(|rest| rest.rsplit_once(" ["));
+    counted.filter(|(_, count)| count.parse::<u32>().is_ok()).map_or(step, |(words, _)| words)
+}
+
+/// An error if a file from `gherkin codegen` holds a locator that was not grounded on the live app.
+pub fn check_grounded(file: &SourceFile) -> Option<Diagnostic> {
+    let (mark, _) = UNVERIFIED.split_once(':')?;
+    let first = file.text.find(mark)?;
+    let message =
+        format!("{} member(s) of this file were not grounded on the live app", file.text.matches(mark).count());
+    let error = Diagnostic::error(code::ADO_NOT_GROUNDED, message).at(file, file.line_span(file.line_of(first)));
+    Some(
+        error.help(
+            "run `artk-autogen gherkin codegen` again with `--base-url`; or check each by hand and remove its mark",
+        ),
+    )
+}

@@ -1,0 +1,147 @@
+//! Steps as the sentences of a Journey, so that one grammar reads both.
+
+use super::{Keyword, Row, Step};
+use crate::config::JourneysConfig;
+use crate::grammar::{self, Context};
+use crate::ir::Primitive;
+use crate::journey::Sentence;
+use crate::source::Span;
+
+#[derive(Clone, Copy)]
+pub struct StepReader<'a> {
+    pub config: &'a JourneysConfig,
+    /// The columns of the outline, if the steps still hold their `<parameters>`.
+    pub columns: &'a [String],
+}
+
+/// One entry of the table under "I fill in the form".
+pub struct FormField {
+    pub name: String,
+    pub sentence: Sentence,
+}
+
+impl<'a> StepReader<'a> {
+    pub fn new(config: &'a JourneysConfig) -> Self {
+        Self { config, columns: &[] }
+    }
+
+    /// What a step means. The result is never empty.
+    pub fn read(&self, step: &Step) -> Vec<Primitive> {
+        match self.sentences(step) {
+            Ok(sentences) => {
+                sentences.iter().flat_map(|one| self.meaning(&one.text, one.block.as_deref(), false)).collect()
+            }
+            Err(reason) => vec![Primitive::Blocked { reason: reason.to_owned(), rewrite: None }],
+        }
+    }
+
+    /// Fails if the step has a table or a doc string that its sentences would leave out.
+    pub fn sentences(&self, step: &Step) -> Result<Vec<Sentence>, &'static str> {
+        if !step.table.is_empty() {
+            let fields =
+                form_fields(step).ok_or("a table is read only under \"I fill in the form\", as fields and values")?;
+            return Ok(fields.into_iter().map(|field| field.sentence).collect());
+        }
+        let keyed = with_keyword(step);
+        let block = step.doc_string.clone();
+        if block.is_some() && self.meaning(&keyed, block.as_deref(), false) == self.meaning(&keyed, None, false) {
+            return Err("a doc string is read only as the ARIA snapshot of a structure check");
+        }
+        let text = if self.depends_on_keyword(step) { keyed } else { step.text.clone() };
+        Ok(vec![Sentence { text, span: step.span, block }])
+    }
+
+    /// "Given I am on /home" goes there, and "Then I am on /home" checks.
+    pub fn depends_on_keyword(&self, step: &Step) -> bool {
+        let block = step.doc_string.as_deref();
+        let keyed = self.meaning(&with_keyword(step), block, false);
+        let is_read = !matches!(keyed[..], [Primitive::Blocked { .. }]);
+        is_read && [false, true].into_iter().any(|after_check| self.meaning(&step.text, block, after_check) != keyed)
+    }
+
+    fn meaning(&self, text: &str, block: Option<&str>, after_check: bool) -> Vec<Primitive> {
+        grammar::read(text, &Context { config: Some(self.config), data_names: self.columns, block, after_check })
+    }
+}
+
+fn with_keyword(step: &Step) -> String {
+    format!("{} {}", step.keyword.name(), step.text)
+}
+
+/// The fields of a step that says no more than "fill in this table".
+pub fn form_fields(step: &Step) -> Option<Vec<FormField>> {
+    const VERBS: [&str; 5] = ["fill", "enter", "complete", "type", "provide"];
+    const FILLERS: &str =
+        "i the user in out form with following these fields values details data information as follows";
+    let text = step.text.trim_end_matches(':').to_lowercase();
+    let is_verb = |word: &str| VERBS.contains(&word.trim_end_matches('s'));
+    let is_plain = text.split_whitespace().all(|word| is_verb(word) || FILLERS.split(' ').any(|known| known == word));
+    if step.keyword == Keyword::Then || !is_plain || !text.split(' ').any(is_verb) {
+        return None;
+    }
+    let field = |(name, value, span): (&str, &str, Span)| {
+        let text = format!("I enter {} in the {} field", quoted(value)?, quoted(name)?);
+        Some(FormField { name: name.to_owned(), sentence: Sentence { text, span, block: None } })
+    };
+    entries(&step.table)?.into_iter().map(field).collect()
+}
+
+/// Two columns hold a field a row; otherwise a row of names stands over a row of values.
+fn entries(table: &[Row]) -> Option<Vec<(&str, &str, Span)>> {
+    let is_heading = |row: &Row| row.cells.join("|").eq_ignore_ascii_case("field|value");
+    let entries: Vec<_> = match table {
+        [first, ..] if first.cells.len() == 2 => {
+            let rows = table.iter().skip(usize::from(is_heading(first)));
+            rows.map(|row| Some((&**row.cells.first()?, &**row.cells.get(1)?, row.span))).collect::<Option<_>>()?
+        }
+        [names, values] => {
+            names.cells.iter().zip(&values.cells).map(|(name, value)| (&**name, &**value, values.span)).collect()
+        }
+        _ => return None,
+    };
+    Some(entries).filter(|entries| !entries.is_empty())
+}
+
+fn quoted(text: &str) -> Option<String> {
+    let mark = ['"', '`'].into_iter().find(|mark| !text.contains([*mark, '\n']))?;
+    Some(format!("{mark}{text}{mark}"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn sentences(step: &Step) -> Result<Vec<String>, &'static str> {
+        let config = JourneysConfig::default();
+        Ok(StepReader::new(&config).sentences(step)?.into_iter().map(|sentence| sentence.text).collect())
+    }
+
+    #[test]
+    fn a_keyword_stays_only_where_it_changes_the_meaning() {
+        assert_eq!(sentences(&Step::new(Keyword::Then, r#"I see "Hi""#)).unwrap(), [r#"I see "Hi""#]);
+        assert_eq!(sentences(&Step::new(Keyword::Given, "I am on /home")).unwrap(), ["Given I am on /home"]);
+    }
+
+    #[test]
+    fn a_form_is_read_in_either_direction() {
+        let form = |text, table| sentences(&Step { table, ..Step::new(Keyword::When, text) });
+        let expected = [r#"I enter "Ann" in the "Name" field"#];
+        assert_eq!(
+            form("I fill in the form:", vec![Row::new(["Field", "Value"]), Row::new(["Name", "Ann"])]).unwrap(),
+            expected
+        );
+        assert_eq!(
+            form("the user enters these details", vec![Row::new(["Name"]), Row::new(["Ann"])]).unwrap(),
+            expected
+        );
+        assert!(form("I fill in and submit the form", vec![Row::new(["Name", "Ann"])]).is_err());
+    }
+
+    #[test]
+    fn a_doc_string_is_never_dropped() {
+        assert!(
+            sentences(&Step { doc_string: Some("text".into()), ..Step::new(Keyword::When, r#"I click "Save""#) })
+                .is_err()
+        );
+    }
+}
