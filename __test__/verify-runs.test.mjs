@@ -39,8 +39,8 @@ test("repeats tell a flaky Journey from one that cannot be repeated, and only th
   assert.doesNotMatch(project.read("journeys/JRN-0001.md"), /statusReason/);
 });
 
-test("a test that is skipped, edited, stale or does not load is no pass, and stops no other", async (t) => {
-  const ids = ["JRN-0001", "JRN-0002", "JRN-0003", "JRN-0004", "JRN-0005"];
+test("a test that is skipped, edited, stale or broken is no pass, and stops no other", async (t) => {
+  const ids = ["JRN-0001", "JRN-0002", "JRN-0003", "JRN-0004", "JRN-0005", "JRN-0006"];
   const project = await generated(t, Object.fromEntries(ids.map((id) => [id, hello])));
   const spec = (id) => `tests/journeys/${id}.spec.ts`;
   project.edit(spec("JRN-0001"), /$/, 'test("by hand", () => {\n  throw new Error("mine");\n});\n');
@@ -52,10 +52,12 @@ test("a test that is skipped, edited, stale or does not load is no pass, and sto
   project.edit(spec("JRN-0003"), "await test.step", "test.fixme();\n$&");
   project.edit("journeys/JRN-0004.md", "Hello", "Goodbye");
   project.edit(spec("JRN-0005"), /$/, 'throw new Error("cannot load");\n');
+  project.edit(spec("JRN-0006"), /$/, "test.beforeEach(() => JSON.parse('{'));\n");
 
   const { url } = await serve(t, { "/": "Hello" });
   const run = assertExit(await project.json(["verify", "--trace", "off", "--base-url", url]), 1);
-  assert.deepEqual(statuses(run), ["passed", "not-run", "not-run", "stale", "not-run"]);
+  assert.deepEqual(statuses(run), ["passed", "not-run", "not-run", "stale", "not-run", "failed"]);
+  assert.equal(run.journeys[5].failure.class, "script");
   assert.match(run.journeys[1].reason, /skipped or marked `fixme`/);
   assert.match(run.journeys[4].reason, /JRN-0005.spec.ts:\d+: cannot load/);
 });
@@ -74,6 +76,26 @@ test("shards run at once with evidence of their own, and the report misses none"
   assert.deepEqual(statuses(await project.json(["report"])), ["failed", "failed"]);
   project.remove(runs[1].reports[0]);
   assert.deepEqual(statuses(await project.json(["report"])), ["failed", "not-run"]);
+});
+
+test("--changed runs only what changed, with every row of its data", async (t) => {
+  const testData = ["Hello", "there"].map((word) => ({ name: word, data: { word } }));
+  const project = await generated(t, {
+    "JRN-0001": hello,
+    "JRN-0002": { testData, steps: ["Go to /", 'See "{{word}}"'] },
+  });
+  project.write(".gitignore", "node_modules\nartk/reports\n");
+  const git = async (...args) =>
+    assertExit(await project.run("git", ["-c", "user.name=a", "-c", "user.email=a@a.test", ...args]));
+  for (const args of [["init"], ["add", "."], ["commit", "-m", "Start"]]) await git(...args);
+  const { url } = await serve(t, { "/": "Hello there" });
+  const verify = async () =>
+    assertExit(await project.json(["verify", "--trace", "off", "--base-url", url, "--changed"]));
+
+  assert.deepEqual((await verify()).journeys, []);
+  project.edit("journeys/JRN-0002.md", /$/, "\n## Notes\n\nReworded.\n");
+  assert.deepEqual((await verify()).reports, ["artk/reports/JRN-0002.verify.json"]);
+  assert.equal(project.readJson("artk/reports/JRN-0002.verify.json").passedRuns, 2);
 });
 
 test("a workspace's app runs with its own Playwright, web server and set-up project, whatever its paths", async (t) => {

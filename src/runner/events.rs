@@ -152,7 +152,7 @@ impl<'a> Listener<'a> {
             return Err(trouble::in_set_up(&log(), &self.secrets).unwrap_or_else(|| trouble::ended_early(&log())));
         }
         let outside_tests = |error: &RunError| {
-            trouble::in_set_up(&error.message, &self.secrets).or_else(|| trouble::with_server(&error.message, &log()))
+            trouble::in_set_up(&error.message, &self.secrets).or_else(|| trouble::before_tests(&error.message, &log()))
         };
         let set_up_errors = self.report.tests.iter().filter(|run| run.is_set_up).flat_map(|run| &run.errors);
         let fault = self.report.errors.iter().chain(set_up_errors).find_map(outside_tests);

@@ -158,7 +158,8 @@ fn holds_secret(bytes: &[u8], secrets: &Secrets) -> bool {
 /// A message without colour codes, secrets, or the value in a quoted password field's markup.
 pub(super) fn clean(message: &str, secrets: &Secrets) -> String {
     static COLOUR: Lazy<Regex> = Lazy::new(|| Regex::new(r"\x1b\[[0-9;]*[A-Za-z]").unwrap());
-    static PASSWORD_FIELD: Lazy<Regex> = Lazy::new(|| Regex::new(r#"<input [^\n]*type="password"[^\n]*"#).unwrap());
+    static PASSWORD_FIELD: Lazy<Regex> =
+        Lazy::new(|| Regex::new(r#"<input [^\n]*type="(?:password|\[secret\])"[^\n]*"#).unwrap());
     static VALUE: Lazy<Regex> = Lazy::new(|| Regex::new(r#" value="[^"]*""#).unwrap());
     let scrubbed = secrets.scrub(&COLOUR.replace_all(message, ""));
     PASSWORD_FIELD.replace_all(&scrubbed, |tag: &regex::Captures| VALUE.replace_all(&tag[0], "").into_owned()).into()

@@ -31,7 +31,7 @@ pub(super) struct Launch {
 #[serde(rename_all = "camelCase")]
 struct Plan<'a> {
     spec_files: Vec<PathBuf>,
-    temporary: [&'a Path; 2],
+    temporary: Vec<PathBuf>,
     project: Option<&'a str>,
     base_url: Option<&'a str>,
     chosen_browser: Option<PathBuf>,
@@ -69,9 +69,11 @@ impl Launch {
             Ok(Browser::PlaywrightsOwn) | Err(_) => (None, None),
         };
         let settings = context.settings;
+        let spec_files: Vec<_> = request.spec_files.iter().map(|file| real_path(&context.root.join(file))).collect();
+        let callers = spec_files.iter().filter_map(|file| file.parent()).filter(|folder| Scratch::is_at(folder));
         Ok(Plan {
-            spec_files: request.spec_files.iter().map(|file| real_path(&context.root.join(file))).collect(),
-            temporary: [&self.wrapper, self.scratch.path()],
+            temporary: callers.chain([&self.wrapper, self.scratch.path()]).map(Into::into).collect(),
+            spec_files,
             project: settings.verify.project.as_deref(),
             base_url: context.chosen_base_url(),
             chosen_browser,

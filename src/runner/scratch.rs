@@ -7,6 +7,8 @@ use std::path::{Path, PathBuf};
 use crate::host::fs;
 use crate::source::{Diagnostic, code};
 
+const PREFIX: &str = ".artk-run-";
+
 /// Git ignores it, and it is deleted when dropped.
 #[derive(Debug)]
 pub struct Scratch {
@@ -22,7 +24,7 @@ impl Scratch {
         let mut number = 0;
         loop {
             number += 1;
-            let name = format!(".artk-run-{number}");
+            let name = format!("{PREFIX}{number}");
             let folder = parent.join(&name);
             remove_if_abandoned(&folder);
             match std::fs::create_dir(&folder) {
@@ -45,6 +47,10 @@ impl Scratch {
             let _ = std::fs::rename(draft, self.folder.join("lock"));
         }
         Ok(self)
+    }
+
+    pub(super) fn is_at(folder: &Path) -> bool {
+        folder.file_name().is_some_and(|name| name.to_string_lossy().starts_with(PREFIX))
     }
 
     pub fn path(&self) -> &Path {

@@ -5,7 +5,7 @@ use super::browser::no_browser;
 use super::evidence::clean;
 use crate::config::Settings;
 use crate::source::{Diagnostic, code};
-use crate::verdict::Report;
+use crate::verdict::{Report, Symptom};
 
 const START_THE_APP: &str = "start the app, or point `--base-url` or ARTK_BASE_URL at it; \
                              a `webServer` in the Playwright config starts it for every run";
@@ -62,10 +62,11 @@ pub fn in_set_up(message: &str, secrets: &Secrets) -> Option<Diagnostic> {
     Some(Diagnostic::error(code::SETUP, "the browser does not start").help(format!("Playwright said:\n{said}")))
 }
 
-/// Recognises a web server that does not start, and set-up code that cannot reach the app.
-pub fn with_server(message: &str, log: &str) -> Option<Diagnostic> {
+/// Recognises a web server that does not start, and set-up code that lacks a credential or cannot reach the app.
+pub fn before_tests(message: &str, log: &str) -> Option<Diagnostic> {
     let first_line = message.lines().next().unwrap_or_default().trim_start_matches("Error: ");
-    if first_line.contains("is already used") && first_line.contains("webServer") {
+    let is_port_taken = first_line.contains("is already used") && first_line.contains("webServer");
+    if is_port_taken || Symptom::of(message) == Symptom::MissingVariable {
         return Some(Diagnostic::error(code::SETUP, first_line));
     }
     if first_line.contains("webServer") {

@@ -10,7 +10,7 @@ use super::{
     Failure, FailureClass, NextStep, Report, RunError, RunFacts, StepResult, StepStatus, Subject, Symptom, TestRun,
     Verdict, VerdictStatus as Status,
 };
-use crate::emit::SiteKind;
+use crate::emit::{Site, SiteKind};
 
 /// The tries of one repeat of one test: the first, then its retries.
 type Tries<'a> = Vec<&'a TestRun>;
@@ -141,34 +141,43 @@ fn why_not_run(subject: &Subject, report: &Report, all: &[&TestRun], so_far: &Ve
     })
 }
 
-/// Each sentence, with the worst of what any run made of it.
+/// Each sentence, with the worst of what any run made of it. Clean-up is listed, last, only where it failed the test.
 fn steps(subject: &Subject, runs: &[&TestRun]) -> Vec<StepResult> {
-    let outcomes: Vec<(&TestRun, Option<usize>)> =
-        runs.iter().map(|run| (*run, telling_error(subject, run).1)).collect();
-    let mut steps: Vec<StepResult> = Vec::new();
+    let outcomes: Vec<_> = runs.iter().map(|run| (*run, telling_error(subject, run).1)).collect();
+    let (mut steps, mut clean_up): (Vec<StepResult>, _) = (Vec::new(), Vec::new());
     for (index, placed) in subject.sites.iter().enumerate() {
-        // Sites above every test are in a hook that they share.
+        // A site above every test is in the hook that they share.
         let test_line = runs.iter().map(|run| run.line).filter(|line| line <= placed.lines.start()).max();
-        let through_it = outcomes.iter().filter(|(run, _)| test_line.is_none_or(|line| run.line == line));
+        let Some(test_line) = test_line else {
+            let has_failed = outcomes.iter().any(|(_, failed_at)| *failed_at == Some(index));
+            clean_up.extend(has_failed.then(|| step_result(subject, &placed.site, StepStatus::Failed)));
+            continue;
+        };
+        let through_it = outcomes.iter().filter(|(run, _)| run.line == test_line);
         let statuses = through_it.map(|(run, failed_at)| match *failed_at {
             _ if run.passed() => StepStatus::Passed,
             Some(at) if at == index => StepStatus::Failed,
-            Some(at) if test_line.is_some() && (at > index || *subject.sites[at].lines.start() < run.line) => {
-                StepStatus::Passed
-            }
+            Some(at) if at > index || *subject.sites[at].lines.start() < test_line => StepStatus::Passed,
             _ => StepStatus::NotRun,
         });
-        let step = StepResult {
-            criterion: placed.site.criterion.clone(),
-            sentence: placed.site.sentence.clone(),
-            line: subject.journey_line(&placed.site),
-            status: statuses.min().unwrap_or(StepStatus::NotRun),
-        };
+        let status = statuses.min().unwrap_or(StepStatus::NotRun);
         let is_same_sentence = index > 0 && subject.sites[index - 1].site.span == placed.site.span;
         match steps.last_mut().filter(|_| is_same_sentence) {
-            Some(last) => last.status = last.status.min(step.status),
-            None => steps.push(step),
+            Some(last) => last.status = last.status.min(status),
+            None => steps.push(step_result(subject, &placed.site, status)),
         }
     }
-    steps
+    [steps, clean_up].concat()
+}
+
+fn step_result(subject: &Subject, site: &Site, status: StepStatus) -> StepResult {
+    let line = subject.journey_line(site);
+    let criterion = subject.journey.criteria.iter().find(|criterion| line.is_some() && criterion.id == site.criterion);
+    StepResult {
+        criterion: site.criterion.clone(),
+        criterion_title: criterion.map(|criterion| criterion.title.clone()).unwrap_or_default(),
+        sentence: site.sentence.clone(),
+        line,
+        status,
+    }
 }

@@ -103,8 +103,10 @@ pub enum NextStep {
 
 /// One sentence of the Journey.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub struct StepResult {
     pub criterion: String,
+    pub criterion_title: String,
     pub sentence: String,
     pub line: Option<u32>,
     pub status: StepStatus,
@@ -232,7 +234,8 @@ impl Failure {
     pub fn advice(&self, id: &str) -> String {
         use {FailureClass as Class, NextStep as Next};
         match (self.next, self.class) {
-            _ if self.symptom == Symptom::MissingVariable => {
+            // A failure that was read from a file has no symptom.
+            _ if Symptom::of(&self.error) == Symptom::MissingVariable => {
                 "set it in the environment, or in a git-ignored .env file".to_owned()
             }
             (Next::Heal, _) => format!("`artk-autogen verify --journey {id} --heal` repairs it, if that is safe"),

@@ -52,6 +52,9 @@ pub fn run(options: &VerifyOptions, session: &Session) -> Result<Outcome<Verify>
         verdict.run.shard = proof.shard;
         tally.add(&project, &verdict, JourneyResult { status, ..result_of(&verdict) })?;
     }
+    if let Some(shard) = proof.shard {
+        findings::forget_shard(&project, &subjects, shard)?;
+    }
     let verdicts = prove(&project, session, &subjects, &proof).and_then(|mut verdicts| {
         quarantine::give_second_chances(&project, session, &subjects, &proof, &mut verdicts).map(|()| verdicts)
     });

@@ -97,7 +97,7 @@ fn journey(out: &mut Formatter, entry: &Entry) -> fmt::Result {
     )?;
     write!(out, "<div class=\"body\">")?;
     if let Some(reason) = &verdict.reason {
-        write!(out, "<div class=\"finding\"><p>{}</p>", Escaped(&capitalized(reason)))?;
+        write!(out, "<div class=\"finding\"><p>{}</p>", with_code(&capitalized(reason)))?;
         if let Some(failure) = &verdict.failure {
             let (class, advice) = (failure.class.label(), failure.advice(&verdict.journey_id));
             write!(out, "<p class=\"next\"><span class=\"badge\">{class}</span> Next: {}</p>", with_code(&advice))?;
@@ -120,7 +120,8 @@ fn journey(out: &mut Formatter, entry: &Entry) -> fmt::Result {
 fn steps(out: &mut Formatter, steps: &[StepResult]) -> fmt::Result {
     write!(out, "<div>")?;
     for criterion in steps.chunk_by(|left, right| left.criterion == right.criterion) {
-        write!(out, "<h3>{}</h3><ol class=\"steps\">", Escaped(&criterion[0].criterion))?;
+        let (id, title) = (Escaped(&criterion[0].criterion), Escaped(&criterion[0].criterion_title));
+        write!(out, "<h3>{id} <span>{title}</span></h3><ol class=\"steps\">")?;
         for step in criterion {
             let (tone, mark, label) = match step.status {
                 StepStatus::Passed => ("good", '✓', "passed"),

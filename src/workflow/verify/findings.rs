@@ -2,7 +2,7 @@
 
 use crate::host::{clock, fs};
 use crate::source::{Diagnostic, Severity, SourceFile, code, path};
-use crate::verdict::{Failure, FailureClass, Record, Subject, Verdict, VerdictStatus};
+use crate::verdict::{Failure, FailureClass, Record, Shard, Subject, Verdict, VerdictStatus};
 use crate::workflow::project::Project;
 use crate::workflow::{JourneyResult, JourneyStatus};
 
@@ -66,10 +66,19 @@ fn help_for(failure: &Failure, subject: &Subject) -> String {
     lines.join("\n")
 }
 
+fn record_path(project: &Project, id: &str, shard: Option<Shard>) -> String {
+    path::join(&project.config.settings.paths.reports_dir, &Record::file_name(id, shard))
+}
+
+/// A Journey can move to another shard, and its record from this one would then be joined to the new one.
+pub(super) fn forget_shard(project: &Project, subjects: &[Subject], shard: Shard) -> Result<(), Diagnostic> {
+    let mut files = subjects.iter().map(|subject| record_path(project, &subject.journey.id, Some(shard)));
+    files.try_for_each(|file| fs::remove(&project.path(file)))
+}
+
 /// Writes `<id>.verify.json`, and returns its path from the root.
 pub fn store(project: &Project, verdict: &Verdict) -> Result<String, Diagnostic> {
-    let name = Record::file_name(&verdict.journey_id, verdict.run.shard);
-    let file = path::join(&project.config.settings.paths.reports_dir, &name);
+    let file = record_path(project, &verdict.journey_id, verdict.run.shard);
     let record = Record::new(verdict.clone(), clock::now());
     fs::replace(&project.root.join(&file), record.to_json().as_bytes())?;
     Ok(file)
