@@ -1,6 +1,6 @@
 //! Updates the marked block of a spec.
 
-use super::head::merge_head;
+use super::head::{adopted_imports, merge_head};
 use super::outline::Outline;
 use super::{Head, Ours, with_line_ends_of};
 use crate::source::{Diagnostic, Edit, SourceFile, apply_edits, code, unified_diff};
@@ -28,8 +28,12 @@ pub fn merge_block(existing: Option<&SourceFile>, wanted: &BlockFile, ours: &Our
     let markers = outline.markers(file, &wanted.id)?.ok_or_else(|| not_generated(file, &wanted.id))?;
     let inside = file.slice(markers.inside());
     let found = token_digest(inside);
+    let mut ours = ours.clone();
+    if ours.head == Head::default() {
+        ours.head.imports = adopted_imports(&outline, &wanted.imports);
+    }
     let finish =
-        |file: &SourceFile, outline: &Outline| merge_head(file, outline, Some(&wanted.header), &wanted.imports, ours);
+        |file: &SourceFile, outline: &Outline| merge_head(file, outline, Some(&wanted.header), &wanted.imports, &ours);
     let (text, head) = if found == digest {
         finish(file, &outline)?
     } else if ours.has(&found) || inside.trim().is_empty() {

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::outline::{Binding, ImportLine, Outline};
 use super::{Head, Ours, with_line_ends_of};
+use crate::source::path::file_name;
 use crate::source::{Diagnostic, Edit, SourceFile, Span, apply_edits, code};
 use crate::ts::print::{print_head, print_import};
 use crate::ts::token::{Kind, tokens};
@@ -106,11 +107,7 @@ impl<'a> Merge<'a> {
                     continue;
                 }
                 _ if is_stand_in => continue,
-                (Some((line, _)), _)
-                    if !name.from.starts_with('.') || file_stem(&line.from) == file_stem(name.from) =>
-                {
-                    continue;
-                }
+                (Some((line, _)), _) if may_be_same_source(&line.from, name.from) => continue,
                 (Some((_, binding)), _) => binding.span,
                 (_, Some((_, span))) => *span,
             };
@@ -208,7 +205,20 @@ fn print_line(names: &[Wanted]) -> String {
     print_import(&Import { from: names[0].from.to_owned(), names: specifiers(false), types: specifiers(true) })
 }
 
-/// `./a.js`, `../b/a` and `@modules/a` all give `a`.
-fn file_stem(specifier: &str) -> &str {
-    crate::source::path::file_name(specifier).trim_end_matches(".js").trim_end_matches(".ts")
+/// Any package may re-export another, and an alias such as `@modules/a` may stand for `./a.js`.
+fn may_be_same_source(theirs: &str, ours: &str) -> bool {
+    let [theirs, ours] = [theirs, ours].map(|from| from.trim_end_matches(".js").trim_end_matches(".ts"));
+    theirs == ours || !ours.starts_with('.') || (!theirs.starts_with('.') && file_name(theirs) == file_name(ours))
+}
+
+/// For a spec of which there is no record, as after the modules' folder has changed: the imports that are written as
+/// ours are, and differ from the wanted ones at most in their folder.
+pub fn adopted_imports(outline: &Outline, imports: &[Import]) -> BTreeMap<String, String> {
+    let adopted = |name: Wanted| {
+        let line =
+            outline.imports.iter().find(|line| line.bindings.iter().any(|binding| binding.local == name.local))?;
+        let is_like_ours = line.from.starts_with('.') && file_name(&line.from) == file_name(name.from);
+        (is_like_ours || line.from == name.from).then(|| (name.local.to_owned(), line.from.clone()))
+    };
+    wanted(imports).filter_map(adopted).collect()
 }

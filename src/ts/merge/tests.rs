@@ -63,6 +63,8 @@ fn an_unedited_file_ends_as_a_new_one_would() {
     assert_eq!(grown, print_object_file(&new));
     let (shrunk, _) =
         remove_members(&file(&grown), ("shop", "m"), &["a", "c", "expectE"], &after_writing(&new)).unwrap();
+    let empty = ObjectFile { imports: vec![], ..module(&[]) };
+    assert_eq!(merged(&print_object_file(&empty), &empty, &new).text, grown);
     assert_eq!(shrunk, print_object_file(&module(&[("b", "B2"), ("d", "D")])));
 }
 

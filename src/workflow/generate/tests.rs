@@ -290,6 +290,29 @@ fn what_no_journey_uses_is_reported_and_pruned_unless_a_person_calls_it() {
 }
 
 #[test]
+fn specs_follow_the_modules_to_another_folder() {
+    let folder = Folder::new();
+    folder.journey(1, &[click("Save")]);
+    folder.generate(GenerateOptions::default());
+    folder.write(CONFIG, "paths:\n  modulesDir: tests/pages\n");
+    assert!(folder.generate(GenerateOptions::default()).ok);
+    let spec = folder.read("tests/journeys/JRN-1.spec.ts");
+    assert!(spec.contains("../pages/") && !spec.contains("../modules/"), "{spec}");
+}
+
+#[test]
+fn a_lost_registry_is_rebuilt() {
+    let folder = Folder::new();
+    folder.journey(1, &[click("Save")]);
+    folder.generate(GenerateOptions::default());
+    folder.write(MODULE, &folder.read(MODULE).replace('"', "'"));
+    let before = folder.files();
+    fs::remove(&folder.0.path().join(REGISTRY)).unwrap();
+    assert_eq!(folder.generate(GenerateOptions::default()).diagnostics, []);
+    assert_eq!(folder.files(), before);
+}
+
+#[test]
 fn an_undone_write_leaves_every_byte_as_it_was() {
     let folder = Folder::new();
     folder.journey(1, &[click("Save")]);
