@@ -12,7 +12,12 @@ before(async () => {
   generated = Project.empty(null).write({
     "artk/autogen.config.yml": "version: 1\n",
     [JOURNEY]: journey({ steps: STEPS }),
-    "journeys/b.md": journey({ id: "JRN-0002", scope: "other", steps: ["Go to /", 'See "Hello"'] }),
+    "journeys/b.md": journey({
+      id: "JRN-0002",
+      scope: "other",
+      modules: { features: ["users.view"] },
+      steps: ["Go to /", 'See "Hello"'],
+    }),
   });
   assertExit(await generated.artk(["gen"]));
 });

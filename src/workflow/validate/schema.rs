@@ -30,7 +30,7 @@ pub(super) fn check<'a>(
             let journey = &loaded.journey;
             // Until `gen` has run, a module that it would write is no fault of the Journey.
             if is_current {
-                diagnostics.extend(missing_modules(journey, &modules));
+                diagnostics.extend(missing_modules(project, journey, &modules));
             } else if is_writable || !has_errors(&diagnostics) {
                 diagnostics.push(stale(project, journey));
             }
@@ -98,8 +98,14 @@ fn module_names(project: &Project) -> Vec<String> {
     names
 }
 
-fn missing_modules(journey: &Journey, known: &[String]) -> Vec<Diagnostic> {
-    let named = journey.foundation_modules.iter().chain(&journey.feature_modules);
+fn missing_modules(project: &Project, journey: &Journey, known: &[String]) -> Vec<Diagnostic> {
+    // `gen` puts a feature module into the Journey's own scope, whatever scope its name starts with.
+    let is_generated = |name: &&String| {
+        let key = format!("{}.{}", journey.scope, name.rsplit(['.', '/']).next().unwrap_or_default());
+        project.path(emit::module_path(&key, &project.config.settings)).is_file()
+    };
+    let features = journey.feature_modules.iter().filter(|name| !is_generated(name));
+    let named = journey.foundation_modules.iter().chain(features);
     let missing = named.filter(|name| known.binary_search(&name.replace('/', ".")).is_err());
     let error = |name: &String| {
         let help = match closest(name, known.iter().map(String::as_str)) {
