@@ -54,12 +54,18 @@ test("a project with its own Playwright keeps its files, and its tests still pas
   const project = Project.create(t, { ...own, ".gitignore": "dist\r\n.env" });
   const { diagnostics } = assertExit(await project.json(["init", "--eslint"]));
   assert.deepEqual(diagnostics, []);
-  for (const [name, text] of Object.entries(own)) assert.equal(project.read(name), text);
   assert.match(project.read("artk/autogen.config.yml"), /testDir: "e2e".*"\{id\}\.e2e\.ts".*"data-cy".*artk\/eslint/s);
   assert.match(project.read(".gitignore"), /^dist\r\n\.env\r\n\r\n#.*\r\nnode_modules\/\r\n\/artk\/reports\/\r\n/);
   assert.ok(project.exists("e2e/modules/foundation/fixtures.ts") && !project.exists("playwright.config.ts"));
-  const { tests } = assertExit(await project.playwright());
+
+  const { url } = await serve(t, { "/": "<h1>Hello</h1>" });
+  project.write("journeys/a.md", journey({ steps: ["Go to /", 'See "Hello"'] }));
+  assertExit(await project.artk(["gen"]));
+  assertExit(await project.artk(["verify"], { ARTK_BASE_URL: url }));
+  assert.ok(project.exists("e2e/journeys/JRN-0001.e2e.ts"));
+  const { tests } = assertExit(await project.playwright(["--grep-invert", "@artk"]));
   assert.deepEqual(tests, [{ title: "adds", tags: [], status: "passed" }]);
+  for (const [name, text] of Object.entries(own)) assert.equal(project.read(name), text);
 });
 
 test("the instance goes where the tests are", async (t) => {
@@ -176,6 +182,10 @@ test("upgrade takes over an instance of the TypeScript tool", async (t) => {
   assert.ok(
     !project.exists("autogen.config.yml") && project.exists("flows/journeys.config.yml") && project.exists(PROMPT),
   );
+});
+
+test("a command of the TypeScript tool that is gone names its replacement", async (t) => {
+  assert.match(assertExit(await Project.empty(t).artk(["refine", "--force"]), 2).output, /verify --heal/);
 });
 
 test("parseJourney gives the steps and the findings of a text", () => {

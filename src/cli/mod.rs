@@ -4,6 +4,7 @@ mod ado;
 mod catalog;
 mod command;
 mod explain;
+mod former;
 mod generate;
 mod gherkin;
 mod impact;
@@ -27,6 +28,9 @@ pub use render::Style;
 pub fn run(args: Vec<String>, mut session: Session) -> u8 {
     let json = args.iter().any(|arg| arg == "--json");
     let mut printer = Printer { json, quiet: false, style: Style::for_stdout(&session), progress: Progress::Silent };
+    if let Some(refusal) = args.first().and_then(|command| former::refusal(command)) {
+        return printer.failure(refusal);
+    }
     let arguments = match Arguments::try_parse_from(std::iter::once("artk-autogen".to_owned()).chain(args)) {
         Ok(arguments) => arguments,
         Err(error) if json && error.use_stderr() => {

@@ -126,6 +126,7 @@ fn step(item: &Node, findings: &mut Findings) -> Option<(String, Span)> {
         findings.error(item.span, "YAML does not read this step as text", help);
         return None;
     };
+    findings.check_comment(item);
     Some((text.trim().replace('\n', " "), item.span))
 }
 

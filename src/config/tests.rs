@@ -36,7 +36,8 @@ fn paths_are_portable_and_follow_the_test_folder() {
 
 #[test]
 fn values_are_read_as_people_write_them() {
-    let text = "Verify:\n\u{a0}\u{a0}fail_on_flaky: No\n  retries: '2'\n  project: 2024\nflags: beta\ngeneration: { format: BDD }";
+    let text = "Verify:\n\u{a0}\u{a0}fail_on_flaky: No\n  retries: '2'\n  project: 2024\nflags: beta\n\
+        generation: { format: BDD }";
     let Settings { verify, flags, generation, .. } = silent(text, "").settings;
     assert_eq!((verify.fail_on_flaky, verify.retries, verify.project.as_deref()), (false, 2, Some("2024")));
     assert_eq!((flags, generation.format), (vec!["beta".to_owned()], Format::Bdd));
@@ -44,8 +45,10 @@ fn values_are_read_as_people_write_them() {
 
 #[test]
 fn each_fault_has_its_line_and_a_remedy() {
-    let text = "heal:\n  maxAtempts: 1\n  enabled: maybe\n  allowedFixes:\n  - add-sleep\n  - selector-refin\nworkers: 2\n\
-                selectorPolicy: { prefer: [role, lable] }\nnaming: { journeyTestFile: a.spec.ts }\npaths: { testDir: 'C:\\t' }\nverify: 3";
+    let text = "heal:\n  maxAtempts: 1\n  enabled: maybe\n  allowedFixes:\n  - add-sleep\n  - selector-refin\n\
+        workers: 2\n\
+                selectorPolicy: { prefer: [role, lable] }\nnaming: { journeyTestFile: a.spec.ts }\n\
+                paths: { testDir: 'C:\\t' }\nverify: 3";
     assert_eq!(
         read(text, "").1,
         [
@@ -56,7 +59,8 @@ fn each_fault_has_its_line_and_a_remedy() {
             "Warning 7: unknown key `workers`; it belongs under `verify`",
             "Error 8: `selectorPolicy.prefer` cannot be `lable`; did you mean `label`?",
             "Error 9: `naming.journeyTestFile` must hold `{id}`; its fields are {id}, {scope}, {tier}",
-            "Error 10: `paths.testDir` cannot be an absolute path; write it from the project's root, so that it holds on every machine",
+            "Error 10: `paths.testDir` cannot be an absolute path; \
+             write it from the project's root, so that it holds on every machine",
             "Error 11: `verify` must hold keys; write `key: value` lines, indented under it",
         ]
     );
@@ -71,8 +75,10 @@ fn a_newer_format_is_refused() {
 #[test]
 fn the_shapes_of_the_typescript_tool_are_read() {
     let (config, findings) = read(
-        "version: '1.0'\nbaseUrl: http://a\ntestIdAttribute: data-qa\npaths: { journeys: flows, tests: out }\nhealing: { maxAttempts: 5 }\n\
-         selectorPolicy: { priority: [testid, css] }\nregenerationStrategy: blocks\nvalidation: { forbiddenPatterns: ['a\\.b', 'c('] }\n\
+        "version: '1.0'\nbaseUrl: http://a\ntestIdAttribute: data-qa\npaths: { journeys: flows, tests: out }\n\
+         healing: { maxAttempts: 5 }\n\
+         selectorPolicy: { priority: [testid, css] }\nregenerationStrategy: blocks\n\
+         validation: { forbiddenPatterns: ['a\\.b', 'c('] }\n\
          glossary:\n  synonyms: [{ canonical: click, terms: [smash] }]",
         "",
     );
@@ -102,8 +108,10 @@ fn the_glossary_sets_the_selector_policy() {
 
 #[test]
 fn flows_pages_and_actors_are_read() {
-    let text = "pages: { home: / }\nflows:\n  auth.login: [Go to /login]\n  groups.create:\n    params: [name]\n    steps:\n    \
-                - Fill Name with \"{{name}}\"\nactors:\n  admin: { login: once }\n  sso: { storageState: '.auth\\sso.json' }\n\
+    let text = "pages: { home: / }\n\
+        flows:\n  auth.login: [Go to /login]\n  groups.create:\n    params: [name]\n    steps:\n    \
+                - Fill Name with \"{{name}}\"\n\
+                actors:\n  admin: { login: once }\n  sso: { storageState: '.auth\\sso.json' }\n\
                 glossary:\n  synonyms: { sign in: auth.login }\n  labelAliases: { Submit: [Save, OK] }";
     let JourneysConfig { file, pages, flows, actors, glossary, .. } = silent("", text).journeys;
     let create = &flows["groups.create"];
@@ -128,7 +136,8 @@ fn faults_in_flows_and_pages_are_reported() {
             r#"Error 1: the page `home` needs a path; start it with `/`, as in "/invoices""#,
             "Error 3: `login` cannot name a flow; name it `module.method`, as in `auth.login`",
             "Error 4: the flow `a.b` has no steps; list them under it, each after `- `",
-            "Error 6: YAML does not read this step as text; put it in single quotes, as it holds `: ` or starts with a bracket",
+            "Error 6: YAML does not read this step as text; \
+             put it in single quotes, as it holds `: ` or starts with a bracket",
             "Warning 7: `flow` is not a key of journeys.config.yml; did you mean `flows`?",
         ]
     );

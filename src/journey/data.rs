@@ -36,7 +36,8 @@ pub(super) fn pairs(map: Option<&Node>, name: &str, findings: &mut Findings) -> 
     for entry in findings.entries(map, name) {
         match &entry.node.value {
             Value::Null => found.push((entry.key.clone(), String::new())),
-            Value::Map(_) => {
+            // An unquoted `{{runId}}` is a map too, with a key that is no text.
+            Value::Map(inner) if inner.iter().all(|inner| !inner.key.is_empty()) => {
                 let nested = pairs(Some(&entry.node), name, findings);
                 found.extend(nested.into_iter().map(|(key, value)| (format!("{}.{key}", entry.key), value)));
             }

@@ -192,18 +192,22 @@ struct Hint<'a> {
     span: Span,
 }
 
-fn hinted_sentence(hints: &[Hint], findings: &mut Findings) -> Option<Sentence> {
-    let get = |key: &str| hints.iter().find(|hint| hint.key == key);
-    let span = hints[0].span;
-    let (named, table) = match (get("action").filter(|action| action.value != "expect"), get("assertion")) {
-        (Some(action), None) => (action, ACTIONS),
-        (None, Some(assertion)) => (assertion, ASSERTIONS),
-        _ => {
-            let help = "give one `action`, and an `assertion` only with `action: expect`";
-            findings.error(span, "these hints do not say what to do", help);
-            return None;
-        }
-    };
+fn find<'h, 'a>(hints: &'h [Hint<'a>], key: &str) -> Option<&'h Hint<'a>> {
+    hints.iter().find(|hint| hint.key == key)
+}
+
+/// The hint that says what to do, and the words for that.
+fn wording<'h, 'a>(hints: &'h [Hint<'a>], findings: &mut Findings) -> Option<(&'h Hint<'a>, &'static str)> {
+    let (named, table) =
+        match (find(hints, "action").filter(|action| action.value != "expect"), find(hints, "assertion")) {
+            (Some(action), None) => (action, ACTIONS),
+            (None, Some(assertion)) => (assertion, ASSERTIONS),
+            _ => {
+                let help = "give one `action`, and an `assertion` only with `action: expect`";
+                findings.error(hints[0].span, "these hints do not say what to do", help);
+                return None;
+            }
+        };
     let Some((_, words)) = table.iter().find(|(name, _)| name.eq_ignore_ascii_case(named.value.trim_end_matches("()")))
     else {
         let names: Vec<&str> = table.iter().map(|(name, _)| *name).collect();
@@ -214,25 +218,38 @@ fn hinted_sentence(hints: &[Hint], findings: &mut Findings) -> Option<Sentence> 
         );
         return None;
     };
-    let value = ["value", "url", "pattern"].into_iter().find_map(get);
-    let needs_selector = ["element", "field", "checkbox", "dropdown"].iter().any(|noun| words.contains(noun));
-    let missing =
-        [("value", words.contains("{}") && value.is_none()), ("selector", needs_selector && get("selector").is_none())];
-    if let Some((key, _)) = missing.into_iter().find(|(_, is_missing)| *is_missing) {
-        findings.error(named.span, format!("`{}` needs a `{key}`", named.value), format!("add `- {key}: …` under it"));
-        return None;
-    }
-    let is_regex = value.is_some_and(|hint| {
-        hint.key == "pattern" && hint.value.len() > 2 && hint.value.starts_with('/') && hint.value.ends_with('/')
-    });
-    let words = if is_regex { words.replace("URL contains", "URL matches") } else { (*words).to_owned() };
-    let shown = |hint: &Hint| match hint.key.as_str() {
-        "pattern" if !is_regex => quoted(hint.value.trim_matches('*')),
-        _ if words.contains("count") => hint.value.to_owned(),
-        _ => quoted(hint.value),
+    Some((named, words))
+}
+
+fn hinted_sentence(hints: &[Hint], findings: &mut Findings) -> Option<Sentence> {
+    let (named, words) = wording(hints, findings)?;
+    let mut required = |keys: &[&str]| {
+        let found = keys.iter().find_map(|key| find(hints, key));
+        if found.is_none() {
+            let (message, help) =
+                (format!("`{}` needs a `{}`", named.value, keys[0]), format!("add `- {}: …`", keys[0]));
+            findings.error(named.span, message, help);
+        }
+        found
     };
-    let mut text = words.replace("{}", &value.map(shown).unwrap_or_default());
-    text.extend(get("selector").filter(|_| needs_selector).map(|selector| hint(selector.value)));
-    text.extend(get("timeout").map(|timeout| format!(" (timeout={})", timeout.value)));
-    Some(Sentence { text, span, block: None })
+    let mut text = words.to_owned();
+    if words.contains("{}") {
+        text = with_hinted_value(words, required(&["value", "url", "pattern"])?);
+    }
+    if ["element", "field", "checkbox", "dropdown"].iter().any(|noun| words.contains(noun)) {
+        text += &hint(required(&["selector"])?.value);
+    }
+    text.extend(find(hints, "timeout").map(|timeout| format!(" (timeout={})", timeout.value)));
+    Some(Sentence { text, span: hints[0].span, block: None })
+}
+
+/// A `pattern` is a regular expression between slashes, or else a part of the URL with `*` around it.
+fn with_hinted_value(words: &str, Hint { key, value, .. }: &Hint) -> String {
+    let is_regex = value.len() > 2 && value.starts_with('/') && value.ends_with('/');
+    match key.as_str() {
+        "pattern" if is_regex && words.contains("URL") => format!("The URL matches {}", quoted(value)),
+        "pattern" => words.replace("{}", &quoted(value.trim_matches('*'))),
+        _ if words.contains("count") => words.replace("{}", value),
+        _ => words.replace("{}", &quoted(value)),
+    }
 }

@@ -49,6 +49,8 @@ fn read(file: &SourceFile, findings: &mut Findings) -> Option<Journey> {
             let help =
                 "start the file with `id`, `title`, `status`, `tier`, `scope` and `actor` between two `---` lines";
             findings.error(file.line_span(1), "this Journey has no frontmatter", help);
+        } else if file.text.trim().is_empty() {
+            findings.ignored(file.line_span(1), "this file is empty", "write a Journey in it, or delete it");
         }
         return None;
     };

@@ -19,7 +19,8 @@ enum Column {
 
 #[rustfmt::skip]
 const TITLES: &[(Column, &[&str])] = &[
-    (Column::Action, &["step", "steps", "action", "actions", "test step", "step action", "step description", "assertion", "check"]),
+    (Column::Action, &["step", "steps", "action", "actions", "test step", "step action", "step description",
+        "assertion", "check"]),
     (Column::Data, &["data", "test data", "input", "value"]),
     (Column::Expected, &["expected", "expected result", "expected results", "expected outcome", "result"]),
     (Column::Criterion, &["ac", "criterion", "criteria", "acceptance criterion", "acceptance criteria", "covers"]),

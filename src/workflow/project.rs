@@ -196,14 +196,12 @@ fn locate(location: &Location, session: &Session) -> Result<(PathBuf, Option<Str
         return Err(Diagnostic::error(code::CONFIG_INVALID, format!("there is no config file {given}")).help(help));
     };
     let folder = file.parent().unwrap_or(start);
+    let is_a_root = instance_in(folder).is_some_and(|(own, _)| own == folder);
+    let is_elsewhere = config_file.is_none() && !file.starts_with(&root);
     let root = match (named_root.clone(), folder.parent()) {
         (Some(named), _) => named,
         (None, Some(above)) if is_config_folder(folder) => above.to_owned(),
-        _ if instance_in(folder).is_some_and(|(own, _)| own == folder)
-            || !file.starts_with(&root) && config_file.is_none() =>
-        {
-            folder.to_owned()
-        }
+        _ if is_a_root || is_elsewhere => folder.to_owned(),
         _ => root,
     };
     let config_file = fs::relative(&root, &file);

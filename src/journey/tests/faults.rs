@@ -7,7 +7,8 @@ use crate::journey::check_conventions;
 #[test]
 fn one_run_reports_every_problem() {
     let parsed = parsed(
-        "---\nid: ../x\nstatus: clarifed\ntier: smoke\nscope: con\nactor: [a]\ntitel: A\ncompletion: [{ type: url }]\n---\n\
+        "---\nid: ../x\nstatus: clarifed\ntier: smoke\nscope: con\nactor: [a]\ntitel: A\n\
+         completion: [{ type: url }]\n---\n\
          ## Acceptance Criteria\n- AC-1: A\n- AC-01: B\n## Steps\n1. Go to / (AC-3)\n## Asertions\n- See \"A\"\n",
     );
     assert_eq!(
@@ -41,9 +42,17 @@ fn broken_yaml_still_gives_the_id() {
 }
 
 #[test]
+fn values_that_yaml_would_misread_are_reported() {
+    let keys = "completion:\n- type: text\n  value: Order #1\ntestData:\n- name: a # one\n  data: { user: {{runId}} }";
+    assert_eq!(
+        findings(&with_keys(keys)),
+        ["Warning 10: YAML takes the rest of this line for a comment", "Error 13: `user` must be text"]
+    );
+}
+
+#[test]
 fn other_markdown_is_neither_journey_nor_error() {
     for text in [
-        "",
         "# Our Journeys\n\n---\n\nHello\n",
         "---\ntitle: Guide\n---\nHello\n",
         "```\n---\nid: A\n---\n### AC-1: A\n```\n",
@@ -52,6 +61,7 @@ fn other_markdown_is_neither_journey_nor_error() {
         assert!(parsed.journey.is_none() && parsed.diagnostics.is_empty(), "{text}");
     }
     assert_eq!(findings(&parsed(BODY)), ["Error 1: this Journey has no frontmatter"]);
+    assert_eq!(findings(&parsed("")), ["Warning 1: this file is empty"]);
 }
 
 #[test]

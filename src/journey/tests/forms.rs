@@ -67,10 +67,10 @@ fn any_mix_of_forms_gives_the_same_plan() {
 fn no_text_makes_the_parser_panic() {
     #[rustfmt::skip]
     let pieces = [
-        "\n", "\n", "\n", "\r\n", " ", "  ", "- ", "1. ", "## ", "Acceptance Criteria", "Steps", "Assertions", "Test Data",
-        "AC-1", "AC", "Step 1", ":", "(", ")", "[", "]", "(AC-2)", "*", "**", "_", "`", "```", "|", "|--|", "\\", "<!--", "-->",
-        "---", "é", "保", "\u{a0}", "“", "\"", "'", "Given ", "Then", "Action", "Wait for", "Machine Hints", "action: ", "#", ".",
-        "Step", "<a>", "a", "$", "{", "}", "&", "tests", "click",
+        "\n", "\n", "\n", "\r\n", " ", "  ", "- ", "1. ", "## ", "Acceptance Criteria", "Steps", "Assertions",
+        "Test Data", "AC-1", "AC", "Step 1", ":", "(", ")", "[", "]", "(AC-2)", "*", "**", "_", "`", "```", "|", "|--|",
+        "\\", "<!--", "-->", "---", "é", "保", "\u{a0}", "“", "\"", "'", "Given ", "Then", "Action", "Wait for",
+        "Machine Hints", "action: ", "#", ".", "Step", "<a>", "a", "$", "{", "}", "&", "tests", "click",
     ];
     for seed in 0..6000 {
         let random = &mut fastrand::Rng::with_seed(seed);

@@ -59,7 +59,8 @@ fn numbered_steps_are_never_reordered() {
 
 #[test]
 fn a_step_that_restates_a_bullet_runs_once() {
-    let body = "## Acceptance Criteria\n### AC-1: Save\n- User navigates to /new\n- Click the \"Save\" button\n- See \"Saved\"\n\
+    let body = "## Acceptance Criteria\n### AC-1: Save\n- User navigates to /new\n- Click the \"Save\" button\n\
+        - See \"Saved\"\n\
         ## Procedural Steps\n1. Go to /new (AC-1)\n2. Tick Terms (AC-1)\n3. Press Save (AC-1)\n\
         4. Verify that \"Saved\" is visible (AC-1)\n5. Click \"Save and close\" (AC-1)\n6. Click Save (AC-1)\n";
     assert_eq!(
@@ -95,7 +96,8 @@ fn steps_that_are_tied_to_nothing_run_as_one() {
         [r#"PS-1 A test: Go to / | See "Hi""#]
     );
     let parsed = with_body(
-        "# Acceptance Criteria (Declarative)\n- [ ] Fast\n- [ ] Safe\n# Procedural Steps (UI Walkthrough)\n1) Go to /\n",
+        "# Acceptance Criteria (Declarative)\n- [ ] Fast\n- [ ] Safe\n# Procedural Steps (UI Walkthrough)\n\
+         1) Go to /\n",
     );
     assert_eq!(findings(&parsed), ["Warning 10: no step is tied to the criteria, so only the steps are checked"]);
     assert_eq!(plan(&parsed.journey.unwrap()), ["PS-1 A test: Go to /"]);
@@ -103,7 +105,8 @@ fn steps_that_are_tied_to_nothing_run_as_one() {
 
 #[test]
 fn given_when_then_lines_are_steps() {
-    let criterion = "## Acceptance Criteria\n### AC-1: A\n**Given** I am on /\n**WHEN** I click Save\nand wait\nThen I see \"Saved\"\n";
+    let criterion = "## Acceptance Criteria\n### AC-1: A\n**Given** I am on /\n**WHEN** I click Save\nand wait\n\
+        Then I see \"Saved\"\n";
     assert_eq!(plan_of(criterion), [r#"AC-1 A: Given I am on / | When I click Save and wait | Then I see "Saved""#]);
     let parsed = with_body(&format!("{criterion}## Procedural Steps\n1. Go to / (AC-1)\n"));
     assert_eq!(
@@ -116,7 +119,8 @@ fn given_when_then_lines_are_steps() {
 #[test]
 fn labelled_bullets_become_sentences() {
     let body = "## Steps\n### Step 1: Open\n- **Action**: Navigate to `/login`\n- **Wait for**: `form.login`\n\
-        ### Step 2: Submit\n- **Action:** Fill `input[name=\"email\"]` with `#1.a`\n- **Action**: Click `[data-testid=\"go\"]`\n\
+        ### Step 2: Submit\n- **Action:** Fill `input[name=\"email\"]` with `#1.a`\n\
+        - **Action**: Click `[data-testid=\"go\"]`\n\
         - **Assert**: `.row` count is 3\n- **Assert**: `h1` contains text `Hello`\n### Step 3: Click `Save`\n";
     let steps = [
         "Navigate to `/login`",
@@ -132,7 +136,8 @@ fn labelled_bullets_become_sentences() {
 
 #[test]
 fn machine_hints_take_the_place_of_their_sentence() {
-    let body = "## Steps\n### Step 1: Fill\nEnter the address.\n\n**Machine Hints:**\n- action: fill\n- selector: `#email`\n- value: \"{{email}}\"\n\
+    let body = "## Steps\n### Step 1: Fill\nEnter the address.\n\n**Machine Hints:**\n- action: fill\n\
+        - selector: `#email`\n- value: \"{{email}}\"\n\
         ### Step 2: Arrive\nThen it loads.\n**Machine Hints:**\n- action: waitForURL\n- pattern: `**/home`\n\
         - action: expect\n- selector: .hello\n- assertion: toContainText\n- value: Hi\n- timeout: 9000\n";
     let steps = [
@@ -201,7 +206,8 @@ fn set_up_and_clean_up_have_their_own_sections() {
 #[test]
 fn data_cells_keep_their_characters_and_rows_get_distinct_names() {
     let body = format!(
-        "{BODY}- Fill \"Path\" with \"<path>\"\n## Test Data\n| path |\n|--|\n| a\\|b |\n| $1 $$ D:\\tmp |\n| `a\\|b` |\n"
+        "{BODY}- Fill \"Path\" with \"<path>\"\n## Test Data\n| path |\n|--|\n| a\\|b |\n| $1 $$ D:\\tmp |\n\
+         | `a\\|b` |\n"
     );
     let rows = silent(with_body(&body)).data_rows;
     let rows: Vec<(&str, &str)> = rows.iter().map(|row| (row.name.as_str(), row.values[0].1.as_str())).collect();
@@ -212,10 +218,13 @@ fn data_cells_keep_their_characters_and_rows_get_distinct_names() {
 fn every_key_of_the_frontmatter_is_read() {
     let journey = silent(with_keys(
         "tags: [fast, '@fast', two words]\nmodules: { foundation: [auth], feature: app.list }\n\
-         tests: [a.ts, { path: 'b\\c.ts', hash: 1 }, { file: d.ts, line: 2 }]\ndata: { strategy: Seed, cleanup: Best_Effort }\n\
-         flags: { required: [new] }\nprerequisites: [JRN-0002]\nlinks: { issues: [1] }\nperformance: { enabled: false }\n\
+         tests: [a.ts, { path: 'b\\c.ts', hash: 1 }, { file: d.ts, line: 2 }]\n\
+         data: { strategy: Seed, cleanup: Best_Effort }\n\
+         flags: { required: [new] }\nprerequisites: [JRN-0002]\nlinks: { issues: [1] }\n\
+         performance: { enabled: false }\n\
          completion:\n- { type: URL, value: /a }\n- { type: element, value: .spin, options: { state: hidden } }\n\
-         testData:\n- { name: a, data: { price: 1.10, user: { pin: 007 } } }\n- { name: a, data: { user: { pin: 1 }, price: } }\n\
+         testData:\n- { name: a, data: { price: 1.10, user: { pin: 007 } } }\n\
+         - { name: a, data: { user: { pin: 1 }, price: } }\n\
          negativePaths:\n- { name: bad, input: { Email: x }, expectedError: No }",
     ));
     assert_eq!(journey.tags, ["@fast", "@two-words"]);

@@ -74,11 +74,32 @@ fn a_value_that_others_alias_is_not_changed() {
 
 #[test]
 fn any_update_is_read_back_and_loses_no_comment() {
-    #[rustfmt::skip]
     let keys: [&[&str]; 4] = [
-        &["", "tests: []", "tests:", "tests: a.ts", "tests:\n  - a.ts\n  - \"b.ts\"", "tests:\n- { file: a.ts, line: 1 }", "tests: [\n  a.ts,\n  'b.ts',\n]", "tests:\n  [a.ts]"],
-        &["", "modules: {}", "modules:", "modules: []", "modules: { foundation: [a.ts], feature: [] }", "modules:\n  features:\n  - b.ts\n  foundation:", "\"modules\":\n\u{a0}\u{a0}features: [a.ts]"],
-        &["", "autogen: { enabled: true }", "autogen:\n  blockedSteps:\n    - step: 1\n      reason: \"a # b\"\n  enabled: true", "autogen: { blockedSteps: [1, 2] }"],
+        &[
+            "",
+            "tests: []",
+            "tests:",
+            "tests: a.ts",
+            "tests:\n  - a.ts\n  - \"b.ts\"",
+            "tests:\n- { file: a.ts, line: 1 }",
+            "tests: [\n  a.ts,\n  'b.ts',\n]",
+            "tests:\n  [a.ts]",
+        ],
+        &[
+            "",
+            "modules: {}",
+            "modules:",
+            "modules: []",
+            "modules: { foundation: [a.ts], feature: [] }",
+            "modules:\n  features:\n  - b.ts\n  foundation:",
+            "\"modules\":\n\u{a0}\u{a0}features: [a.ts]",
+        ],
+        &[
+            "",
+            "autogen: { enabled: true }",
+            "autogen:\n  blockedSteps:\n    - step: 1\n      reason: \"a # b\"\n  enabled: true",
+            "autogen: { blockedSteps: [1, 2] }",
+        ],
         &["", "statusReason: it's old", "statusReason: |\n  a\n\n  b", "statusReason: \"a\n  b\"", "statusReason:"],
     ];
     let values = ["a.ts", "b.ts", "it's, [odd]: #1", "é\u{85}\"\\", "true", "007"];

@@ -116,27 +116,26 @@ impl Document {
 
     fn replace(&self, entry: &Entry, value: &Json) -> Result<Vec<Edit>, Uneditable> {
         let place = self.place(entry)?;
-        let old = &self.text[place.value.start..place.value.end];
-        let starts_below = self.text[place.after_colon..place.value.start].contains('\n');
-        let key_line_end = self.end_of_line(place.after_colon);
-        let (removed, rest_of_key_line) = match starts_below {
-            true => (
-                Span::new(self.end_of_previous_line(place.value.start), self.end_of_line(place.value.end)),
-                key_line_end,
-            ),
-            false => (Span::new(place.after_colon, place.value.end), self.end_of_line(place.value.end)),
-        };
-        if place.in_brackets || is_short(value) {
-            let text = format!(" {}", inline(value, old.chars().next()));
-            return Ok(match place.in_brackets {
-                true => vec![Edit::replace(Span::new(place.after_colon, place.value.end), text)],
-                false if !starts_below && !old.is_empty() => vec![Edit::replace(place.value, &text[1..])],
-                false => vec![Edit::insert(place.after_colon, text), Edit::delete(removed)],
-            });
+        let Place { after_colon, value: old, .. } = place;
+        let on_key_line = inline(value, self.text[old.start..old.end].chars().next());
+        let starts_below = self.text[after_colon..old.start].contains('\n');
+        if place.in_brackets || (is_short(value) && !starts_below && old.start < old.end) {
+            let gap = if old.start == after_colon { " " } else { "" };
+            return Ok(vec![Edit::replace(old, format!("{gap}{on_key_line}"))]);
         }
-        let lines = self.block(value, &format!("{}  ", self.indent(place.key_start)));
-        let at = if starts_below { removed.start } else { rest_of_key_line };
-        Ok(vec![Edit::insert(at, format!("{}{lines}", self.line_end)), Edit::delete(removed)])
+        // A comment on the key's line stays there.
+        let removed = match starts_below {
+            true => Span::new(self.end_of_previous_line(old.start), self.end_of_line(old.end)),
+            false => Span::new(after_colon, old.end),
+        };
+        let added = if is_short(value) {
+            Edit::insert(after_colon, format!(" {on_key_line}"))
+        } else {
+            let lines = self.block(value, &format!("{}  ", self.indent(place.key_start)));
+            let at = if starts_below { removed.start } else { self.end_of_line(old.end) };
+            Edit::insert(at, format!("{}{lines}", self.line_end))
+        };
+        Ok(vec![added, Edit::delete(removed)])
     }
 
     fn add_after(&self, last: &Entry, keys: &Json) -> Result<Vec<Edit>, Uneditable> {

@@ -110,6 +110,8 @@ fn explain(input: &Input, error: &serde_yaml::Error) -> SyntaxError {
         "indent with spaces: YAML does not allow tabs"
     } else if input.text.lines().any(|line| line.starts_with("<<<<<<<")) {
         "resolve the merge conflict"
+    } else if line.starts_with("```") {
+        "remove the Markdown fence around the YAML"
     } else if cause.contains("escape") || cause.contains("hexadecimal") {
         r"put a value that holds `\` in single quotes"
     } else if cause.contains("cannot start any token") || cause.contains("mapping values are not allowed") {

@@ -1,7 +1,7 @@
 //! Taking values of an expected kind out of a tree, and reporting those of another.
 
 use super::{Entry, Node, Value, same_key};
-use crate::source::{Findings, suggest};
+use crate::source::{Findings, Span, suggest};
 
 impl Findings<'_> {
     pub fn text<'n>(&mut self, node: &'n Node, name: &str) -> Option<&'n str> {
@@ -12,7 +12,17 @@ impl Findings<'_> {
                 "write one value, in quotes if it holds `: ` or `{`",
             );
         }
+        self.check_comment(node);
         node.text()
+    }
+
+    /// In `value: Order #1`, YAML cuts the value short.
+    pub fn check_comment(&mut self, node: &Node) {
+        let after = self.file.text.get(node.span.end..).and_then(|rest| rest.strip_prefix(" #")).unwrap_or_default();
+        if node.text().is_some() && after.starts_with(|next: char| next.is_ascii_digit()) {
+            let span = Span::new(node.span.end + 1, node.span.end + 3);
+            self.ignored(span, "YAML takes the rest of this line for a comment", "put the whole value in quotes");
+        }
     }
 
     pub fn texts(&mut self, node: Option<&Node>, name: &str) -> Vec<String> {

@@ -36,7 +36,7 @@ pub struct InitOptions {
     #[arg(long = "no-example", action = clap::ArgAction::SetFalse, help = "Leave out the example Journey")]
     pub include_example: bool,
     /// Whether to add the Copilot instructions and prompts; true by default.
-    #[arg(long = "no-prompts", action = clap::ArgAction::SetFalse, help = "Leave out the Copilot instructions and prompts")]
+    #[arg(long = "no-prompts", action = clap::ArgAction::SetFalse, help = "Leave out the Copilot prompts")]
     pub include_prompts: bool,
     /// Add an ESLint config for the tests, which `validate` then runs
     #[arg(long)]

@@ -34,7 +34,7 @@ pub struct PlaywrightConfig {
     pub test_id_attribute: Option<String>,
     /// The ending that `testMatch` asks for, such as `.e2e.ts`.
     pub spec_ending: Option<String>,
-    reads_base_url: bool,
+    has_base_url: bool,
 }
 
 impl Survey {
@@ -90,7 +90,7 @@ impl Survey {
     /// What the user's own configs need, since we do not edit them.
     pub fn advice(&self) -> Vec<Diagnostic> {
         let mut advice = Vec::new();
-        if let Some(config) = self.playwright.as_ref().filter(|config| !config.reads_base_url) {
+        if let Some(config) = self.playwright.as_ref().filter(|config| !config.has_base_url) {
             let note = Diagnostic::info(code::SETUP, format!("{} sets no `baseURL`", config.file));
             advice.push(note.help("for plain `playwright test`, add `use: { baseURL: process.env.ARTK_BASE_URL }`"));
         }
@@ -159,20 +159,16 @@ fn read_playwright_config(root: &Path, file: String) -> PlaywrightConfig {
     });
     let properties = properties.unwrap_or_default();
     let outermost = |name: &str| properties.iter().filter(|found| found.name == name).min_by_key(|found| found.depth);
-    let test_dir = outermost("testDir")
-        .map(|found| found.strings.join("/"))
-        .filter(|folder| !folder.is_empty() && !folder.contains('*'));
+    let test_dir = outermost("testDir").and_then(Property::value).filter(|folder| !folder.contains('*'));
     let test_match = outermost("testMatch").filter(|found| found.depth == 0).and_then(|found| found.strings.first());
     let ending = test_match.and_then(|glob| glob.rsplit_once('*')).map(|(_, ending)| ending);
+    let is_ending = |ending: &str| ending.ends_with(".ts") && ending != ".ts" && !ending.contains(['(', '{', '/']);
     PlaywrightConfig {
         test_dir: test_dir.map(|folder| path::join(path::parent(&file), folder.trim_start_matches('/'))),
-        test_id_attribute: outermost("testIdAttribute").and_then(|found| found.strings.last().cloned()),
-        spec_ending: ending
-            .filter(|ending| ending.starts_with('.') && ending.ends_with(".ts") && !ending.contains(['(', '{', '/']))
-            .map(str::to_owned),
-        reads_base_url: source.text.contains("baseURL") && outermost("baseURL").is_some()
-            || source.text.contains("baseURL,")
-            || outermost("port").is_some(),
+        test_id_attribute: outermost("testIdAttribute").and_then(Property::value),
+        spec_ending: ending.filter(|ending| is_ending(ending)).map(str::to_owned),
+        // Playwright makes a base URL of a web server's port.
+        has_base_url: source.text.contains("baseURL") || outermost("port").is_some(),
         file,
     }
 }
@@ -182,6 +178,15 @@ struct Property {
     name: String,
     depth: usize,
     strings: Vec<String>,
+    is_call: bool,
+}
+
+impl Property {
+    /// A call joins its strings as a path. Of `env.X ?? "e2e"` and the like, the fallback is all that can be known.
+    fn value(&self) -> Option<String> {
+        let last = self.strings.last()?;
+        Some(if self.is_call { self.strings.join("/") } else { last.clone() })
+    }
 }
 
 #[derive(Default)]
@@ -198,7 +203,12 @@ impl Visit for Properties {
             PropName::Str(name) => name.value.to_string_lossy().into_owned(),
             _ => String::new(),
         };
-        self.found.push(Property { name, depth: self.open.len(), strings: Vec::new() });
+        self.found.push(Property {
+            name,
+            depth: self.open.len(),
+            strings: Vec::new(),
+            is_call: property.value.is_call(),
+        });
         self.open.push(self.found.len() - 1);
         property.value.visit_with(self);
         self.open.pop();

@@ -9,7 +9,7 @@ use super::{Project, Selection, resolve};
 use crate::host::{Session, fs};
 use crate::journey::{self, FrontmatterUpdate, Journey};
 use crate::source::encoding::Encoding;
-use crate::source::{Diagnostic, SourceFile, closest, code, path, suggest};
+use crate::source::{Diagnostic, SourceFile, closest, code, has_errors, path, suggest};
 
 #[derive(Clone, Debug, Default)]
 pub struct JourneySet {
@@ -57,9 +57,9 @@ impl Project {
         for (file, result) in loaded {
             match result {
                 Ok(journey) => set.all.push(journey),
-                Err(found) if found.is_empty() && named.singly.contains(file) => return Err(not_a_journey(file)),
+                Err(found) if !has_errors(&found) && named.singly.contains(file) => return Err(not_a_journey(file)),
                 Err(found) if is_everything || named.all.contains(file) => set.diagnostics.extend(found),
-                Err(found) => unreadable.extend(found.first().map(|_| file.as_str())),
+                Err(found) => unreadable.extend(has_errors(&found).then_some(file.as_str())),
             }
         }
         set.all.sort_by(|left, right| left.journey.id.cmp(&right.journey.id));
@@ -105,7 +105,7 @@ impl Project {
         render(&file, encoding, update)?.map_or(Ok(false), |bytes| fs::write(&self.path(name), bytes))
     }
 
-    /// The error is empty for a file that is plainly no Journey.
+    /// The findings hold no error for a file that is plainly no Journey.
     fn load_journey(&self, file: &str) -> Result<LoadedJourney, Vec<Diagnostic>> {
         let read = self.read_document(file, code::JOURNEY_SCHEMA_INVALID).map_err(|error| vec![error])?;
         let (file, encoding) = read.ok_or_else(Vec::new)?;

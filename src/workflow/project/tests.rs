@@ -5,7 +5,8 @@ use crate::journey::{FrontmatterUpdate, Status};
 
 fn journey(id: &str, status: &str, tier: &str) -> String {
     format!(
-        "---\nid: {id}\ntitle: Café\nstatus: {status} # note\ntier: {tier}\nscope: app\nactor: user\n---\n### AC-1: A\n- Go to /\n"
+        "---\nid: {id}\ntitle: Café\nstatus: {status} # note\ntier: {tier}\nscope: app\nactor: user\n---\n\
+         ### AC-1: A\n- Go to /\n"
     )
 }
 

@@ -43,7 +43,7 @@ pub(super) fn config(project: &Project, may_move: bool, changes: &mut Changes) -
         if document.get(&parts(key)).is_some() {
             document.remove(&parts(key)).map_err(uneditable)?;
             let note =
-                Diagnostic::info(code::IGNORED, format!("`{key}` had no effect, and is removed from the config"));
+                Diagnostic::info(code::IGNORED, format!("`{key}` is no longer a key, and is removed from the config"));
             changes.report(if advice.starts_with("remove it") || *key == "baseUrl" {
                 note
             } else {
