@@ -377,10 +377,10 @@ export interface GherkinCheckStepsOptions {
   paths?: string[];
 }
 
-/** The work item that a command is about. */
+/** A work item, and where it is. */
 export interface AdoFetchOptions {
   /** The work item's ID */
-  id?: number;
+  id: number;
   /** The organization or collection URL [default: azureDevops.org in the config] */
   org?: string;
   /** The project's name [default: azureDevops.project in the config] */
@@ -391,10 +391,10 @@ export interface AdoFetchOptions {
   configPath?: string;
 }
 
-/** The work item that a command is about. */
+/** A work item, and where it is. */
 export interface AdoImportOptions {
   /** The work item's ID */
-  id?: number;
+  id: number;
   /** The organization or collection URL [default: azureDevops.org in the config] */
   org?: string;
   /** The project's name [default: azureDevops.project in the config] */
@@ -418,10 +418,10 @@ export interface AdoImportOptions {
 /** A kind of write that the user agrees to. */
 export type AdoConfirmation = "test-cases" | "gherkin" | "code" | "save" | "feature";
 
-/** The work item that a command is about. */
+/** A work item, and where it is. */
 export interface AdoTestCasesOptions {
   /** The work item's ID */
-  id?: number;
+  id: number;
   /** The organization or collection URL [default: azureDevops.org in the config] */
   org?: string;
   /** The project's name [default: azureDevops.project in the config] */
@@ -440,10 +440,10 @@ export interface AdoTestCasesOptions {
   confirm?: AdoConfirmation[];
 }
 
-/** The work item that a command is about. */
+/** A work item, and where it is. */
 export interface AdoGherkinOptions {
   /** The work item's ID */
-  id?: number;
+  id: number;
   /** The organization or collection URL [default: azureDevops.org in the config] */
   org?: string;
   /** The project's name [default: azureDevops.project in the config] */
@@ -460,10 +460,10 @@ export interface AdoGherkinOptions {
   confirm?: AdoConfirmation[];
 }
 
-/** The work item that a command is about. */
+/** A work item, and where it is. */
 export interface AdoAttachOptions {
   /** The work item's ID */
-  id?: number;
+  id: number;
   /** The organization or collection URL [default: azureDevops.org in the config] */
   org?: string;
   /** The project's name [default: azureDevops.project in the config] */

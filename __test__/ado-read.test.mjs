@@ -142,3 +142,12 @@ test("a flag cannot make a draft that is no Journey, or put it outside the folde
   }
   assert.deepEqual(project.files(), {});
 });
+
+test("a form's table becomes a step for each field", async (t) => {
+  const { story, ado } = await setUp(t);
+  const [given, , then] = stepsOf("cart");
+  const { file } = await ado(
+    `import ${story([given, "When I fill in the form:", "| Name | Ann |", "| Age | 3 |", then])}`,
+  );
+  assert.match(file.content, /- When I enter "Ann" in the "Name" field\n- And I enter "3" in the "Age" field/);
+});

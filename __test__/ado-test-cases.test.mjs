@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { getPersonalAccessTokenHandler, WebApi } from "azure-devops-node-api";
+import { adoTestCases } from "../index.js";
 import { criteria, setUp, stepsOf, TERMINAL, THREE } from "./support/ado.mjs";
 import { CHILD, STEPS, TESTED_BY, TOKEN } from "./support/azure-devops.mjs";
 import { assertExit, journey } from "./support/index.mjs";
@@ -181,4 +182,18 @@ test("trap 10: cases are created one at a time, under the project's own type nam
   const id = story(...THREE);
   assertExit(await ado(`test-cases ${id} ${YES}`));
   assert.deepEqual([service.mostAtOnce, titles(service.testCases(id))], [1, THREE]);
+});
+
+test("the library follows the same rules, and rejects only wrong use", async (t) => {
+  const { service, project, story } = await setUp(t);
+  process.env.AZURE_DEVOPS_EXT_PAT = TOKEN;
+  t.after(() => delete process.env.AZURE_DEVOPS_EXT_PAT);
+  const where = { org: service.url, project: service.project, rootDir: project.dir };
+  const id = story(...THREE);
+  for (const wrong of [{}, { id, confirm: ["all"] }, { id, confirmed: true }]) {
+    await assert.rejects(adoTestCases({ ...where, ...wrong }), { code: "ARTK_E_USAGE" });
+  }
+  assert.deepEqual([(await adoTestCases({ ...where, id })).status, service.writes], ["preview", []]);
+  assert.equal((await adoTestCases({ ...where, id, confirm: ["test-cases"] })).status, "done");
+  assert.deepEqual(titles(service.testCases(id)), THREE);
 });

@@ -26,7 +26,7 @@ pub struct Token {
 const PERSONAL_TOKEN: &str = "AZURE_DEVOPS_EXT_PAT";
 const BEARER_TOKEN: &str = "SYSTEM_ACCESSTOKEN";
 /// Real tokens are far longer. A shorter text may well be an ordinary word.
-const SHORTEST_SECRET: usize = 12;
+const SHORTEST_SECRET: usize = 8;
 
 impl Connection {
     /// `settings` has the flags laid over the config; a pipeline's variables come last.

@@ -7,7 +7,7 @@ use super::gap::{Gap, GapKind};
 use super::item::{self, WorkItem};
 use super::rich_text::plain;
 use super::text::{slug, words};
-use crate::gherkin::{self, Feature, Header, Scenario};
+use crate::gherkin::{self, Feature, Header, Scenario, Step};
 
 /// The frontmatter that a work item does not give.
 pub struct JourneyFields<'a> {
@@ -83,13 +83,22 @@ pub fn journey(item: &WorkItem, criteria: &Criteria, gaps: &[Gap], fields: &Jour
         for mark in marks(gaps, None, Some(criterion)) {
             let _ = write!(text, "{mark}\n\n");
         }
-        text.extend(sentences(&run.steps, " ").iter().map(|step| format!("- {}\n", inert(step))));
+        text.extend(sentences(&without_forms(&run.steps), " ").iter().map(|step| format!("- {}\n", inert(step))));
     }
     if !criteria.notes.is_empty() {
         text += "\n## Data/Environment Notes\n\n";
         text.extend(criteria.notes.iter().map(|note| format!("- {}\n", inert(note))));
     }
     text.replace("\n\n\n", "\n\n")
+}
+
+/// A Journey's step has no table, so each field of a form becomes a step.
+fn without_forms(steps: &[Step]) -> Vec<Step> {
+    let expand = |step: &Step| match gherkin::form_fields(step) {
+        Some(fields) => fields.into_iter().map(|field| Step::new(step.keyword, field.sentence.text)).collect(),
+        None => vec![step.clone()],
+    };
+    steps.iter().flat_map(expand).collect()
 }
 
 /// Text from a work item must not open a comment that swallows the lines after it. In quotes it opens none.
@@ -131,7 +140,7 @@ mod tests {
     use serde_json::json;
 
     use super::*;
-    use crate::gherkin::{Keyword, Step};
+    use crate::gherkin::Keyword;
     use crate::source::SourceFile;
 
     #[test]

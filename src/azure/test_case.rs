@@ -130,7 +130,7 @@ pub(super) mod tests {
     use super::*;
 
     pub fn read_step(step: &Step) -> Vec<Primitive> {
-        crate::grammar::read(&step.text, &crate::grammar::Context::default())
+        crate::gherkin::StepReader::new(&Default::default()).read(step)
     }
 
     #[test]

@@ -4,7 +4,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::gherkin::scope_of;
-use super::{AdoFile, AdoStatus, AdoWorkItem, Subject, Visit, delivery, grounding};
+use super::grounding::Grounding;
+use super::{AdoFile, AdoStatus, AdoWorkItem, Subject, Visit, delivery};
 use crate::azure::attachment::{self, is_code, is_feature};
 use crate::azure::consent::{Confirmation, Consent};
 use crate::azure::item::Kind;
@@ -108,7 +109,10 @@ fn read_files(paths: &[String], visit: &Visit, session: &Session) -> Result<Vec<
 }
 
 fn plan_features(files: &[SourceFile], replace: bool, visit: &mut Visit) -> Result<Vec<AdoFile>, Diagnostic> {
-    let attached = delivery::download(&visit.client, &visit.item, |name| !files.is_empty() && is_feature(name))?;
+    if files.is_empty() {
+        return Ok(Vec::new());
+    }
+    let attached = delivery::download(&visit.client, &visit.item, is_feature)?;
     let plan = |file: &SourceFile| {
         let mut found = gherkin::validate(file, Some(scope_of(visit.kind())), &visit.read_step());
         let planned = match has_errors(&found) {
@@ -131,8 +135,12 @@ fn plan_code(
     visit: &mut Visit,
     session: &Session,
 ) -> Result<Vec<AdoFile>, Diagnostic> {
-    let attached = delivery::download(&visit.client, &visit.item, |name| !files.is_empty() && is_code(name))?;
-    let plan = |file: &SourceFile| match grounding::check(file, &visit.project, session) {
+    if files.is_empty() {
+        return Ok(Vec::new());
+    }
+    let grounding = Grounding::of(&visit.project, session)?;
+    let attached = delivery::download(&visit.client, &visit.item, is_code)?;
+    let plan = |file: &SourceFile| match grounding.check(file) {
         Ok(()) => AdoFile::planned(file, attachment::plan_code(file, &attached, replace), &mut visit.diagnostics),
         Err(error) => {
             visit.diagnostics.push(error);

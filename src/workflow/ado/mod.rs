@@ -17,15 +17,15 @@ use crate::azure::consent::Confirmation;
 use crate::azure::criteria::{self, Criteria};
 use crate::azure::item::{self, Kind, Types, WorkItem};
 use crate::azure::{Client, Connection};
-use crate::gherkin::Step;
+use crate::gherkin::{Step, StepReader};
 use crate::host::Session;
 use crate::ir::Primitive;
 use crate::source::{Diagnostic, code};
 pub use delivery::AdoFile;
 
-/// The work item that a command is about.
+/// A work item, and where it is.
 #[derive(Clone, Debug, Default, clap::Args, Deserialize, JsonSchema)]
-#[serde(default, rename_all = "camelCase")]
+#[serde(rename_all = "camelCase")]
 pub struct Subject {
     /// The work item's ID
     #[arg(value_name = "ID")]
@@ -117,8 +117,7 @@ impl<'a> Visit<'a> {
     }
 
     fn read_step(&self) -> impl Fn(&Step) -> Vec<Primitive> {
-        let context = crate::grammar::Context { config: Some(&self.project.config.journeys), ..Default::default() };
-        move |step| crate::grammar::read(&format!("{} {}", step.keyword.name(), step.text), &context)
+        |step| StepReader::new(&self.project.config.journeys).read(step)
     }
 
     fn criteria(&self, item: &WorkItem) -> Criteria {
