@@ -7,6 +7,7 @@ use super::restatement::{action_of, is_action};
 use crate::source::{Findings, Span, suggest};
 
 const HINT_KEYS: &[&str] = &["action", "url", "selector", "value", "pattern", "timeout", "assertion"];
+const NOUNS: [&str; 6] = ["the", "element", "button", "link", "field", "input"];
 const TAGS: &[&str] = &[
     "a", "body", "button", "div", "form", "h1", "h2", "h3", "input", "li", "main", "nav", "p", "select", "span",
     "table", "td", "textarea", "tr", "ul",
@@ -117,10 +118,14 @@ fn take_selector(text: &str) -> (String, String) {
         (1..parts.len() - 1).step_by(2).find(|&at| is_selector(parts[at]) && !is_value(parts[at - 1]) && !is_typed(at));
     let Some(at) = found else { return (text.to_owned(), String::new()) };
     let (before, after) = (parts[..at].join("`"), parts[at + 1..].join("`"));
-    let before = ["the element ", "element ", "Element ", "the "]
-        .iter()
-        .find_map(|noun| before.strip_suffix(noun))
-        .unwrap_or(&before);
+    // The selector says which element it is, so the noun beside it goes.
+    let is_noun = |word: &&str| NOUNS.iter().any(|noun| noun.eq_ignore_ascii_case(word.trim()));
+    let kept = |words: Vec<&str>| words.into_iter().skip_while(is_noun).map(str::to_owned).collect::<Vec<_>>();
+    let before: String = kept(before.split_inclusive(' ').rev().collect()).into_iter().rev().collect();
+    let after = match after.strip_prefix(' ').map(|rest| kept(rest.split_inclusive(' ').collect()).concat()) {
+        Some(rest) => format!(" {rest}").trim_end().to_owned(),
+        None => after,
+    };
     (format!("{before}the element{after}"), hint(parts[at]))
 }
 

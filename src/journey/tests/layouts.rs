@@ -120,8 +120,8 @@ fn given_when_then_lines_are_steps() {
 fn labelled_bullets_become_sentences() {
     let body = "## Steps\n### Step 1: Open\n- **Action**: Navigate to `/login`\n- **Wait for**: `form.login`\n\
         ### Step 2: Submit\n- **Action:** Fill `input[name=\"email\"]` with `#1.a`\n\
-        - **Action**: Click `[data-testid=\"go\"]`\n\
-        - **Assert**: `.row` count is 3\n- **Assert**: `h1` contains text `Hello`\n### Step 3: Click `Save`\n";
+        - **Action**: Click the button `[data-testid=\"go\"]`\n\
+        - **Assert**: `.row` count is 3\n- **Assert**: `h1` element contains text `Hello`\n### Step 3: Click `Save`\n";
     let steps = [
         "Navigate to `/login`",
         r#"Wait for the element to be visible (selector="form.login")"#,
