@@ -60,8 +60,11 @@ fn configures_test(expr: &ast::Expr) -> Option<bool> {
     Some(callee.obj.as_ident()?.sym == "test" && matches!(&*callee.prop.as_ident()?.sym, "use" | "skip" | "setTimeout"))
 }
 
-/// Each `export const name = { … }`, with its functions and how many parameters they take.
-pub fn exported_objects(file: &SourceFile) -> Result<Vec<(String, BTreeMap<String, usize>)>, Diagnostic> {
+/// How many parameters each function takes, by name.
+type Functions = BTreeMap<String, usize>;
+
+/// Each `export const name = { … }`, with its functions.
+pub fn exported_objects(file: &SourceFile) -> Result<Vec<(String, Functions)>, Diagnostic> {
     let exported = Outline::of(file)?.objects.into_iter().filter(|object| object.is_exported);
     let functions = |properties: Vec<super::outline::Property>| {
         properties.into_iter().filter_map(|property| Some((property.name, property.parameter_count?))).collect()

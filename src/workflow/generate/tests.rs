@@ -301,6 +301,18 @@ fn specs_follow_the_modules_to_another_folder() {
 }
 
 #[test]
+fn the_statements_of_a_reformatted_spec_line_up_with_its_sites() {
+    let folder = Folder::new();
+    folder.journey(1, &[click("Delete"), "Accept the dialog".into(), "Go to /next".into()]);
+    folder.write("journeys/1.md", &(folder.read("journeys/1.md") + "## Clean-up\n- Click \"Reset\"\n"));
+    folder.generate(GenerateOptions::default());
+    let spec = folder.prepare().1.spec("JRN-1").unwrap().clone();
+    let file = SourceFile::new(&spec.path, folder.read(&spec.path).replace('(', "(\n"));
+    assert_eq!(ts::block_statements(&file, "JRN-1").unwrap().len(), spec.sites.len());
+    assert!(spec.sites.len() >= 5);
+}
+
+#[test]
 fn a_lost_registry_is_rebuilt() {
     let folder = Folder::new();
     folder.journey(1, &[click("Save")]);
