@@ -22,6 +22,7 @@ pub mod verdict;
 
 // Layer 3
 pub mod compile;
+pub mod heal;
 
 // Layer 4
 pub mod host;

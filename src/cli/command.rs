@@ -33,6 +33,9 @@ pub enum Command {
     Upgrade(crate::workflow::upgrade::UpgradeOptions),
 
     // Journeys
+    /// Turn Journeys into passing tests: ground them in a browser, generate, validate and verify
+    #[command(after_help = super::implement::EXAMPLES)]
+    Implement(crate::workflow::implement::ImplementOptions),
     /// Generate specs and modules from Journeys, offline
     #[command(visible_alias = "generate", after_help = super::generate::EXAMPLES)]
     Gen(super::generate::Arguments),
@@ -88,6 +91,9 @@ pub fn run(command: Command, session: &Session, printer: &Printer) -> u8 {
         }
 
         // Journeys
+        Command::Implement(options) => {
+            printer.finish(crate::workflow::implement::run(&options, session), super::implement::summary)
+        }
         Command::Gen(arguments) => super::generate::run(&arguments, session, printer),
         Command::Explain(options) => {
             printer.finish(crate::workflow::explain::run(&options, session), super::explain::summary)

@@ -8,6 +8,7 @@ mod former;
 mod generate;
 mod gherkin;
 mod impact;
+mod implement;
 mod instance;
 mod render;
 mod validate;

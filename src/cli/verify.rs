@@ -31,14 +31,7 @@ fn summary(outcome: &Outcome<Verify>, style: Style) -> String {
     if outcome.journeys.is_empty() {
         return "No Journey was run.\n".to_owned();
     }
-    let mut text = String::new();
-    for (status, label, paint) in &STATUSES[1..] {
-        for journey in outcome.journeys.iter().filter(|journey| journey.status == *status) {
-            let line = journey.failure.as_ref().and_then(|failure| failure.line);
-            let place = format!("{}{}", journey.file, line.map(|line| format!(":{line}")).unwrap_or_default());
-            text += &format!("{} {}  {}\n", paint(style, &format!("{label:>14}")), journey.id, style.dim(&place));
-        }
-    }
+    let text = list_not_passed(&outcome.journeys, style);
     let runs = match outcome.details.repeats {
         0 | 1 => String::new(),
         repeats => format!(" ({repeats} runs each)"),
@@ -47,6 +40,18 @@ fn summary(outcome: &Outcome<Verify>, style: Style) -> String {
         outcome.journeys.iter().any(|journey| journey.failure.as_ref().is_some_and(|f| f.line.is_some()));
     let hint = if has_evidence { " `artk-autogen report` shows the evidence on one page." } else { "" };
     format!("{text}{}{runs}.{hint}\n", counts(&outcome.journeys, style))
+}
+
+pub fn list_not_passed(journeys: &[JourneyResult], style: Style) -> String {
+    let mut text = String::new();
+    for (status, label, paint) in &STATUSES[1..] {
+        for journey in journeys.iter().filter(|journey| journey.status == *status) {
+            let line = journey.failure.as_ref().and_then(|failure| failure.line);
+            let place = format!("{}{}", journey.file, line.map(|line| format!(":{line}")).unwrap_or_default());
+            text += &format!("{} {}  {}\n", paint(style, &format!("{label:>14}")), journey.id, style.dim(&place));
+        }
+    }
+    text
 }
 
 pub fn report_summary(outcome: &Outcome<Report>, style: Style) -> String {

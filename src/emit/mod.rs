@@ -11,6 +11,7 @@ mod spec;
 pub mod statement;
 pub mod steps;
 pub mod value;
+mod walk_spec;
 
 use std::collections::BTreeMap;
 
@@ -19,6 +20,7 @@ pub use imports::Mentions;
 pub use members::{MemberInfo, Module, Pins, module_path, object_name};
 pub use site::{Site, SiteKind};
 pub use spec::{Spec, login_setup, slug, spec, spec_path};
+pub use walk_spec::walk_spec;
 
 /// The modules that people wrote, by the name of the object that each exports.
 pub type HandWritten = BTreeMap<String, HandWrittenObject>;

@@ -179,7 +179,7 @@ fn row(target: &Target) -> Locator {
     any_role(&["row", "listitem"]).unwrap_or_default().then(target.name.as_ref().map(holding))
 }
 
-fn scope(target: Option<&Target>) -> Locator {
+pub fn scope(target: Option<&Target>) -> Locator {
     let Some(target) = target else { return Locator::default() };
     let outer = scope(target.within.as_deref());
     let name = target.name.clone().filter(|_| !roles::is_description(target) || roles::names_row(target));

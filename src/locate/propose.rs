@@ -81,6 +81,21 @@ impl Proposer<'_> {
         self.ranked(each.map(|locator| Proposal { locator, scope_length: scope.0.len() }).collect())
     }
 
+    /// What to hover over for a hidden control to show, and locators for it: its named row, else its box.
+    pub fn for_hover(&self, hidden: &Found) -> Option<(usize, Vec<Locator>)> {
+        if let Some(scope) = hidden.scopes.last().filter(|scope| scope.is_named && !self.page[scope.container].hidden) {
+            return Some((scope.container, self.scopes(&hidden.scopes, None)));
+        }
+        let place = self
+            .page
+            .ancestors(hidden.element())
+            .find(|&above| !self.page[above].hidden && !self.page[above].text.is_empty())?;
+        let trigger = self.page.first_text(place).filter(|_| self.page[place].tag != "body")?;
+        let trigger =
+            self.page.closest(trigger, Node::is_control).filter(|&control| control >= place).unwrap_or(trigger);
+        Some((trigger, self.own(trigger, Some(&Text::default()), Tier::Exact, None)))
+    }
+
     /// Locators for the iframe itself.
     pub fn for_frame(&self, frame: usize) -> Vec<Locator> {
         let node = &self.page[frame];
@@ -167,7 +182,8 @@ impl Proposer<'_> {
     }
 
     fn exact(&self, text: &str, words: Option<&Text>) -> Option<Pattern> {
-        (!text.is_empty() && !self.values.holds_secret(text)).then(|| Pattern::Exact(self.values.mask(text, words)))
+        (!text.is_empty() && !self.values.holds_secret(text, words))
+            .then(|| Pattern::Exact(self.values.mask(text, words)))
     }
 
     /// Ways to match the whole of a name.

@@ -7,19 +7,35 @@ use crate::ir::{Text, Variable};
 #[derive(Clone, Debug, Default)]
 pub struct Values {
     pub known: BTreeMap<Variable, String>,
+    /// The actor's fields, by the end of their variables' names: `PASSWORD`.
+    pub actor: BTreeMap<String, String>,
     /// Values that must never be stored, whichever variable holds them.
     pub secrets: Vec<String>,
 }
 
 impl Values {
     pub fn expand(&self, text: &Text) -> String {
-        text.expand(|variable| self.known.get(variable).cloned().unwrap_or_default())
+        text.expand(|variable| self.get(variable).cloned().unwrap_or_default())
+    }
+
+    fn get(&self, variable: &Variable) -> Option<&String> {
+        match variable {
+            Variable::Actor(field) => self.actor.get(&Self::variable_name(field)),
+            _ => self.known.get(variable),
+        }
+    }
+
+    /// An actor's or a field's part of `ARTK_ACTOR_<ACTOR>_<FIELD>`.
+    pub fn variable_name(name: &str) -> String {
+        name.chars()
+            .map(|letter| if letter.is_ascii_alphanumeric() { letter.to_ascii_uppercase() } else { '_' })
+            .collect()
     }
 
     /// A page's text with the run id, and the variables that the author's `words` use, put back as variables.
     pub fn mask(&self, text: &str, words: Option<&Text>) -> Text {
         let used = words.into_iter().flat_map(Text::variables).chain([&Variable::RunId]);
-        let mut values: Vec<(&Variable, &String)> = used.filter_map(|name| self.known.get_key_value(name)).collect();
+        let mut values: Vec<(&Variable, &String)> = used.filter_map(|name| Some((name, self.get(name)?))).collect();
         values.retain(|(_, value)| !value.is_empty());
         values.sort_by_key(|(_, value)| std::cmp::Reverse(value.len()));
         let (mut masked, mut rest) = (Text::default(), text);
@@ -38,8 +54,10 @@ impl Values {
         masked
     }
 
-    pub fn holds_secret(&self, text: &str) -> bool {
-        self.secrets.iter().any(|secret| text.contains(secret))
+    /// What the author's `words` spell out is test data, even if a password happens to be the same.
+    pub fn holds_secret(&self, text: &str, words: Option<&Text>) -> bool {
+        let written = words.map(|words| words.to_string().to_lowercase()).unwrap_or_default();
+        self.secrets.iter().any(|secret| text.contains(secret) && !written.contains(&secret.to_lowercase()))
     }
 
     /// Text for a fingerprint: the same in every run, and free of secrets.
@@ -77,8 +95,8 @@ mod tests {
     use super::*;
 
     fn values() -> Values {
-        let known = [(Variable::RunId, "k3x9"), (Variable::Actor("name".into()), "Ada")];
-        Values { known: known.map(|(name, value)| (name, value.to_owned())).into(), secrets: vec!["hunter2".into()] }
+        let (known, actor) = ([(Variable::RunId, "k3x9".into())].into(), [("NAME".into(), "Ada".into())].into());
+        Values { known, actor, secrets: vec!["hunter2".into()] }
     }
 
     #[test]

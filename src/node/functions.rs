@@ -43,6 +43,8 @@ functions! {
     upgradeAutogenInstance => crate::workflow::upgrade::run;
 
     // Journeys
+    /// Turns Journeys into passing tests: grounds them in a browser, generates, validates, verifies and marks them.
+    implementJourney => crate::workflow::implement::run;
     /// Generates the specs and modules of Journeys, offline, and keeps every edit.
     generateJourneyTests => crate::workflow::generate::run;
     /// Says how a step sentence is read, with the project's glossary if there is one.

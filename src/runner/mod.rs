@@ -9,6 +9,7 @@ mod evidence;
 mod launch;
 mod scratch;
 mod trouble;
+pub mod walk;
 mod zip;
 
 use std::collections::BTreeMap;

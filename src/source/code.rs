@@ -48,6 +48,10 @@ codes! {
     VERIFY_FAILED = "ARTK_E_VERIFY_FAILED", 1, "A Journey failed in the browser, or did not run.";
     NOT_APPLICABLE = "ARTK_W_NOT_APPLICABLE", 0, "A Journey was not run, because its `flags` rule it out.";
     QUARANTINED = "ARTK_W_QUARANTINED", 0, "A Journey is in quarantine, or went in or out.";
+    LOOSE_MATCH = "ARTK_W_LOOSE_MATCH", 0, "A step's words are only a part of the name of the element that they were bound to.";
+    WEAK_CHECK = "ARTK_W_WEAK_CHECK", 0, "A check would pass whatever the app does.";
+    HEALED = "ARTK_W_HEALED", 0, "A repair was made, or with `--dry-run` proposed.";
+    STALE_WORDING = "ARTK_W_STALE_WORDING", 0, "A healed element has another name than the Journey gives it.";
     HEAL_EXHAUSTED = "ARTK_E_HEAL_EXHAUSTED", 1, "No safe repair makes the Journey pass.";
 
     // Gherkin

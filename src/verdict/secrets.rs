@@ -24,6 +24,10 @@ impl Secrets {
         Self::default().and(secret.map(|(_, value)| value.as_str()).chain(in_url))
     }
 
+    pub fn values(&self) -> Vec<String> {
+        self.values.clone()
+    }
+
     /// These, and `more`.
     pub fn and<'a>(&self, more: impl IntoIterator<Item = &'a str>) -> Self {
         let mut values = self.values.clone();

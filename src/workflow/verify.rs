@@ -12,14 +12,13 @@ use serde::Serialize;
 pub use findings::{diagnostic_of, result_of, store};
 pub use options::{Mode, OutputFormat, VerifyOptions};
 pub use prove::{Proof, prove};
-pub use readiness::{subject_of, why_not_applicable};
+pub use readiness::{Readiness, subject_of, why_not_applicable};
 
 use super::project::{JourneySet, Project};
 use super::{JourneyResult, Outcome};
 use crate::host::Session;
 use crate::source::{Diagnostic, code};
 use crate::verdict::{Subject, Verdict};
-use readiness::Readiness;
 
 #[derive(Clone, Debug, Default, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -56,7 +55,11 @@ pub fn run(options: &VerifyOptions, session: &Session) -> Result<Outcome<Verify>
         findings::forget_shard(&project, &subjects, shard)?;
     }
     let verdicts = prove(&project, session, &subjects, &proof).and_then(|mut verdicts| {
-        quarantine::give_second_chances(&project, session, &subjects, &proof, &mut verdicts).map(|()| verdicts)
+        quarantine::give_second_chances(&project, session, &subjects, &proof, &mut verdicts)?;
+        if options.heal {
+            tally.diagnostics.extend(super::heal::run(&project, session, options, &proof, &mut verdicts)?);
+        }
+        project.note_neighbours(&verdicts).map(|()| verdicts)
     });
     match verdicts {
         Ok(verdicts) => tally.add_verdicts(&project, options, &set, &subjects, &verdicts)?,

@@ -61,23 +61,19 @@ async function timesVisible(
   return text.match(new RegExp(wholeWords(words, SEAM), "gi"))?.length ?? 0;
 }
 
-function pollText(
-  scope: Page | Locator,
-  words: string,
-  expectation: string,
-  options: Options,
-) {
+function polling(scope: Page | Locator, expectation: string, options: Options) {
   const where = isPage(scope) ? "" : ` in ${scope}`;
-  return expect.poll(() => timesVisible(scope, words), {
+  return {
     message: `Expected ${expectation}${where}`,
     intervals: [25, 50, 100],
     ...options,
-  });
+  };
 }
 
 export const checks = {
   async expectText(scope: Page | Locator, text: string, options: Options = {}) {
-    await pollText(scope, text, `to see "${text}"`, options).toBeGreaterThan(0);
+    const poll = polling(scope, `to see "${text}"`, options);
+    await expect.poll(() => timesVisible(scope, text), poll).toBeGreaterThan(0);
   },
 
   async expectTextCount(
@@ -87,7 +83,8 @@ export const checks = {
     options: Options = {},
   ) {
     const expectation = `to see "${text}" ${count} times`;
-    await pollText(scope, text, expectation, options).toBe(count);
+    const poll = polling(scope, expectation, options);
+    await expect.poll(() => timesVisible(scope, text), poll).toBe(count);
   },
 
   /** A page that has not loaded shows nothing, so this waits for it to settle. */
@@ -97,7 +94,8 @@ export const checks = {
     options: Options = {},
   ) {
     await waits.settled(pageOf(scope));
-    await pollText(scope, text, `not to see "${text}"`, options).toBe(0);
+    const poll = polling(scope, `not to see "${text}"`, options);
+    await expect.poll(() => timesVisible(scope, text), poll).toBe(0);
   },
 
   async expectGone(locator: Locator, options: Options = {}) {

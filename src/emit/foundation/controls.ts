@@ -2,7 +2,7 @@
 import { existsSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { expect, type Locator } from "@playwright/test";
-import { wholeName } from "./selectors.js";
+import { escapeRegExp, wholeName } from "./selectors.js";
 
 interface Options {
   timeout?: number;
@@ -125,13 +125,13 @@ export const controls = {
     options: Options & { not?: boolean } = {},
   ) {
     const { not, ...timing } = options;
-    const poll = expect.poll(() => control.evaluate(shownValue), {
-      message: `Expected the value of ${control}`,
-      ...timing,
-    });
-    const value = not ? poll.not : poll;
-    await (typeof expected === "string"
-      ? value.toBe(expected)
-      : value.toMatch(expected));
+    const shown = () => control.evaluate(shownValue);
+    const poll = { message: `Expected the value of ${control}`, ...timing };
+    const pattern =
+      typeof expected === "string"
+        ? new RegExp(`^${escapeRegExp(expected)}$`)
+        : expected;
+    if (not) await expect.poll(shown, poll).not.toMatch(pattern);
+    else await expect.poll(shown, poll).toMatch(pattern);
   },
 };

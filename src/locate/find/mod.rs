@@ -228,3 +228,19 @@ impl Search<'_> {
         }
     }
 }
+
+/// The visible iframes that answer to the target, by title, label, `name` or id.
+pub fn frames(search: &Search, target: &Target) -> Vec<usize> {
+    let page = search.page;
+    let all: Vec<usize> =
+        page.all().filter(|&at| matches!(page[at].tag.as_str(), "iframe" | "frame") && !page[at].hidden).collect();
+    let named = match names::Names::new(search, target) {
+        None => all,
+        Some(names) => names::best(search, target, &all).map(|(_, found)| found).unwrap_or_else(|| {
+            let marked: Vec<usize> =
+                all.iter().copied().filter(|&at| names.answered_by(page, at, Tier::Markup)).collect();
+            if marked.is_empty() && roles::is_description(target) { all } else { marked }
+        }),
+    };
+    target.nth.map_or(named.clone(), |nth| ties::nth_of(&named, nth).into_iter().collect())
+}

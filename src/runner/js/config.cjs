@@ -21,7 +21,7 @@ exports.wrap = (exported) => {
   const chosen = choose(projects);
   const adapted = [...neededBy(chosen, projects)].map((project) => ({
     ...project,
-    ...(project === chosen && onlyOurSpecs(project, config)),
+    ...(project === chosen ? onlyOurSpecs(project, config) : withoutStoredLogins(project, config)),
     use: adapt({ ...config.use, ...project.use }),
   }));
   // A global set-up may provide the URL, which the workers then see as they read the config again.
@@ -93,6 +93,16 @@ function onlyOurSpecs(project, config) {
     default: true,
     metadata: { ...(project.metadata ?? config.metadata), artkChosen: true },
   };
+}
+
+/**
+ * A walk logs in by itself, since the login flow's locators may be the very ones that it is to find.
+ * @param {Project} project
+ * @param {Config} config
+ */
+function withoutStoredLogins(project, config) {
+  const ignored = [project.testIgnore ?? config.testIgnore ?? []].flat();
+  return process.env.ARTK_WALK ? { testIgnore: [...ignored, /\.login\.setup\.ts$/] } : {};
 }
 
 /** @param {Use} use */

@@ -87,7 +87,8 @@ class Driver {
  * @param {Page} page
  * @param {Record<string, any>} scope
  */
-exports.walk = async (journey, page, scope) => {
+async function walk(journey, page, scope) {
+  scope.actAs = (/** @type {string} */ name) => (scope.actor = scope.actorNamed(name));
   const [port, token] = (process.env.ARTK_WALK ?? "").split(" ");
   await page.context().addInitScript({ path: path.join(__dirname, "observe.js") });
   await scope.waits.watch(page.context());
@@ -105,4 +106,6 @@ exports.walk = async (journey, page, scope) => {
     );
   }
   socket.destroy();
-};
+}
+
+exports.driver = { walk };

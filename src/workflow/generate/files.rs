@@ -56,7 +56,7 @@ impl Project {
         hand_written
     }
 
-    pub(super) fn source(&self, file: &str) -> Result<Option<SourceFile>, Diagnostic> {
+    pub fn source(&self, file: &str) -> Result<Option<SourceFile>, Diagnostic> {
         Ok(self.read(file)?.map(|text| SourceFile::new(file, text)))
     }
 }

@@ -158,6 +158,7 @@ impl VerifyOptions {
             shard: self.shard.as_deref().map(str::parse).transpose()?,
             test_timeout_ms: self.timeout,
             headed: self.headed,
+            observer: Some(crate::runner::walk::NEIGHBOURS),
             keep_secret_traces: self.keep_trace,
             ..Proof::default()
         })

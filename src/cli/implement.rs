@@ -1,0 +1,29 @@
+//! The summary of `implement`.
+
+use super::Style;
+use crate::workflow::implement::Implement;
+use crate::workflow::{JourneyStatus, Outcome};
+
+pub const EXAMPLES: &str = "Examples:
+  ARTK_BASE_URL=http://localhost:3000 artk-autogen implement
+  artk-autogen implement --journey JRN-0001 --headed
+  artk-autogen implement --tier smoke --mode quick";
+
+pub fn summary(outcome: &Outcome<Implement>, style: Style) -> String {
+    let Implement { specs, locators, repeats, .. } = &outcome.details;
+    let mut text = String::new();
+    for journey in outcome.journeys.iter().filter(|journey| journey.status == JourneyStatus::Implemented) {
+        let spec = specs.get(&journey.id).unwrap_or(&journey.file);
+        text += &format!("{} {}  {}\n", style.good(&format!("{:>14}", "implemented")), journey.id, style.dim(spec));
+    }
+    text += &super::verify::list_not_passed(&outcome.journeys, style);
+    text += &format!("{} of {} implemented", specs.len(), outcome.journeys.len());
+    if !specs.is_empty() {
+        let (all, by_meaning): (usize, usize) =
+            (locators.values().sum(), ["role", "label"].iter().filter_map(|kind| locators.get(*kind)).sum());
+        text +=
+            &format!(", each passing {}", if *repeats == 1 { "once".to_owned() } else { format!("{repeats} times") });
+        text += &format!(". {by_meaning} of the catalog's {all} locators are by role or label");
+    }
+    text + ".\n"
+}

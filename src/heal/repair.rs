@@ -1,0 +1,164 @@
+//! A repair is data: a change to the catalog, from which the code is generated again.
+
+use std::collections::BTreeSet;
+
+use super::Fix;
+use crate::config::Config;
+use crate::emit::{self, value};
+use crate::ir::{Flows, Locator, Origin, Plan, Segment};
+use crate::locate::naming::free_name;
+use crate::locate::words::capitalized;
+use crate::locate::{Catalog, Element, ElementId, resolve, slots};
+use crate::ts;
+
+#[derive(Clone, Debug)]
+pub struct Repair {
+    /// The Journey or flow, and the key of the binding or step.
+    pub owner: String,
+    pub key: String,
+    pub origin: Origin,
+    pub change: Change,
+    pub reasons: Vec<String>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Change {
+    Locator {
+        old: Locator,
+        new: Element,
+        /// The old locator still serves another step, so only this binding changes.
+        alone: bool,
+        was_ambiguous: bool,
+        /// What the element was called and is called now, if those differ.
+        renamed: Option<(String, String)>,
+    },
+    Settle(Fix),
+    Timeout {
+        ms: u32,
+        is_toast: bool,
+    },
+}
+
+impl Repair {
+    pub fn fix(&self) -> Fix {
+        match &self.change {
+            Change::Locator { was_ambiguous: true, .. } => Fix::Narrow,
+            Change::Locator { new, .. } => match new.locator.0.iter().rfind(|segment| **segment != Segment::Visible) {
+                Some(Segment::Role { .. }) => Fix::ToRole,
+                Some(Segment::Label(_)) => Fix::ToLabel,
+                Some(Segment::TestId(_)) => Fix::ToTestId,
+                _ => Fix::Refine,
+            },
+            Change::Settle(wait) => *wait,
+            Change::Timeout { is_toast: true, .. } => Fix::ToastWait,
+            Change::Timeout { .. } => Fix::Timeout,
+        }
+    }
+
+    /// The name for a log: only leaving CSS behind is an upgrade.
+    pub fn label(&self) -> &'static str {
+        match &self.change {
+            Change::Locator { old, was_ambiguous: false, .. } if !old.uses_css() => Fix::Refine.name(),
+            _ => self.fix().name(),
+        }
+    }
+
+    pub fn before_and_after(&self) -> (String, String) {
+        let code = |locator| ts::print_expr(&value::locator(locator, value::Context::Test));
+        match &self.change {
+            Change::Locator { old, new, .. } => (code(old), code(&new.locator)),
+            Change::Settle(_) => ("no wait".to_owned(), "await waits.settled(page)".to_owned()),
+            Change::Timeout { ms, .. } => ("the default timeout".to_owned(), format!("{{ timeout: {ms} }}")),
+        }
+    }
+
+    /// `healable` are the bindings that may follow a changed element. All others keep the old one, under a new name.
+    pub fn apply(&self, catalog: &mut Catalog, healable: &BTreeSet<(String, String)>) {
+        let timing = |catalog: &mut Catalog, change: &dyn Fn(&mut crate::locate::Timing)| {
+            change(catalog.timing.entry(self.owner.clone()).or_default().entry(self.key.clone()).or_default());
+        };
+        match &self.change {
+            Change::Settle(_) => timing(catalog, &|timing| timing.settle = true),
+            Change::Timeout { ms, .. } => timing(catalog, &|timing| timing.timeout = Some(*ms)),
+            Change::Locator { new, alone, .. } => {
+                let Some(binding) = catalog.binding(&self.owner, &self.key).cloned() else { return };
+                let Some(id) = binding.element() else { return };
+                if *alone {
+                    let own = catalog.add_element(id.module(), id.member(), new.clone());
+                    catalog.bind(&self.owner, &self.key, binding.to(own));
+                } else {
+                    replace(catalog, id, new, healable);
+                }
+            }
+        }
+    }
+}
+
+fn replace(catalog: &mut Catalog, id: &ElementId, new: &Element, healable: &BTreeSet<(String, String)>) {
+    let members = catalog.elements.entry(id.module().to_owned()).or_default();
+    let Some(old) = members.insert(id.member().to_owned(), new.clone()) else { return };
+    let fork = free_name(&format!("original{}", capitalized(id.member())), |name| members.contains_key(name));
+    for (owner, bindings) in &mut catalog.bindings {
+        for (key, binding) in bindings {
+            if binding.element() == Some(id) && !healable.contains(&(owner.clone(), key.clone())) {
+                members.insert(fork.clone(), old.clone());
+                *binding = binding.to(ElementId::new(id.module(), &fork));
+            }
+        }
+    }
+}
+
+/// Every check of a Journey as code, less what a heal may change: timeouts, and the field that a value is read from.
+pub fn assertions(plan: &Plan, flows: &Flows, catalog: &Catalog, config: &Config) -> Vec<String> {
+    let checks = plan.steps_with_flows(flows).into_iter().filter(|(_, step)| step.primitive.is_check());
+    let as_code = checks.map(|(owner, step)| {
+        let mut resolved = resolve(owner, step, catalog, config);
+        if slots(step).iter().any(|slot| slot.purpose.may_heal()) {
+            resolved.elements.clear();
+        }
+        ts::print_statements(&emit::inline(step, &resolved, None, value::Context::Test))
+    });
+    as_code.collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::ir::{Pattern, Text};
+    use crate::locate::Binding;
+
+    fn button(name: &str) -> Element {
+        Element {
+            locator: Segment::role("button", Some(Pattern::Exact(Text::literal(name)))).into(),
+            ..Element::default()
+        }
+    }
+
+    #[test]
+    fn a_check_keeps_the_old_locator_when_the_action_beside_it_is_healed() {
+        let mut catalog = Catalog::default();
+        let id = catalog.add_element("a.b", "saveButton", button("Save"));
+        for (owner, key) in [("J1", "click"), ("J2", "click"), ("J2", "see")] {
+            catalog.bind(owner, key, Binding::Element(id.clone()));
+        }
+        let change = Change::Locator {
+            old: button("Save").locator,
+            new: button("Apply"),
+            alone: false,
+            was_ambiguous: false,
+            renamed: None,
+        };
+        let repair =
+            Repair { owner: "J1".into(), key: "click".into(), origin: Origin::default(), change, reasons: Vec::new() };
+        repair.apply(
+            &mut catalog,
+            &[("J1", "click"), ("J2", "click")].map(|(owner, key)| (owner.into(), key.into())).into(),
+        );
+
+        let bound = |owner, key| catalog.element(catalog.binding(owner, key).unwrap().element().unwrap()).unwrap();
+        assert_eq!(
+            [bound("J1", "click"), bound("J2", "click"), bound("J2", "see")],
+            [&button("Apply"), &button("Apply"), &button("Save")]
+        );
+    }
+}

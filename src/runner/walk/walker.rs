@@ -1,0 +1,252 @@
+//! One Journey, step by step.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::time::Instant;
+
+use super::browser::{Browser, Fault, frame_of};
+use super::{Job, Remark, Walked};
+use crate::emit::value::Context as Code;
+use crate::emit::{self, statement};
+use crate::heal::Suspicions;
+use crate::ir::{Action, Callee, Flow, Locator, Plan, Primitive, Session, Step, Variable};
+use crate::locate::find::Search;
+use crate::locate::page::Page;
+use crate::locate::propose::Proposer;
+use crate::locate::{Catalog, ElementId, Values, resolve, slots};
+use crate::runner::evidence::clean;
+use crate::runner::{Context, Secrets};
+use crate::source::{Severity, code};
+use crate::ts::{Expr, Stmt};
+
+pub struct Walker<'a> {
+    pub context: &'a Context<'a>,
+    pub job: &'a Job<'a>,
+    pub plan: &'a Plan,
+    pub browser: Browser,
+    pub values: Values,
+    /// The catalog with all that this walk has learnt so far.
+    pub catalog: Catalog,
+    pub walked: Walked,
+    /// Entries whose locator has found its element in this walk, and so must not change under it.
+    pub proven: BTreeSet<ElementId>,
+    /// What the Journey has typed so far. An element of such a name is data.
+    pub typed: Vec<String>,
+    suspicions: Suspicions<'a>,
+    secrets: Secrets,
+}
+
+/// Why a walk ends early.
+pub enum Stop {
+    At(Box<Remark>),
+    Fault(Fault),
+}
+
+impl From<Fault> for Stop {
+    fn from(fault: Fault) -> Self {
+        Self::Fault(fault)
+    }
+}
+
+pub fn stop(code: &'static code::Code, step: &Step, message: String, help: String) -> Stop {
+    Stop::At(Box::new(Remark { code, severity: Severity::Error, origin: step.origin.clone(), message, help }))
+}
+
+impl<'a> Walker<'a> {
+    pub fn new(context: &'a Context, job: &'a Job, plan: &'a Plan, browser: Browser, run_id: String) -> Self {
+        let secrets = context.secrets();
+        let mut values = Values {
+            known: BTreeMap::from([(Variable::RunId, run_id)]),
+            secrets: secrets.values(),
+            ..Values::default()
+        };
+        become_actor(&mut values, &plan.actor, context);
+        for (column, cell) in plan.rows.iter().take(1).flat_map(|row| &row.values) {
+            let value = values.expand(cell);
+            values.known.insert(Variable::Data(column.clone()), value);
+        }
+        let walked = Walked { id: plan.id.clone(), ..Walked::default() };
+        let (catalog, suspicions) = (job.catalog.clone(), Suspicions::default());
+        Self {
+            context,
+            job,
+            plan,
+            browser,
+            values,
+            catalog,
+            walked,
+            proven: BTreeSet::new(),
+            typed: Vec::new(),
+            suspicions,
+            secrets,
+        }
+    }
+
+    pub fn walk(mut self) -> Walked {
+        let plan = self.plan;
+        let main = self.log_in_first().and_then(|()| self.criteria());
+        let cleanup = self.steps(&plan.id, &plan.cleanup.iter().collect::<Vec<_>>());
+        self.walked.stop = match (main, cleanup) {
+            (Err(remark), _) => Some(*remark),
+            (_, Err(remark)) if plan.cleanup_required => Some(*remark),
+            (_, Err(remark)) => {
+                self.walked.warnings.push(Remark { severity: Severity::Warning, ..*remark });
+                None
+            }
+            _ => None,
+        };
+        if self.walked.stop.is_none() && self.job.healing.is_none() {
+            let found = self.suspicions.finish();
+            self.walked.warnings.extend(found.into_iter().map(|(origin, message, help)| Remark {
+                code: code::WEAK_CHECK,
+                severity: Severity::Warning,
+                origin,
+                message,
+                help,
+            }));
+        }
+        for remark in self.walked.warnings.iter_mut().chain(&mut self.walked.stop) {
+            let run_id = &self.values.known[&Variable::RunId];
+            for text in [&mut remark.message, &mut remark.help] {
+                *text = self.secrets.scrub(text).replace(run_id, "{{runId}}");
+            }
+        }
+        self.walked
+    }
+
+    fn log_in_first(&mut self) -> Result<(), Box<Remark>> {
+        match self.plan.session {
+            Session::Saved(_) => self.flow(Flow::LOGIN),
+            _ => Ok(()),
+        }
+    }
+
+    fn criteria(&mut self) -> Result<(), Box<Remark>> {
+        let plan = self.plan;
+        let mut listeners =
+            statement::listeners(plan.sections.iter().flat_map(|section| &section.steps), Code::Test).into_iter();
+        for section in &plan.sections {
+            self.suspicions.begin(section);
+            for (step, listeners) in section.steps.iter().zip(&mut listeners) {
+                self.step(&plan.id, step, listeners)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn flow(&mut self, name: &str) -> Result<(), Box<Remark>> {
+        let Some((name, flow)) = self.job.flows.get_key_value(name) else { return Ok(()) };
+        self.steps(name, &flow.steps.iter().collect::<Vec<_>>())
+    }
+
+    fn steps(&mut self, owner: &str, steps: &[&'a Step]) -> Result<(), Box<Remark>> {
+        let listeners = statement::listeners(steps.iter().copied(), Code::Test);
+        steps.iter().zip(listeners).try_for_each(|(step, listeners)| self.step(owner, step, listeners))
+    }
+
+    fn step(&mut self, owner: &str, step: &'a Step, listeners: Vec<Stmt>) -> Result<(), Box<Remark>> {
+        self.context.session.progress.detail(&format!("{} {}", self.plan.id, step.origin.sentence));
+        self.perform(owner, step, listeners).map_err(|stop| match stop {
+            Stop::At(remark) => remark,
+            Stop::Fault(fault) => Box::new(self.failure(step, fault)),
+        })
+    }
+
+    fn perform(&mut self, owner: &str, step: &'a Step, mut statements: Vec<Stmt>) -> Result<(), Stop> {
+        let began = Instant::now();
+        if self.job.healing.is_none() && self.suspicions.wants_page_before(step) && slots(step).is_empty() {
+            self.look(&Locator::default(), false)?;
+        }
+        let busy = match self.job.healing {
+            Some(_) => self.browser.settle(false)?,
+            None => String::new(),
+        };
+        let settling = began.elapsed();
+        for slot in slots(step) {
+            match self.job.healing {
+                Some(healing) => self.heal(owner, step, &slot, healing)?,
+                None => self.ground(owner, step, &slot)?,
+            }
+        }
+        self.suspicions.note(step, &self.values);
+        let timing = self.catalog.timing(owner, &step.key);
+        statements.extend(timing.settle.then(statement::settle));
+        match &step.callee {
+            Some(Callee::Flow { name, actor }) => return self.call(name, actor.as_deref(), step, &statements),
+            Some(Callee::HandWritten { .. }) => statements.push(emit::call_hand_written(step, Code::Test)),
+            Some(Callee::StoredSession) if matches!(self.plan.session, Session::Saved(_)) => {}
+            Some(Callee::StoredSession) => statements.push(emit::resume(&self.plan.session)),
+            None => {
+                let timeout = statement::stated_timeout(&step.primitive).max(timing.timeout).or(self.patience(step));
+                let resolved = resolve(owner, step, &self.catalog, self.job.config);
+                statements.extend(emit::inline(step, &resolved, timeout, Code::Test));
+            }
+        }
+        self.browser.run(&statements, &self.values)?;
+        if let Primitive::Act { action: Action::Fill(text), .. } = &step.primitive {
+            self.typed.push(self.values.expand(text));
+        }
+        self.note_timing(owner, step, &busy, settling, began.elapsed());
+        Ok(())
+    }
+
+    fn call(&mut self, flow: &str, actor: Option<&str>, step: &Step, before: &[Stmt]) -> Result<(), Stop> {
+        let outer = self.values.clone();
+        let as_actor = |name: &str| Stmt::Expr(Expr::word("actAs").call([Expr::str(name)]));
+        self.browser.run(&[before, &Vec::from_iter(actor.map(as_actor))].concat(), &outer)?;
+        if let Primitive::CallModule { args, .. } = &step.primitive {
+            let params = self.job.flows[flow].params.iter().map(|name| Variable::Data(name.clone()));
+            self.values.known.extend(params.zip(args.iter().map(|text| outer.expand(text))));
+        }
+        if let Some(actor) = actor {
+            become_actor(&mut self.values, actor, self.context);
+        }
+        let result = self.flow(flow);
+        self.values = outer;
+        result.map_err(Stop::At)?;
+        Ok(self.browser.run(&Vec::from_iter(actor.map(|_| as_actor(&self.plan.actor))), &self.values)?)
+    }
+
+    /// Lists a document once it has come to rest. One that is just being replaced lists as empty.
+    pub fn look(&mut self, frame: &Locator, thorough: bool) -> Result<Page, Fault> {
+        self.browser.settle(thorough)?;
+        let page = match self.browser.observe(&frame_of(frame), &self.values) {
+            Err(Fault::Threw(_)) => Page::default(),
+            other => other?,
+        };
+        self.suspicions.see(&page, frame.0.is_empty(), &self.job.config.journeys.glossary.label_aliases, &self.values);
+        Ok(page)
+    }
+
+    pub fn search<'p>(&self, page: &'p Page, values: &'p Values) -> Search<'p>
+    where
+        'a: 'p,
+    {
+        Search { page, values, aliases: &self.job.config.journeys.glossary.label_aliases }
+    }
+
+    pub fn proposer<'p>(&self, page: &'p Page, values: &'p Values) -> Proposer<'p>
+    where
+        'a: 'p,
+    {
+        Proposer { page, values, prefer: &self.job.config.settings.selector_policy.prefer }
+    }
+
+    fn failure(&mut self, step: &Step, fault: Fault) -> Remark {
+        let text = match fault {
+            Fault::Threw(text) => clean(&text, &self.secrets),
+            Fault::Gone => "the browser closed".to_owned(),
+        };
+        let page = self.browser.observe(&Locator::default(), &self.values).unwrap_or_default();
+        let (code, message, help) = super::failure::explain(step, &text, &page, &self.values);
+        Remark { code, severity: Severity::Error, origin: step.origin.clone(), message, help }
+    }
+}
+
+fn become_actor(values: &mut Values, actor: &str, context: &Context) {
+    let prefix = format!("ARTK_ACTOR_{}_", Values::variable_name(actor));
+    values.actor = context
+        .env
+        .iter()
+        .filter_map(|(name, value)| Some((name.strip_prefix(&prefix)?.to_owned(), value.clone())))
+        .collect();
+}

@@ -1,0 +1,303 @@
+//! The bounded loop for one Journey: what to try next, and what to tell the user.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::log::{self, HealLog};
+use super::trial::{Patch, Trial};
+use crate::heal::{Change, Fix, Repair};
+use crate::host::Session;
+use crate::ir::Plan;
+use crate::lint;
+use crate::locate::fingerprint::Fingerprints;
+use crate::locate::slots;
+use crate::runner::walk::{Healing, Remark};
+use crate::source::{Diagnostic, SourceFile, code};
+use crate::verdict::{FailureClass, NextStep, Verdict};
+use crate::workflow::groundwork::{Plans, Site};
+use crate::workflow::project::{JourneySet, Project, Selection};
+use crate::workflow::verify::Proof;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Aim {
+    Repair,
+    /// Only waits, for code that has just been generated.
+    Steady,
+}
+
+pub struct Healer<'a> {
+    pub project: &'a Project,
+    pub session: &'a Session,
+    pub proof: &'a Proof<'a>,
+    pub aim: Aim,
+    pub attempts: u32,
+    pub dry_run: bool,
+}
+
+#[derive(Default)]
+pub struct Healed {
+    pub diagnostics: Vec<Diagnostic>,
+    /// The reruns of the other Journeys that a kept repair touches.
+    pub sharers: Vec<Verdict>,
+    /// The Journey could not be walked to its end even with all the time that it wanted.
+    pub walk_failed: bool,
+}
+
+/// What the loop has so far.
+struct State<'a> {
+    set: JourneySet,
+    plans: Plans,
+    healable: BTreeSet<(String, String)>,
+    trial: Trial<'a>,
+    repairs: Vec<Repair>,
+    fingerprints: BTreeMap<String, Fingerprints>,
+    log: Vec<log::Attempt>,
+    stop: Option<Remark>,
+}
+
+enum Ending {
+    Kept(Box<Verdict>, Vec<Verdict>),
+    Proposed,
+    Refused(String),
+    Exhausted(String),
+}
+
+impl Healer<'_> {
+    pub fn heal(&self, verdict: &mut Verdict) -> Result<Healed, Diagnostic> {
+        let Self { project, session, .. } = *self;
+        let set = project.journeys(&Selection::default(), session)?;
+        let plans = Plans::of(project, &set, &project.catalog()?)?;
+        let steps = plans.by_id.values().flat_map(|plan| plan.steps_with_flows(&plans.flows));
+        let bindings = steps.flat_map(|(owner, step)| slots(step).into_iter().map(move |slot| (owner, slot)));
+        let healable = bindings
+            .filter(|(_, slot)| slot.purpose.may_heal())
+            .map(|(owner, slot)| (owner.to_owned(), slot.key))
+            .collect();
+        let (trial, fingerprints) = (Trial::new(project, session), BTreeMap::new());
+        let mut state =
+            State { set, plans, healable, trial, repairs: Vec::new(), fingerprints, log: Vec::new(), stop: None };
+
+        let ending = self.try_repairs(&mut state, verdict);
+        if !matches!(ending, Ok(Ending::Kept(..))) {
+            state.trial.roll_back()?;
+        }
+        self.conclude(state, ending?, verdict)
+    }
+
+    fn try_repairs(&self, state: &mut State, first: &Verdict) -> Result<Ending, Diagnostic> {
+        let Some(plan) = state.plans.by_id.get(&first.journey_id).cloned() else {
+            return Ok(Ending::Refused("the Journey has changed since it ran".into()));
+        };
+        if !self.project.config.settings.heal.enabled {
+            return Ok(Ending::Refused("healing is switched off by `heal.enabled`".into()));
+        }
+        let mut latest = first.clone();
+        for number in 1..=self.attempts {
+            self.session.progress.stage(&format!("Looking for a safe repair of {} (attempt {number})", plan.id));
+            state.log.push(attempt_after(number, &latest));
+            let patch = match self.propose(state, &plan, &latest)? {
+                Ok(patch) => patch,
+                Err(reason) => return Ok(Ending::Refused(reason)),
+            };
+            let fixes = self.describe(&patch, &state.set);
+            let written = state.trial.apply(&plan, &patch, &state.plans, &state.healable, self.dry_run)?;
+            let entry = &mut state.log[number as usize - 1];
+            entry.fixes = fixes;
+            match written {
+                Ok(changes) => entry.changes = changes,
+                Err(reason) => return Ok(Ending::Refused(reason)),
+            }
+            // One lucky run must not pass for a cure of a race.
+            let is_timing = patch.repairs.iter().all(|repair| !matches!(repair.change, Change::Locator { .. }));
+            state.repairs.extend(patch.repairs);
+            if self.dry_run {
+                return Ok(Ending::Proposed);
+            }
+            let proof = Proof { repeats: self.proof.repeats.max(if is_timing { 2 } else { 1 }), ..self.proof.clone() };
+            latest = state.trial.rerun(&plan.id, &proof)?;
+            if latest.passed() {
+                return Ok(match state.trial.rerun_sharers(&plan.id, &state.plans, self.proof)? {
+                    Ok(sharers) => Ending::Kept(Box::new(latest), sharers),
+                    Err(reason) => Ending::Exhausted(reason),
+                });
+            }
+            (entry.result, entry.reason) = ("fail".into(), latest.reason.clone());
+        }
+        let last =
+            latest.reason.filter(|_| self.attempts > 0).map(|reason| format!("; the last rerun failed: {reason}"));
+        Ok(Ending::Exhausted(format!("all {} attempts are used{}", self.attempts, last.unwrap_or_default())))
+    }
+
+    /// The next thing to try, or why there is none.
+    fn propose(&self, state: &mut State, plan: &Plan, verdict: &Verdict) -> Result<Result<Patch, String>, Diagnostic> {
+        let Self { project, session, .. } = *self;
+        let settings = &project.config.settings.heal;
+        let edits = if self.aim == Aim::Repair { self.mend_hand_written(plan)? } else { Vec::new() };
+        let class = verdict.failure.as_ref().map(|failure| failure.class);
+        if !edits.is_empty() && class != Some(FailureClass::Selector) {
+            return Ok(Ok(Patch { repairs: Vec::new(), edits }));
+        }
+        let healing = Healing {
+            neighbours: &project.neighbours(),
+            healable: &state.healable,
+            may_relocate: self.aim == Aim::Repair && Fix::OF_LOCATORS.iter().any(|fix| fix.is_allowed(settings)),
+            longest_wait_ms: [Fix::Timeout, Fix::ToastWait]
+                .iter()
+                .any(|fix| fix.is_allowed(settings))
+                .then_some(settings.max_timeout),
+            any_race: self.aim == Aim::Steady,
+        };
+        let site = Site { project, session, base_url: self.proof.base_url.as_deref(), headed: self.proof.headed };
+        let walked = site.walk(&state.plans, &[plan], &project.catalog()?, Some(healing))?.pop().unwrap_or_default();
+        if let Some(stop) = walked.stop {
+            let reason = stop.message.clone();
+            state.stop = Some(stop);
+            return Ok(Err(reason));
+        }
+        let repairs = if walked.repairs.is_empty() { walked.races } else { walked.repairs };
+        if let Some(forbidden) = repairs.iter().find(|repair| !repair.fix().is_allowed(settings)) {
+            return Ok(Err(format!("it needs the fix `{}`, which the heal settings do not allow", forbidden.label())));
+        }
+        if repairs.is_empty() && edits.is_empty() {
+            return Ok(Err("it passed when walked step by step, with nothing to repair, so it may be flaky".into()));
+        }
+        for (owner, new) in walked.fingerprints {
+            state.fingerprints.entry(owner).or_default().absorb(new);
+        }
+        Ok(Ok(Patch { repairs, edits }))
+    }
+
+    /// The safe lint fixes, in the hand-written code that the Journey's spec reaches.
+    fn mend_hand_written(&self, plan: &Plan) -> Result<Vec<(Fix, SourceFile)>, Diagnostic> {
+        let project = self.project;
+        let settings = &project.config.settings;
+        let spec = project.registry()?.journeys.get(&plan.id).map(|record| record.spec.clone());
+        let read = |file: &str| project.source(file).ok().flatten();
+        let suite = lint::Suite::load(&Vec::from_iter(spec.as_deref().and_then(read)), &|file| {
+            read(file).map(|file| file.text)
+        });
+        let mut files: Vec<SourceFile> = suite.sources().filter(|file| !file.path.starts_with("..")).cloned().collect();
+        let mut edits = Vec::new();
+        for (fix, rule) in
+            [(Fix::MissingAwait, "missing-playwright-await"), (Fix::WebFirst, "prefer-web-first-assertions")]
+        {
+            for fixed in fix
+                .is_allowed(&settings.heal)
+                .then(|| lint::fix(&files, &settings.validation, &[rule]))
+                .into_iter()
+                .flatten()
+            {
+                files.iter_mut().filter(|file| file.path == fixed.path).for_each(|file| *file = fixed.clone());
+                edits.push((fix, fixed));
+            }
+        }
+        Ok(edits)
+    }
+
+    fn describe(&self, patch: &Patch, set: &JourneySet) -> Vec<log::Fix> {
+        let of_repair = |repair: &Repair| {
+            let (before, after) = repair.before_and_after();
+            log::Fix {
+                fix: repair.label().to_owned(),
+                line: Some(self.project.source_of(set, &repair.origin).line_of(repair.origin.span.start) as u32),
+                sentence: Some(repair.origin.sentence.clone()),
+                before: Some(before),
+                after: Some(after),
+                reasons: repair.reasons.clone(),
+            }
+        };
+        let of_edit = |(fix, file): &(Fix, SourceFile)| log::Fix {
+            fix: fix.name().to_owned(),
+            reasons: vec![format!("a safe lint fix in {}", file.path)],
+            ..log::Fix::default()
+        };
+        patch.repairs.iter().map(of_repair).chain(patch.edits.iter().map(of_edit)).collect()
+    }
+
+    fn conclude(&self, mut state: State, ending: Ending, verdict: &mut Verdict) -> Result<Healed, Diagnostic> {
+        let project = self.project;
+        let id = verdict.journey_id.clone();
+        let mut healed = Healed { walk_failed: state.stop.is_some(), ..Healed::default() };
+        let (status, result, reason) = match &ending {
+            Ending::Kept(..) => ("healed", "pass", None),
+            Ending::Proposed => ("proposed", "proposed", None),
+            Ending::Refused(reason) => ("refused", "refused", Some(reason.clone())),
+            Ending::Exhausted(reason) => ("exhausted", "fail", Some(reason.clone())),
+        };
+        if let Some(last) = state.log.last_mut() {
+            (last.result, last.reason) = (result.to_owned(), reason.clone());
+        }
+        if reason.is_none() {
+            healed.diagnostics = self.announce(&state, &id);
+        }
+        let log = HealLog::store(project, &id, status, std::mem::take(&mut state.log))?;
+        if let Ending::Kept(rerun, sharers) = ending {
+            let _lock = project.lock()?;
+            project.store_fingerprints(state.fingerprints, &project.catalog()?)?;
+            (*verdict, healed.sharers) = (Verdict { healed: true, ..*rerun }, sharers);
+        } else if let Some(reason) = reason {
+            let is_gone = state
+                .stop
+                .as_ref()
+                .is_some_and(|stop| stop.code == code::HEAL_EXHAUSTED && stop.message.contains(" gone"));
+            let advice = match is_gone {
+                true => "this is likely a regression: file a bug, or rework the Journey if the change is meant",
+                false => "if the change is meant, rework the Journey; if not, file a bug",
+            };
+            let found = Diagnostic::error(code::HEAL_EXHAUSTED, format!("{id} was not healed: {reason}"));
+            let found = found.help(format!("{advice}\nno file was changed; the attempts are in {log}"));
+            healed.diagnostics.push(match &state.stop {
+                Some(stop) => found.at(project.source_of(&state.set, &stop.origin), stop.origin.span),
+                None => found.in_file(&verdict.file),
+            });
+            if let Some(failure) =
+                verdict.failure.as_mut().filter(|failure| failure.next == NextStep::Heal && self.aim == Aim::Repair)
+            {
+                failure.next = if is_gone { NextStep::FileBug } else { NextStep::ReworkJourney };
+            }
+        }
+        Ok(healed)
+    }
+
+    fn announce(&self, state: &State, id: &str) -> Vec<Diagnostic> {
+        let verb = if self.dry_run { "could be healed" } else { "was healed" };
+        let mut found = Vec::new();
+        for repair in &state.repairs {
+            let at =
+                |found: Diagnostic| found.at(self.project.source_of(&state.set, &repair.origin), repair.origin.span);
+            let (before, after) = repair.before_and_after();
+            let one_line = |code: &str| code.lines().map(str::trim).collect::<Vec<_>>().join(" ").replace(") .", ").");
+            let help = format!(
+                "before: {}\nafter:  {}\nsince {}",
+                one_line(&before),
+                one_line(&after),
+                repair.reasons.join("; ")
+            );
+            found.push(at(Diagnostic::info(code::HEALED, format!("{id} {verb} by `{}`", repair.label())).help(help)));
+            if let Change::Locator { renamed: Some((old, new)), .. } = &repair.change {
+                let stale = Diagnostic::warning(code::STALE_WORDING, format!("\"{old}\" is now \"{new}\""));
+                found.push(at(
+                    stale.help("the Journey still has the old words; update them when you agree with the change")
+                ));
+            }
+        }
+        let edits = state.log.iter().flat_map(|attempt| &attempt.fixes).filter(|fix| fix.line.is_none());
+        found.extend(edits.map(|fix| {
+            Diagnostic::info(code::HEALED, format!("{id} {verb} by `{}`", fix.fix)).help(fix.reasons.join("; "))
+        }));
+        found
+    }
+}
+
+fn attempt_after(number: u32, verdict: &Verdict) -> log::Attempt {
+    let failure = verdict.failure.as_ref();
+    log::Attempt {
+        attempt: number,
+        failure_type: failure.map(|failure| failure.class.label().to_owned()),
+        evidence: failure
+            .into_iter()
+            .flat_map(|failure| &failure.evidence.artifacts)
+            .map(|kept| kept.path.clone())
+            .collect(),
+        ..log::Attempt::default()
+    }
+}
