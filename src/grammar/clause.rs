@@ -8,7 +8,7 @@ use super::phrases::{GRAMMAR, Phrase};
 use super::slots::{Mood, Slots};
 use super::target::{self, Elements};
 use super::token::Token;
-use super::{glossary, scope};
+use super::{glossary, names, scope};
 use crate::ir::{Primitive, Target};
 
 /// One way to read a clause.
@@ -38,6 +38,7 @@ struct Lead {
     is_glued: bool,
     /// "Verify that" allows only checks.
     checks_only: bool,
+    timeout_ms: Option<u32>,
 }
 
 /// Where the phrase may end, and what the words after it said.
@@ -54,7 +55,7 @@ impl Reader<'_> {
         let mut readings = Vec::new();
         self.read(
             tokens,
-            Lead { length: 0, mood, has_subject: false, is_glued: false, checks_only: false },
+            Lead { length: 0, mood, has_subject: false, is_glued: false, checks_only: false, timeout_ms: None },
             true,
             &mut readings,
         );
@@ -68,15 +69,36 @@ impl Reader<'_> {
             for tail in tails.iter().filter(|tail| tail.start > lead.length) {
                 self.match_phrases(&tokens[lead.length..tail.start], &candidates, lead, *tail, readings);
             }
+            if may_have_scope && !lead.checks_only {
+                self.read_after_goal(&tokens[lead.length..], lead, readings);
+            }
             if may_have_scope && !lead.has_subject {
                 self.read_after_scope(&tokens[lead.length..], lead, readings);
             }
         }
     }
 
+    /// `Agree to the terms by ticking "I agree"`, and `To save it, click OK`.
+    fn read_after_goal(&self, tokens: &[Token], lead: Lead, readings: &mut Vec<Reading>) {
+        let by =
+            tokens.windows(2).position(|pair| pair[0].is("by") && pair[1].is_word() && pair[1].text.ends_with("ing"));
+        let (goal, end) = match (by, tokens.iter().position(|token| token.is(","))) {
+            (Some(by), _) => (&tokens[..by], by),
+            (None, Some(comma)) if tokens[0].is("to") => (&tokens[1..comma], comma),
+            _ => return,
+        };
+        if is_purpose(goal) {
+            let first = readings.len();
+            self.read(&tokens[end + 1..], Lead { is_glued: false, ..lead }, false, readings);
+            readings[first..].iter_mut().for_each(|reading| reading.cost += 2 * goal.len());
+        }
+    }
+
     /// `In the dialog, click OK`, with or without the comma.
     fn read_after_scope(&self, tokens: &[Token], lead: Lead, readings: &mut Vec<Reading>) {
-        if target::preposition(tokens).is_none() {
+        if tokens.iter().filter(|token| token.is(",")).count() > target::DEEPEST_SCOPE
+            || target::preposition(tokens).is_none()
+        {
             return;
         }
         for end in 2..tokens.len() {
@@ -86,10 +108,12 @@ impl Reader<'_> {
             }
             let Some(scope) = self.elements.scope(&tokens[..end]) else { continue };
             let first = readings.len();
-            self.read(&tokens[end + usize::from(has_comma)..], lead, false, readings);
+            let rest = &tokens[end + usize::from(has_comma)..];
+            self.read(rest, lead, has_comma, readings);
             for reading in &mut readings[first..] {
-                reading.cost += cost(&tokens[1..end]);
-                reading.scope = Some(scope.clone());
+                reading.cost += cost(&tokens[..end]);
+                reading.scope =
+                    reading.scope.take().and_then(|inner| scope::place(inner, scope.clone())).or(Some(scope.clone()));
             }
         }
     }
@@ -107,9 +131,10 @@ impl Reader<'_> {
                 () => outer.mood,
             };
             let checks_only = outer.checks_only || has("verify") || has("wait");
+            let Some((_, timeout_ms)) = read_remark(tokens, captures) else { return };
             let is_glued =
                 has("who") || has("glued") && !checks_only && !tokens.get(length).is_some_and(|next| next.is("the"));
-            let lead = Lead { length, mood, has_subject: has("who"), is_glued, checks_only };
+            let lead = Lead { length, mood, has_subject: has("who"), is_glued, checks_only, timeout_ms };
             if !leads.contains(&lead) {
                 leads.push(lead);
             }
@@ -121,13 +146,13 @@ impl Reader<'_> {
         let mut tails = vec![Tail { start: tokens.len(), cost: 0, timeout_ms: None }];
         for start in (1..tokens.len()).rev().filter(|&start| !tokens[start].capital) {
             // "Try again" is a name.
-            if tokens[start].is("again") && target::is_name(&tokens[start - 1..=start], false) {
+            if tokens[start].is("again") && names::is_name(&tokens[start - 1..=start], false) {
                 continue;
             }
             let mut found: Option<Tail> = None;
             GRAMMAR.tail.prefixes(&tokens[start..], self.fuel, |length, captures| {
                 let Some(next) = tails.iter().find(|tail| tail.start == start + length) else { return };
-                if let Some((cost, timeout_ms)) = read_tail(&tokens[start..], captures) {
+                if let Some((cost, timeout_ms)) = read_remark(&tokens[start..], captures) {
                     let tail = Tail { start, cost: cost + next.cost, timeout_ms: timeout_ms.or(next.timeout_ms) };
                     found = Some(found.filter(|known| known.cost <= tail.cost).unwrap_or(tail));
                 }
@@ -151,8 +176,8 @@ impl Reader<'_> {
             if (lead.checks_only || is_description) && !primitives.iter().all(is_passive) {
                 return;
             }
-            if tail.timeout_ms.is_some() {
-                primitives.iter_mut().for_each(|primitive| set_timeout(primitive, tail.timeout_ms));
+            if let Some(limit) = tail.timeout_ms.or(lead.timeout_ms) {
+                primitives.iter_mut().for_each(|primitive| set_timeout(primitive, Some(limit)));
             }
             readings.push(Reading { primitives, cost: cost + tail.cost, scope: None, phrase });
         };
@@ -192,8 +217,8 @@ fn is_passive(primitive: &Primitive) -> bool {
         )
 }
 
-/// The cost of one trailing remark, and the time limit that it sets.
-fn read_tail(tokens: &[Token], captures: &[Capture]) -> Option<(usize, Option<u32>)> {
+/// The cost of one remark, and the time limit that it sets.
+fn read_remark(tokens: &[Token], captures: &[Capture]) -> Option<(usize, Option<u32>)> {
     let slot = |slot: &str| captures.iter().find(|(name, _)| *name == slot).map(|(_, range)| &tokens[range.clone()]);
     if let Some(purpose) = slot("purpose") {
         // Dearer than a slot, so that "Add to cart" stays a name.
@@ -213,14 +238,13 @@ fn is_purpose(words: &[Token]) -> bool {
         word.has(AUXILIARY | CONDITION | CONJUNCTION | GESTURE | PREDICATE)
             || word.is_any(&[",", ";", ">", "-", ":", "sure", "that"])
     };
-    let gives_text = words[0].is_any(&[
+    let Some((verb, rest)) = words.split_first() else { return false };
+    let is_verb = verb.has(VERB) && !verb.capital;
+    let gives_text = verb.is_any(&[
         "see", "confirm", "show", "display", "reveal", "enter", "select", "choose", "set", "change", "upload",
         "search", "rename",
     ]);
-    words[0].has(VERB)
-        && !words[0].capital
-        && !words[1..].iter().any(hides_more)
-        && !(gives_text && words.iter().any(Token::is_quoted))
+    is_verb && !rest.iter().any(hides_more) && !(gives_text && words.iter().any(Token::is_quoted))
 }
 
 fn set_timeout(primitive: &mut Primitive, limit: Option<u32>) {

@@ -34,6 +34,12 @@ pub const LOOK: Class = 1 << 12;
 pub const POSITION: Class = 1 << 13;
 pub const ORDINAL: Class = 1 << 14;
 
+/// What a browser does not show.
+pub const OFF_PAGE: Class = 1 << 15;
+
+/// Adjectives that may be a name ("the active filter"), but beside a name are a claim.
+pub const TRAIT: Class = 1 << 16;
+
 const ORDINALS: &str = "first second third fourth fifth sixth seventh eighth ninth tenth";
 const NUMBERS: &str = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen \
     sixteen seventeen eighteen nineteen twenty";
@@ -46,7 +52,7 @@ const CLASSES: &[(Class, &str)] = &[
          correct incorrect wrong proper appropriate relevant corresponding respective desired expected random \
          arbitrary existing specific certain particular given above-mentioned aforementioned necessary suitable \
          something anything everything nothing anywhere somewhere everywhere outside one ones these those etc \
-         newly previously whichever whatever only two three four five",
+         newly previously whichever whatever only",
     ),
     (AUXILIARY, "is are am was were be been being has have had does do did should shall must will would can could"),
     (NEGATION, "not no never neither nor without except none nobody"),
@@ -73,7 +79,7 @@ const CLASSES: &[(Class, &str)] = &[
     ),
     (
         VERB,
-        "accept access acknowledge activate add adjust advance apply approve archive assign attach authenticate \
+        "accept access acknowledge activate add adjust advance agree apply approve archive assign attach authenticate \
          begin bring browse buy cancel change choose clear clone close collapse commit complete compose configure \
          confirm connect continue copy create deactivate delete deploy deselect disable discard dismiss display \
          download duplicate edit empty enable end enter execute exit expand export fetch filter find finish flag \
@@ -89,7 +95,8 @@ const CLASSES: &[(Class, &str)] = &[
         "appear appears appeared reappear reappears disappear disappears disappeared vanish vanishes shows shown \
          showing displays displayed displaying contains contain containing includes including says saying reads \
          holds exists exist remains remain stays becomes become opens closes sees visible invisible gone listed \
-         works happens occurs matches equals loads fails succeeds gets goes named called labelled labeled titled",
+         works happens occurs matches equals loads fails succeeds gets goes having matching \
+         named called labelled labeled titled",
     ),
     (
         STATE,
@@ -105,6 +112,8 @@ const CLASSES: &[(Class, &str)] = &[
         "top bottom left right upper lower middle centre center top-left top-right bottom-left bottom-right \
         upper-left upper-right lower-left lower-right left-hand right-hand far very",
     ),
+    (OFF_PAGE, "response request database db cookie cookies payload server backend clipboard storage output logs"),
+    (TRAIT, "active inactive available unavailable unread done open pending missing absent read-only blank stale"),
     (ORDINAL, ORDINALS),
     (ORDINAL, "last final topmost"),
 ];
@@ -138,7 +147,11 @@ pub struct Noun {
 
 /// The sort, the role that is stated, and the nouns.
 pub const NOUNS: &[(Sort, Option<&str>, &str)] = &[
-    (Sort::Control, Some("button"), "button,btn,icon button,push button,toggle button,action button,cta"),
+    (
+        Sort::Control,
+        Some("button"),
+        "button,btn,icon button,push button,toggle button,action button,cta,button label,button text",
+    ),
     (Sort::Control, Some("link"), "link,hyperlink,text link,nav link,navigation link,menu link"),
     (Sort::Control, Some("tab"), "tab"),
     (Sort::Control, Some("menuitem"), "menu item,menuitem,menu entry,menu option"),
@@ -179,7 +192,7 @@ pub const NOUNS: &[(Sort, Option<&str>, &str)] = &[
         Sort::Region,
         Some("dialog"),
         "dialog,dialogue,modal,dialog box,dialog window,modal dialog,modal window,popup,pop-up,pop up,popup window,\
-         pop-up window,lightbox",
+         pop-up window,lightbox,dialog title,modal title,dialog text,dialog message",
     ),
     (Sort::Region, Some("frame"), "frame,iframe"),
     (Sort::Region, Some("form"), "form"),

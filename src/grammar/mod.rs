@@ -11,6 +11,7 @@ mod glossary;
 mod hint;
 mod key;
 mod lexicon;
+mod names;
 mod pattern;
 mod phrases;
 mod refusal;

@@ -42,9 +42,20 @@ pub fn blocked(source: &str, failure: Failure) -> Primitive {
         Failure::Unread(_) => unread(source, clause),
     };
     // The author's own texts go into the rewrite, unless they would break it.
-    let quoted: Vec<&str> = clause.iter().filter(|token| token.is_quoted()).map(|token| &*token.text).collect();
+    let mut quoted: Vec<&str> = clause.iter().filter(|token| token.is_quoted()).map(|token| &*token.text).collect();
+    let label = unquoted_label(&tokens).filter(|_| quoted.is_empty());
+    let template = if label.is_some() { r#"Click "{0:Save}""# } else { template };
+    quoted.extend(label.as_deref());
     let own = Some(fill_in(template, &quoted)).filter(|own| sentence::read(own, &Context::default()).is_ok());
     Primitive::Blocked { reason, rewrite: Some(own.unwrap_or_else(|| fill_in(template, &[]))) }
+}
+
+/// The name in `Click Save and continue`, which needs its quotes.
+fn unquoted_label(tokens: &[Token]) -> Option<String> {
+    let [verb, name @ ..] = tokens else { return None };
+    let is_label =
+        name.first()?.capital && name.len() <= 6 && name.iter().all(|word| word.is_word() && !word.has(CONDITION));
+    (is_form(verb, &["click"]) && is_label).then(|| token::join(name))
 }
 
 fn unread(source: &str, clause: &[Token]) -> (String, &'static str) {
@@ -114,7 +125,7 @@ fn is_form(token: &Token, verbs: &[&str]) -> bool {
 fn template(clause: &[Token]) -> &'static str {
     let check = if clause.iter().any(|token| token.has(NEGATION)) { NOT_SEE } else { SEE };
     let by_verb = |token: &Token| {
-        let verbs: [(&[&str], _); 9] = [
+        let verbs: [(&[&str], _); 10] = [
             (&["click", "press", "tap", "hit"], CLICK),
             (&["type", "enter", "input", "write", "provide"], FILL),
             (&["fill", "set", "change"], FILL_WITH),
@@ -123,6 +134,7 @@ fn template(clause: &[Token]) -> &'static str {
             (&["upload", "attach"], UPLOAD),
             (&["go", "navigate", "visit"], GO),
             (&["wait"], WAIT),
+            (&["search"], r#"Type "{0:some text}" in the search box and press Enter"#),
             (&["see", "verify", "check", "expect", "assert", "observe", "ensure"], check),
         ];
         let found = verbs.iter().find(|(verbs, _)| is_form(token, verbs)).map(|found| found.1);

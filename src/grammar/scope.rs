@@ -32,11 +32,24 @@ pub fn is_position(target: &Target) -> bool {
 
 /// The page or the app: where everything is, and so no scope.
 pub fn is_ambient(target: &Target) -> bool {
-    const NAMES: [&str; 9] = ["ui", "app", "application", "browser", "site", "website", "homepage", "dom", "document"];
+    const NAMES: &[&str] = &[
+        "UI",
+        "DOM",
+        "webUI",
+        "dashboard",
+        "ui",
+        "app",
+        "application",
+        "browser",
+        "site",
+        "website",
+        "homepage",
+        "dom",
+        "document",
+    ];
     let name = target.name.as_ref().and_then(|name| name.as_literal()).unwrap_or_default();
     target.relation == Relation::Inside
-        && (sort(target) == Some(Sort::Page)
-            || !target.quoted && target.noun.is_none() && NAMES.iter().any(|known| known.eq_ignore_ascii_case(name)))
+        && (sort(target) == Some(Sort::Page) || !target.quoted && target.noun.is_none() && NAMES.contains(&name))
 }
 
 /// Puts the target, with the scopes that it has, inside another.

@@ -4,7 +4,7 @@ use super::lexicon::{self, Sort};
 use super::pattern::Capture;
 use super::target::{self, Elements};
 use super::token::{self, Kind, Token};
-use super::{scope, text};
+use super::{names, scope, text};
 use crate::ir::{Check, Primitive, Target, Text};
 
 /// Whether "I am on /home" is a wish or a claim depends on the words before it.
@@ -35,6 +35,11 @@ impl<'s> Slots<'s> {
         self.captures.iter().any(|(captured, _)| *captured == name)
     }
 
+    /// Whether the phrase holds one of these words, unquoted.
+    pub fn says(&self, words: &[&str]) -> bool {
+        self.tokens.iter().any(|token| token.is_any(words))
+    }
+
     pub fn negated(&self) -> bool {
         self.captures.iter().filter(|(name, _)| *name == "not").count() % 2 == 1
     }
@@ -58,11 +63,16 @@ impl<'s> Slots<'s> {
 
     /// An element, which a page is not.
     pub fn target(&self, slot: &str) -> Option<Target> {
-        self.elements.target(self.words(slot)?).filter(|target| !scope::is_ambient(target))
+        self.elements.target(self.words(slot)?).filter(|target| !scope::is_ambient(target) || target.within.is_some())
     }
 
     pub fn targets(&self, slot: &str) -> Option<Vec<Target>> {
         self.elements.targets(self.words(slot)?)
+    }
+
+    /// `**A > B**` is a path through a menu, and no name.
+    pub fn targets_without_path(&self, slot: &str) -> Option<Vec<Target>> {
+        self.targets(slot).filter(|_| self.path(slot, false).is_none())
     }
 
     /// What a statement is about. In `"Save" is visible and enabled`, the second has the subject of the first.
@@ -75,6 +85,24 @@ impl<'s> Slots<'s> {
                 Some(vec![target.clone()])
             }
             _ => None,
+        }
+    }
+
+    /// The subjects, if each of them passes the test.
+    pub fn subjects_that(&self, test: impl Fn(&Target) -> bool) -> Option<Vec<Target>> {
+        self.subjects().filter(|subjects| subjects.iter().all(test))
+    }
+
+    pub fn only_subject(&self) -> Option<Target> {
+        self.subjects().filter(|subjects| subjects.len() == 1)?.pop()
+    }
+
+    /// The target, in the scope that follows the verb: `is shown in the dialog`.
+    pub fn placed(&self, target: Target) -> Option<Target> {
+        match self.words("place") {
+            Some(words) if words[0].is("for") && !words.iter().any(|word| word.is_quoted() || word.capital) => None,
+            Some(words) => scope::place(target, self.elements.scope(words)?),
+            None => Some(target),
         }
     }
 
@@ -110,7 +138,7 @@ impl<'s> Slots<'s> {
             [first, rest @ ..] => {
                 let is_amount = first.has_digit() && rest.len() <= 1 && !rest.iter().any(|unit| unit.is_any(&MEASURES));
                 let is_proper = first.capital && words.iter().all(|word| word.capital || is_data(word));
-                (is_proper || is_amount || words.iter().all(is_data)) && target::is_name(words, false)
+                (is_proper || is_amount || words.iter().all(is_data)) && names::is_name(words, false)
             }
             [] => false,
         };
@@ -127,7 +155,9 @@ impl<'s> Slots<'s> {
     /// A path or an address, known by its shape.
     pub fn url(&self) -> Option<Text> {
         let token = &self.words("url")?[0];
-        let written = token.text.trim_start_matches('<').trim_end_matches('>');
+        let written =
+            token.text.strip_prefix('<').and_then(|link| link.strip_suffix('>')).filter(|link| link.contains("://"));
+        let written = written.unwrap_or(&token.text);
         is_url(written).then(|| self.text(written))
     }
 
@@ -138,7 +168,7 @@ impl<'s> Slots<'s> {
             .split_first()
             .filter(|(first, rest)| first.is_any(&["the", "my", "their"]) && !first.capital && !rest.is_empty())
             .map_or(words, |(_, rest)| rest);
-        let is_noun = |word: &Token| word.is_any(&["page", "screen", "view", "webpage"]);
+        let is_noun = |word: &Token| word.is_any(&["page", "screen", "view", "webpage", "section", "area"]);
         let (name, noun) = match words {
             [name @ .., last] if is_noun(last) => (name, Some(last)),
             [first, name] if is_noun(first) && name.is_quoted() => (&words[1..], Some(first)),
@@ -149,9 +179,10 @@ impl<'s> Slots<'s> {
             _ => name,
         };
         let quoted = matches!(name, [only] if only.is_quoted() && !only.text.is_empty());
-        let is_relative =
-            |word: &Token| word.is_any(&["next", "previous", "last", "first", "current", "back"]) && !word.capital;
-        if !quoted && (!target::is_name(name, true) || name.iter().any(is_relative)) || is_url(&name[0].text) {
+        let is_relative = |word: &Token| {
+            word.is_any(&["next", "previous", "last", "first", "current", "back", "step"]) && !word.capital
+        };
+        if !quoted && (!names::is_name(name, true) || name.iter().any(is_relative)) || is_url(&name[0].text) {
             return None;
         }
         let element = lexicon::final_noun(name)
@@ -178,9 +209,10 @@ impl<'s> Slots<'s> {
                 };
                 path.split(" > ").map(stop).collect::<Option<_>>()?
             }
-            _ if words.iter().any(|word| word.is(">")) => {
-                words.split(|word| word.is(">")).map(|stop| self.elements.target(stop)).collect::<Option<_>>()?
-            }
+            _ if words.iter().any(|word| word.is(">") || loosely && word.is("/")) => words
+                .split(|word| word.is_any(&[">", "/"]))
+                .map(|stop| self.elements.target(stop))
+                .collect::<Option<_>>()?,
             _ => return None,
         };
         (stops.len() > 1).then_some(stops)
@@ -205,7 +237,7 @@ impl<'s> Slots<'s> {
                 };
             }
             thing
-        } else if head.len() > 2 || !target::is_name(head, false) {
+        } else if head.len() > 2 || !names::is_name(head, false) {
             return None;
         } else if lexicon::final_noun(head).is_some_and(|(_, noun)| noun.role.is_some()) {
             self.elements.target(head)?
@@ -225,6 +257,7 @@ pub fn is_file_name(text: &str) -> bool {
 
 pub fn is_url(text: &str) -> bool {
     let starts = ["/", "./", "#/", "?", "www.", "localhost", "about:"].iter().any(|start| text.starts_with(start));
-    let is_relative = text.contains('/') && !text.contains(|c: char| c.is_whitespace() || c.is_uppercase());
-    starts || text.contains("://") || is_relative && text.ends_with(['/']) || is_relative && text.ends_with(".html")
+    let is_path = text.contains('/') && !text.contains(char::is_uppercase);
+    let is_file = [".htm", ".php", ".asp", ".jsp"].iter().any(|extension| text.contains(extension));
+    starts || text.contains("://") || (is_path || is_file) && !text.contains(char::is_whitespace)
 }

@@ -1,69 +1,13 @@
 //! The grammar of elements: `the second red "Edit" button in the row for "alice"`.
 
 use super::lexicon::{self, Noun, Sort};
-use super::lexicon::{AUXILIARY, CONDITION, CONJUNCTION, DETERMINER, FUNCTION, GESTURE, LOOK, NEGATION};
-use super::lexicon::{POSITION, PREDICATE, PREPOSITION, STATE, VAGUE, VERB};
+use super::lexicon::{DETERMINER, GESTURE, LOOK, OFF_PAGE, ORDINAL, POSITION, PREPOSITION, STATE, TRAIT, VERB};
+use super::names::{self, is_name, is_particle, is_plain, naming_suffix};
 use super::token::{self, Kind, Token};
 use super::{Context, scope, text};
 use crate::ir::{Primitive, Relation, Target};
 
 pub const DEEPEST_SCOPE: usize = 6;
-
-/// Words between a noun and its name.
-const NAMING: &[&str] = &[
-    "named",
-    "called",
-    "labelled",
-    "labeled",
-    "titled",
-    "entitled",
-    "captioned",
-    "marked",
-    "headed",
-    "saying",
-    "reading",
-    "stating",
-    "containing",
-    "showing",
-    "matching",
-    ":",
-    "that says",
-    "which says",
-    "that reads",
-    "that contains",
-    "which contains",
-    "that shows",
-    "with",
-    "with the",
-    "with a",
-    "with an",
-    "with text",
-    "with the text",
-    "with label",
-    "with the label",
-    "with name",
-    "with the name",
-    "with title",
-    "with the title",
-    "with message",
-    "with the message",
-    "with the caption",
-    "with the heading",
-    "with the words",
-    "containing text",
-    "containing the text",
-    "with text :",
-    "saying :",
-    "with the text :",
-    "with the message :",
-    "with placeholder",
-    "with the placeholder",
-    "with placeholder text",
-    "with test id",
-    "with testid",
-    "with the test id",
-    "with data-testid",
-];
 
 /// Reads elements. A pronoun stands for the last element of `previous`.
 #[derive(Clone, Copy)]
@@ -82,6 +26,19 @@ pub fn has_label(target: &Target) -> bool {
     target.quoted || name.is_some_and(|name| name.as_literal().is_none_or(|name| !name.starts_with(char::is_lowercase)))
 }
 
+/// The target as if the sentence had named its role.
+pub fn of_role(role: &str, target: Target) -> Target {
+    Target { role: Some(role.to_owned()), noun: Some(role.to_owned()), ..target }
+}
+
+/// Takes the noun for the last word of an unquoted name: the field "Commit message", the button "List view".
+pub fn absorb_noun(target: &mut Target) {
+    if let Some(noun) = target.noun.take_if(|_| !target.quoted) {
+        let name = target.name.get_or_insert_default();
+        name.push_str(&if name.is_empty() { noun } else { format!(" {noun}") });
+    }
+}
+
 impl Elements<'_> {
     pub fn target(&self, tokens: &[Token]) -> Option<Target> {
         self.chain(tokens, 0).filter(|target| !scope::is_position(target))
@@ -95,33 +52,21 @@ impl Elements<'_> {
 
     /// One element, or several joined by "and", which may share a noun and a scope.
     pub fn targets(&self, tokens: &[Token]) -> Option<Vec<Target>> {
-        if !tokens.iter().any(|token| token.is("and")) {
-            return Some(vec![self.target(tokens)?]);
+        if let Some(only) = self.target(tokens) {
+            return Some(vec![only]);
         }
         let tokens = tokens.split_first().filter(|(first, _)| first.is("both")).map_or(tokens, |(_, rest)| rest);
         let items: Vec<_> =
-            tokens.split(|token| token.is("and") || token.is(",")).filter(|item| !item.is_empty()).collect();
+            tokens.split(|token| token.is_any(&["and", "nor", ","])).filter(|item| !item.is_empty()).collect();
         let mut targets = items.iter().map(|item| self.target(item)).collect::<Option<Vec<_>>>()?;
-        let is_plural = |item: &[Token]| item.chunks(1).any(|word| lexicon::noun(word).is_some_and(|noun| noun.plural));
-        let (last, others) = targets.split_last_mut().filter(|(_, others)| !others.is_empty())?;
-        if is_plural(items[others.len()]) && others.iter().all(|other| other.noun.is_none()) {
-            others.iter_mut().for_each(|other| (other.noun, other.role) = (last.noun.clone(), last.role.clone()));
-        } else if is_plural(items[0]) && last.noun.is_none() {
-            let Target { noun, role, .. } = others[0].clone();
-            others
-                .iter_mut()
-                .chain([&mut *last])
-                .for_each(|other| (other.noun, other.role) = (noun.clone(), role.clone()));
+        if targets.len() < 2 || !items[1..].iter().all(|item| starts_element(item)) {
+            return None;
         }
-        if others.iter().all(|other| other.within.is_none()) {
-            others.iter_mut().for_each(|other| other.within.clone_from(&last.within));
-        }
-        // Without quotes or nouns, "Terms and Conditions" may be one name; and a verb starts another clause.
-        let delimited = |target: &Target| target.quoted || target.noun.is_some();
-        let certain = targets.iter().all(delimited) || targets[0].quoted && targets.iter().all(has_label);
-        let starts_clause =
-            |item: &&[Token]| item[0].has(VERB | GESTURE) && (!item[0].capital || item.iter().any(Token::is_quoted));
-        (certain && !items[1..].iter().any(starts_clause)).then_some(targets)
+        share(&mut targets, &items);
+        // Without quotes or nouns, "Terms and Conditions" may be one name.
+        let are_delimited = targets.iter().all(|target| target.quoted || target.noun.is_some());
+        let are_labels = (targets[0].quoted || targets.len() > 2) && targets.iter().all(has_label);
+        (are_delimited || are_labels).then_some(targets)
     }
 
     fn chain(&self, tokens: &[Token], depth: usize) -> Option<Target> {
@@ -131,13 +76,23 @@ impl Elements<'_> {
         if let Some(target) = self.owned(tokens).or_else(|| self.element(tokens)) {
             return Some(target);
         }
-        let (head, relation, rest) = (1..tokens.len()).rev().filter(|&at| !is_particle(tokens, at)).find_map(|at| {
-            let (relation, length) = preposition(&tokens[at..])?;
-            let head = self.owned(&tokens[..at]).or_else(|| self.element(&tokens[..at]))?;
-            // "To the left of X" is not "to the left", and then "of X".
-            Some((head, relation, &tokens[at + length..]))
-        })?;
-        scope::place(head, Target { relation, ..self.chain(rest, depth + 1)? })
+        let (head, at, (relation, length)) =
+            (1..tokens.len()).rev().filter(|&at| !is_particle(tokens, at)).find_map(|at| {
+                let link = preposition(&tokens[at..])?;
+                Some((self.owned(&tokens[..at]).or_else(|| self.element(&tokens[..at]))?, at, link))
+            })?;
+        let outer = self.chain(&tokens[at + length..], depth + 1)?;
+        let is_collection = head.name.is_none() && matches!(head.noun.as_deref(), Some("list" | "table" | "grid"));
+        if is_collection && tokens[at].is("of") && outer.noun.is_none() {
+            return Some(Target { name: outer.name, quoted: outer.quoted, within: outer.within, ..head });
+        }
+        // The checkbox next to "the todo" could be that of any todo.
+        if relation == Relation::Beside && head.name.is_none() && head.nth.is_none() && is_mere_description(&outer) {
+            return None;
+        }
+        // A text holds nothing, so the quantity of "Mug" is beside it.
+        let is_text = outer.quoted && outer.noun.is_none() && length == 1 && tokens[at].is_any(&["of", "on"]);
+        scope::place(head, Target { relation: if is_text { Relation::Beside } else { relation }, ..outer })
     }
 
     /// `it`, `its delete button` and `"Task 2"'s checkbox`.
@@ -157,6 +112,15 @@ impl Elements<'_> {
 
     /// An element without its scope.
     fn element(&self, tokens: &[Token]) -> Option<Target> {
+        let tokens = match tokens {
+            [noun @ .., that, verb]
+                if that.is_any(&["that", "which"])
+                    && verb.is_any(&["opens", "appears", "follows", "opened", "appeared"]) =>
+            {
+                noun
+            }
+            _ => tokens,
+        };
         let (first, rest) = tokens.split_first()?;
         let determined =
             first.has(DETERMINER) && !rest.is_empty() && !first.is("its") && (!first.capital || first.is("the"));
@@ -167,16 +131,8 @@ impl Elements<'_> {
             None => self.unquoted(tokens, determined, &mut target)?,
         }
         // "A row" is any row.
-        let indefinite = determined && first.is_any(&["a", "an"]);
-        let only_one = matches!(sort(&target), Some(Sort::Toast | Sort::Message))
-            || matches!(
-                target.role.as_deref(),
-                Some("dialog" | "alert" | "tooltip" | "heading" | "menu" | "progressbar")
-            );
-        let named_control =
-            target.name.is_some() && matches!(sort(&target), Some(Sort::Control | Sort::Field | Sort::Toggle));
-        (!indefinite || has_label(&target) || target.hint.selector.is_some() || only_one || named_control)
-            .then_some(target)
+        let is_indefinite = determined && first.is_any(&["a", "an"]);
+        (!is_indefinite || is_singled_out(&target)).then_some(target)
     }
 
     fn quoted(&self, before: &[Token], name: &Token, after: &[Token], target: &mut Target) -> Option<()> {
@@ -189,8 +145,8 @@ impl Elements<'_> {
         target.quoted = true;
         if naming > 0 && !after.is_empty() {
             // `the button with the "reload" icon`
-            return matches!(after, [word] if word.is_any(&["icon", "sign", "symbol", "label", "text", "title", "caption"]))
-                .then(|| self.classify(before, target))?;
+            let shows_name = after.len() == 1 && after[0].is_any(&["icon", "sign", "symbol", "label", "text", "title"]);
+            return self.classify(before, target).filter(|()| shows_name);
         }
         if after.is_empty() {
             self.classify(before, target)?;
@@ -205,13 +161,7 @@ impl Elements<'_> {
             self.classify(after, target)?;
             self.qualify(before, target)?;
         }
-        if link.iter().any(|word| word.is("placeholder")) {
-            target.hint.placeholder.clone_from(&target.name);
-        } else if link.iter().any(|word| word.is_any(&["id", "testid", "data-testid"])) {
-            (target.hint.test_id, target.quoted) = (target.name.take(), false);
-        } else if is_selector(name, target) {
-            (target.hint.selector, target.name, target.quoted) = (Some(name.text.to_string()), None, false);
-        }
+        pin(link, name, target);
         Some(())
     }
 
@@ -231,13 +181,7 @@ impl Elements<'_> {
             return self.qualify(qualifiers, target);
         }
         let Some((last, qualifiers)) = words.split_last() else { return Some(()) };
-        let is_participle = last.text.len() > 5 && (last.text.ends_with("ed") || last.text.ends_with("ly"));
-        if !is_plain(last)
-            || last.has(STATE)
-            || last.has_digit()
-            || is_participle
-            || last.is_any(&["off", "out", "up", "down"])
-        {
+        if !is_qualifier(last) || last.has(ORDINAL | POSITION) || last.is_any(&["off", "out", "up", "down", "next"]) {
             return None;
         }
         target.noun = Some(last.text.to_lowercase());
@@ -246,7 +190,6 @@ impl Elements<'_> {
 
     /// Words that only say what kind of element it is break ties. A proper name is a scope.
     fn qualify(&self, words: &[Token], target: &mut Target) -> Option<()> {
-        let is_qualifier = |word: &Token| is_plain(word) && !word.has(STATE) && !word.has_digit();
         if words.len() > 2 || !words.iter().all(is_qualifier) {
             return None;
         }
@@ -264,9 +207,7 @@ impl Elements<'_> {
             target.looks.extend(tokens.iter().map(|word| word.text.to_lowercase()));
             return Some(());
         }
-        let (name, noun) = name_after_noun(tokens, determined)
-            .or_else(|| name_before_noun(tokens, determined))
-            .unwrap_or((tokens, None));
+        let (name, noun) = names::split(tokens, determined);
         if let Some(noun) = noun {
             set_noun(target, noun);
         }
@@ -278,23 +219,16 @@ impl Elements<'_> {
             [word] if word.text.starts_with(['#', '.', '[']) && is_selector(word, target) => {
                 target.hint.selector = Some(word.text.to_string());
             }
-            // "3 comments" is a count.
-            [amount, word, ..]
-                if lexicon::number(amount).is_some()
-                    && !word.capital
-                    && !amount.capital
-                    && sort(target) != Some(Sort::Control) =>
-            {
-                return None;
+            // No element answers to a colour, or to what the page does not show.
+            [word] if noun.is_none() && word.has(LOOK) && !word.capital => return None,
+            [.., word] if noun.is_none() && word.has(OFF_PAGE) && !word.capital => return None,
+            [amount, rest @ ..] if is_count(amount, rest, noun, determined) => return None,
+            [owner] if sort(target) == Some(Sort::Item) && is_plain(owner) => {
+                target.name = Some(text(owner.text.trim_end_matches("'s").trim_end_matches("’s"), self.context));
             }
-            [amount]
-                if lexicon::number(amount).is_some()
-                    && noun.is_some_and(|noun| noun.plural || noun.sort == Sort::Item)
-                    && !determined =>
-            {
-                return None;
+            _ if is_name(name, noun.is_some()) || determined && names::is_framed(name, noun) => {
+                target.name = Some(text(&token::join(name), self.context))
             }
-            _ if is_name(name, noun.is_some()) => target.name = Some(text(&token::join(name), self.context)),
             _ => return None,
         }
         // In "the large option", the look is the name.
@@ -306,6 +240,90 @@ impl Elements<'_> {
         }
         Some(())
     }
+}
+
+/// After "and", a word that we do not know may be a verb, and so the start of another clause.
+fn starts_element(words: &[Token]) -> bool {
+    let first = &words[0];
+    if first.capital {
+        return !(first.has(VERB | GESTURE) && words.iter().any(Token::is_quoted));
+    }
+    let is_noun = lexicon::noun(&words[..1]).is_some();
+    let has_noun = lexicon::final_noun(words).is_some_and(|(name, noun)| name.len() == 1 && noun.plural);
+    !first.has(VERB | GESTURE)
+        && (!first.is_word() || first.has(DETERMINER) || first.is_variable() || is_noun || has_noun)
+}
+
+/// Spreads a plural noun, and the scope of the last element, over a list: `the "A" and "B" buttons in the dialog`.
+fn share(targets: &mut [Target], words: &[&[Token]]) {
+    let is_plural = |at: &usize| words[*at].chunks(1).any(|word| lexicon::noun(word).is_some_and(|noun| noun.plural));
+    let last = targets.len() - 1;
+    if let Some(at) = [last, 0].into_iter().filter(|at| *at == last || targets[0].quoted).find(is_plural) {
+        let Target { noun, role, .. } = targets[at].clone();
+        for target in targets.iter_mut().filter(|target| target.noun.is_none()) {
+            (target.noun, target.role) = (noun.clone(), role.clone());
+        }
+    }
+    if targets[..last].iter().all(|target| target.within.is_none()) {
+        let scope = targets[last].within.clone();
+        targets.iter_mut().for_each(|target| target.within.clone_from(&scope));
+    }
+}
+
+fn is_mere_description(target: &Target) -> bool {
+    target.noun.is_none() && target.nth.is_none() && !has_label(target) && target.hint.selector.is_none()
+}
+
+/// Whether "a" or "an" still leaves one element: it has a name, or there is only one of its kind at a time.
+fn is_singled_out(target: &Target) -> bool {
+    const ALONE: [&str; 6] = ["dialog", "alert", "tooltip", "heading", "menu", "progressbar"];
+    match sort(target) {
+        Some(Sort::Toast | Sort::Message) => true,
+        Some(Sort::Control | Sort::Field | Sort::Toggle) if target.name.is_some() => true,
+        _ => {
+            has_label(target)
+                || target.hint.selector.is_some()
+                || target.role.as_deref().is_some_and(|role| ALONE.contains(&role))
+        }
+    }
+}
+
+/// A word beside a quoted name that claims nothing about the element, as "unread" or "deleted" would.
+fn is_qualifier(word: &Token) -> bool {
+    let is_participle = word.text.len() > 5 && (word.text.ends_with("ed") || word.text.ends_with("ly"));
+    let is_claim = word.has(STATE | TRAIT) || is_participle;
+    is_plain(word) && (word.capital || !is_claim) && lexicon::number(word).is_none() && !word.has_digit()
+}
+
+/// "3 comments" and "two rows" are counts, but "the three dots menu" is not.
+fn is_count(amount: &Token, rest: &[Token], noun: Option<Noun>, determined: bool) -> bool {
+    lexicon::number(amount).is_some()
+        && match rest.first() {
+            Some(word) => {
+                !word.capital
+                    && !amount.capital
+                    && !noun.is_some_and(|noun| matches!(noun.sort, Sort::Control | Sort::Menu))
+            }
+            None => !determined && noun.is_some_and(|noun| noun.plural || noun.sort == Sort::Item),
+        }
+}
+
+/// Turns a quoted name into a hint where the words before it, or its shape, say that it is no label.
+fn pin(link: &[Token], name: &Token, target: &mut Target) {
+    let says = |words: &[&str]| link.iter().any(|word| word.is_any(words));
+    if says(&["placeholder"]) {
+        return target.hint.placeholder.clone_from(&target.name);
+    }
+    if says(&["test", "testid", "data-testid"]) {
+        target.hint.test_id = target.name.clone();
+    } else if says(&["id"]) {
+        target.hint.selector = Some(format!("[id={:?}]", name.text));
+    } else if says(&["xpath", "css", "selector"]) || is_selector(name, target) {
+        target.hint.selector = Some(name.text.to_string());
+    } else {
+        return;
+    }
+    (target.name, target.quoted) = (None, false);
 }
 
 fn is_place(noun: Option<Noun>) -> bool {
@@ -325,7 +343,8 @@ fn modifiers<'t, 'a>(mut tokens: &'t [Token<'a>], target: &mut Target) -> &'t [T
         && !word.capital
         && lexicon::noun(tokens).is_none()
     {
-        let in_name = next.is_any(&["name", "names", "login", "modified", "updated", "seen", "arrow", "page"]);
+        let in_name = next.is_any(&["login", "modified", "updated", "seen", "arrow", "page"])
+            || word.is_any(&["first", "middle", "last"]) && next.is("name");
         match lexicon::ordinal(word) {
             _ if in_name => break,
             Some(nth) if target.nth.is_none() => target.nth = Some(nth),
@@ -335,138 +354,6 @@ fn modifiers<'t, 'a>(mut tokens: &'t [Token<'a>], target: &mut Target) -> &'t [T
         tokens = rest;
     }
     tokens
-}
-
-/// How many of the last tokens lead from a noun to its name.
-fn naming_suffix(tokens: &[Token]) -> usize {
-    let Some((last, before)) = tokens.split_last().filter(|(_, before)| !before.is_empty()) else { return 0 };
-    if last.is_any(&["for", "to", "of"]) {
-        // The row for X is named X, but the checkbox for X is beside X.
-        let is_named = |noun: Noun| match noun.sort {
-            Sort::Item => before.len() <= 2 && !last.is("to") && (last.is("for") || noun.singular != "cell"),
-            Sort::Field => last.is("for") && lexicon::noun(before).is_some(),
-            _ => {
-                last.is("to") && noun.role == Some("link")
-                    || last.is("for") && noun.role == Some("link") && before.len() == 1
-            }
-        };
-        return usize::from(lexicon::final_noun(before).is_some_and(|(_, noun)| is_named(noun)));
-    }
-    if !tokens.iter().any(|word| {
-        word.has(PREDICATE | PREPOSITION) || word.is(":") || word.text.ends_with("ing") || word.text.ends_with("ed")
-    }) {
-        return 0;
-    }
-    let ends_with = |words: &str| {
-        let mut backwards = tokens.iter().rev();
-        words.rsplit(' ').all(|word| backwards.next().is_some_and(|token| token.is(word)))
-    };
-    NAMING.iter().filter(|words| ends_with(words)).map(|words| words.split(' ').count()).max().unwrap_or(0)
-}
-
-type Named<'t, 'a> = (&'t [Token<'a>], Option<Noun>);
-
-/// `button Save`, and `the row for alice`.
-fn name_after_noun<'t, 'a>(tokens: &'t [Token<'a>], determined: bool) -> Option<Named<'t, 'a>> {
-    let (noun, rest) = (1..tokens.len().min(3)).rev().find_map(|at| Some((lexicon::noun(&tokens[..at])?, at)))?;
-    if tokens[0].capital {
-        return None;
-    }
-    let naming = naming_suffix(&tokens[..=rest]);
-    let name = &tokens[rest + naming..];
-    let first = name.first()?;
-    let is_label = first.capital || first.is_variable() || first.text.contains('@');
-    let fits = match naming {
-        0 => {
-            is_label
-                && lexicon::final_noun(name).is_none_or(|_| name[name.len() - 1].capital)
-                && (noun.sort != Sort::Page || determined)
-        }
-        _ => is_label || name.len() == 1 && !tokens[rest].is("with"),
-    };
-    fits.then_some((name, Some(noun)))
-}
-
-/// `the Save button`, but not `Copy Link` or `Add item`, whose last word is part of the name.
-fn name_before_noun<'t, 'a>(tokens: &'t [Token<'a>], determined: bool) -> Option<Named<'t, 'a>> {
-    let (mut name, mut noun) = lexicon::final_noun(tokens)?;
-    if tokens.len() - name.len() > 1 && tokens[name.len()].capital && !tokens[tokens.len() - 1].capital {
-        // In `the Menu link`, the capital shows where the name is.
-        let (shorter, last) = tokens.split_at(tokens.len() - 1);
-        if let Some(last) = lexicon::noun(last).filter(|last| name.is_empty() && last.sort == Sort::Control) {
-            (name, noun) = (shorter, last);
-        }
-    }
-    if !name.is_empty()
-        && ["confirmation", "note", "word", "phrase", "string", "line", "record"].contains(&noun.singular)
-    {
-        return None;
-    }
-    let always_a_noun = matches!(noun.sort, Sort::Toggle | Sort::Choice | Sort::Page)
-        || matches!(noun.role, Some("button" | "textbox" | "dialog"));
-    let is_label = if tokens[tokens.len() - 1].capital {
-        name.is_empty() && (!determined || noun.role.is_none())
-            || !always_a_noun && !(determined && noun.role.is_some() && noun.sort == Sort::Control)
-    } else {
-        let is_object = !matches!(noun.sort, Sort::Control | Sort::Field | Sort::Menu);
-        !determined && !always_a_noun && is_object && name.first().is_some_and(|verb| verb.has(VERB) && verb.capital)
-    };
-    let names_page = noun.sort == Sort::Page
-        && !determined
-        && name.first().is_some_and(|first| first.has(VERB) && first.capital)
-        && name.len() == 1;
-    (!is_label && !names_page).then_some((name, Some(noun)))
-}
-
-/// A word with no part to play in the sentence's structure.
-fn is_plain(word: &Token) -> bool {
-    let structural = AUXILIARY | CONDITION | CONJUNCTION | DETERMINER | FUNCTION | GESTURE | NEGATION;
-    word.is_word() && !word.has(structural | PREDICATE | PREPOSITION | VAGUE)
-}
-
-/// Whether unquoted words can be one name. A label, known by its capital or its noun, may hold small words.
-pub fn is_name(words: &[Token], has_noun: bool) -> bool {
-    let Some(first) = words.first() else { return false };
-    let is_label = first.capital || has_noun && first.has(VERB);
-    let fits = |(at, word): (usize, &Token)| {
-        let next = words.get(at + 1);
-        let inner = at > 0 && next.is_some();
-        if is_particle(words, at) || word.capital && !word.has(AUXILIARY | CONJUNCTION | CONDITION) && !word.is("not") {
-            return true;
-        }
-        if word.is("to") {
-            let leads = first
-                .is_any(&["add", "back", "go", "proceed", "continue", "return", "move", "switch", "reply", "skip"]);
-            return inner && (leads || is_label && next.is_some_and(|next| !next.has(VERB | GESTURE | DETERMINER)));
-        }
-        is_plain(word) && (!word.has(STATE) || at > 0 && is_label && has_noun)
-            || word.is("of")
-                && inner
-                && next.is_some_and(|next| is_plain(next) && lexicon::final_noun(&words[at..]).is_none())
-                && lexicon::final_noun(&words[..at]).is_none()
-                && !words[at - 1].has(POSITION)
-                && !words[at - 1].is_any(&["number", "count", "contents", "content", "value", "rest"])
-            || is_label
-                && at > 0
-                && word.is_any(&["all", "as", "by", "my", "your", "a", "an"])
-                && (inner || !word.has(DETERMINER) && at == 1)
-            || is_label
-                && word.is("with")
-                && inner
-                && (is_particle(words, at - 1) || first.is_any(&["continue", "pay"]))
-            || word.is("again") && at == 1 && first.is_any(&["try", "play", "buy", "order"])
-            || word.is("now") && at > 0 && is_label
-            || word.is("&") && inner && is_label
-            || has_noun && words.len() == 1 && word.is_any(&["to", "from", "all", "verify"])
-    };
-    words.len() <= if is_label { 6 } else { 4 } && words.iter().enumerate().all(fits)
-}
-
-/// The "in" of "Log in".
-fn is_particle(tokens: &[Token], at: usize) -> bool {
-    at > 0
-        && tokens[at].is_any(&["in", "on"])
-        && tokens[at - 1].is_any(&["log", "sign", "check", "opt", "zoom", "clock", "turn"])
 }
 
 /// The relation that the first words state, and their number.
@@ -495,6 +382,7 @@ pub fn preposition(tokens: &[Token]) -> Option<(Relation, usize)> {
 
 /// `#general` may be a channel and `.env` a file, so a short selector needs backticks or a noun to vouch for it.
 fn is_selector(token: &Token, target: &Target) -> bool {
+    const TAGS: &[&str] = &["h1", "h2", "h3", "h4", "body", "main", "nav", "header", "footer", "table", "form"];
     let written = &*token.text;
     let after_tag = written.trim_start_matches(|c: char| c.is_ascii_lowercase());
     let has_attribute = after_tag.starts_with(['[', '#', '.'])
@@ -512,5 +400,8 @@ fn is_selector(token: &Token, target: &Target) -> bool {
         Some(_) => !shows_text,
         None => target.noun.is_none() && token.kind == Kind::Code,
     };
-    has_attribute || is_path || is_short(written) && vouched || says_so && is_short(after_tag)
+    has_attribute
+        || is_path
+        || is_short(written) && vouched
+        || says_so && (is_short(after_tag) || TAGS.contains(&written))
 }

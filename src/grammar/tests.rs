@@ -1,1 +1,192 @@
-//! Tests.
+//! The grammar's tests, and the step reference that is made from the phrase table.
+
+use std::cell::Cell;
+use std::fmt::Write;
+
+use super::clause::Reader;
+use super::lexicon::NOUNS;
+use super::phrases::SECTIONS;
+use super::target::Elements;
+use super::{Context, describe, read, text, token};
+use crate::config::{Flow, JourneysConfig};
+use crate::ir::{Action, Check, Primitive, Text};
+
+const SNAPSHOT: &str = "- link \"Home\"\n";
+
+fn reading(sentence: &str, context: &Context) -> String {
+    read(sentence, context).iter().map(describe).collect::<Vec<_>>().join("; ")
+}
+
+/// The lines `sentence => what is expected` of a case file.
+fn cases(file: &str) -> impl Iterator<Item = (&str, &str)> {
+    let is_case = |line: &&str| !line.is_empty() && !line.starts_with("# ");
+    file.lines().filter(is_case).map(|line| line.split_once(" => ").expect("a case has an arrow"))
+}
+
+#[test]
+fn sentences_are_read_as_listed() {
+    let wrong: Vec<String> = cases(include_str!("cases/read.txt"))
+        .map(|(sentence, expected)| (sentence, expected, reading(sentence, &Context::default())))
+        .filter(|(_, expected, given)| expected != given)
+        .map(|(sentence, expected, given)| format!("{sentence}\n  expected {expected}\n  given    {given}"))
+        .collect();
+    assert!(wrong.is_empty(), "{}", wrong.join("\n"));
+}
+
+#[test]
+fn a_refusal_gives_its_cause_and_a_rewrite_that_maps() {
+    for (sentence, cause) in cases(include_str!("cases/refused.txt")) {
+        let primitives = read(sentence, &Context::default());
+        let [Primitive::Blocked { reason, rewrite: Some(rewrite) }] = primitives.as_slice() else {
+            panic!("`{sentence}` was read as {primitives:?}");
+        };
+        assert!(reason.contains(cause), "`{sentence}`: {reason}");
+        assert!(!reading(rewrite, &Context::default()).starts_with("blocked"), "`{sentence}`: {rewrite}");
+    }
+}
+
+#[test]
+fn each_example_is_read_by_its_own_phrase() {
+    let context = Context { block: Some(SNAPSHOT), ..Context::default() };
+    for phrase in SECTIONS.iter().flat_map(|(_, phrases)| *phrases) {
+        let whole = read(phrase.example, &context);
+        let tokens = token::split(phrase.example).unwrap().tokens;
+        // Some phrases only go on from a clause before them.
+        let starts = (0..tokens.len()).filter(|&at| at == 0 || tokens[at - 1].is_any(&["and", "but", "then"]));
+        let mut readings = starts.flat_map(|start| {
+            let previous = &whole[..usize::from(start > 0)];
+            let reader = Reader { elements: Elements { context: &context, previous }, fuel: &Cell::new(u32::MAX) };
+            reader.readings(&tokens[start..])
+        });
+        let is_own = readings.any(|reading| {
+            reading.phrase.is_some_and(|used| used.example == phrase.example) && whole.ends_with(&reading.primitives)
+        });
+        assert!(is_own, "{}: {whole:?}", phrase.example);
+    }
+}
+
+#[test]
+fn the_step_reference_is_current() {
+    let context = Context { block: Some(SNAPSHOT), ..Context::default() };
+    let mut phrases = String::new();
+    for (heading, section) in SECTIONS {
+        write!(phrases, "\n### {heading}\n\n| Step | Is read as |\n|---|---|\n").unwrap();
+        for phrase in *section {
+            writeln!(phrases, "| `{}` | {} |", phrase.example, reading(phrase.example, &context)).unwrap();
+        }
+    }
+    let mut nouns = "| Role | Nouns |\n|---|---|\n".to_owned();
+    for (role, words) in NOUNS.iter().filter_map(|(_, role, words)| Some((role.as_ref()?, words))) {
+        writeln!(nouns, "| `{role}` | {} |", words.replace(',', ", ")).unwrap();
+    }
+    let page =
+        include_str!("reference.md").replace("\n<!-- phrases -->\n", &phrases).replace("<!-- nouns -->\n", &nouns);
+    crate::testing::assert_file_is_current("docs/steps.md", &page);
+}
+
+#[test]
+fn variables_have_several_spellings() {
+    let names = ["path".to_owned(), "user.email".to_owned(), "city".to_owned()];
+    let context = Context { data_names: &names, ..Context::default() };
+    for (written, meant) in [
+        ("{{path}} {{ data.path }} <path> $path.", "{{data.path}} {{data.path}} {{data.path}} {{data.path}}."),
+        ("$user.email $user.city", "{{data.user.email}} {{data.city}}"),
+        ("{{actor.pin}} {{user.name}} {{email}}", "{{actor.pin}} {{actor.name}} {{actor.email}}"),
+        ("a-{{runId}}-${runId}", "a-{{runId}}-{{runId}}"),
+    ] {
+        assert_eq!(text(written, &context), Text::parse(meant));
+    }
+    for plain in ["${y} <b> $1 $$ $& $pathway", "{{ }} {{1+1}} {{data.unknown}} {{open", "{\"a\": {}}"] {
+        assert_eq!(text(plain, &context), Text::literal(plain));
+    }
+}
+
+#[test]
+fn and_goes_on_from_the_step_before() {
+    let after_check = Context { after_check: true, ..Context::default() };
+    assert_eq!(reading("And I am on /home", &Context::default()), "go to /home");
+    assert_eq!(reading("And I am on /home", &after_check), r#"expect the URL to be "/home""#);
+    assert_eq!(reading("And I am logged in", &Context::default()), "call auth.login()");
+    assert!(reading("And I am logged in", &after_check).starts_with("blocked"));
+}
+
+#[test]
+fn a_structure_check_takes_the_block() {
+    let primitives = read("The page matches this snapshot:", &Context { block: Some(SNAPSHOT), ..Context::default() });
+    assert_eq!(
+        primitives,
+        [Primitive::Expect { target: Default::default(), check: Check::Structure(SNAPSHOT.into()) }]
+    );
+}
+
+#[test]
+fn the_glossary_adds_phrases_and_words() {
+    let mut config = JourneysConfig::default();
+    for (phrase, meaning) in [
+        ("log in", "sso.enter"),
+        ("add {count} of {product}", "cart.add"),
+        ("look up {word}", r#"Type "{word}" in the search box and press Enter"#),
+        ("smash", "click"),
+        ("press", "click"),
+    ] {
+        config.glossary.synonyms.insert(phrase.into(), meaning.into());
+    }
+    config.flows.insert("cart.add".into(), Flow { params: vec!["product".into(), "count".into()], ..Flow::default() });
+    let context = Context { config: Some(&config), ..Context::default() };
+    for (sentence, expected) in [
+        ("The user logs in", "call sso.enter()"),
+        ("Click Log in", "click 'Log in'"),
+        (r#"When I add 2 of "Blue Mug" and reload"#, r#"call cart.add("Blue Mug", "2"); reload"#),
+        (r#"Look up "tea""#, r#"fill box 'search' with "tea"; press Enter"#),
+        (r#"The user smashes "smash""#, r#"click "smash""#),
+        ("Press Enter", "press Enter"),
+    ] {
+        assert_eq!(reading(sentence, &context), expected);
+    }
+}
+
+#[test]
+fn quoted_text_arrives_unchanged() {
+    let pieces = "a| | and |'|`|\\n|(|)|,|. |*|é|日| if |(role=x)|$&|“x”|>".split('|').collect::<Vec<_>>();
+    let mut random = fastrand::Rng::with_seed(7);
+    for _ in 0..500 {
+        let value: String = (0..random.usize(0..8)).map(|_| pieces[random.usize(..pieces.len())]).collect();
+        let primitives = read(&format!("Fill \"Note\" with \"{value}\""), &Context::default());
+        let [Primitive::Act { action, .. }] = primitives.as_slice() else { panic!("{value}: {primitives:?}") };
+        assert_eq!(*action, Action::Fill(Text::literal(&value)));
+    }
+}
+
+#[test]
+fn a_condition_or_a_second_action_is_never_dropped() {
+    for (sentence, _) in cases(include_str!("cases/read.txt")).filter(|(sentence, _)| !sentence.contains("module=")) {
+        for addition in
+            [" if it is there", " unless told otherwise", " and frobnicate it", " and frobnicate \"it\"", " or give up"]
+        {
+            let longer = format!("{}{addition}", sentence.trim_end_matches('.'));
+            assert!(reading(&longer, &Context::default()).starts_with("blocked"), "{longer}");
+        }
+    }
+}
+
+#[test]
+fn shuffled_words_give_a_reading_or_one_refusal() {
+    let all = cases(include_str!("cases/read.txt")).flat_map(|(sentence, _)| sentence.split(' '));
+    let words: Vec<&str> =
+        all.chain(["(", ")", "\"", "'", "{{", "[", "*", "…", "\u{a0}", "’s", ":", ",", "."]).collect();
+    let mut random = fastrand::Rng::with_seed(11);
+    for _ in 0..3000 {
+        let sentence: Vec<&str> = (0..random.usize(0..9)).map(|_| words[random.usize(..words.len())]).collect();
+        let primitives = read(&sentence.join(if random.u8(..8) == 0 { "" } else { " " }), &Context::default());
+        let is_blocked = primitives.iter().any(|primitive| matches!(primitive, Primitive::Blocked { .. }));
+        assert!(primitives.len() == 1 || !is_blocked && !primitives.is_empty(), "{sentence:?}");
+    }
+}
+
+#[test]
+fn oversized_steps_are_refused() {
+    let nested = format!("Click \"a\"{}", " in \"b\"".repeat(70));
+    for sentence in ["(".repeat(19_000), "\"a\", ".repeat(74), "a and ".repeat(74), "x".repeat(1 << 20), nested] {
+        assert!(reading(&sentence, &Context::default()).starts_with("blocked"));
+    }
+}

@@ -128,11 +128,21 @@ impl<'a> Sentence<'a> {
 
     fn push(&mut self, kind: Kind, text: Cow<'a, str>, offset: usize) {
         let key = if matches!(kind, Kind::Word | Kind::Punctuation) { lexicon::key(&text) } else { 0 };
-        let starts_sentence = self.tokens.last().is_none_or(|last| last.is_any(&[".", ":"]));
+        let starts_sentence = match self.tokens.as_slice() {
+            [] => true,
+            [first, .., last] if last.is(":") => {
+                first.is_any(&["expect", "expected", "action", "assert", "verify", "result", "wait"])
+            }
+            [.., last] => last.is("."),
+        };
         let uncased = |c: char| c.is_alphabetic() && !c.is_lowercase() && !c.is_uppercase();
-        let capital =
-            kind == Kind::Word && text.starts_with(|c: char| uncased(c) || c.is_uppercase() && !starts_sentence);
-        self.tokens.push(Token { kind, text, key, class: lexicon::class(key), capital, offset, end: offset });
+        let capital = kind == Kind::Word
+            && text != "I"
+            && text.starts_with(|c: char| uncased(c) || c.is_uppercase() && !starts_sentence);
+        // In "the Is active box", a word of the grammar starts a label.
+        let starts_label = capital && self.tokens.last().is_some_and(|last| last.is("the"));
+        let class = lexicon::class(key) & if starts_label { !(lexicon::AUXILIARY | lexicon::CONDITION) } else { !0 };
+        self.tokens.push(Token { kind, text, key, class, capital, offset, end: offset });
     }
 
     fn push_word(&mut self, word: &'a str, offset: usize) {
@@ -144,6 +154,7 @@ impl<'a> Sentence<'a> {
             Some((stem @ ("I" | "i"), "ve")) => (stem, "have"),
             Some((stem, "re")) if !stem.is_empty() => (stem, "are"),
             Some((stem @ ("it" | "It" | "there" | "There"), "s")) => (stem, "is"),
+            Some((stem, "s")) if lexicon::sort_of(stem) == Some(lexicon::Sort::Item) => (stem, "'s"),
             None if word.eq_ignore_ascii_case("cannot") => ("can", "not"),
             _ => return self.push(Kind::Word, word.into(), offset),
         };
@@ -163,6 +174,13 @@ impl<'a> Sentence<'a> {
                 self.push(kind, inner.into(), offset);
                 return Ok(());
             }
+        }
+        // Behat steps quote the noun too: `"Edit" "link"`.
+        if self.tokens.last().is_some_and(Token::is_quoted)
+            && ["link", "button", "field", "checkbox", "radio", "select", "text"].contains(&text)
+        {
+            self.push(Kind::Word, text.into(), offset);
+            return Ok(());
         }
         let escaped = kind == Kind::Quoted && text.contains("\\\"");
         self.push(kind, if escaped { text.replace("\\\"", "\"").into() } else { text.into() }, offset);
@@ -301,10 +319,11 @@ fn punctuation(text: &str) -> Option<(&'static str, usize)> {
 
 /// The word that `text` starts with. A variable, an address or a selector is one word.
 fn word(text: &str) -> &str {
+    let last_close = text.rfind(['}', ']']).unwrap_or(0);
     let mut depth = 0_u32;
     let ends = |&(at, c): &(usize, char)| {
         match c {
-            '{' | '[' if text[at..].contains(['}', ']']) => depth += 1,
+            '{' | '[' if at < last_close => depth += 1,
             '}' | ']' => depth = depth.saturating_sub(1),
             _ => {}
         }

@@ -1,22 +1,23 @@
 //! Pages, addresses, tabs, native dialogs, downloads, and calls.
 
-use super::checks::comparison;
+use super::contents::comparison;
 use super::{Built, Phrase, one};
 use crate::grammar::lexicon::{self, Sort};
+use crate::grammar::names::is_name;
 use crate::grammar::slots::{Mood, Slots, is_file_name, is_url};
-use crate::grammar::target::{has_label, is_name};
+use crate::grammar::target::has_label;
 use crate::grammar::{glossary, hint, token};
 use crate::ir::{Comparison, Expected, Pattern, Primitive, Text};
 
 pub const NAVIGATION: &[Phrase] = &[
     Phrase {
-        pattern: "(<go>|open~ [up]|load~|access~|launch~|start~ (at|on|from)|return to) \
-                  [[the] (page|site|url|address|path|route|website|app|application|link) [at|:]] {url} [page]",
+        pattern: "(<go>|open~ [up]|load~|reopen~|access~|launch~|request~|start~ (at|on|from)|return to) \
+                  [[the|a] (page|site|url|address|path|route|website|app|application|link) [at|:]] {url} [page]",
         example: "Go to /settings/profile",
         build: |slots| one(Primitive::Goto { url: slots.url().or_else(|| declared_url(slots))? }),
     },
     Phrase {
-        pattern: "(<go>|open~) {page} (at|:|-) {url}",
+        pattern: "(<go>|open~|start~ (at|on|from)) {page} (at|:|-) {url}",
         example: "Open the sign-up page at /join",
         build: |slots| slots.page("page").and(one(Primitive::Goto { url: slots.url()? })),
     },
@@ -45,20 +46,23 @@ pub const NAVIGATION: &[Phrase] = &[
     },
     Phrase {
         pattern: "((reload~|refresh~) [[the|this|your] [current|browser] (page|browser|tab|window|screen|app)] \
+                  | after (reloading|refreshing|a [page] (reload|refresh)) [the page] \
                   | (<click>|<press>) [the] (browser|browser's) (reload|refresh) [button])",
         example: "Reload the page",
         build: |_| one(Primitive::Reload),
     },
     Phrase {
-        pattern: "((go~|navigate~) back [a page|one page|to the previous page|in [the] [browser] history|(with|using) the (browser|browser's) back button] \
-                  | (return~|go~|navigate~) to the previous page | move~ backward one page \
-                  | (<click>|<press>|use~) [the] ((browser|browser's) back [button|arrow] | back [button] (in|of|on) the browser))",
+        pattern: "((go~|navigate~) back [a page|one page|to the previous page|in [the] [browser] history\
+                  |(with|using) the (browser|browser's) back button] | (return~|go~|navigate~) to the previous page \
+                  | move~ backward one page | (<click>|<press>|use~) [the] \
+                  ((browser|browser's) back [button|arrow] | back [button] (in|of|on) the browser))",
         example: "Go back",
         build: |_| one(Primitive::GoBack),
     },
     Phrase {
         pattern: "((go~|navigate~|move~) forward [a page|one page|in [the] [browser] history] \
-                  | (<click>|<press>|use~) [the] ((browser|browser's) forward [button|arrow] | forward [button] (in|of|on) the browser))",
+                  | (<click>|<press>|use~) [the] ((browser|browser's) forward [button|arrow] \
+                  | forward [button] (in|of|on) the browser))",
         example: "Click the browser's forward button",
         build: |_| one(Primitive::GoForward),
     },
@@ -66,7 +70,8 @@ pub const NAVIGATION: &[Phrase] = &[
 
 pub const CHECKS: &[Phrase] = &[
     Phrase {
-        pattern: "<url> <compare> [the] [path|text|pattern] {word}",
+        pattern: "<url> <compare> [the] [path|text|pattern] {word} [in it] | <see> {word} in <url> #contains \
+                  | [the] current page <is> {word} #loose",
         example: r#"The URL ends with "/orders""#,
         build: |slots| {
             let word = &slots.words("word")?[0];
@@ -77,13 +82,17 @@ pub const CHECKS: &[Phrase] = &[
         },
     },
     Phrase {
-        pattern: "[<page>] (<is> [back] (on|at|in) #being | <is> (redirected|taken|sent|returned|brought|navigated|forwarded|directed|routed) [back] to \
-                  | <does> (land~|arrive~|end~ up) [back] (on|at) | <does> (remain~|stay~) (on|at)) [[the] (page|url|path)] ({url} [page]|{page})",
+        pattern: "[<page>] (<is> [back] (on|at|in #in|viewing) #being \
+                  | <is> (redirected|taken|sent|returned|brought|navigated|forwarded|directed|routed) [back] to \
+                  | <does> (land~|arrive~|end~ up) [back] (on|at) | <does> (remain~|stay~) (on|at)) \
+                  [[the] (page|url|path)] ({url} [page]|{page})",
         example: "I am redirected to /dashboard",
         build: |slots| {
-            let claims = slots.has("modal")
-                || slots.negated()
-                || slots.tokens.iter().any(|word| word.is_any(&["still", "back", "now"]));
+            // "In edit mode" is no place.
+            if slots.has("in") && !slots.says(&["page", "screen", "view"]) {
+                return None;
+            }
+            let claims = slots.has("modal") || slots.negated() || slots.says(&["still", "back", "now"]);
             if slots.has("being") && slots.is_setup() && !claims {
                 return slots
                     .url()
@@ -95,18 +104,22 @@ pub const CHECKS: &[Phrase] = &[
         },
     },
     Phrase {
-        pattern: "(<page>|it) <does> (redirect~|navigate~|return~|go~|move~|change~|switch~) [me|the user] [back] to ({url}|{page})",
+        pattern: "(<page>|it) <does> (redirect~|navigate~|return~|go~|move~|change~|switch~) [me|the user] [back] \
+                  to ({url}|{page})",
         example: "The browser returns to /login",
         build: location,
     },
     Phrase {
-        pattern: "(wait~ for #wait|verify~|expect~|confirm~) [the|a] (url [to be]|(redirect|redirection|navigation) to) ({url}|{page})",
+        pattern: "(wait~ for #wait|verify~|expect~|confirm~) [the|a] \
+                  (url [to be]|(redirect|redirection|navigation) to) ({url}|{page})",
         example: "Wait for redirect to /dashboard",
         build: location,
     },
     Phrase {
-        pattern: "([the] [page|browser|tab|window|document|browser tab|browser window|page's] title [of the (page|tab|window)] <compare> \
-                  | <page> (<does> (has|have) [the] title|<is> titled) | <see> (in [the] title #contains|the page title)) {value}",
+        pattern: "([the] [page|browser|tab|window|document|browser tab|browser window|page's] title \
+                  [of the (page|tab|window)] <compare> | <page> (<does> (has|have) [the] title|<is> titled) \
+                  | <see> (in [the] title #contains|[the] page title [as])) {value} \
+                  | <see> {value} in [the] [page|browser|tab] title #contains",
         example: r#"The page title is "Orders""#,
         build: |slots| {
             // "The Title" is a field.
@@ -116,9 +129,9 @@ pub const CHECKS: &[Phrase] = &[
         },
     },
     Phrase {
-        pattern: "([the] (page|app|data|content|results) (<does> (load~|finish~ loading) | <is> [fully] (loaded|ready)) [fully] \
-                  | [the] loading <does> (finish~|complete~|end~|stop~) | [the] loading <is> (finished|complete|done|over) \
-                  | wait~ for [the] (loading|load|navigation))",
+        pattern: "([the] (page|app|data|content|results) (<does> (load~|finish~ loading) \
+                  | <is> [fully] (loaded|ready)) [fully] | [the] loading <does> (finish~|complete~|end~|stop~) \
+                  | [the] loading <is> (finished|complete|done|over) | wait~ for [the] (loading|load|navigation))",
         example: "Wait for the page to load",
         build: |slots| {
             one(Primitive::WaitForLoading { timeout_ms: None }).filter(|_| {
@@ -128,7 +141,8 @@ pub const CHECKS: &[Phrase] = &[
         },
     },
     Phrase {
-        pattern: "wait~ for [the|a] ([api|network] (response|request|call) [from|to|of|for] {url} | {url} [api] (response|request|call)) [to (finish|complete|return)]",
+        pattern: "wait~ for [the|a] ([api|network] (response|request|call) [from|to|of|for] {url} \
+                  | {url} [api] (response|request|call)) [to (finish|complete|return)]",
         example: "Wait for the response from /api/orders",
         build: |slots| one(Primitive::WaitForResponse { url_pattern: slots.url().or_else(|| declared_url(slots))? }),
     },
@@ -136,8 +150,10 @@ pub const CHECKS: &[Phrase] = &[
 
 pub const WINDOWS: &[Phrase] = &[
     Phrase {
-        pattern: "((accept~|confirm~|ok|approve~|acknowledge~) <native> [with {quoted}] | answer~ <native> with {quoted} \
-                  | <type> {quoted} (in|into) the prompt [and (accept~|confirm~) [it]] | <click> ok (in|on) the (browser|native) (alert|dialog|confirmation|prompt))",
+        pattern: "((accept~|confirm~|ok|approve~|acknowledge~) <native> [with {quoted}] \
+                  | answer~ <native> with {quoted} | <type> {quoted} (in|into) the prompt \
+                  [and (accept~|confirm~) [it]] | <click> ok (in|on) the (browser|native) \
+                  (alert|dialog|confirmation|prompt))",
         example: "Accept the confirmation",
         build: |slots| one(Primitive::AcceptDialog { prompt_text: slots.optional("quoted", Slots::value)? }),
     },
@@ -147,10 +163,15 @@ pub const WINDOWS: &[Phrase] = &[
         build: |_| one(Primitive::DismissDialog),
     },
     Phrase {
-        pattern: "((switch~|go~|move~|change~) to [the] (new|newly opened|opened|popup|second) <tab> | [a] new <tab> (opens|<is> (opened|open)|should open) \
-                  | wait~ for (a|the) new <tab> | [it|the (link|page)] (opens|should open) in a new <tab>)",
+        pattern: "((switch~|go~|move~|change~) to [the] (new|newly opened|opened|popup|second) <tab> \
+                  | [a] new <tab> (opens|<is> (opened|open)|should open) | wait~ for (a|the) new <tab> \
+                  | [it|the (link|page)] (opens|should open) in a new <tab>) \
+                  [(with|at|on|to|showing) [the url] {url}]",
         example: "Switch to the new tab",
-        build: |slots| one(Primitive::SwitchToNewTab).filter(|_| !slots.negated()),
+        build: |slots| {
+            let arrival = if slots.has("url") { location(slots)? } else { Vec::new() };
+            Some([vec![Primitive::SwitchToNewTab], arrival].concat()).filter(|_| !slots.negated())
+        },
     },
     Phrase {
         pattern: "(switch~|go~|return~|move~) [back] to [the] (first|original|main|initial) <tab>",
@@ -163,12 +184,13 @@ pub const WINDOWS: &[Phrase] = &[
         build: |_| one(Primitive::CloseTab),
     },
     Phrase {
-        pattern: "([a|the] (file|download) [[named|called|of] {word}] | [the] {word} [file]) (<is> downloaded|<does> download~|<does> (start~|begin~) #starts)",
+        pattern: "([a|the] (file|download) [[named|called|of] {word}] | [the] {word} [file]) \
+                  (<is> downloaded|<does> download~|<does> (start~|begin~) #starts)",
         example: r#"The file "orders.csv" is downloaded"#,
         build: |slots| {
             let file_name = slots
                 .optional("word", |slots, slot| slots.value(slot).filter(|name| is_file_name(&name.to_string())))?;
-            let is_download = !slots.has("starts") || slots.tokens.iter().any(|word| word.is("download"));
+            let is_download = !slots.has("starts") || slots.says(&["download"]);
             one(Primitive::ExpectDownload { file_name }).filter(|_| is_download && !slots.negated())
         },
     },
@@ -176,26 +198,31 @@ pub const WINDOWS: &[Phrase] = &[
 
 pub const CALLS: &[Phrase] = &[
     Phrase {
-        pattern: "((log~|sign~) [back] (in|on|into #into)|login|logins|log-in|signin|sign-in|authenticate~|<is> (logged|signed) (in|into #into) #being) \
-                  [[to|into|on] {app}] [as {actor}] [(with|using) ([valid|correct|my|their|the|your] [valid] (credentials|login flow|login form) \
-                  | [my|their|the|valid] (email|username) (and|/) password | [[the] (username|email|user)] {quoted} and [[the] password] {second})]",
+        pattern: "((log~|sign~) [back] (in|on|into #into)|login|logins|log-in|signin|sign-in|authenticate~\
+                  |<is> (logged|signed) (in|into #into) #being) [[to|into|on] {app}] \
+                  [as {actor}|(with|using) {actor} (user|account|credentials)] \
+                  [(with|using) ([valid|correct|my|their|the|your] [valid] (credentials|login flow|login form) \
+                  | [my|their|the|valid] (email|username) (and|/) password \
+                  | [[the] (username|email|user)] {quoted} and [[the] password] {second} | [the] password {second})]",
         example: "Log in as admin",
         build: log_in,
     },
     Phrase {
-        pattern: "((log~|sign~) (out|off)|logout|logouts|log-out|signout|sign-out|<is> (logged|signed) out #being) [[the] current user] [(of|from) {app}]",
+        pattern: "((log~|sign~) (out|off)|logout|logouts|log-out|signout|sign-out|<is> (logged|signed) out #being) \
+                  [[the] [current|admin|non-admin] user] [(of|from) {app}]",
         example: "Log out",
         build: |slots| {
             one(glossary::call("auth.logout", Vec::new())?).filter(|_| is_request(slots) && names_app(slots))
         },
     },
     Phrase {
-        pattern: "(run~|call~|use~|execute~|perform~|invoke~|do) [the] [flow|module|method|helper] {method} [flow] [with {values}]",
+        pattern: "(run~|call~|use~|execute~|perform~|invoke~|do) [the] [flow|module|method|helper] {method} [flow] \
+                  [with {values}]",
         example: r#"Run the flow "cart.add" with "Mug" and "2""#,
         build: |slots| {
             let name = &slots.words("method")?[0].text;
             let is_declared = slots.tokens[0].text.to_lowercase().starts_with("call")
-                || slots.tokens.iter().any(|word| word.is_any(&["flow", "module", "method", "helper"]));
+                || slots.says(&["flow", "module", "method", "helper"]);
             let is_script = [".sh", ".js", ".py", ".exe", ".sql", ".com"].iter().any(|end| name.ends_with(end));
             one(glossary::call(name, slots.optional("values", Slots::values)?.unwrap_or_default())?)
                 .filter(|_| is_declared || !is_script)
@@ -206,8 +233,7 @@ pub const CALLS: &[Phrase] = &[
 /// Quoted text that the sentence calls a URL is one, whatever its shape.
 fn declared_url(slots: &Slots) -> Option<Text> {
     let word = &slots.words("url")?[0];
-    let is_declared =
-        slots.tokens.iter().any(|word| word.is_any(&["url", "site", "path", "route", "response", "request"]));
+    let is_declared = slots.says(&["url", "site", "path", "route", "response", "request"]);
     (word.is_quoted() && is_declared && !word.text.is_empty() && !word.text.contains(' '))
         .then(|| slots.text(&word.text))
 }
@@ -245,8 +271,7 @@ fn location(slots: &Slots) -> Built {
 fn is_request(slots: &Slots) -> bool {
     let is_wish = slots.is_setup()
         || slots.mood == Mood::Plain && !slots.elements.context.after_check && slots.tokens[0].is("am");
-    !slots.has("being")
-        || is_wish && !slots.has("modal") && !slots.negated() && !slots.tokens.iter().any(|word| word.is("still"))
+    !slots.has("being") || is_wish && !slots.has("modal") && !slots.negated() && !slots.says(&["still"])
 }
 
 /// Whether the words after "log in to" are only the name of the app.
@@ -255,7 +280,7 @@ fn names_app(slots: &Slots) -> bool {
         let name = if words[0].is_any(&["the", "my", "your"]) { &words[1..] } else { words };
         let is_element = lexicon::final_noun(name)
             .is_some_and(|(_, noun)| !matches!(noun.sort, Sort::Page | Sort::Region) || noun.role.is_some());
-        let is_linked = slots.has("into") || slots.tokens.iter().any(|word| word.is_any(&["to", "into", "of", "from"]));
+        let is_linked = slots.has("into") || slots.says(&["to", "into", "of", "from"]);
         let is_proper = name.first().is_some_and(|first| first.capital) && slots.has("actor");
         (is_linked || is_proper) && !is_element && (is_name(name, false) || matches!(name, [only] if only.is_quoted()))
     })
@@ -274,6 +299,9 @@ fn log_in(slots: &Slots) -> Built {
             .map_or(name, |(_, rest)| rest);
         is_name(name, false).then(|| slots.text(&token::join(name)))
     })?;
+    if slots.has("second") && slots.has("quoted") == slots.has("actor") {
+        return None;
+    }
     let credentials = [slots.value("quoted"), slots.value("second")];
     let args = actor.into_iter().chain(credentials.into_iter().flatten()).collect();
     one(glossary::call("auth.login", args)?).filter(|_| is_request(slots) && names_app(slots))

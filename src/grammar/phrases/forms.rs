@@ -2,50 +2,37 @@
 
 use super::pointer::click;
 use super::{Built, Phrase, act, each};
-use crate::grammar::lexicon::Sort;
+use crate::grammar::lexicon::{DETERMINER, GESTURE, ORDINAL, PREPOSITION, Sort, VERB};
 use crate::grammar::scope;
 use crate::grammar::slots::{Slots, is_file_name};
-use crate::grammar::target::{has_label, sort};
+use crate::grammar::target::{absorb_noun, has_label, sort};
+use crate::grammar::token::Token;
 use crate::ir::{Action, Primitive, Target, Text};
 
 pub const PHRASES: &[Phrase] = &[
     Phrase {
-        pattern: "(<type>|set~ #quoted-only|add~ #field-only|fill~ #quoted-only) [[the] (text|value|word|number)] {value} <into> {target}",
+        pattern: "(<type>|fill~|(use~|give~) #as-only|(set~|add~|repeat~|send~) #loose) \
+                  [[the] (text|value|word|number)] {value} <into> {target}",
         example: r#"Enter "alice" in the Username field"#,
-        build: |slots| {
-            let target = slots.target("target")?;
-            let is_field = sort(&target) == Some(Sort::Field);
-            let fits = !slots.has("field-only") && !slots.has("quoted-only")
-                || is_field && !target.quoted
-                || is_field && slots.words("value")?[0].is_quoted();
-            fill(Some(target).filter(|_| fits)?, slots.value("value")?)
-        },
+        build: value_then_field,
     },
     Phrase {
-        pattern: "(fill~ [in|out]|populate~|complete~|overwrite~|replace~) [<contents>] {target} (with|using|as|by|:) [[the] (text|value)] {value}",
+        pattern: "(fill~ [in|out]|populate~|complete~|overwrite~|replace~) [<contents>] {target} \
+                  (with [:]|using|as|by|:) [[the] (text|value)] {value}",
         example: r#"Fill in "Email" with "a@example.test""#,
         build: |slots| fill(slots.target("target")?, slots.value("value")?),
     },
     Phrase {
-        pattern: "(set~|change~|update~|correct~|edit~|modify~|adjust~|alter~|switch~) [<contents>] {target} [back] (to|as) [read|be] {value}",
+        pattern: "(set~|change~|update~|correct~|edit~|modify~|adjust~|alter~|switch~|increase~|decrease~|reduce~\
+                  |raise~|lower~|reset~) [<contents>] {target} [from {second}] [back] (to|as) [read|be] {value}",
         example: "Set Quantity to 3",
         build: |slots| set(slots.target("target")?, slots.value("value")?),
     },
     Phrase {
-        pattern: "(<type>|specify~) [a|an] {target} ([as|of|:] {quoted} | (as|:) {value} | [,] (e.g.|such as|like|for example) [,] {quoted} | {word})",
+        pattern: "(<type>|specify~) [a|an] {target} ([as|of|:] {quoted} | (as|:) {value} \
+                  | [,] (e.g.|such as|like|for example) [,] {quoted} | {word})",
         example: r#"Enter the password "{{actor.password}}""#,
-        build: |slots| {
-            let words = slots.words("target")?;
-            let names_value =
-                |word: &[crate::grammar::token::Token]| word[0].is_variable() || word[0].text.contains('@');
-            if words.iter().any(|word| word.is_quoted() || word.is_variable() || word.is_any(&["in", "into"]))
-                || slots.words("word").is_some_and(|word| !names_value(word))
-            {
-                return None;
-            }
-            let target = slots.target("target").filter(|target| target.name.is_some())?;
-            fill(target, slots.value("quoted").or_else(|| slots.value("value")).or_else(|| slots.value("word"))?)
-        },
+        build: field_then_value,
     },
     Phrase {
         pattern: "<type> [a|an|the] {label} {quoted} (in|into) {target}",
@@ -56,7 +43,8 @@ pub const PHRASES: &[Phrase] = &[
         },
     },
     Phrase {
-        pattern: "(<type> [[the] (text|value)] | replace~ the (text|value) with) {word}",
+        pattern: "(<type> [[the] (text|value)] | replace~ (it|the (text|value)) with \
+                  | (change~|edit~|update~) the (text|value) to) {word}",
         example: r#"Type "hello""#,
         build: |slots| {
             let word = &slots.words("word")?[0];
@@ -69,25 +57,13 @@ pub const PHRASES: &[Phrase] = &[
         },
     },
     Phrase {
-        pattern: "({quoted} <into> {target} | {target} (with|to) {quoted})",
+        pattern: "({quoted} <into> {target} | {target} [with|to|as #as] {quoted})",
         example: r#"Enter "Ada" in First name and "Byron" in Last name"#,
-        build: |slots| {
-            let (target, value) = (slots.target("target")?, slots.value("quoted")?);
-            match slots.previous()? {
-                _ if slots.tokens[0].has(crate::grammar::lexicon::VERB | crate::grammar::lexicon::GESTURE)
-                    && !slots.tokens[0].capital =>
-                {
-                    None
-                }
-                _ if slots.tokens[0].is_any(&["type", "fill", "enter", "set", "select"]) => None,
-                Primitive::Act { action: Action::Fill(_), .. } => fill(target, value),
-                Primitive::Act { action: Action::Select(_), .. } => act(target, Action::Select(value)),
-                _ => None,
-            }
-        },
+        build: repeated_verb,
     },
     Phrase {
-        pattern: "search~ [for] {quoted} (in|using|with|from) {target}",
+        pattern: "search~ [for] {quoted} (in|using|with|from) {target} \
+                  | use~ {target} to (search for|search|find|look up) {quoted}",
         example: r#"Search for "mug" in the Search box"#,
         build: |slots| {
             let field = slots.target("target").filter(|field| sort(field) == Some(Sort::Field))?;
@@ -95,7 +71,8 @@ pub const PHRASES: &[Phrase] = &[
         },
     },
     Phrase {
-        pattern: "((clear~ [out]|empty~|erase~|wipe~|blank~ out) [<contents>] | (delete~|remove~) [all] <contents>) {target}",
+        pattern: "((clear~ [out]|empty~|erase~|wipe~|blank~ out) [<contents>] | (delete~|remove~) [all] <contents>) \
+                  {target}",
         example: "Clear the Search box",
         build: |slots| each(slots.targets("target")?, |field| act(Some(field).filter(is_surely_field)?, Action::Clear)),
     },
@@ -105,20 +82,32 @@ pub const PHRASES: &[Phrase] = &[
         build: |slots| each(slots.targets("target")?, |field| act(Some(field).filter(may_be_field)?, Action::Clear)),
     },
     Phrase {
-        pattern: "<choose> [[the] (option|value|item|entry)] {value} [option] (from|in|of|on|under|as|for) {target}",
+        pattern: "<choose> [[the] (option|value|item|entry) [with [the] (text|label|value)]] [the] {value} \
+                  [option|value|item] (from|in|of|on|under|as #as|for) {target}",
         example: r#"Select "France" from the Country dropdown"#,
         build: |slots| {
-            choose_from(slots.value("value")?, slots.words("value")?[0].is_quoted(), slots.target("target")?)
+            let source = slots
+                .target("target")
+                .filter(|source| !(slots.has("as") && source.quoted && starts_with_label(slots)))?;
+            choose_from(slots.value("value")?, slots.words("value")?[0].is_quoted(), source)
+        },
+    },
+    Phrase {
+        pattern: "(for|as) {target} [,] <choose> {value} | use~ {target} to <choose> {value} \
+                  | <choose> {target} (as #as|value|option) {quoted}",
+        example: r#"For Priority, choose "High""#,
+        build: |slots| {
+            let is_clear = |list: &Target| {
+                !slots.has("quoted") || sort(list) == Some(Sort::Choice) || slots.has("as") && !list.quoted
+            };
+            let list = slots.target("target").filter(may_be_field).filter(is_clear)?;
+            act(list, Action::Select(slots.value("value").or_else(|| slots.value("quoted"))?))
         },
     },
     Phrase {
         pattern: "<choose> {target}",
         example: r#"Choose the "Express" radio button"#,
-        build: |slots| {
-            each(slots.targets("target").filter(|_| slots.path("target", false).is_none())?, |target| {
-                choose(slots, target)
-            })
-        },
+        build: |slots| each(slots.targets_without_path("target")?, |target| choose(slots, target)),
     },
     Phrase {
         pattern: "(tick~|check~ [off] #loose|mark~ #loose|enable~ #loose|(turn~|switch~|toggle~) on) {target}",
@@ -126,18 +115,20 @@ pub const PHRASES: &[Phrase] = &[
         build: |slots| toggle(slots, Action::Check),
     },
     Phrase {
-        pattern: "(untick~|uncheck~|un-check~|deselect~ #loose|unselect~ #loose|unmark~|disable~ #loose|(turn~|switch~|toggle~) off) {target}",
+        pattern: "(untick~|uncheck~|un-check~|deselect~ #loose|unselect~ #loose|unmark~|disable~ #loose\
+                  |(turn~|switch~|toggle~) off) {target}",
         example: r#"Switch off "Allow comments""#,
         build: |slots| toggle(slots, Action::Uncheck),
     },
     Phrase {
-        pattern: "(turn~|switch~|toggle~|set~|flip~) {target} [to] (on|true|checked|enabled|(off|false|unchecked|disabled) #not)",
+        pattern: "(turn~|switch~|toggle~|set~|flip~) {target} [to] \
+                  (on|true|checked|enabled|(off|false|unchecked|disabled) #not)",
         example: r#"Turn the "Dark mode" switch on"#,
         build: |slots| toggle(slots, if slots.negated() { Action::Uncheck } else { Action::Check }),
     },
     Phrase {
-        pattern: "(upload~|attach~|<choose> #loose|add~ #loose) [[the|a|an] (file|files|image|photo|picture|document|attachment) #file \
-                  [located at|at|named|called]] {files} [(to|in|into|as|for|via|using|with|through|on) {target}]",
+        pattern: "(upload~|attach~|<choose> #loose|add~ #loose) [the|a|an] [<file> [located at|at|named|called]] \
+                  {files} [<file>] [(to|in|into|as|for|via|using|with|through|on) {target}]",
         example: r#"Upload "photo.png" to the Avatar field"#,
         build: |slots| {
             let files = slots.values("files").filter(|files| files.iter().all(is_file))?;
@@ -149,6 +140,62 @@ pub const PHRASES: &[Phrase] = &[
         },
     },
 ];
+
+fn value_then_field(slots: &Slots) -> Built {
+    let (value, field) = (slots.value("value")?, slots.target("target")?);
+    let is_quoted = slots.words("value")?[0].is_quoted();
+    let verb_fits = if slots.has("loose") {
+        is_quoted && sort(&field) == Some(Sort::Field)
+    } else {
+        slots.has("as") || !slots.has("as-only")
+    };
+    // `Enter Email in the Email field` gives no value.
+    let is_placeholder = !is_quoted && field.name.as_ref() == Some(&value);
+    // `Enter "Name" as "Ada"` is the other way round.
+    let could_be_label = value.to_string().starts_with(char::is_uppercase) || !has_capital(&field);
+    let may_be_reversed =
+        slots.has("as") && field.noun.is_none() && (field.quoted && could_be_label || starts_with_label(slots));
+    fill(field, value).filter(|_| verb_fits && !is_placeholder && !may_be_reversed)
+}
+
+fn has_capital(target: &Target) -> bool {
+    target.name.as_ref().is_some_and(|name| name.to_string().starts_with(char::is_uppercase))
+}
+
+fn field_then_value(slots: &Slots) -> Built {
+    let is_data = |word: &Token| word.is_variable() || word.text.contains('@');
+    let has_value_first = |word: &Token| word.is_quoted() || word.is_variable() || word.is_any(&["in", "into"]);
+    if slots.words("target")?.iter().any(has_value_first) || slots.words("word").is_some_and(|word| !is_data(&word[0]))
+    {
+        return None;
+    }
+    let value = ["quoted", "value", "word"].into_iter().find_map(|slot| slots.value(slot))?;
+    fill(slots.target("target").filter(|field| field.name.is_some())?, value)
+}
+
+/// A clause that leaves out the verb of the one before. It must not start with a verb of its own that we do not know.
+fn repeated_verb(slots: &Slots) -> Built {
+    let (first, field) = (&slots.tokens[0], slots.words("target")?);
+    let starts_name = first.is_quoted() || first.capital || first.has(DETERMINER | ORDINAL) || field.len() == 1;
+    let is_verb =
+        first.has(VERB | GESTURE) && !first.capital || first.is_any(&["type", "fill", "enter", "set", "select"]);
+    // With no preposition, only `Enter username "a" and password "b"` is clear.
+    let is_linked = slots.tokens.iter().any(|word| word.has(PREPOSITION))
+        || field.last()?.is_any(&["password", "email", "name", "username"]);
+    let previous = slots.previous().filter(|_| starts_name && !is_verb && is_linked)?;
+    let (field, value) = (slots.target("target")?, slots.value("quoted")?);
+    match previous {
+        Primitive::Act { action: Action::Fill(_), .. } => fill(field, value),
+        Primitive::Act { action: Action::Select(_), .. } => act(field, Action::Select(value)),
+        _ => None,
+    }
+}
+
+/// In `Select Country as "France"`, what stands where the value should is the field.
+fn starts_with_label(slots: &Slots) -> bool {
+    let is_label = slots.words("value").is_some_and(|words| words[0].capital);
+    is_label && slots.words("target").is_some_and(|words| !words[0].is("the"))
+}
 
 fn is_file(name: &Text) -> bool {
     name.as_literal().is_none_or(|name| is_file_name(name) || name.contains('/'))
@@ -172,17 +219,11 @@ fn is_surely_field(target: &Target) -> bool {
 }
 
 fn fill(mut field: Target, value: Text) -> Built {
-    // `Enter Email in the Email field` gives no value.
-    let repeats_name = !field.quoted && field.name.as_ref() == Some(&value);
-    // In "Commit message", the noun is part of the field's name.
-    if !field.quoted
-        && sort(&field) == Some(Sort::Message)
-        && let Some(noun) = field.noun.take()
-    {
-        let name = field.name.get_or_insert_default();
-        name.push_str(&if name.is_empty() { noun } else { format!(" {noun}") });
+    let ends_label = matches!(field.noun.as_deref(), Some("card" | "group" | "item" | "header" | "footer" | "page"));
+    if sort(&field) == Some(Sort::Message) || ends_label && field.name.is_some() {
+        absorb_noun(&mut field);
     }
-    act(Some(field).filter(|field| may_be_field(field) && !repeats_name)?, Action::Fill(value))
+    act(Some(field).filter(may_be_field)?, Action::Fill(value))
 }
 
 fn set(target: Target, value: Text) -> Built {
@@ -208,6 +249,7 @@ fn choose_from(option: Text, quoted: bool, source: Target) -> Built {
     }
     match sort(&source) {
         Some(Sort::Menu) => click(scope::place(entry(source.role.is_some().then_some("menuitem")), source)?),
+        _ if source.noun.as_deref() == Some("element") => act(source, Action::Select(option)),
         Some(Sort::Choice | Sort::Field) | None => act(source, Action::Select(option)),
         _ if has_label(&source) && matches!(source.noun.as_deref(), Some("list" | "filter" | "group" | "option")) => {
             act(source, Action::Select(option))
@@ -234,7 +276,6 @@ fn choose(slots: &Slots, mut target: Target) -> Built {
         || target.nth.is_some()
         || target.hint.selector.is_some()
         || sort(&target) == Some(Sort::Control) && target.name.is_some();
-    // `Select the country "France"` may mean a list, or a click.
     click(Some(target).filter(|_| is_known)?)
 }
 
@@ -250,7 +291,7 @@ fn toggle(slots: &Slots, action: Action) -> Built {
             || if slots.has("loose") {
                 is_bare && is_plain_label
             } else {
-                !matches!(sort(&target), Some(Sort::Page | Sort::Region))
+                target.quoted || !matches!(sort(&target), Some(Sort::Page | Sort::Region))
             };
         act(Some(target).filter(|_| fits)?, action.clone())
     })

@@ -1,16 +1,18 @@
 //! The phrase table. Each phrase has an example, which is both its test and its line in `docs/steps.md`.
 
 mod browser;
-mod checks;
+mod contents;
 mod forms;
 mod pointer;
+mod presence;
 mod rules;
 
 use once_cell::sync::Lazy;
 
 use super::pattern::{Compiler, Index, Pattern};
+use super::scope;
 use super::slots::Slots;
-use crate::ir::{Action, Primitive, Target};
+use crate::ir::{Action, Check, Primitive, Target};
 
 pub struct Phrase {
     /// In the notation of `pattern`.
@@ -28,7 +30,8 @@ pub const SECTIONS: &[(&str, &[Phrase])] = &[
     ("Going to a page", browser::NAVIGATION),
     ("Pointer and keyboard", pointer::PHRASES),
     ("Forms", forms::PHRASES),
-    ("Checks on elements", checks::PHRASES),
+    ("Checks on what is there", presence::PHRASES),
+    ("Checks on text, value and state", contents::PHRASES),
     ("Checks on the page, and waits", browser::CHECKS),
     ("Dialogs, tabs and downloads", browser::WINDOWS),
     ("Logging in, flows and modules", browser::CALLS),
@@ -55,6 +58,10 @@ fn one(primitive: Primitive) -> Built {
 
 fn act(target: Target, action: Action) -> Built {
     one(Primitive::Act { target, action })
+}
+
+fn expect(target: Target, check: Check) -> Built {
+    one(Primitive::Expect { target: Some(target).filter(|target| !scope::is_ambient(target))?, check })
 }
 
 /// Builds for each, and fails if one does.

@@ -3,7 +3,7 @@
 use super::{Built, Phrase, act, each, one};
 use crate::grammar::lexicon::Sort;
 use crate::grammar::slots::{Slots, is_url};
-use crate::grammar::target::{has_label, sort};
+use crate::grammar::target::{absorb_noun, has_label, of_role, sort};
 use crate::grammar::{key, scope};
 use crate::ir::{Action, Primitive, Target, Text};
 
@@ -11,10 +11,7 @@ pub const PHRASES: &[Phrase] = &[
     Phrase {
         pattern: "<click> {target} [<times>]",
         example: r#"Click the "Edit" button in the row for "alice""#,
-        build: |slots| {
-            let targets = slots.targets("target").filter(|_| slots.path("target", false).is_none())?;
-            repeat(slots, each(targets, click)?)
-        },
+        build: |slots| repeat(slots, each(slots.targets_without_path("target")?, click)?),
     },
     Phrase {
         pattern: "(<press>|follow~|activate~ #control|use~ #control|toggle~) {target} [<times>]",
@@ -22,8 +19,7 @@ pub const PHRASES: &[Phrase] = &[
         build: |slots| {
             let target = slots.target("target").filter(|target| !slots.has("control") || is_control(target))?;
             let words = slots.words("target")?;
-            let may_be_key =
-                key::chord(words, !words[0].is_quoted()).is_some() || target.noun.as_deref() == Some("key");
+            let may_be_key = key::chord(words, !words[0].is_quoted()).is_some() || words.last()?.is("key");
             let is_described = target.noun.is_none() && !has_label(&target) && words.len() > 1;
             repeat(slots, click(Some(target).filter(|_| !may_be_key && !is_described)?)?)
         },
@@ -37,22 +33,11 @@ pub const PHRASES: &[Phrase] = &[
         pattern: "(open~|expand~ #any|collapse~ #any|unfold~ #any|view~) {target}",
         example: r#"Open the "Account" menu"#,
         build: |slots| {
-            let target = slots.target("target").filter(|_| slots.path("target", true).is_none())?;
-            let opens = match sort(&target) {
-                _ if target.name.as_ref().is_some_and(|name| is_url(&name.to_string())) => false,
-                Some(Sort::Control | Sort::Menu | Sort::Choice) => {
-                    target.name.is_some() || target.role.as_deref() != Some("tab")
-                }
-                _ if target.role.as_deref() == Some("dialog") => false,
-                _ => {
-                    target.quoted
-                        || target.nth.is_some()
-                        || has_label(&target)
-                            && (slots.has("any") || target.within.is_some() || sort(&target) == Some(Sort::Item))
-                }
-            };
-            let is_new_tab = !target.quoted && target.role.as_deref() == Some("tab") && !has_label(&target);
-            click(Some(target).filter(|_| opens && !is_new_tab)?)
+            click(
+                slots
+                    .target("target")
+                    .filter(|target| slots.path("target", true).is_none() && opens_by_click(slots, target))?,
+            )
         },
     },
     Phrase {
@@ -68,9 +53,27 @@ pub const PHRASES: &[Phrase] = &[
         },
     },
     Phrase {
-        pattern: "(submit~|send~|save~|confirm~) [the form|it] (with|using|via) {target}",
+        pattern: "((submit~|confirm~) #sure|send~|save~) [the (form|deletion|action|change|changes)|it] \
+                  (with|using|via) {target}",
         example: r#"Submit the form with the "Log in" button"#,
-        build: |slots| click(slots.target("target").filter(is_control)?),
+        build: |slots| match key::chord(slots.words("target")?, false) {
+            Some(key) => one(Primitive::Press { key }),
+            None => click(slots.target("target").filter(|target| {
+                is_control(target) || slots.has("sure") && target.noun.is_none() && has_label(target)
+            })?),
+        },
+    },
+    Phrase {
+        pattern: "(<go>|open~) {target} (via|through|using) {menu}",
+        example: r#"Go to "Billing" via the Account menu"#,
+        build: |slots| {
+            let (menu, entry) = (slots.target("menu")?, slots.target("target").filter(has_label)?);
+            match sort(&menu) {
+                Some(Sort::Menu | Sort::Choice) if has_label(&menu) => each(vec![menu, entry], click),
+                Some(Sort::Menu | Sort::Region) => click(scope::place(entry, menu)?),
+                _ => None,
+            }
+        },
     },
     Phrase {
         pattern: "submit~ {target}",
@@ -92,26 +95,29 @@ pub const PHRASES: &[Phrase] = &[
         build: |slots| act(slots.target("target")?, Action::DoubleClick),
     },
     Phrase {
-        pattern: "(right-click~|rightclick~|right click~|context-click~|open~ the context menu (of|for)) [on] {target}",
+        pattern: "(right-click~|rightclick~|right click~|context-click~|open~ the context menu (of|for)) [on] \
+                  {target}",
         example: r#"Right-click the "report.pdf" row"#,
         build: |slots| act(slots.target("target")?, Action::RightClick),
     },
     Phrase {
-        pattern: "(hover~ [[the|your|my] (mouse|cursor|pointer)] [over|on|above] | mouse~ over | mouseover | point~ (at|to) \
-                  | (move~|place~|rest~) [the|your|my] (mouse|cursor|pointer) [pointer|cursor] (over|to|onto|on)) {target}",
+        pattern: "(hover~ [[the|your|my] (mouse|cursor|pointer)] [over|on|above] | mouse~ over | mouseover \
+                  | point~ (at|to) | (move~|place~|rest~) [the|your|my] (mouse|cursor|pointer) [pointer|cursor] \
+                  (over|to|onto|on)) {target}",
         example: r#"Hover over the "Profile" icon"#,
         build: |slots| act(slots.target("target")?, Action::Hover),
     },
     Phrase {
-        pattern: "(focus~ [on] | (set~|move~|put~|give~) [the] focus (on|to|in) | (put~|place~) the cursor in) {target}",
+        pattern: "(focus~ [on] | (set~|move~|put~|give~) [the] focus (on|to|in) | (put~|place~) the cursor in) \
+                  {target}",
         example: "Focus the Search field",
         build: |slots| act(slots.target("target")?, Action::Focus),
     },
     Phrase {
-        pattern: "<click> (in|into|inside) {target}",
+        pattern: "<click> (in|into|inside|to) {target}",
         example: "Click in the Notes field",
         build: |slots| {
-            click(slots.target("target").filter(|target| sort(target) == Some(Sort::Field) || target.quoted)?)
+            click(slots.target("target").filter(|target| sort(target) == Some(Sort::Field) || has_label(target))?)
         },
     },
     Phrase {
@@ -125,8 +131,9 @@ pub const PHRASES: &[Phrase] = &[
         build: |slots| one(Primitive::DragTo { target: slots.target("target")?, to: slots.target("place")? }),
     },
     Phrase {
-        pattern: "(<press>|use~ #needs-key|type~ #needs-key|send~ #needs-key) [the] [(key|keys|[keyboard] shortcut) #sure] {key} \
-                  [(key|keys|[keyboard] shortcut|on the keyboard) #sure] [<times>] [(in|on|inside|within) {target}]",
+        pattern: "(<press>|use~ #needs-key|type~ #needs-key|send~ #needs-key) [the] \
+                  [(key|keys|[keyboard] shortcut) #sure] {key} [(key|keys|[keyboard] shortcut|on the keyboard) \
+                  #sure] [<times>] [(in|on|inside|within) {target}]",
         example: "Press Ctrl+Shift+K",
         build: |slots| {
             let is_sure = slots.has("sure");
@@ -138,14 +145,37 @@ pub const PHRASES: &[Phrase] = &[
             repeat(slots, vec![press])
         },
     },
+    Phrase {
+        pattern: "{key}",
+        example: "Press Tab, then Enter",
+        build: |slots| {
+            let follows_key = matches!(slots.previous(), Some(Primitive::Press { .. }));
+            one(Primitive::Press { key: key::chord(slots.words("key").filter(|_| follows_key)?, false)? })
+        },
+    },
 ];
 
-pub fn click(target: Target) -> Built {
-    let is_key = !target.quoted
-        && target.noun.is_none()
-        && target.name.as_ref().is_some_and(|name| name.to_string().to_lowercase().ends_with(" key"))
-        && !has_label(&target);
-    act(Some(target).filter(|target| !scope::is_ambient(target) && !is_key)?, Action::Click)
+pub fn click(mut target: Target) -> Built {
+    if scope::is_ambient(&target) && !has_label(&target) {
+        return None;
+    }
+    if sort(&target) == Some(Sort::Page) {
+        absorb_noun(&mut target);
+    }
+    act(target, Action::Click)
+}
+
+/// "Open" also goes to pages and makes tabs, and nothing says which control opens a dialog.
+fn opens_by_click(slots: &Slots, target: &Target) -> bool {
+    match (sort(target), target.role.as_deref()) {
+        _ if target.name.as_ref().is_some_and(|name| is_url(&name.to_string())) => false,
+        (_, Some("dialog")) => false,
+        (_, Some("tab")) => has_label(target),
+        (Some(Sort::Control | Sort::Menu | Sort::Choice), _) => true,
+        (Some(Sort::Page), _) => has_label(target) && target.within.is_some(),
+        _ if target.quoted || target.nth.is_some() => true,
+        (sort, _) => has_label(target) && (slots.has("any") || target.within.is_some() || sort == Some(Sort::Item)),
+    }
 }
 
 fn is_control(target: &Target) -> bool {
@@ -154,8 +184,7 @@ fn is_control(target: &Target) -> bool {
 
 /// The button that a form or a dialog has for this purpose. The name is a description, and so unquoted.
 fn own_button(purpose: &str, owner: Target) -> Built {
-    let button = Some("button".to_owned());
-    let target = Target { name: Some(Text::literal(purpose)), role: button.clone(), noun: button, ..Target::default() };
+    let target = of_role("button", Target { name: Some(Text::literal(purpose)), ..Target::default() });
     click(scope::place(target, owner)?)
 }
 

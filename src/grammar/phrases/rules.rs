@@ -5,11 +5,11 @@ pub const LEAD: &str = "[<keyword>] [<filler> (,|#glued)] [[<who>] <verify> [<fi
 
 /// One of the remarks that may follow a phrase.
 pub const TAIL: &str = "[,] (again | once (more|again) | one more time | a second time | as well | too | instead \
-    | anymore | any (more|longer) | at all | yet | as expected | by default | successfully | correctly | immediately \
-    | automatically | completely | entirely | directly | manually | afterwards | right away | straight away \
-    | as before | as usual | to the user | [anywhere|somewhere] (on|in) [the] (page|screen) | anywhere | onscreen \
-    | (with|using) the (mouse|keyboard) | on the keyboard | in the browser \
-    | (to|in order to|so as to) {purpose} \
+    | anymore | any (more|longer) | at all | yet | as expected | by default | successfully | correctly \
+    | immediately | automatically | completely | entirely | directly | manually | afterwards | right away \
+    | straight away | as before | as usual | to the user | [anywhere|somewhere] (on|in) [the] (page|screen) \
+    | anywhere | onscreen | (with|using) the (mouse|keyboard) | globally | on the keyboard | in the browser \
+    | <untouched> | (to|in order to|so as to) {purpose} \
     | (within|in under|for (up to|at most)|with [a] timeout [of]) {number} <time-unit>)";
 
 pub const RULES: &[(&str, &str)] = &[
@@ -23,22 +23,33 @@ pub const RULES: &[(&str, &str)] = &[
     (
         "filler",
         "now | next | first | finally | lastly | again | also | please | just | simply | instead | afterwards \
-         | after that | once more | then | immediately | this time | (make|be) sure to | go ahead and | confirm by \
-         | finish by | (save|submit|continue|proceed|cancel) [it|the (form|changes)] by | initially | at this point \
-         | without (filling|entering|typing|changing|selecting) [in] anything [in] | without saving | eventually",
+         | after that | once more | then #then | immediately | this time | (make|be) sure to | go ahead and \
+         | without saving | (try~|attempt~) to | as <who> , | additionally | (open|launch) [the|a] browser (and|,) \
+         | back | still | initially | at this point | eventually | <untouched> \
+         | scroll (down|up) [the page] (and|,) | leave (the form|everything|all [the] fields) (empty|blank) (and|,) \
+         | (when|once) (asked|prompted) [to confirm|for confirmation]",
+    ),
+    (
+        "untouched",
+        "without (filling|entering|typing|changing|selecting|touching) [in|out] \
+         (anything|the form|any (field|fields)) [in|out] | with the form (empty|blank)",
     ),
     (
         "who",
-        "i | we | you | they | he | she | [the|a|an] (user|admin|administrator|customer|visitor|shopper|tester|member \
-         |guest|editor|author|manager|operator|reader|buyer|seller|reviewer|owner|agent|student|teacher|employee \
-         |client|person|developer|maintainer|moderator|actor)",
+        "i | we | you | they | he | she | [the|a|an] (user|admin|administrator|customer|visitor|shopper|tester\
+         |member |guest|editor|author|manager|operator|reader|buyer|seller|reviewer|owner|agent|student|teacher\
+         |employee |client|person|developer|maintainer|moderator|actor)",
     ),
-    ("doing", "then | now | also | next | first | finally | just | again | have | has"),
+    (
+        "doing",
+        "then | now | also | next | first | finally | just | again | additionally | have | has | (try~|attempt~) to",
+    ),
     (
         "verify",
         "(verify~|check~|assert~|ensure~|expect~|confirm~|validate~|make~ (sure|certain)|observe~|notice~|note~ \
-         |[should|can] see~) [that|:] #verify \
-         | wait~ (until|till|for|on) #wait",
+         |[should|can] see~) [that|, that|:] #verify | (verify~|check~) (if|whether|to see that) #verify \
+         | wait~ [[for] (up to|at most) {number} <time-unit>] (until|till|for|on) #wait \
+         | (once|after|as soon as) #wait",
     ),
     ("time-unit", "s | sec | secs | second | seconds | (ms|milliseconds) #ms"),
     // Statements
@@ -48,35 +59,50 @@ pub const RULES: &[(&str, &str)] = &[
     (
         "is",
         "[<adverb>] (is|are|am|was|were|remains|remain|stays|stay|becomes|become|gets|get|has been|have been) \
-         [<adverb>] [<not>] | (<modal>|[<not>] to) [<adverb>] [<not>] (be|remain|stay|become|get|have been) [<adverb>]",
+         [<adverb>] [<not>] | ([now|still] <modal>|[<not>] to) [<adverb>] [<not>] \
+         (be|remain|stay|become|get|have been) [<adverb>]",
     ),
     ("does", "[(<modal>|does|do|did|has|have|can|is|are|[<not>] to) [<adverb>] [<not>] | <adverb> | <not>]"),
-    ("subject", "[no #not] {subject}"),
+    ("subject", "[no #not|neither #not] {subject}"),
     (
         "visible",
-        "visible | shown | displayed | present | listed | rendered | seen | showing | there | presented | in view \
-         | on [the] (page|screen) | open #opens | opened #opens | loaded #opens | found | back",
+        "visible | shown | displayed | present | listed | rendered | seen | showing | there | presented | offered \
+         | in view | on [the] (page|screen) | open #opens | opened #opens | loaded #opens | found | back \
+         | available #control",
     ),
-    ("hidden", "hidden | gone | absent | invisible | missing | removed | dismissed | closed #opens"),
+    (
+        "hidden",
+        "hidden | gone | absent | invisible | missing | nowhere [to be (seen|found)] | removed | dismissed \
+         | closed #opens",
+    ),
     (
         "appear",
-        "appear~ | reappear~ | show~ [up] | display~ | exist~ | pop~ up | come~ (up|back) | remain~ | (open~|load~) #opens",
+        "appear~ | reappear~ | show~ [up] | display~ | exist~ | pop~ up | come~ (up|back) | remain~ \
+         | (open~|load~) #opens",
     ),
     ("disappear", "disappear~ | vanish~ | go~ away | fade~ [out|away] | hide~ | close~ #opens"),
     (
         "show",
-        "show~ | display~ | read~ | say~ | state~ | report~ | ask~ | list~ | indicate~ | announce~ | warn~ | present~ \
-         | (contain~|include~|mention~) #contains | hold~ #holds | (has|have) | equal~ | match~ \
-         | (change~|update~|switch~|turn~|revert~|reset~|default~) [back] to",
+        "show~ | display~ | read~ | say~ | state~ | report~ | ask~ | list~ | indicate~ | announce~ | warn~ \
+         | present~ | confirm~ | offer~ #offers | (tell~|inform~|warn~|ask~) (you|me|us|the user) \
+         | greet~ (you|me|the user) (with|as) | (contain~|include~|mention~) #contains | explain~ \
+         | (hold~|keep~|retain~) #holds | (has|have) | equal~ | match~ \
+         | (change~|update~|switch~|turn~|revert~|reset~|default~|come~|drop~|rise~|increase~|decrease~\
+         |go~ (up|down)) [back] to",
     ),
-    ("the-text", "[[the|a|an] (text|message|words|word|string|label|error|error message|warning|content) [of]] [:]"),
+    (
+        "the-text",
+        "[[the|a|an] (text|words|word|string|label|content|status|state|role|price|total|count \
+         | [validation|error|warning] (message|error|warning) #message) [of] | that] [:]",
+    ),
     (
         "compare",
-        "<is> [exactly|equal to|set to|:] | <does> (equal~|read~|say~|change~ to|become~|(contain~|include~|has|have|show~) \
-         #contains | (start~|begin~) with #starts | end~ (with|in) #ends | match~ #matches) [:]",
+        "<is> [exactly|equal to|set to|:] | <does> (equal~|read~|say~|change~ to|become~\
+         |(contain~|include~|has|have|show~) #contains | (start~|begin~) with #starts | end~ (with|in) #ends \
+         | match~ #matches) [:]",
     ),
     ("see", "<does> [be able to] (see~|notice~|observe~|find~|get~|receive~) [:] | <is> (shown|presented with|given)"),
-    ("page", "[the] [current] (page|screen|app|application|site|ui|browser|system|window)"),
+    ("page", "[the] [current] (page [body|content|text]|screen|app|application|site|ui|browser|system|window)"),
     ("count", "[exactly|only|just|a total of] ({number} | no #zero | a single #one)"),
     ("times", "[exactly|only] (once #one | twice #two | {number} (times|time))"),
     // Actions
@@ -84,19 +110,27 @@ pub const RULES: &[(&str, &str)] = &[
     ("press", "(press~|hit~|push~) [on|at]"),
     (
         "type",
-        "type~ [in] | enter~ | input~ | write~ | put~ | key~ in | insert~ | paste~ | provide~ | supply~ | fill~ in",
+        "type~ [in] | enter~ | input~ | write~ | put~ | key~ in | insert~ | paste~ | provide~ | supply~ | fill~ in \
+         | re-enter~ | reenter~ | retype~ | re-type~",
     ),
-    ("into", "[again] (in|into|in to|inside|to|on|as|for|under|at)"),
+    ("into", "[again] (in|into|in to|inside|to|on|as #as|for|under|at)"),
+    ("file", "(file|files|image|photo|picture|document|attachment) #file"),
     ("choose", "select~ | choose~ | pick~"),
-    ("go", "(go~|navigate~|browse~|head~|proceed~|move~|jump~) [straight|directly|back|over|on] (to|into) | visit~"),
+    (
+        "go",
+        "(go~|navigate~|browse~|head~|proceed~|move~|jump~) [straight|directly|back|over|on] (to|into) | visit~ \
+         | revisit~ | come~ back to",
+    ),
     ("contents", "[the] [existing|current|old] (text|value|contents|content) (in|of|from|inside)"),
     (
         "url",
-        "[the] [current|page|browser] (url|address #loose|path #loose|location #loose|address bar|route #loose|url path)",
+        "[the] [current|page|browser] (url|address #loose|path #loose|location #loose|address bar|route #loose\
+         |url path|query [string])",
     ),
     (
         "native",
-        "[the|a] [browser|native|js|javascript] (alert|alertbox|confirm|confirmbox|confirmation|prompt|dialog|popup) [dialog|box|popup|prompt|message]",
+        "[the|a] [browser|browser's|native|js|javascript] (alert|alertbox|confirm|confirmbox|confirmation|prompt\
+         |dialog|popup) [dialog|box|popup|prompt|message]",
     ),
     ("tab", "[browser] (tab|window)"),
 ];

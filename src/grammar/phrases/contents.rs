@@ -1,0 +1,211 @@
+//! Statements about an element's text, value and state.
+
+use super::presence::{is_any_toast, presence, toast_kind};
+use super::{Built, Phrase, each, expect, one};
+use crate::grammar::lexicon::{self, Sort};
+use crate::grammar::scope;
+use crate::grammar::slots::Slots;
+use crate::grammar::target::{has_label, of_role, sort};
+use crate::ir::{Check, Comparison, Expected, Primitive, Relation, Target, Text};
+
+pub const PHRASES: &[Phrase] = &[
+    Phrase {
+        pattern: "[{subject}] <does> <show> <the-text> {values} [{place}]",
+        example: r#"The row for "alice" shows "Active""#,
+        build: content,
+    },
+    Phrase {
+        pattern: "[the text (of|in)] {subject} <is> [exactly|equal to|set to #holds\
+                  |(filled|prefilled|pre-filled|populated) [in] with #holds|(back|down|up) to|labelled|labeled\
+                  |titled|headed|marked [as]|(shown|displayed|listed) as|(changed|updated|reset) to|:] {values}",
+        example: r#"The total is "$12.50""#,
+        build: content,
+    },
+    Phrase {
+        pattern: "({subject} (<does> <appear>|<is> <visible>) [{where}] | <see> {subject} #seen) [,] \
+                  (asking|saying|reading|showing|stating|containing #contains|with #with|that (says|reads)|:) \
+                  <the-text> {values}",
+        example: r#"A dialog opens asking "Delete this post?""#,
+        build: |slots| {
+            // Without a name of its own, the element is named by the text, and that is another phrase.
+            slots.subjects_that(|target| target.quoted || !slots.has("seen"))?;
+            content(slots).filter(|_| !slots.negated())
+        },
+    },
+    Phrase {
+        pattern: "(<see>|there <is>|{subject} <does> <show>) a [new] row (with|containing|for) {quoted} \
+                  (and|,|with|showing) <the-text> {values}",
+        example: r#"The table has a row with "Alpha" and "Open""#,
+        build: |slots| {
+            let mut row = of_role("row", Target::named(slots.value("quoted")?));
+            if let Some(table) = slots.optional("subject", Slots::target)? {
+                row = scope::place(row, table)?;
+            }
+            each(slots.values("values").filter(|_| !slots.negated())?, |text| expect(row.clone(), Check::Text(text)))
+        },
+    },
+    Phrase {
+        pattern: "([the] value (of|in) {subject} <compare> | ({subject}|the|its) value <compare> \
+                  | {subject} <does> (has|have|keep~|retain~|show~|contain~|match~) [the|a|its] value [of|:]) {value}",
+        example: r#"The Email field has the value "a@example.test""#,
+        build: |slots| {
+            let previous = || slots.previous().and_then(scope::target_of).map(|field| vec![field.clone()]);
+            let fields = if slots.has("subject") { slots.subjects() } else { previous() };
+            each(fields?, |field| value(slots, field, slots.value("value")?))
+        },
+    },
+    Phrase {
+        pattern: "({subject} <does> (has|have|show~) {value} [as] selected \
+                  | {value} <is> (selected|chosen) (in|from|for|as) {subject} \
+                  | [the] selected (option|value) (in|of|for) {subject} <is> {value})",
+        example: r#""France" is selected in the Country dropdown"#,
+        build: |slots| {
+            let lists = slots.subjects_that(|list| is_field(list) || sort(list).is_none())?;
+            each(lists, |list| value(slots, list, slots.value("value")?))
+        },
+    },
+    Phrase {
+        pattern: "{subject} (<is> (empty|blank|cleared|emptied) | <does> (has|have|contain~) no (value|text))",
+        example: "The Password field is empty",
+        build: |slots| each(slots.subjects()?, |target| emptiness(slots, target)),
+    },
+    Phrase {
+        pattern: "[{subject} <is> | <is>] (checked|ticked|(switched|turned|toggled) on|(on|selected) #loose \
+                  | (unchecked|unticked|(switched|turned|toggled) off|(off|unselected|deselected) #loose) #not)",
+        example: r#""Remember me" is not ticked"#,
+        build: |slots| {
+            // A tab or a row that is selected is not checked.
+            let is_switch = |target: &Target| target.quoted && target.noun.is_none() && slots.says(&["on", "off"]);
+            slots.subjects_that(|target| {
+                !slots.has("loose") || sort(target) == Some(Sort::Toggle) || is_switch(target)
+            })?;
+            state(slots, Check::Checked, Check::Unchecked)
+        },
+    },
+    Phrase {
+        pattern: "[{subject} <is> | <is>] (enabled|clickable|editable\
+                  |(disabled|(greyed|grayed) out|greyed-out|grayed-out) #not) [{place}] \
+                  | {subject} can [not #not] be clicked",
+        example: "The Save button is disabled",
+        build: |slots| state(slots, Check::Enabled, Check::Disabled),
+    },
+    Phrase {
+        pattern: "([{subject}] (<is> (focused|focussed|in focus) \
+                  | <does> (has|have|get~|receive~|take~|keep~|gain~) [the] [keyboard] focus) \
+                  | [the] (focus|cursor) (<is> (on|in)|<does> (move~|return~|go~) to) {subject} | focused)",
+        example: "The Search field has the focus",
+        build: |slots| state(slots, Check::Focused, Check::Focused).filter(|_| !slots.negated()),
+    },
+    Phrase {
+        pattern: "(<page>|{subject}) <does> (match~|has|have) [the|this] [following] [aria|accessibility] \
+                  (snapshot|structure) [below]",
+        example: "The navigation matches this snapshot:",
+        build: |slots| {
+            let snapshot = slots.elements.context.block.filter(|_| !slots.negated())?;
+            expect(slots.optional("subject", Slots::target)?.unwrap_or_default(), Check::Structure(snapshot.to_owned()))
+        },
+    },
+];
+
+pub fn comparison(slots: &Slots) -> Comparison {
+    let marks =
+        [("contains", Comparison::Contains), ("starts", Comparison::StartsWith), ("ends", Comparison::EndsWith)];
+    marks.into_iter().find(|(mark, _)| slots.has(mark)).map_or(Comparison::Equals, |(_, comparison)| comparison)
+}
+
+fn is_field(target: &Target) -> bool {
+    matches!(sort(target), Some(Sort::Field | Sort::Choice))
+}
+
+fn content(slots: &Slots) -> Built {
+    let texts = slots.values("values")?;
+    let words = slots.words("values")?;
+    let is_amount = !words[0].is_quoted() && words.len() > 1 && words[0].has_digit();
+    each(slots.subjects()?, |target| {
+        let target = match (slots.words("place"), slots.words("where")) {
+            (Some(place), _) => part(target, slots.elements.scope(place)?)?,
+            (_, Some(place)) => scope::place(target, slots.elements.scope(place)?)?,
+            _ => target,
+        };
+        // "The list has 2 todos" is a count.
+        let counts = !matches!(sort(&target), Some(Sort::Other | Sort::Field | Sort::Choice)) && !slots.has("holds");
+        each(Some(texts.clone()).filter(|_| !(is_amount && counts))?, |text| shows(slots, target.clone(), text))
+    })
+}
+
+/// The part of a whole that shows a text: the row shows it `in the Status column`, or the column `for "alice"`.
+fn part(whole: Target, place: Target) -> Option<Target> {
+    match place.relation {
+        _ if scope::is_ambient(&place) => Some(whole),
+        Relation::Inside if matches!(sort(&whole), Some(Sort::Item | Sort::Region)) => scope::place(place, whole),
+        Relation::Beside if whole.noun.as_deref() == Some("column") && place.noun.is_none() && has_label(&place) => {
+            scope::place(whole, of_role("row", Target { relation: Relation::Inside, ..place }))
+        }
+        _ => scope::place(whole, place)
+            .filter(|target| target.within.as_ref().is_some_and(|place| has_label(place) || place.noun.is_some())),
+    }
+}
+
+/// What it means for this sort of element to show a text.
+fn shows(slots: &Slots, target: Target, text: Text) -> Built {
+    let holds = !slots.negated();
+    let is_plain_text = target.quoted && target.noun.is_none();
+    if is_field(&target) && slots.has("message") || is_plain_text && slots.has("with") {
+        return presence(scope::place(Target::named(text), Target { relation: Relation::Beside, ..target })?, holds);
+    }
+    let lists_option = sort(&target) == Some(Sort::Choice) && (slots.has("contains") || slots.has("offers"));
+    if is_field(&target) && !lists_option || slots.has("holds") && target.noun.is_none() {
+        return value(slots, target, text);
+    }
+    if text.is_empty() {
+        return None;
+    }
+    if scope::is_ambient(&target) && target.name.is_some() {
+        return presence(Target::named(text), holds);
+    }
+    let is_generic = !target.quoted && target.hint.selector.is_none() && target.nth.is_none();
+    let is_toast = sort(&target) == Some(Sort::Toast) && (is_any_toast(&target) || !has_label(&target));
+    if is_generic && is_toast && holds && target.within.is_none() {
+        return one(Primitive::ExpectToast { kind: toast_kind(&target), text: Some(text) });
+    }
+    let is_heading = target.role.as_deref() == Some("heading") && target.name.is_none() && !slots.has("contains");
+    if is_generic && (is_heading || is_any_message(&target)) {
+        return presence(Target { name: Some(text), quoted: true, ..target }, holds);
+    }
+    let check = if holds { Check::Text(text) } else { Check::NotText(text) };
+    expect(Target { relation: Relation::Inside, ..target }, check)
+}
+
+/// "The error message" is known by its text alone, but "the Email error" belongs to something.
+fn is_any_message(target: &Target) -> bool {
+    const KINDS: &str = "success error failure warning info alert validation confirmation status welcome";
+    let is_kind = |word: &str| KINDS.split(' ').any(|kind| kind.eq_ignore_ascii_case(word));
+    sort(target) == Some(Sort::Message)
+        && target.name.as_ref().is_none_or(|name| name.to_string().split(' ').all(is_kind))
+}
+
+fn value(slots: &Slots, field: Target, text: Text) -> Built {
+    // Every value contains the empty text, so that can only mean an empty field.
+    let comparison = if text.is_empty() { Comparison::Equals } else { comparison(slots) };
+    expect(field, Check::Value(Expected { text, comparison, negated: slots.negated() }))
+}
+
+fn emptiness(slots: &Slots, target: Target) -> Built {
+    if is_field(&target) || target.noun.is_none() && has_label(&target) || target.hint.selector.is_some() {
+        return value(slots, target, Text::default());
+    }
+    let entry = match target.role.as_deref().filter(|_| !slots.negated())? {
+        "list" => "listitem",
+        "table" => "row",
+        _ => return None,
+    };
+    expect(scope::place(of_role(entry, Target::default()), target)?, Check::Count(0))
+}
+
+fn state(slots: &Slots, positive: Check, negative: Check) -> Built {
+    let check = if slots.negated() { negative } else { positive };
+    let is_plural =
+        slots.words("subject").is_some_and(|words| lexicon::final_noun(words).is_some_and(|(_, noun)| noun.plural));
+    let subjects = slots.subjects().filter(|subjects| !is_plural || subjects.len() > 1)?;
+    each(subjects, |target| expect(slots.placed(target)?, check.clone()))
+}
