@@ -84,16 +84,7 @@ fn fit<'p>(phrase: &'p str, tokens: &[Token], at: usize, to_end: bool, found: &m
     let (word, rest) = phrase.split_once(' ').unwrap_or((phrase, ""));
     let token = tokens.get(at)?;
     let Some(slot) = word.trim_matches('"').strip_prefix('{').and_then(|slot| slot.strip_suffix('}')) else {
-        let is_same =
-            token.is(word) || !word.is_ascii() && token.is_word() && token.text.to_lowercase() == word.to_lowercase();
-        let is_inflected =
-            || token.text.len() > word.len() && token.text.ends_with('s') && token.is(&lexicon::with_s(word));
-        let is_first = at == 0 || !to_end;
-        return if is_same || is_first && !rest.is_empty() && is_inflected() || to_end && at == 0 && is_inflected() {
-            fit(rest, tokens, at + 1, to_end, found)
-        } else {
-            None
-        };
+        return if is_word(token, word) { fit(rest, tokens, at + 1, to_end, found) } else { None };
     };
     let is_plain = |token: &&Token| {
         token.is_word()
@@ -104,4 +95,12 @@ fn fit<'p>(phrase: &'p str, tokens: &[Token], at: usize, to_end: bool, found: &m
         found.push((slot.trim_matches(['{', '}']), at..end));
         fit(rest, tokens, end, to_end, found).or_else(|| found.pop().and(None))
     })
+}
+
+/// The word itself, in any case, or its third person.
+fn is_word(token: &Token, word: &str) -> bool {
+    if !word.is_ascii() {
+        return token.is_word() && token.text.to_lowercase() == word.to_lowercase();
+    }
+    token.is(word) || !token.capital && token.text.ends_with('s') && token.is(&lexicon::with_s(word))
 }

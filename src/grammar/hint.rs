@@ -67,9 +67,14 @@ fn value(text: &str) -> (&str, bool, &str) {
     (value.trim_end_matches([',', ' ']), false, after)
 }
 
+/// Whether the hints say how to find an element.
+pub fn locates(hints: &Hints) -> bool {
+    hints.iter().any(|pair| !matches!(pair.key.as_str(), "timeout" | "wait" | "signal" | "exact"))
+}
+
 /// Pins the hints on the last element that a clause names.
 pub fn apply(hints: &Hints, primitives: &mut [Primitive], context: &Context) -> Result<(), Failure> {
-    let locates = hints.iter().any(|pair| !matches!(pair.key.as_str(), "timeout" | "wait" | "signal" | "exact"));
+    let locates = locates(hints);
     if let Some(last @ Primitive::ExpectToast { .. }) = primitives.last_mut().filter(|_| locates)
         && let Primitive::ExpectToast { text, .. } = last.clone()
     {

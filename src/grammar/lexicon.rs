@@ -50,7 +50,7 @@ const CLASSES: &[(Class, &str)] = &[
         VAGUE,
         "any some each every all both several many few multiple various other another same different valid invalid \
          correct incorrect wrong proper appropriate relevant corresponding respective desired expected random \
-         arbitrary existing specific certain particular given above-mentioned aforementioned necessary suitable \
+         arbitrary existing specific certain particular above-mentioned aforementioned necessary suitable \
          something anything everything nothing anywhere somewhere everywhere outside one ones these those etc \
          newly previously whichever whatever only",
     ),

@@ -3,7 +3,7 @@
 use super::lexicon::{self, AUXILIARY, CONDITION, GESTURE, NEGATION, PREDICATE, VAGUE};
 use super::sentence::{self, Failure};
 use super::token::{self, MOST_BYTES, MOST_TOKENS, Token};
-use super::{Context, describe};
+use super::{Context, describe, key};
 use crate::ir::Primitive;
 
 const CLICK: &str = r#"Click the "{0:Save}" button"#;
@@ -44,7 +44,12 @@ pub fn blocked(source: &str, failure: Failure) -> Primitive {
     // The author's own texts go into the rewrite, unless they would break it.
     let mut quoted: Vec<&str> = clause.iter().filter(|token| token.is_quoted()).map(|token| &*token.text).collect();
     let label = unquoted_label(&tokens).filter(|_| quoted.is_empty());
-    let template = if label.is_some() { r#"Click "{0:Save}""# } else { template };
+    let (reason, template) = match &label {
+        Some(label) => {
+            (format!("without quotes, `{label}` could be one name or several things"), r#"Click "{0:Save}""#)
+        }
+        None => (reason, template),
+    };
     quoted.extend(label.as_deref());
     let own = Some(fill_in(template, &quoted)).filter(|own| sentence::read(own, &Context::default()).is_ok());
     Primitive::Blocked { reason, rewrite: Some(own.unwrap_or_else(|| fill_in(template, &[]))) }
@@ -55,42 +60,77 @@ fn unquoted_label(tokens: &[Token]) -> Option<String> {
     let [verb, name @ ..] = tokens else { return None };
     let is_label =
         name.first()?.capital && name.len() <= 6 && name.iter().all(|word| word.is_word() && !word.has(CONDITION));
-    (is_form(verb, &["click"]) && is_label).then(|| token::join(name))
+    (is_form(verb, &["click"]) && is_label && name.iter().any(|word| word.is("and"))).then(|| token::join(name))
 }
 
+/// The cause and the template for a clause that no phrase fits.
 fn unread(source: &str, clause: &[Token]) -> (String, &'static str) {
-    let (Some(first), Some(last)) = (clause.first(), clause.last()) else { return ("the step is empty".into(), CLICK) };
-    let words = source.get(first.offset..last.end).unwrap_or(source);
-    let has = |any: &[&str]| clause.iter().any(|token| token.is_any(any));
+    if let Some((reason, template)) = never_read(clause) {
+        return (reason.to_owned(), template);
+    }
+    let (words, template) = (written(source, clause), template(clause));
     let has_text = clause.iter().any(Token::is_quoted);
     let find = |class| {
         clause.iter().find(|token| token.has(class) && !token.capital && !token.is_any(&["when", "until", "once"]))
     };
-    let template = template(clause);
-    if has(&["networkidle"]) || has(&["network"]) && has(&["idle", "quiet", "settle"]) {
-        return ("an idle network does not show that the page is ready; wait for what the user would see".into(), WAIT);
-    }
-    if is_sleep(clause) {
-        return ("a fixed wait makes a test slow and flaky; wait for what the user would see".into(), WAIT);
-    }
     let reason = if let Some(word) = find(CONDITION) {
         format!("`{}` makes the step a condition or a choice, and a test must do the same thing each time", word.text)
-    } else if has(&["snapshot", "structure"]) && has(&["matches", "match"]) {
-        "a structure check needs its ARIA snapshot in a code block under the step".to_owned()
-    } else if has(&["logged", "signed"]) {
-        "being logged in or out cannot be seen; write `Log in` to do it, or name what the page shows".to_owned()
     } else if [FILL, FILL_WITH].contains(&template) && !has_text {
         format!("`{words}` gives no value in quotes, and none is made up")
-    } else if let Some(word) = find(VAGUE) {
+    } else if let Some(word) =
+        find(VAGUE).or(clause.iter().find(|word| word.is("a") && template == CLICK && find(GESTURE).is_some()))
+    {
         format!("`{}` leaves open what is meant in `{words}`; give the exact name or text, in quotes", word.text)
+    } else if let Some(rest) = unread_end(source, clause) {
+        format!("`{rest}` cannot be read, and may change what the step means; remove it, or make it a step of its own")
     } else if [SEE, NOT_SEE, WAIT].contains(&template) && !has_text {
         format!("`{words}` names no text or element to check; quote what the page shows")
-    } else if template == CLICK && !clause.iter().any(|token| token.has(GESTURE)) {
+    } else if template == CLICK && find(GESTURE).is_none() {
         format!("`{words}` is not one action on the page; spell out its steps, or name a flow for it in the glossary")
     } else {
-        format!("not every word of `{words}` can be accounted for; quote each name and value, and keep to one action")
+        format!("`{words}` fits no known phrase; quote each name and value, and keep to one action or check")
     };
     (reason, template)
+}
+
+/// Steps that are refused for what they ask, whatever their wording.
+fn never_read(clause: &[Token]) -> Option<(&'static str, &'static str)> {
+    let has = |any: &[&str]| clause.iter().any(|token| token.is_any(any));
+    Some(match clause {
+        [] => ("the step is empty", CLICK),
+        _ if has(&["networkidle"]) || has(&["network"]) && has(&["idle", "quiet", "settle"]) => {
+            ("an idle network does not show that the page is ready; wait for what the user would see", WAIT)
+        }
+        _ if is_sleep(clause) => ("a fixed wait makes a test slow and flaky; wait for what the user would see", WAIT),
+        _ if has(&["snapshot", "structure"]) && has(&["matches", "match"]) => {
+            ("a structure check needs its ARIA snapshot in a code block under the step", SEE)
+        }
+        _ if has(&["logged", "signed"]) => {
+            ("being logged in or out cannot be seen; write `Log in` to do it, or name what the page shows", SEE)
+        }
+        [.., verb, name]
+            if is_form(verb, &["press", "hit"]) && key::also_a_label(&name.text.to_lowercase()).is_some() =>
+        {
+            ("the name could be that of a key or of a button; add `key`, or write `Click`", "Press the Delete key")
+        }
+        [first, ..] if first.is("given") && has(&["exists", "exist", "there", "has", "have"]) => (
+            "the step describes test data; create it with steps on the page, or call a module that does",
+            "Call data.seed",
+        ),
+        _ => return None,
+    })
+}
+
+fn written<'s>(source: &'s str, tokens: &[Token]) -> &'s str {
+    tokens.first().zip(tokens.last()).and_then(|(first, last)| source.get(first.offset..last.end)).unwrap_or(source)
+}
+
+/// What is left after the longest start of the clause that can be read.
+fn unread_end<'s>(source: &'s str, clause: &[Token]) -> Option<&'s str> {
+    const MOST_TRIED: usize = 24;
+    let reads = |end: &usize| sentence::read(written(source, &clause[..*end]), &Context::default()).is_ok();
+    let end = (2..clause.len().min(MOST_TRIED)).rev().find(reads)?;
+    Some(written(source, &clause[end..]))
 }
 
 fn is_sleep(clause: &[Token]) -> bool {
@@ -125,7 +165,7 @@ fn is_form(token: &Token, verbs: &[&str]) -> bool {
 fn template(clause: &[Token]) -> &'static str {
     let check = if clause.iter().any(|token| token.has(NEGATION)) { NOT_SEE } else { SEE };
     let by_verb = |token: &Token| {
-        let verbs: [(&[&str], _); 10] = [
+        let verbs: [(&[&str], _); 11] = [
             (&["click", "press", "tap", "hit"], CLICK),
             (&["type", "enter", "input", "write", "provide"], FILL),
             (&["fill", "set", "change"], FILL_WITH),
@@ -134,13 +174,14 @@ fn template(clause: &[Token]) -> &'static str {
             (&["upload", "attach"], UPLOAD),
             (&["go", "navigate", "visit"], GO),
             (&["wait"], WAIT),
+            (&["log", "login", "sign"], "Log in"),
             (&["search"], r#"Type "{0:some text}" in the search box and press Enter"#),
             (&["see", "verify", "check", "expect", "assert", "observe", "ensure"], check),
         ];
         let found = verbs.iter().find(|(verbs, _)| is_form(token, verbs)).map(|found| found.1);
         found.or_else(|| token.has(AUXILIARY | PREDICATE).then_some(check))
     };
-    clause.iter().find_map(by_verb).unwrap_or(CLICK)
+    clause.iter().filter(|token| !token.capital).find_map(by_verb).unwrap_or(CLICK)
 }
 
 /// Replaces each `{n:example}` by the nth text, or by its example.

@@ -50,14 +50,16 @@ pub fn read(source: &str, context: &Context) -> Result<Vec<Primitive>, Failure> 
     for from in 0..joints.len() - 1 {
         let Some(before) = best[from].take() else { continue };
         reached = joints[from].end;
-        let reader = Reader { elements: Elements { context, previous: &before.primitives }, fuel: &fuel };
+
         for to in from + 1..joints.len() {
             let clause = joints[from].end..joints[to].start;
-            for reading in reader.readings(&tokens[clause.clone()]) {
+            let is_here =
+                |at: usize| (at > clause.start || from == 0) && (at <= joints[to].end || to + 1 == joints.len());
+            let hints = || sentence.hints.iter().filter(|(at, _)| is_here(*at)).map(|(_, hints)| hints);
+            let elements = Elements { context, previous: &before.primitives, is_pinned: hints().any(hint::locates) };
+            for reading in (Reader { elements, fuel: &fuel }).readings(&tokens[clause.clone()]) {
                 let Some(mut progress) = before.followed_by(reading) else { continue };
-                let is_here =
-                    |at: usize| (at > clause.start || from == 0) && (at <= joints[to].end || to + 1 == joints.len());
-                for (_, hints) in sentence.hints.iter().filter(|(at, _)| is_here(*at)) {
+                for hints in hints() {
                     hint::apply(hints, &mut progress.primitives[before.primitives.len()..], context)?;
                 }
                 progress.compete(&mut best[to]);

@@ -78,7 +78,17 @@ impl<'s> Slots<'s> {
     /// What a statement is about. In `"Save" is visible and enabled`, the second has the subject of the first.
     pub fn subjects(&self) -> Option<Vec<Target>> {
         if self.has("subject") {
-            return self.targets("subject");
+            let mut subjects = self.targets("subject")?;
+            let is_vague = |last: &&mut Target| {
+                !last.quoted && matches!(target::sort(last), None | Some(Sort::Message | Sort::Item))
+            };
+            if let Some(last) =
+                subjects.last_mut().filter(is_vague).filter(|last| self.elements.is_pinned && last.role.is_none())
+            {
+                target::absorb_noun(last);
+                last.noun = Some("element".into());
+            }
+            return Some(subjects);
         }
         match self.previous()? {
             Primitive::Expect { target, check } if !self.has_subject && *check != Check::NotVisible => {

@@ -14,6 +14,8 @@ pub const DEEPEST_SCOPE: usize = 6;
 pub struct Elements<'r> {
     pub context: &'r Context<'r>,
     pub previous: &'r [Primitive],
+    /// The clause has a hint that finds its element, so the words need not.
+    pub is_pinned: bool,
 }
 
 pub fn sort(target: &Target) -> Option<Sort> {

@@ -55,7 +55,10 @@ fn each_example_is_read_by_its_own_phrase() {
         let starts = (0..tokens.len()).filter(|&at| at == 0 || tokens[at - 1].is_any(&["and", "but", "then"]));
         let mut readings = starts.flat_map(|start| {
             let previous = &whole[..usize::from(start > 0)];
-            let reader = Reader { elements: Elements { context: &context, previous }, fuel: &Cell::new(u32::MAX) };
+            let reader = Reader {
+                elements: Elements { context: &context, previous, is_pinned: false },
+                fuel: &Cell::new(u32::MAX),
+            };
             reader.readings(&tokens[start..])
         });
         let is_own = readings.any(|reading| {
@@ -108,6 +111,17 @@ fn and_goes_on_from_the_step_before() {
     assert_eq!(reading("And I am on /home", &after_check), r#"expect the URL to be "/home""#);
     assert_eq!(reading("And I am logged in", &Context::default()), "call auth.login()");
     assert!(reading("And I am logged in", &after_check).starts_with("blocked"));
+}
+
+#[test]
+fn two_readings_are_both_reported() {
+    let mut config = JourneysConfig::default();
+    config.glossary.synonyms.insert("pay {amount}".into(), "cart.pay".into());
+    config.glossary.synonyms.insert("pay {person}".into(), "staff.pay".into());
+    assert_eq!(
+        reading(r#"Pay "5""#, &Context { config: Some(&config), ..Context::default() }),
+        r#"blocked: the step has two readings: `call cart.pay("5")` and `call staff.pay("5")`"#
+    );
 }
 
 #[test]

@@ -145,7 +145,11 @@ fn seen(slots: &Slots, is_known: fn(&Target) -> bool) -> Built {
 
 /// "Verify the total" does not say what about it, so a bare verb needs more than a description.
 fn is_unmistakable(target: &Target) -> bool {
-    target.quoted || target.role.is_some() || target.hint.selector.is_some() || sort(target) == Some(Sort::Toast)
+    target.quoted
+        || target.role.is_some()
+        || target.noun.as_deref() == Some("element")
+        || target.hint.selector.is_some()
+        || sort(target) == Some(Sort::Toast)
 }
 
 /// Whether a test could tell it from the rest of the page.
