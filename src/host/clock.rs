@@ -20,7 +20,7 @@ fn timestamp(since_1970: Duration) -> String {
 
 fn days_in(year: u32, month: u32) -> u64 {
     match month {
-        2 => 28 + u64::from(year % 4 == 0 && (year % 100 != 0 || year % 400 == 0)),
+        2 => 28 + u64::from(year.is_multiple_of(4) && (!year.is_multiple_of(100) || year.is_multiple_of(400))),
         4 | 6 | 9 | 11 => 30,
         _ => 31,
     }

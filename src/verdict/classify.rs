@@ -1,7 +1,7 @@
 //! Whose fault a failure is. The evidence outranks the message: a button is missing from every error page.
 
 use super::page::{FailedRequest, LOG_IN, Page, mentions};
-use super::{FailureClass as Class, NextStep as Next, Symptom};
+use super::{FailureClass as Class, NextStep as Next, Secrets, Symptom};
 use crate::emit::{Site, SiteKind};
 
 const CLASH: &[&str] =
@@ -104,13 +104,18 @@ fn logged_out(case: &Case) -> Option<Finding> {
     if is_on_purpose(site) {
         return None;
     }
-    let Some(start) = case.before.iter().rposition(|site| logs_in(site) || says(site, &["actor password"])) else {
+    let Some(start) = case.before.iter().rposition(|site| logs_in(site) || types_secret(site)) else {
         let is_expected = case.before.iter().any(|site| is_on_purpose(site));
         return found(Class::Auth, Next::CallOperator, "the app asks for a log-in".to_owned()).filter(|_| !is_expected);
     };
     let since = &case.before[start..];
     let submitted = since.iter().any(|site| logs_in(site) || says(site, SUBMIT));
     refused().filter(|_| submitted && !since.iter().any(|site| says(site, LOG_OUT)))
+}
+
+fn types_secret(site: &Site) -> bool {
+    let mut fields = site.sentence.split("actor.").skip(1).filter_map(|rest| rest.split('}').next());
+    fields.any(Secrets::is_secret_field)
 }
 
 fn data_clash(case: &Case) -> Option<Finding> {

@@ -142,6 +142,7 @@ fn a_log_in_page_is_an_auth_failure_only_when_the_journey_is_past_it() {
     let class = |sentences: &[&str], message| explain(sentences, message, "/login", "", &[]);
     let (password, submit) = ("Fill \"Password\" with {{actor.password}}", "Click \"Go\"");
     assert!(class(&[password, submit, "See \"Saved\""], NO_TEXT).starts_with("auth"));
+    assert!(class(&["Fill \"PIN\" with {{actor.pin}}", "Press Enter", "Click \"Save\""], NO_SAVE).starts_with("auth"));
     assert!(class(&["Go to /orders", "Click \"Save\""], NO_SAVE).starts_with("auth"));
     assert!(class(&[password, "Click \"Save\""], NO_SAVE).starts_with("selector"));
     assert!(class(&["Log in"], NO_SAVE).starts_with("selector"));
