@@ -141,7 +141,10 @@ impl<'a> Emitter<'a> {
         let mut locator = &found.element.locator;
         let fingerprint = || digest(&serde_json::to_string(&found.element.locator).unwrap_or_default());
         let (key, wanted_name, provisional) = match &found.source {
-            Source::Catalog(id) if id.module() == module => (element_key(id.member()), id.member(), false),
+            Source::Catalog(id) if id.module() == module => {
+                let member = self.catalog.member_for(id);
+                (element_key(member), member, false)
+            }
             Source::Catalog(id) => (element_key(&id.0), id.member(), false),
             Source::Absence(name) => (format!("absent {}", fingerprint()), name.as_str(), provisional),
             Source::Words(name) => match self.namesake(module, name, locator) {

@@ -124,14 +124,33 @@ pub fn module_path(key: &str, settings: &Settings) -> String {
     path::join(&settings.paths.modules_dir, &inside)
 }
 
+/// Names that say what is done and not to what: `invoicesEdit.save` reads better than `edit.save`.
+const NEEDS_SCOPE: &[&str] = &[
+    "add",
+    "bulk",
+    "create",
+    "delete",
+    "details",
+    "edit",
+    "filter",
+    "form",
+    "list",
+    "new",
+    "search",
+    "validation",
+    "view",
+];
+
 /// The name under which a module exports its members.
 pub fn object_name(key: &str) -> String {
     let (scope, module) = split(key);
     let name = camel_case(&tokens(module));
     let name =
         if ts::is_identifier(&format!("{name}_")) { name } else { camel_case(&tokens(&format!("the {module}"))) };
+    let scoped = camel_case(&tokens(&format!("{scope} {module}")));
     match scope {
         FLOWS => name + "Flows",
+        _ if NEEDS_SCOPE.contains(&module) && scope != module && ts::is_identifier(&scoped) => scoped,
         _ if foundation::is_taken(&name) => name + "Page",
         _ => name,
     }

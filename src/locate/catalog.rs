@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::stored;
+use super::{naming, stored};
 use crate::ir::{Locator, Pattern, Segment, Text};
 use crate::source::{Diagnostic, SourceFile};
 
@@ -141,9 +141,23 @@ impl Catalog {
     pub fn add_element(&mut self, module: &str, wanted_name: &str, element: Element) -> ElementId {
         let members = self.elements.entry(module.to_owned()).or_default();
         let known = members.iter().find(|(_, known)| **known == element).map(|(name, _)| name.clone());
-        let name = known.unwrap_or_else(|| super::naming::free_name(wanted_name, |name| members.contains_key(name)));
+        let name = known.unwrap_or_else(|| {
+            let elsewhere = members.get(wanted_name).is_some_and(|namesake| namesake.route != element.route);
+            let suffix = if elsewhere { naming::route_suffix(&element.route) } else { String::new() };
+            naming::free_name(&format!("{wanted_name}{suffix}"), |name| members.contains_key(name))
+        });
         members.insert(name.clone(), element);
         ElementId::new(module, &name)
+    }
+
+    /// The member that serves an entry. Namesakes on several routes share one for as long as their locators agree.
+    pub fn member_for<'a>(&'a self, id: &'a ElementId) -> &'a str {
+        let (own, members) = (self.element(id), self.elements.get(id.module()));
+        let is_twin = |(name, other): &(&String, &Element)| {
+            id.member().starts_with(*name)
+                && own.is_some_and(|own| Element { route: own.route.clone(), ..(*other).clone() } == *own)
+        };
+        members.into_iter().flatten().find(is_twin).map_or(id.member(), |(name, _)| name)
     }
 
     /// The locators that people listed or that a scan found, each with its name.

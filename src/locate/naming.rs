@@ -112,6 +112,15 @@ pub fn free_name(wanted: &str, is_taken: impl Fn(&str) -> bool) -> String {
     std::iter::once(wanted.to_owned()).chain(numbered).find(|name| !is_taken(name)).unwrap_or_default()
 }
 
+/// What tells an element from its namesake on another route: `OnEdit` for `/posts/:id/edit`.
+pub fn route_suffix(route: &str) -> String {
+    let last = route.rsplit(['/', '#']).find(|part| !part.is_empty() && !part.contains('{')).unwrap_or("home");
+    let words = tokens(&format!("on {}", if last == ":id" { "details" } else { last }));
+    super::words::capitalized(&camel_case(
+        &words.into_iter().filter(|word| word.is_ascii()).take(4).collect::<Vec<_>>(),
+    ))
+}
+
 /// The module for a Journey's elements, where the page does not suggest another.
 pub fn default_module(plan: &Plan) -> String {
     let declared = plan.modules.iter().find(|module| *module != LOGIN);

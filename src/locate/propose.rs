@@ -271,7 +271,14 @@ impl Proposer<'_> {
         };
         let single = scope.anchor.is_none() && scope.nth.is_none();
         let kinds: Vec<Locator> = by_role.into_iter().chain(self.by_markup(node, single)).collect();
-        let by_name = || self.own(scope.container, scope.words.as_ref().or(Some(&Text::default())), scope.tier, None);
+        // A container's text is its content, which changes; only a name that it is given will do.
+        let by_name = || {
+            let is_content = |own: &Locator| {
+                own.0.iter().any(|part| matches!(part, Segment::Text(_) | Segment::HasText(_) | Segment::Css(_)))
+            };
+            let own = self.own(scope.container, scope.words.as_ref().or(Some(&Text::default())), scope.tier, None);
+            own.into_iter().filter(move |own| !is_content(own))
+        };
         let mut own: Vec<Locator> = match scope.anchor {
             Some(anchor) => {
                 let anchors = self.anchors(scope, anchor);
@@ -282,7 +289,9 @@ impl Proposer<'_> {
                 let up = levels.map(|levels| Segment::Css(vec![".."; levels].join("/")));
                 holding.chain(anchors.iter().map(|anchor| anchor.then(up.clone()))).collect()
             }
-            None if scope.is_named && scope.words.is_some() && scope.nth.is_none() => by_name(),
+            None if scope.is_named && scope.words.is_some() && scope.nth.is_none() => {
+                by_name().chain(self.by_markup(node, true)).collect()
+            }
             None => kinds.into_iter().chain(by_name()).collect(),
         };
         // A place that is itself the target must be the only match, so it may need its own surroundings.

@@ -27,7 +27,7 @@ pub struct Trial<'a> {
     undos: Vec<Undo>,
     /// The entries whose locator has changed.
     changed: BTreeSet<ElementId>,
-    /// The Journeys whose code has been generated again.
+    /// The Journeys that use something that has changed.
     touched: BTreeSet<String>,
 }
 
@@ -75,14 +75,14 @@ impl<'a> Trial<'a> {
         }
 
         // A Journey whose code is stale for its own reasons is not ours to regenerate.
-        let mut set = self.journeys(touched.iter().map(|plan| &plan.id))?;
+        let in_scope = plans.by_id.values().filter(|other| touched.iter().any(|plan| plan.scope == other.scope));
+        let mut set = self.journeys(in_scope.map(|plan| &plan.id))?;
         let standing = prepare(project, &set, &before)?;
         set.chosen.retain(|&at| standing.journey(&set.all[at].journey.id).is_some_and(|code| code.is_current));
-        let theirs = standing
-            .journeys
-            .iter()
-            .flat_map(|code| &code.persons_members)
-            .find(|member| entries.iter().any(|id| id.0 == **member));
+        let theirs =
+            standing.journeys.iter().flat_map(|code| &code.persons_members).find(|member| {
+                entries.iter().any(|id| ElementId::new(id.module(), before.member_for(id)).0 == **member)
+            });
         if let Some(member) = theirs {
             return Ok(Err(format!(
                 "{member} was edited by hand, so it is yours to change; the heal log has a locator for it"
@@ -104,7 +104,7 @@ impl<'a> Trial<'a> {
             self.undos.push(prepared.write(project)?);
         }
         self.changed.extend(entries);
-        self.touched.extend(set.chosen().map(|loaded| loaded.journey.id.clone()));
+        self.touched.extend(touched.iter().map(|plan| plan.id.clone()).filter(|id| prepared.journey(id).is_some()));
         let is_shown = |change: &&FileChange| change.path != project.config.settings.paths.registry_file;
         Ok(Ok(prepared.changes.iter().filter(is_shown).map(diff).collect()))
     }
