@@ -5,7 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use rayon::prelude::*;
 
 use super::plan::{Planned, Planner};
-use crate::config::{Config, OnBlocked};
+use crate::config::{Config, Format, OnBlocked};
+use crate::emit::steps::{FeatureFile, bdd};
 use crate::emit::{self, Emitter, HandWritten, Module, Pins, Spec};
 use crate::ir::{Session, Step};
 use crate::journey::Journey;
@@ -52,6 +53,11 @@ pub fn generate(input: &Input) -> Generated {
     let chosen: BTreeSet<usize> = input.chosen.iter().copied().collect();
     let mut scopes: BTreeMap<&str, Vec<usize>> =
         chosen.iter().map(|&at| (journeys[at].scope.as_str(), Vec::new())).collect();
+    let chosen_scopes: BTreeSet<&str> = scopes.keys().copied().collect();
+    // In BDD mode all Journeys share step definitions.
+    if config.settings.generation.format == Format::Bdd && !chosen.is_empty() {
+        scopes.extend(journeys.iter().map(|journey| (journey.scope.as_str(), Vec::new())));
+    }
     for (at, journey) in journeys.iter().enumerate() {
         scopes.entry(&journey.scope).and_modify(|members| members.push(at));
     }
@@ -61,7 +67,8 @@ pub fn generate(input: &Input) -> Generated {
     let (mut done, mut modules, mut extra) = (BTreeMap::new(), BTreeMap::new(), BTreeMap::new());
     let mut step_keys: BTreeMap<_, _> =
         planner.flows.iter().filter_map(|(name, flow)| keys_of(name, &flow.steps)).collect();
-    for part in parts {
+    extra.extend(step_files(input, &parts, &chosen_scopes));
+    for part in parts.into_iter().filter(|part| !part.journeys.is_empty()) {
         step_keys.extend(part.step_keys);
         done.extend(part.journeys);
         modules.extend(part.modules.into_iter().map(|module| (module.key.clone(), module)));
@@ -75,6 +82,17 @@ pub fn generate(input: &Input) -> Generated {
         step_keys,
         diagnostics: Vec::new(),
     }
+}
+
+fn step_files(input: &Input, parts: &[Part], scopes: &BTreeSet<&str>) -> Vec<(String, BlockFile)> {
+    let features: BTreeMap<usize, &FeatureFile> =
+        parts.iter().flat_map(|part| &part.features).map(|(at, feature)| (*at, feature)).collect();
+    let member = |(at, feature): (usize, _)| bdd::Member {
+        id: &input.journeys[at].id,
+        scope: &input.journeys[at].scope,
+        feature,
+    };
+    bdd::step_files(&features.into_iter().map(member).collect::<Vec<_>>(), scopes, &input.config.settings)
 }
 
 fn keys_of<'a>(owner: &str, steps: impl IntoIterator<Item = &'a Step>) -> Option<(String, BTreeSet<String>)> {
@@ -94,6 +112,8 @@ struct Part {
     modules: Vec<Module>,
     extra: BTreeMap<String, BlockFile>,
     step_keys: Vec<(String, BTreeSet<String>)>,
+    /// Of every Journey, chosen or not.
+    features: Vec<(usize, FeatureFile)>,
 }
 
 fn scope(input: &Input, planner: &Planner, members: &[usize], chosen: &BTreeSet<usize>) -> Part {
@@ -106,6 +126,7 @@ fn scope(input: &Input, planner: &Planner, members: &[usize], chosen: &BTreeSet<
             let throws = input.config.settings.generation.on_blocked == OnBlocked::Throw;
             let stops = |found: &Diagnostic| found.is_error() && !(throws && found.code == code::MAPPING_BLOCKED);
             let spec = (!diagnostics.iter().any(stops)).then(|| emit::spec(&mut emitter, &plan));
+            part.features.extend(spec.as_ref().and_then(|spec| Some((at, spec.feature.clone()?))));
             if !chosen.contains(&at) {
                 continue;
             }

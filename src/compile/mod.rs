@@ -6,6 +6,8 @@ mod generate;
 mod keys;
 mod plan;
 pub mod reconcile;
+#[cfg(test)]
+mod round_trip;
 
 pub use generate::{Generated, GeneratedJourney, Input, generate};
 pub use plan::{Planned, Planner};

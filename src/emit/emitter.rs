@@ -35,6 +35,15 @@ pub struct Usage {
     pub unverified: usize,
 }
 
+impl Usage {
+    pub(super) fn extend(&mut self, more: Self) {
+        self.modules.extend(more.modules);
+        self.members.extend(more.members);
+        self.objects.extend(more.objects);
+        self.unverified += more.unverified;
+    }
+}
+
 /// A flow that has been written as a method.
 #[derive(Clone, Default)]
 struct FlowMethod {
@@ -213,10 +222,7 @@ impl<'a> Emitter<'a> {
         args.extend(flow.takes_actor.then(|| actor_named(actor)));
         args.extend(flow.takes_run_id.then(|| Expr::word("runId")));
         args.extend(arguments);
-        usage.modules.extend(flow.usage.modules);
-        usage.members.extend(flow.usage.members);
-        usage.objects.extend(flow.usage.objects);
-        usage.unverified += flow.usage.unverified;
+        usage.extend(flow.usage);
         Expr::word(object_name(&naming::flow_module(name))).method(method_of(name), args).await_stmt()
     }
 

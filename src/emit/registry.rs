@@ -112,7 +112,7 @@ impl Registry {
             None => error,
         })?;
         // `gen --prune` deletes the files that are named here.
-        let is_code = |path: &&String| path.ends_with("ts") || path.ends_with("js");
+        let is_code = |path: &&String| ["ts", "js", ".feature"].iter().any(|ending| path.ends_with(ending));
         match registry.modules.keys().chain(registry.specs.keys()).find(|path| !is_code(path)) {
             Some(path) => Err(Diagnostic::error(code::FORMAT_UNREADABLE, format!("`{path}` is no module or spec"))
                 .help("restore the registry from git, or choose another file with `paths.registryFile`")

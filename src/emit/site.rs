@@ -30,6 +30,12 @@ pub enum SiteKind {
 }
 
 impl Site {
+    /// One for each statement of a step. All but the last only listen or wait.
+    pub fn for_statements(step: &Step, criterion: &str, count: usize) -> impl Iterator<Item = Self> {
+        let site = Self::new(step, criterion);
+        std::iter::repeat_n(Self { kind: SiteKind::Wait, ..site.clone() }, count - 1).chain([site])
+    }
+
     pub fn new(step: &Step, criterion: &str) -> Self {
         let kind = match &step.primitive {
             Primitive::Goto { .. } | Primitive::Reload | Primitive::GoBack | Primitive::GoForward => SiteKind::Navigate,

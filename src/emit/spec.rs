@@ -4,8 +4,9 @@ use super::emitter::{Emitter, Owner, Usage};
 use super::imports::Mentions;
 use super::site::{Site, SiteKind};
 use super::statement;
+use super::steps::{self, FeatureFile};
 use super::value::{Context, helper, page};
-use crate::config::{Settings, TagStyle};
+use crate::config::{Format, Settings, TagStyle};
 use crate::ir::{Flow, Plan, Section, Session, Step};
 use crate::locate::naming;
 use crate::source::path;
@@ -27,15 +28,23 @@ pub struct Spec {
     pub hand_written: Vec<String>,
     /// How many targets have a default locator, which no page has confirmed.
     pub unverified: usize,
+    /// In BDD mode it takes the place of `file`, which is then empty.
+    pub feature: Option<FeatureFile>,
 }
 
 pub fn spec_path(id: &str, scope: &str, tier: &str, settings: &Settings) -> String {
+    if settings.generation.format == Format::Bdd {
+        return steps::feature_path(id, settings);
+    }
     let name = settings.naming.journey_test_file.replace("{id}", id).replace("{scope}", scope).replace("{tier}", tier);
     path::join(&settings.paths.journey_test_dir, &name)
 }
 
 pub fn spec(emitter: &mut Emitter, plan: &Plan) -> Spec {
     let settings = &emitter.config.settings;
+    if settings.generation.format == Format::Bdd {
+        return steps::feature(emitter, plan);
+    }
     let module = naming::default_module(plan);
     let owner = Owner { id: &plan.id, module: &module, session: &plan.session, context: Context::Test };
     for declared in &plan.modules {
@@ -60,6 +69,7 @@ pub fn spec(emitter: &mut Emitter, plan: &Plan) -> Spec {
         foundation,
         hand_written: usage.objects.into_values().filter(|file| !generated.contains(file)).collect(),
         unverified: usage.unverified,
+        feature: None,
     }
 }
 
@@ -217,9 +227,7 @@ impl Writer<'_, '_> {
         let mut statements = Vec::new();
         for (step, mut own) in steps.iter().zip(listeners) {
             own.extend(self.emitter.step(self.owner, step, &mut self.usage));
-            let site = Site::new(step, criterion);
-            let before = Site { kind: SiteKind::Wait, ..site.clone() };
-            self.sites.extend(std::iter::repeat_n(before, own.len() - 1).chain([site]));
+            self.sites.extend(Site::for_statements(step, criterion, own.len()));
             statements.extend(own);
             if step.is_blocked() {
                 break;

@@ -105,7 +105,7 @@ impl Draft {
             let name = tag.strip_prefix("@tier-").unwrap_or(&tag[1..]);
             match (tag.strip_prefix("@scope-"), tag.strip_prefix(ACTOR_TAG)) {
                 (Some(scope), _) => draft.scope = Some(scope.to_owned()),
-                (_, Some(actor)) => draft.actor = Some(actor.to_owned()),
+                (_, Some(actor)) => draft.actor = Some(marks::decode_tag(actor)),
                 _ if tiers.contains(&name) => draft.tier = Some(name.to_owned()),
                 _ if draft.id.is_none() && is_id(name) => draft.id = Some(name.to_owned()),
                 _ if tag.starts_with(SESSION_TAG)

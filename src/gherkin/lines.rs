@@ -4,7 +4,7 @@
 //! lone backslash and keeps a media type as text. So their contents are read here, and hidden from it.
 
 use super::Row;
-use crate::source::Span;
+use crate::source::{Span, digest};
 
 pub(super) const FENCES: [&str; 2] = ["\"\"\"", "```"];
 
@@ -116,6 +116,18 @@ pub(super) fn doc_string(lines: &[Line]) -> Option<String> {
     let dedent = |line: &Line| line.raw.chars().skip(indent(line).min(indent(opening))).collect::<String>();
     let content: Vec<String> = rest.take_while(|line| line.kind == Kind::Quoted).map(dedent).collect();
     Some(content.join("\n").replace(&escape_fence(fence), fence))
+}
+
+/// A digest that indentation, blank lines and the alignment of tables do not change, so a formatter's run is no edit.
+pub fn digest_of(feature: &str) -> String {
+    let lines = split(feature);
+    let content = |(at, line): (usize, &Line)| match line.kind {
+        Kind::Blank | Kind::Quoted | Kind::ClosingFence => None,
+        Kind::OpeningFence => doc_string(&lines[at..]),
+        Kind::Row => Some(line.row().cells.join("|")),
+        Kind::Comment | Kind::Tags | Kind::Words => Some(line.text.to_owned()),
+    };
+    digest(&lines.iter().enumerate().filter_map(content).collect::<Vec<_>>().join("\n"))
 }
 
 pub(super) fn escape_fence(fence: &str) -> String {

@@ -1,5 +1,7 @@
 //! What generated files say about themselves, so that they can be read back.
 
+use percent_encoding::{AsciiSet, CONTROLS, percent_decode_str, utf8_percent_encode};
+
 use crate::journey::SignalKind;
 use crate::source::{Diagnostic, SourceFile, code};
 
@@ -27,6 +29,16 @@ pub const SIGNALS: [(SignalKind, &str, &str, &str); 7] = [
 
 /// The comment above generated code whose locator no page has confirmed.
 pub const UNVERIFIED: &str = "ARTK-UNVERIFIED: from the words of the step; no page has confirmed it";
+
+/// A tag ends at a space, and at the next `@`.
+pub fn encode_tag(value: &str) -> String {
+    const NOT_IN_TAGS: &AsciiSet = &CONTROLS.add(b' ').add(b'@').add(b'%').add(b'#');
+    utf8_percent_encode(value, NOT_IN_TAGS).to_string()
+}
+
+pub fn decode_tag(value: &str) -> String {
+    percent_decode_str(value).decode_utf8_lossy().into_owned()
+}
 
 pub fn signal_step(kind: SignalKind, value: &str) -> String {
     let words = SIGNALS.iter().find(|(known, ..)| *known == kind);

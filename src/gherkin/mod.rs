@@ -12,9 +12,10 @@ mod sentences;
 pub mod steps;
 mod validate;
 
+pub use lines::digest_of;
 pub use marks::check_grounded;
 pub use model::*;
 pub use parse::parse;
-pub use print::print;
+pub use print::{one_line, print};
 pub use sentences::{FormField, StepReader, form_fields};
 pub use validate::{ReadStep, Scope, check, validate};

@@ -130,7 +130,8 @@ impl Printer {
     }
 }
 
-fn one_line(text: &str) -> String {
+/// The text as a name or a step holds it.
+pub fn one_line(text: &str) -> String {
     let lines = text.split(['\r', '\n']).map(str::trim).filter(|line| !line.is_empty());
     lines.collect::<Vec<_>>().join(" ")
 }

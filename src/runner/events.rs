@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 
 use super::evidence::{Attachment, Collector, clean};
-use super::{Context, Request, Secrets, real_path, trouble};
+use super::{Context, Request, Secrets, bdd, real_path, trouble};
 use crate::host::fs;
 use crate::source::Diagnostic;
 use crate::verdict::{Report, RunError, TestRun};
@@ -95,10 +95,10 @@ impl<'a> Listener<'a> {
                 on_event(Event::Began { total });
             }
             Message::TestBegin { file, title } => {
-                on_event(Event::TestBegan { file: &self.local(&file), title: &title })
+                on_event(Event::TestBegan { file: &self.source_of(&file), title: &title })
             }
             Message::StepBegin { file, title } => {
-                on_event(Event::StepBegan { file: &self.local(&file), title: &title })
+                on_event(Event::StepBegan { file: &self.source_of(&file), title: &title })
             }
             Message::Output { text } => on_event(Event::Output(&text)),
             Message::TestEnd { run, attachments } => self.end_test(*run, attachments, on_event)?,
@@ -120,6 +120,7 @@ impl<'a> Listener<'a> {
     ) -> Result<(), Diagnostic> {
         run.file = self.local(&run.file);
         run.errors.iter_mut().for_each(|error| self.localize(error));
+        bdd::trace(&mut run, &self.real_root);
         if let Some(fault) = run.errors.iter().find_map(|error| trouble::in_set_up(&error.message, &self.secrets)) {
             return Err(fault);
         }
@@ -131,6 +132,12 @@ impl<'a> Listener<'a> {
 
     fn local(&self, file: &str) -> String {
         fs::relative(&self.real_root, Path::new(file))
+    }
+
+    /// The spec itself, or the feature that it was made of.
+    fn source_of(&self, spec: &str) -> String {
+        let spec = self.local(spec);
+        bdd::feature_of(&spec).unwrap_or(&spec).to_owned()
     }
 
     fn localize(&self, error: &mut RunError) {

@@ -5,7 +5,8 @@ use std::process::Command;
 
 use serde::Serialize;
 
-use super::{Browser, Context, Request, Scratch, find_browser, real_path};
+use super::{Browser, Context, Request, Scratch, bdd, find_browser, real_path};
+use crate::config::Format;
 use crate::host::fs;
 use crate::source::{Diagnostic, code, digest};
 
@@ -24,6 +25,9 @@ pub(super) struct Launch {
     /// It lies beside the user's config, so that the paths in that keep their meaning.
     wrapper: PathBuf,
     scratch: Scratch,
+    /// playwright-bdd's generator, in BDD mode.
+    generator: Option<PathBuf>,
+    features: Option<bdd::Options>,
 }
 
 /// What the scripts are told; `js/channel.cjs` describes the fields.
@@ -40,6 +44,7 @@ struct Plan<'a> {
     action_timeout: Option<u32>,
     default_action_timeout: u32,
     screenshots: bool,
+    features: Option<&'a bdd::Options>,
 }
 
 impl Launch {
@@ -48,9 +53,12 @@ impl Launch {
         let config = find_config(context)?;
         let folder = real_path(config.as_deref().and_then(Path::parent).unwrap_or(context.root));
         let cli = find_playwright(&folder)?;
+        let is_bdd = context.settings.generation.format == Format::Bdd;
+        let generator = is_bdd.then(|| bdd::find_generator(&folder)).transpose()?;
         let scratch = Scratch::new(&folder)?;
+        let features = bdd::Options::new(context, &request.spec_files, &folder, scratch.path());
         let name = format!(".artk-{}.config.{}", digest(&scratch.relative("")), wrapper_ending(config.as_deref()));
-        let launch = Self { cli, wrapper: folder.join(name), scratch };
+        let launch = Self { cli, wrapper: folder.join(name), scratch, generator, features };
         for (name, source) in SCRIPTS.into_iter().chain(request.observer.map(|source| ("observer.js", source))) {
             launch.scratch.write(name, source)?;
         }
@@ -69,7 +77,7 @@ impl Launch {
             Ok(Browser::PlaywrightsOwn) | Err(_) => (None, None),
         };
         let settings = context.settings;
-        let spec_files: Vec<_> = request.spec_files.iter().map(|file| real_path(&context.root.join(file))).collect();
+        let spec_files: Vec<_> = request.spec_files.iter().map(|file| self.spec_of(file, context)).collect();
         let callers = spec_files.iter().filter_map(|file| file.parent()).filter(|folder| Scratch::is_at(folder));
         Ok(Plan {
             temporary: callers.chain([&self.wrapper, self.scratch.path()]).map(Into::into).collect(),
@@ -82,7 +90,27 @@ impl Launch {
             action_timeout: request.action_timeout_ms,
             default_action_timeout: settings.verify.action_timeout,
             screenshots: request.keep_evidence && settings.generation.fixtures_import.is_some(),
+            features: self.features.as_ref(),
         })
+    }
+
+    fn spec_of(&self, file: &str, context: &Context) -> PathBuf {
+        let features = self.features.as_ref().filter(|_| bdd::is_feature(file));
+        features.map_or_else(|| real_path(&context.root.join(file)), |features| features.spec_of(file))
+    }
+
+    /// Returns whether there is a spec to run. If not, the lines that `hear` was given say why.
+    pub fn make_specs_of_features(
+        &self,
+        context: &Context,
+        request: &Request,
+        hear: impl FnMut(&str),
+    ) -> Result<bool, Diagnostic> {
+        let (Some(generator), Some(_)) = (&self.generator, &self.features) else { return Ok(true) };
+        let mut command = self.node(context, request);
+        command.arg(generator).arg("--config").arg(&self.wrapper);
+        bdd::generate(command, context, hear)?;
+        Ok(request.spec_files.iter().any(|file| self.spec_of(file, context).is_file()))
     }
 
     fn wrapper_source(&self, config: Option<&Path>) -> String {
@@ -97,8 +125,7 @@ impl Launch {
 
     pub fn command(&self, context: &Context, request: &Request) -> Command {
         let inside = |name: &str| self.scratch.path().join(name);
-        let mut command = Command::new(&context.session.node);
-        command.current_dir(self.wrapper.parent().unwrap_or(context.root));
+        let mut command = self.node(context, request);
         command.arg(&self.cli).arg("test").arg("--config").arg(&self.wrapper);
         command.arg("--output").arg(inside("output"));
         command.arg(format!("--reporter=./{}", self.scratch.relative("reporter.cjs")));
@@ -110,7 +137,14 @@ impl Launch {
         command.args(request.shard.map(|shard| format!("--shard={}/{}", shard.index, shard.total)));
         command.args(request.test_timeout_ms.map(|timeout| format!("--timeout={timeout}")));
         command.args(request.headed.then_some("--headed"));
+        command
+    }
 
+    /// Node, in the folder and with the environment of the run.
+    fn node(&self, context: &Context, request: &Request) -> Command {
+        let inside = |name: &str| self.scratch.path().join(name);
+        let mut command = Command::new(&context.session.node);
+        command.current_dir(self.wrapper.parent().unwrap_or(context.root));
         command.env_clear().envs(context.env).env_remove("ARTK_OBSERVER").env("ARTK_RUN", inside("plan.json"));
         command.envs(context.chosen_base_url().map(|url| ("ARTK_BASE_URL", url)));
         command.envs(request.observer.map(|_| ("ARTK_OBSERVER", inside("observer.js"))));

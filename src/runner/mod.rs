@@ -3,6 +3,7 @@
 //! A temporary config wraps the user's (`js/config.cjs`), and a reporter (`js/reporter.cjs`) tells us what happens.
 //! Playwright writes only into a [`Scratch`] folder; what leaves that folder has been through [`Secrets`].
 
+mod bdd;
 mod browser;
 mod events;
 mod evidence;
@@ -73,6 +74,9 @@ pub fn run(context: &Context, request: &Request, mut on_event: impl FnMut(Event)
     }
     let launch = Launch::prepare(context, request)?;
     let mut listener = Listener::new(context, request);
+    if !launch.make_specs_of_features(context, request, |line| listener.hear(line, &mut on_event))? {
+        return listener.finish();
+    }
     let mut playwright = Child::spawn(&mut launch.command(context, request))?;
     loop {
         match playwright.read() {

@@ -27,9 +27,17 @@ pub struct TestRun {
     pub status: RunStatus,
     pub duration_ms: u64,
     pub errors: Vec<RunError>,
+    pub failed_step: Option<FailedStep>,
     pub evidence: Evidence,
     /// What the observer script logged, each without its `artk-seen:`.
     pub seen: Vec<String>,
+}
+
+/// A `test.step`.
+#[derive(Clone, Debug, Deserialize)]
+pub struct FailedStep {
+    pub title: String,
+    pub line: usize,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
@@ -55,6 +63,9 @@ pub struct Frame {
     /// From the project's root.
     pub file: String,
     pub line: usize,
+    /// In a feature, where a step has several statements: how many of them had run.
+    #[serde(default)]
+    pub statement: usize,
 }
 
 /// The state of the page when a test failed.

@@ -44,6 +44,23 @@ impl<'a> Subject<'a> {
         Ok(Self { journey, spec, test_count, generated, sites })
     }
 
+    /// In BDD mode. `sites_per_step` says how many of the sites each step of the feature has.
+    pub fn of_feature(
+        journey: &'a Journey,
+        spec: SourceFile,
+        test_count: usize,
+        sites: &[Site],
+        sites_per_step: &[usize],
+    ) -> Self {
+        let feature = crate::gherkin::parse(&spec).unwrap_or_default();
+        let lines =
+            feature.scenarios.iter().flat_map(|scenario| &scenario.steps).map(|step| spec.line_of(step.span.start));
+        let lines = lines.zip(sites_per_step).flat_map(|(line, count)| std::iter::repeat_n(line, *count));
+        let sites =
+            sites.iter().zip(lines).map(|(site, line)| PlacedSite { site: site.clone(), lines: line..=line }).collect();
+        Self { journey, generated: 1..=spec.line_of(spec.text.len()), spec, test_count, sites }
+    }
+
     pub fn owns(&self, run: &TestRun) -> bool {
         !run.is_set_up && run.file == self.spec.path && self.generated.contains(&run.line)
     }
@@ -51,7 +68,10 @@ impl<'a> Subject<'a> {
     /// The index of the site that was running when `error` was thrown.
     pub(super) fn site_of(&self, error: &RunError) -> Option<usize> {
         let mut in_spec = error.frames.iter().filter(|frame| frame.file == self.spec.path);
-        in_spec.find_map(|frame| self.sites.iter().position(|placed| placed.lines.contains(&frame.line)))
+        in_spec.find_map(|frame| {
+            let on_its_line = (0..self.sites.len()).filter(|at| self.sites[*at].lines.contains(&frame.line));
+            on_its_line.take(frame.statement + 1).last()
+        })
     }
 
     /// The site's line in the Journey, unless its sentence is in another file.

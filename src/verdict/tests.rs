@@ -34,7 +34,10 @@ fn subject(journey: &Journey) -> Subject<'_> {
 }
 
 fn run(status: RunStatus, repeat: u32) -> TestRun {
-    let frames = vec![Frame { file: "tests/m.ts".into(), line: 12 }, Frame { file: SPEC.into(), line: TEST_LINE + 1 }];
+    let frames = vec![
+        Frame { file: "tests/m.ts".into(), line: 12, statement: 0 },
+        Frame { file: SPEC.into(), line: TEST_LINE + 1, statement: 0 },
+    ];
     let errors = Vec::from_iter((status == RunStatus::Failed).then(|| RunError { message: NO_SAVE.into(), frames }));
     TestRun { file: SPEC.into(), line: TEST_LINE, status, repeat, errors, ..TestRun::default() }
 }
@@ -52,7 +55,7 @@ fn explain(sentences: &[&str], message: &str, path: &str, snapshot: &str, reques
         failed_requests: requests.iter().map(|request| request.to_string()).collect(),
         ..Evidence::default()
     };
-    let frames = vec![Frame { file: SPEC.into(), line: TEST_LINE + sentences.len() }];
+    let frames = vec![Frame { file: SPEC.into(), line: TEST_LINE + sentences.len(), statement: 0 }];
     let errors = vec![RunError { message: message.into(), frames }];
     let tests = vec![TestRun { errors, evidence, ..run(RunStatus::Failed, 0) }];
     let failure = judge(&subject(&journey(sentences)), &Report { tests, ..Report::default() }, &RunFacts::default())

@@ -7,9 +7,10 @@ use super::{Entry, EntryAction, EntryKind, Input, Output, RECORD_FILE, Record};
 use crate::emit::Mentions;
 use crate::emit::steps::cucumber;
 use crate::emit::steps::pages::{Existing, LOCATORS, Pages};
+use crate::gherkin::digest_of;
 use crate::gherkin::marks::UNVERIFIED;
 use crate::locate::words::{camel_case, capitalized, tokens};
-use crate::source::{Diagnostic, SourceFile, code, digest, path};
+use crate::source::{Diagnostic, SourceFile, code, path};
 use crate::ts::{self, Member, MemberState, ObjectFile, Ours, Stmt};
 
 /// The files of one feature, from the project's root.
@@ -79,7 +80,6 @@ impl<'a> Files<'a> {
         if self.input.place.is_some() {
             return Ok(());
         }
-        let digest_of = |text: &str| digest(&text.replace('\r', ""));
         let (source, copy) = (self.input.feature, &places.feature);
         let found = self.existing(copy).map(|file| digest_of(&file.text));
         let recorded =

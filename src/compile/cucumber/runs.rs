@@ -2,7 +2,7 @@
 
 use crate::config::Config;
 use crate::emit::slug;
-use crate::gherkin::marks::{ACTOR_TAG, DEFAULT_ACTOR};
+use crate::gherkin::marks::{ACTOR_TAG, DEFAULT_ACTOR, decode_tag};
 use crate::gherkin::{Feature, Step, StepReader};
 use crate::journey::{Criterion, Journey, Sentence, Status};
 use crate::source::{SourceFile, path};
@@ -43,7 +43,7 @@ pub fn runs(file: &SourceFile, feature: &Feature, config: &Config) -> Vec<Run> {
                 status: Status::Clarified,
                 tier: "feature".into(),
                 scope: stem(file),
-                actor: actor.to_owned(),
+                actor: decode_tag(actor),
                 criteria: vec![criterion],
                 ..Journey::default()
             };

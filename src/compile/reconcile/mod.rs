@@ -1,5 +1,6 @@
 //! Squares generated code with the files that are there, and says what to write. It writes nothing.
 
+mod bdd;
 mod debt;
 mod merge;
 mod references;
@@ -86,6 +87,7 @@ pub fn reconcile(input: &Input) -> Result<Reconciled, Diagnostic> {
     let registry = input.registry.clone();
     let mut work = Work { input, drafts: BTreeMap::new(), result: Reconciled { registry, ..Reconciled::default() } };
     let missing_foundation = work.add_foundation();
+    bdd::wire_config(&mut work)?;
     let modules = work.merge_modules();
     let unready_extras = work.merge_extras();
     work.merge_specs(&modules, missing_foundation || unready_extras);
@@ -122,7 +124,7 @@ impl<'a> Work<'a> {
             return false;
         }
         self.result.registry.foundation.clear();
-        for (name, text) in foundation::FILES {
+        for (name, text) in foundation::FILES.iter().chain(bdd::foundation(self.input.settings)) {
             let name = without_ending(name);
             let file = foundation::path(&self.input.settings.paths.modules_dir, name);
             if !self.input.files.exists(&file) {
@@ -178,7 +180,10 @@ impl<'a> Work<'a> {
             // A spec must not call members that could not be written.
             let broken_module = spec.modules.iter().find_map(|key| modules.get(key.as_str())?.as_ref().err());
             Some(broken_module.map_or_else(
-                || merge_spec(input, &spec.path, &spec.file, Some(&journey.id)),
+                || match &spec.feature {
+                    Some(feature) => bdd::merge_feature(input, &spec.path, &feature.text, &journey.id),
+                    None => merge_spec(input, &spec.path, &spec.file, Some(&journey.id)),
+                },
                 |error| Err(error.clone()),
             ))
         };

@@ -72,7 +72,10 @@ fn is_orphan(work: &Work, file: &str, record: &SpecRecord) -> bool {
 fn sweep_spec(work: &mut Work, path: &str, record: &SpecRecord) -> Result<(), Diagnostic> {
     if let Some(text) = read_unless_renamed_by_case(work, path)? {
         let file = SourceFile::new(path, text);
-        let edited = !is_wholly_ours(&file, &record.block, None, &record.ours());
+        let edited = match path.ends_with(".feature") {
+            true => !super::bdd::is_ours(&file.text, record),
+            false => !is_wholly_ours(&file, &record.block, None, &record.ours()),
+        };
         let removed = work.input.prune && !edited;
         let name = record.journey.as_ref().unwrap_or(&record.block).clone();
         work.result.unused.push(UnusedItem { kind: UnusedKind::Spec, file: path.to_owned(), name, edited, removed });

@@ -1,9 +1,12 @@
 //! Step definitions, for playwright-bdd and for cucumber-js. Their statements are those of a plain spec.
 
+pub mod bdd;
 pub mod cucumber;
 mod definition;
+mod feature;
 pub mod pages;
 mod rewrite;
+mod wording;
 
 pub use definition::{Definition, Use, definitions};
-pub use rewrite::in_world;
+pub use feature::{FeatureFile, feature, feature_path};

@@ -76,8 +76,9 @@ function neededBy(chosen, projects) {
  * @param {Config} config
  */
 function onlyOurSpecs(project, config) {
+  const ofFeatures = plan.features && require("playwright-bdd").defineBddConfig(plan.features);
   // This file's folder lies beside the user's config.
-  const usual = path.resolve(__dirname, "..", project.testDir ?? config.testDir ?? ".");
+  const usual = path.resolve(__dirname, "..", ofFeatures ?? project.testDir ?? config.testDir ?? ".");
   /** @param {string} folder */
   const holdsAll = (folder) => plan.specFiles.every((file) => file.startsWith(path.join(folder, path.sep)));
   let testDir = holdsAll(usual) ? usual : path.dirname(plan.specFiles[0]);

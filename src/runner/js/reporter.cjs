@@ -75,6 +75,7 @@ module.exports = class Reporter {
       status: result.status,
       durationMs: Math.max(0, Math.round(result.duration)),
       errors: result.errors.map(describeError),
+      failedStep: failedStep(result.steps),
     };
     const attachments = result.attachments.map(({ body, ...rest }) => ({ ...rest, body: body?.toString("base64") }));
     send("testEnd", { run, attachments });
@@ -93,6 +94,19 @@ module.exports = class Reporter {
 
 /** @param {TestCase} test */
 const isOurs = (test) => Boolean(test.parent.project()?.metadata.artkChosen);
+
+/**
+ * The first outermost `test.step` that failed or never ended, in hooks and fixtures too.
+ * @param {import("@playwright/test/reporter").TestStep[]} steps
+ * @returns {{ title: string, line: number } | undefined}
+ */
+function failedStep(steps) {
+  for (const { category, title, location, duration, error, steps: inner } of steps) {
+    const own = error || duration < 0 ? { title, line: location?.line ?? 0 } : undefined;
+    const failed = category === "test.step" ? own : failedStep(inner);
+    if (failed) return failed;
+  }
+}
 
 /** @param {TestError} error */
 function describeError({ message, value, stack = "", location }) {

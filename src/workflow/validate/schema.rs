@@ -71,7 +71,7 @@ fn generated_spec(project: &Project, journey: &Journey) -> String {
 
 fn specs_of(project: &Project, journey: &Journey) -> Vec<String> {
     let linked = journey.tests.iter().map(|test| path::normalize(test)).filter(|test| is_code(test));
-    linked.chain([generated_spec(project, journey)]).collect()
+    linked.chain(Some(generated_spec(project, journey)).filter(|spec| is_code(spec))).collect()
 }
 
 fn missing_tests(project: &Project, journey: &Journey) -> Vec<Diagnostic> {

@@ -90,7 +90,11 @@ fn check<'a>(
 /// A Journey whose `spec` is current on disk.
 pub fn subject_of<'a>(project: &Project, journey: &'a Journey, spec: &Spec) -> Result<Subject<'a>, Diagnostic> {
     let text = fs::read_text(&project.path(&spec.path))?.unwrap_or_default();
-    Subject::new(journey, SourceFile::new(&spec.path, text), spec.test_count, &spec.sites)
+    let file = SourceFile::new(&spec.path, text);
+    match &spec.feature {
+        Some(feature) => Ok(Subject::of_feature(journey, file, spec.test_count, &spec.sites, &feature.sites_per_step)),
+        None => Subject::new(journey, file, spec.test_count, &spec.sites),
+    }
 }
 
 /// Says why the Journey's `flags` rule it out, if they do.
