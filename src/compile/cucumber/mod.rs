@@ -12,6 +12,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub use runs::{Run, runs};
+pub use steps::is_performable;
 
 use super::Planner;
 use crate::config::Config;

@@ -11,7 +11,7 @@ use crate::emit::steps::{Definition, Use, cucumber, definitions};
 use crate::emit::value::Context;
 use crate::gherkin::steps::{self, find_definitions};
 use crate::gherkin::{self, StepReader, form_fields};
-use crate::ir::{Callee, Check, Flows, Plan, Primitive, Step};
+use crate::ir::{Check, Flows, Plan, Primitive, Step};
 use crate::source::{Diagnostic, SourceFile, code};
 use crate::ts::{Expr, Stmt, print_expr, print_statements, token_digest};
 
@@ -77,16 +77,11 @@ fn lines_of<'a>(run: &'a Run, plan: &'a Plan, reader: StepReader) -> Vec<Line<'a
 
 /// Why a step that was read cannot run under cucumber-js.
 fn unsupported(step: &Step) -> Option<&'static str> {
-    match (&step.primitive, &step.callee) {
-        (Primitive::Expect { check: Check::Structure(_), .. }, _) => {
-            Some("an ARIA snapshot needs Playwright's own test runner")
-        }
-        (_, Some(Callee::StoredSession)) => Some("a stored session needs Playwright's own test runner"),
-        _ => None,
-    }
+    let is_snapshot = matches!(step.primitive, Primitive::Expect { check: Check::Structure(_), .. });
+    is_snapshot.then_some("an ARIA snapshot needs Playwright's own test runner")
 }
 
-fn is_performable(step: &Step, flows: &Flows) -> bool {
+pub fn is_performable(step: &Step, flows: &Flows) -> bool {
     let inner = step.flow().map_or(&[][..], |name| &flows[name].steps);
     !step.is_blocked() && unsupported(step).is_none() && inner.iter().all(|step| is_performable(step, flows))
 }

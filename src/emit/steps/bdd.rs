@@ -44,6 +44,12 @@ pub fn step_files(members: &[Member], scopes: &BTreeSet<&str>, settings: &Settin
     files.filter_map(|scope| step_file(members, scope, settings)).collect()
 }
 
+/// The step file of a scope, or the common one.
+pub fn steps_path(scope: Option<&str>, settings: &Settings) -> String {
+    let name = scope.map_or("common".to_owned(), |scope| format!("scopes/{scope}"));
+    path::join(&settings.gherkin.steps_dir, &format!("{name}.steps.ts"))
+}
+
 fn step_file(members: &[Member], scope: Option<&str>, settings: &Settings) -> Option<(String, BlockFile)> {
     let members: Vec<&Member> =
         members.iter().filter(|member| scope.is_none_or(|scope| member.scope == scope)).collect();
@@ -72,8 +78,7 @@ fn step_file(members: &[Member], scope: Option<&str>, settings: &Settings) -> Op
     let statements: Vec<Stmt> =
         opening.into_iter().chain(definitions.flat_map(|statement| [Stmt::Blank, statement])).collect();
 
-    let name = scope.map_or("common".to_owned(), |scope| format!("scopes/{scope}"));
-    let file = path::join(&settings.gherkin.steps_dir, &format!("{name}.steps.ts"));
+    let file = steps_path(scope, settings);
     let objects = members.iter().flat_map(|member| member.feature.objects.clone()).collect();
     let imports = imports(&file, &statements, &objects, settings);
     let header = vec!["Generated from the Journeys. Edit those, or add steps outside the markers.".to_owned()];
@@ -148,6 +153,8 @@ pub fn wired(config: &SourceFile, settings: &Settings) -> Result<String, Diagnos
     let named =
         SourceFile::new(&config.path, apply_edits(&config.text, vec![Edit::replace(keywords, "const baseConfig = ")]));
     let export = Expr::word(format!("export default {WITH_BDD}")).call([Expr::word("baseConfig"), options]);
-    let import = Import { from, names: vec![WITH_BDD.into()], types: Vec::new() };
-    ts::append_statements(Some(&named), &[import], &[Stmt::Expr(export)])
+    let import = |name: &str, from: &str| Import { from: from.into(), names: vec![name.into()], types: Vec::new() };
+    // The first is only there to say where the second goes.
+    let imports = [import("defineConfig", "@playwright/test"), import(WITH_BDD, &from)];
+    ts::append_statements(Some(&named), &imports, &[Stmt::Expr(export)])
 }

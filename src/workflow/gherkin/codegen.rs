@@ -1,10 +1,12 @@
 //! `gherkin codegen`: a feature to locators, a page object and steps for cucumber-js.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::ground::Grounding;
 use super::read_file;
 use super::tree::{Framework, folder};
 use crate::compile::cucumber::{self, Entry, RECORD_FILE};
@@ -62,7 +64,9 @@ pub struct GherkinCodeFile {
 }
 
 pub fn run(options: &GherkinCodegenOptions, session: &Session) -> Result<Outcome<GherkinCodegen>, Diagnostic> {
-    let project = Project::open_or_default(&options.location, session)?;
+    let mut project = Project::open_or_default(&options.location, session)?;
+    // Under cucumber-js no session is stored, so each scenario logs in for itself.
+    project.config.journeys.actors.clear();
     let config = &project.config;
     let folder = folder(options.write.as_deref().unwrap_or("."), session)?;
     let source = resolve(&session.cwd, &options.file);
@@ -75,7 +79,12 @@ pub fn run(options: &GherkinCodegenOptions, session: &Session) -> Result<Outcome
     };
     let mut diagnostics = advice(&file, &feature, &project);
     let runs = cucumber::runs(&file, &feature, config);
-    let catalog = Catalog::default();
+    let with_env = Session { env: environment(&project, &folder, session), ..session.clone() };
+    let mut catalog = Catalog::default();
+    if let Some(base_url) = options.base_url.as_deref().or(with_env.var("ARTK_BASE_URL")) {
+        let grounding = Grounding { config, feature: &file, folder: &folder, base_url, session: &with_env };
+        catalog = grounding.run(&runs, &mut diagnostics)?;
+    }
 
     // Read after the walk, so that an edit made meanwhile is kept.
     let files = project_files(&folder)?;
@@ -104,6 +113,12 @@ pub fn run(options: &GherkinCodegenOptions, session: &Session) -> Result<Outcome
             .map_err(nothing_changed)?;
     }
     Ok(Outcome::new(details, Vec::new(), diagnostics))
+}
+
+/// The real environment, over the `.env` of the cucumber-js project, over that of the instance.
+fn environment(project: &Project, folder: &Path, session: &Session) -> BTreeMap<String, String> {
+    let env = Project { root: folder.to_owned(), ..project.clone() }.env(session);
+    project.env(&Session { env, ..session.clone() })
 }
 
 /// What `gherkin validate` objects to is no obstacle here, and steps that cannot be read are reported later.

@@ -2,6 +2,7 @@
 
 pub mod check_steps;
 pub mod codegen;
+mod ground;
 pub mod import;
 pub mod scaffold;
 pub mod tree;

@@ -4,6 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::log::{self, HealLog};
 use super::trial::{Patch, Trial};
+use crate::config::Format;
+use crate::emit::steps::bdd;
 use crate::heal::{Change, Fix, Repair};
 use crate::host::Session;
 use crate::ir::Plan;
@@ -172,7 +174,11 @@ impl Healer<'_> {
         let settings = &project.config.settings;
         let spec = project.registry()?.journeys.get(&plan.id).map(|record| record.spec.clone());
         let read = |file: &str| project.source(file).ok().flatten();
-        let suite = lint::Suite::load(&Vec::from_iter(spec.as_deref().and_then(read)), &|file| {
+        let roots = match settings.generation.format {
+            Format::Playwright => Vec::from_iter(spec),
+            Format::Bdd => [None, Some(&*plan.scope)].map(|scope| bdd::steps_path(scope, settings)).into(),
+        };
+        let suite = lint::Suite::load(&roots.iter().filter_map(|file| read(file)).collect::<Vec<_>>(), &|file| {
             read(file).map(|file| file.text)
         });
         let mut files: Vec<SourceFile> = suite.sources().filter(|file| !file.path.starts_with("..")).cloned().collect();
