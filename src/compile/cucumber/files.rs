@@ -75,7 +75,7 @@ impl<'a> Files<'a> {
         Ok(self.existing(path).map(|file| ts::object_members(file, object)).transpose()?.flatten().unwrap_or_default())
     }
 
-    /// Copies the feature into the project. An earlier copy is replaced only if nobody has edited it.
+    /// Copies the feature into the project. Only an unedited copy of the same feature is replaced.
     pub fn add_feature(&mut self, places: &Places) -> Result<(), Diagnostic> {
         if self.input.place.is_some() {
             return Ok(());
@@ -86,10 +86,13 @@ impl<'a> Files<'a> {
             self.record.digests.entry(copy.clone()).or_default().insert(String::new(), digest_of(&source.text));
         match found {
             Some(found) if found == digest_of(&source.text) => {}
-            Some(found) if Some(&found) != recorded.as_ref() => {
-                let message = format!("the project has a {copy} of its own, so nothing was written");
+            Some(found)
+                if Some(&found) != recorded.as_ref()
+                    || self.existing(copy).and_then(feature_name) != feature_name(source) =>
+            {
+                let message = format!("{copy} is another feature, or was edited, so nothing was written");
                 return Err(Diagnostic::error(code::MERGE_CONFLICT, message)
-                    .help(format!("run the command on that file, or rename {}", source.path)));
+                    .help(format!("run the command on that file, delete it, or rename {}", source.path)));
             }
             _ => self.write(copy, source.text.clone()),
         }
@@ -154,9 +157,13 @@ impl<'a> Files<'a> {
                 MemberState::Written => EntryAction::Added,
                 _ => EntryAction::Skipped,
             };
-            if !matches!(member.state, MemberState::Theirs { .. }) {
-                digests.insert(member.name.clone(), member.digest.clone());
-                self.output.unverified += usize::from(wanted.comments.iter().any(|comment| comment == UNVERIFIED));
+            let earlier = digests.insert(member.name.clone(), member.digest.clone());
+            match &member.state {
+                MemberState::Theirs { diff, .. } if earlier.as_ref() != Some(&member.digest) => {
+                    self.output.diagnostics.push(kept(object, &member.name, diff).in_file(path));
+                }
+                MemberState::Theirs { .. } => {}
+                _ => self.output.unverified += usize::from(wanted.comments.iter().any(|comment| comment == UNVERIFIED)),
             }
             self.output.report.push(Entry { kind, name: member.name.clone(), action, file: Some(path.to_owned()) });
         }
@@ -174,6 +181,16 @@ impl<'a> Files<'a> {
         self.write(&places.steps, text);
         Ok(())
     }
+}
+
+fn kept(object: &str, name: &str, diff: &str) -> Diagnostic {
+    let message = format!("your `{object}.{name}` is kept and used, but this feature asks for something else");
+    Diagnostic::warning(code::MERGE_CONFLICT, message)
+        .help(format!("see that yours serves it too, or delete yours and run the command again:\n{diff}"))
+}
+
+fn feature_name(file: &SourceFile) -> Option<String> {
+    crate::gherkin::parse(file).ok().map(|feature| feature.header.name)
 }
 
 /// Each object that code may call, and its file.

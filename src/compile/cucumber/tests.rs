@@ -90,7 +90,8 @@ fn the_same_words_find_either_element_unless_a_person_has_edited_them() {
     assert!(project.text(LOCATORS).contains(r#"page.getByTestId("first").or(page.getByTestId("second"))"#));
     let edited = project.text(LOCATORS).replace("first", "mine");
     project.put(LOCATORS, &edited);
-    project.add("three", SAVE, Some("third"));
+    assert!(project.add("two", SAVE, Some("second")).diagnostics.is_empty());
+    assert!(project.add("three", SAVE, Some("third")).diagnostics[0].message.contains("`locators.saveButton` is kept"));
     assert_eq!(project.text(LOCATORS), edited);
 }
 
