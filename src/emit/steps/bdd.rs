@@ -15,8 +15,8 @@ use crate::ts::{self, BlockFile, Expr, Import, Param, Stmt};
 
 /// Foundation files that only BDD mode has.
 pub const FOUNDATION: &[(&str, &str)] = &[
-    ("bdd.ts", include_str!("support/bdd.ts.txt")),
-    ("bdd-config.ts", include_str!("support/bdd-config.ts.txt")),
+    ("bdd.ts", include_str!("../foundation/bdd.ts")),
+    ("bdd-config.ts", include_str!("../foundation/bdd-config.ts")),
     ("step-text.ts", super::cucumber::STEP_TEXT),
 ];
 

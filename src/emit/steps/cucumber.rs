@@ -20,18 +20,18 @@ const CUCUMBER: &str = "@cucumber/cucumber";
 /// These need Playwright's own test runner.
 const RUNNER_ONLY: [&str; 3] = ["cases.ts", "evidence.ts", "fixtures.ts"];
 
-pub(super) const STEP_TEXT: &str = include_str!("support/step-text.ts");
+pub(super) const STEP_TEXT: &str = include_str!("../foundation/step-text.ts");
 
 /// The files that generated steps stand on, by path. The config is the first.
 pub fn framework(settings: &Settings) -> Vec<(String, String)> {
     let paths = &settings.gherkin.cucumber;
     let glob = |folder: &str, files: &str| string_literal(&path::join(folder, files));
-    let config = include_str!("support/cucumber.config.txt")
+    let config = include_str!("cucumber.config.txt")
         .replace("<features>", &glob(&paths.features_dir, "**/*.feature"))
         .replace("<support>", &glob(&paths.support_dir, "*.ts"))
         .replace("<steps>", &glob(&paths.steps_dir, "**/*.ts"));
     let attribute = string_literal(&settings.selector_policy.test_id_attribute);
-    let world = include_str!("support/world.ts.txt").replace("\"data-testid\"", &attribute);
+    let world = include_str!("../world.ts").replace("\"data-testid\"", &attribute);
     let helpers = foundation::FILES.iter().filter(|(name, _)| !RUNNER_ONLY.contains(name)).copied();
     let helpers = helpers.chain([("step-text.ts", STEP_TEXT)]);
     let helpers =
