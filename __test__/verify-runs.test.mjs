@@ -92,7 +92,10 @@ test("--changed runs only what changed, with every row of its data", async (t) =
   const verify = async () =>
     assertExit(await project.json(["verify", "--trace", "off", "--base-url", url, "--changed"]));
 
-  assert.deepEqual((await verify()).journeys, []);
+  project.write("src/cart.js", "");
+  const { journeys, diagnostics } = await verify();
+  assert.deepEqual(journeys, []);
+  assert.match(diagnostics[0].message, /no Journey is known to cover the change to src\/cart\.js$/);
   project.edit("journeys/JRN-0002.md", /$/, "\n## Notes\n\nReworded.\n");
   assert.deepEqual((await verify()).reports, ["artk/reports/JRN-0002.verify.json"]);
   assert.equal(project.readJson("artk/reports/JRN-0002.verify.json").passedRuns, 2);

@@ -49,6 +49,8 @@ impl Usage {
 struct FlowMethod {
     takes_actor: bool,
     takes_run_id: bool,
+    /// It returns the tab in which its caller goes on.
+    changes_tab: bool,
     usage: Usage,
 }
 
@@ -223,7 +225,8 @@ impl<'a> Emitter<'a> {
         args.extend(flow.takes_run_id.then(|| Expr::word("runId")));
         args.extend(arguments);
         usage.extend(flow.usage);
-        Expr::word(object_name(&naming::flow_module(name))).method(method_of(name), args).await_stmt()
+        let call = Expr::word(object_name(&naming::flow_module(name))).method(method_of(name), args);
+        if flow.changes_tab { Stmt::Assign("page".into(), call.awaited()) } else { call.await_stmt() }
     }
 
     fn flow(&mut self, name: &str) -> FlowMethod {
@@ -234,10 +237,15 @@ impl<'a> Emitter<'a> {
         let owner = Owner { id: name, module: &module, session: &Session::Fresh, context: Context::Flow };
         let mut usage = Usage::default();
         let mut body = Vec::new();
-        for (step, listeners) in flow.steps.iter().zip(statement::listeners(&flow.steps, Context::Flow)) {
+        for ((at, step), listeners) in
+            flow.steps.iter().enumerate().zip(statement::listeners(&flow.steps, Context::Flow))
+        {
             body.extend(listeners);
             body.extend(self.step(owner, step, &mut usage));
+            body.extend(statement::wait_for_outcome(step, flow.steps.get(at + 1)));
         }
+        let changes_tab = body.iter().any(|statement| matches!(statement, Stmt::Assign(..)));
+        body.extend(changes_tab.then(|| Stmt::Return("page".into())));
         let mentions = Mentions::of(&body);
         let (takes_actor, takes_run_id) = (mentions.has("actor"), mentions.has("runId"));
         let mut params = parameters(&[]);
@@ -247,7 +255,7 @@ impl<'a> Emitter<'a> {
         let draft =
             Draft { key: flow_key(name), wanted_name: method_of(name).to_owned(), provisional: false, debt: None };
         self.add(&module, draft, &mut usage, || Function { is_async: true, params, body: Body::Block(body) });
-        let method = FlowMethod { takes_actor, takes_run_id, usage };
+        let method = FlowMethod { takes_actor, takes_run_id, changes_tab, usage };
         self.flow_methods.insert(name.to_owned(), method.clone());
         method
     }

@@ -32,7 +32,7 @@ impl<'a> Mentions<'a> {
                     self.expr(list);
                     self.statements(body);
                 }
-                Stmt::Comment(_) | Stmt::Blank => {}
+                Stmt::Return(_) | Stmt::Comment(_) | Stmt::Blank => {}
             }
         }
     }

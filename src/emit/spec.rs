@@ -94,6 +94,12 @@ pub fn login_setup(emitter: &mut Emitter, actor: &str, state: &str) -> (String, 
     (path, BlockFile { header, imports, id: format!("login-{}", slug(actor)), statements })
 }
 
+/// The option of `test.use` by which a test starts logged in.
+pub(super) fn storage_state(session: &Session) -> Option<(String, Expr)> {
+    let (Session::Saved(state) | Session::Supplied(state)) = session else { return None };
+    Some(("storageState".to_owned(), Expr::word("sessions").method("stored", [Expr::str(state)])))
+}
+
 pub fn slug(text: &str) -> String {
     crate::locate::words::tokens(text).join("-")
 }
@@ -126,9 +132,7 @@ impl Writer<'_, '_> {
 
     fn options(&self) -> Expr {
         let mut options = vec![("actorName".to_owned(), Expr::str(&self.plan.actor))];
-        if let Session::Saved(state) | Session::Supplied(state) = &self.plan.session {
-            options.push(("storageState".to_owned(), Expr::str(state)));
-        }
+        options.extend(storage_state(&self.plan.session));
         if !self.settings.generation.include_aria_snapshots_on_failure {
             options.push(("ariaSnapshotOnFailure".to_owned(), Expr::word(false)));
         }
@@ -180,7 +184,7 @@ impl Writer<'_, '_> {
             self.sites.push(Site { kind: SiteKind::Wait, ..Site::new(&steps[0], "Clean-up") });
             Expr::word("evidence").method("captureIfFailed", []).await_stmt()
         });
-        let mut body = self.steps("Clean-up", steps, &mut statement::listeners(steps, Context::Test).into_iter());
+        let mut body = self.steps("Clean-up", steps, None, &mut statement::listeners(steps, Context::Test).into_iter());
         if !self.plan.cleanup_required {
             body = vec![helper("bestEffort", [Expr::async_arrow(Vec::new(), body)]).await_stmt()];
         }
@@ -200,8 +204,9 @@ impl Writer<'_, '_> {
         let all = sections.iter().flat_map(|section| &section.steps);
         let mut listeners = statement::listeners(all, Context::Test).into_iter();
         let mut statements = Vec::new();
-        for section in sections {
-            let body = self.steps(&section.id, &section.steps, &mut listeners);
+        for (at, section) in sections.iter().enumerate() {
+            let next = sections.get(at + 1).and_then(|next| next.steps.first());
+            let body = self.steps(&section.id, &section.steps, next, &mut listeners);
             let title = if section.title.is_empty() {
                 section.id.clone()
             } else {
@@ -223,12 +228,22 @@ impl Writer<'_, '_> {
         statements
     }
 
-    fn steps(&mut self, criterion: &str, steps: &[Step], listeners: &mut impl Iterator<Item = Vec<Stmt>>) -> Vec<Stmt> {
+    fn steps(
+        &mut self,
+        criterion: &str,
+        steps: &[Step],
+        next: Option<&Step>,
+        listeners: &mut impl Iterator<Item = Vec<Stmt>>,
+    ) -> Vec<Stmt> {
         let mut statements = Vec::new();
-        for (step, mut own) in steps.iter().zip(listeners) {
+        for ((at, step), mut own) in steps.iter().enumerate().zip(listeners) {
             own.extend(self.emitter.step(self.owner, step, &mut self.usage));
             self.sites.extend(Site::for_statements(step, criterion, own.len()));
             statements.extend(own);
+            if let Some(wait) = statement::wait_for_outcome(step, steps.get(at + 1).or(next)) {
+                self.sites.push(Site { kind: SiteKind::Wait, ..Site::new(step, criterion) });
+                statements.push(wait);
+            }
             if step.is_blocked() {
                 break;
             }

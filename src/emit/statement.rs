@@ -92,6 +92,19 @@ pub fn settle() -> Stmt {
     object("waits", "settled", [page()]).await_stmt()
 }
 
+/// Whether the step may load another page, which would cut off the work of the one before. A call often begins so.
+fn leaves_page(step: &Step) -> bool {
+    use Primitive::{CallModule, GoBack, GoForward, Goto, GotoPage, Reload};
+    matches!(step.primitive, Goto { .. } | GotoPage { .. } | Reload | GoBack | GoForward | CallModule { .. })
+}
+
+/// The wait after an action that no check follows. With no `next`, whatever comes may leave the page.
+pub fn wait_for_outcome(step: &Step, next: Option<&Step>) -> Option<Stmt> {
+    use Primitive::{AcceptDialog, Act, DragTo, Press};
+    let acts = matches!(step.primitive, Act { .. } | Press { .. } | DragTo { .. } | AcceptDialog { .. });
+    (acts && next.is_none_or(leaves_page)).then(|| object("waits", "forPendingWork", [page()]).await_stmt())
+}
+
 /// The listeners to set before each of `steps`, for the dialogs, tabs, downloads and responses that it sets off.
 pub fn listeners<'a>(steps: impl IntoIterator<Item = &'a Step>, context: Context) -> Vec<Vec<Stmt>> {
     let mut all: Vec<Vec<Stmt>> = Vec::new();
@@ -134,12 +147,13 @@ pub fn perform(primitive: &Primitive, operands: &Operands) -> Vec<Stmt> {
         Primitive::GoForward => page().method("goForward", []),
         Primitive::Act { action, .. } => act(action, operands),
         Primitive::DragTo { .. } => {
-            operands.subject().method("dragTo", operands.with_options(operands.drop_target.clone()))
+            let ends = std::iter::once(operands.subject()).chain(operands.drop_target.clone());
+            object("controls", "drag", operands.with_options(ends))
         }
         Primitive::Press { key } => page().member("keyboard").method("press", [Expr::str(key)]),
         Primitive::AcceptDialog { .. } | Primitive::DismissDialog => object("dialogs", "answered", [page()]),
         Primitive::SwitchToNewTab => return go_on_in("opened"),
-        Primitive::SwitchToFirstTab => return go_on_in("first"),
+        Primitive::SwitchToFirstTab => return go_on_in("original"),
         Primitive::CloseTab => return go_on_in("close"),
         Primitive::WaitForLoading { .. } => object("waits", "settled", operands.with_options([page()])),
         Primitive::WaitForResponse { .. } => {
@@ -172,7 +186,7 @@ pub fn perform(primitive: &Primitive, operands: &Operands) -> Vec<Stmt> {
     };
     // The helpers for absent text and controls settle by themselves.
     let settles_itself = matches!(primitive, Primitive::Expect { check, .. } if !reads_value(check, operands));
-    let wait = (is_negative(primitive) && !settles_itself).then(settle);
+    let wait = (is_negative(primitive) && !settles_itself).then(|| object("waits", "atRest", [page()]).await_stmt());
     let hover = operands.hover.clone().map(|place| place.method("hover", []).await_stmt());
     wait.into_iter().chain(hover).chain([call.await_stmt()]).collect()
 }

@@ -28,9 +28,8 @@ pub fn walk_spec(path: &str, plans: &[&Plan], flows: &Flows, settings: &Settings
     for plan in plans {
         let mut options = vec![("actorName".to_owned(), Expr::str(&plan.actor))];
         // A session that the setup project would store is made by walking its flow.
-        if let Session::Supplied(state) = &plan.session {
-            options.push(("storageState".to_owned(), Expr::str(state)));
-        }
+        options
+            .extend(super::spec::storage_state(&plan.session).filter(|_| !matches!(plan.session, Session::Saved(_))));
         let walk = Expr::word("driver").method("walk", [Expr::str(&plan.id), Expr::word("page"), reach.clone()]);
         let fixtures = Param::Destructured(["page", "actor", "runId"].map(Into::into).into());
         let body = vec![

@@ -172,7 +172,7 @@ impl Reader<'_> {
     ) {
         let mut add = |mut primitives: Vec<Primitive>, cost: usize, phrase| {
             // With nobody to have done it, "Selected items" is no action.
-            let is_description = !lead.has_subject && tokens[0].text.ends_with("ed") && !tokens[0].is("proceed");
+            let is_description = !lead.has_subject && tokens[0].text.ends_with("ed") && !is_present_tense(&tokens[0]);
             if (lead.checks_only || is_description) && !primitives.iter().all(is_passive) {
                 return;
             }
@@ -203,6 +203,11 @@ impl Reader<'_> {
             });
         }
     }
+}
+
+/// For a verb that ends in "ed".
+fn is_present_tense(verb: &Token) -> bool {
+    verb.text.ends_with("eed") || verb.is("embed")
 }
 
 fn cost(tokens: &[Token]) -> usize {

@@ -51,7 +51,7 @@ pub fn pinned(target: &Target) -> Option<Locator> {
 }
 
 /// The one listed or scanned locator that answers to the target's name.
-fn known(slot: &Slot, catalog: &Catalog, config: &Config) -> Option<Locator> {
+pub fn known(slot: &Slot, catalog: &Catalog, config: &Config) -> Option<Locator> {
     if slot.purpose.is_check() || (catalog.entries.is_empty() && catalog.scanned == Default::default()) {
         return None;
     }

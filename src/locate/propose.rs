@@ -101,7 +101,11 @@ impl Proposer<'_> {
         let node = &self.page[frame];
         let title = self.exact(&node.title, None).map(Segment::Title);
         let label = self.exact(&node.name, None).map(Segment::Label);
-        title.into_iter().chain(label).map(Locator::from).chain(self.by_markup(node, true)).collect()
+        let path = node.href.rsplit("//").next().and_then(|rest| rest.get(rest.find('/')?..)?.split(['?', '#']).next());
+        let is_plain =
+            |path: &&str| path.len() > 1 && path.chars().all(|c| c.is_ascii_alphabetic() || "/-_.".contains(c));
+        let by_source = path.filter(is_plain).map(|path| Segment::Css(format!("iframe[src*=\"{path}\"]")).into());
+        title.into_iter().chain(label).map(Locator::from).chain(self.by_markup(node, true)).chain(by_source).collect()
     }
 
     fn combine(&self, element: usize, scopes: &[Scope], own: &[Locator]) -> Vec<Proposal> {
@@ -175,7 +179,8 @@ impl Proposer<'_> {
         // A control that is named one thing and says another, or that holds its text deep inside.
         let holding = patterns(if is_field { "" } else { &node.text }).into_iter().map(Segment::HasText);
         locators.extend(holding.filter(|_| has_role).map(|filter| Locator(vec![by_role(None), filter])));
-        locators.extend((has_role && node.caption().is_empty()).then(|| by_role(None).into()));
+        // One that only its markup names must keep that name, or any other of its role would do.
+        locators.extend((has_role && node.caption().is_empty() && tier != Tier::Markup).then(|| by_role(None).into()));
         locators
             .extend(self.by_markup(node, true).into_iter().flat_map(|css| [css.clone(), css.then([Segment::Visible])]));
         locators

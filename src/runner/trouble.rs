@@ -52,6 +52,10 @@ pub fn in_set_up(message: &str, secrets: &Secrets) -> Option<Diagnostic> {
                 .help("the config, the fixtures and the specs must import the same one: see `npm ls @playwright/test`"),
         );
     }
+    if let Some((_, remedy)) = message.lines().next()?.split_once("No setup project has logged this actor in. ") {
+        let message = "an actor logs in once, and the Playwright config has no setup project that does it";
+        return Some(Diagnostic::error(code::SETUP, message).help(remedy));
+    }
     if !says(&["browserType.launch"]) {
         return None;
     }

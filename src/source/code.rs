@@ -47,6 +47,7 @@ codes! {
     // Running and healing
     VERIFY_FAILED = "ARTK_E_VERIFY_FAILED", 1, "A Journey failed in the browser, or did not run.";
     NOT_APPLICABLE = "ARTK_W_NOT_APPLICABLE", 0, "A Journey was not run, because its `flags` rule it out.";
+    UNMAPPED = "ARTK_W_UNMAPPED", 0, "`verify --changed` met a changed file that it cannot tie to a Journey.";
     QUARANTINED = "ARTK_W_QUARANTINED", 0, "A Journey is in quarantine, or went in or out.";
     LOOSE_MATCH = "ARTK_W_LOOSE_MATCH", 0, "A step's words are only a part of the name of the element that they were bound to.";
     WEAK_CHECK = "ARTK_W_WEAK_CHECK", 0, "A check would pass whatever the app does.";

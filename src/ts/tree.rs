@@ -55,6 +55,8 @@ pub enum Stmt {
     Const(String, Expr),
     Assign(String, Expr),
     Throw(Expr),
+    /// `return name;`
+    Return(String),
     /// `for (const name of list) { … }`
     ForOf(String, Expr, Vec<Stmt>),
     /// One `//` line.

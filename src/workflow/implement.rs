@@ -123,9 +123,9 @@ impl Run<'_> {
         let all = Plans::of(project, set, &catalog)?;
         let mut plans: Vec<&Plan> = Vec::new();
         for journey in set.chosen().map(|loaded| &loaded.journey) {
-            let plan =
-                all.by_id.get(&journey.id).filter(|_| verify::why_not_applicable(project, session, journey).is_none());
-            if let Some(plan) = plan
+            let can_run = verify::why_not_applicable(project, session, journey).is_none()
+                && verify::missing_state_file(project, journey).is_none();
+            if let Some(plan) = all.by_id.get(&journey.id).filter(|_| can_run)
                 && all.needs_walk(plan, &catalog, project)?
             {
                 plans.push(plan);

@@ -12,7 +12,7 @@ use serde::Serialize;
 pub use findings::{diagnostic_of, result_of, store};
 pub use options::{Mode, OutputFormat, VerifyOptions};
 pub use prove::{Proof, prove};
-pub use readiness::{Readiness, subject_of, why_not_applicable};
+pub use readiness::{Readiness, missing_state_file, subject_of, why_not_applicable};
 
 use super::project::{JourneySet, Project};
 use super::{JourneyResult, Outcome};
@@ -41,12 +41,12 @@ pub fn run(options: &VerifyOptions, session: &Session) -> Result<Outcome<Verify>
     let mut project = Project::open(&options.location, session)?;
     options.apply_to(&mut project.config.settings)?;
     let proof = options.proof(&project.config.settings)?;
-    let set = choose(&project, options, session)?;
+    let (set, unmapped) = choose(&project, options, session)?;
     let Readiness { subjects, held_back, diagnostics } = Readiness::of(&project, &set, session)?;
 
     let mut tally = Tally { diagnostics: [project.warnings.clone(), options.ignored()].concat(), ..Tally::default() };
     tally.details.repeats = proof.repeats;
-    tally.diagnostics.extend(diagnostics);
+    tally.diagnostics.extend(unmapped.into_iter().chain(diagnostics));
     for (status, mut verdict) in held_back {
         verdict.run.shard = proof.shard;
         tally.add(&project, &verdict, JourneyResult { status, ..result_of(&verdict) })?;
@@ -70,16 +70,27 @@ pub fn run(options: &VerifyOptions, session: &Session) -> Result<Outcome<Verify>
     Ok(Outcome::new(tally.details, tally.journeys, tally.diagnostics))
 }
 
-fn choose(project: &Project, options: &VerifyOptions, session: &Session) -> Result<JourneySet, Diagnostic> {
+/// The Journeys to run, and a warning if `--changed` met files that it cannot tie to any.
+fn choose(
+    project: &Project,
+    options: &VerifyOptions,
+    session: &Session,
+) -> Result<(JourneySet, Option<Diagnostic>), Diagnostic> {
     let mut set = project.journeys(&options.selection, session)?;
     if set.chosen.is_empty() && set.diagnostics.is_empty() {
         return Err(Diagnostic::error(code::JOURNEY_NOT_FOUND, "there is no Journey to verify")
             .help("give one `status: clarified`, and run `artk-autogen implement`"));
     }
-    if let Some(range) = &options.changed {
-        super::impact::keep_affected(project, &mut set, range, session)?;
-    }
-    Ok(set)
+    let Some(range) = &options.changed else { return Ok((set, None)) };
+    let unmapped = super::impact::keep_affected(project, &mut set, range, session)?.unmapped;
+    Ok((set, warn_of_unmapped(&unmapped)))
+}
+
+fn warn_of_unmapped(files: &[String]) -> Option<Diagnostic> {
+    let more = if files.len() > 1 { format!(" and {} more", files.len() - 1) } else { String::new() };
+    let message = format!("no Journey is known to cover the change to {}{more}", files.first()?);
+    let help = "`artk-autogen impact` lists such files; if they are the app's, run `verify` without `--changed`";
+    Some(Diagnostic::warning(code::UNMAPPED, message).help(help))
 }
 
 impl Tally {

@@ -2,7 +2,7 @@
 import { mergeTests, type Page } from "@playwright/test";
 import { test as withSteps } from "playwright-bdd";
 import type { Actor } from "./auth.js";
-import { bestEffort } from "./cases.js";
+import { bestEffort, sessions } from "./cases.js";
 import { test as withFixtures } from "./fixtures.js";
 import { stepText, tagValue } from "./step-text.js";
 
@@ -33,7 +33,8 @@ export const test = mergeTests(withSteps, withFixtures).extend<{
   },
 
   storageState: async ({ $tags, storageState }, use) => {
-    await use(tagValue($tags, "@session-") ?? storageState);
+    const path = tagValue($tags, "@session-");
+    await use(path ? sessions.find(path) : storageState);
   },
 
   world: async ({ page, runId, actor, evidence, $step }, use) => {

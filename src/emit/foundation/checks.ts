@@ -1,5 +1,5 @@
 // Checks on what a person can see. Text matches as whole words, in visible text only.
-import { expect, type Locator, type Page } from "@playwright/test";
+import { expect, type Frame, type Locator, type Page } from "@playwright/test";
 import { wholeWords } from "./selectors.js";
 import { waits } from "./waits.js";
 
@@ -49,6 +49,19 @@ const isPage = (scope: Page | Locator): scope is Page => "goto" in scope;
 const pageOf = (scope: Page | Locator) =>
   isPage(scope) ? scope : scope.page();
 
+/** What a visible frame and the frames in it show. One that has not loaded shows nothing. */
+async function textOfFrame(frame: Frame): Promise<string> {
+  const read = async () => {
+    if (!frame.url()) return "";
+    const element = await frame.frameElement();
+    if (!(await element.isVisible())) return "";
+    const own = frame.locator("body").evaluateAll(readVisibleText, SEAM);
+    const inner = frame.childFrames().map(textOfFrame);
+    return (await Promise.all([own, ...inner])).join(" ");
+  };
+  return read().catch(() => "");
+}
+
 /** How often the words are visible in the scope; NaN while there is no such scope to read. */
 async function timesVisible(
   scope: Page | Locator,
@@ -58,7 +71,9 @@ async function timesVisible(
   // A navigation can take the page away in the middle of reading it.
   const text = await roots.evaluateAll(readVisibleText, SEAM).catch(() => "");
   if (text === "") return NaN;
-  return text.match(new RegExp(wholeWords(words, SEAM), "gi"))?.length ?? 0;
+  const frames = isPage(scope) ? scope.mainFrame().childFrames() : [];
+  const all = [text, ...(await Promise.all(frames.map(textOfFrame)))].join(" ");
+  return all.match(new RegExp(wholeWords(words, SEAM), "gi"))?.length ?? 0;
 }
 
 function polling(scope: Page | Locator, expectation: string, options: Options) {
@@ -93,13 +108,13 @@ export const checks = {
     text: string,
     options: Options = {},
   ) {
-    await waits.settled(pageOf(scope));
+    await waits.atRest(pageOf(scope));
     const poll = polling(scope, `not to see "${text}"`, options);
     await expect.poll(() => timesVisible(scope, text), poll).toBe(0);
   },
 
   async expectGone(locator: Locator, options: Options = {}) {
-    await waits.settled(locator.page());
+    await waits.atRest(locator.page());
     await expect(locator.filter({ visible: true })).toHaveCount(0, options);
   },
 

@@ -29,6 +29,26 @@ function documentOf(control: Locator): Locator {
   return control.locator("xpath=ancestor::*[last()]");
 }
 
+type Noted = Window & { shownBefore?: Element[] };
+
+/** Runs in the page. */
+function noteAsOld(elements: Element[]): void {
+  (window as Noted).shownBefore = elements;
+}
+
+/** Runs in the page. The place of the one element that `noteAsOld` did not see, else -1. */
+function indexOfNew(elements: Element[]): number {
+  const old = (window as Noted).shownBefore ?? [];
+  const [fresh, another] = elements.filter((one) => !old.includes(one));
+  return fresh && !another ? elements.indexOf(fresh) : -1;
+}
+
+async function middleOf(element: Locator) {
+  const box = await element.boundingBox();
+  if (!box) throw new Error(`${element} is not visible`);
+  return { x: box.x + box.width / 2, y: box.y + box.height / 2 };
+}
+
 async function chooseFromSelect(
   select: Locator,
   option: string,
@@ -45,6 +65,7 @@ export const controls = {
   async choose(control: Locator, option: string, options: Options = {}) {
     const kindOf = (element: Element) => {
       if (element instanceof HTMLSelectElement) return "select";
+      if (element.matches("input[list]")) return "suggested";
       if (element.querySelector("[type=radio], [role=radio]")) return "radios";
       if (element.querySelector("[role=option]")?.checkVisibility())
         return "open";
@@ -53,6 +74,7 @@ export const controls = {
     const kind = await control.evaluate(kindOf, undefined, options);
     const name = wholeName(option);
     if (kind === "select") return chooseFromSelect(control, option, options);
+    if (kind === "suggested") return control.fill(option, options);
     if (kind === "radios") {
       const radio = control.getByRole("radio", { name, includeHidden: true });
       return controls.setChecked(radio, true, options);
@@ -60,18 +82,41 @@ export const controls = {
     // An open list often hides the rest of the page, and the control with it.
     const inFrame = await control.evaluate(() => window !== window.top);
     const root = inFrame ? documentOf(control) : control.page();
+    const texts = root.getByText(name).filter({ visible: true });
+    await texts.evaluateAll(noteAsOld);
     if (kind === "typed") await control.fill(option, options);
     if (kind === "closed") await control.click(options);
-    const choices = (["option", "menuitem", "menuitemradio"] as const)
+    const byRole = (["option", "menuitem", "menuitemradio"] as const)
       .map((role) => root.getByRole(role, { name }))
       .reduce((all, more) => all.or(more))
       .filter({ visible: true });
-    const roleless = root
-      .getByRole("listitem")
-      .getByText(name)
-      .filter({ visible: true });
-    await choices.or(roleless).first().waitFor(options);
-    await ((await choices.count()) > 0 ? choices : roleless).click(options);
+    // An option with no role is told from the same words elsewhere by having just appeared.
+    let choice = byRole;
+    const isOffered = async () => {
+      const fresh = await texts.evaluateAll(indexOfNew);
+      if ((await byRole.count()) > 0) return true;
+      if (fresh >= 0) choice = texts.nth(fresh);
+      return fresh >= 0;
+    };
+    const message = `Expected the list to offer "${option}"`;
+    await expect
+      .poll(isOffered, { message, intervals: [25, 50, 100], ...options })
+      .toBe(true);
+    await choice.click(options);
+  },
+
+  /** Drags in small moves, since a script that follows the pointer takes the first ones to start the drag. */
+  async drag(source: Locator, target: Locator, options: Options = {}) {
+    const { mouse } = source.page();
+    await target.waitFor(options);
+    await source.hover(options);
+    const from = await middleOf(source);
+    await mouse.down();
+    await mouse.move(from.x + 8, from.y + 8, { steps: 3 });
+    await target.scrollIntoViewIfNeeded(options);
+    const to = await middleOf(target);
+    await mouse.move(to.x, to.y, { steps: 8 });
+    await mouse.up();
   },
 
   /** Sets a checkbox, radio or switch that is drawn by its label, or that changes after a delay. */
@@ -89,7 +134,11 @@ export const controls = {
       const drawn = (label: Element) => label.getBoundingClientRect().width > 1;
       return labels.find(drawn) ?? element;
     });
-    await handle.click(options);
+    // The middle of a label may be a link, such as one to the terms.
+    const edge = await handle.evaluate((label) =>
+      label.querySelector("a") ? { position: { x: 4, y: 8 } } : {},
+    );
+    await handle.click({ ...edge, ...options });
     await expect.poll(isOn, options).toBe(checked);
   },
 

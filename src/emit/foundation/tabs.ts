@@ -19,7 +19,7 @@ export const tabs = {
     return tab;
   },
 
-  async first(page: Page): Promise<Page> {
+  async original(page: Page): Promise<Page> {
     const tab = page.context().pages()[0] ?? page;
     await tab.bringToFront();
     return tab;
@@ -29,7 +29,7 @@ export const tabs = {
   async close(page: Page): Promise<Page> {
     const opener = await page.opener();
     await page.close();
-    return opener ?? tabs.first(page);
+    return opener ?? tabs.original(page);
   },
 
   async withNewPage(page: Page, open: () => Promise<unknown>): Promise<Page> {

@@ -42,11 +42,16 @@ function trafficOf(page: Page): Traffic {
   return seen;
 }
 
-type Watched = Window & { pendingTimers?: Set<number | undefined> };
+type Watched = Window & {
+  pendingTimers?: Set<number | undefined>;
+  /** When each timer of up to three seconds is due, whatever set it. */
+  timersDue?: Map<number | undefined, number>;
+};
 
 /** Runs in the page. Notes the short timers by which it renders late, after loading or after input. */
 function watchTimers(): void {
   const pending = ((window as Watched).pendingTimers = new Set());
+  const due = ((window as Watched).timersDue = new Map());
   let longest = 3_000;
   let since = Infinity;
   addEventListener("load", () => (since = Math.min(since, performance.now())));
@@ -56,20 +61,34 @@ function watchTimers(): void {
   }
   const set = window.setTimeout.bind(window);
   const clear = window.clearTimeout.bind(window);
+  const forget = (id?: number) => {
+    pending.delete(id);
+    due.delete(id);
+  };
   Object.assign(window, {
     setTimeout(handler: TimerHandler, delay = 0, ...args: unknown[]) {
       const id = set(handler, delay, ...args);
-      if (delay > 20 && delay <= longest && performance.now() - since < 300) {
-        pending.add(id);
-        set(() => pending.delete(id), delay);
-      }
+      if (delay <= 20 || delay > 3_000) return id;
+      due.set(id, Date.now() + Number(delay));
+      if (delay <= longest && performance.now() - since < 300) pending.add(id);
+      set(() => forget(id), delay);
       return id;
     },
     clearTimeout(id?: number) {
-      pending.delete(id);
+      forget(id);
       clear(id);
     },
   });
+}
+
+/** Runs in the page. When its timers, and those of its own frames, are due. */
+function timersDue(): number[] {
+  const of = (view: Watched | null | undefined): number[] => {
+    const frames = Array.from(view?.document.querySelectorAll("iframe") ?? []);
+    const inner = frames.map((frame) => of(frame.contentDocument?.defaultView));
+    return Array.from(view?.timersDue?.values() ?? []).concat(...inner);
+  };
+  return of(window);
 }
 
 /** Runs in the page. Says why it is not ready, if it is not. */
@@ -83,12 +102,42 @@ function signOfWork(): string {
       visibilityProperty: true,
       opacityProperty: true,
     });
+  const isSpinner = ({ effect }: Animation) => {
+    const target = (effect as KeyframeEffect | null)?.target;
+    if (!target || effect?.getTiming().iterations !== Infinity) return false;
+    const classes = `${target.classList} ${target.parentElement?.classList}`;
+    const inView = target.getBoundingClientRect().top < innerHeight;
+    return (
+      inView && shown(target) && /spin|\bload(er|ing)|skeleton/i.test(classes)
+    );
+  };
   const waiting =
     /^\s*(loading|please wait)([\w ]{0,30}(\.\.\.|\u2026))?\s*$/im;
   return Array.from(document.querySelectorAll(signs)).some(shown) ||
+    document.getAnimations().some(isSpinner) ||
     waiting.test(document.body?.innerText ?? "")
     ? "it shows that it is busy"
     : "";
+}
+
+/** One quiet look is not enough, since one piece of work often starts the next. */
+function busyInTwoLooks(page: Page): () => Promise<string> {
+  let before = "it was just seen";
+  return async () => {
+    const [earlier, now] = [before, await waits.whyBusy(page)];
+    before = now;
+    return now || earlier;
+  };
+}
+
+async function untilOrAfter(ms: number, isDone: () => Promise<boolean>) {
+  const giveUp = Date.now() + ms;
+  await expect
+    .poll(async () => Date.now() > giveUp || (await isDone()), {
+      intervals: [40],
+      timeout: ms + SETTLE_MS,
+    })
+    .toBe(true);
 }
 
 export const waits = {
@@ -114,20 +163,35 @@ export const waits = {
 
   /** Waits until the page has loaded, has no request open and shows no sign of being busy. */
   async settled(page: Page, options: { timeout?: number } = {}): Promise<void> {
-    // Twice in a row, since one piece of work often starts the next.
-    let before = "it was just seen";
-    const twice = async () => {
-      const [earlier, now] = [before, await waits.whyBusy(page)];
-      before = now;
-      return now || earlier;
-    };
     await expect
-      .poll(twice, {
+      .poll(busyInTwoLooks(page), {
         message: "Expected the page to finish loading",
         intervals: [40],
         timeout: options.timeout ?? SETTLE_MS,
       })
       .toBe("");
+  },
+
+  /** Lets an action's requests end before the page is left. A page that stays busy is no failure here. */
+  async forPendingWork(page: Page): Promise<void> {
+    const isBusy = busyInTwoLooks(page);
+    await untilOrAfter(
+      STREAM_MS,
+      async () => page.isClosed() || !(await isBusy()),
+    );
+  },
+
+  /** Before a check that something is absent: settled, and past every short timer that may yet show it. */
+  async atRest(page: Page): Promise<void> {
+    await waits.settled(page);
+    const due = () => page.evaluate(timersDue).catch((): number[] => []);
+    // Later timers are not waited for, or a page with a clock would never rest.
+    const last = Math.max(0, ...(await due()));
+    if (last === 0) return;
+    await untilOrAfter(4_000, async () =>
+      (await due()).every((time) => time > last),
+    );
+    await waits.settled(page);
   },
 
   /** Call it before the action whose response `expectResponse` waits for. */

@@ -63,7 +63,10 @@ impl Names {
                 has_markup(inside.map(|inner| &page[inner]), &self.folded[0])
             }
             Tier::Beside | Tier::Sole => {
-                node.said().next().is_none() || (node.label.is_empty() && node.name == node.placeholder)
+                // A dropdown that is drawn as a button says its value, which is no label.
+                let says_value =
+                    tier == Tier::Beside && node.has_popup && node.label.is_empty() && node.name == node.text;
+                says_value || node.said().next().is_none() || (node.label.is_empty() && node.name == node.placeholder)
             }
         }
     }

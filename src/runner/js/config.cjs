@@ -9,6 +9,8 @@ const { plan, lineFor } = require("./channel.cjs");
 /** @typedef {NonNullable<Config["projects"]>[number]} Project */
 /** @typedef {NonNullable<Config["use"]>} Use */
 
+const SESSION = /(?<=\.sessions\/)[\p{L}\p{N}-]+(?=\.json)/gu;
+
 /**
  * @param {any} exported What the user's config file exports.
  * @returns {Config}
@@ -21,7 +23,7 @@ exports.wrap = (exported) => {
   const chosen = choose(projects);
   const adapted = [...neededBy(chosen, projects)].map((project) => ({
     ...project,
-    ...(project === chosen ? onlyOurSpecs(project, config) : withoutStoredLogins(project, config)),
+    ...(project === chosen ? onlyOurSpecs(project, config) : withoutUnusedLogins(project, config)),
     use: adapt({ ...config.use, ...project.use }),
   }));
   // A global set-up may provide the URL, which the workers then see as they read the config again.
@@ -97,13 +99,16 @@ function onlyOurSpecs(project, config) {
 }
 
 /**
- * A walk logs in by itself, since the login flow's locators may be the very ones that it is to find.
+ * Only the actors whose session a spec names are logged in. A walk names none: it logs in by itself, since the login
+ * flow's locators may be the very ones that it is to find.
  * @param {Project} project
  * @param {Config} config
  */
-function withoutStoredLogins(project, config) {
-  const ignored = [project.testIgnore ?? config.testIgnore ?? []].flat();
-  return process.env.ARTK_WALK ? { testIgnore: [...ignored, /\.login\.setup\.ts$/] } : {};
+function withoutUnusedLogins(project, config) {
+  if (plan.features) return {};
+  const sessions = plan.specFiles.flatMap((file) => fs.readFileSync(file, "utf8").match(SESSION) ?? []);
+  const unused = new RegExp(`[\\\\/](?!(?:${sessions.join("|")})\\.)[^\\\\/]+\\.login\\.setup\\.ts$`);
+  return { testIgnore: [...[project.testIgnore ?? config.testIgnore ?? []].flat(), unused] };
 }
 
 /** @param {Use} use */

@@ -32,6 +32,7 @@ pub fn explain(step: &Step, error: &str, page: &Page, values: &Values) -> (&'sta
     let details: Vec<&str> = error.lines().skip(1).map(str::trim).filter(is_detail).take(2).collect();
     let cause = match causes.iter().find(|(sign, _)| error.contains(sign)) {
         Some((_, cause)) => (*cause).to_owned(),
+        None if first_line.contains("toMatchAriaSnapshot") => format!("the structure lacks {}", lacking(error)),
         None if first_line.starts_with("expect(") && !details.is_empty() => details.join(", "),
         None if first_line.contains(" times") || first_line.contains("the value of") => {
             format!("{first_line} ({})", details.join(", "))
@@ -46,6 +47,12 @@ pub fn explain(step: &Step, error: &str, page: &Page, values: &Values) -> (&'sta
     let help =
         format!("{seen}if the app is right, correct the Journey; if the Journey is right, this is a bug in the app");
     (code::VERIFY_FAILED, format!("this {what} on {route}: {cause}"), help)
+}
+
+/// The lines of an expected ARIA snapshot that Playwright's diff marks as missing.
+fn lacking(error: &str) -> String {
+    let removed = error.lines().filter_map(|line| line.strip_prefix("- ")?.trim_start().strip_prefix("- "));
+    removed.take(3).collect::<Vec<_>>().join(", ")
 }
 
 fn expected_text(step: &Step) -> Option<&crate::ir::Text> {

@@ -36,6 +36,9 @@ impl Walker<'_> {
         if self.catalog.binding(owner, &slot.key).is_some() {
             return Ok(self.fingerprint_bound(owner, slot)?);
         }
+        if self.bind_to_known(owner, slot)? {
+            return Ok(());
+        }
         let (frames, target) = without_frames(slot.target);
         let stated = slot.target.hint.timeout_ms.unwrap_or_default();
         let patience = Duration::from_millis(self.job.config.settings.verify.action_timeout.max(stated).into());
@@ -174,10 +177,7 @@ impl Walker<'_> {
         let Some(at) = self.browser.confirm(&locators, &found.elements, &self.values)? else { return Ok(false) };
         let node = &page[found.element()];
         let route = self.values.route(&page.url);
-        let module = match owner == self.plan.id {
-            true => naming::module_on_route(self.plan, &route),
-            false => naming::flow_module(owner),
-        };
+        let module = self.module_for(owner, &route);
         let element = Element {
             locator: locators[at].clone(),
             route,
@@ -197,7 +197,7 @@ impl Walker<'_> {
         self.learn(owner, slot, Some(NewElement { module, name, element, partial })).map(|()| true)
     }
 
-    fn learn(&mut self, owner: &str, slot: &Slot, element: Option<NewElement>) -> Result<(), Stop> {
+    pub fn learn(&mut self, owner: &str, slot: &Slot, element: Option<NewElement>) -> Result<(), Stop> {
         let (frames, _) = without_frames(slot.target);
         // Even where the words only describe a place, the frame that they name stays.
         let element = element.or_else(|| {
@@ -290,7 +290,7 @@ impl Walker<'_> {
                 _ if is_own_name && !written.is_empty() && fold(whole) != fold(&written) => {
                     renamed(&format!("\"{whole}\""))
                 }
-                Some(place) => format!("{sentence} {place}"),
+                Some(place) => super::rewrite::with_place(sentence, target, place, &self.job.config.journeys),
                 None if written.is_empty() => format!("say that it is the {ordinal} one"),
                 None => renamed(&format!("the {ordinal} \"{written}\"")).replace("the the ", "the "),
             };

@@ -7,6 +7,8 @@ mod browser;
 mod failure;
 mod ground;
 mod heal;
+mod known;
+mod rewrite;
 mod walker;
 
 use std::collections::{BTreeMap, BTreeSet};

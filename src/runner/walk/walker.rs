@@ -31,6 +31,8 @@ pub struct Walker<'a> {
     pub proven: BTreeSet<ElementId>,
     /// What the Journey has typed so far. An element of such a name is data.
     pub typed: Vec<String>,
+    /// Where logging in ended, for an actor who logs in once.
+    landing: Option<String>,
     suspicions: Suspicions<'a>,
     secrets: Secrets,
 }
@@ -76,6 +78,7 @@ impl<'a> Walker<'a> {
             walked,
             proven: BTreeSet::new(),
             typed: Vec::new(),
+            landing: None,
             suspicions,
             secrets,
         }
@@ -114,20 +117,24 @@ impl<'a> Walker<'a> {
     }
 
     fn log_in_first(&mut self) -> Result<(), Box<Remark>> {
-        match self.plan.session {
-            Session::Saved(_) => self.flow(Flow::LOGIN),
-            _ => Ok(()),
+        if matches!(self.plan.session, Session::Saved(_)) {
+            self.flow(Flow::LOGIN)?;
+            let page = self.browser.settle(true).and_then(|_| self.browser.observe(&Locator::default(), &self.values));
+            self.landing = page.map(|page| page.url).ok();
         }
+        Ok(())
     }
 
     fn criteria(&mut self) -> Result<(), Box<Remark>> {
         let plan = self.plan;
         let mut listeners =
             statement::listeners(plan.sections.iter().flat_map(|section| &section.steps), Code::Test).into_iter();
+        let mut following = plan.sections.iter().flat_map(|section| &section.steps).skip(1);
         for section in &plan.sections {
             self.suspicions.begin(section);
             for (step, listeners) in section.steps.iter().zip(&mut listeners) {
                 self.step(&plan.id, step, listeners)?;
+                self.wait_for_outcome(step, following.next())?;
             }
         }
         Ok(())
@@ -140,7 +147,16 @@ impl<'a> Walker<'a> {
 
     fn steps(&mut self, owner: &str, steps: &[&'a Step]) -> Result<(), Box<Remark>> {
         let listeners = statement::listeners(steps.iter().copied(), Code::Test);
-        steps.iter().zip(listeners).try_for_each(|(step, listeners)| self.step(owner, step, listeners))
+        for ((at, step), listeners) in steps.iter().enumerate().zip(listeners) {
+            self.step(owner, step, listeners)?;
+            self.wait_for_outcome(step, steps.get(at + 1).copied())?;
+        }
+        Ok(())
+    }
+
+    fn wait_for_outcome(&mut self, step: &Step, next: Option<&Step>) -> Result<(), Box<Remark>> {
+        let Some(wait) = statement::wait_for_outcome(step, next) else { return Ok(()) };
+        self.browser.run(&[wait], &self.values).map_err(|fault| Box::new(self.failure(step, fault)))
     }
 
     fn step(&mut self, owner: &str, step: &'a Step, listeners: Vec<Stmt>) -> Result<(), Box<Remark>> {
@@ -173,8 +189,10 @@ impl<'a> Walker<'a> {
         match &step.callee {
             Some(Callee::Flow { name, actor }) => return self.call(name, actor.as_deref(), step, &statements),
             Some(Callee::HandWritten { .. }) => statements.push(emit::call_hand_written(step, Code::Test)),
-            Some(Callee::StoredSession) if matches!(self.plan.session, Session::Saved(_)) => {}
-            Some(Callee::StoredSession) => statements.push(emit::resume(&self.plan.session)),
+            Some(Callee::StoredSession) => statements.push(match &self.landing {
+                Some(url) => Expr::word("page").method("goto", [Expr::str(url)]).await_stmt(),
+                None => emit::resume(&self.plan.session),
+            }),
             None => {
                 let timeout = statement::stated_timeout(&step.primitive).max(timing.timeout).or(self.patience(step));
                 let resolved = resolve(owner, step, &self.catalog, self.job.config);

@@ -3,6 +3,7 @@
 use rayon::prelude::*;
 
 use crate::compile::reconcile::JourneyCode;
+use crate::config::Login;
 use crate::emit::Spec;
 use crate::host::{Session, fs};
 use crate::journey::Journey;
@@ -74,6 +75,9 @@ fn check<'a>(
             .help("the flags that are on come from ARTK_FLAGS, else from `flags` in the config");
         return Err(Obstacle(JourneyStatus::NotApplicable, about_it(found)));
     }
+    if let Some(found) = missing_state_file(project, journey) {
+        return Err(Obstacle(JourneyStatus::NotRun, about_it(found)));
+    }
     if code.has_errors() {
         return obstacle(if has_error(code::MAPPING_BLOCKED) { JourneyStatus::Blocked } else { JourneyStatus::NotRun });
     }
@@ -95,6 +99,15 @@ pub fn subject_of<'a>(project: &Project, journey: &'a Journey, spec: &Spec) -> R
         Some(feature) => Ok(Subject::of_feature(journey, file, spec.test_count, &spec.sites, &feature.sites_per_step)),
         None => Subject::new(journey, file, spec.test_count, &spec.sites),
     }
+}
+
+/// The Journey's actor logs in by a state file, and nobody has supplied it.
+pub fn missing_state_file(project: &Project, journey: &Journey) -> Option<Diagnostic> {
+    let Login::StateFile(file) = &project.config.journeys.actors.get(&journey.actor)?.login else { return None };
+    (!project.path(file).is_file()).then(|| {
+        Diagnostic::error(code::VERIFY_FAILED, format!("the actor {} has no state file at {file}", journey.actor))
+            .help(format!("log in by hand, and close the browser: npx playwright open --save-storage={file}"))
+    })
 }
 
 /// Says why the Journey's `flags` rule it out, if they do.

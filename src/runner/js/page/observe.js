@@ -70,7 +70,7 @@ function describe(element, style, parent, testIdAttribute) {
     id: element.getAttribute("id"),
     classes: Array.from(element.classList).slice(0, 12),
     testId: element.getAttribute(testIdAttribute),
-    href: element.getAttribute("href"),
+    href: element.getAttribute(element.localName === "iframe" ? "src" : "href"),
     title: squeeze(element.getAttribute("title") ?? element.getAttribute("data-tooltip")),
     alt: squeeze(element.getAttribute("alt")),
     undrawn,

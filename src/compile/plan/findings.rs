@@ -1,0 +1,61 @@
+//! Why a plan cannot run, or could never fail.
+
+use super::Planner;
+use crate::ir::{Callee, Plan, Primitive, Step};
+use crate::journey::{Criterion, Journey};
+use crate::source::{Diagnostic, Span, code};
+
+impl Planner<'_> {
+    pub(super) fn report_blocked(
+        &self,
+        plan: &Plan,
+        journey: &Journey,
+        found: &mut Vec<Diagnostic>,
+    ) -> Vec<(Span, String)> {
+        let mut own = Vec::new();
+        for (_, step) in plan.steps_with_flows(&self.flows) {
+            let Primitive::Blocked { reason, rewrite } = &step.primitive else { continue };
+            let (cause, advice) = reason.split_once('\n').unwrap_or((reason, "write it as:"));
+            let help = match rewrite {
+                Some(rewrite) => format!("{advice} {rewrite}"),
+                None if reason.contains('\n') => advice.to_owned(),
+                None => "say what the user does or sees; `artk-autogen explain \"<step>\"` shows how a step is read"
+                    .to_owned(),
+            };
+            let is_own = step.origin.file == plan.file;
+            let file = if is_own { &journey.file } else { self.source(&step.origin.file) };
+            found.push(Diagnostic::error(code::MAPPING_BLOCKED, cause).at(file, step.origin.span).help(help));
+            own.extend(is_own.then(|| (step.origin.span, cause.to_owned())));
+        }
+        own
+    }
+
+    pub(super) fn unchecked(&self, criterion: &Criterion, plan: &Plan, journey: &Journey) -> Option<Diagnostic> {
+        let at = plan.sections.iter().position(|section| section.id == criterion.id)?;
+        // A plain list of steps is judged as a whole, together with its completion signals.
+        let is_list = criterion.id.starts_with("PS-");
+        if is_list && journey.criteria.last().is_some_and(|last| last.id != criterion.id) {
+            return None;
+        }
+        let judged = if is_list { &plan.sections[..] } else { &plan.sections[at..=at] };
+        (!judged.iter().flat_map(|section| &section.steps).any(|step| self.may_check(step))).then(|| {
+            Diagnostic::error(
+                code::JOURNEY_SCHEMA_INVALID,
+                format!("{} checks nothing, so it could never fail", criterion.id),
+            )
+            .at(&journey.file, criterion.span)
+            .help("add what the user then sees, such as: The text \"Saved\" is shown")
+        })
+    }
+
+    fn may_check(&self, step: &Step) -> bool {
+        match (&step.primitive, &step.callee) {
+            (_, Some(Callee::Flow { name, .. })) => self.flows[name].steps.iter().any(|inner| self.may_check(inner)),
+            (Primitive::CallModule { method, .. }, _) => {
+                ["expect", "assert", "verify"].iter().any(|word| method.starts_with(word))
+            }
+            (Primitive::WaitForResponse { .. } | Primitive::SwitchToNewTab | Primitive::Blocked { .. }, _) => true,
+            (primitive, _) => primitive.is_check(),
+        }
+    }
+}

@@ -1,0 +1,180 @@
+//! A Journey's sentences to its plan, with every reason why it cannot run.
+
+mod findings;
+mod frontmatter;
+mod session;
+mod steps;
+
+use std::collections::HashMap;
+
+use super::calls::Callees;
+use super::keys;
+use crate::config::Config;
+use crate::emit::HandWritten;
+use crate::grammar;
+use crate::ir::{Flows, Plan, Row, Section, Session, Step};
+use crate::journey::{CleanupPolicy, Journey, Sentence};
+use crate::locate::Catalog;
+use crate::source::{Diagnostic, SourceFile, Span, code};
+use frontmatter::{negative_case, signal_step};
+use steps::{Reading, block_cycles};
+
+#[derive(Clone, Debug, Default)]
+pub struct Planned {
+    pub plan: Plan,
+    pub diagnostics: Vec<Diagnostic>,
+    /// Where in the Journey each blocked step stands, and why it is blocked.
+    pub blocked_steps: Vec<(Span, String)>,
+}
+
+pub struct Planner<'a> {
+    config: &'a Config,
+    catalog: &'a Catalog,
+    callees: Callees<'a>,
+    by_id: HashMap<&'a str, &'a Journey>,
+    pub flows: Flows,
+}
+
+impl<'a> Planner<'a> {
+    pub fn new(
+        config: &'a Config,
+        catalog: &'a Catalog,
+        journeys: &[&'a Journey],
+        hand_written: &'a HandWritten,
+    ) -> Self {
+        let by_id = journeys.iter().map(|journey| (journey.id.as_str(), *journey)).collect();
+        let callees = Callees { config: &config.journeys, hand_written };
+        let mut planner = Self { config, catalog, callees, by_id, flows: Flows::new() };
+        planner.flows = config.journeys.flows.iter().map(|(name, flow)| (name.clone(), planner.flow(flow))).collect();
+        block_cycles(&mut planner.flows);
+        planner
+    }
+
+    /// The Journey or the config file that a step came from.
+    pub fn source(&self, path: &str) -> &'a SourceFile {
+        let journey = self.by_id.values().find(|journey| journey.file.path == path);
+        journey.map_or(&self.config.journeys.file, |journey| &journey.file)
+    }
+
+    pub fn plan(&self, journey: &Journey) -> Planned {
+        let planned = self.plan_from(journey, self.session(journey), None);
+        match self.needs_own_session(&planned.plan) {
+            true => self.plan_from(journey, Session::Fresh, session::unsaid_login(&planned.plan, journey)),
+            false => planned,
+        }
+    }
+
+    fn plan_from(&self, journey: &Journey, session: Session, login: Option<Section>) -> Planned {
+        let mut diagnostics = Vec::new();
+        let data_names = column_names(journey);
+        let reading =
+            Reading { file: &journey.file.path, data_names: &data_names, actor: &journey.actor, session: &session };
+
+        let mut sections = Vec::from_iter(login);
+        sections.extend(self.prerequisites(journey, &session, &mut vec![&journey.id], &mut diagnostics));
+        sections.extend(self.own_sections(journey, "", &reading));
+        let mut completion: Vec<Step> =
+            journey.completion.iter().map(|signal| signal_step(signal, &journey.file)).collect();
+        keys::assign("Completion", &mut completion);
+        sections.extend((!completion.is_empty()).then(|| Section {
+            id: "Completion".into(),
+            title: String::new(),
+            steps: completion,
+        }));
+        let runs_cleanup = journey.cleanup_policy != CleanupPolicy::None;
+        let cleanup = if runs_cleanup { self.steps("Clean-up", &journey.cleanup, &reading) } else { Vec::new() };
+        let cases = journey.negative_paths.iter().map(|path| negative_case(path, &sections, journey));
+        let negative_cases = cases.filter_map(|case| case.map_err(|error| diagnostics.push(error)).ok()).collect();
+
+        let cell =
+            |(column, value): &(String, String)| (column.clone(), grammar::text(value, &grammar::Context::default()));
+        let rows = journey
+            .data_rows
+            .iter()
+            .map(|row| Row { name: row.name.clone(), values: row.values.iter().map(cell).collect() });
+        let plan = Plan {
+            id: journey.id.clone(),
+            title: journey.title.clone(),
+            file: journey.file.path.clone(),
+            tier: journey.tier.clone(),
+            scope: journey.scope.clone(),
+            actor: journey.actor.clone(),
+            tags: self.tags(journey),
+            modules: declared_modules(journey),
+            sections,
+            cleanup,
+            cleanup_required: journey.cleanup_policy == CleanupPolicy::Required,
+            rows: rows.collect(),
+            negative_cases,
+            session,
+        };
+        let blocked_steps = self.report_blocked(&plan, journey, &mut diagnostics);
+        diagnostics.extend(self.missing_login(&plan, journey));
+        diagnostics.extend(journey.criteria.iter().filter_map(|criterion| self.unchecked(criterion, &plan, journey)));
+        Planned { plan, diagnostics, blocked_steps }
+    }
+
+    fn tags(&self, journey: &Journey) -> Vec<String> {
+        let own = [format!("@{}", journey.id), format!("@tier-{}", journey.tier), format!("@scope-{}", journey.scope)];
+        let mut tags: Vec<String> = Vec::new();
+        for tag in self.config.settings.validation.require_tags.iter().chain(&own).chain(&journey.tags) {
+            if !tags.contains(tag) {
+                tags.push(tag.clone());
+            }
+        }
+        tags
+    }
+
+    /// The steps of the Journeys that must run first, each once.
+    fn prerequisites<'b>(
+        &'b self,
+        journey: &'b Journey,
+        session: &Session,
+        seen: &mut Vec<&'b str>,
+        found: &mut Vec<Diagnostic>,
+    ) -> Vec<Section> {
+        let mut sections = Vec::new();
+        for id in &journey.prerequisites {
+            let usable =
+                self.by_id.get(id.as_str()).filter(|first| first.actor == journey.actor && first.data_rows.is_empty());
+            match usable {
+                _ if seen.contains(&id.as_str()) => {}
+                Some(first) => {
+                    seen.push(id);
+                    sections.extend(self.prerequisites(first, session, seen, found));
+                    let reading = Reading { file: &first.file.path, data_names: &[], actor: &first.actor, session };
+                    sections.extend(self.own_sections(first, &format!("{id} "), &reading));
+                }
+                None => found.push(
+                    Diagnostic::warning(code::IGNORED, format!("the prerequisite {id} does not run"))
+                        .at(&journey.file, journey.id_span)
+                        .help("a prerequisite is a valid, ready Journey with the same actor and no data table"),
+                ),
+            }
+        }
+        sections
+    }
+
+    fn own_sections(&self, journey: &Journey, prefix: &str, reading: &Reading) -> Vec<Section> {
+        let setup = (!journey.setup.is_empty()).then_some(("Set-up", "", &journey.setup));
+        let criteria = journey
+            .criteria
+            .iter()
+            .map(|criterion| (criterion.id.as_str(), criterion.title.as_str(), &criterion.sentences));
+        let section = |(id, title, sentences): (&str, &str, &Vec<Sentence>)| {
+            let id = format!("{prefix}{id}");
+            Section { steps: self.steps(&id, sentences, reading), id, title: title.to_owned() }
+        };
+        setup.into_iter().chain(criteria).map(section).collect()
+    }
+}
+
+fn column_names(journey: &Journey) -> Vec<String> {
+    journey.data_rows.iter().take(1).flat_map(|row| &row.values).map(|(column, _)| column.clone()).collect()
+}
+
+fn declared_modules(journey: &Journey) -> Vec<String> {
+    let is_safe = |name: &&str| !name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || matches!(c, '-' | '_'));
+    let own = journey.feature_modules.iter().filter(|declared| !declared.starts_with("flows."));
+    own.filter_map(|declared| declared.rsplit(['.', '/']).next().filter(is_safe)).map(str::to_owned).collect()
+}
