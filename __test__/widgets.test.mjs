@@ -25,6 +25,10 @@ test("Journeys on real widgets", async (t) => {
     assert.match(project.read("tests/modules/features/unlabelled/unlabelled.unlabelled.ts"), /icon-trash/);
   });
 
+  await t.test("a switch that is set and then checked is one member", () => {
+    assert.doesNotMatch(project.read("tests/modules/features/switches/switches.switches.ts"), /\w2/);
+  });
+
   await t.test("the code passes tsc, Prettier, ESLint and validate", () => assertClean(project));
 
   await t.test("it runs without this package, and a download is attached to the report", async () => {

@@ -36,4 +36,9 @@ export default [
     // The foundation has directives for core rules that this config does not turn on.
     linterOptions: { reportUnusedDisableDirectives: "off" },
   },
+  {
+    // It takes a locator named like `pageTitleField` or `boldInEditorFrame` for a page.
+    files: ["**/modules/{features,flows}/**/*.ts"],
+    rules: { "playwright/prefer-locator": "off" },
+  },
 ];

@@ -361,7 +361,9 @@ pub fn widget(page: &Page, at: usize, purpose: Purpose) -> Widget {
         Family::Field if node.editable => Widget::RichText,
         Family::Field if node.role == "listbox" && matches!(purpose, Purpose::Scope { .. }) => Widget::Plain,
         Family::Field => Widget::Choice,
-        _ if purpose == Purpose::Toggle && (node.covered || node.tag != "input") => Widget::Switch,
+        family if (family == Family::Toggle || node.pressable) && (node.covered || node.tag != "input") => {
+            Widget::Switch
+        }
         _ if matches!(purpose, Purpose::Select(_) | Purpose::ReadValue) => Widget::Choice,
         _ => Widget::Plain,
     }
