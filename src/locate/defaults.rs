@@ -215,6 +215,7 @@ pub fn absent(target: &Target) -> Locator {
     let role = target.stated_role();
     let name = target.name.clone().filter(|_| !describes_landmark(target));
     let own = pinned(target).unwrap_or_else(|| match (name, role) {
+        _ if roles::describes_thing(target) => anything_like(target),
         (None, Some("form")) => Segment::Css("form".into()).into(),
         (None, _) => nameless(target, Purpose::Presence),
         (Some(_), _) if roles::names_row(target) => row(target),
@@ -234,6 +235,20 @@ pub fn absent(target: &Target) -> Locator {
         }
     });
     own.then(target.nth.map(Segment::Nth))
+}
+
+/// By role, by the words in its markup, and by its text.
+fn anything_like(target: &Target) -> Locator {
+    let kind = roles::place(target);
+    let said = target.name.as_ref().map(ToString::to_string).or(target.noun.clone()).unwrap_or_default();
+    let mut words: Vec<String> = tokens(&said).into_iter().take(1).collect();
+    words.extend(kind.markup_words.iter().map(ToString::to_string).filter(|word| !said.starts_with(word)));
+    let selectors =
+        words.iter().flat_map(|word| ["class", "id", "aria-label"].map(|name| format!("[{name}*=\"{word}\" i]")));
+    let by_markup = Segment::Css(format!(":is({}):not(html, body)", selectors.collect::<Vec<_>>().join(", ")));
+    let by_text = target.name.clone().map(|name| Segment::Text(Pattern::Words(name)));
+    let all = kind.roles.iter().map(|role| Segment::role(role, None)).chain([by_markup]).chain(by_text);
+    Segment::AnyOf(all.map(Locator::from).collect()).into()
 }
 
 /// The path of a page that is named in words, from the config or from a scan of the app's routes.

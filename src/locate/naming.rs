@@ -87,12 +87,18 @@ fn preposition(relation: Relation) -> &'static str {
 
 fn role_noun<'a>(target: &'a Target, purpose: Purpose, role: Option<&'a str>) -> &'a str {
     match (role, purpose) {
+        (Some("row"), Purpose::Count) => "rows",
         (_, Purpose::Count) => "items",
+        (Some("combobox"), Purpose::ReadValue | Purpose::Scope { .. })
+            if roles::names_field(target) && target.role.is_none() =>
+        {
+            "field"
+        }
         (_, Purpose::Fill | Purpose::Upload) | (Some("textbox" | "searchbox" | "spinbutton"), _) => "field",
         (Some("combobox"), _) | (None, Purpose::Select(_)) => "dropdown",
         (Some("listbox"), _) => "list",
         (Some("listitem"), _) => "item",
-        (Some("menuitem"), _) => "menu item",
+        (Some("menuitem" | "menuitemcheckbox" | "menuitemradio"), _) => "item",
         (Some("img"), _) => "image",
         (Some("banner"), _) => "header",
         (Some("contentinfo"), _) => "footer",

@@ -32,6 +32,7 @@ impl Proposer<'_> {
         }
         let own = match defaults::pinned(target) {
             Some(pinned) => vec![pinned.clone(), pinned.then([Segment::Visible])],
+            None if found.is_value => Vec::new(),
             None if target.focused => vec![Segment::Focused.into()],
             None => self.own(element, target.name.as_ref(), found.tier, target.hint.level),
         };
@@ -269,11 +270,14 @@ impl Proposer<'_> {
 
     fn scope(&self, scope: &Scope, element: Option<usize>) -> Vec<Locator> {
         let node = &self.page[scope.container];
-        let by_role = match node.role.as_str() {
+        let by_role: Option<Locator> = match node.role.as_str() {
             "" => None,
             "row" if scope.anchor.is_none() => Some(defaults::data_rows()),
             role => Some(Segment::role(role, None).into()),
         };
+        if let Some(column) = scope.column {
+            return by_role.into_iter().map(|cells| cells.then([Segment::Nth(column)])).collect();
+        }
         let single = scope.anchor.is_none() && scope.nth.is_none();
         let kinds: Vec<Locator> = by_role.into_iter().chain(self.by_markup(node, single)).collect();
         // A container's text is its content, which changes; only a name that it is given will do.

@@ -40,6 +40,13 @@ pub const LANDMARKS: &[&str] = &[
 const FIELD_NOUNS: &[&str] = &["field", "input", "box", "textarea", "text area", "editor", "picker"];
 const PICTURE_NOUNS: &[&str] = &["icon", "image", "logo", "picture", "avatar"];
 
+/// Parts of a page that people describe, and that rarely show the words of their description.
+#[rustfmt::skip]
+const THING_NOUNS: &[&str] = &[
+    "backdrop", "badge", "banner", "bar", "chart", "drawer", "indicator", "loader", "overlay", "panel", "popover",
+    "popup", "preview", "sidebar", "skeleton", "spinner", "tooltip", "widget",
+];
+
 /// Nouns of place, the roles that they may have, and the words that stand for them in markup without roles.
 const PLACES: &[(&[&str], &[&str], &[&str])] = &[
     (&["dialog", "alertdialog", "modal", "popup", "pop-up"], DIALOGS, &["dialog", "modal", "popup"]),
@@ -71,6 +78,12 @@ const PLACES: &[(&[&str], &[&str], &[&str])] = &[
     (&["form"], &["form", "search"], &["form"]),
     (&["section", "region", "panel", "group", "area"], &["region", "group", "tabpanel", "complementary"], &[]),
     (&["main", "content"], &["main"], &[]),
+    (
+        &["spinner", "loader", "loading indicator", "progress bar"],
+        &["progressbar"],
+        &["spinner", "loader", "loading", "progress"],
+    ),
+    (&["tooltip"], &["tooltip"], &["tooltip"]),
 ];
 
 /// What a target's noun or role may be on a page.
@@ -147,7 +160,22 @@ pub fn is_pinned(target: &Target) -> bool {
 pub fn is_text(target: &Target) -> bool {
     // A toast need not have a role, so only a hint can demand one.
     let roleless = target.hint.role.is_none() && target.role.as_deref().is_none_or(|role| TOASTS.contains(&role));
-    target.name.is_some() && roleless && !is_pinned(target) && !names_field(target) && !names_picture(target)
+    target.name.is_some()
+        && roleless
+        && !is_pinned(target)
+        && !names_field(target)
+        && !names_picture(target)
+        && !describes_thing(target)
+}
+
+/// "The loading spinner", "the cookie bar": looking for these words as text would find nothing, and prove nothing.
+pub fn describes_thing(target: &Target) -> bool {
+    is_description(target) && target.stated_role().is_none() && noun_ends_with(target, THING_NOUNS)
+}
+
+pub fn names_column(target: &Target) -> bool {
+    let is_cell = is_among(target.role.as_deref(), &["cell", "gridcell"]) || noun_ends_with(target, &["column"]);
+    target.name.is_some() && is_cell && target.relation == crate::ir::Relation::Inside
 }
 
 /// Whether the target says nothing, and so means the page.

@@ -44,6 +44,8 @@ pub struct Found {
     /// From the outermost inwards. If the element is itself a place, the last one is the element.
     pub scopes: Vec<Scope>,
     pub is_place: bool,
+    /// The value beside a label: its text is what is checked, so only the label may find it.
+    pub is_value: bool,
     /// Elements that would do as well: links to one address, or twins that a check finds present.
     pub has_twins: bool,
 }
@@ -145,7 +147,14 @@ impl Search<'_> {
         }
         let scopes = places.into_iter().rfind(|place| place.hits.contains(&first)).map(|place| place.scopes);
         let elements = if purpose == Purpose::Count { hits } else { vec![first] };
-        Finding::One(Found { elements, tier, scopes: scopes.unwrap_or_default(), is_place: false, has_twins })
+        Finding::One(Found {
+            elements,
+            tier,
+            scopes: scopes.unwrap_or_default(),
+            is_place: false,
+            is_value: false,
+            has_twins,
+        })
     }
 
     /// The place that a check reads: a field, a named element, a container, or the page if the words only describe.
@@ -162,6 +171,7 @@ impl Search<'_> {
             }
         }
         let names_element = target.stated_role().is_some()
+            && !(roles::names_column(target) && target.within.is_some())
             && !pool::is_place(target)
             && !roles::is_among(target.stated_role(), roles::TOASTS);
         if names_element && target.relation == Relation::Inside {
@@ -175,7 +185,35 @@ impl Search<'_> {
         if negative && holders.is_empty() && text.is_some() && place::is_loose(target) {
             return Finding::WholePage;
         }
-        self.find_container(target, &holders, false)
+        match self.find_container(target, &holders, false) {
+            Finding::One(found)
+                if target.role.is_none()
+                    && target.relation == Relation::Inside
+                    && roles::place(target).roles.is_empty() =>
+            {
+                Finding::One(self.narrowed_to_value(found, target))
+            }
+            finding => finding,
+        }
+    }
+
+    /// A label that is no heading names only the value beside it, not all that follows.
+    fn narrowed_to_value(&self, mut found: Found, target: &Target) -> Found {
+        let page = self.page;
+        let is_label = |&anchor: &usize| {
+            page.closest(anchor, |node| node.is_heading()).is_none()
+                && !roles::names_row(target)
+                && !roles::names_column(target)
+        };
+        let Some(scope) = found.scopes.last_mut() else { return found };
+        let Some(anchor) = scope.anchor.filter(is_label) else { return found };
+        if let Some(value) =
+            place::value_beside(page, anchor).filter(|_| scope.tier.is_strong() && page[scope.container].role != "row")
+        {
+            scope.container = page.parent(value).unwrap_or(value);
+            (found.elements, found.is_place, found.is_value) = (vec![value], false, true);
+        }
+        found
     }
 
     /// The elements of the target's role that hold one of `holders`.
@@ -222,6 +260,7 @@ impl Search<'_> {
                 elements: vec![own.container],
                 tier: own.tier,
                 is_place: true,
+                is_value: false,
                 has_twins: count > 1,
                 scopes,
             }),

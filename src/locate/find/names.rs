@@ -44,7 +44,8 @@ impl Names {
         let written: Vec<String> = std::iter::once(name).chain(with_noun).collect();
         let folded: Vec<String> = written.iter().map(|name| fold(name)).collect();
         let listed = search.aliases.iter().filter(|(name, _)| fold(name) == folded[0]);
-        let aliases = listed.flat_map(|(_, others)| others.iter().map(|other| fold(other))).collect();
+        let mut aliases: Vec<String> = listed.flat_map(|(_, others)| others.iter().map(|other| fold(other))).collect();
+        aliases.extend((folded[0] == "close").then(|| "×".to_owned()));
         Some(Self { written, folded, aliases })
     }
 

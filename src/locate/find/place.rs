@@ -21,6 +21,8 @@ pub struct Scope {
     pub nth: Option<i32>,
     /// A scope that the sentence names is part of every locator, and of every heal.
     pub is_named: bool,
+    /// For a cell found by its column's heading: its place among the cells of its role in its row.
+    pub column: Option<i32>,
 }
 
 #[derive(Clone, Debug)]
@@ -66,7 +68,7 @@ pub fn resolve<'t>(search: &Search, scope: Option<&'t Target>, wanted: &[usize])
 
 fn refine(search: &Search, place: &Place, scope: &Target) -> Vec<Place> {
     let page = search.page;
-    let mut found = named(search, place, scope);
+    let mut found = in_column(search, place, scope).map_or_else(|| named(search, place, scope), |cell| vec![cell]);
     if found.is_empty() && (roles::is_description(scope) && !(roles::names_row(scope) && scope.name.is_some())) {
         let by_kind = |container| place.inside(page, scope, container, None, Tier::Exact, scope.nth.is_some());
         found = of_kind(search, place, scope).into_iter().map(by_kind).collect();
@@ -74,6 +76,40 @@ fn refine(search: &Search, place: &Place, scope: &Target) -> Vec<Place> {
     let Some(nth) = scope.nth else { return found };
     let numbers: Vec<usize> = (0..found.len()).collect();
     ties::nth_of(&numbers, nth).map(|at| found.swap_remove(at)).into_iter().collect()
+}
+
+/// In a row, the cell under the heading that the scope names. With no row named, the heading's table.
+fn in_column(search: &Search, place: &Place, scope: &Target) -> Option<Place> {
+    let page = search.page;
+    let row = place.scopes.last().map(|outer| outer.container).filter(|&outer| page[outer].role == "row");
+    let table_of = |at: usize| page.closest(at, |node| roles::TABLES.contains(&node.role.as_str()));
+    let is_heading = |&at: &usize| page[at].role == "columnheader" && !page[at].hidden;
+    let mut headings: Vec<usize> = page.all().filter(is_heading).filter(|_| roles::names_column(scope)).collect();
+    // Some grids keep their heading in a table of its own.
+    ties::prefer(&mut headings, |at| row.is_some_and(|row| table_of(row) == table_of(at)));
+    let (tier, found) = super::names::best(search, scope, &headings)?;
+    let ([heading], Some(row)) = (&found[..], row) else {
+        return Some(place.inside(page, scope, table_of(*found.first()?)?, found.first().copied(), tier, true));
+    };
+    let middle = page[*heading].rect[0] + page[*heading].rect[2] / 2;
+    let cells: Vec<usize> = page
+        .subtree(row)
+        .filter(|&at| ["cell", "gridcell", "rowheader"].contains(&page[at].role.as_str()) && !page[at].hidden)
+        .collect();
+    let cell = *cells.iter().find(|&&at| (page[at].rect[0]..page[at].rect[0] + page[at].rect[2]).contains(&middle))?;
+    let mut inside = place.inside(page, scope, cell, None, tier, true);
+    inside.scopes.last_mut()?.column =
+        Some(cells.iter().filter(|&&at| at < cell && page[at].role == page[cell].role).count() as i32);
+    Some(inside)
+}
+
+/// "The Total shows 5": the element that holds the value of the label `anchor`, whatever that value is.
+pub fn value_beside(page: &Page, anchor: usize) -> Option<usize> {
+    let value =
+        (page.subtree(anchor).end..page.nodes.len()).find(|&at| !page[at].hidden && !page[at].text.is_empty())?;
+    let is_sibling =
+        page.ancestors(anchor).take(3).any(|above| page.parent(value) == Some(above) && !page[above].has_own_text);
+    is_sibling.then_some(value)
 }
 
 impl Place {
@@ -88,7 +124,7 @@ impl Place {
     ) -> Self {
         let subtree = page.subtree(container);
         let range = subtree.start.max(self.range.start)..subtree.end.min(self.range.end);
-        let own = Scope { container, anchor, words: scope.name.clone(), tier, nth: scope.nth, is_named };
+        let own = Scope { container, anchor, words: scope.name.clone(), tier, nth: scope.nth, is_named, column: None };
         let hits = self.hits.iter().copied().filter(|hit| range.contains(hit)).collect();
         Self { range, hits, scopes: self.scopes.iter().cloned().chain([own]).collect() }
     }
@@ -275,7 +311,7 @@ fn near(page: &Page, place: &Place, scope: &Target, anchor: usize, tier: Tier) -
         Relation::Beside => hit != anchor,
     };
     let row = page.row_of(anchor).filter(|_| !is_under && scope.relation != Relation::Above);
-    let mut smallest = None;
+    let (mut smallest, mut wider) = (None, 0);
     for container in std::iter::once(anchor).chain(page.ancestors(anchor)).take(MOST_LEVELS + 1) {
         let mut here = place.inside(page, scope, row.unwrap_or(container), Some(anchor), tier, true);
         here.hits.retain(|&hit| on_side(hit));
@@ -288,7 +324,11 @@ fn near(page: &Page, place: &Place, scope: &Target, anchor: usize, tier: Tier) -
             return Some(here);
         }
         let holds_more = page[container].text != page[anchor].text;
+        wider += usize::from(holds_more);
         smallest = smallest.or(holds_more.then_some(here));
+        if heading.is_none() && wider >= 3 {
+            break;
+        }
         // Beyond its own card or section lies what belongs to others.
         if holds_more
             && (page.is_repeated(container) && is_section || roles::LANDMARKS.contains(&page[container].role.as_str()))

@@ -16,7 +16,11 @@ pub fn is_place(target: &Target) -> bool {
         && !roles::names_field(target)
         && !roles::names_picture(target)
         && !target.focused;
-    is_landmark || role == Some("list") || roles::names_row(target) || (by_noun && target.noun.is_some())
+    is_landmark
+        || roles::describes_thing(target)
+        || role == Some("list")
+        || roles::names_row(target)
+        || (by_noun && target.noun.is_some())
 }
 
 /// Each tier that has candidates, best first.
