@@ -295,6 +295,7 @@ pub(super) fn operands(resolved: &Resolved, timeout: Option<u32>, context: Conte
     Operands {
         hover: first.and_then(|element| element.hover.as_ref()).map(|place| value::locator(place, context)),
         widget: first.map(|element| element.widget).unwrap_or_default(),
+        navigates: first.is_some_and(|element| element.navigates),
         partial: resolved.partial,
         route: resolved.route.clone(),
         timeout,

@@ -14,6 +14,7 @@ pub struct Operands {
     pub drop_target: Option<Expr>,
     pub hover: Option<Expr>,
     pub widget: Widget,
+    pub navigates: bool,
     /// The check names only a part of the field's value.
     pub partial: bool,
     pub route: Option<String>,
@@ -188,7 +189,10 @@ pub fn perform(primitive: &Primitive, operands: &Operands) -> Vec<Stmt> {
     let settles_itself = matches!(primitive, Primitive::Expect { check, .. } if !reads_value(check, operands));
     let wait = (is_negative(primitive) && !settles_itself).then(|| object("waits", "atRest", [page()]).await_stmt());
     let hover = operands.hover.clone().map(|place| place.method("hover", []).await_stmt());
-    wait.into_iter().chain(hover).chain([call.await_stmt()]).collect()
+    let clicks = matches!(primitive, Primitive::Act { action: Action::Click, .. } | Primitive::GotoPage { .. });
+    let arrival = (clicks && operands.navigates)
+        .then(|| page().method("waitForLoadState", [Expr::str("domcontentloaded")]).await_stmt());
+    wait.into_iter().chain(hover).chain([call.await_stmt()]).chain(arrival).collect()
 }
 
 fn blocked(reason: &str) -> Stmt {

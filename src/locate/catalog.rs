@@ -54,6 +54,9 @@ pub struct Element {
     pub route: String,
     #[serde(default, skip_serializing_if = "is_default")]
     pub widget: Widget,
+    /// A click on it loads another document, whose scripts the next step must not outrun.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub navigates: bool,
     /// What to hover over for the element to show.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub hover: Option<Locator>,
@@ -140,13 +143,15 @@ impl Catalog {
     /// The entry for an element: the one that it has already, else a new one under a free name.
     pub fn add_element(&mut self, module: &str, wanted_name: &str, element: Element) -> ElementId {
         let members = self.elements.entry(module.to_owned()).or_default();
-        let known = members.iter().find(|(_, known)| **known == element).map(|(name, _)| name.clone());
+        let is_same = |known: &Element| Element { navigates: element.navigates, ..known.clone() } == element;
+        let known = members.iter().find(|(_, known)| is_same(known)).map(|(name, _)| name.clone());
         let name = known.unwrap_or_else(|| {
             let elsewhere = members.get(wanted_name).is_some_and(|namesake| namesake.route != element.route);
             let suffix = if elsewhere { naming::route_suffix(&element.route) } else { String::new() };
             naming::free_name(&format!("{wanted_name}{suffix}"), |name| members.contains_key(name))
         });
-        members.insert(name.clone(), element);
+        let navigates = element.navigates || members.get(&name).is_some_and(|known| known.navigates);
+        members.insert(name.clone(), Element { navigates, ..element });
         ElementId::new(module, &name)
     }
 

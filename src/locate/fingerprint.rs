@@ -232,11 +232,14 @@ impl Fingerprints {
         let marks = marks.collect::<Vec<_>>().join(" ");
         let traits = Traits::of(page, element, values);
         let names_row = page.closest(element, |node| node.role == "row").and_then(|row| page.first_text(row));
+        // A link within the record that the page shows, such as its history, is an action like any other.
+        let is_other_id =
+            |part: &str| values.route(part) == ":id" && !page.url.split(['/', '?', '#']).any(|own| own == part);
+        let links_to_other_record = page[element].href.split(['/', '?', '#']).any(is_other_id);
         let is_data = is_data
             || traits.role == "option"
             || traits.name.contains("{{")
-            || (traits.in_list
-                && (traits.family == Family::Other || scope.0.is_empty() && traits.href.contains(":id")))
+            || (traits.in_list && (traits.family == Family::Other || scope.0.is_empty() && links_to_other_record))
             || names_row.is_some_and(|text| page.subtree(element).contains(&text));
         let fingerprint = Fingerprint {
             route: values.route(&page.url),

@@ -87,7 +87,13 @@ export const controls = {
     if (kind === "typed") await control.fill(option, options);
     if (kind === "closed") await control.click(options);
     const byRole = (["option", "menuitem", "menuitemradio"] as const)
-      .map((role) => root.getByRole(role, { name }))
+      .flatMap((role) => [
+        root.getByRole(role, { name }),
+        // An option may add a description to its name.
+        root
+          .getByRole(role)
+          .and(root.locator(`:text-is(${JSON.stringify(option)})`)),
+      ])
       .reduce((all, more) => all.or(more))
       .filter({ visible: true });
     // An option with no role is told from the same words elsewhere by having just appeared.

@@ -103,7 +103,7 @@ impl Search<'_> {
             match finding {
                 Finding::None => {}
                 Finding::NoScope(_) => last = finding,
-                Finding::Several(_) if tier >= Tier::Markup => {}
+                Finding::Several(_) if tier == Tier::Sole => {}
                 _ => return finding,
             }
         }

@@ -169,6 +169,12 @@ fn of_kind(search: &Search, place: &Place, scope: &Target) -> Vec<usize> {
         found =
             page.outermost(&select(&|at| page[at].tag != "body" && (is_of_kind(&page[at], &kind) || is_called(at))));
     }
+    // Many things are classed as a header or a footer; the page's own is at its edge.
+    for (role, edge) in [("banner", "top"), ("contentinfo", "bottom")] {
+        if kind.roles == [role] && found.iter().filter(|&&at| holds_hit(&[at])).count() > 1 {
+            ties::by_look(page, edge, &mut found);
+        }
+    }
     if found.is_empty() && roles::names_dialog(scope) {
         found = select(&|at| {
             page[at].floating && page.subtree(at).any(|inner| page[inner].is_control()) && page[at].rect[3] > 120

@@ -1,11 +1,12 @@
 //! Which elements a step could mean at all, in the order in which they are tried.
 
 use super::Search;
-use super::names::{Names, Tier};
+use super::names::{Names, Tier, has_markup};
 use crate::ir::Target;
 use crate::locate::Purpose;
 use crate::locate::page::{Family, Node, Page};
 use crate::locate::roles::{self, is_among};
+use crate::locate::words::{fold, has_words};
 
 /// Whether the target is a part of the page that holds other things.
 pub fn is_place(target: &Target) -> bool {
@@ -40,8 +41,20 @@ pub fn tiers(search: &Search, target: &Target, purpose: Purpose, hidden: bool) -
     let Some(names) = Names::new(search, target) else {
         let of_role: Vec<usize> = controls.iter().copied().filter(|&at| has_role(&page[at], target)).collect();
         // With a role stated, "the checkbox" is never just any control.
-        let any = (target.stated_role().is_none() || purpose != Purpose::Click).then_some((Tier::Folded, controls));
-        return std::iter::once((Tier::Exact, of_role)).chain(any).collect();
+        let is_pointed_at = matches!(purpose, Purpose::Click | Purpose::Point | Purpose::Presence) && !target.focused;
+        let noun = target.noun.as_deref().unwrap_or_default();
+        let says_noun =
+            |&at: &usize| has_markup([&page[at]].into_iter(), noun) || has_words(&fold(&page[at].alt), noun);
+        let rest = match is_pointed_at {
+            true if roles::names_picture(target) => {
+                let pictures: Vec<usize> = reachable().filter(|&at| page[at].role == "img").collect();
+                let marked: Vec<usize> = pictures.iter().copied().filter(says_noun).collect();
+                holders(page, if marked.is_empty() { pictures } else { marked }, purpose)
+            }
+            true if target.stated_role().is_some() && purpose == Purpose::Click => Vec::new(),
+            _ => controls,
+        };
+        return vec![(Tier::Exact, of_role), (Tier::Folded, rest)];
     };
     let texts: Vec<usize> = reachable().filter(|&at| stands_in(&page[at], target, purpose)).collect();
     let matching = |tier, pool: &[usize]| {
@@ -71,7 +84,8 @@ pub fn tiers(search: &Search, target: &Target, purpose: Purpose, hidden: bool) -
     }
     if !target.quoted && (!is_check || described) && purpose != Purpose::Visit {
         tiers.push(matching(Tier::Markup, &controls));
-        tiers.extend((roles::names_picture(target)).then(|| matching(Tier::Markup, &texts)));
+        let (_, pictures) = matching(Tier::Markup, &texts);
+        tiers.extend(roles::names_picture(target).then(|| (Tier::Markup, holders(page, pictures, purpose))));
     }
     if (takes_input && described) || purpose == Purpose::Upload {
         let same_kind = |&at: &usize| purpose != Purpose::Upload || page[at].kind == "file";
@@ -81,6 +95,14 @@ pub fn tiers(search: &Search, target: &Target, purpose: Purpose, hidden: bool) -
     }
     tiers.retain(|(_, candidates)| !candidates.is_empty());
     tiers
+}
+
+/// A click on a picture is meant for the control that holds it.
+fn holders(page: &Page, pictures: Vec<usize>, purpose: Purpose) -> Vec<usize> {
+    let holder = |at: usize| page.closest(at, Node::is_control).filter(|_| purpose == Purpose::Click).unwrap_or(at);
+    let mut found: Vec<usize> = pictures.into_iter().map(holder).collect();
+    found.dedup();
+    found
 }
 
 /// A file input or a checkbox is often hidden, and worked through something that is drawn in its place.
@@ -125,7 +147,9 @@ fn suits(page: &Page, at: usize, target: &Target, purpose: Purpose) -> bool {
         Purpose::Presence if roles::names_field(target) => family == Family::Field,
         Purpose::Presence if is_among(role, roles::TOGGLES) => family == Family::Toggle,
         Purpose::Presence if is_among(role, roles::BUTTONS) => family == Family::Button,
-        _ if roles::names_picture(target) => node.role == "img" || family == Family::Button,
+        _ if roles::names_picture(target) => {
+            (node.role == "img" && !node.inert && !node.name.is_empty()) || family == Family::Button
+        }
         _ if role.is_some_and(|role| role == node.role) => !node.covered,
         Purpose::Presence => role.is_none() && node.is_control(),
         _ => node.is_control() && !node.covered,

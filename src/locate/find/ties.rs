@@ -10,6 +10,7 @@ pub fn narrow(page: &Page, target: &Target, purpose: Purpose, mut hits: Vec<usiz
     prefer(&mut hits, |at| !page.is_behind(at));
     prefer(&mut hits, |at| !page[at].hidden);
     prefer(&mut hits, |at| has_role(&page[at], target));
+    prefer(&mut hits, |at| page[at].role != "tab" || page.closest(at, |node| node.role == "tablist").is_some());
     if let Some(nth) = target.nth {
         return nth_of(&hits, nth).into_iter().collect();
     }
@@ -61,7 +62,7 @@ pub fn lead_to_one_address(page: &Page, hits: &[usize]) -> bool {
     leads_somewhere && hits.iter().all(|&at| page[at].href == *first && page[at].role == "link")
 }
 
-fn by_look(page: &Page, word: &str, hits: &mut Vec<usize>) {
+pub fn by_look(page: &Page, word: &str, hits: &mut Vec<usize>) {
     const NEAR: i32 = 8;
     let (axis, sign) = match word {
         "top" | "upper" | "topmost" => (1, 1),

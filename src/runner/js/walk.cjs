@@ -50,6 +50,10 @@ class Driver {
     return reason;
   }
 
+  hasLeftDocument() {
+    return this.page.evaluate(() => !(Symbol.for("artk.elements") in window)).catch(() => !this.page.isClosed());
+  }
+
   /** @param {{ root: string, data: object, testIdAttribute: string }} command */
   async observe({ root, data, testIdAttribute }) {
     const list = (/** @type {string} */ attribute) =>
@@ -98,7 +102,7 @@ async function walk(journey, page, scope) {
   send({ token, journey, runId: scope.runId });
   const driver = new Driver(page, scope);
   for await (const line of readline.createInterface({ input: socket })) {
-    /** @type {{ do: "run" | "settle" | "observe" | "match" } & Record<string, any>} */
+    /** @type {{ do: "run" | "settle" | "hasLeftDocument" | "observe" | "match" } & Record<string, any>} */
     const command = JSON.parse(line);
     await driver[command.do](/** @type {any} */ (command)).then(
       (value) => send({ value }),

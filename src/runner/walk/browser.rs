@@ -73,6 +73,11 @@ impl Browser {
         self.ask(json!({ "do": "settle", "thorough": thorough }), &Values::default())
     }
 
+    /// Whether the page has loaded another document since it was last listed.
+    pub fn has_left_document(&mut self) -> Result<bool, Fault> {
+        self.ask(json!({ "do": "hasLeftDocument" }), &Values::default())
+    }
+
     /// Lists the document of `frame`, or of the page if that is empty.
     pub fn observe(&mut self, frame: &Locator, values: &Values) -> Result<Page, Fault> {
         let root = if frame.0.is_empty() { String::new() } else { code(frame) };

@@ -182,6 +182,7 @@ impl Walker<'_> {
             locator: locators[at].clone(),
             route,
             widget: widget(page, found.element(), slot.purpose),
+            navigates: false,
             hover: hover.clone(),
         };
         let name = naming::element_name(slot.target, slot.purpose, Some(&node.role));
@@ -208,6 +209,15 @@ impl Walker<'_> {
         let grounding = Grounding { owner: owner.to_owned(), key: slot.key.clone(), element };
         grounding.add_to(&mut self.catalog);
         self.walked.groundings.push(grounding);
+        Ok(())
+    }
+
+    /// Call it after a click, on an element that may just have been bound.
+    pub fn note_navigation(&mut self, owner: &str, step: &Step) -> Result<(), Fault> {
+        let latest = self.walked.groundings.last_mut().filter(|last| last.owner == owner && last.key == step.key);
+        if let Some(new) = latest.and_then(|grounding| grounding.element.as_mut()) {
+            new.element.navigates |= self.browser.has_left_document()? && frame_of(&new.element.locator).0.is_empty();
+        }
         Ok(())
     }
 

@@ -200,8 +200,12 @@ impl<'a> Walker<'a> {
             }
         }
         self.browser.run(&statements, &self.values)?;
-        if let Primitive::Act { action: Action::Fill(text), .. } = &step.primitive {
-            self.typed.push(self.values.expand(text));
+        match &step.primitive {
+            Primitive::Act { action: Action::Fill(text), .. } => self.typed.push(self.values.expand(text)),
+            Primitive::Act { action: Action::Click, .. } | Primitive::GotoPage { .. } => {
+                self.note_navigation(owner, step)?
+            }
+            _ => {}
         }
         self.note_timing(owner, step, &busy, settling, began.elapsed());
         Ok(())
