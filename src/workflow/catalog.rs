@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Outcome;
 use super::project::{Location, Project, resolve};
-use crate::host::{Lock, Session, fs};
+use crate::host::{Session, fs};
 use crate::locate::scan::{Search, is_scanned, scan};
 use crate::locate::{Catalog, Scanned};
 use crate::source::{Diagnostic, SourceFile, code, path};
@@ -144,7 +144,7 @@ fn is_source(project: &Project, source: &str, file: &str) -> bool {
 
 /// Replaces the kinds that were scanned. Returns what the catalog then holds, and whether it changed.
 fn store(project: &Project, file: &str, found: Scanned, search: &Search) -> Result<(Scanned, bool), Diagnostic> {
-    let _lock = Lock::acquire(&project.path(&project.config.settings.paths.reports_dir).join(".lock"))?;
+    let _lock = project.lock()?;
     let text = fs::read_text(&project.path(file))?;
     if text.as_deref().is_some_and(is_other_json) {
         let refusal = Diagnostic::error(code::USAGE, format!("{file} is not a selector catalog"));
