@@ -38,6 +38,7 @@ pub const LANDMARKS: &[&str] = &[
 ];
 
 const FIELD_NOUNS: &[&str] = &["field", "input", "box", "textarea", "text area", "editor", "picker"];
+const POPUP_NOUNS: &[&str] = &["popup", "pop-up", "popover", "confirmation", "prompt"];
 const PICTURE_NOUNS: &[&str] = &["icon", "image", "logo", "picture", "avatar"];
 
 /// Parts of a page that people describe, and that rarely show the words of their description.
@@ -49,7 +50,8 @@ const THING_NOUNS: &[&str] = &[
 
 /// Nouns of place, the roles that they may have, and the words that stand for them in markup without roles.
 const PLACES: &[(&[&str], &[&str], &[&str])] = &[
-    (&["dialog", "alertdialog", "modal", "popup", "pop-up"], DIALOGS, &["dialog", "modal", "popup"]),
+    (&["dialog", "alertdialog", "modal"], DIALOGS, &["dialog", "modal", "popup"]),
+    (POPUP_NOUNS, &["dialog", "alertdialog", "tooltip", "menu"], &["dialog", "modal", "popup", "popover"]),
     (
         &["toast", "notification", "snackbar", "alert", "status"],
         TOASTS,
@@ -137,6 +139,11 @@ pub fn names_row(target: &Target) -> bool {
 
 pub fn names_dialog(target: &Target) -> bool {
     is_among(target.stated_role(), DIALOGS)
+}
+
+/// Many kinds of box pop up, so the word alone does not demand a dialog.
+pub fn names_popup(target: &Target) -> bool {
+    target.hint.role.is_none() && noun_ends_with(target, POPUP_NOUNS)
 }
 
 pub fn names_frame(target: &Target) -> bool {

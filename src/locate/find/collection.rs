@@ -36,11 +36,16 @@ pub fn find(search: &Search, target: &Target) -> Finding {
             }));
             let listed = items.iter().copied().filter(|&at| is_list_of(at)).collect();
             let articles = select(&|at| page[at].role == "article" && is_named(at));
+            let says = |at: usize, words: &[&str]| words.iter().any(|word| has_markup([&page[at]].into_iter(), word));
+            let is_boxed = |at: usize| {
+                says(at, &["item", "card", "row"]) && page.parent(at).is_some_and(|list| says(list, &["list", "grid"]))
+            };
+            let boxes = page.outermost(&select(&|at| is_boxed(at) && is_named(at)));
             let says_list = target.within.as_deref().is_some_and(|scope| scope.stated_role() == Some("list"));
             if says_list {
-                vec![listed, marked, items, rows, articles]
+                vec![listed, marked, items, rows, articles, boxes]
             } else {
-                vec![listed, rows, marked, articles, items]
+                vec![listed, rows, marked, articles, items, boxes]
             }
         }
     };

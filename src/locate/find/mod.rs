@@ -160,7 +160,7 @@ impl Search<'_> {
     /// The place that a check reads: a field, a named element, a container, or the page if the words only describe.
     fn find_place(&self, target: &Target, text: Option<String>, negative: bool) -> Finding {
         let holders = text.as_deref().map(|text| self.page.holding(text)).unwrap_or_default();
-        let is_field = roles::names_field(target);
+        let is_field = roles::names_field(target) && target.relation == Relation::Inside;
         let may_be_field =
             is_field || (target.name.is_some() && target.role.is_none() && target.relation == Relation::Inside);
         if may_be_field && !roles::names_row(target) {

@@ -42,7 +42,8 @@ impl Scope {
 
 /// Whether the scope only breaks ties where the page has nothing like it.
 pub fn is_loose(scope: &Target) -> bool {
-    let binds = roles::names_dialog(scope) || scope.nth.is_some() || scope.hint.role.is_some();
+    let binds =
+        (roles::names_dialog(scope) && !roles::names_popup(scope)) || scope.nth.is_some() || scope.hint.role.is_some();
     let is_row = roles::names_row(scope) || scope.relation == Relation::Beside;
     roles::is_description(scope) && !binds && !(is_row && scope.name.is_some())
 }

@@ -47,7 +47,8 @@ pub fn tiers(search: &Search, target: &Target, purpose: Purpose, hidden: bool) -
             |&at: &usize| has_markup([&page[at]].into_iter(), noun) || has_words(&fold(&page[at].alt), noun);
         let rest = match is_pointed_at {
             true if roles::names_picture(target) => {
-                let pictures: Vec<usize> = reachable().filter(|&at| page[at].role == "img").collect();
+                let pictures: Vec<usize> =
+                    reachable().filter(|&at| page[at].role == "img" || page[at].tag == "img").collect();
                 let marked: Vec<usize> = pictures.iter().copied().filter(says_noun).collect();
                 holders(page, if marked.is_empty() { pictures } else { marked }, purpose)
             }
@@ -80,7 +81,9 @@ pub fn tiers(search: &Search, target: &Target, purpose: Purpose, hidden: bool) -
     }
     tiers.extend((!texts_first).then(|| strong(&texts)).into_iter().flatten());
     if !is_check && target.hint.exact != Some(true) && target.role.is_none() {
-        tiers.push(matching(Tier::Words, &texts));
+        let reacts = |&at: &usize| page.row_of(at).is_some() || page.closest(at, |node| node.clickable).is_some();
+        let inviting: Vec<usize> = texts.iter().copied().filter(|at| purpose != Purpose::Click || reacts(at)).collect();
+        tiers.push(matching(Tier::Words, &inviting));
     }
     if !target.quoted && (!is_check || described) && purpose != Purpose::Visit {
         tiers.push(matching(Tier::Markup, &controls));

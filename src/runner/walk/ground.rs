@@ -56,6 +56,8 @@ impl Walker<'_> {
                 Finding::WholePage if has_lasted || self.holds_already(&sighting.page, slot) => {
                     return self.learn(owner, slot, None);
                 }
+                // Which box around a text is meant shows only once the text is there.
+                Finding::One(found) if found.is_place && !is_over && self.awaits_text(&sighting.page, slot) => {}
                 Finding::One(found) if is_sure || has_lasted => {
                     if self.bind(owner, step, slot, &target, &sighting, found)? {
                         return Ok(());
@@ -73,6 +75,10 @@ impl Walker<'_> {
             std::thread::sleep(PAUSE);
             sighting = self.sight(&frames, &target, slot.purpose, true)?;
         }
+    }
+
+    fn awaits_text(&self, page: &Page, slot: &Slot) -> bool {
+        matches!(slot.purpose, Purpose::Scope { text: Some(_), .. }) && !self.holds_already(page, slot)
     }
 
     fn holds_already(&self, page: &Page, slot: &Slot) -> bool {
@@ -263,12 +269,14 @@ impl Walker<'_> {
     }
 
     fn warn_of_weak_match(&mut self, step: &Step, target: &Target, page: &Page, found: &Found) {
+        // "The search box" never claimed to give a name.
+        let is_plain_noun = roles::is_description(target) && roles::names_field(target);
         let scopes = found.scopes.iter().filter(|scope| scope.tier == Tier::Words);
         let scopes = scopes.filter_map(|scope| Some((scope.words.as_ref()?, scope.anchor.unwrap_or(scope.container))));
         let own = target
             .name
             .as_ref()
-            .filter(|_| found.tier >= Tier::Words && !found.is_place)
+            .filter(|_| found.tier >= Tier::Words && !found.is_place && !is_plain_noun)
             .map(|words| (words, found.element()));
         for (words, element) in own.into_iter().chain(scopes) {
             self.walked.warnings.push(Remark {

@@ -26,7 +26,7 @@ impl Walker<'_> {
         }
         let route = self.values.route(&page.url);
         let module = self.module_for(owner, &route);
-        let element = Element { locator, route, widget: widget(&page, at, purpose), hover: None };
+        let element = Element { locator, route, widget: widget(&page, at, purpose), hover: None, navigates: false };
         let name = naming::element_name(target, purpose, target.stated_role());
         self.record_fingerprint(owner, slot, &page, at, Locator::default());
         self.learn(owner, slot, Some(NewElement { module, name, element, partial: false })).map(|()| true)
