@@ -1,61 +1,38 @@
 // `validate` against ESLint with eslint-plugin-playwright, each as a whole process on the same files.
-// Alone: `node bench/lint.mjs [files]`.
-import { spawnSync } from "node:child_process";
-import fs from "node:fs";
-import os from "node:os";
+import assert from "node:assert/strict";
 import path from "node:path";
-import { fileURLToPath } from "node:url";
 import { root } from "../scripts/lib/shell.mjs";
+import { CLI, folderWith, race } from "./measure.mjs";
 
+const SPECS = 1000;
 const SPECS_PER_MODULE = 20;
 const SPECS_PER_SLEEP = 10;
 
+/** @type {import("./gen.mjs").Benchmark} */
+export function lint({ scratch, rounds = 5 }) {
+  const cwd = folderWith(scratch, suite());
+  const config = path.join(root, "src/lint/eslint.config.mjs");
+  const eslint = [path.join(root, "node_modules/eslint/bin/eslint.js"), "-c", config, "-f", "json", "tests"];
+  const commands = [[CLI, "validate", "tests", "--json"], eslint];
+  const contenders = commands.map((args) => () => ({ cwd, args, status: 1, check: expectSleeps }));
+  const [ours, theirs] = race(contenders, rounds);
+  return [{ work: "`validate`, 1,000 specs", beside: "ESLint", ours, theirs, goal: { timesAsFast: 30 } }];
+}
+
 /**
- * Both tools must find every planted sleep and nothing else, or the run is void.
- * @param {{ files?: number, runs?: number }} [options]
- * @returns {{ ratio: number, files: number, validateMs: number, eslintMs: number }} each time is the median of `runs`
+ * Both tools must find every planted sleep and nothing else.
+ * @param {string} report
  */
-export function benchLint({ files = 1000, runs = 3 } = {}) {
-  const project = fs.mkdtempSync(path.join(os.tmpdir(), "artk-bench-"));
-  try {
-    writeSuite(project, files);
-    const sleeps = Math.ceil(files / SPECS_PER_SLEEP);
-    const validate = [path.join(root, "bin/artk-autogen.js"), "validate", "tests", "--json"];
-    const config = path.join(root, "src/lint/eslint.config.mjs");
-    const eslint = [path.join(root, "node_modules/eslint/bin/eslint.js"), "-c", config, "-f", "json", "tests"];
-    const rounds = Array.from({ length: runs }, () => [time(project, validate, sleeps), time(project, eslint, sleeps)]);
-    const [validateMs, eslintMs] = [0, 1].map((tool) => median(rounds.map((round) => round[tool])));
-    return { ratio: eslintMs / validateMs, files, validateMs, eslintMs };
-  } finally {
-    fs.rmSync(project, { recursive: true, force: true });
-  }
+function expectSleeps(report) {
+  const rules = [...report.matchAll(/"rule(?:Id)?": ?"(?:playwright\/)?([^"]+)"/g)].map(([, rule]) => rule);
+  assert.deepEqual(rules, Array(SPECS / SPECS_PER_SLEEP).fill("no-wait-for-timeout"));
 }
 
-/** @type {(cwd: string, args: string[], sleeps: number) => number} */
-function time(cwd, args, sleeps) {
-  const start = performance.now();
-  const { stdout, stderr } = spawnSync(process.execPath, args, { cwd, encoding: "utf8", maxBuffer: Infinity });
-  const elapsed = performance.now() - start;
-  const rules = [...stdout.matchAll(/"rule(?:Id)?": ?"([^"]+)"/g)].map(([, rule]) => rule);
-  if (rules.length !== sleeps || !rules.every((rule) => rule.endsWith("no-wait-for-timeout"))) {
-    throw new Error(
-      `${args[0]} found ${rules.length} problems (${[...new Set(rules)]}), not ${sleeps} sleeps\n${stderr}`,
-    );
-  }
-  return elapsed;
-}
-
-/** @type {(values: number[]) => number} */
-const median = (values) => values.toSorted((left, right) => left - right)[Math.floor(values.length / 2)];
-
-/** @type {(project: string, files: number) => void} */
-function writeSuite(project, files) {
-  for (const folder of ["journeys", "modules"]) fs.mkdirSync(path.join(project, "tests", folder), { recursive: true });
-  for (let index = 0; index < files; index++) {
+function* suite() {
+  for (let index = 0; index < SPECS; index++) {
     const module = `area${Math.floor(index / SPECS_PER_MODULE)}`;
-    fs.writeFileSync(path.join(project, `tests/journeys/JRN-${index}.spec.ts`), spec(index, module));
-    if (index % SPECS_PER_MODULE === 0)
-      fs.writeFileSync(path.join(project, `tests/modules/${module}.ts`), pageObject(module));
+    yield [`tests/journeys/JRN-${index}.spec.ts`, spec(index, module)];
+    if (index % SPECS_PER_MODULE === 0) yield [`tests/modules/${module}.ts`, pageObject(module)];
   }
 }
 
@@ -98,10 +75,4 @@ function pageObject(name) {
 `,
   );
   return `import { expect, type Page } from "@playwright/test";\n\nexport const ${name} = {${members.join("")}};\n`;
-}
-
-if (process.argv[1] === fileURLToPath(import.meta.url)) {
-  const { ratio, files, validateMs, eslintMs } = benchLint({ files: Number(process.argv[2] ?? 1000) });
-  const times = `validate ${validateMs.toFixed(0)} ms, ESLint ${eslintMs.toFixed(0)} ms`;
-  console.log(`${files} spec files: ${times}, ${ratio.toFixed(1)} times as fast`);
 }

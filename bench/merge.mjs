@@ -1,0 +1,62 @@
+// Adding a member to a module of 2,000 lines. Ours is a whole `generateJourneyTests` after a Journey gained a step.
+import assert from "node:assert/strict";
+import fs from "node:fs";
+import path from "node:path";
+import { CONFIG, journey } from "./journeys.mjs";
+import { CLI, folderWith, median, peer, run } from "./measure.mjs";
+
+const LINES = 2000;
+const EDITS_PER_PROCESS = 10;
+
+/** @type {import("./gen.mjs").Benchmark} */
+export function merge({ scratch, rounds = 5 }) {
+  const { project, file } = projectWithLongModule(scratch);
+  /** @type {(tool: string) => number[]} */
+  const edit = (tool) => {
+    const copies = Array.from({ length: EDITS_PER_PROCESS }, () => folderWith(scratch, []));
+    for (const copy of copies) fs.cpSync(project, copy, { recursive: true });
+    const { stdout } = run({ cwd: scratch, args: [peer("add-member.cjs"), tool, file, ...copies] });
+    for (const copy of copies) assert.match(fs.readFileSync(path.join(copy, file), "utf8"), /"Archive"/);
+    return JSON.parse(stdout);
+  };
+  const times = Array.from({ length: rounds }, () => [edit("artk"), edit("ts-morph")]);
+  /** @type {(work: string, pick: (edits: number[]) => number[]) => import("./measure.mjs").Row} */
+  const row = (work, pick) => {
+    const [ours, theirs] = [0, 1].map((tool) => ({ ms: median(times.flatMap((round) => pick(round[tool]))) }));
+    return { work, beside: "ts-morph", ours, theirs, goal: { timesAsFast: 20 } };
+  };
+  return [
+    row("Adding a member, with loading the tool", (edits) => edits.slice(0, 1)),
+    row("Adding a member, once loaded", (edits) => edits.slice(1)),
+  ];
+}
+
+/**
+ * A generated module that a person has filled with methods, and whose Journey has one new step.
+ * @param {string} scratch
+ */
+function projectWithLongModule(scratch) {
+  const [name, text] = journey(0);
+  const project = folderWith(scratch, [CONFIG, [name, text]]);
+  run({ cwd: project, args: [CLI, "gen"] });
+  const registry = JSON.parse(fs.readFileSync(path.join(project, "tests/modules/registry.json"), "utf8"));
+  const [file] = Object.keys(registry.modules);
+  /** @type {(file: string, change: (text: string) => string) => void} */
+  const rewrite = (file, change) =>
+    fs.writeFileSync(path.join(project, file), change(fs.readFileSync(path.join(project, file), "utf8")));
+  rewrite(file, (code) => {
+    const count = Math.ceil((LINES - code.split("\n").length) / (method(0).split("\n").length - 1));
+    return code.replace(/^};$/m, `${Array.from({ length: count }, (_, index) => method(index)).join("")}};`);
+  });
+  rewrite(name, (steps) => steps.replace("- Press Enter\n", '$&- Click the "Archive" button\n'));
+  return { project, file };
+}
+
+/** @type {(index: number) => string} */
+const method = (index) => `
+  // Opens report ${index} and waits for its total.
+  async openReport${index}(page: Page, total: string) {
+    await page.getByRole("link", { name: "Report ${index}", exact: true }).click();
+    await expect(page.getByTestId("total-${index}")).toHaveText(total);
+  },
+`;
