@@ -7,7 +7,7 @@ use crate::source::closest;
 
 pub struct Callees<'a> {
     pub config: &'a JourneysConfig,
-    pub hand_written: &'a HandWritten,
+    pub hand_written: &'a HandWritten<'a>,
 }
 
 impl Callees<'_> {
@@ -23,7 +23,8 @@ impl Callees<'_> {
             args.clear();
         }
         let actor = actor.filter(|actor| crate::emit::slug(actor) != crate::emit::slug(own_actor));
-        let written = self.hand_written.get(module).and_then(|object| Some((object, *object.methods.get(method)?)));
+        let written =
+            self.hand_written.objects().get(module).and_then(|object| Some((object, *object.methods.get(method)?)));
         let wrong_count = |wanted: usize| format!("{name} takes {wanted} value(s), and this step gives {}", args.len());
         let callee = match (params, written) {
             _ if name == Flow::LOGIN && actor.is_none() && args.is_empty() && *session != Session::Fresh => {
@@ -48,6 +49,7 @@ impl Callees<'_> {
     fn undefined(&self, name: &str) -> String {
         let methods = self
             .hand_written
+            .objects()
             .iter()
             .flat_map(|(object, found)| found.methods.keys().map(move |m| format!("{object}.{m}")));
         let known: Vec<String> = self.config.flows.keys().cloned().chain(methods).collect();

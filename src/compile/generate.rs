@@ -12,7 +12,7 @@ use crate::ir::{Session, Step};
 use crate::journey::Journey;
 use crate::locate::{Catalog, slots};
 use crate::source::{Diagnostic, Span, code};
-use crate::ts::BlockFile;
+use crate::ts::PrintedBlock;
 
 pub struct Input<'a> {
     pub config: &'a Config,
@@ -21,7 +21,7 @@ pub struct Input<'a> {
     pub chosen: &'a [usize],
     pub catalog: &'a Catalog,
     pub pins: &'a Pins,
-    pub hand_written: &'a HandWritten,
+    pub hand_written: &'a HandWritten<'a>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -31,7 +31,7 @@ pub struct Generated {
     /// Whole modules: those of the chosen Journeys' scopes, and those of the flows.
     pub modules: Vec<Module>,
     /// Files of the setup project, by path.
-    pub extra: Vec<(String, BlockFile)>,
+    pub extra: Vec<(String, PrintedBlock)>,
     /// The keys of all steps of each flow and chosen Journey that has no blocked step. Other bindings of theirs are unused.
     pub step_keys: BTreeMap<String, BTreeSet<String>>,
     pub diagnostics: Vec<Diagnostic>,
@@ -84,7 +84,7 @@ pub fn generate(input: &Input) -> Generated {
     }
 }
 
-fn step_files(input: &Input, parts: &[Part], scopes: &BTreeSet<&str>) -> Vec<(String, BlockFile)> {
+fn step_files(input: &Input, parts: &[Part], scopes: &BTreeSet<&str>) -> Vec<(String, PrintedBlock)> {
     let features: BTreeMap<usize, &FeatureFile> =
         parts.iter().flat_map(|part| &part.features).map(|(at, feature)| (*at, feature)).collect();
     let member = |(at, feature): (usize, _)| bdd::Member {
@@ -110,7 +110,7 @@ fn keys_of<'a>(owner: &str, steps: impl IntoIterator<Item = &'a Step>) -> Option
 struct Part {
     journeys: Vec<(usize, GeneratedJourney)>,
     modules: Vec<Module>,
-    extra: BTreeMap<String, BlockFile>,
+    extra: BTreeMap<String, PrintedBlock>,
     step_keys: Vec<(String, BTreeSet<String>)>,
     /// Of every Journey, chosen or not.
     features: Vec<(usize, FeatureFile)>,

@@ -99,7 +99,7 @@ fn parsed(text: String) -> Journey {
 }
 
 fn plan(journey: &Journey, config: &Config) -> Plan {
-    let planned = Planner::new(config, &Catalog::default(), &[], &HandWritten::new()).plan(journey);
+    let planned = Planner::new(config, &Catalog::default(), &[], &HandWritten::none()).plan(journey);
     assert!(!has_errors(&planned.diagnostics), "{}\n{:?}", journey.file.text, planned.diagnostics);
     planned.plan
 }
@@ -121,7 +121,7 @@ fn journeys_survive_the_way_through_gherkin_and_share_their_steps_without_ambigu
     let mut writer = Writer { random: fastrand::Rng::with_seed(17), has_rows: false };
     let owned: Vec<Journey> = (1..=120).map(|number| writer.journey(number)).collect();
     let (journeys, chosen): (Vec<&Journey>, Vec<usize>) = owned.iter().zip(0..).unzip();
-    let (catalog, pins, hand_written) = (&Catalog::default(), &Pins::new(), &HandWritten::new());
+    let (catalog, pins, hand_written) = (&Catalog::default(), &Pins::new(), &HandWritten::none());
     let generated =
         generate(&Input { config: &config, journeys: &journeys, chosen: &chosen, catalog, pins, hand_written });
 
@@ -134,8 +134,8 @@ fn journeys_survive_the_way_through_gherkin_and_share_their_steps_without_ambigu
         assert_eq!(meaning(&plan(&parsed(draft.to_markdown("a.feature")), &config)), before, "{text}");
     }
 
-    let files: Vec<_> =
-        generated.extra.iter().map(|(path, file)| SourceFile::new(path, ts::print_block_file(file))).collect();
+    let text_of = |file| ts::merge_block(None, file, &ts::Ours::default()).unwrap().text;
+    let files: Vec<_> = generated.extra.iter().map(|(path, file)| SourceFile::new(path, text_of(file))).collect();
     let (definitions, problems) = find_definitions(&files);
     assert_eq!((files.len(), problems), (3, Vec::new()));
     assert_eq!(check_definitions(&definitions), []);

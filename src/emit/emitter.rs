@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use rayon::prelude::*;
+
 use super::imports::Mentions;
 use super::members::{DEFAULT_KEY, Draft, Members, Module, Pins, element_key, module_path, object_name};
 use super::method_name::method_name;
@@ -77,7 +79,7 @@ impl<'a> Emitter<'a> {
     pub fn finish(self) -> Vec<Module> {
         let objects = self.flow_methods.values().flat_map(|flow| flow.usage.objects.clone()).collect();
         let settings = &self.config.settings;
-        self.modules.into_iter().map(|(key, members)| members.finish(&key, &objects, settings)).collect()
+        self.modules.into_par_iter().map(|(key, members)| members.finish(&key, &objects, settings)).collect()
     }
 
     pub(super) fn module(&mut self, key: &str) -> &mut Members {

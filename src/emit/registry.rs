@@ -5,7 +5,6 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 use unicode_width::UnicodeWidthStr;
 
 use super::Pins;
@@ -14,6 +13,7 @@ use crate::source::{Diagnostic, SourceFile, code};
 use crate::ts::{Head, Ours};
 
 const VERSION: u32 = 1;
+const PRINT_WIDTH: usize = 80;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
@@ -123,13 +123,17 @@ impl Registry {
 
     /// Laid out as Prettier leaves it.
     pub fn to_text(&self) -> String {
-        let mut root = serde_json::Map::from_iter([("version".to_owned(), VERSION.into())]);
-        if let Ok(Value::Object(fields)) = serde_json::to_value(self) {
-            root.extend(fields);
+        #[derive(Serialize)]
+        struct Versioned<'a> {
+            version: u32,
+            #[serde(flatten)]
+            registry: &'a Registry,
         }
-        let mut text = String::new();
-        write_json(&mut text, &root.into(), 0, "\n");
-        text
+        let mut joiner = LeafJoiner::default();
+        let versioned = Versioned { version: VERSION, registry: self };
+        serde_json::to_writer_pretty(&mut joiner, &versioned).expect("every key is a string");
+        joiner.text.push(b'\n');
+        String::from_utf8(joiner.text).expect("JSON is UTF-8")
     }
 
     pub fn pins(&self) -> Pins {
@@ -144,15 +148,16 @@ impl Registry {
     /// What stands on disk while the files go from `old` to `self`. It owns the code of both, so a run that is killed
     /// half way leaves nothing that looks edited by hand.
     pub fn while_replacing(&self, old: &Self) -> Self {
-        let mut both = Self { journeys: old.journeys.clone(), ..self.clone() };
-        for (path, before) in &old.modules {
+        let (foundation, modules, specs) = (self.foundation.clone(), self.modules.clone(), self.specs.clone());
+        let mut both = Self { journeys: old.journeys.clone(), foundation, modules, specs };
+        for (path, before) in old.modules.iter().filter(|(path, before)| self.modules.get(*path) != Some(before)) {
             let module = both.modules.entry(path.clone()).or_insert_with(|| before.clone());
             for (name, member) in &before.members {
                 module.members.entry(name.clone()).or_insert_with(|| member.clone());
             }
             module.earlier.extend(only_in(before.ours(), module.ours()));
         }
-        for (path, before) in &old.specs {
+        for (path, before) in old.specs.iter().filter(|(path, before)| self.specs.get(*path) != Some(before)) {
             let spec = both.specs.entry(path.clone()).or_insert_with(|| before.clone());
             spec.earlier.extend(only_in(before.ours(), spec.ours()));
         }
@@ -165,32 +170,71 @@ fn only_in(before: Ours, after: Ours) -> Vec<String> {
     all(before).difference(&all(after)).cloned().collect()
 }
 
-/// Writes `value` and then `ending`, on the current line if it is a leaf of the registry and fits.
-fn write_json(text: &mut String, value: &Value, level: usize, ending: &str) {
-    let (brackets, entries): (_, Vec<(String, &Value)>) = match value {
-        Value::Array(items) if !items.is_empty() => {
-            (["[", "]"], items.iter().map(|item| (String::new(), item)).collect())
+/// Takes indented JSON, and puts each list or map that lies within a record and holds no other on one line, if it fits.
+#[derive(Default)]
+struct LeafJoiner {
+    text: Vec<u8>,
+    line_start: usize,
+    leaf_start: Option<usize>,
+    joined: Vec<u8>,
+}
+
+impl std::io::Write for LeafJoiner {
+    /// serde_json writes no line end but at the end of a piece.
+    #[inline]
+    fn write(&mut self, piece: &[u8]) -> std::io::Result<usize> {
+        self.text.extend_from_slice(piece);
+        if piece.last() == Some(&b'\n') {
+            self.end_line();
         }
-        Value::Object(fields) if !fields.is_empty() => (
-            ["{ ", " }"],
-            fields.iter().map(|(key, field)| (format!("{}: ", Value::from(key.as_str())), field)).collect(),
-        ),
-        _ => return text.extend([&value.to_string(), ending]),
-    };
-    if level > 2 && entries.iter().all(|(_, entry)| !entry.is_object() && !entry.is_array()) {
-        let inline: Vec<String> = entries.iter().map(|(key, entry)| format!("{key}{entry}")).collect();
-        let line = format!("{}{}{}{}", brackets[0], inline.join(", "), brackets[1], ending.trim_end());
-        if text.rsplit('\n').next().map_or(0, str::width) + line.width() <= 80 {
-            return text.extend([&line, "\n"]);
+        Ok(piece.len())
+    }
+
+    #[inline]
+    fn write_all(&mut self, piece: &[u8]) -> std::io::Result<()> {
+        self.write(piece).map(drop)
+    }
+
+    fn flush(&mut self) -> std::io::Result<()> {
+        Ok(())
+    }
+}
+
+impl LeafJoiner {
+    fn end_line(&mut self) {
+        const WITHIN_A_RECORD: &[u8] = b"      ";
+        match &self.text[self.line_start..] {
+            line @ [.., b'{' | b'[', b'\n'] => {
+                self.leaf_start = line.starts_with(WITHIN_A_RECORD).then_some(self.line_start)
+            }
+            [.., b'}' | b']', b'\n'] | [.., b'}' | b']', b',', b'\n'] => {
+                if let Some(start) = self.leaf_start.take() {
+                    self.join_from(start);
+                }
+            }
+            _ => {}
         }
+        self.line_start = self.text.len();
     }
-    let indent = "  ".repeat(level);
-    text.extend([brackets[0].trim(), "\n"]);
-    for (at, (key, entry)) in entries.iter().enumerate() {
-        text.extend([&indent, "  ", key]);
-        write_json(text, entry, level + 1, if at + 1 < entries.len() { ",\n" } else { "\n" });
+
+    fn join_from(&mut self, start: usize) {
+        let joined = &mut self.joined;
+        joined.clear();
+        for line in self.text[start..self.text.len() - 1].split(|&byte| byte == b'\n') {
+            let part = if joined.is_empty() { line } else { line.trim_ascii_start() };
+            let is_spaced = !joined.is_empty() && !joined.ends_with(b"[") && !part.starts_with(b"]");
+            joined.extend(is_spaced.then_some(b' '));
+            joined.extend_from_slice(part);
+            if joined.len() > PRINT_WIDTH
+                && (joined.is_ascii() || String::from_utf8_lossy(joined).width() > PRINT_WIDTH)
+            {
+                return;
+            }
+        }
+        self.text.truncate(start);
+        self.text.append(joined);
+        self.text.push(b'\n');
     }
-    text.extend([&indent, brackets[1].trim(), ending]);
 }
 
 #[cfg(test)]
@@ -213,6 +257,20 @@ mod tests {
         let registry = with_member("save", "1").while_replacing(&with_member("save", "0"));
         assert_eq!(parse(&registry.to_text()).unwrap(), registry);
         assert_eq!(registry.pins()["a.b"]["key of save"], "save");
+    }
+
+    #[test]
+    fn only_leaves_that_fit_are_on_one_line() {
+        let mut registry = with_member("save", "1");
+        let members = vec!["x".repeat(40); 2];
+        let record = JourneyRecord { modules: vec!["é".repeat(50), "]".into()], members, ..JourneyRecord::default() };
+        registry.journeys.insert("JRN-1".into(), record);
+        let text = registry.to_text();
+        assert!(
+            text.contains("\n        \"save\": { \"key\": \"key of save\", \"digest\": \"1\" }\n      }\n"),
+            "{text}"
+        );
+        assert!(text.contains("é\", \"]\"],\n      \"members\": [\n        \"xxx"), "{text}");
     }
 
     #[test]

@@ -10,12 +10,12 @@ use crate::config::{Format, Settings, TagStyle};
 use crate::ir::{Flow, Plan, Section, Session, Step};
 use crate::locate::naming;
 use crate::source::path;
-use crate::ts::{BlockFile, Expr, Param, Stmt};
+use crate::ts::{BlockFile, Expr, Param, PrintedBlock, Stmt};
 
 #[derive(Clone, Debug)]
 pub struct Spec {
     pub path: String,
-    pub file: BlockFile,
+    pub file: PrintedBlock,
     pub test_count: usize,
     /// One for each leaf statement, in the order of the file.
     pub sites: Vec<Site>,
@@ -61,7 +61,7 @@ pub fn spec(emitter: &mut Emitter, plan: &Plan) -> Spec {
     let generated: Vec<String> = usage.modules.iter().map(|key| super::module_path(key, settings)).collect();
     Spec {
         path,
-        file: BlockFile { header, imports, id: plan.id.clone(), statements },
+        file: BlockFile { header, imports, id: plan.id.clone(), statements }.printed(),
         test_count: plan.rows.len().max(1) * (1 + plan.negative_cases.len()),
         sites,
         modules: usage.modules.into_iter().collect(),
@@ -74,7 +74,7 @@ pub fn spec(emitter: &mut Emitter, plan: &Plan) -> Spec {
 }
 
 /// The test of the setup project that logs an actor in, and stores the session at `state`.
-pub fn login_setup(emitter: &mut Emitter, actor: &str, state: &str) -> (String, BlockFile) {
+pub fn login_setup(emitter: &mut Emitter, actor: &str, state: &str) -> (String, PrintedBlock) {
     let settings = &emitter.config.settings;
     let path = path::join(&settings.paths.journey_test_dir, &format!("{}.login.setup.ts", slug(actor)));
     let mut usage = Usage::default();
@@ -91,7 +91,7 @@ pub fn login_setup(emitter: &mut Emitter, actor: &str, state: &str) -> (String, 
     ];
     let imports = Mentions::of(&statements).imports(&path, &usage.objects, settings);
     let header = vec![format!("Generated from the flow {}. It runs once, in the setup project.", Flow::LOGIN)];
-    (path, BlockFile { header, imports, id: format!("login-{}", slug(actor)), statements })
+    (path, BlockFile { header, imports, id: format!("login-{}", slug(actor)), statements }.printed())
 }
 
 /// The option of `test.use` by which a test starts logged in.

@@ -38,9 +38,12 @@ pub fn write(file: &Path, bytes: impl AsRef<[u8]>) -> Result<bool, Diagnostic> {
 /// Writes beside the file and renames, so that a reader or a crash never sees half of it.
 pub fn replace(file: &Path, bytes: &[u8]) -> Result<(), Diagnostic> {
     static COUNTER: AtomicU64 = AtomicU64::new(0);
-    let existing = std::fs::metadata(file).ok();
+    let found = std::fs::symlink_metadata(file).ok();
     // Renaming onto a symbolic link would cut it.
-    let real = existing.as_ref().and_then(|_| file.canonicalize().ok()).unwrap_or_else(|| file.to_owned());
+    let (real, existing) = match found.as_ref().is_some_and(|found| found.is_symlink()) {
+        true => (file.canonicalize().unwrap_or_else(|_| file.to_owned()), std::fs::metadata(file).ok()),
+        false => (file.to_owned(), found),
+    };
     let folder = real.parent().unwrap_or(Path::new("."));
     let draft = folder.join(format!(".artk-{}-{}.tmp", std::process::id(), COUNTER.fetch_add(1, Ordering::Relaxed)));
     let written = std::fs::write(&draft, bytes)

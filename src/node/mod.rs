@@ -18,6 +18,10 @@ use serde_json::{Value, json};
 use crate::host::Session;
 use crate::source::{Diagnostic, code};
 
+/// Compiling and linting make millions of small allocations on several threads, where system allocators are slow.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 static INTERRUPTED: Lazy<Arc<AtomicBool>> = Lazy::new(Arc::default);
 
 /// The calling process, as Node sees it.

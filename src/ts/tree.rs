@@ -83,22 +83,32 @@ pub struct Member {
 
 /// A file that holds `export const <object> = { … }`.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct ObjectFile {
+pub struct ObjectFile<Members = Vec<Member>> {
     /// `//` lines at the top of a new file.
     pub header: Vec<String>,
     pub imports: Vec<Import>,
     pub object: String,
-    pub members: Vec<Member>,
+    pub members: Members,
 }
 
 /// A file whose statements stand between `// ARTK:BEGIN GENERATED id=<id>` and `// ARTK:END GENERATED`.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct BlockFile {
+pub struct BlockFile<Statements = Vec<Stmt>> {
     /// `//` lines at the top of a new file.
     pub header: Vec<String>,
     pub imports: Vec<Import>,
     pub id: String,
-    pub statements: Vec<Stmt>,
+    pub statements: Statements,
+}
+
+/// Merging needs only text, which takes far less memory than a tree.
+pub type PrintedObject = ObjectFile<Vec<PrintedMember>>;
+pub type PrintedBlock = BlockFile<String>;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct PrintedMember {
+    pub name: String,
+    pub code: String,
 }
 
 impl Expr {

@@ -94,7 +94,7 @@ pub fn run(options: &GenerateOptions, session: &Session) -> Result<Outcome<Gener
     // A read-only checkout cannot be locked, which is no fault while there is nothing to write.
     if let Some(lock) = lock.filter(|_| !prepared.changes.is_empty()) {
         let _held = lock?;
-        prepared.write(&project)?;
+        prepared.write_for_good(&project)?;
     }
 
     let mut diagnostics = [project.warnings.clone(), set.diagnostics.clone()].concat();

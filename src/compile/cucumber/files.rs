@@ -150,7 +150,7 @@ impl<'a> Files<'a> {
         let wanted = ObjectFile { header, imports, object: object.to_owned(), members };
         let digests = self.record.digests.entry(path.to_owned()).or_default();
         let ours = Ours { digests: digests.values().cloned().collect(), ..Ours::default() };
-        let merged = ts::merge_object(existing.as_ref(), &wanted, (object, false), &ours)?;
+        let merged = ts::merge_object(existing.as_ref(), &wanted.clone().printed(), (object, false), &ours)?;
         for (member, wanted) in merged.members.iter().zip(&wanted.members) {
             let action = match member.state {
                 MemberState::Written if before.contains_key(&member.name) => EntryAction::Updated,

@@ -107,7 +107,7 @@ pub fn generate(input: &Input) -> Result<Output, Diagnostic> {
     let mut files = Files::new(input, before.clone());
 
     let journeys: Vec<&Journey> = input.runs.iter().map(|run| &run.journey).collect();
-    let hand_written = HandWritten::new();
+    let hand_written = HandWritten::none();
     let planner = Planner::new(config, catalog, &journeys, &hand_written);
     let plans: Vec<_> = journeys.iter().map(|journey| planner.plan(journey)).collect();
     let mut pages = Pages {

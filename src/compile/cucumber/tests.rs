@@ -42,7 +42,7 @@ impl Project {
 
 fn grounded(config: &Config, journey: &Journey, test_id: &str) -> Catalog {
     let mut catalog = Catalog::default();
-    let plan = Planner::new(config, &catalog, &[], &HandWritten::new()).plan(journey).plan;
+    let plan = Planner::new(config, &catalog, &[], &HandWritten::none()).plan(journey).plan;
     let element = Element { locator: Locator(vec![Segment::TestId(Text::literal(test_id))]), ..Element::default() };
     let id = catalog.add_element("a.b", "c", element);
     plan.steps().flat_map(slots).for_each(|slot| catalog.bind(&plan.id, &slot.key, Binding::Element(id.clone())));

@@ -40,7 +40,7 @@ impl<'a> Planner<'a> {
         config: &'a Config,
         catalog: &'a Catalog,
         journeys: &[&'a Journey],
-        hand_written: &'a HandWritten,
+        hand_written: &'a HandWritten<'a>,
     ) -> Self {
         let by_id = journeys.iter().map(|journey| (journey.id.as_str(), *journey)).collect();
         let callees = Callees { config: &config.journeys, hand_written };

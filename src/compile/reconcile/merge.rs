@@ -7,7 +7,7 @@ use crate::config::Regeneration;
 use crate::emit::registry::{MemberRecord, ModuleRecord, SpecRecord};
 use crate::emit::{MemberInfo, Module, Spec};
 use crate::source::{Diagnostic, SourceFile, Span, code};
-use crate::ts::{BlockFile, MemberState, MergedMember, merge_block, merge_object};
+use crate::ts::{MemberState, MergedMember, PrintedBlock, merge_block, merge_object};
 
 pub struct ModuleOutcome {
     /// Each `scope.module.member`, like `persons_members`.
@@ -29,7 +29,7 @@ impl ModuleOutcome {
 pub fn merge_spec(
     input: &Input,
     path: &str,
-    wanted: &BlockFile,
+    wanted: &PrintedBlock,
     journey: Option<&str>,
 ) -> Result<(Draft, SpecRecord), Diagnostic> {
     let existing = input.files.read(path)?.map(|text| SourceFile::new(path, text));

@@ -10,7 +10,7 @@ use super::references::{Candidate, References};
 use super::{Draft, Modules, Work};
 use crate::emit::registry::{ModuleRecord, SpecRecord};
 use crate::source::{Diagnostic, SourceFile, Span};
-use crate::ts::{MemberState, MergedMember, ObjectFile, is_wholly_ours, merge_object, remove_members};
+use crate::ts::{MemberState, MergedMember, PrintedObject, is_wholly_ours, merge_object, remove_members};
 
 /// Something that was generated or grounded, and that no Journey needs any more.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
@@ -116,7 +116,7 @@ fn read_vanished(work: &mut Work, path: &str) -> Result<Vec<MergedMember>, Diagn
         return Ok(Vec::new());
     };
     let (file, old) = (SourceFile::new(path, text), &work.input.registry.modules[path]);
-    let nothing = ObjectFile { object: old.object.clone(), ..ObjectFile::default() };
+    let nothing = PrintedObject { object: old.object.clone(), ..PrintedObject::default() };
     let Ok(merged) = merge_object(Some(&file), &nothing, (&old.key, false), &old.ours()) else { return Ok(Vec::new()) };
     let record = ModuleRecord { members: kept_records(old, &merged.members), ..old.clone() };
     work.result.registry.modules.insert(path.to_owned(), record);

@@ -11,7 +11,7 @@ use crate::config::Settings;
 use crate::emit::{Mentions, foundation};
 use crate::gherkin::Keyword;
 use crate::source::{Diagnostic, Edit, SourceFile, Span, apply_edits, code, path};
-use crate::ts::{self, BlockFile, Expr, Import, Param, Stmt};
+use crate::ts::{self, BlockFile, Expr, Import, Param, PrintedBlock, Stmt};
 
 /// Foundation files that only BDD mode has.
 pub const FOUNDATION: &[(&str, &str)] = &[
@@ -39,7 +39,7 @@ struct Shared<'a> {
 }
 
 /// The common file and those of `scopes`, by path. `members` are all the project's, in the order of their IDs.
-pub fn step_files(members: &[Member], scopes: &BTreeSet<&str>, settings: &Settings) -> Vec<(String, BlockFile)> {
+pub fn step_files(members: &[Member], scopes: &BTreeSet<&str>, settings: &Settings) -> Vec<(String, PrintedBlock)> {
     let files = std::iter::once(None).chain(scopes.iter().copied().map(Some));
     files.filter_map(|scope| step_file(members, scope, settings)).collect()
 }
@@ -50,7 +50,7 @@ pub fn steps_path(scope: Option<&str>, settings: &Settings) -> String {
     path::join(&settings.gherkin.steps_dir, &format!("{name}.steps.ts"))
 }
 
-fn step_file(members: &[Member], scope: Option<&str>, settings: &Settings) -> Option<(String, BlockFile)> {
+fn step_file(members: &[Member], scope: Option<&str>, settings: &Settings) -> Option<(String, PrintedBlock)> {
     let members: Vec<&Member> =
         members.iter().filter(|member| scope.is_none_or(|scope| member.scope == scope)).collect();
     let mut by_expression: BTreeMap<String, Vec<Shared>> = BTreeMap::new();
@@ -82,7 +82,7 @@ fn step_file(members: &[Member], scope: Option<&str>, settings: &Settings) -> Op
     let objects = members.iter().flat_map(|member| member.feature.objects.clone()).collect();
     let imports = imports(&file, &statements, &objects, settings);
     let header = vec!["Generated from the Journeys. Edit those, or add steps outside the markers.".to_owned()];
-    (!members.is_empty()).then_some((file, BlockFile { header, imports, id: BLOCK.to_owned(), statements }))
+    (!members.is_empty()).then(|| (file, BlockFile { header, imports, id: BLOCK.to_owned(), statements }.printed()))
 }
 
 fn share<'a>(known: &mut Vec<Shared<'a>>, keyword: Keyword, definition: &'a Definition, journey: &'a str) {

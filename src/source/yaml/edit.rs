@@ -102,7 +102,7 @@ impl Document {
     /// Keeps the edits only if the text still parses and nothing outside `path` has changed.
     fn apply(&mut self, edits: Vec<Edit>, path: &[&str]) -> Result<(), Uneditable> {
         let edited = Self::new(&apply_edits(&self.text, edits), self.line_end)?;
-        if all_but(&edited.root, path) != all_but(&self.root, path) {
+        if !are_alike(all_but(&edited.root, path), all_but(&self.root, path)) {
             return Err(Uneditable);
         }
         *self = edited;
@@ -388,11 +388,31 @@ fn as_read(value: &Json) -> Json {
 }
 
 /// Every value that is not on the way to `path`.
-fn all_but(node: &Node, path: &[&str]) -> Vec<(String, Json)> {
+fn all_but<'a>(node: &'a Node, path: &[&str]) -> Vec<&'a Entry> {
     let Some((first, rest)) = path.split_first() else { return Vec::new() };
-    let of_entry = |entry: &Entry| match same_key(&entry.key, first) {
+    let of_entry = |entry: &'a Entry| match same_key(&entry.key, first) {
         true => all_but(&entry.node, rest),
-        false => vec![(entry.key.clone(), entry.node.to_json())],
+        false => vec![entry],
     };
     node.entries().iter().flat_map(of_entry).collect()
+}
+
+fn are_alike<'a>(left: impl IntoIterator<Item = &'a Entry>, right: impl IntoIterator<Item = &'a Entry>) -> bool {
+    let mut right = right.into_iter();
+    let is_next =
+        |one: &Entry| right.next().is_some_and(|other| one.key == other.key && is_same(&one.node, &other.node));
+    left.into_iter().all(is_next) && right.next().is_none()
+}
+
+/// Whether two nodes say the same, wherever they stand.
+fn is_same(left: &Node, right: &Node) -> bool {
+    match (&left.value, &right.value) {
+        (Value::Null, Value::Null) => true,
+        (Value::Text(left), Value::Text(right)) => left == right,
+        (Value::List(left), Value::List(right)) => {
+            left.len() == right.len() && left.iter().zip(right).all(|(left, right)| is_same(left, right))
+        }
+        (Value::Map(left), Value::Map(right)) => are_alike(left, right),
+        _ => false,
+    }
 }

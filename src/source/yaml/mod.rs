@@ -3,6 +3,7 @@
 pub mod edit;
 mod parse;
 mod read;
+mod simple;
 
 pub use parse::{SyntaxError, parse};
 

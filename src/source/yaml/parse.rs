@@ -23,6 +23,10 @@ pub struct SyntaxError {
 
 /// Parses the part `within` of a text. Spans count from the start of the whole text.
 pub fn parse(text: &str, within: Span) -> Result<Node, SyntaxError> {
+    super::simple::parse(&text[within.start..within.end], within.start).map_or_else(|| parse_in_full(text, within), Ok)
+}
+
+pub(super) fn parse_in_full(text: &str, within: Span) -> Result<Node, SyntaxError> {
     let input = Input::new(text, within);
     check_limits(&input)?;
     let failure = |error| explain(&input, &error);

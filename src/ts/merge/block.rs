@@ -5,7 +5,7 @@ use super::outline::Outline;
 use super::{Head, Ours, with_line_ends_of};
 use crate::source::{Diagnostic, Edit, SourceFile, apply_edits, code, unified_diff};
 use crate::ts::print::{print_block, print_head};
-use crate::ts::{BlockFile, print_statements, token_digest};
+use crate::ts::{PrintedBlock, token_digest};
 
 #[derive(Debug)]
 pub struct MergedBlock {
@@ -16,10 +16,14 @@ pub struct MergedBlock {
 }
 
 /// Fails, and changes nothing, if the block was edited or the file has no such block.
-pub fn merge_block(existing: Option<&SourceFile>, wanted: &BlockFile, ours: &Ours) -> Result<MergedBlock, Diagnostic> {
-    let statements = print_statements(&wanted.statements);
-    let digest = token_digest(&statements);
-    let fresh = print_head(&wanted.header, &wanted.imports) + &print_block(&wanted.id, &statements, "") + "\n";
+pub fn merge_block(
+    existing: Option<&SourceFile>,
+    wanted: &PrintedBlock,
+    ours: &Ours,
+) -> Result<MergedBlock, Diagnostic> {
+    let statements = &wanted.statements;
+    let digest = token_digest(statements);
+    let fresh = print_head(&wanted.header, &wanted.imports) + &print_block(&wanted.id, statements, "") + "\n";
     let Some(file) = existing.filter(|file| file.text != fresh && !file.text.trim().is_empty()) else {
         return Ok(MergedBlock { text: fresh, head: Head::of(&wanted.header, &wanted.imports), digest });
     };
@@ -41,7 +45,7 @@ pub fn merge_block(existing: Option<&SourceFile>, wanted: &BlockFile, ours: &Our
         let updated = SourceFile::new(&file.path, apply_edits(&file.text, vec![edit]));
         finish(&updated, &Outline::of(&updated)?)?
     } else {
-        return Err(edited(&file.path, inside, &statements).at(file, markers.begin));
+        return Err(edited(&file.path, inside, statements).at(file, markers.begin));
     };
     Ok(MergedBlock { text, head, digest })
 }

@@ -1,6 +1,6 @@
 //! The top of a file: adds the imports that its code needs, and drops those of ours that nothing uses.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, HashSet};
 
 use super::outline::{Binding, ImportLine, Outline};
 use super::{Head, Ours, with_line_ends_of};
@@ -58,7 +58,7 @@ pub fn merge_head(
 }
 
 /// Every word outside the imports that could name a variable.
-fn used_names<'a>(file: &'a SourceFile, outline: &Outline) -> BTreeSet<&'a str> {
+fn used_names<'a>(file: &'a SourceFile, outline: &Outline) -> HashSet<&'a str> {
     let tokens = tokens(&file.text);
     let is_property = |at: usize| at > 1 && tokens[at - 1].text == "." && tokens[at - 2].text != ".";
     let in_import = |span| outline.imports.iter().any(|line| line.span.contains(span));
@@ -71,7 +71,7 @@ struct Merge<'a> {
     outline: &'a Outline,
     ours: &'a Ours,
     wanted: Vec<Wanted<'a>>,
-    used: BTreeSet<&'a str>,
+    used: HashSet<&'a str>,
 }
 
 impl<'a> Merge<'a> {

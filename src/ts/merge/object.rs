@@ -6,7 +6,7 @@ use super::outline::Outline;
 use super::{Head, Ours};
 use crate::source::{Diagnostic, SourceFile, Span, code, unified_diff};
 use crate::ts::print::{print_block, print_head, print_object};
-use crate::ts::{ObjectFile, print_member, token_digest};
+use crate::ts::{PrintedObject, token_digest};
 
 #[derive(Debug)]
 pub struct MergedObject {
@@ -45,11 +45,11 @@ pub enum MemberState {
 /// a member outside the markers is a person's.
 pub fn merge_object(
     existing: Option<&SourceFile>,
-    wanted: &ObjectFile,
+    wanted: &PrintedObject,
     (id, add_markers): (&str, bool),
     ours: &Ours,
 ) -> Result<MergedObject, Diagnostic> {
-    let printed: Vec<String> = wanted.members.iter().map(print_member).collect();
+    let printed: Vec<&str> = wanted.members.iter().map(|member| member.code.as_str()).collect();
     let state = || if existing.is_some() { MemberState::Current } else { MemberState::Written };
     let mut merged: Vec<MergedMember> = (wanted.members.iter().zip(&printed))
         .map(|(member, code)| MergedMember {
@@ -105,7 +105,7 @@ pub fn remove_members(
     merge_head(&updated, &Outline::of(&updated)?, None, &[], ours)
 }
 
-fn fresh_text(wanted: &ObjectFile, printed: &[String], marked_as: Option<&str>) -> String {
+fn fresh_text(wanted: &PrintedObject, printed: &[&str], marked_as: Option<&str>) -> String {
     let mut body = printed.join("\n\n");
     if let Some(id) = marked_as {
         body = print_block(id, &if body.is_empty() { body } else { body + "\n" }, "  ");

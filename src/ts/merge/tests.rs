@@ -1,7 +1,7 @@
 //! Merges of single files. The laws that hold over a whole history are tested in `compile::reconcile`.
 
 use super::*;
-use crate::source::{SourceFile, code};
+use crate::source::{Diagnostic, SourceFile, code};
 use crate::ts::{
     BlockFile, Body, Expr, Function, Member, ObjectFile, Param, Stmt, print_block_file, print_object_file,
 };
@@ -35,6 +35,19 @@ fn spec(object: &str, from: &str) -> BlockFile {
     let statements = vec![Expr::word(object).method("open", [Expr::word("test")]).await_stmt()];
     let imports = vec![import("./fixtures.js", &["test"], &[]), import(from, &[object], &[])];
     BlockFile { header: vec![format!("Uses {object}.")], imports, id: "JRN-1".into(), statements }
+}
+
+fn merge_object(
+    existing: Option<&SourceFile>,
+    wanted: &ObjectFile,
+    markers: (&str, bool),
+    ours: &Ours,
+) -> Result<MergedObject, Diagnostic> {
+    super::merge_object(existing, &wanted.clone().printed(), markers, ours)
+}
+
+fn merge_block(existing: Option<&SourceFile>, wanted: &BlockFile, ours: &Ours) -> Result<MergedBlock, Diagnostic> {
+    super::merge_block(existing, &wanted.clone().printed(), ours)
 }
 
 fn file(text: &str) -> SourceFile {

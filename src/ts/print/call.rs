@@ -13,6 +13,10 @@ impl Layout<'_> {
             return concat(docs![self.expr(callee, Place::Other), "(", args, ")"]);
         }
         match callee {
+            // Most calls are `a.b(…)`, which is too short a chain to be cut.
+            Expr::Member(object, name) if matches!(**object, Expr::Word(_)) => {
+                group(docs![self.expr(object, place.receiver()), lookup(name), self.arguments(args)])
+            }
             Expr::Member(..) => self.chain(&Chain::of(call, place == Place::Statement), place),
             _ => concat(docs![self.expr(callee, place.receiver()), self.arguments(args)]),
         }
@@ -23,12 +27,16 @@ impl Layout<'_> {
             return "()".into();
         }
         let hugged_at = shape::hugged_argument(args);
+        if hugged_at.is_none() {
+            let plain = args.iter().map(|arg| self.expr(arg, Place::Other));
+            return group_broken_if(shape::composes_functions(args), list(["(", ")"], SoftLine, plain));
+        }
         let (plain, mut hugged): (Vec<_>, Vec<_>) = args
             .iter()
             .enumerate()
             .map(|(index, arg)| match arg {
                 Expr::Arrow(function) if hugged_at == Some(index) => {
-                    let arrow = self.arrow(function, false);
+                    let arrow = self.last_argument(function);
                     (arrow.plain, arrow.hugged)
                 }
                 _ => {

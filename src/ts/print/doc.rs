@@ -8,6 +8,7 @@ use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 pub const PRINT_WIDTH: usize = 80;
 pub const TAB_WIDTH: usize = 2;
+const USUAL_STACK: usize = 40;
 
 #[derive(Clone)]
 pub enum Doc<'a> {
@@ -75,7 +76,10 @@ fn nested(kind: Kind, parts: Vec<Doc>, forced: bool) -> Doc {
     Doc::Nested(Rc::new(Nested { kind, parts, will_break }))
 }
 
-pub fn concat(parts: Vec<Doc>) -> Doc {
+pub fn concat(mut parts: Vec<Doc>) -> Doc {
+    if parts.len() == 1 {
+        return parts.remove(0);
+    }
     nested(Kind::Concat, parts, false)
 }
 
@@ -116,8 +120,17 @@ pub fn join<'a>(separator: &[Doc<'a>], items: impl IntoIterator<Item = Doc<'a>>)
 
 /// Items between brackets: on one line, or one a line with a trailing comma.
 pub fn list<'a>(brackets: [&'a str; 2], padding: Doc<'a>, items: impl IntoIterator<Item = Doc<'a>>) -> Vec<Doc<'a>> {
-    let items = join(&[",".into(), Doc::Line], items);
-    docs![brackets[0], indent(docs![padding.clone(), items]), Doc::TrailingComma, padding, brackets[1]]
+    let items = items.into_iter();
+    let mut inside = Vec::with_capacity(3 * items.size_hint().0);
+    for item in items {
+        if inside.is_empty() {
+            inside.push(padding.clone())
+        } else {
+            inside.extend([",".into(), Doc::Line])
+        }
+        inside.push(item);
+    }
+    docs![brackets[0], indent(inside), Doc::TrailingComma, padding, brackets[1]]
 }
 
 /// The columns that a text takes.
@@ -152,9 +165,10 @@ pub struct Rendered {
 
 /// Lays `doc` out, starting at column 0.
 pub fn render(doc: &Doc, print_width: usize) -> Rendered {
-    let stack = vec![Command { depth: 0, flat: false, doc }];
-    let mut renderer =
-        Renderer { print_width, column: 0, remeasure: false, stack, trial: Vec::new(), output: Rendered::default() };
+    let (mut stack, trial) = (Vec::with_capacity(USUAL_STACK), Vec::with_capacity(USUAL_STACK));
+    stack.push(Command { depth: 0, flat: false, doc });
+    let output = Rendered { text: String::with_capacity(2 * PRINT_WIDTH), overflowed: Vec::new() };
+    let mut renderer = Renderer { print_width, column: 0, remeasure: false, stack, trial, output };
     while let Some(command) = renderer.stack.pop() {
         renderer.step(command);
     }

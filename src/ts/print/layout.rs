@@ -79,11 +79,14 @@ impl Layout<'_> {
                 concat(docs![modifier, key(name), group(params(function, false)), " ", self.block(statements)])
             }
             Body::Expr(_) => {
-                let arrow = self.arrow(function, false).plain;
+                let arrow = self.arrow(function, false);
                 let placed = if is_short_key(name) { concat(docs![" ", arrow]) } else { fluid(arrow) };
                 group(docs![key(name), ":", placed])
             }
         };
+        if comments.is_empty() {
+            return code;
+        }
         join(&[HardLine], comments.iter().map(|text| comment(text).into()).chain([code]))
     }
 
@@ -107,7 +110,7 @@ impl Layout<'_> {
                 let docs = items.iter().map(|item| group(docs![self.expr(item, Place::Other)]));
                 group_broken_if(shape::is_table(items), list(["[", "]"], SoftLine, docs))
             }
-            Expr::Arrow(function) => self.arrow(function, place == Place::TestArgument).plain,
+            Expr::Arrow(function) => self.arrow(function, place == Place::TestArgument),
         }
     }
 
@@ -163,24 +166,34 @@ impl Layout<'_> {
         group(docs![name, " =", after_operator(value, self.expr(value, Place::Assigned))])
     }
 
-    pub fn arrow<'a>(&self, function: &'a Function, in_test_call: bool) -> Arrow<'a> {
-        let (body, on_same_line) = match &function.body {
-            Body::Block(statements) => (self.block(statements), true),
-            Body::Expr(value @ Expr::Object(_)) => (concat(docs!["(", self.expr(value, Place::Other), ")"]), true),
-            Body::Expr(value) => (self.expr(value, Place::Other), matches!(value, Expr::Array(_))),
-        };
-        let modifier = if function.is_async { "async " } else { "" };
-        let arrow = |params: Doc<'a>, ending: Vec<Doc<'a>>| {
-            let body = match on_same_line {
-                true => docs![" ", body.clone()],
-                false => docs![indent(docs![Line, body.clone()]), concat(ending)],
-            };
-            group(docs![modifier, params, " =>", group(body)])
-        };
-        let signature = group(params(function, in_test_call));
-        let one_line = render(&signature, usize::MAX).text;
-        Arrow { plain: arrow(signature, Vec::new()), hugged: arrow(one_line.into(), docs![TrailingComma, SoftLine]) }
+    fn arrow<'a>(&self, function: &'a Function, in_test_call: bool) -> Doc<'a> {
+        arrow_of(function, group(params(function, in_test_call)), self.body(function), None)
     }
+
+    pub fn last_argument<'a>(&self, function: &'a Function) -> Arrow<'a> {
+        let (signature, body) = (group(params(function, false)), self.body(function));
+        let one_line = render(&signature, usize::MAX).text;
+        let ending = concat(docs![TrailingComma, SoftLine]);
+        let plain = arrow_of(function, signature, body.clone(), None);
+        Arrow { plain, hugged: arrow_of(function, one_line.into(), body, Some(ending)) }
+    }
+
+    fn body<'a>(&self, function: &'a Function) -> Doc<'a> {
+        match &function.body {
+            Body::Block(statements) => self.block(statements),
+            Body::Expr(value @ Expr::Object(_)) => concat(docs!["(", self.expr(value, Place::Other), ")"]),
+            Body::Expr(value) => self.expr(value, Place::Other),
+        }
+    }
+}
+
+/// `ending` follows a body that may move to the next line.
+fn arrow_of<'a>(function: &Function, params: Doc<'a>, body: Doc<'a>, ending: Option<Doc<'a>>) -> Doc<'a> {
+    let body = match function.body {
+        Body::Block(_) | Body::Expr(Expr::Object(_) | Expr::Array(_)) => docs![" ", body],
+        Body::Expr(_) => std::iter::once(indent(docs![Line, body])).chain(ending).collect(),
+    };
+    group(docs![if function.is_async { "async " } else { "" }, params, " =>", group(body)])
 }
 
 /// Both layouts share one body, so that nested callbacks are laid out once.
@@ -193,7 +206,7 @@ pub struct Arrow<'a> {
 fn params(function: &Function, in_test_call: bool) -> Vec<Doc<'_>> {
     let each = function.params.iter().map(|param| match param {
         Param::Named(name, None) => name.as_str().into(),
-        Param::Named(name, Some(annotation)) => format!("{name}: {annotation}").into(),
+        Param::Named(name, Some(annotation)) => [name.as_str(), ": ", annotation].concat().into(),
         Param::Destructured(names) if names.is_empty() => "{}".into(),
         Param::Destructured(names) => group(list(["{", "}"], Line, names.iter().map(|name| name.as_str().into()))),
     });

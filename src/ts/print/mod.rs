@@ -11,10 +11,28 @@ use doc::{Doc, PRINT_WIDTH, concat, docs, group, indent, list, render};
 use layout::{Layout, Place};
 
 use super::literal::comment;
-use super::{BlockFile, Expr, Import, Member, ObjectFile, Stmt, string_literal};
+use super::{
+    BlockFile, Expr, Import, Member, ObjectFile, PrintedBlock, PrintedMember, PrintedObject, Stmt, string_literal,
+};
 
 pub(super) const BEGIN_MARKER: &str = "ARTK:BEGIN GENERATED";
 pub(super) const END_MARKER: &str = "ARTK:END GENERATED";
+
+impl ObjectFile {
+    pub fn printed(self) -> PrintedObject {
+        let Self { header, imports, object, members } = self;
+        let members =
+            members.into_iter().map(|member| PrintedMember { code: print_member(&member), name: member.name });
+        ObjectFile { header, imports, object, members: members.collect() }
+    }
+}
+
+impl BlockFile {
+    pub fn printed(self) -> PrintedBlock {
+        let Self { header, imports, id, statements } = self;
+        BlockFile { header, imports, id, statements: print_statements(&statements) }
+    }
+}
 
 pub fn print_object_file(file: &ObjectFile) -> String {
     let members: Vec<String> = file.members.iter().map(print_member).collect();

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use crate::compile::reconcile::{CODE_ENDINGS, Files, without_ending};
 use crate::emit::registry::Registry;
-use crate::emit::{HandWritten, HandWrittenObject, foundation};
+use crate::emit::{HandWritten, HandWrittenObject, HandWrittenObjects, foundation};
 use crate::host::{Lock, fs};
 use crate::locate::Catalog;
 use crate::source::{Diagnostic, SourceFile, path};
@@ -29,12 +29,13 @@ impl Project {
     }
 
     /// The objects that modules export, each with the functions that a person wrote in it.
-    pub fn hand_written(&self) -> Result<HandWritten, Diagnostic> {
-        Ok(self.hand_written_beside(&self.registry()?))
+    pub fn hand_written(&self) -> Result<HandWritten<'_>, Diagnostic> {
+        let registry = self.registry()?;
+        Ok(HandWritten::found_by(move || self.hand_written_beside(&registry)))
     }
 
     /// A file that cannot be read offers nothing; merging or linting reports it.
-    pub(super) fn hand_written_beside(&self, registry: &Registry) -> HandWritten {
+    pub(super) fn hand_written_beside(&self, registry: &Registry) -> HandWrittenObjects {
         let folder = &self.config.settings.paths.modules_dir;
         let foundation: BTreeSet<String> =
             foundation::FILES.iter().map(|(name, _)| foundation::path(folder, without_ending(name))).collect();
@@ -42,7 +43,7 @@ impl Project {
         let files: Vec<String> = fs::list(&self.root, folder).into_iter().filter(is_module).collect();
         let objects = map_in_parallel(&files, |file| exported_objects(&self.source(file).ok()??).ok());
 
-        let mut hand_written = HandWritten::new();
+        let mut hand_written = HandWrittenObjects::new();
         for (file, objects) in files.iter().zip(objects) {
             for (name, mut methods) in objects.into_iter().flatten() {
                 if let Some(module) = registry.modules.get(file).filter(|module| module.object == name) {

@@ -7,8 +7,8 @@ use rayon::prelude::*;
 use super::{prune, text_of};
 use crate::compile::reconcile::{self, FileChange, Files, JourneyCode, UnusedItem};
 use crate::compile::{self, Generated, GeneratedJourney};
-use crate::emit::Spec;
 use crate::emit::registry::Registry;
+use crate::emit::{HandWritten, Spec};
 use crate::host::fs;
 use crate::journey::{FrontmatterUpdate, Journey};
 use crate::locate::Catalog;
@@ -46,15 +46,14 @@ pub(super) fn prepare_with(
     let old_registry = project.registry()?;
     let (valid, chosen) = valid_journeys(set);
     let journeys: Vec<&Journey> = valid.iter().map(|loaded| &loaded.journey).collect();
-    let (pins, hand_written) = (&old_registry.pins(), &project.hand_written_beside(&old_registry));
     let config = &project.config;
     let generated = compile::generate(&compile::Input {
         config,
         journeys: &journeys,
         chosen: &chosen,
         catalog,
-        pins,
-        hand_written,
+        pins: &old_registry.pins(),
+        hand_written: &HandWritten::found_by(|| project.hand_written_beside(&old_registry)),
     });
 
     let expected = expected_specs(project, set, &old_registry);
@@ -67,6 +66,19 @@ pub(super) fn prepare_with(
         expected: expected.as_ref(),
         prune,
     })?;
+    let has_changed = reconciled.registry != old_registry;
+    let chosen: Vec<&LoadedJourney> = chosen.iter().map(|&index| valid[index]).collect();
+    let (registry_text, written_back) = rayon::join(
+        || has_changed.then(|| reconciled.registry.to_text()),
+        || {
+            let all = (&chosen, &generated.journeys, &reconciled.journeys).into_par_iter();
+            all.map(|(loaded, generated, code)| {
+                let update = frontmatter_update(&loaded.journey, generated, code, &old_registry);
+                update.map_or(Ok(None), |update| project.render_journey(loaded, &update))
+            })
+            .collect()
+        },
+    );
     let mut prepared = Prepared {
         shared_diagnostics: [generated.diagnostics.clone(), reconciled.diagnostics].concat(),
         generated,
@@ -77,13 +89,13 @@ pub(super) fn prepare_with(
         new_registry: reconciled.registry,
         frontmatter_growth: BTreeMap::new(),
     };
-    prepared.write_back(project, &chosen.iter().map(|&index| valid[index]).collect::<Vec<_>>())?;
+    prepared.write_back(&chosen, written_back);
     prepared.include_invalid(set);
     if expected.is_some() && set.diagnostics.is_empty() {
         prune::sweep_groundings(project, set, catalog, prune, &mut prepared)?;
     }
-    if prepared.new_registry != prepared.old_registry {
-        prepared.also_write(project, &settings.paths.registry_file, Some(prepared.new_registry.to_text()))?;
+    if has_changed {
+        prepared.also_write(project, &settings.paths.registry_file, registry_text)?;
     }
     Ok(prepared)
 }
@@ -149,14 +161,7 @@ impl Prepared {
         diagnostics
     }
 
-    fn write_back(&mut self, project: &Project, chosen: &[&LoadedJourney]) -> Result<(), Diagnostic> {
-        let rendered: Vec<_> = (chosen, &self.generated.journeys, &self.journeys)
-            .into_par_iter()
-            .map(|(loaded, generated, code)| {
-                let update = frontmatter_update(&loaded.journey, generated, code, &self.old_registry);
-                update.map_or(Ok(None), |update| project.render_journey(loaded, &update))
-            })
-            .collect();
+    fn write_back(&mut self, chosen: &[&LoadedJourney], rendered: Vec<Result<Option<Vec<u8>>, Diagnostic>>) {
         for ((loaded, code), after) in chosen.iter().zip(&mut self.journeys).zip(rendered) {
             let Journey { file, body_start, .. } = &loaded.journey;
             match after {
@@ -174,7 +179,6 @@ impl Prepared {
                 Err(error) => code.diagnostics.push(Diagnostic { severity: Severity::Warning, ..error }),
             }
         }
-        Ok(())
     }
 
     /// Turns `journeys` from one for each valid chosen Journey into one for each chosen Journey.

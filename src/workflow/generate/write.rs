@@ -1,5 +1,6 @@
 //! Writes prepared changes so that a crash at any moment loses nothing, and takes them back.
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
@@ -12,31 +13,41 @@ use crate::source::{Diagnostic, code, path};
 use crate::workflow::project::Project;
 
 /// Takes back one [`Prepared::write`].
-pub struct Undo(Transaction);
+pub struct Undo(Transaction<'static>);
 
-#[derive(Clone)]
-struct Transaction {
+struct Transaction<'a> {
     root: PathBuf,
-    files: Vec<FileChange>,
-    /// The registry's change, and its text while the other files change.
-    registry: Option<(FileChange, String)>,
+    changes: Cow<'a, [FileChange]>,
+    /// If the registry changes: its path, and its text while the other files change.
+    registry: Option<(String, Cow<'a, [u8]>)>,
 }
 
 impl Prepared {
     /// The caller holds [`Project::lock`]. If a write fails, those before it are taken back as far as they can be.
     pub fn write(&self, project: &Project) -> Result<Undo, Diagnostic> {
-        let is_registry = |change: &FileChange| change.path == project.config.settings.paths.registry_file;
-        let (mut registry, files): (Vec<_>, Vec<_>) = self.changes.iter().cloned().partition(is_registry);
-        let registry =
-            registry.pop().map(|change| (change, self.new_registry.while_replacing(&self.old_registry).to_text()));
-        let transaction = Transaction { root: project.root.clone(), files, registry };
+        self.commit(project).map(|transaction| Undo(transaction.reversed()))
+    }
+
+    /// As [`Prepared::write`], without the copy of every file that undoing needs.
+    pub fn write_for_good(&self, project: &Project) -> Result<(), Diagnostic> {
+        self.commit(project).map(drop)
+    }
+
+    fn commit(&self, project: &Project) -> Result<Transaction<'_>, Diagnostic> {
+        let registry = self.changes.iter().find(|change| change.path == project.config.settings.paths.registry_file);
+        let registry = registry.map(|change| match change {
+            FileChange { before: None, after: Some(first), .. } => (change.path.clone(), first.into()),
+            _ => (
+                change.path.clone(),
+                self.new_registry.while_replacing(&self.old_registry).to_text().into_bytes().into(),
+            ),
+        });
+        let transaction = Transaction { root: project.root.clone(), changes: (&self.changes).into(), registry };
         transaction.check()?;
-        let written = transaction.apply();
-        let undo = Undo(transaction.reversed());
-        match written {
-            Ok(()) => Ok(undo),
+        match transaction.apply() {
+            Ok(()) => Ok(transaction),
             Err(error) => {
-                let _ = undo.0.apply();
+                let _ = transaction.reversed().apply();
                 Err(error)
             }
         }
@@ -52,14 +63,10 @@ impl Undo {
     }
 }
 
-impl Transaction {
-    fn changes(&self) -> Vec<&FileChange> {
-        self.files.iter().chain(self.registry.as_ref().map(|(change, _)| change)).collect()
-    }
-
+impl Transaction<'_> {
     /// The lock does not hold back a person's editor.
     fn check(&self) -> Result<(), Diagnostic> {
-        self.changes().into_par_iter().try_for_each(|change| {
+        self.changes.par_iter().try_for_each(|change| {
             let now = fs::read(&self.root.join(&change.path))?;
             if now == change.before || now == change.after {
                 return Ok(());
@@ -74,13 +81,15 @@ impl Transaction {
     }
 
     fn apply(&self) -> Result<(), Diagnostic> {
-        let folders: BTreeSet<&str> = self.changes().into_iter().map(|change| path::parent(&change.path)).collect();
+        let folders: BTreeSet<&str> = self.changes.iter().map(|change| path::parent(&change.path)).collect();
         folders.into_iter().for_each(|folder| fs::remove_drafts(&self.root.join(folder)));
-        if let Some((change, meanwhile)) = self.registry.as_ref().filter(|_| !self.files.is_empty()) {
-            fs::replace(&self.root.join(&change.path), meanwhile.as_bytes())?;
+        let is_registry = |change: &&FileChange| self.registry.as_ref().is_some_and(|(file, _)| *file == change.path);
+        let (registry, files): (Vec<_>, Vec<_>) = self.changes.iter().partition(is_registry);
+        if let Some((file, meanwhile)) = self.registry.as_ref().filter(|_| !files.is_empty()) {
+            fs::replace(&self.root.join(file), meanwhile)?;
         }
-        self.files.par_iter().try_for_each(|change| self.put(change))?;
-        self.registry.iter().try_for_each(|(change, _)| self.put(change))
+        files.into_par_iter().try_for_each(|change| self.put(change))?;
+        registry.into_iter().try_for_each(|change| self.put(change))
     }
 
     fn put(&self, change: &FileChange) -> Result<(), Diagnostic> {
@@ -88,10 +97,10 @@ impl Transaction {
         change.after.as_ref().map_or_else(|| fs::remove(&file), |bytes| fs::write(&file, bytes).map(drop))
     }
 
-    fn reversed(mut self) -> Self {
-        for change in self.files.iter_mut().chain(self.registry.as_mut().map(|(change, _)| change)) {
-            std::mem::swap(&mut change.before, &mut change.after);
-        }
-        self
+    fn reversed(self) -> Transaction<'static> {
+        let mut changes = self.changes.into_owned();
+        changes.iter_mut().for_each(|change| std::mem::swap(&mut change.before, &mut change.after));
+        let registry = self.registry.map(|(file, meanwhile)| (file, meanwhile.into_owned().into()));
+        Transaction { root: self.root, changes: changes.into(), registry }
     }
 }

@@ -30,7 +30,7 @@ impl Grounding<'_> {
     pub fn run(&self, runs: &[Run], diagnostics: &mut Vec<Diagnostic>) -> Result<Catalog, Diagnostic> {
         let mut catalog = Catalog::default();
         let (scratch, project) = self.temporary_project()?;
-        let (unbound, hand_written) = (Catalog::default(), HandWritten::new());
+        let (unbound, hand_written) = (Catalog::default(), HandWritten::none());
         let planner = Planner::new(self.config, &unbound, &[], &hand_written);
         // Files that a step uploads lie beside the feature.
         let from_scratch = fs::relative(scratch.path(), &self.session.cwd.join(&self.feature.path));
