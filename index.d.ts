@@ -6,6 +6,9 @@ export function installAutogenInstance(options?: InitOptions): Promise<InitResul
 /** Brings an instance up to the installed release, keeping its config and its edits, and then validates it. */
 export function upgradeAutogenInstance(options?: UpgradeOptions): Promise<UpgradeResult>;
 
+/** Turns Journeys into passing tests: grounds them in a browser, generates, validates, verifies and marks them. */
+export function implementJourney(options?: ImplementOptions): Promise<ImplementResult>;
+
 /** Generates the specs and modules of Journeys, offline, and keeps every edit. */
 export function generateJourneyTests(options?: GenerateOptions): Promise<GenerateResult>;
 
@@ -153,6 +156,35 @@ export interface UpgradeOptions {
 }
 
 /** Which Journeys a command takes. With nothing set, all that are ready. */
+export interface ImplementOptions {
+  /** One Journey, by ID. */
+  journeyId?: string;
+  /** A Journey's ID; repeatable */
+  journeyIds?: string[];
+  /** Journey files, folders or globs */
+  paths?: string[];
+  /** Only Journeys of this tier */
+  tier?: string;
+  /** Only Journeys of this scope */
+  scope?: string;
+  /** The app under test [default: ARTK_BASE_URL, else the Playwright config's] */
+  baseUrl?: string;
+  /** How often each test must pass: once, twice or three times [default: standard] */
+  mode?: VerifyMode;
+  /** How many Journeys run at once [default: verify.workers] */
+  workers?: number;
+  /** Show the browser */
+  headed?: boolean;
+  /** The project's root [default: the nearest folder, from here upwards, that has a config] */
+  rootDir?: string;
+  /** The config file [default: artk/autogen.config.yml] */
+  configPath?: string;
+}
+
+/** How thorough a proof is. */
+export type VerifyMode = "quick" | "standard" | "max";
+
+/** Which Journeys a command takes. With nothing set, all that are ready. */
 export interface GenerateOptions {
   /** One Journey, by ID. */
   journeyId?: string;
@@ -224,12 +256,12 @@ export interface VerifyOptions {
   tier?: string;
   /** Only Journeys of this scope */
   scope?: string;
-  /** Only Journeys that changes since a git revision affect; by default, uncommitted changes */
+  /** Only Journeys affected by the changes since a git revision [default: those not committed] */
   changed?: string;
-  /** The app under test [default: ARTK_BASE_URL, else the Playwright config's baseURL] */
+  /** The app under test [default: ARTK_BASE_URL, else the Playwright config's] */
   baseUrl?: string;
-  /** How thorough to be: 1, 2 or 3 runs of each test [default: verify.repeatEach runs] */
-  mode?: Mode;
+  /** How often each test must pass: once, twice or three times [default: verify.repeatEach times] */
+  mode?: VerifyMode;
   /** Run each test this many times, in place of the mode's number */
   repeatEach?: number;
   /** Repair broken locators and waits, where that cannot hide a regression */
@@ -261,9 +293,6 @@ export interface VerifyOptions {
   /** The config file [default: artk/autogen.config.yml] */
   configPath?: string;
 }
-
-/** How thorough a proof is. */
-export type Mode = "quick" | "standard" | "max";
 
 /** Where the project is. Every command takes these. */
 export interface ReportOptions {
@@ -317,7 +346,7 @@ export interface GherkinValidateOptions {
   paths?: string[];
   /** The text of a feature, to be checked in place of a file. */
   content?: string;
-  /** What a file describes, which limits its number of scenarios */
+  /** What a file describes: a `feature` has 5 to 10 scenarios, and a `work_item` 3 to 9 */
   scope?: GherkinScope;
   /** The project's root [default: the nearest folder, from here upwards, that has a config] */
   rootDir?: string;
@@ -372,9 +401,14 @@ export interface GherkinFolderOptions {
   configPath?: string;
 }
 
+/** Where the project is. Every command takes these. */
 export interface GherkinCheckStepsOptions {
   /** Step files, or folders of them. Each step of a feature file that is named must have one definition */
   paths?: string[];
+  /** The project's root [default: the nearest folder, from here upwards, that has a config] */
+  rootDir?: string;
+  /** The config file [default: artk/autogen.config.yml] */
+  configPath?: string;
 }
 
 /** A work item, and where it is. */
@@ -453,7 +487,7 @@ export interface AdoGherkinOptions {
   /** The config file [default: artk/autogen.config.yml] */
   configPath?: string;
   /** The folder to save in, from the project's root [default: features] */
-  out?: string;
+  outputDir?: string;
   /** Put the file in the place of an attachment of the same name */
   replace?: boolean;
   /** Consent to one kind of write: `gherkin` attaches, `save` writes a local file; repeatable */
@@ -490,7 +524,8 @@ export interface InitResult {
   /** Where Journeys go, from the root. */
   journeysDir: string;
   files: InstanceFile[];
-  dryRun: boolean;
+  /** False with `dryRun`. */
+  written: boolean;
 }
 
 export interface JourneyResult {
@@ -588,7 +623,7 @@ export type Severity = "error" | "warning" | "info";
 /** A file of the instance, and what was done with it. */
 export interface InstanceFile {
   /** From the root. */
-  path: string;
+  file: string;
   action: InstanceFileAction;
   /** The change as a unified diff, in a dry run. */
   diff?: string | null;
@@ -607,7 +642,23 @@ export interface UpgradeResult {
   files: InstanceFile[];
   /** The folder that holds the changed files as they were. */
   backupDir: string | null;
-  dryRun: boolean;
+  /** False with `dryRun`. */
+  written: boolean;
+}
+
+export interface ImplementResult {
+  /** True when no diagnostic is an error. */
+  ok: boolean;
+  journeys: JourneyResult[];
+  diagnostics: Diagnostic[];
+  /** How often each test ran. */
+  repeats: number;
+  /** How many targets were bound in this run. */
+  grounded: number;
+  /** The spec of each implemented Journey, by its ID. */
+  specs: Record<string, string>;
+  /** The catalog's elements, by the kind of their locator: role, label, placeholder, text, testId or cssLastResort. */
+  locators: Record<string, number>;
 }
 
 export interface GenerateResult {
@@ -618,7 +669,7 @@ export interface GenerateResult {
   /** False with `check` or `dryRun`. */
   written: boolean;
   /** The files that changed, or would. */
-  changes: GeneratedFile[];
+  files: GeneratedFile[];
   /** The spec of each chosen Journey that has one. */
   specs: GeneratedSpec[];
   unused: UnusedItem[];
@@ -631,7 +682,7 @@ export interface GeneratedFile {
   diff?: string | null;
 }
 
-export type FileAction = "create" | "update" | "remove";
+export type FileAction = "created" | "updated" | "removed";
 
 export interface GeneratedSpec {
   journeyId: string;
@@ -948,7 +999,7 @@ export interface ValidateResult {
   journeys: JourneyResult[];
   diagnostics: Diagnostic[];
   /** How many files of code were linted. */
-  files: number;
+  filesLinted: number;
   /** The files that `fix` changed. */
   fixed: string[];
   /** How many of the findings `fix` would put right. */
@@ -1030,7 +1081,7 @@ export interface GherkinImportResult {
 }
 
 export interface ImportedJourney {
-  path: string;
+  file: string;
   content: string;
   /** Whether it is `clarified`. One with a step that cannot be read, or with no check, is `defined`. */
   ready: boolean;
@@ -1057,7 +1108,7 @@ export type FrameworkState = "absent" | "partial" | "present";
 
 export interface GherkinCodeFile {
   /** From the folder of the cucumber-js project. */
-  path: string;
+  file: string;
   kind: GherkinFileKind;
   content: string;
   /** What is new in a file that existed, as a unified diff. */
@@ -1094,7 +1145,7 @@ export interface GherkinTreeResult {
 
 export interface GherkinTreeFile {
   /** From the folder. */
-  path: string;
+  file: string;
   kind: GherkinFileKind;
 }
 

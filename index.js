@@ -5,6 +5,7 @@ const { call, callSync } = require("./src/node/js/addon.js");
 
 exports.installAutogenInstance = (options) => call("installAutogenInstance", options);
 exports.upgradeAutogenInstance = (options) => call("upgradeAutogenInstance", options);
+exports.implementJourney = (options) => call("implementJourney", options);
 exports.generateJourneyTests = (options) => call("generateJourneyTests", options);
 exports.explainStep = (options) => call("explainStep", options);
 exports.validateJourney = (options) => call("validateJourney", options);

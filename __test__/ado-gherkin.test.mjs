@@ -24,10 +24,10 @@ function addEpic({ service, story }) {
 test("contract 3A, 3D, 6: generating shows the file, and each destination needs its own consent", async (t) => {
   const { service, project, story, ado, printed } = await setUp(t);
   const id = story(...THREE);
-  const shown = assertExit(await printed(`gherkin ${id} --out specs --confirm test-cases --confirm code`));
+  const shown = assertExit(await printed(`gherkin ${id} --output specs --confirm test-cases --confirm code`));
   assert.deepEqual([scenarios(shown.stdout), service.writes, project.files()], [THREE, [], {}]);
 
-  const [{ attachment }] = assertExit(await ado(`gherkin ${id} --out specs --confirm save`)).features;
+  const [{ attachment }] = assertExit(await ado(`gherkin ${id} --output specs --confirm save`)).features;
   assert.deepEqual([service.writes, project.files()], [[], { [`specs/${attachment.name}`]: attachment.content }]);
 
   project.remove("specs");
@@ -46,7 +46,7 @@ test(
     assert.match(output, /Scenario: help[^]*Attach work-item-1.feature to User Story #1/);
     assert.deepEqual([questions.length, service.writes, project.files()], [1, [], {}]);
 
-    assert.equal((await answering(`gherkin ${id} --out specs`, ["yes", "no"])).questions.length, 2);
+    assert.equal((await answering(`gherkin ${id} --output specs`, ["yes", "no"])).questions.length, 2);
     assert.deepEqual([service.files(id).length, project.files()], [1, {}]);
   },
 );

@@ -61,7 +61,7 @@ test("import writes Journeys that gen takes, once", async (t) => {
     files.map(({ ready }) => ready),
     [true, true, false],
   );
-  assert.match(project.read(files[0].path), /tier: smoke\nscope: notes\nactor: editor\n[^]*\| my \{\{runId\}\} \|/);
+  assert.match(project.read(files[0].file), /tier: smoke\nscope: notes\nactor: editor\n[^]*\| my \{\{runId\}\} \|/);
   const { specs } = assertExit(await project.json(["gen"]));
   assert.deepEqual(
     specs.map(({ tests }) => tests),

@@ -6,7 +6,7 @@ import { assertExit, journey, Project, serve } from "./support/index.mjs";
 
 const FIXTURES = "tests/modules/foundation/fixtures.ts";
 const PROMPT = ".github/prompts/journey-verify.prompt.md";
-const changed = ({ files }) => files.filter(({ action }) => !/kept|unchanged/.test(action)).map(({ path }) => path);
+const changed = ({ files }) => files.filter(({ action }) => !/kept|unchanged/.test(action)).map(({ file }) => file);
 
 test("a new instance is typed and formatted, and a second init writes nothing", async (t) => {
   const project = Project.create(t);

@@ -27,7 +27,7 @@ test("a folder is linted with no instance, and only its Playwright files are", a
   });
   const result = assertExit(await project.json(["validate", "e2e"]), 1);
   assert.deepEqual(places(result), ["no-wait-for-timeout e2e/a.spec.ts:5", "ARTK_E_SYNTAX e2e/broken.spec.js:2"]);
-  assert.equal((await project.json(["validate", "e2e/*.spec.ts"])).files, 1);
+  assert.equal((await project.json(["validate", "e2e/*.spec.ts"])).filesLinted, 1);
 
   const { output } = await project.artk(["validate", "e2e/a.spec.ts"]);
   assert.match(

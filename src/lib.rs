@@ -1,42 +1,32 @@
 //! A compiler from Journeys (plain English in Markdown) to Playwright tests.
 //!
-//! The folders form layers, and imports only point down; `docs/architecture.md` has the map.
-//! Layers 0 to 3 take values and return values. Files, processes, HTTP and the clock start at `host`.
+//! The folders form layers, and imports only point down. `docs/architecture.md` says what each one does and what it
+//! must never do, and the tests in `tidy` hold the code to it.
 
-// Layer 0
-pub mod source;
-
-// Layer 1
+// Stages: values in, values out.
+pub mod compile;
 pub mod config;
-pub mod ir;
-pub mod ts;
-
-// Layer 2
 pub mod emit;
 pub mod gherkin;
 pub mod grammar;
+pub mod heal;
+pub mod ir;
 pub mod journey;
 pub mod lint;
 pub mod locate;
+pub mod source;
+pub mod ts;
 pub mod verdict;
 
-// Layer 3
-pub mod compile;
-pub mod heal;
-
-// Layer 4
-pub mod host;
-
-// Layer 5
+// The outside: files, processes, HTTP and the clock.
 pub mod azure;
+pub mod host;
 pub mod runner;
 
-// Layer 6
-pub mod workflow;
-
-// Layer 7
+// Commands, and the two ways to call them.
 pub mod cli;
 pub mod node;
+pub mod workflow;
 
 #[cfg(test)]
 mod testing;

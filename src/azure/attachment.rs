@@ -3,9 +3,8 @@
 use super::code_delta::delta;
 use super::dedup::meaning;
 use super::item::Attachment;
-use super::text::count;
 use crate::gherkin::{self, ReadStep};
-use crate::source::{Diagnostic, SourceFile, code, path};
+use crate::source::{Diagnostic, SourceFile, code, count, path};
 
 /// An attachment with its content; the file's path is the attachment's name.
 pub struct Attached {

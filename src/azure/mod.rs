@@ -21,4 +21,3 @@ mod transport;
 pub use client::Client;
 pub use connection::Connection;
 pub use rich_text::plain as plain_text;
-pub use text::count;

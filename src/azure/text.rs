@@ -45,11 +45,6 @@ pub fn slug(text: &str) -> String {
     words(text).iter().take(8).map(String::as_str).collect::<Vec<_>>().join("-").chars().take(60).collect()
 }
 
-/// "1 test case", "2 test cases".
-pub fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -4,9 +4,9 @@ use std::fmt::Write;
 
 use clap::Subcommand;
 
-use super::{Printer, Style};
-use crate::azure::count;
+use super::{Printer, Style, examples};
 use crate::host::Session;
+use crate::source::count;
 use crate::workflow::ado::attach::{self, AdoAttach, AdoAttachOptions};
 use crate::workflow::ado::fetch::{self, AdoFetch, AdoFetchOptions};
 use crate::workflow::ado::gherkin::{self, AdoGherkin, AdoGherkinOptions};
@@ -17,25 +17,19 @@ use crate::workflow::ado::{AdoFile, AdoStatus};
 #[derive(Subcommand)]
 pub enum AdoCommand {
     /// Show a work item with its criteria, children, test cases and attachments
-    #[command(after_help = "Example:\n  artk-autogen ado fetch 42 --org https://dev.azure.com/contoso --project Shop")]
+    #[command(after_help = examples::ADO_FETCH)]
     Fetch(AdoFetchOptions),
     /// Draft a Journey from a work item, with each gap marked
-    #[command(after_help = "Examples:\n  artk-autogen ado import 42\n  artk-autogen ado import 42 --confirm save")]
+    #[command(after_help = examples::ADO_IMPORT)]
     Import(AdoImportOptions),
     /// Create and link the manual test cases that a work item lacks
-    #[command(after_help = "Examples:\n  artk-autogen ado test-cases 42\n  \
-        artk-autogen ado test-cases 42 --skip AC-2 --confirm test-cases\n  \
-        artk-autogen ado test-cases 42 --journey JRN-0007 --confirm test-cases")]
+    #[command(after_help = examples::ADO_TEST_CASES)]
     TestCases(AdoTestCasesOptions),
     /// Write a feature file from a work item's criteria, or list what they leave out
-    #[command(
-        after_help = "Examples:\n  artk-autogen ado gherkin 42\n  artk-autogen ado gherkin 42 --confirm gherkin\n  \
-        artk-autogen ado gherkin 42 --out features --confirm save"
-    )]
+    #[command(after_help = examples::ADO_GHERKIN)]
     Gherkin(AdoGherkinOptions),
     /// Attach feature files that validate, and code that is grounded and new
-    #[command(after_help = "Examples:\n  artk-autogen ado attach 42 features/cart.feature --confirm gherkin\n  \
-        artk-autogen ado attach 42 tests/journeys/JRN-0007.spec.ts --confirm code")]
+    #[command(after_help = examples::ADO_ATTACH)]
     Attach(AdoAttachOptions),
 }
 

@@ -2,23 +2,19 @@
 
 use clap::Subcommand;
 
-use super::{Printer, Style};
+use super::{Printer, Style, examples};
 use crate::host::Session;
 use crate::workflow::Outcome;
 use crate::workflow::catalog::{self, GenerateCatalog, GenerateCatalogOptions};
 
-const EXAMPLES: &str = "Examples:
-  artk-autogen catalog generate
-  artk-autogen catalog generate --scan-testid --scan-routes --source ../web/src";
-
 #[derive(Subcommand)]
-pub enum Command {
+pub enum CatalogCommand {
     /// Note the test ids, routes and locators of an app's source in the selector catalog
-    #[command(after_help = EXAMPLES)]
+    #[command(after_help = examples::CATALOG_GENERATE)]
     Generate(GenerateCatalogOptions),
 }
 
-pub fn run(Command::Generate(options): Command, session: &Session, printer: &Printer) -> u8 {
+pub fn run(CatalogCommand::Generate(options): CatalogCommand, session: &Session, printer: &Printer) -> u8 {
     printer.finish(catalog::run(&options, session), summary)
 }
 

@@ -2,119 +2,82 @@
 
 use clap::{Parser, Subcommand};
 
-use super::Printer;
+use super::{
+    Printer, ado, catalog, examples, explain, generate, gherkin, impact, implement, instance, validate, verify,
+};
 use crate::host::Session;
+use crate::workflow;
+use crate::workflow::project::COMMON_OPTIONS;
 
 /// Compiles plain-English Journeys into Playwright tests, proves them in a browser, and heals them safely.
 #[derive(Parser)]
-#[command(name = "artk-autogen", version, arg_required_else_help = true)]
+#[command(name = "artk-autogen", version, arg_required_else_help = true, after_help = examples::OVERVIEW)]
 pub struct Arguments {
     #[command(subcommand)]
     pub command: Command,
     /// Print one JSON document
-    #[arg(long, global = true)]
+    #[arg(long, global = true, help_heading = COMMON_OPTIONS, display_order = 100)]
     json: bool,
     /// Print errors only
-    #[arg(short, long, global = true)]
+    #[arg(short, long, global = true, help_heading = COMMON_OPTIONS, display_order = 101)]
     pub quiet: bool,
 }
 
 #[derive(Subcommand)]
 pub enum Command {
-    // Set-up
     /// Set up this repository; nothing that is there is overwritten
-    #[command(
-        alias = "install",
-        after_help = "Examples:\n  artk-autogen init\n  artk-autogen init --root apps/web --base-url http://localhost:3000"
-    )]
-    Init(crate::workflow::init::InitOptions),
-    /// Refresh the files that init added, or take over an instance of the TypeScript tool
-    #[command(after_help = "Examples:\n  artk-autogen upgrade --dry-run\n  artk-autogen upgrade")]
-    Upgrade(crate::workflow::upgrade::UpgradeOptions),
-
-    // Journeys
+    #[command(alias = "install", after_help = examples::INIT)]
+    Init(workflow::init::InitOptions),
     /// Turn Journeys into passing tests: ground them in a browser, generate, validate and verify
-    #[command(after_help = super::implement::EXAMPLES)]
-    Implement(crate::workflow::implement::ImplementOptions),
+    #[command(after_help = examples::IMPLEMENT)]
+    Implement(workflow::implement::ImplementOptions),
     /// Generate specs and modules from Journeys, offline
-    #[command(visible_alias = "generate", after_help = super::generate::EXAMPLES)]
-    Gen(super::generate::Arguments),
-    /// Show how a step sentence is read
-    #[command(
-        after_help = "Examples:\n  artk-autogen explain 'Click \"Save\" in the dialog'\n  artk-autogen explain --json 'The table has 3 rows'"
-    )]
-    Explain(crate::workflow::explain::ExplainOptions),
-    // Checking
+    #[command(visible_alias = "generate", after_help = examples::GEN)]
+    Gen(generate::Arguments),
     /// Check Journeys and their code without a browser, or lint any Playwright files
-    #[command(after_help = super::validate::EXAMPLES)]
-    Validate(super::validate::Arguments),
-    /// Run Journeys' tests, and say why any failed
-    #[command(after_help = "Examples:
-  artk-autogen verify --base-url http://localhost:3000
-  artk-autogen verify --journey JRN-0001 --heal
-  artk-autogen verify --mode max --quarantine
-  artk-autogen verify --changed origin/main --shard 1/3")]
-    Verify(Box<crate::workflow::verify::VerifyOptions>),
+    #[command(after_help = examples::VALIDATE)]
+    Validate(validate::Arguments),
+    /// Run Journeys' tests, say why any failed, and heal them if asked
+    #[command(after_help = examples::VERIFY)]
+    Verify(Box<workflow::verify::VerifyOptions>),
     /// Write one HTML page of the latest results, joining those of shards
-    #[command(after_help = "Examples:
-  artk-autogen report
-  artk-autogen report shard-1 shard-2 --output results.html --check")]
-    Report(crate::workflow::report::ReportOptions),
-
-    // Upkeep
-    /// Work with the selector catalog
-    #[command(subcommand)]
-    Catalog(super::catalog::Command),
+    #[command(after_help = examples::REPORT)]
+    Report(workflow::report::ReportOptions),
+    /// Show how a step sentence is read
+    #[command(after_help = examples::EXPLAIN)]
+    Explain(workflow::explain::ExplainOptions),
     /// List the Journeys that a changed file, a module or a git range touches
-    #[command(after_help = super::impact::EXAMPLES)]
-    Impact(crate::workflow::impact::ImpactOptions),
-    // Gherkin
+    #[command(after_help = examples::IMPACT)]
+    Impact(workflow::impact::ImpactOptions),
+    /// Scan an app's source into the selector catalog
+    #[command(subcommand, after_help = examples::CATALOG_GENERATE)]
+    Catalog(catalog::CatalogCommand),
     /// Check feature files, import them as Journeys, or generate cucumber-js code from them
-    #[command(subcommand)]
-    Gherkin(super::gherkin::GherkinCommand),
-
-    // Azure DevOps
-    /// From Azure DevOps work items to test cases, Gherkin and Journeys; nothing is written without consent
-    #[command(subcommand, after_help = "The token is read from AZURE_DEVOPS_EXT_PAT, or else SYSTEM_ACCESSTOKEN.")]
-    Ado(super::ado::AdoCommand),
+    #[command(subcommand, after_help = examples::GHERKIN)]
+    Gherkin(gherkin::GherkinCommand),
+    /// Turn Azure DevOps work items into test cases, Gherkin and Journeys; nothing is written without consent
+    #[command(subcommand, after_help = examples::ADO)]
+    Ado(ado::AdoCommand),
+    /// Refresh the files that init added, or take over a project of the TypeScript artk-autogen
+    #[command(after_help = examples::UPGRADE)]
+    Upgrade(workflow::upgrade::UpgradeOptions),
 }
 
-#[allow(unused_variables)]
 pub fn run(command: Command, session: &Session, printer: &Printer) -> u8 {
     match command {
-        // Set-up
-        Command::Init(options) => {
-            printer.finish(crate::workflow::init::run(&options, session), super::instance::init_summary)
-        }
+        Command::Init(options) => printer.finish(workflow::init::run(&options, session), instance::init_summary),
+        Command::Implement(options) => printer.finish(workflow::implement::run(&options, session), implement::summary),
+        Command::Gen(arguments) => generate::run(&arguments, session, printer),
+        Command::Validate(arguments) => validate::run(&arguments, session, printer),
+        Command::Verify(options) => verify::run(&options, session, printer),
+        Command::Report(options) => printer.finish(workflow::report::run(&options, session), verify::report_summary),
+        Command::Explain(options) => printer.finish(workflow::explain::run(&options, session), explain::summary),
+        Command::Impact(options) => printer.finish(workflow::impact::run(&options, session), impact::summary),
+        Command::Catalog(command) => catalog::run(command, session, printer),
+        Command::Gherkin(command) => gherkin::run(command, session, printer),
+        Command::Ado(command) => ado::run(command, session, printer),
         Command::Upgrade(options) => {
-            printer.finish(crate::workflow::upgrade::run(&options, session), super::instance::upgrade_summary)
+            printer.finish(workflow::upgrade::run(&options, session), instance::upgrade_summary)
         }
-
-        // Journeys
-        Command::Implement(options) => {
-            printer.finish(crate::workflow::implement::run(&options, session), super::implement::summary)
-        }
-        Command::Gen(arguments) => super::generate::run(&arguments, session, printer),
-        Command::Explain(options) => {
-            printer.finish(crate::workflow::explain::run(&options, session), super::explain::summary)
-        }
-
-        // Checking
-        Command::Validate(arguments) => super::validate::run(&arguments, session, printer),
-        Command::Verify(options) => super::verify::run(&options, session, printer),
-        Command::Report(options) => {
-            printer.finish(crate::workflow::report::run(&options, session), super::verify::report_summary)
-        }
-        // Upkeep
-        Command::Catalog(command) => super::catalog::run(command, session, printer),
-        Command::Impact(options) => {
-            printer.finish(crate::workflow::impact::run(&options, session), super::impact::summary)
-        }
-
-        // Gherkin
-
-        // Azure DevOps
-        Command::Gherkin(command) => super::gherkin::run(command, session, printer),
-        Command::Ado(command) => super::ado::run(command, session, printer),
     }
 }

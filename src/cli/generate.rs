@@ -8,12 +8,6 @@ use crate::source::{Diagnostic, code};
 use crate::workflow::generate::{self, FileAction, Generate, GenerateOptions};
 use crate::workflow::{JourneyStatus, Outcome};
 
-pub const EXAMPLES: &str = "Examples:
-  artk-autogen gen                       every Journey that is ready
-  artk-autogen gen --journey JRN-0001    one of them
-  artk-autogen gen --check               in CI: fail if the committed code is out of date
-  artk-autogen gen --prune --dry-run     see what no Journey uses any more";
-
 /// Beyond this many, files are counted and not listed.
 const MOST_LISTED: usize = 20;
 
@@ -68,18 +62,18 @@ fn notes(arguments: &Arguments) -> Vec<Diagnostic> {
 }
 
 fn summary(outcome: &Outcome<Generate>, style: Style) -> String {
-    let Generate { written, changes, specs, .. } = &outcome.details;
-    let mut text: String = changes.iter().filter_map(|change| change.diff.as_deref()).collect();
-    for change in changes.iter().take(MOST_LISTED) {
+    let Generate { written, files, specs, .. } = &outcome.details;
+    let mut text: String = files.iter().filter_map(|change| change.diff.as_deref()).collect();
+    for change in files.iter().take(MOST_LISTED) {
         let verb = match change.action {
-            FileAction::Create => ["would create", "created"],
-            FileAction::Update => ["would update", "updated"],
-            FileAction::Remove => ["would remove", "removed"],
+            FileAction::Created => ["would create", "created"],
+            FileAction::Updated => ["would update", "updated"],
+            FileAction::Removed => ["would remove", "removed"],
         };
         let _ = writeln!(text, "  {} {}", style.dim(verb[usize::from(*written)]), change.file);
     }
-    if changes.len() > MOST_LISTED {
-        let _ = writeln!(text, "  and {} more", changes.len() - MOST_LISTED);
+    if files.len() > MOST_LISTED {
+        let _ = writeln!(text, "  and {} more", files.len() - MOST_LISTED);
     }
     let _ = writeln!(text, "{}", counts(outcome, style));
     match specs.iter().map(|spec| spec.unverified).sum() {

@@ -2,11 +2,11 @@
 
 use clap::Subcommand;
 
-use super::{Printer, Style};
-use crate::azure::count;
+use super::{Printer, Style, examples};
 use crate::compile::cucumber::{Entry, EntryAction};
 use crate::gherkin::layout::{FileKind, FrameworkState};
 use crate::host::Session;
+use crate::source::count;
 use crate::workflow::gherkin::check_steps::{self, GherkinCheckSteps, GherkinCheckStepsOptions};
 use crate::workflow::gherkin::codegen::{self, GherkinCodeFile, GherkinCodegen, GherkinCodegenOptions};
 use crate::workflow::gherkin::import::{self, GherkinImport, GherkinImportOptions};
@@ -16,31 +16,27 @@ use crate::workflow::gherkin::validate::{self, GherkinValidate, GherkinValidateO
 use crate::workflow::{JourneyStatus, Outcome};
 
 const HOW_TO_RUN: &str =
-    "Run it with `npx cucumber-js`, after `npm install -D @cucumber/cucumber @playwright/test tsx`.\n";
+    "In that folder, run it with `npx cucumber-js`, after `npm install -D @cucumber/cucumber @playwright/test tsx`.\n";
 
 #[derive(Subcommand)]
 pub enum GherkinCommand {
     /// Check feature files: syntax, number of scenarios, duplicates, missing checks and placeholders
-    #[command(after_help = "Examples:\n  artk-autogen gherkin validate features\n  \
-        artk-autogen gherkin validate cart.feature --scope work_item")]
+    #[command(after_help = examples::GHERKIN_VALIDATE)]
     Validate(GherkinValidateOptions),
     /// Write a Journey for each scenario
-    #[command(after_help = "Examples:\n  artk-autogen gherkin import cart.feature --dry-run\n  \
-        artk-autogen gherkin import features --actor customer")]
+    #[command(after_help = examples::GHERKIN_IMPORT)]
     Import(GherkinImportOptions),
     /// Generate the locators, page methods and cucumber-js steps that a feature lacks
-    #[command(after_help = "Examples:\n  artk-autogen gherkin codegen cart.feature\n  \
-        artk-autogen gherkin codegen cart.feature --base-url http://localhost:3000 --write e2e")]
+    #[command(after_help = examples::GHERKIN_CODEGEN)]
     Codegen(GherkinCodegenOptions),
     /// List a cucumber-js project, and say whether its framework is absent, partial or present
-    #[command(after_help = "Example:\n  artk-autogen gherkin tree e2e")]
+    #[command(after_help = examples::GHERKIN_TREE)]
     Tree(GherkinFolderOptions),
     /// Write those files of the framework that a cucumber-js project lacks
-    #[command(after_help = "Example:\n  artk-autogen gherkin scaffold e2e")]
+    #[command(after_help = examples::GHERKIN_SCAFFOLD)]
     Scaffold(GherkinFolderOptions),
     /// Find regex, duplicate and ambiguous step definitions
-    #[command(after_help = "Examples:\n  artk-autogen gherkin check-steps src/steps\n  \
-        artk-autogen gherkin check-steps src/steps src/features/cart.feature")]
+    #[command(after_help = examples::GHERKIN_CHECK_STEPS)]
     CheckSteps(GherkinCheckStepsOptions),
 }
 

@@ -6,12 +6,6 @@ use super::Style;
 use crate::workflow::Outcome;
 use crate::workflow::impact::Impact;
 
-pub const EXAMPLES: &str = "Examples:
-  artk-autogen impact                              what is not committed yet
-  artk-autogen impact --since origin/main          all that this branch changes
-  artk-autogen impact --module auth.login
-  artk-autogen impact tests/modules/foundation/fixtures.ts";
-
 pub fn summary(outcome: &Outcome<Impact>, style: Style) -> String {
     let Impact { causes, unmapped } = &outcome.details;
     let mut text = String::new();

@@ -4,11 +4,6 @@ use super::Style;
 use crate::workflow::implement::Implement;
 use crate::workflow::{JourneyStatus, Outcome};
 
-pub const EXAMPLES: &str = "Examples:
-  ARTK_BASE_URL=http://localhost:3000 artk-autogen implement
-  artk-autogen implement --journey JRN-0001 --headed
-  artk-autogen implement --tier smoke --mode quick";
-
 pub fn summary(outcome: &Outcome<Implement>, style: Style) -> String {
     let Implement { specs, locators, repeats, .. } = &outcome.details;
     let mut text = String::new();

@@ -9,9 +9,9 @@ use crate::workflow::upgrade::Upgrade;
 const NOTHING_WRITTEN: &str = "This was a dry run: nothing was written.\n";
 
 pub fn init_summary(outcome: &Outcome<Init>, style: Style) -> String {
-    let Init { root_dir, journeys_dir, files, dry_run } = &outcome.details;
-    let list = file_list(files, root_dir, style);
-    if *dry_run {
+    let Init { root_dir, journeys_dir, files, written } = &outcome.details;
+    let list = file_list(files, root_dir, *written, style);
+    if !written {
         return list + NOTHING_WRITTEN;
     }
     if !files.iter().any(is_changed) {
@@ -30,12 +30,12 @@ pub fn init_summary(outcome: &Outcome<Init>, style: Style) -> String {
 }
 
 pub fn upgrade_summary(outcome: &Outcome<Upgrade>, style: Style) -> String {
-    let Upgrade { to_version, files, backup_dir, dry_run, .. } = &outcome.details;
-    let list = file_list(files, "", style);
+    let Upgrade { to_version, files, backup_dir, written, .. } = &outcome.details;
+    let list = file_list(files, "", *written, style);
     if !files.iter().any(is_changed) {
         return format!("The instance is current with {to_version}.\n");
     }
-    if *dry_run {
+    if !written {
         return list + NOTHING_WRITTEN;
     }
     let backup =
@@ -49,7 +49,7 @@ fn is_changed(file: &InstanceFile) -> bool {
 }
 
 /// The diffs of files that exist, then a line for each file. A folder of new files takes one line.
-fn file_list(files: &[InstanceFile], root: &str, style: Style) -> String {
+fn file_list(files: &[InstanceFile], root: &str, written: bool, style: Style) -> String {
     let is_new = |file: &InstanceFile| file.action == InstanceFileAction::Created;
     let is_moved = files.iter().any(|file| file.action == InstanceFileAction::Removed);
     let is_shown = |file: &&InstanceFile| !is_new(file) || (is_moved && file.path.ends_with("autogen.config.yml"));
@@ -60,6 +60,9 @@ fn file_list(files: &[InstanceFile], root: &str, style: Style) -> String {
         .chunk_by(|left, right| is_new(left) && is_new(right) && path::parent(&left.path) == path::parent(&right.path))
     {
         let verb = match group[0].action {
+            InstanceFileAction::Created if !written => style.good("would create"),
+            InstanceFileAction::Updated if !written => style.caution("would update"),
+            InstanceFileAction::Removed if !written => style.caution("would remove"),
             InstanceFileAction::Created => style.good("created"),
             InstanceFileAction::Updated => style.caution("updated"),
             InstanceFileAction::Removed => style.caution("removed"),

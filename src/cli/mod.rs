@@ -3,6 +3,7 @@
 mod ado;
 mod catalog;
 mod command;
+mod examples;
 mod explain;
 mod former;
 mod generate;
@@ -10,11 +11,13 @@ mod gherkin;
 mod impact;
 mod implement;
 mod instance;
+#[cfg(test)]
+mod reference;
 mod render;
 mod validate;
 mod verify;
 
-use std::io::Write;
+use std::io::{Write, stderr, stdout};
 
 use clap::Parser;
 use serde::Serialize;
@@ -28,16 +31,15 @@ pub use render::Style;
 /// Runs one command line, and returns its exit status.
 pub fn run(args: Vec<String>, mut session: Session) -> u8 {
     let json = args.iter().any(|arg| arg == "--json");
-    let mut printer = Printer { json, quiet: false, style: Style::for_stdout(&session), progress: Progress::Silent };
+    let (style, error_style) = (Style::of(&stdout(), &session), Style::of(&stderr(), &session));
+    let mut printer = Printer { json, quiet: false, style, error_style, progress: Progress::Silent };
     if let Some(refusal) = args.first().and_then(|command| former::refusal(command)) {
         return printer.failure(refusal);
     }
     let arguments = match Arguments::try_parse_from(std::iter::once("artk-autogen".to_owned()).chain(args)) {
         Ok(arguments) => arguments,
         Err(error) if json && error.use_stderr() => {
-            let text = error.to_string();
-            let message = text.lines().next().unwrap_or_default().trim_start_matches("error: ");
-            return printer.failure(Diagnostic::error(code::USAGE, message).help("see `artk-autogen --help`"));
+            return printer.failure(wrong_use(&error));
         }
         Err(error) => {
             let _ = error.print();
@@ -50,12 +52,23 @@ pub fn run(args: Vec<String>, mut session: Session) -> u8 {
     command::run(arguments.command, &session, &printer)
 }
 
+/// Clap's message is a paragraph, and perhaps a tip, before the usage.
+fn wrong_use(error: &clap::Error) -> Diagnostic {
+    let text = error.to_string();
+    let cause = text.strip_prefix("error: ").unwrap_or("a command is needed");
+    let message: Vec<&str> = cause.lines().map(str::trim).take_while(|line| !line.is_empty()).collect();
+    let tip = text.lines().find_map(|line| line.trim().strip_prefix("tip: "));
+    Diagnostic::error(code::USAGE, message.join(" ")).help(tip.unwrap_or("see `artk-autogen --help`"))
+}
+
 /// Prints a command's outcome, as text or as one JSON document.
 #[derive(Clone, Copy)]
 pub struct Printer {
     pub json: bool,
     pub quiet: bool,
     pub style: Style,
+    /// For standard error, which may go elsewhere.
+    error_style: Style,
     progress: Progress,
 }
 
@@ -90,13 +103,13 @@ impl Printer {
             return self.finish(Ok(outcome), |_, _| String::new());
         }
         self.progress.clear();
-        let _ = write!(std::io::stderr(), "{}", render::diagnostic(&outcome.diagnostics[0], self.style));
+        let _ = write!(stderr(), "{}", render::diagnostic(&outcome.diagnostics[0], self.error_style));
         outcome.exit_status()
     }
 
     /// A closed pipe, as after `| head`, is no error of ours.
     pub fn write(&self, text: &str) {
-        let mut out = std::io::stdout().lock();
+        let mut out = stdout().lock();
         let _ = out.write_all(text.as_bytes()).and_then(|()| out.flush());
     }
 }

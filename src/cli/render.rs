@@ -15,9 +15,9 @@ pub struct Style {
 }
 
 impl Style {
-    pub fn for_stdout(session: &Session) -> Self {
+    pub fn of(stream: &impl IsTerminal, session: &Session) -> Self {
         let forced = session.var("FORCE_COLOR").is_some_and(|level| level != "0");
-        let terminal = std::io::stdout().is_terminal() && session.var("TERM") != Some("dumb");
+        let terminal = stream.is_terminal() && session.var("TERM") != Some("dumb");
         Self { colour: session.var("NO_COLOR").is_none() && (forced || terminal) }
     }
 

@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 
 use crate::host::Session;
 use crate::source::{Diagnostic, closest, code};
+use crate::workflow;
 
 macro_rules! functions {
     ($($(#[doc = $doc:literal])+ $name:ident => $run:path;)*) => {
@@ -36,77 +37,64 @@ macro_rules! functions {
 }
 
 functions! {
-    // Set-up
     /// Adds an instance to a repository: the configs, the foundation, scripts and prompts. It overwrites nothing.
-    installAutogenInstance => crate::workflow::init::run;
+    installAutogenInstance => workflow::init::run;
     /// Brings an instance up to the installed release, keeping its config and its edits, and then validates it.
-    upgradeAutogenInstance => crate::workflow::upgrade::run;
+    upgradeAutogenInstance => workflow::upgrade::run;
 
-    // Journeys
     /// Turns Journeys into passing tests: grounds them in a browser, generates, validates, verifies and marks them.
-    implementJourney => crate::workflow::implement::run;
+    implementJourney => workflow::implement::run;
     /// Generates the specs and modules of Journeys, offline, and keeps every edit.
-    generateJourneyTests => crate::workflow::generate::run;
+    generateJourneyTests => workflow::generate::run;
     /// Says how a step sentence is read, with the project's glossary if there is one.
-    explainStep => crate::workflow::explain::run;
+    explainStep => workflow::explain::run;
 
-    // Checking
     /// Checks Journeys and their code without a browser, or lints any Playwright files.
-    validateJourney => crate::workflow::validate::run;
+    validateJourney => workflow::validate::run;
     /// Runs Journeys' tests in a browser, and classifies each failure. It changes no code unless `heal` is set.
-    verifyJourney => crate::workflow::verify::run;
+    verifyJourney => workflow::verify::run;
     /// Writes one HTML page of the latest results, joining those of shards.
-    writeReport => crate::workflow::report::run;
+    writeReport => workflow::report::run;
 
-    // Upkeep
     /// Notes the test ids, routes and locators of an app's source in the selector catalog.
-    generateCatalog => crate::workflow::catalog::run;
+    generateCatalog => workflow::catalog::run;
     /// Finds the Journeys that changed files, modules or a git range touch.
-    findAffectedJourneys => crate::workflow::impact::run;
+    findAffectedJourneys => workflow::impact::run;
 
-    // Gherkin
     /// Checks feature files: their syntax, their number of scenarios, duplicates, missing checks and placeholders.
-    gherkinValidate => crate::workflow::gherkin::validate::run;
+    gherkinValidate => workflow::gherkin::validate::run;
     /// Writes a Journey for each scenario that has none yet.
-    gherkinImport => crate::workflow::gherkin::import::run;
+    gherkinImport => workflow::gherkin::import::run;
     /// Generates the locators, page methods and cucumber-js steps that a feature lacks. It writes only with `write`.
-    gherkinCodegen => crate::workflow::gherkin::codegen::run;
+    gherkinCodegen => workflow::gherkin::codegen::run;
     /// Lists a cucumber-js project, and says how much of the shared files it has.
-    gherkinTree => crate::workflow::gherkin::tree::run;
+    gherkinTree => workflow::gherkin::tree::run;
     /// Writes those of the shared files that a cucumber-js project lacks.
-    gherkinScaffold => crate::workflow::gherkin::scaffold::run;
+    gherkinScaffold => workflow::gherkin::scaffold::run;
     /// Finds regex, duplicate and ambiguous step definitions.
-    gherkinCheckSteps => crate::workflow::gherkin::check_steps::run;
+    gherkinCheckSteps => workflow::gherkin::check_steps::run;
 
-    // Azure DevOps
     /// Reads a work item with its criteria, children, test cases and attachments.
-    adoFetch => crate::workflow::ado::fetch::run;
+    adoFetch => workflow::ado::fetch::run;
     /// Drafts a Journey from a work item. It is saved only with `confirm: ["save"]`.
-    adoImport => crate::workflow::ado::import::run;
+    adoImport => workflow::ado::import::run;
     /// Proposes and deduplicates manual test cases. They are created only with `confirm: ["test-cases"]`.
-    adoTestCases => crate::workflow::ado::test_cases::run;
+    adoTestCases => workflow::ado::test_cases::run;
     /// Writes feature files from a work item's criteria. They are attached or saved only with `confirm`.
-    adoGherkin => crate::workflow::ado::gherkin::run;
+    adoGherkin => workflow::ado::gherkin::run;
     /// Checks feature files and code. They are attached only with `confirm`.
-    adoAttach => crate::workflow::ado::attach::run;
+    adoAttach => workflow::ado::attach::run;
 }
 
 pub fn call_sync(name: &str, args: &[String]) -> Result<Value, Diagnostic> {
     match (name, args) {
         ("describe", []) => Ok(describe()),
-
-        // Steps
-        ("mapStep", [text]) => Ok(json!(crate::workflow::explain::map_step(text))),
-
-        // Journeys
+        ("mapStep", [text]) => Ok(json!(workflow::explain::map_step(text))),
         ("parseJourney", [text]) => Ok(json!(crate::journey::summarize(text, None))),
         ("parseJourney", [text, path]) => Ok(json!(crate::journey::summarize(text, Some(path)))),
-
-        // Lint
         ("lintSource", [path, source]) => {
             Ok(json!(crate::lint::check_source(&crate::source::SourceFile::new(path, source))))
         }
-
         _ => Err(unknown(name)),
     }
 }

@@ -11,6 +11,8 @@ mod tree;
 pub use literal::{is_identifier, is_reserved, string_literal};
 pub use merge::*;
 pub use parse::{Comment, Parsed, map_in_parallel, parse, span_of};
-pub use print::{print_block_file, print_expr, print_member, print_object_file, print_statements};
+#[cfg(test)]
+pub use print::print_object_file;
+pub use print::{print_block_file, print_expr, print_member, print_statements};
 pub use token::token_digest;
 pub use tree::*;

@@ -51,7 +51,7 @@ pub struct Generate {
     /// False with `check` or `dryRun`.
     pub written: bool,
     /// The files that changed, or would.
-    pub changes: Vec<GeneratedFile>,
+    pub files: Vec<GeneratedFile>,
     /// The spec of each chosen Journey that has one.
     pub specs: Vec<GeneratedSpec>,
     pub unused: Vec<UnusedItem>,
@@ -69,9 +69,9 @@ pub struct GeneratedFile {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum FileAction {
-    Create,
-    Update,
-    Remove,
+    Created,
+    Updated,
+    Removed,
 }
 
 #[derive(Clone, Debug, Serialize, JsonSchema)]
@@ -108,8 +108,8 @@ pub fn run(options: &GenerateOptions, session: &Session) -> Result<Outcome<Gener
         JourneyResult::new(&code.id, &loaded.journey.file.path, status(code, is_invalid, written))
     };
     let journeys = set.chosen().zip(&prepared.journeys).map(result).collect();
-    let changes = prepared.changes.iter().map(|change| describe(change, options.dry_run)).collect();
-    let details = Generate { written, changes, specs: specs(&prepared), unused: prepared.unused };
+    let files = prepared.changes.iter().map(|change| describe(change, options.dry_run)).collect();
+    let details = Generate { written, files, specs: specs(&prepared), unused: prepared.unused };
     Ok(Outcome::new(details, journeys, diagnostics))
 }
 
@@ -157,9 +157,9 @@ fn stale_errors(prepared: &Prepared, set: &JourneySet) -> Vec<Diagnostic> {
 
 fn describe(change: &FileChange, with_diff: bool) -> GeneratedFile {
     let action = match (&change.before, &change.after) {
-        (None, _) => FileAction::Create,
-        (_, None) => FileAction::Remove,
-        _ => FileAction::Update,
+        (None, _) => FileAction::Created,
+        (_, None) => FileAction::Removed,
+        _ => FileAction::Updated,
     };
     let diff = with_diff.then(|| unified_diff(&change.path, &text_of(&change.before), &text_of(&change.after)));
     GeneratedFile { file: change.path.clone(), action, diff }

@@ -16,7 +16,7 @@ use crate::ir::{Plan, Segment};
 use crate::journey::{FrontmatterUpdate, Status};
 use crate::locate::Catalog;
 use crate::runner::walk::Walked;
-use crate::source::{Diagnostic, code};
+use crate::source::{Diagnostic, code, count};
 use crate::verdict::Verdict;
 
 #[derive(Clone, Debug, Default, clap::Args, Deserialize, JsonSchema)]
@@ -132,7 +132,7 @@ impl Run<'_> {
             }
         }
         if !plans.is_empty() {
-            session.progress.stage(&format!("Grounding {} in the browser", count(plans.len())));
+            session.progress.stage(&format!("Grounding {} in the browser", count(plans.len(), "Journey")));
         }
         let mut passed = Vec::new();
         for (plan, walked) in plans.iter().zip(self.site.walk(&all, &plans, &catalog, None)?) {
@@ -206,7 +206,7 @@ impl Run<'_> {
         let set = self.undecided()?;
         let subjects = Readiness::of(project, &set, session)?.subjects;
         if !subjects.is_empty() {
-            session.progress.stage(&format!("Proving {} with Playwright", count(subjects.len())));
+            session.progress.stage(&format!("Proving {} with Playwright", count(subjects.len(), "Journey")));
         }
         let proof =
             Proof { base_url: base_url.map(str::to_owned), repeats: self.details.repeats, headed, ..Proof::default() };
@@ -263,10 +263,6 @@ impl Run<'_> {
         self.report([first.map_or(outage.clone(), |(file, span)| outage.at(file, span))]);
         Ok(())
     }
-}
-
-fn count(journeys: usize) -> String {
-    format!("{journeys} Journey{}", if journeys == 1 { "" } else { "s" })
 }
 
 fn count_kinds(catalog: &Catalog) -> BTreeMap<String, usize> {

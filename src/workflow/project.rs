@@ -31,15 +31,18 @@ const CONFIG_FILES: [&str; 6] = [
 /// A folder of this name holds a project's tests apart from its app.
 pub const HARNESS_DIR: &str = "artk-e2e";
 
+/// The heading in `--help` of the flags that every command takes.
+pub const COMMON_OPTIONS: &str = "Common options";
+
 /// Where the project is. Every command takes these.
 #[derive(Clone, Debug, Default, clap::Args, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Location {
     /// The project's root [default: the nearest folder, from here upwards, that has a config]
-    #[arg(short = 'd', long = "root", visible_alias = "dir", value_name = "DIR")]
+    #[arg(short = 'd', long = "root", alias = "dir", value_name = "DIR", help_heading = COMMON_OPTIONS)]
     pub root_dir: Option<String>,
     /// The config file [default: artk/autogen.config.yml]
-    #[arg(short = 'c', long = "config", value_name = "FILE")]
+    #[arg(short = 'c', long = "config", value_name = "FILE", help_heading = COMMON_OPTIONS)]
     pub config_path: Option<String>,
 }
 

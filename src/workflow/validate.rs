@@ -42,6 +42,7 @@ pub struct ValidateOptions {
 #[serde(rename_all = "camelCase")]
 pub struct Validate {
     /// How many files of code were linted.
+    #[serde(rename = "filesLinted")]
     pub files: usize,
     /// The files that `fix` changed.
     pub fixed: Vec<String>,

@@ -8,16 +8,9 @@ use std::path::Path;
 
 use super::{Printer, Style};
 use crate::host::{Session, fs};
-use crate::source::{Diagnostic, Severity};
+use crate::source::{Diagnostic, Severity, count};
 use crate::workflow::validate::{self, Validate, ValidateOptions};
 use crate::workflow::{JourneyStatus, Outcome};
-
-pub const EXAMPLES: &str = "\
-Examples:
-  artk-autogen validate                       Every Journey that is ready, and all generated code
-  artk-autogen validate --journey JRN-0001    One Journey, its spec and its modules
-  artk-autogen validate e2e --fix             Any Playwright suite, with the safe fixes
-  artk-autogen validate --format github       Annotations on a pull request";
 
 #[derive(clap::Args)]
 #[command(mut_arg("paths", |paths| paths.help("Journeys (.md), or any Playwright files, folders or globs")))]
@@ -91,10 +84,6 @@ fn totals(outcome: &Outcome<Validate>, style: Style) -> String {
         text += &format!("; `--fix` puts {fixable} right");
     }
     text + "\n"
-}
-
-fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
 fn label(found: &Diagnostic) -> &str {

@@ -34,6 +34,8 @@ impl BlockFile {
     }
 }
 
+/// A whole module, which the tests hold against Prettier and against what merging builds.
+#[cfg(test)]
 pub fn print_object_file(file: &ObjectFile) -> String {
     let members: Vec<String> = file.members.iter().map(print_member).collect();
     print_head(&file.header, &file.imports) + &print_object(&file.object, &members.join("\n\n"))

@@ -8,10 +8,10 @@ use crate::azure::consent::{Confirmation, Consent};
 use crate::azure::criteria::Criteria;
 use crate::azure::gap::{self, Gap, GapKind};
 use crate::azure::item::{self, Kind, WorkItem};
-use crate::azure::{attachment, count, draft};
+use crate::azure::{attachment, draft};
 use crate::gherkin::{self, Scope};
 use crate::host::{Session, fs};
-use crate::source::{Diagnostic, Severity, SourceFile, code, has_errors, path};
+use crate::source::{Diagnostic, Severity, SourceFile, code, count, has_errors, path};
 use crate::workflow::Outcome;
 
 const DEFAULT_FOLDER: &str = "features";
@@ -23,8 +23,8 @@ pub struct AdoGherkinOptions {
     #[serde(flatten)]
     pub subject: Subject,
     /// The folder to save in, from the project's root [default: features]
-    #[arg(long, value_name = "DIR")]
-    pub out: Option<String>,
+    #[arg(short, long = "output", value_name = "DIR")]
+    pub output_dir: Option<String>,
     /// Put the file in the place of an attachment of the same name
     #[arg(long)]
     pub replace: bool,
@@ -85,9 +85,9 @@ pub fn run(options: &AdoGherkinOptions, session: &Session) -> Result<Outcome<Ado
             )?;
         }
         let has_failed = feature.attachment.status == AdoStatus::Failed;
-        if options.out.is_some() || consent.is_confirmed(Confirmation::Save) || has_failed {
+        if options.output_dir.is_some() || consent.is_confirmed(Confirmation::Save) || has_failed {
             let root = &visit.project.root;
-            let folder = fs::relative(root, &root.join(options.out.as_deref().unwrap_or(DEFAULT_FOLDER)));
+            let folder = fs::relative(root, &root.join(options.output_dir.as_deref().unwrap_or(DEFAULT_FOLDER)));
             let file = SourceFile::new(path::join(&folder, &feature.attachment.name), &feature.attachment.content);
             feature.saved = Some(delivery::save(root, &file, &consent, &mut visit.diagnostics)?);
         }

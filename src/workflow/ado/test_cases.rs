@@ -7,14 +7,13 @@ use serde::{Deserialize, Serialize};
 
 use super::{AdoStatus, AdoWorkItem, Subject, Visit};
 use crate::azure::consent::{Answer, Confirmation, Consent, Permit};
-use crate::azure::count;
 use crate::azure::criteria::Criteria;
 use crate::azure::dedup::{self, Finding, Match};
 use crate::azure::gap::{self, Gap, GapKind};
 use crate::azure::item::{self, Kind};
 use crate::azure::test_case::{self, TestCase};
 use crate::host::Session;
-use crate::source::{Diagnostic, Severity, code};
+use crate::source::{Diagnostic, Severity, code, count};
 use crate::workflow::Outcome;
 use crate::workflow::project::Selection;
 

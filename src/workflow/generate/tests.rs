@@ -188,7 +188,7 @@ impl History {
         );
 
         let again = self.folder.generate(GenerateOptions { dry_run: true, ..options });
-        assert!(again.details.changes.is_empty(), "{}", again.details.changes[0].diff.as_deref().unwrap());
+        assert!(again.details.files.is_empty(), "{}", again.details.files[0].diff.as_deref().unwrap());
     }
 }
 

@@ -28,7 +28,7 @@ pub fn watch(
             let findings =
                 result.as_ref().map_or_else(|error| vec![error.clone()], |outcome| outcome.diagnostics.clone());
             // Our own writes set off one more run, which has nothing new to say.
-            let has_changes = result.as_ref().is_ok_and(|outcome| !outcome.details.changes.is_empty());
+            let has_changes = result.as_ref().is_ok_and(|outcome| !outcome.details.files.is_empty());
             if reported.replace(findings.clone()) != Some(findings) || has_changes {
                 report(result);
             }

@@ -9,6 +9,7 @@ use crate::gherkin::{self, layout};
 use crate::host::Session;
 use crate::source::{Diagnostic, code};
 use crate::workflow::Outcome;
+use crate::workflow::project::{Location, Project};
 
 #[derive(Default, clap::Args, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
@@ -16,6 +17,9 @@ pub struct GherkinCheckStepsOptions {
     /// Step files, or folders of them. Each step of a feature file that is named must have one definition
     #[arg(required = true, value_name = "FILE")]
     pub paths: Vec<String>,
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub location: Location,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -34,6 +38,8 @@ pub struct StepDefinition {
 }
 
 pub fn run(options: &GherkinCheckStepsOptions, session: &Session) -> Result<Outcome<GherkinCheckSteps>, Diagnostic> {
+    // No setting applies here, but a wrong `--root` or `--config` is an error as it is for every command.
+    Project::open_or_default(&options.location, session)?;
     let files = read_files(&options.paths, layout::is_code, session)?;
     let (features, code): (Vec<_>, Vec<_>) = files.into_iter().partition(|file| is_feature(&file.path));
     if code.is_empty() {

@@ -56,6 +56,7 @@ pub struct GherkinCodegen {
 #[derive(Serialize, JsonSchema)]
 pub struct GherkinCodeFile {
     /// From the folder of the cucumber-js project.
+    #[serde(rename = "file")]
     pub path: String,
     pub kind: FileKind,
     pub content: String,

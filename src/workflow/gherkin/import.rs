@@ -47,6 +47,7 @@ pub struct GherkinImport {
 
 #[derive(Serialize, JsonSchema)]
 pub struct ImportedJourney {
+    #[serde(rename = "file")]
     pub path: String,
     pub content: String,
     /// Whether it is `clarified`. One with a step that cannot be read, or with no check, is `defined`.

@@ -37,6 +37,7 @@ pub struct GherkinTree {
 #[derive(Serialize, JsonSchema)]
 pub struct GherkinTreeFile {
     /// From the folder.
+    #[serde(rename = "file")]
     pub path: String,
     pub kind: FileKind,
 }

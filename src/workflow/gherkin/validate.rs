@@ -19,8 +19,8 @@ pub struct GherkinValidateOptions {
     /// The text of a feature, to be checked in place of a file.
     #[arg(skip)]
     pub content: Option<String>,
-    /// What a file describes, which limits its number of scenarios
-    #[arg(long)]
+    /// What a file describes: a `feature` has 5 to 10 scenarios, and a `work_item` 3 to 9
+    #[arg(long, hide_possible_values = true)]
     pub scope: Option<Scope>,
     #[command(flatten)]
     #[serde(flatten)]

@@ -12,6 +12,7 @@ use crate::source::{Diagnostic, encoding, unified_diff};
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct InstanceFile {
     /// From the root.
+    #[serde(rename = "file")]
     pub path: String,
     pub action: InstanceFileAction,
     /// The change as a unified diff, in a dry run.

@@ -80,7 +80,8 @@ pub struct Init {
     /// Where Journeys go, from the root.
     pub journeys_dir: String,
     pub files: Vec<InstanceFile>,
-    pub dry_run: bool,
+    /// False with `dryRun`.
+    pub written: bool,
 }
 
 pub fn run(options: &InitOptions, session: &Session) -> Result<Outcome<Init>, Diagnostic> {
@@ -108,7 +109,7 @@ pub fn run(options: &InitOptions, session: &Session) -> Result<Outcome<Init>, Di
     diagnostics.extend(missing_tools(&project, session));
     let root_dir = fs::relative(&session.cwd, &project.root);
     let journeys_dir = project.config.settings.paths.journeys_dir;
-    Ok(Outcome::new(Init { root_dir, journeys_dir, files, dry_run: options.dry_run }, Vec::new(), diagnostics))
+    Ok(Outcome::new(Init { root_dir, journeys_dir, files, written: !options.dry_run }, Vec::new(), diagnostics))
 }
 
 fn check(options: &InitOptions) -> Result<(), Diagnostic> {

@@ -47,7 +47,8 @@ pub struct Upgrade {
     pub files: Vec<InstanceFile>,
     /// The folder that holds the changed files as they were.
     pub backup_dir: Option<String>,
-    pub dry_run: bool,
+    /// False with `dryRun`.
+    pub written: bool,
 }
 
 pub fn run(options: &UpgradeOptions, session: &Session) -> Result<Outcome<Upgrade>, Diagnostic> {
@@ -81,7 +82,7 @@ pub fn run(options: &UpgradeOptions, session: &Session) -> Result<Outcome<Upgrad
         journeys = results;
         diagnostics.extend(found);
     }
-    let details = Upgrade { from_version, to_version: RELEASE.into(), files, backup_dir, dry_run: options.dry_run };
+    let details = Upgrade { from_version, to_version: RELEASE.into(), files, backup_dir, written: !options.dry_run };
     Ok(Outcome::new(details, journeys, diagnostics))
 }
 

@@ -25,13 +25,13 @@ pub struct VerifyOptions {
     #[command(flatten)]
     #[serde(flatten)]
     pub selection: Selection,
-    /// Only Journeys that changes since a git revision affect; by default, uncommitted changes
+    /// Only Journeys affected by the changes since a git revision [default: those not committed]
     #[arg(long, value_name = "REVISION", num_args = 0..=1, default_missing_value = "HEAD")]
     pub changed: Option<String>,
-    /// The app under test [default: ARTK_BASE_URL, else the Playwright config's baseURL]
+    /// The app under test [default: ARTK_BASE_URL, else the Playwright config's]
     #[arg(long, value_name = "URL")]
     pub base_url: Option<String>,
-    /// How thorough to be: 1, 2 or 3 runs of each test [default: verify.repeatEach runs]
+    /// How often each test must pass: once, twice or three times [default: verify.repeatEach times]
     #[arg(long)]
     pub mode: Option<Mode>,
     /// Run each test this many times, in place of the mode's number
@@ -95,6 +95,7 @@ pub struct VerifyOptions {
 /// How thorough a proof is.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
+#[schemars(rename = "VerifyMode")]
 pub enum Mode {
     Quick,
     #[default]
