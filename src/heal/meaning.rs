@@ -1,4 +1,4 @@
-//! Whether a new name says something else than the old one. It can only refuse a heal, never make one.
+//! Whether a new name says something else than the old one. It knows only English, and never makes a heal by itself.
 
 use crate::locate::words::{fold, tokens};
 
@@ -96,6 +96,17 @@ pub fn differs(old: &str, new: &str, is_action: bool, is_vouched_for: bool) -> b
     is_action && intents_clash(&old, &new, is_vouched_for)
 }
 
+/// Whether the names have most of their words in common, or differ only in verbs of the same intent.
+pub fn agrees(old: &str, new: &str) -> bool {
+    let (old, new) = (words(old), words(new));
+    let only = |side: &[String], other: &[String]| side.iter().filter(|word| !other.contains(word)).cloned().collect();
+    let (dropped, added): (Vec<String>, Vec<String>) = (only(&old, &new), only(&new, &old));
+    let shared = old.len() - dropped.len();
+    let all_in = |list: &[&str]| dropped.iter().chain(&added).all(|word| list.contains(&word.as_str()));
+    let is_synonym = !dropped.is_empty() && !added.is_empty() && INTENTS.iter().any(|list| all_in(list));
+    is_synonym || (shared > 0 && shared >= dropped.len().max(added.len()))
+}
+
 fn intents_clash(old: &[String], new: &[String], is_vouched_for: bool) -> bool {
     let has = |name: &[String], list: &[&str]| name.iter().any(|word| list.contains(&word.as_str()));
     // "No, don't delete" backs out, whatever else it says.
@@ -116,7 +127,13 @@ fn intents_clash(old: &[String], new: &[String], is_vouched_for: bool) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use super::differs;
+    use super::{agrees, differs};
+
+    #[test]
+    fn names_agree_by_their_words_or_their_intent() {
+        assert!(agrees("Save", "Save changes") && agrees("Delete user", "Remove user") && agrees("Save", "Apply"));
+        assert!(!agrees("Save", "Print") && !agrees("Save", "Save a template") && !agrees("", ""));
+    }
 
     #[test]
     fn a_rewording_keeps_its_meaning() {

@@ -10,6 +10,6 @@ mod suspicion;
 
 pub use fix::{Fix, wait_for};
 pub use neighbours::Neighbours;
-pub use relocate::{Lost, Relocated, is_reworded, relocate};
-pub use repair::{Change, Repair, assertions};
+pub use relocate::{Lost, Refusal, Relocated, is_reworded, relocate};
+pub use repair::{Change, Repair, assertions, revert};
 pub use suspicion::Suspicions;

@@ -22,7 +22,7 @@ pub fn pair<'a>(old: &'a [Mark], target: usize, new: &'a [Mark]) -> Pairing {
     };
     let named =
         |mark: &'a Mark, more: &[&'a str]| (!mark.name.is_empty()).then(|| [&[mark.name.as_str()], more].concat());
-    let passes: [&dyn Fn(&'a Mark) -> Key<'a>; 9] = [
+    let passes: [&dyn Fn(&'a Mark) -> Key<'a>; 10] = [
         &|mark| {
             Some(vec![
                 &mark.name,
@@ -41,6 +41,7 @@ pub fn pair<'a>(old: &'a [Mark], target: usize, new: &'a [Mark]) -> Pairing {
         &|mark| own(&mark.field, &lost.field, mark),
         &|mark| own(&mark.href, &lost.href, mark),
         &|mark| named(mark, &[&mark.row]),
+        &|mark| named(mark, &[&mark.href]).filter(|_| !mark.href.is_empty() && mark.row == lost.row),
         &|mark| mark.name.is_empty().then(|| vec![mark.classes.as_str(), &mark.region, &mark.row]),
         &|mark| own(&mark.classes, &lost.classes, mark).map(|key| [key, vec![&mark.region]].concat()),
     ];

@@ -1,6 +1,7 @@
 //! Finding a lost element again, or saying that it is gone. The likest element is never good enough by itself.
 
 use std::collections::BTreeSet;
+use std::fmt;
 use std::ops::Range;
 
 use super::meaning;
@@ -10,6 +11,7 @@ use crate::locate::find::describe;
 use crate::locate::fingerprint::{Fingerprint, Mark, Traits, controls};
 use crate::locate::page::{Family, Page};
 use crate::locate::words::{fold, tokens};
+use Refusal::{Gone, Unsure};
 
 /// Meaning outweighs position.
 mod weight {
@@ -39,22 +41,36 @@ pub struct Relocated {
     pub reasons: Vec<String>,
 }
 
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Refusal {
+    /// Nothing on the page can be the element, which is likely a regression.
+    Gone(String),
+    Unsure(String),
+}
+
+impl fmt::Display for Refusal {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let (Self::Gone(reason) | Self::Unsure(reason)) = self;
+        out.write_str(reason)
+    }
+}
+
 pub fn is_reworded(old: &str, new: &str) -> bool {
     fold(old) != fold(new)
 }
 
-/// `scope` has the containers that the fingerprint's scope finds now; `None` if it has none. `Err` says why not.
-pub fn relocate(lost: &Lost, page: &Page, scope: Option<&[usize]>, values: &Values) -> Result<Relocated, String> {
+/// `scope` has the containers that the fingerprint's scope finds now; `None` if it has none.
+pub fn relocate(lost: &Lost, page: &Page, scope: Option<&[usize]>, values: &Values) -> Result<Relocated, Refusal> {
     let Lost { fingerprint, old_page, .. } = *lost;
     let route = values.route(&page.url);
     if route != fingerprint.route {
-        return Err(format!("the browser is on {route}, and the element was on {}", fingerprint.route));
+        return Err(Unsure(format!("the browser is on {route}, and the element was on {}", fingerprint.route)));
     }
     if scope.is_some_and(<[usize]>::is_empty) {
-        return Err("the row or section that the step names is gone".into());
+        return Err(Gone("the row or section that the step names is gone".into()));
     }
     if fingerprint.position >= old_page.len() {
-        return Err("the fingerprint is incomplete".into());
+        return Err(Unsure("the fingerprint is incomplete".into()));
     }
     let elements = elements_of(page, &fingerprint.traits);
     let traits: Vec<Traits> = elements.iter().map(|&at| Traits::of(page, at, values)).collect();
@@ -62,7 +78,7 @@ pub fn relocate(lost: &Lost, page: &Page, scope: Option<&[usize]>, values: &Valu
     let pairing = pair(old_page, fingerprint.position, &marks);
     let comparison = Comparison { lost, old: &fingerprint.traits, traits: &traits, marks: &marks, pairing: &pairing };
     if !comparison.is_same_page() {
-        return Err("most of what stood around the element is gone too, so this is another page".into());
+        return Err(Unsure("most of what stood around the element is gone too, so this is another page".into()));
     }
     let in_scope =
         |at: usize| scope.is_none_or(|containers| containers.iter().any(|&place| page.subtree(place).contains(&at)));
@@ -76,18 +92,32 @@ pub fn relocate(lost: &Lost, page: &Page, scope: Option<&[usize]>, values: &Valu
     };
     let newcomers: Vec<usize> = (0..elements.len()).filter(is_newcomer).collect();
 
-    let judged: Vec<_> = newcomers.iter().map(|&new| (elements[new], comparison.judge(new, &newcomers))).collect();
+    // A record that is listed twice is a fault of the app, which no narrower locator may hide.
+    let namesakes: Vec<usize> = (newcomers.iter().filter(|&&new| traits[new].name == fingerprint.traits.name))
+        .map(|&new| elements[new])
+        .collect();
+    let holds_one = |&place: &usize| namesakes.iter().any(|at| page.subtree(place).contains(at));
+    let places: Vec<usize> = scope.unwrap_or_default().iter().copied().filter(holds_one).collect();
+    if page.innermost(&places).len() > 1 || (fingerprint.is_data && namesakes.len() > 1) {
+        return Err(Unsure("the record that the step names is now there more than once".into()));
+    }
+    choose(page, &newcomers.iter().map(|&new| (elements[new], comparison.judge(new, &newcomers))).collect::<Vec<_>>())
+}
+
+fn choose(page: &Page, judged: &[(usize, Judgement)]) -> Result<Relocated, Refusal> {
     let mut ranked: Vec<_> = judged.iter().filter_map(|(at, verdict)| Some((*at, verdict.as_ref().ok()?))).collect();
     ranked.sort_by(|left, right| right.1.score.total_cmp(&left.1.score));
+    let name = |at| describe(page, at);
     match ranked[..] {
         [(best, first), (second, next), ..] if first.score - next.score < weight::LEAD => {
-            Err(format!("{} and {} are equally like it", describe(page, best), describe(page, second)))
+            Err(Unsure(format!("{} and {} are equally like the old element", name(best), name(second))))
         }
-        [(best, _), ..] if page[best].disabled => Err(format!("{} may be it, and is disabled", describe(page, best))),
+        [(best, _), ..] if page[best].disabled => Err(Unsure(format!("{} may be it, and is disabled", name(best)))),
         [(element, case), ..] => Ok(Relocated { element, reasons: case.reasons.clone() }),
-        [] => Err(match judged.iter().find_map(|(at, verdict)| Some((at, verdict.as_ref().err()?.as_ref()?))) {
-            Some((&at, objection)) => format!("the element is gone: {} is new, but {objection}", describe(page, at)),
-            None => "the element is gone, and nothing new has taken its place".into(),
+        [] => Err(match judged.iter().find_map(|(at, verdict)| Some((*at, (*verdict.as_ref().err()?)?))) {
+            Some((at, NO_PROOF)) => Unsure(format!("{} may be it, but {NO_PROOF}", name(at))),
+            Some((at, objection)) => Gone(format!("the element is gone; {} is not it, since {objection}", name(at))),
+            None => Gone("the element is gone, and nothing new has taken its place".into()),
         }),
     }
 }
@@ -118,6 +148,11 @@ struct Case {
     score: f32,
     reasons: Vec<String>,
 }
+
+/// `Err(None)` is an element that nothing speaks for, or against.
+type Judgement = Result<Case, Option<&'static str>>;
+
+const NO_PROOF: &str = "too much has changed around it to tell";
 
 impl Comparison<'_> {
     /// The other old controls that are no part of some other record's row.
@@ -158,20 +193,47 @@ impl Comparison<'_> {
         let same_family = old.family == new.family
             || (is_pointed_at(old.family) && is_pointed_at(new.family) && !is_reworded(&old.name, &new.name));
         let is_same_field = !old.field.is_empty() && old.field == new.field && old.family == Family::Field;
-        same_family && old.in_dialog == new.in_dialog && (is_scoped || old.row == new.row || is_same_field)
+        // A label or a link may be the very text that a row is known by.
+        let is_same_link = !old.href.is_empty() && old.href == new.href && !old.links_to_record();
+        let in_row = is_scoped || old.row == new.row || is_same_field || is_same_link;
+        same_family && old.in_dialog == new.in_dialog && in_row
+    }
+
+    /// Whether as many came as went between the same neighbours, and this one has the target's turn among them.
+    fn takes_its_turn(&self, new: usize, rivals: &[usize]) -> bool {
+        let ((old_slot, new_slot), own) = (self.slot(), self.lost.fingerprint.position);
+        let mut went: Vec<usize> = self.vanished().filter(|at| old_slot.contains(at)).chain([own]).collect();
+        went.sort_unstable();
+        let is_near = |&at: &usize| new_slot.contains(&at) && self.traits[at].region == self.old.region;
+        let came: Vec<usize> = rivals.iter().copied().filter(is_near).collect();
+        let pairs = || went.iter().copied().zip(came.iter().copied());
+        let is_alike = |(was, is): (usize, usize)| self.lost.old_page[was].classes == self.marks[is].classes;
+        went.len() == came.len() && pairs().any(|pair| pair == (own, new)) && (went.len() == 1 || pairs().all(is_alike))
+    }
+
+    /// Whether some other old control had this name.
+    fn was_beside(&self, new: usize) -> bool {
+        let mark = &self.marks[new];
+        let is_namesake = |peer: &Mark| peer.name == mark.name && peer.family == mark.family;
+        !mark.name.is_empty()
+            && is_reworded(&self.old.name, &self.traits[new].name)
+            && self.lost.old_page.iter().any(is_namesake)
     }
 
     /// What the markup says about its being the same element.
-    fn identity(&self, new: usize) -> Vec<String> {
+    fn identity(&self, new: usize, in_slot: bool) -> Vec<String> {
         let (old, own, new) = (self.old, self.old.mark(), &self.traits[new]);
         let unique =
             |of: fn(&Mark) -> &String| !self.peers().any(|(_, peer)| of(peer) == of(&own) && peer.family == own.family);
         let kept = |was: &String, is: &String| !was.is_empty() && was == is;
+        // Ids are masked, so links to different records look the same.
+        let is_own_target =
+            (in_slot || !old.links_to_record()) && !self.vanished().any(|at| self.lost.old_page[at].href == own.href);
         let signs = [
             (kept(&old.test_id, &new.test_id) && unique(|mark| &mark.id), "test id"),
             (kept(&old.id, &new.id), "id"),
             (kept(&old.field, &new.field) && unique(|mark| &mark.field), "name attribute"),
-            (kept(&old.href, &new.href), "link target"),
+            (kept(&old.href, &new.href) && is_own_target, "link target"),
         ];
         signs.into_iter().filter(|(holds, _)| *holds).map(|(_, what)| format!("it has the same {what}")).collect()
     }
@@ -223,13 +285,11 @@ impl Comparison<'_> {
         objections.into_iter().find(|(holds, _)| *holds).map(|(_, objection)| objection)
     }
 
-    /// `Err(None)` is an element that nothing speaks for, or against.
-    fn judge(&self, new: usize, newcomers: &[usize]) -> Result<Case, Option<&'static str>> {
+    fn judge(&self, new: usize, newcomers: &[usize]) -> Judgement {
         let (old, own, traits) = (self.old, self.old.mark(), &self.traits[new]);
-        let mut reasons = self.identity(new);
+        let in_slot = self.slot().1.contains(&new);
+        let mut reasons = self.identity(new, in_slot);
         let identity = reasons.len();
-        let (old_slot, new_slot) = self.slot();
-        let in_slot = new_slot.contains(&new);
         let same_name = !old.name.is_empty() && !is_reworded(&old.name, &traits.name);
         let (words, classes) =
             (overlap(&tokens(&old.name), &tokens(&traits.name)), overlap(&old.classes, &traits.classes));
@@ -244,25 +304,20 @@ impl Comparison<'_> {
         let is_anonymous_item = old.in_list
             && self.lost.fingerprint.scope.0.is_empty()
             && [&old.href, &own.id, &old.field].iter().all(|sign| sign.is_empty());
-        let alone_in_slot = in_slot
-            && newcomers.iter().filter(|other| new_slot.contains(other)).count() == 1
-            && !self.vanished().any(|at| old_slot.contains(&at));
-        let alone_on_page = newcomers.len() == 1 && self.vanished().next().is_none();
-        let is_only = |of: fn(&Mark) -> &String| {
-            !of(&own).is_empty()
-                && of(&own) == of(&self.marks[new])
-                && !self.peers().any(|(_, peer)| of(peer) == of(&own) && peer.family == own.family)
-        };
-        let is_distinct = is_only(|mark| &mark.classes) || is_only(|mark| &mark.form);
+        let rivals: Vec<usize> = newcomers.iter().copied().filter(|&at| at == new || !self.was_beside(at)).collect();
+        let alone_on_page = rivals.len() == 1 && self.vanished().next().is_none();
+        let in_its_place =
+            self.takes_its_turn(new, &rivals) && (same_tag || classes > 0.0 || words > 0.0 || old.path == traits.path);
+        let has_moved = alone_on_page
+            && same_tag
+            && same_region
+            && old.form == traits.form
+            && meaning::agrees(&old.name, &traits.name);
         let holds = identity > 0
             || (same_name && (in_slot || same_region || alone_on_page))
-            || (!is_anonymous_item
-                && alone_in_slot
-                && same_region
-                && (same_tag || classes > 0.0 || words > 0.0 || old.path == traits.path))
-            || (!is_anonymous_item && alone_on_page && same_tag && (is_distinct || words >= 0.5));
+            || (!is_anonymous_item && (in_its_place || has_moved));
         if !holds {
-            return Err(in_slot.then_some("nothing but its place says that it is the same"));
+            return Err(in_slot.then_some(NO_PROOF));
         }
         let signs = [
             (same_name, weight::SAME_NAME, "it has the same name"),

@@ -1,13 +1,13 @@
 //! A repair is data: a change to the catalog, from which the code is generated again.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::Fix;
 use crate::config::Config;
 use crate::emit::{self, value};
-use crate::ir::{Flows, Locator, Origin, Plan, Segment};
+use crate::ir::{Check, Flows, Locator, Origin, Plan, Primitive, Segment, Step, Text};
 use crate::locate::naming::free_name;
-use crate::locate::words::capitalized;
+use crate::locate::words::{capitalized, fold};
 use crate::locate::{Catalog, Element, ElementId, resolve, slots};
 use crate::ts;
 
@@ -64,12 +64,30 @@ impl Repair {
     }
 
     pub fn before_and_after(&self) -> (String, String) {
-        let code = |locator| ts::print_expr(&value::locator(locator, value::Context::Test));
+        let code = |locator| {
+            let printed = ts::print_expr(&value::locator(locator, value::Context::Test));
+            let one_line = printed.lines().map(str::trim).collect::<Vec<_>>().join(" ");
+            one_line.replace(") .", ").").replace("page .", "page.").replace(", })", " })")
+        };
         match &self.change {
             Change::Locator { old, new, .. } => (code(old), code(&new.locator)),
             Change::Settle(_) => ("no wait".to_owned(), "await waits.settled(page)".to_owned()),
             Change::Timeout { ms, .. } => ("the default timeout".to_owned(), format!("{{ timeout: {ms} }}")),
         }
+    }
+
+    /// For a step that checks that the element's old name is absent: the same check of its new name.
+    pub fn absence_of_new_name(&self, step: &Step) -> Option<Step> {
+        let Change::Locator { renamed: Some((old, new)), .. } = &self.change else { return None };
+        let mut step = step.clone();
+        let name = match &mut step.primitive {
+            Primitive::Expect { target, check: Check::NotVisible | Check::Count(0) } => target.name.as_mut()?,
+            Primitive::Expect { check: Check::NotText(text), .. } => text,
+            _ => return None,
+        };
+        let is_old = fold(&name.to_string()) == fold(old) && !new.is_empty();
+        *name = Text::literal(new);
+        is_old.then_some(step)
     }
 
     /// `healable` are the bindings that may follow a changed element. All others keep the old one, under a new name.
@@ -92,6 +110,29 @@ impl Repair {
             }
         }
     }
+}
+
+/// Takes out of `now` what changed between `before` and `after`, and keeps what others have changed since.
+pub fn revert(now: &mut Catalog, before: &Catalog, after: &Catalog) {
+    revert_table(&mut now.bindings, &before.bindings, &after.bindings);
+    revert_table(&mut now.elements, &before.elements, &after.elements);
+    revert_table(&mut now.timing, &before.timing, &after.timing);
+}
+
+type Table<T> = BTreeMap<String, BTreeMap<String, T>>;
+
+fn revert_table<T: Clone + PartialEq>(now: &mut Table<T>, before: &Table<T>, after: &Table<T>) {
+    for (group, entries) in now.iter_mut() {
+        let written = after.get(group).into_iter().flatten();
+        for (key, value) in written {
+            match before.get(group).and_then(|entries| entries.get(key)) {
+                _ if entries.get(key) != Some(value) => None,
+                Some(old) => entries.insert(key.clone(), old.clone()),
+                None => entries.remove(key),
+            };
+        }
+    }
+    now.retain(|group, entries| !entries.is_empty() || before.contains_key(group));
 }
 
 fn replace(catalog: &mut Catalog, id: &ElementId, new: &Element, healable: &BTreeSet<(String, String)>) {
@@ -124,7 +165,7 @@ pub fn assertions(plan: &Plan, flows: &Flows, catalog: &Catalog, config: &Config
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::ir::{Pattern, Text};
+    use crate::ir::Pattern;
     use crate::locate::Binding;
 
     fn button(name: &str) -> Element {

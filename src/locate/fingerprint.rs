@@ -134,6 +134,11 @@ impl Traits {
         }
     }
 
+    /// Whether it links to one record, and not to a part of the app.
+    pub fn links_to_record(&self) -> bool {
+        [":id", "{{"].iter().any(|mask| self.href.contains(mask))
+    }
+
     pub fn mark(&self) -> Mark {
         Mark {
             family: self.family,
@@ -147,6 +152,20 @@ impl Traits {
             row: self.row.clone(),
         }
     }
+}
+
+/// An option, an item of a list, or the text that a row is known by.
+fn is_named_by_data(page: &Page, element: usize, traits: &Traits, scope: &Locator, values: &Values) -> bool {
+    let first_text = page.closest(element, |node| node.role == "row").and_then(|row| page.first_text(row));
+    let names_row = first_text.is_some_and(|text| page.subtree(element).contains(&text));
+    // A table of the app's own sections links to plain addresses.
+    let links_to_section = !traits.href.is_empty() && !traits.links_to_record() && !page[element].href.contains('?');
+    // A link within the record that the page shows, such as its history, is an action like any other.
+    let is_other_id =
+        |part: &str| values.route(part) == ":id" && !page.url.split(['/', '?', '#']).any(|own| own == part);
+    let links_to_other_record = page[element].href.split(['/', '?', '#']).any(is_other_id);
+    let is_item = traits.in_list && (traits.family == Family::Other || scope.0.is_empty() && links_to_other_record);
+    traits.role == "option" || traits.name.contains("{{") || is_item || (names_row && !links_to_section)
 }
 
 fn link_target(href: &str, values: &Values) -> String {
@@ -231,16 +250,7 @@ impl Fingerprints {
         let marks = all[start..].iter().take(MOST_CONTROLS).map(|&at| Traits::of(page, at, values).mark().print());
         let marks = marks.collect::<Vec<_>>().join(" ");
         let traits = Traits::of(page, element, values);
-        let names_row = page.closest(element, |node| node.role == "row").and_then(|row| page.first_text(row));
-        // A link within the record that the page shows, such as its history, is an action like any other.
-        let is_other_id =
-            |part: &str| values.route(part) == ":id" && !page.url.split(['/', '?', '#']).any(|own| own == part);
-        let links_to_other_record = page[element].href.split(['/', '?', '#']).any(is_other_id);
-        let is_data = is_data
-            || traits.role == "option"
-            || traits.name.contains("{{")
-            || (traits.in_list && (traits.family == Family::Other || scope.0.is_empty() && links_to_other_record))
-            || names_row.is_some_and(|text| page.subtree(element).contains(&text));
+        let is_data = is_data || is_named_by_data(page, element, &traits, &scope, values);
         let fingerprint = Fingerprint {
             route: values.route(&page.url),
             scope,

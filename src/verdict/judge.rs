@@ -36,6 +36,7 @@ pub fn judge(subject: &Subject, report: &Report, facts: &RunFacts) -> Verdict {
         fail(&mut verdict, status, failure_of(subject, run));
     } else if let Some(reason) = why_not_run(subject, report, &all, &verdict) {
         (verdict.status, verdict.reason) = (Status::NotRun, Some(reason));
+        verdict.log_in_failed = report.tests.iter().any(|run| run.failed() && run.file.ends_with(".login.setup.ts"));
     }
     verdict.steps = steps(subject, &all);
     verdict

@@ -32,6 +32,9 @@ pub struct Verdict {
     /// What the observer logged in tests that passed.
     #[serde(skip)]
     pub seen: Vec<String>,
+    /// It did not run because the generated log-in of the setup project failed.
+    #[serde(skip)]
+    pub log_in_failed: bool,
 }
 
 /// From the worst to the best.
@@ -138,6 +141,7 @@ impl Verdict {
             steps: Vec::new(),
             run: RunFacts::default(),
             seen: Vec::new(),
+            log_in_failed: false,
         }
     }
 

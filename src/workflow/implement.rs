@@ -213,10 +213,11 @@ impl Run<'_> {
         let mut verdicts = verify::prove(project, session, &subjects, &proof)?;
         let mut walked: BTreeMap<String, Walked> =
             walked.into_iter().map(|walked| (walked.id.clone(), walked)).collect();
+        let mut of_healing = heal::Findings::new();
         for verdict in
             verdicts.iter_mut().filter(|verdict| !verdict.passed() && walked.contains_key(&verdict.journey_id))
         {
-            self.report(heal::after_grounding(project, session, verdict, &proof)?);
+            of_healing.insert(verdict.journey_id.clone(), heal::after_grounding(project, session, verdict, &proof)?);
         }
 
         let _lock = project.lock()?;
@@ -224,6 +225,7 @@ impl Run<'_> {
         for (subject, verdict) in subjects.iter().zip(&verdicts) {
             verify::store(project, verdict)?;
             self.report(verify::diagnostic_of(project, subject, verdict));
+            self.report(of_healing.remove(&verdict.journey_id).into_iter().flatten());
             if !verdict.passed() {
                 self.decide(verify::result_of(verdict));
                 continue;

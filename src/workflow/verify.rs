@@ -35,6 +35,8 @@ struct Tally {
     details: Verify,
     journeys: Vec<JourneyResult>,
     diagnostics: Vec<Diagnostic>,
+    /// Each Journey's follow its own failure.
+    of_healing: super::heal::Findings,
 }
 
 pub fn run(options: &VerifyOptions, session: &Session) -> Result<Outcome<Verify>, Diagnostic> {
@@ -57,7 +59,7 @@ pub fn run(options: &VerifyOptions, session: &Session) -> Result<Outcome<Verify>
     let verdicts = prove(&project, session, &subjects, &proof).and_then(|mut verdicts| {
         quarantine::give_second_chances(&project, session, &subjects, &proof, &mut verdicts)?;
         if options.heal {
-            tally.diagnostics.extend(super::heal::run(&project, session, options, &proof, &mut verdicts)?);
+            tally.of_healing = super::heal::run(&project, session, options, &proof, &mut verdicts)?;
         }
         project.note_neighbours(&verdicts).map(|()| verdicts)
     });
@@ -114,6 +116,7 @@ impl Tally {
             let Some((subject, loaded)) = subject.zip(loaded) else { continue };
             let finding = diagnostic_of(project, subject, verdict);
             self.diagnostics.extend(quarantine::apply(project, options, loaded, verdict, finding)?);
+            self.diagnostics.extend(self.of_healing.remove(&verdict.journey_id).into_iter().flatten());
             self.add(project, verdict, result_of(verdict))?;
         }
         Ok(())

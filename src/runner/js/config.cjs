@@ -30,6 +30,11 @@ exports.wrap = (exported) => {
   if (!adapted[0].use.baseURL && !config.globalSetup && !hasPort(config) && !hasPort(chosen)) {
     refuse("noBaseUrl", {});
   }
+  // Playwright does not tell a test these, and a healing walk measures each step against them.
+  if (process.env.ARTK_WALK) {
+    const check = chosen.expect?.timeout ?? config.expect?.timeout ?? 5_000;
+    process.env.ARTK_WALK_TIMEOUTS = JSON.stringify({ check, action: adapted[0].use.actionTimeout });
+  }
   return { ...config, projects: adapted, shard: null, maxFailures: 0, failOnFlakyTests: false };
 };
 

@@ -19,6 +19,15 @@ pub struct Greeting {
     pub token: String,
     pub journey: String,
     pub run_id: String,
+    timeouts: Timeouts,
+}
+
+/// What the project's Playwright config gives a step, in milliseconds.
+#[derive(Clone, Copy, Default, Deserialize)]
+#[serde(default)]
+pub struct Timeouts {
+    pub check: u32,
+    pub action: u32,
 }
 
 pub enum Fault {
@@ -29,6 +38,7 @@ pub enum Fault {
 }
 
 pub struct Browser {
+    pub timeouts: Timeouts,
     line: BufReader<TcpStream>,
     test_id_attribute: String,
 }
@@ -38,8 +48,13 @@ impl Browser {
         stream.set_nonblocking(false).and_then(|()| stream.set_nodelay(true)).ok()?;
         // Whatever else may connect to the port must not hold up the run.
         stream.set_read_timeout(Some(std::time::Duration::from_secs(10))).ok()?;
-        let mut browser = Self { line: BufReader::new(stream), test_id_attribute: test_id_attribute.to_owned() };
-        let greeting = browser.receive()?;
+        let mut browser = Self {
+            timeouts: Timeouts::default(),
+            line: BufReader::new(stream),
+            test_id_attribute: test_id_attribute.to_owned(),
+        };
+        let greeting: Greeting = browser.receive()?;
+        browser.timeouts = greeting.timeouts;
         browser.line.get_ref().set_read_timeout(None).ok()?;
         Some((browser, greeting))
     }

@@ -1,49 +1,48 @@
-//! The walk with fingerprints in place of words: a broken locator is found again, and a slow step is timed.
+//! The walk with fingerprints in place of words: a broken locator is found again.
 
 use std::time::{Duration, Instant};
 
 use super::Healing;
-use super::browser::frame_of;
+use super::browser::{Fault, frame_of};
 use super::ground::widget;
 use super::walker::{Stop, Walker, stop};
-use crate::heal::{self, Change, Lost, Relocated, Repair};
+use crate::emit::{self, value};
+use crate::heal::{self, Change, Lost, Refusal, Relocated, Repair};
 use crate::ir::{Locator, Segment, Step};
 use crate::locate::fingerprint::Fingerprint;
 use crate::locate::page::Page;
-use crate::locate::{Element, ElementId, Slot, is_negative};
+use crate::locate::{Element, ElementId, Slot, resolve};
 use crate::source::code;
 
 /// How long the same replacement must stand, in case the old element is only late.
 const LASTING: Duration = Duration::from_millis(700);
 const PAUSE: Duration = Duration::from_millis(150);
-/// Playwright's default for a check, less a margin: a step that comes this near will fail some day.
-const SLOW: Duration = Duration::from_millis(4500);
-/// A page that is busy for less is just a page.
-const NOTICEABLE: Duration = Duration::from_millis(300);
 
 impl Walker<'_> {
-    pub fn heal(&mut self, owner: &str, step: &Step, slot: &Slot, healing: Healing) -> Result<(), Stop> {
+    /// Returns how long the old locator took to find its element, if it did.
+    pub fn heal(&mut self, owner: &str, step: &Step, slot: &Slot, healing: Healing) -> Result<Duration, Stop> {
         let bound = self.catalog.binding(owner, &slot.key).and_then(|binding| binding.element()).cloned();
         let Some((id, old)) = bound
             .filter(|_| slot.purpose.may_heal())
             .and_then(|id| Some((id.clone(), self.catalog.element(&id)?.clone())))
         else {
-            return Ok(());
+            return Ok(Duration::ZERO);
         };
         if let Some(place) = &old.hover {
-            let hover = crate::emit::value::locator(place, crate::emit::value::Context::Test).method("hover", []);
+            let hover = value::locator(place, value::Context::Test).method("hover", []);
             self.browser.run(&[hover.await_stmt()], &self.values)?;
         }
-        let usual = self.job.config.settings.verify.action_timeout;
-        let patience = Duration::from_millis(healing.longest_wait_ms.unwrap_or(usual).into());
+        let patience = Duration::from_millis(self.patience(step).unwrap_or(self.usual_timeout(step)).into());
         let (began, mut standing): (_, Option<(String, Instant)>) = (Instant::now(), None);
         loop {
+            let waited = began.elapsed();
             if self.browser.find(&old.locator, &self.values)?.len() == 1 {
                 self.proven.insert(id);
-                return Ok(());
+                self.refresh_fingerprint(owner, slot, &old.locator)?;
+                return Ok(waited);
             }
             let page = self.look(&old.locator, true)?;
-            let refusal = match self.relocate(owner, slot, &old, &page, healing)? {
+            let (refusal, limit) = match self.relocate(owner, slot, &old, &page, healing)? {
                 Ok((fingerprint, relocated)) => {
                     let name = page[relocated.element].caption();
                     let since =
@@ -52,19 +51,48 @@ impl Walker<'_> {
                     if since.elapsed() >= LASTING
                         && self.repair(owner, step, slot, (&id, &old), &page, &fingerprint, relocated, healing)?
                     {
-                        return Ok(());
+                        return Ok(Duration::ZERO);
                     }
-                    "no locator finds just its likely replacement".to_owned()
+                    (Refusal::Unsure("no locator finds just its likely replacement".into()), patience + LASTING * 2)
                 }
-                Err(reason) => {
+                Err(refusal) => {
                     standing = None;
-                    reason
+                    (refusal, patience)
                 }
             };
-            if began.elapsed() > patience {
-                return Err(stop(code::HEAL_EXHAUSTED, step, refusal, String::new()));
+            if waited > limit {
+                self.walked.lost_element = matches!(refusal, Refusal::Gone(_));
+                return Err(stop(code::HEAL_EXHAUSTED, step, refusal.to_string(), String::new()));
             }
             std::thread::sleep(PAUSE);
+        }
+    }
+
+    /// If the Journey is healed, the pages that its other elements stand on have changed too.
+    fn refresh_fingerprint(&mut self, owner: &str, slot: &Slot, locator: &Locator) -> Result<(), Fault> {
+        let known = self.job.fingerprints.get(owner).and_then(|all| all.elements.get(&slot.key));
+        let Some(scope) = known.map(|fingerprint| fingerprint.scope.clone()) else { return Ok(()) };
+        let page = self.look(locator, false)?;
+        if let [Some(element)] = self.browser.find(locator, &self.values)?[..] {
+            self.record_fingerprint(owner, slot, &page, element, scope);
+        }
+        Ok(())
+    }
+
+    /// A check that a renamed element is absent now holds for nothing, so the walk makes it with the new name too.
+    pub fn check_new_name(&mut self, owner: &str, step: &Step) -> Result<(), Stop> {
+        let Some(renamed) = self.walked.repairs.iter().find_map(|repair| repair.absence_of_new_name(step)) else {
+            return Ok(());
+        };
+        let resolved = resolve(owner, &renamed, &self.catalog, self.job.config);
+        let timeout = emit::statement::stated_timeout(&step.primitive);
+        match self.browser.run(&emit::inline(&renamed, &resolved, timeout, value::Context::Test), &self.values) {
+            Err(Fault::Threw(_)) => {
+                self.walked.lost_element = true;
+                let message = "this check would pass only because the element was renamed; it is still there";
+                Err(stop(code::HEAL_EXHAUSTED, step, message.into(), String::new()))
+            }
+            other => Ok(other?),
         }
     }
 
@@ -75,16 +103,17 @@ impl Walker<'_> {
         old: &Element,
         page: &Page,
         healing: Healing,
-    ) -> Result<Result<(Fingerprint, Relocated), String>, Stop> {
+    ) -> Result<Result<(Fingerprint, Relocated), Refusal>, Stop> {
+        let unsure = |reason: &str| Ok(Err(Refusal::Unsure(reason.to_owned())));
         let known = self.job.fingerprints.get(owner).and_then(|all| Some((all, all.elements.get(&slot.key)?)));
         let Some((all, fingerprint)) = known else {
-            return Ok(Err("there is no fingerprint of the element, since the Journey has not passed with it".into()));
+            return unsure("the element has no fingerprint, since `implement` has not passed with it");
         };
         if !healing.may_relocate {
-            return Ok(Err("its locator is broken, and the heal settings allow no change to a locator".into()));
+            return unsure("its locator is broken, and the heal settings allow no change to a locator");
         }
         if slot.target.nth.is_some() || old.locator.0.contains(&Segment::Focused) {
-            return Ok(Err("the step knows the element only by its place, and nothing is there".into()));
+            return unsure("the step knows the element only by its place, and nothing is there");
         }
         let scope = match fingerprint.scope == frame_of(&fingerprint.scope) {
             true => None,
@@ -131,51 +160,5 @@ impl Walker<'_> {
         self.walked.repairs.push(repair);
         self.record_fingerprint(owner, slot, page, element, fingerprint.scope.clone());
         Ok(true)
-    }
-
-    /// The longer timeout that a step gets in a healing walk. Waiting longer for something to go would weaken the check.
-    pub fn patience(&self, step: &Step) -> Option<u32> {
-        self.job.healing?.longest_wait_ms.filter(|_| !is_negative(&step.primitive))
-    }
-
-    pub fn note_timing(&mut self, owner: &str, step: &Step, busy: &str, settling: Duration, whole: Duration) {
-        let (Some(healing), None) = (self.job.healing, &step.callee) else { return };
-        let timing = self.catalog.timing(owner, &step.key);
-        let just_repaired = self.walked.repairs.last().is_some_and(|last| last.owner == owner && last.key == step.key);
-        let repair = |change, reason| Repair {
-            owner: owner.to_owned(),
-            key: step.key.clone(),
-            origin: step.origin.clone(),
-            change,
-            reasons: vec![reason],
-        };
-        let wait = heal::wait_for(&step.primitive, busy);
-        let limit = match step.primitive.is_check() {
-            true => SLOW,
-            false => {
-                SLOW.max(Duration::from_millis(u64::from(self.job.config.settings.verify.action_timeout) * 9 / 10))
-            }
-        };
-        let is_navigation = matches!(step.primitive, crate::ir::Primitive::Goto { .. });
-        if is_negative(&step.primitive) || is_navigation {
-            return;
-        }
-        if (settling > NOTICEABLE || healing.any_race) && !busy.is_empty() && !timing.settle {
-            let repair = repair(
-                Change::Settle(wait),
-                format!("before this step the page took {} ms to settle: {busy}", settling.as_millis()),
-            );
-            if whole > limit { &mut self.walked.repairs } else { &mut self.walked.races }.push(repair);
-        }
-        // A timeout grows once, and never past the cap.
-        if let Some(cap) =
-            healing.longest_wait_ms.filter(|_| whole - settling > limit && timing.timeout.is_none() && !just_repaired)
-        {
-            let is_toast = wait == heal::Fix::ToastWait;
-            self.walked.repairs.push(repair(
-                Change::Timeout { ms: cap, is_toast },
-                format!("the step took {} ms", (whole - settling).as_millis()),
-            ));
-        }
     }
 }

@@ -9,6 +9,7 @@ mod ground;
 mod heal;
 mod known;
 mod rewrite;
+mod timing;
 mod walker;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -70,6 +71,8 @@ pub struct Walked {
     pub warnings: Vec<Remark>,
     /// Why it did not reach its end.
     pub stop: Option<Remark>,
+    /// It stopped since an element is no longer there.
+    pub lost_element: bool,
 }
 
 /// A new binding. Without an element, the step's check reads the whole page.

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::time::Instant;
 
 use super::browser::{Browser, Fault, frame_of};
+use super::timing::Pace;
 use super::{Job, Remark, Walked};
 use crate::emit::value::Context as Code;
 use crate::emit::{self, statement};
@@ -176,10 +177,10 @@ impl<'a> Walker<'a> {
             Some(_) => self.browser.settle(false)?,
             None => String::new(),
         };
-        let settling = began.elapsed();
+        let mut pace = Pace { busy, settling: began.elapsed(), ..Pace::default() };
         for slot in slots(step) {
             match self.job.healing {
-                Some(healing) => self.heal(owner, step, &slot, healing)?,
+                Some(healing) => pace.waiting += self.heal(owner, step, &slot, healing)?,
                 None => self.ground(owner, step, &slot)?,
             }
         }
@@ -199,7 +200,9 @@ impl<'a> Walker<'a> {
                 statements.extend(emit::inline(step, &resolved, timeout, Code::Test));
             }
         }
+        let running = Instant::now();
         self.browser.run(&statements, &self.values)?;
+        pace.waiting += running.elapsed();
         match &step.primitive {
             Primitive::Act { action: Action::Fill(text), .. } => self.typed.push(self.values.expand(text)),
             Primitive::Act { action: Action::Click, .. } | Primitive::GotoPage { .. } => {
@@ -207,8 +210,8 @@ impl<'a> Walker<'a> {
             }
             _ => {}
         }
-        self.note_timing(owner, step, &busy, settling, began.elapsed());
-        Ok(())
+        self.note_timing(owner, step, &pace);
+        self.check_new_name(owner, step)
     }
 
     fn call(&mut self, flow: &str, actor: Option<&str>, step: &Step, before: &[Stmt]) -> Result<(), Stop> {

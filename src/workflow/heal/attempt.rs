@@ -1,8 +1,9 @@
-//! The bounded loop for one Journey: what to try next, and what to tell the user.
+//! The bounded loop for one Journey: what to try next.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::log::{self, HealLog};
+use super::tell::{self, Teller};
 use super::trial::{Patch, Trial};
 use crate::config::Format;
 use crate::emit::steps::bdd;
@@ -14,7 +15,7 @@ use crate::locate::fingerprint::Fingerprints;
 use crate::locate::slots;
 use crate::runner::walk::{Healing, Remark};
 use crate::source::{Diagnostic, SourceFile, code};
-use crate::verdict::{FailureClass, NextStep, Verdict};
+use crate::verdict::{Failure, FailureClass, NextStep, Verdict};
 use crate::workflow::groundwork::{Plans, Site};
 use crate::workflow::project::{JourneySet, Project, Selection};
 use crate::workflow::verify::Proof;
@@ -54,6 +55,9 @@ struct State<'a> {
     fingerprints: BTreeMap<String, Fingerprints>,
     log: Vec<log::Attempt>,
     stop: Option<Remark>,
+    /// What to do in place of healing, if there is no heal.
+    next: NextStep,
+    lost_element: bool,
 }
 
 enum Ending {
@@ -75,8 +79,18 @@ impl Healer<'_> {
             .map(|(owner, slot)| (owner.to_owned(), slot.key))
             .collect();
         let (trial, fingerprints) = (Trial::new(project, session), BTreeMap::new());
-        let mut state =
-            State { set, plans, healable, trial, repairs: Vec::new(), fingerprints, log: Vec::new(), stop: None };
+        let mut state = State {
+            set,
+            plans,
+            healable,
+            trial,
+            repairs: Vec::new(),
+            fingerprints,
+            log: Vec::new(),
+            stop: None,
+            next: NextStep::ReworkJourney,
+            lost_element: false,
+        };
 
         let ending = self.try_repairs(&mut state, verdict);
         if !matches!(ending, Ok(Ending::Kept(..))) {
@@ -91,6 +105,9 @@ impl Healer<'_> {
         };
         if !self.project.config.settings.heal.enabled {
             return Ok(Ending::Refused("healing is switched off by `heal.enabled`".into()));
+        }
+        if self.attempts == 0 {
+            return Ok(Ending::Refused("the heal settings allow no attempt".into()));
         }
         let mut latest = first.clone();
         for number in 1..=self.attempts {
@@ -124,9 +141,12 @@ impl Healer<'_> {
             }
             (entry.result, entry.reason) = ("fail".into(), latest.reason.clone());
         }
-        let last =
-            latest.reason.filter(|_| self.attempts > 0).map(|reason| format!("; the last rerun failed: {reason}"));
-        Ok(Ending::Exhausted(format!("all {} attempts are used{}", self.attempts, last.unwrap_or_default())))
+        let tried = if self.attempts == 1 {
+            "the one attempt".into()
+        } else {
+            format!("the last of {} attempts", self.attempts)
+        };
+        Ok(Ending::Exhausted(format!("it still fails after {tried}: {}", latest.reason.unwrap_or_default())))
     }
 
     /// The next thing to try, or why there is none.
@@ -152,20 +172,34 @@ impl Healer<'_> {
         let walked = site.walk(&state.plans, &[plan], &project.catalog()?, Some(healing))?.pop().unwrap_or_default();
         if let Some(stop) = walked.stop {
             let reason = stop.message.clone();
-            state.stop = Some(stop);
+            let is_of_the_app = walked.lost_element || stop.code == code::VERIFY_FAILED;
+            state.next = if is_of_the_app { NextStep::FileBug } else { NextStep::ReworkJourney };
+            (state.stop, state.lost_element) = (Some(stop), walked.lost_element);
+            let on_the_way = self.describe(&Patch { repairs: walked.repairs, edits: Vec::new() }, &state.set);
+            if let Some(attempt) = state.log.last_mut() {
+                attempt.fixes = on_the_way;
+            }
             return Ok(Err(reason));
         }
         let repairs = if walked.repairs.is_empty() { walked.races } else { walked.repairs };
         if let Some(forbidden) = repairs.iter().find(|repair| !repair.fix().is_allowed(settings)) {
-            return Ok(Err(format!("it needs the fix `{}`, which the heal settings do not allow", forbidden.label())));
+            let name = forbidden.fix().name();
+            return Ok(Err(format!("it needs the fix `{name}`, which the heal settings do not allow")));
         }
         if repairs.is_empty() && edits.is_empty() {
-            return Ok(Err("it passed when walked step by step, with nothing to repair, so it may be flaky".into()));
+            state.next = NextStep::Quarantine;
+            return Ok(Err(
+                "it passed when walked step by step, with nothing left to repair, so it may be flaky".into()
+            ));
         }
-        for (owner, new) in walked.fingerprints {
+        let moves = |owner: &String| {
+            repairs.iter().any(|repair| repair.owner == *owner && matches!(repair.change, Change::Locator { .. }))
+        };
+        for (owner, new) in walked.fingerprints.into_iter().filter(|(owner, _)| moves(owner)) {
             state.fingerprints.entry(owner).or_default().absorb(new);
         }
-        Ok(Ok(Patch { repairs, edits }))
+        // A person's code is left alone where it is not the cause.
+        Ok(Ok(Patch { edits: if repairs.is_empty() { edits } else { Vec::new() }, repairs }))
     }
 
     /// The safe lint fixes, in the hand-written code that the Journey's spec reaches.
@@ -232,65 +266,55 @@ impl Healer<'_> {
         if let Some(last) = state.log.last_mut() {
             (last.result, last.reason) = (result.to_owned(), reason.clone());
         }
+        let teller = Teller { project, set: &state.set, plans: &state.plans };
         if reason.is_none() {
-            healed.diagnostics = self.announce(&state, &id);
+            let headline = format!("{id} {}", if self.dry_run { "could be healed" } else { "was healed" });
+            let edits = state.log.iter().flat_map(|attempt| &attempt.fixes).filter(|fix| fix.line.is_none());
+            healed.diagnostics.extend(state.repairs.iter().flat_map(|repair| teller.of_repair(&headline, repair)));
+            healed.diagnostics.extend(edits.map(|fix| tell::of_edit(&headline, fix)));
         }
         let log = HealLog::store(project, &id, status, std::mem::take(&mut state.log))?;
         if let Ending::Kept(rerun, sharers) = ending {
-            let _lock = project.lock()?;
-            project.store_fingerprints(state.fingerprints, &project.catalog()?)?;
+            self.store_fingerprints(state.fingerprints, &state.repairs)?;
             (*verdict, healed.sharers) = (Verdict { healed: true, ..*rerun }, sharers);
         } else if let Some(reason) = reason {
-            let is_gone = state
-                .stop
-                .as_ref()
-                .is_some_and(|stop| stop.code == code::HEAL_EXHAUSTED && stop.message.contains(" gone"));
-            let advice = match is_gone {
-                true => "this is likely a regression: file a bug, or rework the Journey if the change is meant",
-                false => "if the change is meant, rework the Journey; if not, file a bug",
-            };
-            let found = Diagnostic::error(code::HEAL_EXHAUSTED, format!("{id} was not healed: {reason}"));
-            let found = found.help(format!("{advice}\nno file was changed; the attempts are in {log}"));
-            healed.diagnostics.push(match &state.stop {
-                Some(stop) => found.at(project.source_of(&state.set, &stop.origin), stop.origin.span),
-                None => found.in_file(&verdict.file),
-            });
-            if let Some(failure) =
-                verdict.failure.as_mut().filter(|failure| failure.next == NextStep::Heal && self.aim == Aim::Repair)
-            {
-                failure.next = if is_gone { NextStep::FileBug } else { NextStep::ReworkJourney };
+            let likely = if state.lost_element { "this is likely a regression\n" } else { "" };
+            let help = format!("{likely}no file was changed; what was tried is in {log}");
+            healed.diagnostics.push(teller.of_refusal(verdict, &reason, state.stop.as_ref(), help));
+            let awaits_heal = |failure: &&mut Failure| failure.next == NextStep::Heal && self.aim == Aim::Repair;
+            if let Some(failure) = verdict.failure.as_mut().filter(awaits_heal) {
+                failure.next = state.next;
             }
         }
         Ok(healed)
     }
 
-    fn announce(&self, state: &State, id: &str) -> Vec<Diagnostic> {
-        let verb = if self.dry_run { "could be healed" } else { "was healed" };
-        let mut found = Vec::new();
-        for repair in &state.repairs {
-            let at =
-                |found: Diagnostic| found.at(self.project.source_of(&state.set, &repair.origin), repair.origin.span);
-            let (before, after) = repair.before_and_after();
-            let one_line = |code: &str| code.lines().map(str::trim).collect::<Vec<_>>().join(" ").replace(") .", ").");
-            let help = format!(
-                "before: {}\nafter:  {}\nsince {}",
-                one_line(&before),
-                one_line(&after),
-                repair.reasons.join("; ")
-            );
-            found.push(at(Diagnostic::info(code::HEALED, format!("{id} {verb} by `{}`", repair.label())).help(help)));
-            if let Change::Locator { renamed: Some((old, new)), .. } = &repair.change {
-                let stale = Diagnostic::warning(code::STALE_WORDING, format!("\"{old}\" is now \"{new}\""));
-                found.push(at(
-                    stale.help("the Journey still has the old words; update them when you agree with the change")
-                ));
+    /// The other Journeys that share a healed element learn its new traits, and keep their own view of its page.
+    fn store_fingerprints(
+        &self,
+        mut new: BTreeMap<String, Fingerprints>,
+        repairs: &[Repair],
+    ) -> Result<(), Diagnostic> {
+        let project = self.project;
+        let _lock = project.lock()?;
+        let catalog = project.catalog()?;
+        let healed_traits = |repair: &Repair| {
+            let traits = new.get(&repair.owner)?.elements.get(&repair.key)?.traits.clone();
+            Some((catalog.binding(&repair.owner, &repair.key)?.element()?, traits))
+        };
+        let traits: BTreeMap<_, _> = repairs.iter().filter_map(healed_traits).collect();
+        let traits_of = |owner: &str, key: &str| traits.get(catalog.binding(owner, key)?.element()?);
+        let shares = |(owner, keys): &(&String, &BTreeMap<String, _>)| {
+            !new.contains_key(*owner) && keys.keys().any(|key| traits_of(owner, key).is_some())
+        };
+        let sharers = project.fingerprints(catalog.bindings.iter().filter(shares).map(|(owner, _)| owner.as_str()))?;
+        for (owner, mut known) in sharers.into_iter().filter(|(_, known)| !known.elements.is_empty()) {
+            for (key, fingerprint) in &mut known.elements {
+                fingerprint.traits = traits_of(&owner, key).unwrap_or(&fingerprint.traits).clone();
             }
+            new.insert(owner, known);
         }
-        let edits = state.log.iter().flat_map(|attempt| &attempt.fixes).filter(|fix| fix.line.is_none());
-        found.extend(edits.map(|fix| {
-            Diagnostic::info(code::HEALED, format!("{id} {verb} by `{}`", fix.fix)).help(fix.reasons.join("; "))
-        }));
-        found
+        project.store_fingerprints(new, &catalog)
     }
 }
 

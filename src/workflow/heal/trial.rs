@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 
 use super::log;
 use crate::compile::reconcile::FileChange;
-use crate::heal::{Change, Fix, Repair, assertions};
-use crate::host::Session;
-use crate::ir::{Flows, Plan, Step};
+use crate::heal::{Change, Fix, Repair, assertions, revert};
+use crate::host::{Session, fs};
+use crate::ir::{self, Flow, Flows, Plan, Step};
 use crate::locate::{Catalog, ElementId, slots};
 use crate::source::{Diagnostic, SourceFile, code, unified_diff};
 use crate::verdict::{FailureClass, Verdict};
@@ -24,16 +24,25 @@ pub struct Patch {
 pub struct Trial<'a> {
     project: &'a Project,
     session: &'a Session,
-    undos: Vec<Undo>,
+    written: Vec<Written>,
     /// The entries whose locator has changed.
     changed: BTreeSet<ElementId>,
     /// The Journeys that use something that has changed.
     touched: BTreeSet<String>,
 }
 
+/// One patch on disk, and the ways back.
+struct Written {
+    undo: Undo,
+    before: Catalog,
+    after: Catalog,
+    journeys: Vec<String>,
+    hand_written: Vec<FileChange>,
+}
+
 impl<'a> Trial<'a> {
     pub fn new(project: &'a Project, session: &'a Session) -> Self {
-        Self { project, session, undos: Vec::new(), changed: BTreeSet::new(), touched: BTreeSet::new() }
+        Self { project, session, written: Vec::new(), changed: BTreeSet::new(), touched: BTreeSet::new() }
     }
 
     fn journeys<'i>(&self, ids: impl IntoIterator<Item = &'i String>) -> Result<JourneySet, Diagnostic> {
@@ -101,7 +110,10 @@ impl<'a> Trial<'a> {
             }
         }
         if !dry_run {
-            self.undos.push(prepared.write(project)?);
+            let is_edit = |change: &&FileChange| patch.edits.iter().any(|(_, file)| file.path == change.path);
+            let hand_written = prepared.changes.iter().filter(is_edit).cloned().collect();
+            let journeys = set.chosen().map(|loaded| loaded.journey.id.clone()).collect();
+            self.written.push(Written { undo: prepared.write(project)?, before, after, journeys, hand_written });
         }
         self.changed.extend(entries);
         self.touched.extend(touched.iter().map(|plan| plan.id.clone()).filter(|id| prepared.journey(id).is_some()));
@@ -171,13 +183,40 @@ impl<'a> Trial<'a> {
             .iter()
             .filter_map(|slot| catalog.binding(&plan.id, &slot.key)?.element())
             .any(|id| id.member().starts_with("original"));
-        let came_after = plan.steps().take_while(|step| !has_failed(step)).any(uses_change);
+        let logs_in_first = matches!(plan.session, ir::Session::Saved(_))
+            && flows
+                .get(Flow::LOGIN)
+                .is_some_and(|flow| flow.steps.iter().any(|step| uses_any(Flow::LOGIN, step, catalog, &self.changed)));
+        let came_after = logs_in_first || plan.steps().take_while(|step| !has_failed(step)).any(uses_change);
         uses_change(failed) || (came_after && failure.class != FailureClass::Selector && !keeps_old_name)
     }
 
     pub fn roll_back(&mut self) -> Result<(), Diagnostic> {
         let _lock = self.project.lock()?;
-        self.undos.drain(..).rev().try_for_each(|undo| undo.restore())
+        for written in std::mem::take(&mut self.written).iter().rev() {
+            match written.undo.restore() {
+                Err(clash) if clash.code == code::MERGE_CONFLICT => self.regenerate_without(written)?,
+                other => other?,
+            }
+        }
+        Ok(())
+    }
+
+    /// Someone has changed a file since the patch was written, and that change must outlive the rollback.
+    fn regenerate_without(&self, written: &Written) -> Result<(), Diagnostic> {
+        let project = self.project;
+        for FileChange { path, before, after, .. } in &written.hand_written {
+            if let Some(before) =
+                before.as_ref().filter(|_| fs::read(&project.path(path)).is_ok_and(|now| now == *after))
+            {
+                fs::write(&project.path(path), before)?;
+            }
+        }
+        let mut catalog = project.catalog()?;
+        revert(&mut catalog, &written.before, &written.after);
+        let mut prepared = prepare(project, &self.journeys(&written.journeys)?, &catalog)?;
+        prepared.also_write(project, &project.config.settings.paths.catalog_file, Some(catalog.to_text()))?;
+        prepared.write(project).map(drop)
     }
 }
 

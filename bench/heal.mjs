@@ -1,0 +1,140 @@
+// How often healing finds a changed element, and how often it takes a wrong one. docs/healing.md has the method.
+//
+//   npm run bench:heal -- [--seed N] [--each N] [--keep FOLDER] [--running django-admin=URL] [--misses]
+//
+// `--keep` stores the captured pages and the cases, and reuses those that it finds. `--misses` lists them.
+import fs from "node:fs";
+import path from "node:path";
+import { fileURLToPath } from "node:url";
+import { parseArgs } from "node:util";
+import { chromium } from "@playwright/test";
+import { findBrowser } from "../scripts/lib/browser.mjs";
+import { run } from "../scripts/lib/shell.mjs";
+import { capture } from "./heal/capture.mjs";
+import { casesOf } from "./heal/cases.mjs";
+import { PRESENT, REMOVED, REPLACED } from "./heal/mutate.mjs";
+
+/** @typedef {import("./heal/cases.mjs").Case} Case */
+/** @typedef {Omit<Case, "heal"> & { name: string, ours: number | null, why: string }} Result */
+/** @typedef {{ seed?: number, each?: number, keep?: string, running?: Record<string, string> }} Options */
+
+const LEAST_RIGHT = 0.85;
+const MOST_WRONG = 0.005;
+
+/** Builds `heal/judge.rs`, unless ARTK_HEAL_JUDGE names it, and returns the way to ask it. */
+function startJudge() {
+  const build = () => {
+    const args = ["build", "--locked", "--example", "heal-judge", "--message-format=json-render-diagnostics"];
+    const lines = run("cargo", args, { stdio: ["ignore", "pipe", "inherit"] })
+      .stdout.trim()
+      .split("\n");
+    return lines.map((line) => JSON.parse(line)).findLast(({ executable }) => executable).executable;
+  };
+  const program = process.env.ARTK_HEAL_JUDGE ?? build();
+  return (/** @type {object[]} */ requests) => {
+    const input = requests.map((request) => `${JSON.stringify(request)}\n`).join("");
+    const { stdout } = run(program, [], { input, stdio: ["pipe", "pipe", "inherit"] });
+    return stdout
+      .trim()
+      .split("\n")
+      .map((line) => JSON.parse(line));
+  };
+}
+
+/** @type {<T>(folder: string | undefined, name: string, make: () => Promise<T>) => Promise<T>} */
+async function kept(folder, name, make) {
+  if (!folder) return make();
+  const file = path.join(folder, `${name}.json`);
+  fs.mkdirSync(folder, { recursive: true });
+  if (!fs.existsSync(file)) fs.writeFileSync(file, JSON.stringify(await make()));
+  return JSON.parse(fs.readFileSync(file, "utf8"));
+}
+
+/** @param {number} state */
+const generator = (state) => () => {
+  state = (Math.imul(state ^ (state >>> 15), 0x2c1b3c6d) + 0x6d2b79f5) >>> 0;
+  return state / 2 ** 32;
+};
+
+/** @param {Options} [options] */
+export async function benchHeal({ seed = 1, each = 10, keep, running = {} } = {}) {
+  const ask = startJudge();
+  const ground = (/** @type {string} */ listing) => ask([{ ground: { listing } }])[0];
+  const browser = await chromium.launch({ executablePath: findBrowser() });
+  /** @type {Result[]} */
+  const results = [];
+  try {
+    for (const [at, captured] of (await kept(keep, "pages", () => capture(browser, running))).entries()) {
+      const page = await browser.newPage();
+      const make = () => casesOf(page, captured, { random: generator(seed * 1000 + at), each, ground });
+      const { green, cases } = await kept(keep, `cases-${seed}-${each}-${at}`, make);
+      await page.close();
+      const [, ...answers] = ask([{ ground: { listing: green } }, ...cases.map(({ heal }) => ({ heal }))]);
+      const { nodes } = JSON.parse(green);
+      for (const [index, { heal, ...rest }] of cases.entries()) {
+        const name = `${captured.name}: ${nodes[heal.element].role} "${nodes[heal.element].name ?? ""}"`;
+        results.push({ ...rest, name, ours: answers[index].element, why: answers[index].why });
+      }
+    }
+  } finally {
+    await browser.close();
+  }
+  return results;
+}
+
+/** @type {(results: Result[], choice: (result: Result) => number | null) => Record<"right" | "refused" | "wrong", number>} */
+function shares(results, choice) {
+  const share = (/** @type {(result: Result) => boolean} */ holds) => results.filter(holds).length / results.length;
+  return {
+    right: share((result) => choice(result) === result.truth),
+    refused: share((result) => choice(result) === null),
+    wrong: share((result) => choice(result) !== null && choice(result) !== result.truth),
+  };
+}
+
+/** Prints a Markdown table, and returns whether the figures meet the bar. @param {Result[]} results */
+function report(results) {
+  const of = (/** @type {string[]} */ kinds) => results.filter(({ kind }) => kinds.includes(kind));
+  /** @type {(name: string, kinds: string[]) => [string, Result[]][]} */
+  const group = (name, kinds) => [
+    [`**${name}**`, of(kinds)],
+    ["with `id`, `name` and `href` kept", of(kinds).filter(({ bare }) => !bare)],
+    ["with them dropped", of(kinds).filter(({ bare }) => bare)],
+    ...kinds.map((kind) => /** @type {[string, Result[]]} */ ([kind, of([kind])])),
+  ];
+  /** @type {((result: Result) => number | null)[]} */
+  const methods = [({ ours }) => ours, ({ baseline }) => baseline.top, ({ baseline }) => baseline.guarded];
+  const percent = (/** @type {number} */ share) => `${(100 * share).toFixed(1)}%`;
+  console.log("| Change | Cases | Right | Refused | Wrong | Top score: right / wrong | With a margin: right / wrong |");
+  console.log("|---|--:|--:|--:|--:|--:|--:|");
+  const apart = group("Replaced in place", REPLACED).slice(0, 3);
+  for (const [name, rows] of [...group("Present", PRESENT), ...group("Removed", REMOVED), ...apart]) {
+    const [ours, ...others] = methods.map((method) => shares(rows, method));
+    const theirs = others.map(({ right, wrong }) => `${percent(right)} / ${percent(wrong)}`);
+    console.log(`| ${[name, rows.length, ...Object.values(ours).map(percent), ...theirs].join(" | ")} |`);
+  }
+  console.log(
+    `\n${of(REMOVED).filter(({ hasSibling }) => hasSibling).length} removals leave a control of the same role.`,
+  );
+  const [present, removed] = [PRESENT, REMOVED].map((kinds) => shares(of(kinds), methods[0]));
+  return present.right >= LEAST_RIGHT && Math.max(present.wrong, removed.wrong) <= MOST_WRONG;
+}
+
+if (process.argv[1] === fileURLToPath(import.meta.url)) {
+  const { values } = parseArgs({
+    options: {
+      seed: { type: "string", default: "1" },
+      each: { type: "string", default: "10" },
+      keep: { type: "string" },
+      running: { type: "string", multiple: true, default: [] },
+      misses: { type: "boolean" },
+    },
+  });
+  const running = Object.fromEntries((values.running ?? []).map((pair) => pair.split("=")));
+  const results = await benchHeal({ seed: Number(values.seed), each: Number(values.each), keep: values.keep, running });
+  for (const { kind, bare, name, ours, truth, why } of values.misses ? results : []) {
+    const miss = ours === null ? "refused" : "wrong";
+    if ((ours ?? -1) !== truth) console.log(`${miss} (${kind}${bare ? ", bare" : ""}) ${name}: ${why}`);
+  }
+  process.exitCode = report(results) ? 0 : 1;
+}
