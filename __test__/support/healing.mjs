@@ -15,16 +15,16 @@ export const committed = (project) =>
 /** The text of the generated page objects. */
 export const modules = (project) => Object.values(project.files("tests/modules/features")).join("\n");
 
-/** Sets the `heal` section of a project's config. */
-export function configure(project, heal = {}) {
-  const settings = { version: 1, verify: { actionTimeout: 1500 }, heal: { maxTimeout: 1500, ...heal } };
+/** Sets the `heal` section of a project's config. Each broken locator costs a run its `actionTimeout`. */
+export function configure(project, heal = {}, actionTimeout = 2500) {
+  const settings = { version: 1, verify: { actionTimeout }, heal: { maxTimeout: 1500, ...heal } };
   return project.write(CONFIG, settings);
 }
 
 /** A project with `journeys`, which maps IDs to steps or to the arguments of `journey`. */
 export function withJourneys(t, journeys, files = {}) {
   const config = 'export default { testDir: "tests", expect: { timeout: 1000 } };\n';
-  const project = configure(Project.create(t, { "playwright.config.ts": config, ...files }));
+  const project = configure(Project.create(t, { "playwright.config.ts": config, ...files }), {}, 10_000);
   for (const [id, fields] of Object.entries(journeys)) {
     project.write(`journeys/${id}.md`, journey({ id, ...(Array.isArray(fields) ? { steps: fields } : fields) }));
   }
@@ -36,7 +36,7 @@ export async function implement(project, pages, env = {}) {
   const result = await project.artk(["implement", "--mode", "quick", "--workers", "2"], { ...env, ARTK_BASE_URL: url });
   await close();
   assertExit(result);
-  return project;
+  return configure(project);
 }
 
 /** A copy of `implemented`, and the app with `pages`. `verify` runs some of the Journeys against it. */

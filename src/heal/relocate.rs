@@ -194,7 +194,8 @@ impl Comparison<'_> {
             || (is_pointed_at(old.family) && is_pointed_at(new.family) && !is_reworded(&old.name, &new.name));
         let is_same_field = !old.field.is_empty() && old.field == new.field && old.family == Family::Field;
         // A label or a link may be the very text that a row is known by.
-        let is_same_link = !old.href.is_empty() && old.href == new.href && !old.links_to_record();
+        let are_in_rows = !old.row.is_empty() && !new.row.is_empty();
+        let is_same_link = are_in_rows && !old.href.is_empty() && old.href == new.href && !old.links_to_record();
         let in_row = is_scoped || old.row == new.row || is_same_field || is_same_link;
         same_family && old.in_dialog == new.in_dialog && in_row
     }
@@ -227,8 +228,10 @@ impl Comparison<'_> {
             |of: fn(&Mark) -> &String| !self.peers().any(|(_, peer)| of(peer) == of(&own) && peer.family == own.family);
         let kept = |was: &String, is: &String| !was.is_empty() && was == is;
         // Ids are masked, so links to different records look the same.
-        let is_own_target =
-            (in_slot || !old.links_to_record()) && !self.vanished().any(|at| self.lost.old_page[at].href == own.href);
+        let is_rival = |(at, peer): (usize, &Mark)| {
+            at != self.lost.fingerprint.position && self.pairing.new_of[at].is_none() && peer.href == own.href
+        };
+        let is_own_target = (in_slot || !old.links_to_record()) && !self.lost.old_page.iter().enumerate().any(is_rival);
         let signs = [
             (kept(&old.test_id, &new.test_id) && unique(|mark| &mark.id), "test id"),
             (kept(&old.id, &new.id), "id"),

@@ -108,9 +108,7 @@ impl Traits {
         };
         let mut region: Vec<&str> = page.ancestors(at).filter_map(landmark).collect();
         region.reverse();
-        let row = page
-            .closest(at, |node| node.role == "row")
-            .map(|row| page.first_text(row).map_or("row", |text| &page[text].text));
+        let row = record_row(page, at).map(|row| page.first_text(row).map_or("row", |text| &page[text].text));
         let menus =
             ["navigation", "menu", "menubar", "banner", "contentinfo", "toolbar", "tablist", "footer", "header"];
         let form = node.form.split(' ').map(|part| values.route(part)).collect::<Vec<_>>().join(" ");
@@ -154,9 +152,15 @@ impl Traits {
     }
 }
 
+/// The table row around an element, unless that is the row of headings.
+fn record_row(page: &Page, at: usize) -> Option<usize> {
+    let row = page.closest(at, |node| node.role == "row");
+    row.filter(|&row| !page.children(row).any(|cell| page[cell].role == "columnheader"))
+}
+
 /// An option, an item of a list, or the text that a row is known by.
 fn is_named_by_data(page: &Page, element: usize, traits: &Traits, scope: &Locator, values: &Values) -> bool {
-    let first_text = page.closest(element, |node| node.role == "row").and_then(|row| page.first_text(row));
+    let first_text = record_row(page, element).and_then(|row| page.first_text(row));
     let names_row = first_text.is_some_and(|text| page.subtree(element).contains(&text));
     // A table of the app's own sections links to plain addresses.
     let links_to_section = !traits.href.is_empty() && !traits.links_to_record() && !page[element].href.contains('?');
