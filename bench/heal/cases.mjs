@@ -39,7 +39,7 @@ async function targetsOf(/** @type {Page} */ page, /** @type {string} */ listing
   for (const { element, locators, scope } of controls) {
     if (nodes[element].hidden || nodes[element].inert || nodes[element].disabled) continue;
     // The others call a generated project's helpers.
-    for (const locator of locators.filter((code) => !/\bselectors\./.test(code)).slice(0, 6)) {
+    for (const locator of locators.filter((code) => !/[ (]\w+\(/.test(code.replace(/"[^"]*"/g, ""))).slice(0, 6)) {
       if (String(await find(page, locator)) !== String(element)) continue;
       targets.push({ element, locator, scope });
       break;
