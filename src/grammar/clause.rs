@@ -2,14 +2,14 @@
 
 use std::cell::Cell;
 
-use super::lexicon::{self, AUXILIARY, CONDITION, CONJUNCTION, GESTURE, PREDICATE, VERB};
+use super::lexicon::{self, AUXILIARY, CONDITION, CONJUNCTION, GESTURE, PREDICATE, Sort, VERB};
 use super::pattern::Capture;
 use super::phrases::{GRAMMAR, Phrase};
 use super::slots::{Mood, Slots};
 use super::target::{self, Elements};
 use super::token::Token;
-use super::{glossary, names, scope};
-use crate::ir::{Primitive, Target};
+use super::{glossary, names, scope, text};
+use crate::ir::{Check, Primitive, Target};
 
 /// One way to read a clause.
 pub struct Reading {
@@ -18,6 +18,8 @@ pub struct Reading {
     pub cost: usize,
     /// A scope that was stated before the phrase, and that is still to be applied.
     pub scope: Option<Target>,
+    /// The row or card that "find" picked out, in which the next clause acts.
+    pub found: Option<Target>,
     /// What it matched; a glossary phrase is none of the table's.
     #[cfg_attr(not(test), expect(dead_code, reason = "the table's test checks that each example reaches its phrase"))]
     pub phrase: Option<&'static Phrase>,
@@ -47,6 +49,8 @@ struct Tail {
     start: usize,
     cost: usize,
     timeout_ms: Option<u32>,
+    /// They said "after a reload".
+    reloads: bool,
 }
 
 impl Reader<'_> {
@@ -89,7 +93,16 @@ impl Reader<'_> {
         };
         if is_purpose(goal) {
             let first = readings.len();
-            self.read(&tokens[end + 1..], Lead { is_glued: false, ..lead }, false, readings);
+            // In `Finish "Task" by ticking its checkbox`, the goal says whose it is.
+            let rest = &tokens[end + 1..];
+            let owner = goal.iter().find(|word| word.is_quoted()).filter(|_| rest.iter().any(|word| word.is("its")));
+            let owner = owner.map(|name| Primitive::Expect {
+                target: Target::named(text(&name.text, self.elements.context)),
+                check: Check::Visible,
+            });
+            let previous = if owner.is_some() { owner.as_slice() } else { self.elements.previous };
+            let reader = Reader { elements: Elements { previous, ..self.elements }, fuel: self.fuel };
+            reader.read(rest, Lead { is_glued: false, ..lead }, false, readings);
             readings[first..].iter_mut().for_each(|reading| reading.cost += 2 * goal.len());
         }
     }
@@ -143,17 +156,22 @@ impl Reader<'_> {
     }
 
     fn tails(&self, tokens: &[Token]) -> Vec<Tail> {
-        let mut tails = vec![Tail { start: tokens.len(), cost: 0, timeout_ms: None }];
+        let mut tails = vec![Tail { start: tokens.len(), cost: 0, timeout_ms: None, reloads: false }];
         for start in (1..tokens.len()).rev().filter(|&start| !tokens[start].capital) {
-            // "Try again" is a name.
-            if tokens[start].is("again") && names::is_name(&tokens[start - 1..=start], false) {
+            // "Try again" is a name, and so is the "sign in" of "the sign in page".
+            let is_in_name = tokens[start].is("again") && names::is_name(&tokens[start - 1..=start], false);
+            let is_page_name =
+                names::is_particle(tokens, start) && tokens.get(start + 1).is_some_and(|next| !next.is("the"));
+            if is_in_name || is_page_name {
                 continue;
             }
             let mut found: Option<Tail> = None;
             GRAMMAR.tail.prefixes(&tokens[start..], self.fuel, |length, captures| {
                 let Some(next) = tails.iter().find(|tail| tail.start == start + length) else { return };
                 if let Some((cost, timeout_ms)) = read_remark(&tokens[start..], captures) {
-                    let tail = Tail { start, cost: cost + next.cost, timeout_ms: timeout_ms.or(next.timeout_ms) };
+                    let reloads = next.reloads || captures.iter().any(|(name, _)| *name == "reload");
+                    let timeout_ms = timeout_ms.or(next.timeout_ms);
+                    let tail = Tail { start, cost: cost + next.cost, timeout_ms, reloads };
                     found = Some(found.filter(|known| known.cost <= tail.cost).unwrap_or(tail));
                 }
             });
@@ -179,7 +197,11 @@ impl Reader<'_> {
             if let Some(limit) = tail.timeout_ms.or(lead.timeout_ms) {
                 primitives.iter_mut().for_each(|primitive| set_timeout(primitive, Some(limit)));
             }
-            readings.push(Reading { primitives, cost: cost + tail.cost, scope: None, phrase });
+            let found = found_item(tokens, &primitives);
+            if tail.reloads {
+                primitives.insert(0, Primitive::Reload);
+            }
+            readings.push(Reading { primitives, cost: cost + tail.cost, scope: None, found, phrase });
         };
         let calls = glossary::calls(tokens, self.elements.context);
         if !calls.is_empty() {
@@ -214,6 +236,12 @@ fn cost(tokens: &[Token]) -> usize {
     tokens.iter().filter(|token| !token.is_quoted()).count()
 }
 
+fn found_item(tokens: &[Token], primitives: &[Primitive]) -> Option<Target> {
+    let [Primitive::Expect { target, check: Check::Visible }] = primitives else { return None };
+    let is_search = tokens[0].is_any(&["find", "finds", "locate", "locates", "look", "looks"]);
+    (is_search && target::sort(target) == Some(Sort::Item)).then(|| target.clone())
+}
+
 fn is_passive(primitive: &Primitive) -> bool {
     primitive.is_check()
         || matches!(
@@ -244,11 +272,15 @@ fn is_purpose(words: &[Token]) -> bool {
             || word.is_any(&[",", ";", ">", "-", ":", "sure", "that"])
     };
     let Some((verb, rest)) = words.split_first() else { return false };
-    let is_verb = verb.has(VERB) && !verb.capital;
-    let gives_text = verb.is_any(&[
-        "see", "confirm", "show", "display", "reveal", "enter", "select", "choose", "set", "change", "upload",
-        "search", "rename",
-    ]);
+    // A word that we do not know is a verb if an object follows it.
+    let has_object = rest.first().is_some_and(|next| next.is_any(&["the", "it", "its", "them"]));
+    let is_other_verb = has_object && (names::is_plain(verb) || verb.is_any(&["tick", "untick", "uncheck"]));
+    let is_verb = (verb.has(VERB) || is_other_verb) && !verb.capital;
+    let gives_text = !verb.has(VERB)
+        || verb.is_any(&[
+            "see", "confirm", "show", "display", "reveal", "enter", "select", "choose", "set", "change", "upload",
+            "search", "rename",
+        ]);
     is_verb && !rest.iter().any(hides_more) && !(gives_text && words.iter().any(Token::is_quoted))
 }
 

@@ -65,7 +65,7 @@ const CLASSES: &[(Class, &str)] = &[
     (
         PREPOSITION,
         "in on at of for from to into onto with within inside under below beneath underneath above over beside near \
-         by as via using through after before between behind during than like per across against upon",
+         toward towards by as via using through after before between behind during than like per across against upon",
     ),
     (
         FUNCTION,
@@ -112,7 +112,7 @@ const CLASSES: &[(Class, &str)] = &[
         "top bottom left right upper lower middle centre center top-left top-right bottom-left bottom-right \
         upper-left upper-right lower-left lower-right left-hand right-hand far very",
     ),
-    (OFF_PAGE, "response request database db cookie cookies payload server backend clipboard storage output logs"),
+    (OFF_PAGE, "request database db cookie cookies payload server backend clipboard storage logs"),
     (TRAIT, "active inactive available unavailable unread done open pending missing absent read-only blank stale"),
     (ORDINAL, ORDINALS),
     (ORDINAL, "last final topmost"),
@@ -158,9 +158,13 @@ pub const NOUNS: &[(Sort, Option<&str>, &str)] = &[
     (Sort::Control, Some("option"), "option,suggestion"),
     (Sort::Control, Some("treeitem"), "tree item,tree node"),
     (Sort::Control, Some("columnheader"), "column header,column heading"),
-    (Sort::Control, None, "icon,symbol,arrow,chevron,control,chip,pill,submenu,accordion,expander,swatch"),
+    (
+        Sort::Control,
+        None,
+        "icon,symbol,arrow,chevron,control,chip,pill,submenu,sub-menu,accordion,expander,swatch,caret",
+    ),
     (Sort::Toggle, Some("checkbox"), "checkbox,check box,check-box,tickbox,tick box"),
-    (Sort::Toggle, Some("radio"), "radio,radio button,radiobutton,radio option"),
+    (Sort::Toggle, Some("radio"), "radio,radio button,radiobutton,radio option,radio box"),
     (Sort::Toggle, Some("switch"), "switch,toggle,toggle switch"),
     (Sort::Field, Some("textbox"), "textbox,text box,textarea,text area"),
     (Sort::Field, Some("searchbox"), "searchbox"),
@@ -184,7 +188,7 @@ pub const NOUNS: &[(Sort, Option<&str>, &str)] = &[
     (Sort::Choice, None, "picker,selector,chooser,switcher,input group"),
     (Sort::Menu, Some("menu"), "menu,context menu,popup menu"),
     (Sort::Menu, None, "suggestion list,side menu,sidebar menu,menu bar,menubar"),
-    (Sort::Item, Some("row"), "row,table row"),
+    (Sort::Item, Some("row"), "row,table row,data row"),
     (Sort::Item, Some("listitem"), "list item,listitem"),
     (Sort::Item, Some("cell"), "cell,table cell"),
     (Sort::Item, None, "item,entry,card,tile,record,line,line item"),
@@ -214,11 +218,16 @@ pub const NOUNS: &[(Sort, Option<&str>, &str)] = &[
     (Sort::Other, Some("heading"), "heading,headline,subheading,page heading,main heading,section heading,h1,h2,h3"),
     (Sort::Other, Some("img"), "image,picture"),
     (Sort::Other, Some("progressbar"), "progress bar,progressbar"),
-    (Sort::Other, None, "element,label,badge,filter,filter badge,tag,counter,spinner,indicator,logo,avatar,thumbnail"),
+    (
+        Sort::Other,
+        None,
+        "element,label,badge,filter,filter badge,tag,counter,spinner,indicator,logo,avatar,thumbnail,node,module",
+    ),
     (
         Sort::Message,
         None,
-        "message,text,error,warning,notice,hint,note,phrase,string,word,caption,confirmation,error text,help text",
+        "message,text,error,warning,notice,hint,note,phrase,string,word,caption,confirmation,error text,help text,\
+         empty state",
     ),
     (
         Sort::Toast,
@@ -226,7 +235,7 @@ pub const NOUNS: &[(Sort, Option<&str>, &str)] = &[
         "toast,notification,snackbar,snack bar,flash,banner,toast message,toast notification,snackbar message,\
          flash message,flash notice,notification message,banner message,notification banner,growl",
     ),
-    (Sort::Page, None, "page,screen,view,webpage,web page"),
+    (Sort::Page, None, "page,screen,view,webpage,web page,page body"),
 ];
 
 /// Keys are hashes already.
@@ -298,6 +307,14 @@ pub fn final_noun<'t, 'a>(tokens: &'t [Token<'a>]) -> Option<(&'t [Token<'a>], N
 
 pub fn sort_of(noun: &str) -> Option<Sort> {
     NOUNS_BY_KEY.get(&compound_key(noun)).map(|noun| noun.sort)
+}
+
+/// Whether the words end as the labels of fields do: "Last name", "user_email".
+pub fn is_field_name(words: &str) -> bool {
+    const ENDINGS: &str = "name email e-mail password title description address phone city country code url slug \
+        summary subject comment quantity amount price date label key search query role status type category";
+    let last = words.trim_end_matches([':', '*', ' ']).rsplit([' ', '_']).next().unwrap_or_default();
+    last.eq_ignore_ascii_case("username") || ENDINGS.split(' ').any(|ending| last.eq_ignore_ascii_case(ending))
 }
 
 /// The singular, if the word is a plural.

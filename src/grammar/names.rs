@@ -15,7 +15,7 @@ const NAMING: &str = "\
     containing text,containing the text,with text :,saying :,with the text :,with the message :,\
     with placeholder,with the placeholder,with placeholder text,with test id,with testid,with the test id,\
     with data-testid,with id,with the id,having id,with xpath,having xpath,with selector,with css,\
-    having css,with the selector";
+    having css,with the selector,identified by";
 
 /// A name, which may be empty, and the noun beside it.
 type Named<'t, 'a> = (&'t [Token<'a>], Option<Noun>);
@@ -95,7 +95,7 @@ pub fn naming_suffix(tokens: &[Token]) -> usize {
 /// The row for X is named X, and so is the link to X; but the checkbox for X is beside X.
 fn names(noun: Noun, qualifiers: &[Token], link: &Token) -> bool {
     if link.is("to") {
-        return matches!(noun.role, Some("link" | "button"));
+        return matches!(noun.role, Some("link" | "button" | "option"));
     }
     if noun.sort == Sort::Item {
         return qualifiers.len() <= 1 && (link.is("for") || noun.singular != "cell");
@@ -123,6 +123,7 @@ pub fn is_name(words: &[Token], has_noun: bool) -> bool {
         is_capitalised
             || is_plain(word) && !is_state
             || has_noun && at == 0 && word.is("matching")
+            || at == 1 && word.is("of") && first.is("number") && words.len() == 3
             || at > 0 && (joins_any_name(words, at) || is_label && joins_label(words, at))
     };
     words.len() <= if is_label { 6 } else { 4 } && words.iter().enumerate().all(fits)
@@ -148,7 +149,7 @@ fn joins_any_name(words: &[Token], at: usize) -> bool {
 fn joins_label(words: &[Token], at: usize) -> bool {
     let word = &words[at];
     let Some(next) = words.get(at + 1) else {
-        return word.is("now") || at == 1 && word.is_any(&["all", "another", "as", "by"]);
+        return word.is("now") || at == 1 && word.is_any(&["all", "another", "as", "by", "it"]);
     };
     word.is_any(&["&", "a", "an", "all", "another", "as", "by", "my", "now", "per", "without", "your"])
         || word.is("to") && !next.has(VERB | GESTURE | DETERMINER)
@@ -176,7 +177,14 @@ pub fn is_framed(name: &[Token], noun: Option<Noun>) -> bool {
         word.is_word()
             && (at == 0 || !(is_place || is_clause || is_second_thing || is_noun || word.is("or") && !is_field))
     };
-    name.first().is_some_and(|first| first.capital) && name.len() <= 7 && name.iter().enumerate().all(fits)
+    // Without the capital, the words must not be able to describe or to doubt.
+    let is_sober = |word: &Token| {
+        !word.has(VAGUE | STATE | PREDICATE | FUNCTION | NEGATION | CONDITION | CONJUNCTION) && !word.is("with")
+            || word.is("all")
+    };
+    name.first().is_some_and(|first| first.capital || is_plain(first) && name.iter().all(is_sober))
+        && name.len() <= 7
+        && name.iter().enumerate().all(fits)
 }
 
 /// The "in" of "Log in".

@@ -74,7 +74,7 @@ pub fn place(mut target: Target, scope: Target) -> Option<Target> {
 
 /// Applies a scope that was stated first: `In the dialog, click OK`. Fails if the primitive has no use for it.
 pub fn apply(primitive: Primitive, scope: &Target) -> Option<Primitive> {
-    if is_ambient(scope) {
+    if is_ambient(scope) || target_of(&primitive) == Some(scope) {
         return Some(primitive);
     }
     let is_field = matches!(sort(scope), Some(Sort::Field | Sort::Choice));
@@ -90,6 +90,9 @@ pub fn apply(primitive: Primitive, scope: &Target) -> Option<Primitive> {
             target: Target { name: Some(option), noun: None, within: None, .. },
             action: Action::Click,
         } if sort(scope) == Some(Sort::Choice) => itself(Action::Select(option)),
+        Primitive::GotoPage { page } if matches!(sort(scope), Some(Sort::Menu | Sort::Region)) => {
+            Some(Primitive::Act { target: place(Target { noun: None, ..page }, scope.clone())?, action: Action::Click })
+        }
         Primitive::Press { key } => itself(Action::Press(key)).filter(|_| is_field),
         Primitive::ExpectToast { text: Some(text), .. } => {
             Some(Primitive::Expect { target: place(Target::named(text), scope.clone())?, check: Check::Visible })
@@ -111,4 +114,11 @@ pub fn outlasts(scope: &Target, primitive: &Primitive) -> bool {
         other => other.is_check(),
     };
     keeps_place && !matches!(sort(scope), None | Some(Sort::Field | Sort::Choice))
+}
+
+/// Puts the target with its owner: inside a thing, but beside a mere text, which holds nothing.
+pub fn with_owner(target: Target, owner: Target) -> Option<Target> {
+    let relation =
+        if owner.noun.is_none() && owner.hint.selector.is_none() { Relation::Beside } else { Relation::Inside };
+    place(target, Target { relation, ..owner })
 }

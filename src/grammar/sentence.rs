@@ -56,7 +56,12 @@ pub fn read(source: &str, context: &Context) -> Result<Vec<Primitive>, Failure> 
             let is_here =
                 |at: usize| (at > clause.start || from == 0) && (at <= joints[to].end || to + 1 == joints.len());
             let hints = || sentence.hints.iter().filter(|(at, _)| is_here(*at)).map(|(_, hints)| hints);
-            let elements = Elements { context, previous: &before.primitives, is_pinned: hints().any(hint::locates) };
+            let elements = Elements {
+                context,
+                previous: &before.primitives,
+                is_pinned: hints().any(hint::locates),
+                is_sequel: tokens[joints[from].clone()].iter().any(|word| word.is_any(&["then", "followed"])),
+            };
             for reading in (Reader { elements, fuel: &fuel }).readings(&tokens[clause.clone()]) {
                 let Some(mut progress) = before.followed_by(reading) else { continue };
                 for hints in hints() {
@@ -79,9 +84,11 @@ pub fn read(source: &str, context: &Context) -> Result<Vec<Primitive>, Failure> 
 /// The places where a clause may end, each with the words that join it to the next; and both ends of the sentence.
 fn joints(tokens: &[Token]) -> Vec<Range<usize>> {
     let mut joints = Vec::from([Range::default()]);
-    for at in
-        (1..tokens.len().saturating_sub(1)).filter(|&at| tokens[at].is_any(&[",", ";", ".", "-", "and", "then", "but"]))
-    {
+    let is_followed_by = |at: usize| tokens[at].is("followed") && tokens[at + 1].is("by");
+    let joins = |&at: &usize| {
+        tokens[at].is_any(&[",", ";", ".", "-", "and", "then", "but"]) || is_followed_by(at) || is_followed_by(at - 1)
+    };
+    for at in (1..tokens.len().saturating_sub(1)).filter(joins) {
         match joints.last_mut() {
             Some(last) if last.end == at => last.end += 1,
             _ => joints.push(at..at + 1),
@@ -112,7 +119,11 @@ impl Progress {
                 _ => primitive,
             });
         }
-        next.scope = scope.filter(|scope| next.primitives.last().is_some_and(|last| scope::outlasts(scope, last)));
+        let scope = scope.filter(|scope| next.primitives.last().is_some_and(|last| scope::outlasts(scope, last)));
+        next.scope = match (reading.found, scope) {
+            (Some(item), Some(outer)) => scope::place(item, outer),
+            (item, outer) => item.or(outer),
+        };
         if let Some(rival) = &mut next.rival {
             rival.extend_from_slice(&next.primitives[self.primitives.len()..]);
         }

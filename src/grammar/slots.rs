@@ -116,6 +116,14 @@ impl<'s> Slots<'s> {
         }
     }
 
+    /// The field, in the part of the page that follows its value: `Set Name to "x" in the dialog`.
+    pub fn field(&self, slot: &str) -> Option<Target> {
+        let field = self.target(slot)?;
+        let Some(words) = self.words("place") else { return Some(field) };
+        let is_part = |place: &Target| matches!(target::sort(place), Some(Sort::Region | Sort::Item | Sort::Page));
+        scope::place(field, self.elements.scope(words).filter(is_part)?)
+    }
+
     pub fn text(&self, raw: &str) -> Text {
         text(raw, self.elements.context)
     }
@@ -128,7 +136,7 @@ impl<'s> Slots<'s> {
     pub fn values(&self, slot: &str) -> Option<Vec<Text>> {
         let words = self.words(slot)?;
         let items: Vec<_> =
-            words.split(|word| word.is("and") || word.is(",")).filter(|item| !item.is_empty()).collect();
+            words.split(|word| word.is_any(&["and", "nor", ","])).filter(|item| !item.is_empty()).collect();
         if items.len() < 2 {
             return Some(vec![self.read_value(words)?]);
         }
@@ -193,6 +201,10 @@ impl<'s> Slots<'s> {
             word.is_any(&["next", "previous", "last", "first", "current", "back", "step"]) && !word.capital
         };
         if !quoted && (!names::is_name(name, true) || name.iter().any(is_relative)) || is_url(&name[0].text) {
+            return None;
+        }
+        // "Page 2" and "menu item Posts" are things to click.
+        if name.len() > 1 && name[0].is_any(&["page", "menu"]) && !name[0].capital {
             return None;
         }
         let element = lexicon::final_noun(name)

@@ -16,6 +16,8 @@ pub struct Elements<'r> {
     pub previous: &'r [Primitive],
     /// The clause has a hint that finds its element, so the words need not.
     pub is_pinned: bool,
+    /// "Then" or "followed by" joins the clause to the one before, whose verb it may leave out.
+    pub is_sequel: bool,
 }
 
 pub fn sort(target: &Target) -> Option<Sort> {
@@ -89,7 +91,8 @@ impl Elements<'_> {
             return Some(Target { name: outer.name, quoted: outer.quoted, within: outer.within, ..head });
         }
         // The checkbox next to "the todo" could be that of any todo.
-        if relation == Relation::Beside && head.name.is_none() && head.nth.is_none() && is_mere_description(&outer) {
+        let is_open = head.name.is_none() && head.nth.is_none() || tokens[at + length].is("that");
+        if relation == Relation::Beside && is_open && is_mere_description(&outer) {
             return None;
         }
         // A text holds nothing, so the quantity of "Mug" is beside it.
@@ -108,8 +111,11 @@ impl Elements<'_> {
                 (self.element(&tokens[..at])?, &tokens[at + 1..])
             }
         };
-        let relation = if owner.noun.is_some() { Relation::Inside } else { Relation::Beside };
-        scope::place(self.element(rest)?, Target { relation, ..owner })
+        if owner.role.as_deref() == Some("dialog") && matches!(rest, [part] if part.is_any(&["title", "text", "body"]))
+        {
+            return Some(owner);
+        }
+        scope::with_owner(self.element(rest)?, owner)
     }
 
     /// An element without its scope.
@@ -131,6 +137,11 @@ impl Elements<'_> {
         match tokens.iter().position(Token::is_quoted) {
             Some(at) => self.quoted(&tokens[..at], &tokens[at], &tokens[at + 1..], &mut target)?,
             None => self.unquoted(tokens, determined, &mut target)?,
+        }
+        if let ([side], None, Some("row")) = (target.looks.as_slice(), &target.name, target.role.as_deref())
+            && let Some(nth) = [("top", 0), ("bottom", -1)].iter().find(|end| end.0 == side).map(|end| end.1)
+        {
+            (target.nth, target.looks) = (Some(nth), Vec::new());
         }
         // "A row" is any row.
         let is_indefinite = determined && first.is_any(&["a", "an"]);
@@ -173,7 +184,9 @@ impl Elements<'_> {
         let noun = lexicon::noun(first).filter(|noun| noun.sort == Sort::Item || noun.role == Some("dialog"))?;
         let mut whole = whole.clone();
         set_noun(&mut whole, noun);
-        scope::place(self.element(rest).filter(|_| lexicon::noun(after).is_none())?, whole)
+        // The quoted text of `the "Totals" card heading` is the heading's own.
+        let is_part = |part: &Target| lexicon::noun(after).is_none() && part.role.as_deref() != Some("heading");
+        scope::place(self.element(rest).filter(is_part)?, whole)
     }
 
     /// Takes the noun from the words beside a quoted name. It need not be one that we know: `the product "Mug"`.
@@ -196,7 +209,10 @@ impl Elements<'_> {
             return None;
         }
         let is_proper = |word: &Token| word.capital && word.text.contains(char::is_lowercase);
-        if words.iter().any(is_proper) && !matches!(sort(target), None | Some(Sort::Message | Sort::Toast)) {
+        let is_dialog = lexicon::final_noun(words).is_some_and(|(_, noun)| noun.role == Some("dialog"));
+        if (is_dialog || words.iter().any(is_proper))
+            && !matches!(sort(target), None | Some(Sort::Message | Sort::Toast))
+        {
             target.within = Some(Box::new(self.element(words)?));
         } else {
             target.looks.extend(words.iter().map(|word| word.text.to_lowercase()));
@@ -223,7 +239,7 @@ impl Elements<'_> {
             }
             // No element answers to a colour, or to what the page does not show.
             [word] if noun.is_none() && word.has(LOOK) && !word.capital => return None,
-            [.., word] if noun.is_none() && word.has(OFF_PAGE) && !word.capital => return None,
+            [.., word] if noun.is_none() && word.has(OFF_PAGE) && !word.capital && !name[0].capital => return None,
             [amount, rest @ ..] if is_count(amount, rest, noun, determined) => return None,
             [owner] if sort(target) == Some(Sort::Item) && is_plain(owner) => {
                 target.name = Some(text(owner.text.trim_end_matches("'s").trim_end_matches("’s"), self.context));
@@ -260,6 +276,17 @@ fn starts_element(words: &[Token]) -> bool {
 fn share(targets: &mut [Target], words: &[&[Token]]) {
     let is_plural = |at: &usize| words[*at].chunks(1).any(|word| lexicon::noun(word).is_some_and(|noun| noun.plural));
     let last = targets.len() - 1;
+    // `the checkboxes for "A" and "B"`
+    if let ([first, others @ ..], true) = (&mut *targets, is_plural(&0))
+        && let (None, Some(neighbour)) = (&first.name, &first.within)
+        && others.iter().all(|other| other.quoted && other.noun.is_none())
+    {
+        for other in others {
+            let within = Target { name: other.name.take(), ..(**neighbour).clone() };
+            *other = Target { within: Some(Box::new(within)), ..first.clone() };
+        }
+        return;
+    }
     if let Some(at) = [last, 0].into_iter().filter(|at| *at == last || targets[0].quoted).find(is_plural) {
         let Target { noun, role, .. } = targets[at].clone();
         for target in targets.iter_mut().filter(|target| target.noun.is_none()) {
@@ -304,6 +331,7 @@ fn is_count(amount: &Token, rest: &[Token], noun: Option<Noun>, determined: bool
             Some(word) => {
                 !word.capital
                     && !amount.capital
+                    && !word.is("dots")
                     && !noun.is_some_and(|noun| matches!(noun.sort, Sort::Control | Sort::Menu))
             }
             None => !determined && noun.is_some_and(|noun| noun.plural || noun.sort == Sort::Item),
@@ -345,12 +373,14 @@ fn modifiers<'t, 'a>(mut tokens: &'t [Token<'a>], target: &mut Target) -> &'t [T
         && !word.capital
         && lexicon::noun(tokens).is_none()
     {
-        let in_name = next.is_any(&["login", "modified", "updated", "seen", "arrow", "page"])
+        let in_name = next.is_any(&["login", "modified", "updated", "seen", "page"])
+            || next.is("arrow") && !word.has(LOOK)
             || word.is_any(&["first", "middle", "last"]) && next.is("name");
         match lexicon::ordinal(word) {
             _ if in_name => break,
             Some(nth) if target.nth.is_none() => target.nth = Some(nth),
             None if word.has(LOOK | POSITION) => target.looks.push(word.text.to_lowercase()),
+            None if word.is_any(&["visible", "required", "mandatory"]) && (next.capital || next.is_quoted()) => {}
             _ => break,
         }
         tokens = rest;
@@ -367,7 +397,7 @@ pub fn preposition(tokens: &[Token]) -> Option<(Relation, usize)> {
         (Relation::Under, &["under", "below", "beneath", "underneath"]),
         (Relation::Above, &["above"]),
         (Relation::Inside, &["inside of", "located in", "located at", "located on", "from within"]),
-        (Relation::Inside, &["in", "inside", "within", "on", "of", "from", "at", "among"]),
+        (Relation::Inside, &["in", "inside", "within", "on", "of", "from", "at", "among", "toward", "towards"]),
     ];
     let first = tokens.first().filter(|first| !first.capital)?;
     if !first.has(PREPOSITION | POSITION)

@@ -56,7 +56,7 @@ fn each_example_is_read_by_its_own_phrase() {
         let mut readings = starts.flat_map(|start| {
             let previous = &whole[..usize::from(start > 0)];
             let reader = Reader {
-                elements: Elements { context: &context, previous, is_pinned: false },
+                elements: Elements { context: &context, previous, is_pinned: false, is_sequel: start > 0 },
                 fuel: &Cell::new(u32::MAX),
             };
             reader.readings(&tokens[start..])
@@ -130,6 +130,15 @@ fn a_structure_check_takes_the_block() {
     assert_eq!(
         primitives,
         [Primitive::Expect { target: Default::default(), check: Check::Structure(SNAPSHOT.into()) }]
+    );
+}
+
+#[test]
+fn a_selected_tab_is_a_snapshot_of_one_line() {
+    let check = Check::Structure("- tab \"History\" [selected=false]\n".into());
+    assert_eq!(
+        read("The History tab is not selected", &Context::default()),
+        [Primitive::Expect { target: Default::default(), check }]
     );
 }
 

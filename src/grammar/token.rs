@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::hint::{self, Hints};
-use super::lexicon::{self, Class, Key};
+use super::lexicon::{self, Class, Key, Sort};
 use super::sentence::Failure;
 
 pub const MOST_BYTES: usize = 20_000;
@@ -141,7 +141,9 @@ impl<'a> Sentence<'a> {
             && text.starts_with(|c: char| uncased(c) || c.is_uppercase() && !starts_sentence);
         // In "the Is active box", a word of the grammar starts a label.
         let starts_label = capital && self.tokens.last().is_some_and(|last| last.is("the"));
-        let class = lexicon::class(key) & if starts_label { !(lexicon::AUXILIARY | lexicon::CONDITION) } else { !0 };
+        let is_bin = text == "can" && self.tokens.last().is_some_and(|last| last.is_any(&["trash", "garbage"]));
+        let class =
+            lexicon::class(key) & if starts_label || is_bin { !(lexicon::AUXILIARY | lexicon::CONDITION) } else { !0 };
         self.tokens.push(Token { kind, text, key, class, capital, offset, end: offset });
     }
 
@@ -154,7 +156,9 @@ impl<'a> Sentence<'a> {
             Some((stem @ ("I" | "i"), "ve")) => (stem, "have"),
             Some((stem, "re")) if !stem.is_empty() => (stem, "are"),
             Some((stem @ ("it" | "It" | "there" | "There"), "s")) => (stem, "is"),
-            Some((stem, "s")) if lexicon::sort_of(stem) == Some(lexicon::Sort::Item) => (stem, "'s"),
+            Some((stem, "s")) if matches!(lexicon::sort_of(stem), Some(Sort::Item | Sort::Region | Sort::Toast)) => {
+                (stem, "'s")
+            }
             None if word.eq_ignore_ascii_case("cannot") => ("can", "not"),
             _ => return self.push(Kind::Word, word.into(), offset),
         };
@@ -176,10 +180,9 @@ impl<'a> Sentence<'a> {
             }
         }
         // Behat steps quote the noun too: `"Edit" "link"`.
-        if self.tokens.last().is_some_and(Token::is_quoted)
-            && ["link", "button", "field", "checkbox", "radio", "select", "text"].contains(&text)
-        {
-            self.push(Kind::Word, text.into(), offset);
+        const NOUNS: &str = "link button field checkbox radio select text dialogue css_element xpath_element table_row";
+        if self.tokens.last().is_some_and(Token::is_quoted) && NOUNS.split(' ').any(|noun| noun == text) {
+            self.push(Kind::Word, text.rsplit('_').next().unwrap_or(text).into(), offset);
             return Ok(());
         }
         let escaped = kind == Kind::Quoted && text.contains("\\\"");
@@ -228,10 +231,9 @@ fn is_space(c: char) -> bool {
 
 /// Emphasis also marks keywords, as in `**Given**` and `is **not** shown`.
 fn is_stressed_keyword(text: &str, first: bool) -> bool {
-    const LEADING: [&str; 10] =
-        ["given", "when", "then", "and", "but", "action", "assert", "verify", "expect", "wait for"];
+    const LEADING: &str = "given,when,then,and,but,action,assert,verify,expect,expected,expected result,wait for";
     let word = text.trim_end_matches(':');
-    matches!(word, "not" | "NOT") || first && LEADING.iter().any(|keyword| keyword.eq_ignore_ascii_case(word))
+    matches!(word, "not" | "NOT") || first && LEADING.split(',').any(|keyword| keyword.eq_ignore_ascii_case(word))
 }
 
 /// The quoted text that `text` starts with, and its length with the marks.

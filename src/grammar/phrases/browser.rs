@@ -11,7 +11,8 @@ use crate::ir::{Comparison, Expected, Pattern, Primitive, Text};
 
 pub const NAVIGATION: &[Phrase] = &[
     Phrase {
-        pattern: "(<go>|open~ [up]|load~|reopen~|access~|launch~|request~|start~ (at|on|from)|return to) \
+        pattern: "(<go>|open~ [up]|load~|reopen~|access~|launch~|request~|start~ (at|on|from)|return to\
+                  |point~ the browser (at|to)) \
                   [[the|a] (page|site|url|address|path|route|website|app|application|link) [at|:]] {url} [page]",
         example: "Go to /settings/profile",
         build: |slots| one(Primitive::Goto { url: slots.url().or_else(|| declared_url(slots))? }),
@@ -34,7 +35,7 @@ pub const NAVIGATION: &[Phrase] = &[
                 .is_some_and(|config| config.pages.keys().any(|known| known.eq_ignore_ascii_case(&name)));
             let is_usual = ["homepage", "dashboard", "settings", "inbox", "cart", "basket"].contains(&name.as_str());
             let is_page = !slots.has("loose")
-                || page.noun.is_some()
+                || page.noun.as_deref().is_some_and(|noun| noun != "section" || !page.quoted)
                 || !page.quoted && (has_label(&page) || is_known || is_usual);
             one(Primitive::GotoPage { page }).filter(|_| is_page && slots.path("page", true).is_none())
         },
@@ -46,7 +47,7 @@ pub const NAVIGATION: &[Phrase] = &[
     },
     Phrase {
         pattern: "((reload~|refresh~) [[the|this|your] [current|browser] (page|browser|tab|window|screen|app)] \
-                  | after (reloading|refreshing|a [page] (reload|refresh)) [the page] \
+                  | after <reloading> \
                   | (<click>|<press>) [the] (browser|browser's) (reload|refresh) [button])",
         example: "Reload the page",
         build: |_| one(Primitive::Reload),
@@ -70,7 +71,10 @@ pub const NAVIGATION: &[Phrase] = &[
 
 pub const CHECKS: &[Phrase] = &[
     Phrase {
-        pattern: "<url> <compare> [the] [path|text|pattern] {word} [in it] | <see> {word} in <url> #contains \
+        pattern: "<url> <compare> [the] [path|text|pattern] {word} [in (it|(its|the) query [string])] \
+                  | (<is> on [a|the] page (with|at)|wait~ for) [a] <url> \
+                  (containing #contains|starting with #starts|ending (with|in) #ends|matching #matches) {word} \
+                  | <see> {word} in <url> #contains \
                   | [the] current page <is> {word} #loose",
         example: r#"The URL ends with "/orders""#,
         build: |slots| {
@@ -104,10 +108,19 @@ pub const CHECKS: &[Phrase] = &[
         },
     },
     Phrase {
-        pattern: "(<page>|it) <does> (redirect~|navigate~|return~|go~|move~|change~|switch~) [me|the user] [back] \
-                  to ({url}|{page})",
+        pattern: "(<page>|it) <does> (redirect~|navigate~|return~|go~|move~|change~|switch~|take~|send~|bring~) \
+                  [me|you|us|the user] [back] to ({url}|{page})",
         example: "The browser returns to /login",
         build: location,
+    },
+    Phrase {
+        pattern: "[the] browser <does> (show~|display~) {url} \
+                  | [the page [at]] {url} [page] (<is> (open|opened|loaded|shown|displayed)|<does> (open~|load~))",
+        example: "The page at /orders opens",
+        build: |slots| {
+            let written = &slots.words("url")?[0];
+            location(slots).filter(|_| written.text.starts_with('/') && !written.is_quoted())
+        },
     },
     Phrase {
         pattern: "(wait~ for #wait|verify~|expect~|confirm~) [the|a] \
@@ -129,8 +142,8 @@ pub const CHECKS: &[Phrase] = &[
         },
     },
     Phrase {
-        pattern: "([the] (page|app|data|content|results) (<does> (load~|finish~ loading) \
-                  | <is> [fully] (loaded|ready)) [fully] | [the] loading <does> (finish~|complete~|end~|stop~) \
+        pattern: "([the] (page|app|data|content|results|it) (<does> (load~|finish~ loading) \
+                  | <is> [fully] (loaded|ready)) [fully] | [the] (loading|ajax) <does> (finish~|complete~|end~|stop~) \
                   | [the] loading <is> (finished|complete|done|over) | wait~ for [the] (loading|load|navigation))",
         example: "Wait for the page to load",
         build: |slots| {
@@ -152,13 +165,16 @@ pub const WINDOWS: &[Phrase] = &[
     Phrase {
         pattern: "((accept~|confirm~|ok|approve~|acknowledge~) <native> [with {quoted}] \
                   | answer~ <native> with {quoted} | <type> {quoted} (in|into) the prompt \
-                  [and (accept~|confirm~) [it]] | <click> ok (in|on) the (browser|native) \
-                  (alert|dialog|confirmation|prompt))",
+                  [and (accept~|confirm~) [it]] | <click> ok (in|on) <browser-dialog>)",
         example: "Accept the confirmation",
-        build: |slots| one(Primitive::AcceptDialog { prompt_text: slots.optional("quoted", Slots::value)? }),
+        build: |slots| {
+            // Only a prompt takes a text; for any other dialog it names a button.
+            let prompt_text = slots.optional("quoted", Slots::value)?;
+            one(Primitive::AcceptDialog { prompt_text }).filter(|_| !slots.has("quoted") || slots.says(&["prompt"]))
+        },
     },
     Phrase {
-        pattern: "(dismiss~|cancel~|reject~|decline~) <native>",
+        pattern: "(dismiss~|cancel~|reject~|decline~) <native> | <click> cancel (in|on) <browser-dialog>",
         example: "Dismiss the alert",
         build: |_| one(Primitive::DismissDialog),
     },
@@ -200,12 +216,18 @@ pub const CALLS: &[Phrase] = &[
     Phrase {
         pattern: "((log~|sign~) [back] (in|on|into #into)|login|logins|log-in|signin|sign-in|authenticate~\
                   |<is> (logged|signed) (in|into #into) #being) [[to|into|on] {app}] \
-                  [as {actor}|(with|using) {actor} (user|account|credentials)] \
+                  [as {actor}|as a user with [the] {actor} role|(with|using) {actor} (user|account|credentials)] \
                   [(with|using) ([valid|correct|my|their|the|your] [valid] (credentials|login flow|login form) \
                   | [my|their|the|valid] (email|username) (and|/) password \
-                  | [[the] (username|email|user)] {quoted} and [[the] password] {second} | [the] password {second})]",
+                  | [[the] (username|email|user)] {quoted} (and|/) [[the] password] {second} | [the] \
+                  password {second})]",
         example: "Log in as admin",
         build: log_in,
+    },
+    Phrase {
+        pattern: "[the] user {quoted} [has] (log~|sign~) in",
+        example: r#"User "alice" logs in"#,
+        build: |slots| one(glossary::call("auth.login", vec![slots.value("quoted")?])?),
     },
     Phrase {
         pattern: "((log~|sign~) (out|off)|logout|logouts|log-out|signout|sign-out|<is> (logged|signed) out #being) \

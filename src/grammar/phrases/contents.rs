@@ -1,23 +1,25 @@
 //! Statements about an element's text, value and state.
 
+use super::pointer::is_control;
 use super::presence::{is_any_toast, presence, toast_kind};
 use super::{Built, Phrase, each, expect, one};
 use crate::grammar::lexicon::{self, Sort};
-use crate::grammar::scope;
 use crate::grammar::slots::Slots;
 use crate::grammar::target::{has_label, of_role, sort};
+use crate::grammar::{names, scope};
 use crate::ir::{Check, Comparison, Expected, Primitive, Relation, Target, Text};
 
 pub const PHRASES: &[Phrase] = &[
     Phrase {
-        pattern: "[{subject}] <does> <show> <the-text> {values} [{place}]",
+        pattern: "[{subject}] <does> <show> [both|neither #not] <the-text> {values} [as (the|its) {label}] [{place}]",
         example: r#"The row for "alice" shows "Active""#,
         build: content,
     },
     Phrase {
         pattern: "[the text (of|in)] {subject} <is> [exactly|equal to|set to #holds\
-                  |(filled|prefilled|pre-filled|populated) [in] with #holds|(back|down|up) to|labelled|labeled\
-                  |titled|headed|marked [as]|(shown|displayed|listed) as|(changed|updated|reset) to|:] {values}",
+                  |(filled|prefilled|pre-filled|populated) [in] with #holds|(back|down|up) to\
+                  |(labelled|labeled|marked [as|with]|flagged (as|with)) #message\
+                  |titled|headed|(shown|displayed|listed) as|(changed|updated|reset) to|:] {values}",
         example: r#"The total is "$12.50""#,
         build: content,
     },
@@ -46,21 +48,25 @@ pub const PHRASES: &[Phrase] = &[
     },
     Phrase {
         pattern: "([the] value (of|in) {subject} <compare> | ({subject}|the|its) value <compare> \
+                  | {subject} <does> ((start~|begin~) with #starts|end~ with #ends) #typed \
                   | {subject} <does> (has|have|keep~|retain~|show~|contain~|match~) [the|a|its] value [of|:]) {value}",
         example: r#"The Email field has the value "a@example.test""#,
         build: |slots| {
             let previous = || slots.previous().and_then(scope::target_of).map(|field| vec![field.clone()]);
             let fields = if slots.has("subject") { slots.subjects() } else { previous() };
-            each(fields?, |field| value(slots, field, slots.value("value")?))
+            let fields = fields.filter(|fields| !slots.has("typed") || fields.iter().all(is_field))?;
+            each(fields, |field| value(slots, field, slots.value("value")?))
         },
     },
     Phrase {
         pattern: "({subject} <does> (has|have|show~) {value} [as] selected \
-                  | {value} <is> (selected|chosen) (in|from|for|as) {subject} \
+                  | [[the] option] {value} [option|value] \
+                  (<is> ((selected|chosen) (in|from|for|as)|the selected) {subject}|(in|from|of) \
+                  {subject} <is> selected #after) \
                   | [the] selected (option|value) (in|of|for) {subject} <is> {value})",
         example: r#""France" is selected in the Country dropdown"#,
         build: |slots| {
-            let lists = slots.subjects_that(|list| is_field(list) || sort(list).is_none())?;
+            let lists = slots.subjects_that(|list| is_field(list) || sort(list).is_none() && !slots.has("after"))?;
             each(lists, |list| value(slots, list, slots.value("value")?))
         },
     },
@@ -83,8 +89,13 @@ pub const PHRASES: &[Phrase] = &[
         },
     },
     Phrase {
+        pattern: "{subject} <is> (selected|active|current)",
+        example: r#"The "History" tab is selected"#,
+        build: selected_tab,
+    },
+    Phrase {
         pattern: "[{subject} <is> | <is>] (enabled|clickable|editable\
-                  |(disabled|(greyed|grayed) out|greyed-out|grayed-out) #not) [{place}] \
+                  |(disabled|unclickable|(greyed|grayed) out|greyed-out|grayed-out) #not) [{place}] \
                   | {subject} can [not #not] be clicked",
         example: "The Save button is disabled",
         build: |slots| state(slots, Check::Enabled, Check::Disabled),
@@ -120,15 +131,28 @@ fn is_field(target: &Target) -> bool {
 fn content(slots: &Slots) -> Built {
     let texts = slots.values("values")?;
     let words = slots.words("values")?;
-    let is_amount = !words[0].is_quoted() && words.len() > 1 && words[0].has_digit();
+    let is_amount = matches!(words, [number, unit, ..] if !number.is_quoted() && number.has_digit() && !unit.capital);
+    if slots.words("label").is_some_and(|label| !names::is_name(label, false)) {
+        return None;
+    }
     each(slots.subjects()?, |target| {
-        let target = match (slots.words("place"), slots.words("where")) {
-            (Some(place), _) => part(target, slots.elements.scope(place)?)?,
+        let place = slots.optional("place", |slots, slot| slots.elements.scope(slots.words(slot)?))?;
+        let target = match (place, slots.words("where")) {
+            // In `The form shows "Required" under Name`, it is the text that is under the name.
+            (Some(place), _)
+                if sort(&target) == Some(Sort::Region) && (place.relation == Relation::Under || is_field(&place)) =>
+            {
+                let place = scope::place(place, target)?;
+                let is_shown = |text| presence(scope::place(Target::named(text), place.clone())?, !slots.negated());
+                return each(texts.clone(), is_shown).filter(|_| !is_amount);
+            }
+            (Some(place), _) => part(target, place)?,
             (_, Some(place)) => scope::place(target, slots.elements.scope(place)?)?,
             _ => target,
         };
         // "The list has 2 todos" is a count.
-        let counts = !matches!(sort(&target), Some(Sort::Other | Sort::Field | Sort::Choice)) && !slots.has("holds");
+        let counts = !matches!(sort(&target), Some(Sort::Other | Sort::Field | Sort::Choice))
+            && !(slots.has("holds") && sort(&target).is_none() && has_label(&target));
         each(Some(texts.clone()).filter(|_| !(is_amount && counts))?, |text| shows(slots, target.clone(), text))
     })
 }
@@ -150,7 +174,15 @@ fn part(whole: Target, place: Target) -> Option<Target> {
 fn shows(slots: &Slots, target: Target, text: Text) -> Built {
     let holds = !slots.negated();
     let is_plain_text = target.quoted && target.noun.is_none();
-    if is_field(&target) && slots.has("message") || is_plain_text && slots.has("with") {
+    let may_be_field =
+        is_field(&target) || target.noun.is_none() && has_label(&target) && slots.says(&["error", "validation"]);
+    if is_control(&target) && has_label(&target) && slots.has("changes") {
+        return None;
+    }
+    if let Some(check) = quoted_state(slots, &target, &text) {
+        return expect(target, check);
+    }
+    if may_be_field && slots.has("message") || is_plain_text && slots.has("with") {
         return presence(scope::place(Target::named(text), Target { relation: Relation::Beside, ..target })?, holds);
     }
     let lists_option = sort(&target) == Some(Sort::Choice) && (slots.has("contains") || slots.has("offers"));
@@ -174,6 +206,29 @@ fn shows(slots: &Slots, target: Target, text: Text) -> Built {
     }
     let check = if holds { Check::Text(text) } else { Check::NotText(text) };
     expect(Target { relation: Relation::Inside, ..target }, check)
+}
+
+/// The state in `The Save button is "disabled"`, which is no text of the button's.
+fn quoted_state(slots: &Slots, target: &Target, text: &Text) -> Option<Check> {
+    let has_state = matches!(sort(target), Some(Sort::Control | Sort::Toggle)) && slots.says(&["is", "be"]);
+    let (positive, negative) = match text.as_literal().filter(|_| has_state)? {
+        "enabled" => (Check::Enabled, Check::Disabled),
+        "disabled" => (Check::Disabled, Check::Enabled),
+        "checked" => (Check::Checked, Check::Unchecked),
+        "unchecked" => (Check::Unchecked, Check::Checked),
+        _ => return None,
+    };
+    Some(if slots.negated() { negative } else { positive })
+}
+
+/// No other check reads `aria-selected`, so this one is a snapshot of one line.
+fn selected_tab(slots: &Slots) -> Built {
+    let tab =
+        slots.only_subject().filter(|tab| tab.role.as_deref() == Some("tab") && has_label(tab) && tab.nth.is_none())?;
+    let is_plain = |name: &&str| name.chars().all(|c| c.is_alphanumeric() || c == ' ');
+    let name = tab.name.as_ref()?.as_literal().filter(is_plain)?;
+    let snapshot = format!("- tab \"{name}\" [selected={}]\n", !slots.negated());
+    expect(tab.within.map(|place| *place).unwrap_or_default(), Check::Structure(snapshot))
 }
 
 /// "The error message" is known by its text alone, but "the Email error" belongs to something.

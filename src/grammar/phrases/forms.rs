@@ -2,10 +2,10 @@
 
 use super::pointer::click;
 use super::{Built, Phrase, act, each};
-use crate::grammar::lexicon::{DETERMINER, GESTURE, ORDINAL, PREPOSITION, Sort, VERB};
+use crate::grammar::lexicon::{self, DETERMINER, GESTURE, ORDINAL, PREPOSITION, Sort, VERB};
 use crate::grammar::scope;
 use crate::grammar::slots::{Slots, is_file_name};
-use crate::grammar::target::{absorb_noun, has_label, sort};
+use crate::grammar::target::{absorb_noun, has_label, of_role, sort};
 use crate::grammar::token::Token;
 use crate::ir::{Action, Primitive, Target, Text};
 
@@ -17,33 +17,51 @@ pub const PHRASES: &[Phrase] = &[
         build: value_then_field,
     },
     Phrase {
-        pattern: "(fill~ [in|out]|populate~|complete~|overwrite~|replace~) [<contents>] {target} \
-                  (with [:]|using|as|by|:) [[the] (text|value)] {value}",
+        pattern: "((fill~ [in|out]|populate~|complete~|overwrite~|replace~) [<contents>] {target} \
+                  (with [:]|using|as|by|:) | (update~|input~|enter~) {target} with \
+                  | select~ [all [of]] <contents> {target} (and|,) [then] <type> | (as|into) {target} , <type>) \
+                  [[the] (text|value)] {value} [{place}]",
         example: r#"Fill in "Email" with "a@example.test""#,
-        build: |slots| fill(slots.target("target")?, slots.value("value")?),
+        build: |slots| fill(slots.field("target")?, slots.value("value")?),
     },
     Phrase {
         pattern: "(set~|change~|update~|correct~|edit~|modify~|adjust~|alter~|switch~|increase~|decrease~|reduce~\
-                  |raise~|lower~|reset~) [<contents>] {target} [from {second}] [back] (to|as) [read|be] {value}",
+                  |raise~|lower~|reset~) [<contents>] {target} [from {second}] \
+                  ([back] (to|as) [read|be|say]|so [that] it (reads|says)) {value} [{place}]",
         example: "Set Quantity to 3",
-        build: |slots| set(slots.target("target")?, slots.value("value")?),
+        build: |slots| set(slots.field("target")?, slots.value("value")?),
     },
     Phrase {
-        pattern: "(<type>|specify~) [a|an] {target} ([as|of|:] {quoted} | (as|:) {value} \
-                  | [,] (e.g.|such as|like|for example) [,] {quoted} | {word})",
+        pattern: "(<type>|specify~) [a|an|<judged>] {target} ([as|of|:|,] {quoted} | (as|:) {value} \
+                  | [,] (e.g.|such as|like|for example) [,] {quoted} | {word}) [{place}]",
         example: r#"Enter the password "{{actor.password}}""#,
         build: field_then_value,
     },
     Phrase {
-        pattern: "<type> [a|an|the] {label} {quoted} (in|into) {target}",
+        pattern: "<type> [a|an|the|<judged>] {label} [as] {quoted} (in|into) {target}",
         example: r#"Type the code "SAVE10" into the Coupon field"#,
         build: |slots| {
             slots.target("label").filter(|label| !label.quoted && label.within.is_none())?;
-            fill(slots.target("target").filter(|field| sort(field) == Some(Sort::Field))?, slots.value("quoted")?)
+            let is_field =
+                |field: &Target| sort(field) == Some(Sort::Field) || field.noun.is_none() && has_label(field);
+            fill(slots.target("target").filter(is_field)?, slots.value("quoted")?)
         },
     },
     Phrase {
-        pattern: "(<type> [[the] (text|value)] | replace~ (it|the (text|value)) with \
+        pattern: "(name~|call~|title~ #title) (it|the [new] {word}) {quoted} \
+                  | give~ (it|the [new] {word}) (the|a) {label} [of] {quoted}",
+        example: r#"Name the project "Harbour""#,
+        build: |slots| {
+            let name = Text::literal(if slots.has("title") { "title" } else { "name" });
+            let field =
+                slots.optional("label", Slots::target)?.unwrap_or(Target { name: Some(name), ..Target::default() });
+            // "Call the flow" and "call the API" name nothing.
+            let is_call = slots.has("word") && slots.tokens[0].text.to_lowercase().starts_with("call");
+            fill(Some(field).filter(|field| has_field_name(field) && !is_call)?, slots.value("quoted")?)
+        },
+    },
+    Phrase {
+        pattern: "(<type> [[the] (text|value)] | replace~ (it|(the|its) (text|value)) with \
                   | (change~|edit~|update~) the (text|value) to) {word}",
         example: r#"Type "hello""#,
         build: |slots| {
@@ -57,7 +75,7 @@ pub const PHRASES: &[Phrase] = &[
         },
     },
     Phrase {
-        pattern: "({quoted} <into> {target} | {target} [with|to|as #as] {quoted})",
+        pattern: "({quoted} <into> {target} | {target} ([with|to|as #as] {quoted}|(with|to) {number}))",
         example: r#"Enter "Ada" in First name and "Byron" in Last name"#,
         build: repeated_verb,
     },
@@ -74,7 +92,12 @@ pub const PHRASES: &[Phrase] = &[
         pattern: "((clear~ [out]|empty~|erase~|wipe~|blank~ out) [<contents>] | (delete~|remove~) [all] <contents>) \
                   {target}",
         example: "Clear the Search box",
-        build: |slots| each(slots.targets("target")?, |field| act(Some(field).filter(is_surely_field)?, Action::Clear)),
+        build: |slots| {
+            each(slots.targets("target")?, |field| match field.role.as_deref() {
+                Some("checkbox") => act(field, Action::Uncheck),
+                _ => act(Some(field).filter(is_surely_field)?, Action::Clear),
+            })
+        },
     },
     Phrase {
         pattern: "leave~ {target} (empty|blank)",
@@ -94,13 +117,13 @@ pub const PHRASES: &[Phrase] = &[
     },
     Phrase {
         pattern: "(for|as) {target} [,] <choose> {value} | use~ {target} to <choose> {value} \
-                  | <choose> {target} (as #as|value|option) {quoted}",
+                  | <choose> {target} (as #as|value|option) {quoted} [{place}]",
         example: r#"For Priority, choose "High""#,
         build: |slots| {
             let is_clear = |list: &Target| {
                 !slots.has("quoted") || sort(list) == Some(Sort::Choice) || slots.has("as") && !list.quoted
             };
-            let list = slots.target("target").filter(may_be_field).filter(is_clear)?;
+            let list = slots.field("target").filter(may_be_field).filter(is_clear)?;
             act(list, Action::Select(slots.value("value").or_else(|| slots.value("quoted"))?))
         },
     },
@@ -110,13 +133,14 @@ pub const PHRASES: &[Phrase] = &[
         build: |slots| each(slots.targets_without_path("target")?, |target| choose(slots, target)),
     },
     Phrase {
-        pattern: "(tick~|check~ [off] #loose|mark~ #loose|enable~ #loose|(turn~|switch~|toggle~) on) {target}",
+        pattern: "(tick~|check~ [off] #loose|mark~ #loose|enable~ #loose|(turn~|switch~|toggle~) on\
+                  |put~ a (tick|check|checkmark) (in|on)) {target}",
         example: r#"Tick the checkbox next to "Buy milk""#,
         build: |slots| toggle(slots, Action::Check),
     },
     Phrase {
         pattern: "(untick~|uncheck~|un-check~|deselect~ #loose|unselect~ #loose|unmark~|disable~ #loose\
-                  |(turn~|switch~|toggle~) off) {target}",
+                  |(turn~|switch~|toggle~) off|remove~ the (tick|check|checkmark) from) {target}",
         example: r#"Switch off "Allow comments""#,
         build: |slots| toggle(slots, Action::Uncheck),
     },
@@ -147,15 +171,27 @@ fn value_then_field(slots: &Slots) -> Built {
     let verb_fits = if slots.has("loose") {
         is_quoted && sort(&field) == Some(Sort::Field)
     } else {
-        slots.has("as") || !slots.has("as-only")
+        slots.has("as") || slots.says(&["for"]) && has_field_name(&field) || !slots.has("as-only")
     };
     // `Enter Email in the Email field` gives no value.
     let is_placeholder = !is_quoted && field.name.as_ref() == Some(&value);
-    // `Enter "Name" as "Ada"` is the other way round.
+    // `Enter "Name" as "Ada"` is the other way round, and only the words can tell.
+    if slots.has("as") && is_quoted && field.quoted && field.noun.is_none() && verb_fits {
+        let is_number = value.to_string().parse::<f64>().is_ok();
+        match (lexicon::is_field_name(&value.to_string()), has_field_name(&field) || is_number) {
+            (true, false) => return fill(Target { name: Some(value), ..field.clone() }, field.name?),
+            (false, true) => return fill(field, value),
+            _ => {}
+        }
+    }
     let could_be_label = value.to_string().starts_with(char::is_uppercase) || !has_capital(&field);
     let may_be_reversed =
         slots.has("as") && field.noun.is_none() && (field.quoted && could_be_label || starts_with_label(slots));
     fill(field, value).filter(|_| verb_fits && !is_placeholder && !may_be_reversed)
+}
+
+fn has_field_name(target: &Target) -> bool {
+    target.name.as_ref().is_some_and(|name| lexicon::is_field_name(&name.to_string()))
 }
 
 fn has_capital(target: &Target) -> bool {
@@ -163,14 +199,15 @@ fn has_capital(target: &Target) -> bool {
 }
 
 fn field_then_value(slots: &Slots) -> Built {
-    let is_data = |word: &Token| word.is_variable() || word.text.contains('@');
+    let is_measure = slots.words("target")?.last()?.is_any(&["quantity", "amount", "price", "age", "id", "code"]);
+    let is_data = |word: &Token| word.is_variable() || word.text.contains('@') || is_measure && word.has_digit();
     let has_value_first = |word: &Token| word.is_quoted() || word.is_variable() || word.is_any(&["in", "into"]);
     if slots.words("target")?.iter().any(has_value_first) || slots.words("word").is_some_and(|word| !is_data(&word[0]))
     {
         return None;
     }
     let value = ["quoted", "value", "word"].into_iter().find_map(|slot| slots.value(slot))?;
-    fill(slots.target("target").filter(|field| field.name.is_some())?, value)
+    fill(slots.field("target").filter(|field| field.name.is_some())?, value)
 }
 
 /// A clause that leaves out the verb of the one before. It must not start with a verb of its own that we do not know.
@@ -183,7 +220,8 @@ fn repeated_verb(slots: &Slots) -> Built {
     let is_linked = slots.tokens.iter().any(|word| word.has(PREPOSITION))
         || field.last()?.is_any(&["password", "email", "name", "username"]);
     let previous = slots.previous().filter(|_| starts_name && !is_verb && is_linked)?;
-    let (field, value) = (slots.target("target")?, slots.value("quoted")?);
+    let amount = || slots.number().and(slots.value("number"));
+    let (field, value) = (slots.target("target")?, slots.value("quoted").or_else(amount)?);
     match previous {
         Primitive::Act { action: Action::Fill(_), .. } => fill(field, value),
         Primitive::Act { action: Action::Select(_), .. } => act(field, Action::Select(value)),
@@ -214,8 +252,7 @@ fn may_be_field(target: &Target) -> bool {
 fn is_surely_field(target: &Target) -> bool {
     matches!(sort(target), Some(Sort::Field | Sort::Choice))
         || target.hint.selector.is_some()
-        || target.noun.is_none()
-            && (has_label(target) || target.name.as_ref().is_some_and(|name| *name == Text::literal("search")))
+        || target.noun.is_none() && (has_label(target) || has_field_name(target))
 }
 
 fn fill(mut field: Target, value: Text) -> Built {
@@ -263,6 +300,9 @@ fn choose(slots: &Slots, mut target: Target) -> Built {
     if matches!(target.role.as_deref(), Some("radio" | "checkbox")) {
         return act(target, Action::Check);
     }
+    if let Some(list) = list_named_by_noun(&target).filter(|_| slots.tokens.last().is_some_and(Token::is_quoted)) {
+        return act(list, Action::Select(target.name?));
+    }
     if target.noun.is_none() && target.within.is_none() {
         match slots.previous() {
             Some(Primitive::Act { action: Action::Fill(_), .. }) => target.role = Some("option".into()),
@@ -279,9 +319,21 @@ fn choose(slots: &Slots, mut target: Target) -> Built {
     click(Some(target).filter(|_| is_known)?)
 }
 
+/// In `Choose the role "Admin"`, the noun names the list.
+fn list_named_by_noun(option: &Target) -> Option<Target> {
+    const LISTS: &str = "role country language status category priority currency timezone type";
+    let noun =
+        option.noun.clone().filter(|noun| option.within.is_none() && LISTS.split(' ').any(|list| list == noun))?;
+    let name = [option.looks.clone(), vec![noun]].concat().join(" ");
+    Some(Target { name: Some(Text::literal(&name)), ..Target::default() })
+}
+
 /// "Check" also means "verify", and "enable" may take many steps, so these need a label or a checkbox.
 fn toggle(slots: &Slots, action: Action) -> Built {
     each(slots.targets("target")?, |target| {
+        if target.role.as_deref() == Some("row") && !slots.has("loose") {
+            return act(scope::place(of_role("checkbox", Target::default()), target)?, action.clone());
+        }
         let is_box = sort(&target) == Some(Sort::Toggle) || matches!(target.noun.as_deref(), Some("box" | "option"));
         let is_bare = target.noun.is_none() || matches!(target.noun.as_deref(), Some("setting" | "element"));
         let is_plain_label = target.quoted

@@ -3,6 +3,7 @@
 mod browser;
 mod contents;
 mod forms;
+mod means;
 mod pointer;
 mod presence;
 mod rules;
@@ -29,6 +30,7 @@ type Built = Option<Vec<Primitive>>;
 pub const SECTIONS: &[(&str, &[Phrase])] = &[
     ("Going to a page", browser::NAVIGATION),
     ("Pointer and keyboard", pointer::PHRASES),
+    ("A goal, and the control that reaches it", means::PHRASES),
     ("Forms", forms::PHRASES),
     ("Checks on what is there", presence::PHRASES),
     ("Checks on text, value and state", contents::PHRASES),

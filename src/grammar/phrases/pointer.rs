@@ -3,7 +3,7 @@
 use super::{Built, Phrase, act, each, one};
 use crate::grammar::lexicon::Sort;
 use crate::grammar::slots::{Slots, is_url};
-use crate::grammar::target::{absorb_noun, has_label, of_role, sort};
+use crate::grammar::target::{absorb_noun, has_label, sort};
 use crate::grammar::{key, scope};
 use crate::ir::{Action, Primitive, Target, Text};
 
@@ -14,10 +14,13 @@ pub const PHRASES: &[Phrase] = &[
         build: |slots| repeat(slots, each(slots.targets_without_path("target")?, click)?),
     },
     Phrase {
-        pattern: "(<press>|follow~|activate~ #control|use~ #control|toggle~) {target} [<times>]",
+        pattern: "(<press>|follow~|activate~ #control|use~ #control|toggle~|flip~) {target} [<times>]",
         example: r#"Follow the "Users" link"#,
         build: |slots| {
             let target = slots.target("target").filter(|target| !slots.has("control") || is_control(target))?;
+            if slots.path("target", true).is_some() && sort(&target) == Some(Sort::Menu) {
+                return None;
+            }
             let words = slots.words("target")?;
             let may_be_key = key::chord(words, !words[0].is_quoted()).is_some() || words.last()?.is("key");
             let is_described = target.noun.is_none() && !has_label(&target) && words.len() > 1;
@@ -25,7 +28,9 @@ pub const PHRASES: &[Phrase] = &[
         },
     },
     Phrase {
-        pattern: "(<click>|<choose>|(<go>|open~) #loosely) [the] {path} [page|menu]",
+        pattern: "((<click>|<choose>|(<go>|open~) #loosely) [the] \
+                  | (<click>|<choose>|<go>|open~|follow~) [the] [left|side|top|main] menu [item] #loosely) \
+                  {path} [page|menu #loosely]",
         example: "Open Settings > Team > Members",
         build: |slots| each(slots.path("path", slots.has("loosely"))?, click),
     },
@@ -45,7 +50,7 @@ pub const PHRASES: &[Phrase] = &[
         example: r#"Switch to the "History" tab"#,
         build: |slots| {
             let target = slots.target("target").filter(|target| target.name.is_some())?;
-            let is_tab = target.role.as_deref() == Some("tab") && has_label(&target);
+            let is_tab = matches!(target.role.as_deref(), Some("tab" | "menuitem")) && has_label(&target);
             let is_in_menu = has_label(&target)
                 && target.noun.is_none()
                 && target.within.as_ref().is_some_and(|place| sort(place).is_some());
@@ -53,40 +58,15 @@ pub const PHRASES: &[Phrase] = &[
         },
     },
     Phrase {
-        pattern: "((submit~|confirm~) #sure|send~|save~) [the (form|deletion|action|change|changes)|it] \
-                  (with|using|via) {target}",
-        example: r#"Submit the form with the "Log in" button"#,
-        build: |slots| match key::chord(slots.words("target")?, false) {
-            Some(key) => one(Primitive::Press { key }),
-            None => click(slots.target("target").filter(|target| {
-                is_control(target) || slots.has("sure") && target.noun.is_none() && has_label(target)
-            })?),
-        },
-    },
-    Phrase {
-        pattern: "(<go>|open~) {target} (via|through|using) {menu}",
-        example: r#"Go to "Billing" via the Account menu"#,
+        pattern: "<go> (page {number}|the (next|previous) page) [of [the] (results|list|table)]",
+        example: "Go to page 2",
         build: |slots| {
-            let (menu, entry) = (slots.target("menu")?, slots.target("target").filter(has_label)?);
-            match sort(&menu) {
-                Some(Sort::Menu | Sort::Choice) if has_label(&menu) => each(vec![menu, entry], click),
-                Some(Sort::Menu | Sort::Region) => click(scope::place(entry, menu)?),
-                _ => None,
-            }
-        },
-    },
-    Phrase {
-        pattern: "submit~ {target}",
-        example: "Submit the form",
-        build: |slots| {
-            own_button("submit", slots.target("target").filter(|form| form.role.as_deref() == Some("form"))?)
-        },
-    },
-    Phrase {
-        pattern: "close~ {target}",
-        example: r#"Close the "Share" dialog"#,
-        build: |slots| {
-            own_button("close", slots.target("target").filter(|dialog| dialog.role.as_deref() == Some("dialog"))?)
+            // "The previous page" alone is the browser's history.
+            let step = if slots.says(&["next"]) { "next" } else { "previous" };
+            let name = slots.number().map_or(step.to_owned(), |number| number.to_string());
+            let pager = Target { noun: Some("pagination".into()), ..Target::default() };
+            let control = Target { name: Some(Text::literal(&name)), quoted: slots.has("number"), ..Target::default() };
+            click(scope::place(control, pager)?).filter(|_| name != "previous" || slots.says(&["of"]))
         },
     },
     Phrase {
@@ -114,7 +94,7 @@ pub const PHRASES: &[Phrase] = &[
         build: |slots| act(slots.target("target")?, Action::Focus),
     },
     Phrase {
-        pattern: "<click> (in|into|inside|to) {target}",
+        pattern: "<click> ([anywhere|somewhere] (in|inside)|into|[through] to) {target}",
         example: "Click in the Notes field",
         build: |slots| {
             click(slots.target("target").filter(|target| sort(target) == Some(Sort::Field) || has_label(target))?)
@@ -126,7 +106,9 @@ pub const PHRASES: &[Phrase] = &[
         build: |slots| act(slots.target("target")?, Action::ScrollTo),
     },
     Phrase {
-        pattern: "(drag~ [and drop~] | drag-and-drop) {target} [and drop~ [it]] (to|onto|on|into|over|in) {place}",
+        pattern: "((drag~ [and drop~]|drag-and-drop|drop~) {target} [and drop~ [it]] \
+                  ([over|across|up|down|back] to|onto|on|into|over|in) {place} \
+                  | move~ {target} (to|into|onto) {place} (by dragging [it]|(by|with|using) drag and drop))",
         example: r#"Drag "Write tests" to the "Done" column"#,
         build: |slots| one(Primitive::DragTo { target: slots.target("target")?, to: slots.target("place")? }),
     },
@@ -149,8 +131,24 @@ pub const PHRASES: &[Phrase] = &[
         pattern: "{key}",
         example: "Press Tab, then Enter",
         build: |slots| {
-            let follows_key = matches!(slots.previous(), Some(Primitive::Press { .. }));
+            let follows_key = match slots.previous()? {
+                Primitive::Act { action: Action::Fill(_), .. } => slots.elements.is_sequel,
+                other => matches!(other, Primitive::Press { .. }),
+            };
             one(Primitive::Press { key: key::chord(slots.words("key").filter(|_| follows_key)?, false)? })
+        },
+    },
+    Phrase {
+        pattern: "[on] {target}",
+        example: r#"Click "Delete", then "Confirm""#,
+        build: |slots| {
+            let follows_click = matches!(slots.previous()?, Primitive::Act { action: Action::Click, .. });
+            let words = slots.words("target").filter(|_| follows_click && slots.elements.is_sequel)?;
+            let is_name = words[0].is_quoted()
+                || words[0].is("the")
+                || words[0].capital && !words.iter().any(|word| word.is_quoted()) && key::chord(words, false).is_none();
+            let is_clickable = |target: &Target| has_label(target) && (target.noun.is_none() || is_control(target));
+            click(slots.target("target").filter(|target| is_name && !slots.has_subject && is_clickable(target))?)
         },
     },
 ];
@@ -161,6 +159,10 @@ pub fn click(mut target: Target) -> Built {
     }
     if sort(&target) == Some(Sort::Page) {
         absorb_noun(&mut target);
+    }
+    // Nobody clicks a whole table, so `the "books" table` is what leads to it.
+    if target.role.as_deref() == Some("table") && target.quoted {
+        (target.role, target.noun) = (None, None);
     }
     act(target, Action::Click)
 }
@@ -174,18 +176,20 @@ fn opens_by_click(slots: &Slots, target: &Target) -> bool {
         (Some(Sort::Control | Sort::Menu | Sort::Choice), _) => true,
         (Some(Sort::Page), _) => has_label(target) && target.within.is_some(),
         _ if target.quoted || target.nth.is_some() => true,
+        (Some(Sort::Region), _) if slots.has("any") => target.name.is_some(),
+        (None, _) if target.within.as_deref().is_some_and(is_navigation) => true,
         (sort, _) => has_label(target) && (slots.has("any") || target.within.is_some() || sort == Some(Sort::Item)),
     }
 }
 
-fn is_control(target: &Target) -> bool {
-    sort(target) == Some(Sort::Control)
+fn is_navigation(place: &Target) -> bool {
+    sort(place) == Some(Sort::Menu)
+        || place.role.as_deref() == Some("navigation")
+        || matches!(place.noun.as_deref(), Some("header" | "sidebar" | "top bar"))
 }
 
-/// The button that a form or a dialog has for this purpose. The name is a description, and so unquoted.
-fn own_button(purpose: &str, owner: Target) -> Built {
-    let target = of_role("button", Target { name: Some(Text::literal(purpose)), ..Target::default() });
-    click(scope::place(target, owner)?)
+pub fn is_control(target: &Target) -> bool {
+    sort(target) == Some(Sort::Control)
 }
 
 fn repeat(slots: &Slots, primitives: Vec<Primitive>) -> Built {

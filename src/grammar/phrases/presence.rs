@@ -1,21 +1,23 @@
 //! Statements that something is there, is not, or is there so many times.
 
+use super::pointer::is_control;
 use super::{Built, Phrase, each, expect, one};
 use crate::grammar::lexicon::{self, AUXILIARY, POSITION, Sort};
 use crate::grammar::scope;
 use crate::grammar::slots::{Mood, Slots};
 use crate::grammar::target::{has_label, sort};
 use crate::grammar::token::Token;
-use crate::ir::{Check, Primitive, Target, ToastKind};
+use crate::ir::{Check, Comparison, Expected, Primitive, Relation, Target, Text, ToastKind};
 
 pub const PHRASES: &[Phrase] = &[
     Phrase {
-        pattern: "(<see> | there <is> | there <does> exist~) [no #not|any|the following [{word}] :] {subject}",
+        pattern: "(<see> | there <is> | there <does> exist~ | <search>) \
+                  [no [more|(sign|mention|trace) of] #not|any|the following [{word}] :] {subject}",
         example: r#"I see the "Orders" heading"#,
         build: |slots| seen(slots, is_concrete),
     },
     Phrase {
-        pattern: "(verify~|assert~|expect~|wait~ (for [:]|to see)|check~ for|look~ for\
+        pattern: "(verify~|assert~|expect~|wait~ (for [:]|to see)|check~ for|look~ for|locate~\
                   |(verify~|check~|confirm~) [the] (presence|absence #not) of) {subject}",
         example: r#"Wait for the "Export" button"#,
         build: |slots| seen(slots, is_unmistakable),
@@ -27,7 +29,16 @@ pub const PHRASES: &[Phrase] = &[
         build: |slots| seen(slots, is_concrete),
     },
     Phrase {
-        pattern: "<subject> (<is>|can be|can not be #not) (<visible>|<hidden> #not) [{place}]",
+        pattern: "(<is> (told|asked [to confirm]|warned|informed|notified|prompted) [with|that] \
+                  | [the] {word} (<does> fail~|<is> (rejected|refused)) with) <the-text> {quoted}",
+        example: r#"The login fails with "Wrong password""#,
+        build: |slots| {
+            let has_subject = slots.has_subject || slots.words("word").is_some_and(|word| word[0].is_word());
+            presence(Target::named(slots.value("quoted")?), true).filter(|_| has_subject && !slots.negated())
+        },
+    },
+    Phrase {
+        pattern: "<subject> (<is>|can [<adverb>] [<not>] be) (<visible>|<hidden> #not) [{place}]",
         example: r#"The error "Name is required" is no longer shown"#,
         build: visibility,
     },
@@ -37,7 +48,7 @@ pub const PHRASES: &[Phrase] = &[
         build: visibility,
     },
     Phrase {
-        pattern: "<subject> <is> {place}",
+        pattern: "<subject> (<is> [one]|<does> (sit~|live~)) {place}",
         example: r#""Buy milk" is in the "Done" column"#,
         build: |slots| {
             // A position only breaks ties, so "is at the top" would check less than it says.
@@ -53,6 +64,17 @@ pub const PHRASES: &[Phrase] = &[
             let (items, place) = (slots.subjects_that(|item| item.quoted)?, slots.target("target")?);
             each(items, |item| presence(scope::place(item, place.clone())?, !slots.negated()))
         },
+    },
+    Phrase {
+        pattern: "{subject} (<is> [<visible> as]|<does> <appear> as) (a|an|the [only #only]) {kind}",
+        example: r#""Buy milk" is the first row"#,
+        build: identity,
+    },
+    Phrase {
+        pattern: "{subject} (<is> replaced (by|with) #replaced|<does> (change~|switch~|turn~) [back] (to|into)) \
+                  {inner} | {inner} (<is> <visible>|<does> <appear>) (instead of|in place of) #replaced {subject}",
+        example: r#"The "Follow" button is replaced by "Unfollow""#,
+        build: replacement,
     },
     Phrase {
         pattern: "no {subject} <show> {quoted}",
@@ -73,7 +95,7 @@ pub const PHRASES: &[Phrase] = &[
         build: member,
     },
     Phrase {
-        pattern: "{subject} (<does> <show>|<is> (down|up|back) to) <count> {things} \
+        pattern: "({subject} (<does> <show>|<is> (down|up|back) to)|<see> [a] {subject} with) <count> {things} \
                   [[,] (not counting|excluding|besides|apart from|without) the header [row]]",
         example: "The table has 3 rows",
         build: |slots| {
@@ -85,12 +107,13 @@ pub const PHRASES: &[Phrase] = &[
         },
     },
     Phrase {
-        pattern: "(<see>|there <is>|<page> <does> <show>|verify~|expect~) <count> {things} [listed|shown|displayed]",
+        pattern: "(<see>|there <is>|<page> <does> <show>|<search>|verify~|expect~) <count> {things} \
+                  [listed|shown|displayed|left|remaining]",
         example: "I see 2 orders in the list",
         build: |slots| count(slots, countable(slots)?),
     },
     Phrase {
-        pattern: "<count> {things} ([<is>] <visible>|<does> <appear>) [{place}]",
+        pattern: "<count> {things} (([<is>] <visible>|<is> (left|returned)|<does> <appear>) [{place}]|<is> {place})",
         example: "3 results are shown",
         build: |slots| count(slots, slots.placed(countable(slots)?)?),
     },
@@ -110,7 +133,16 @@ pub const PHRASES: &[Phrase] = &[
 
 pub fn presence(target: Target, visible: bool) -> Built {
     let is_labelled = target.quoted || has_label(&target) && toast_kind(&target).is_none();
+    if let Some((field, text)) = typed_text(&target) {
+        let expected = Expected { text: text.clone(), comparison: Comparison::Contains, negated: !visible };
+        return expect(field.clone(), Check::Value(expected));
+    }
     match sort(&target) {
+        _ if !target.quoted && target.name.as_ref().is_some_and(|name| name.to_string().starts_with('/')) => None,
+        // A table with no rows still has its header.
+        _ if !visible && target.role.as_deref() == Some("row") && target.name.is_none() && target.nth.is_none() => {
+            expect(target, Check::Count(0))
+        }
         Some(Sort::Page) if visible && target.name.is_some() && target.within.is_none() => {
             one(Primitive::ExpectPage { page: target })
         }
@@ -121,6 +153,45 @@ pub fn presence(target: Target, visible: bool) -> Built {
         _ if target.role.as_deref() == Some("tab") && !has_label(&target) => None,
         _ => expect(target, if visible { Check::Visible } else { Check::NotVisible }),
     }
+}
+
+/// What is seen "in the Name field" is its value. A box or an editor may hold text as any element does.
+fn typed_text(target: &Target) -> Option<(&Target, &Text)> {
+    let field = target.within.as_deref().filter(|field| field.relation == Relation::Inside)?;
+    let is_input = sort(field) == Some(Sort::Field)
+        && field.noun.as_deref().is_some_and(|noun| noun != "box" && !noun.ends_with("editor"));
+    let is_text = target.quoted && matches!(target.noun.as_deref(), None | Some("text" | "value"));
+    Some((field, target.name.as_ref().filter(|name| is_input && is_text && !name.is_empty())?))
+}
+
+/// A text that is said to be a heading, a link, the first row or the only result.
+fn identity(slots: &Slots) -> Built {
+    let text = slots.only_subject().filter(|text| text.quoted && text.noun.is_none() && text.within.is_none())?;
+    if slots.has("only") {
+        let things = slots.target("kind").filter(|things| !has_label(things) && !slots.negated())?;
+        let noun = things.noun.clone().or_else(|| things.name.as_ref().map(Text::to_string));
+        let seen = presence(Target { within: things.within.clone(), ..text }, true)?;
+        return Some([seen, expect(Target { name: None, noun, ..things }, Check::Count(1))?].concat());
+    }
+    let kind = slots.target("kind")?;
+    if kind.nth.is_some() {
+        return expect(kind, if slots.negated() { Check::NotText(text.name?) } else { Check::Text(text.name?) });
+    }
+    let kind =
+        Some(kind).filter(|kind| kind.name.is_none() && matches!(sort(kind), Some(Sort::Control | Sort::Other)))?;
+    presence(Target { name: text.name, quoted: true, ..kind }, !slots.negated())
+}
+
+/// A control that gets another label can no longer be found by the old one.
+fn replacement(slots: &Slots) -> Built {
+    let old = slots.only_subject().filter(|old| has_label(old) && !slots.negated())?;
+    let mut new = slots.target("inner").filter(|new| has_label(new) && (slots.has("replaced") || is_control(&old)))?;
+    if new.noun.is_none() {
+        (new.noun, new.role) = (old.noun.clone(), old.role.clone());
+    }
+    new.within = new.within.or_else(|| old.within.clone());
+    let gone = if slots.has("replaced") { presence(old, false)? } else { Vec::new() };
+    Some([presence(new, true)?, gone].concat())
 }
 
 /// "A success toast" is any toast of its kind, but "the cookie banner" is one element.
@@ -190,6 +261,9 @@ fn verb_means_visible(slots: &Slots, target: &Target) -> bool {
             Some(sort) => matches!(sort, Sort::Region | Sort::Menu | Sort::Page | Sort::Toast | Sort::Field),
         };
     }
+    if slots.has("notice") {
+        return matches!(sort(target), Some(Sort::Message | Sort::Toast));
+    }
     if slots.has("control") {
         return matches!(sort(target), Some(Sort::Control | Sort::Field | Sort::Choice | Sort::Toggle));
     }
@@ -198,17 +272,27 @@ fn verb_means_visible(slots: &Slots, target: &Target) -> bool {
 
 /// What is not, in the place where the clause before said that something is.
 fn contrast(slots: &Slots) -> Built {
-    let Primitive::Expect { target: seen, check: Check::Visible } = slots.previous()? else { return None };
+    let Primitive::Expect { target: seen, check } = slots.previous()? else { return None };
     let unseen = slots.subjects_that(|target| slots.negated() && target.quoted && target.within.is_none())?;
-    each(unseen, |target| presence(Target { within: seen.within.clone(), ..target }, false))
+    each(unseen, |target| match check {
+        Check::Visible => presence(Target { within: seen.within.clone(), ..target }, false),
+        Check::Text(_) => expect(seen.clone(), Check::NotText(target.name?)),
+        _ => None,
+    })
 }
 
 /// Elements inside another. A lone text with no noun is the content of the whole, which another phrase reads.
 fn member(slots: &Slots) -> Built {
-    let whole = slots.only_subject().filter(|whole| {
-        matches!(sort(whole), Some(Sort::Region | Sort::Item | Sort::Menu | Sort::Toast | Sort::Page))
-    })?;
     let members = slots.targets("inner")?;
+    let whole = slots.only_subject().filter(|whole| match sort(whole) {
+        Some(sort) => matches!(sort, Sort::Region | Sort::Item | Sort::Menu | Sort::Toast | Sort::Page),
+        // "The board has a list" is about the page, but "the plan has a feature" is test data.
+        None => {
+            !slots.is_setup()
+                && !whole.quoted
+                && members.iter().all(|member| member.role.is_some() || sort(member) == Some(Sort::Item))
+        }
+    })?;
     let is_member = |member: &Target| match member.noun {
         Some(_) => member.quoted || sort(member).is_some(),
         None => !member.quoted && members.len() > 2,

@@ -9,7 +9,9 @@ pub const TAIL: &str = "[,] (again | once (more|again) | one more time | a secon
     | immediately | automatically | completely | entirely | directly | manually | afterwards | right away \
     | straight away | as before | as usual | to the user | [anywhere|somewhere] (on|in) [the] (page|screen) \
     | anywhere | onscreen | (with|using) the (mouse|keyboard) | globally | on the keyboard | in the browser \
-    | <untouched> | (to|in order to|so as to) {purpose} \
+    | briefly | momentarily | for a moment | as a result | (using|via|through|of) the (webui|[web] ui) \
+    | as [the|its] default [selection|value|option] | <asked> | after <reloading> #reload \
+    | <untouched> | (to|in order to|so as to|(which|this) (will|should) [then]) {purpose} \
     | (within|in under|for (up to|at most)|with [a] timeout [of]) {number} <time-unit>)";
 
 pub const RULES: &[(&str, &str)] = &[
@@ -26,13 +28,21 @@ pub const RULES: &[(&str, &str)] = &[
          | after that | once more | then #then | immediately | this time | (make|be) sure to | go ahead and \
          | without saving | (try~|attempt~) to | as <who> , | additionally | (open|launch) [the|a] browser (and|,) \
          | back | still | initially | at this point | eventually | <untouched> \
-         | scroll (down|up) [the page] (and|,) | leave (the form|everything|all [the] fields) (empty|blank) (and|,) \
-         | (when|once) (asked|prompted) [to confirm|for confirmation]",
+         | scroll (down|up|[down|up] to the (bottom|top) [of]) [the page] (and|,) \
+         | leave (the form|everything|(all|both) [the] fields) (empty|blank) (and|,) \
+         | (leave|keep|leaving|keeping) (the rest|everything else|[the] other fields|the defaults\
+         |the default (settings|values|options)) [as (it is|they are|is)|unchanged|alone] (and|,) \
+         | with the (dialog|modal|menu|form) [still] open , | <asked> | as a result \
+         | after (saving|submitting|confirming|deleting|filtering|sorting|searching|publishing\
+         |(logging|signing) (in|out)|login|logout|the (save|search|deletion)) ,",
     ),
+    ("asked", "(when|once) (asked|prompted) [to confirm|for confirmation]"),
+    ("reloading", "(reloading|refreshing|(a|the) [page] (reload|refresh)) [the page]"),
     (
         "untouched",
         "without (filling|entering|typing|changing|selecting|touching) [in|out] \
-         (anything|the form|any (field|fields)) [in|out] | with the form (empty|blank)",
+         (anything|the form|any (field|fields)) [in|out] | with (the form|(both|all) [the] fields) [left] \
+         (empty|blank)",
     ),
     (
         "who",
@@ -47,13 +57,18 @@ pub const RULES: &[(&str, &str)] = &[
     (
         "verify",
         "(verify~|check~|assert~|ensure~|expect~|confirm~|validate~|make~ (sure|certain)|observe~|notice~|note~ \
-         |[should|can] see~) [that|, that|:] #verify | (verify~|check~) (if|whether|to see that) #verify \
+         |[should|can|will|(is|am|are|should be) able to] see~) [that|, that|:] #verify | (verify~|check~) \
+         (if|whether|to see that) #verify \
          | wait~ [[for] (up to|at most) {number} <time-unit>] (until|till|for|on) #wait \
          | (once|after|as soon as) #wait",
     ),
     ("time-unit", "s | sec | secs | second | seconds | (ms|milliseconds) #ms"),
     // Statements
-    ("adverb", "still | now | also | again | already | currently | then | always | all | both | clearly | immediately"),
+    (
+        "adverb",
+        "still | now | also | again | already | currently | then | always | all | both | clearly | immediately \
+         | briefly | finally | soon | eventually | instantly | automatically",
+    ),
     ("not", "(not [yet] | no longer | never) #not"),
     ("modal", "(should|must|will|shall) #modal"),
     (
@@ -73,21 +88,26 @@ pub const RULES: &[(&str, &str)] = &[
     (
         "hidden",
         "hidden | gone | absent | invisible | missing | nowhere [to be (seen|found)] | removed | dismissed \
-         | closed #opens",
+         | filtered out | closed #opens",
     ),
     (
         "appear",
         "appear~ | reappear~ | show~ [up] | display~ | exist~ | pop~ up | come~ (up|back) | remain~ \
-         | (open~|load~) #opens",
+         | flash~ up | fade~ in | confirm~ (it|this|the change) | (open~|load~|slide~ (in|open)) #opens",
     ),
-    ("disappear", "disappear~ | vanish~ | go~ away | fade~ [out|away] | hide~ | close~ #opens"),
+    (
+        "disappear",
+        "disappear~ | vanish~ | go~ away | fade~ [out|away] | hide~ | drop~ out | clear~ #notice | close~ #opens",
+    ),
     (
         "show",
         "show~ | display~ | read~ | say~ | state~ | report~ | ask~ | list~ | indicate~ | announce~ | warn~ \
          | present~ | confirm~ | offer~ #offers | (tell~|inform~|warn~|ask~) (you|me|us|the user) \
          | greet~ (you|me|the user) (with|as) | (contain~|include~|mention~) #contains | explain~ \
-         | (hold~|keep~|retain~) #holds | (has|have) | equal~ | match~ \
-         | (change~|update~|switch~|turn~|revert~|reset~|default~|come~|drop~|rise~|increase~|decrease~\
+         | (hold~|keep~|retain~) #holds | (has|have) | equal~ | match~ | render~ | greet~ | complain~ | answer~ \
+         | (confirm~|respond~|reply~|answer~) with | (show~ [up]|display~|appear~) as \
+         | (change~|switch~|turn~) [back] (to|into) #changes \
+         | (update~|revert~|reset~|default~|come~|drop~|rise~|increase~|decrease~\
          |go~ (up|down)) [back] to",
     ),
     (
@@ -97,29 +117,37 @@ pub const RULES: &[(&str, &str)] = &[
     ),
     (
         "compare",
-        "<is> [exactly|equal to|set to|:] | <does> (equal~|read~|say~|change~ to|become~\
-         |(contain~|include~|has|have|show~) #contains | (start~|begin~) with #starts | end~ (with|in) #ends \
+        "<is> [exactly|equal to|set to|back (to|at)|:] \
+         | <does> (equal~|read~|say~|(change~|update~|point~|return~|go~) [back] to|become~\
+         |(contain~|include~|has|have|show~|carry~|mention~) #contains | (start~|begin~) with #starts \
+         | end~ (with|in) #ends \
          | match~ #matches) [:]",
     ),
-    ("see", "<does> [be able to] (see~|notice~|observe~|find~|get~|receive~) [:] | <is> (shown|presented with|given)"),
+    (
+        "see",
+        "<does> [[be] able to] (see~|notice~|observe~|find~|get~|receive~) [:] | am able to see \
+         | <is> (shown|presented with|given|greeted (with|by))",
+    ),
     ("page", "[the] [current] (page [body|content|text]|screen|app|application|site|ui|browser|system|window)"),
+    ("search", "[the] (search|query|filter) <does> (return~|find~|yield~|give~)"),
     ("count", "[exactly|only|just|a total of] ({number} | no #zero | a single #one)"),
     ("times", "[exactly|only] (once #one | twice #two | {number} (times|time))"),
     // Actions
-    ("click", "(click~|tap~|left-click~|left click~|single-click~) [on|at]"),
+    ("click", "(click~|tap~|left-click~|left click~|single-click~) [[anywhere|somewhere] on|at] [:]"),
     ("press", "(press~|hit~|push~) [on|at]"),
     (
         "type",
-        "type~ [in] | enter~ | input~ | write~ | put~ | key~ in | insert~ | paste~ | provide~ | supply~ | fill~ in \
+        "(type~ [in]|enter~|paste~) [:] | input~ | write~ | put~ | key~ in | insert~ | provide~ | supply~ | fill~ in \
          | re-enter~ | reenter~ | retype~ | re-type~",
     ),
     ("into", "[again] (in|into|in to|inside|to|on|as #as|for|under|at)"),
     ("file", "(file|files|image|photo|picture|document|attachment) #file"),
-    ("choose", "select~ | choose~ | pick~"),
+    ("judged", "[a|an|the] (valid|invalid|wrong|correct|incorrect|same|different|existing)"),
+    ("choose", "(select~|choose~|pick~) [:]"),
     (
         "go",
-        "(go~|navigate~|browse~|head~|proceed~|move~|jump~) [straight|directly|back|over|on] (to|into) | visit~ \
-         | revisit~ | come~ back to",
+        "(go~|navigate~|browse~|head~|proceed~|move~|jump~) [straight|directly|back|over|on] (to|into) [:] \
+         | (navigate~|go~) on | visit~ [:] | revisit~ | come~ back to",
     ),
     ("contents", "[the] [existing|current|old] (text|value|contents|content) (in|of|from|inside)"),
     (
@@ -132,5 +160,6 @@ pub const RULES: &[(&str, &str)] = &[
         "[the|a] [browser|browser's|native|js|javascript] (alert|alertbox|confirm|confirmbox|confirmation|prompt\
          |dialog|popup) [dialog|box|popup|prompt|message]",
     ),
+    ("browser-dialog", "the (browser|browser's|native) (alert|confirm|confirmation|prompt|dialog) [dialog|box|popup]"),
     ("tab", "[browser] (tab|window)"),
 ];
