@@ -74,7 +74,7 @@ test("checks that cannot fail are warned of, and data that clashes is only advis
       criteria: {
         Opens: ["Go to /", 'See "Hello"'],
         "Already true": ['Click "Wave"', 'See "Hello"'],
-        "Never seen": ["Reload the page", 'See "Hello"', 'Do not see "Wavd"', 'Do not see "Waved"'],
+        "Never seen": ['See "Waved"', "Reload the page", 'See "Hello"', 'Do not see "Wavd"', 'Do not see "Waved"'],
       },
     },
     "JRN-0002": ["Go to /groups", ...adding],

@@ -85,7 +85,7 @@ impl Repair {
             Primitive::Expect { check: Check::NotText(text), .. } => text,
             _ => return None,
         };
-        let is_old = fold(&name.to_string()) == fold(old) && !new.is_empty();
+        let is_old = fold(&name.to_string()) == fold(old);
         *name = Text::literal(new);
         is_old.then_some(step)
     }

@@ -150,7 +150,8 @@ impl Walker<'_> {
         let was_ambiguous = self.browser.find(&old.locator, &self.values)?.len() > 1;
         let new = Element { locator: locators[at].clone(), widget: widget(page, element, slot.purpose), ..old.clone() };
         let names = (fingerprint.traits.name.clone(), self.values.redact(page[element].caption()));
-        let renamed = Some(names).filter(|(old, new)| !old.is_empty() && heal::is_reworded(old, new));
+        let renamed =
+            Some(names).filter(|(old, new)| !old.is_empty() && !new.is_empty() && heal::is_reworded(old, new));
         let change =
             Change::Locator { old: old.locator.clone(), new, alone: self.proven.contains(id), was_ambiguous, renamed };
         let repair =
