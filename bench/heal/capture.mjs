@@ -1,4 +1,5 @@
 // Real pages of the proving ground's apps, frozen: their DOM and their styles, without their scripts.
+/* global CSSImportRule, document */
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import fs from "node:fs";

@@ -1,4 +1,5 @@
 // Cases from one captured page. Playwright confirms that each locator worked before its change, and fails after it.
+/* global window */
 import fs from "node:fs";
 import path from "node:path";
 import { root } from "../../scripts/lib/shell.mjs";

@@ -1,4 +1,5 @@
 // The changes that a later release might make to a page. `install` runs in the page, and knows nothing of healing.
+/* global document, Node, window */
 
 /** The element is still there, so finding it is right. */
 export const PRESENT = ["reword", "reword two", "reword, add another", "reword and move", "re-tag", "duplicate"];
