@@ -16,7 +16,18 @@ function shownValue(element: Element): string {
     return Array.from(element.selectedOptions, (one) => one.label).join(", ");
   }
   if (element.matches("input, textarea")) {
-    return (element as HTMLInputElement).value;
+    const { value } = element as HTMLInputElement;
+    if (value || !element.matches("[role=combobox]")) return value;
+    // Many dropdowns draw their choice over an empty input.
+    let box = element;
+    const { height } = element.getBoundingClientRect();
+    const isOwn = (above: Element) => {
+      const isOneLine = above.getBoundingClientRect().height < height + 24;
+      return isOneLine && above.querySelectorAll("label, input").length === 1;
+    };
+    while (!text(box) && box.parentElement && isOwn(box.parentElement))
+      box = box.parentElement;
+    return text(box);
   }
   const chosen = element.querySelector(
     "input:checked, [aria-checked=true], [aria-selected=true]",
@@ -47,6 +58,24 @@ async function middleOf(element: Locator) {
   const box = await element.boundingBox();
   if (!box) throw new Error(`${element} is not visible`);
   return { x: box.x + box.width / 2, y: box.y + box.height / 2 };
+}
+
+/** A dropdown's own placeholder or choice may lie over its input, so the box around both takes the click. */
+async function open(control: Locator, options: Options) {
+  await control.scrollIntoViewIfNeeded(options);
+  const levels = await control.evaluate((element) => {
+    const { x, y, width, height } = element.getBoundingClientRect();
+    const top = document.elementFromPoint(x + width / 2, y + height / 2);
+    let box: Element | null = element;
+    for (let level = 0; box && level <= 3; level++, box = box.parentElement) {
+      if (box.contains(top)) return level;
+    }
+    return 0;
+  });
+  const box = levels
+    ? control.locator(`xpath=ancestor::*[${levels}]`)
+    : control;
+  await box.click(options);
 }
 
 async function chooseFromSelect(
@@ -85,7 +114,7 @@ export const controls = {
     const texts = root.getByText(name).filter({ visible: true });
     await texts.evaluateAll(noteAsOld);
     if (kind === "typed") await control.fill(option, options);
-    if (kind === "closed") await control.click(options);
+    if (kind === "closed") await open(control, options);
     const byRole = (["option", "menuitem", "menuitemradio"] as const)
       .flatMap((role) => [
         root.getByRole(role, { name }),

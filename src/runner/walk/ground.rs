@@ -375,6 +375,7 @@ pub fn widget(page: &Page, at: usize, purpose: Purpose) -> Widget {
     let node = &page[at];
     match node.family() {
         Family::Field if node.kind == "file" => Widget::Plain,
+        Family::Field if node.role == "combobox" && purpose.is_check() && node.value.is_empty() => Widget::Choice,
         Family::Field if node.editable && matches!(node.tag.as_str(), "input" | "textarea") => Widget::Input,
         Family::Field if node.editable => Widget::RichText,
         Family::Field if node.role == "listbox" && matches!(purpose, Purpose::Scope { .. }) => Widget::Plain,

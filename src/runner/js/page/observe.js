@@ -28,6 +28,7 @@ function describeControl(element, listed, style) {
   listed.colours = [style.backgroundColor, style.color];
   listed.editable ||=
     element.localName === "textarea" || (element.localName === "input" && !UNTYPED.includes(input.type));
+  if (listed.role === "combobox" && input.readOnly) listed.editable = false;
   if (listed.editable && input.type !== "password") listed.value = input.value;
   if (listed.kind === "radio") listed.field = `${listed.field}=${input.value}`;
   if (element instanceof HTMLSelectElement) {
