@@ -3,6 +3,7 @@
 use super::{Target, Text};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[expect(clippy::large_enum_variant, reason = "most steps have a target, so boxing would only add allocations")]
 pub enum Primitive {
     Goto {
         url: Text,

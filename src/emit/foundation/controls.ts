@@ -68,7 +68,7 @@ async function open(control: Locator, options: Options) {
     const top = document.elementFromPoint(x + width / 2, y + height / 2);
     let box: Element | null = element;
     for (let level = 0; box && level <= 3; level++, box = box.parentElement) {
-      if (box.contains(top)) return level;
+      if (box.contains(top) && box.clientHeight > 0) return level;
     }
     return 0;
   });

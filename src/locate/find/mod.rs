@@ -33,7 +33,7 @@ pub enum Finding {
     Several(Vec<usize>),
     None,
     /// The scope that the sentence names is not on the page.
-    NoScope(Target),
+    NoScope(Box<Target>),
 }
 
 #[derive(Clone, Debug)]
@@ -131,7 +131,7 @@ impl Search<'_> {
     fn choose(&self, target: &Target, purpose: Purpose, candidates: &[usize], tier: Tier) -> Finding {
         let places = match place::resolve(self, target.within.as_deref(), candidates) {
             Ok(places) => places,
-            Err(scope) => return Finding::NoScope(scope.clone()),
+            Err(scope) => return Finding::NoScope(Box::new(scope.clone())),
         };
         let mut hits: Vec<usize> = places.iter().flat_map(|place| place.hits.iter().copied()).collect();
         hits.sort_unstable();
@@ -228,7 +228,7 @@ impl Search<'_> {
         let mut places = match place::resolve(self, Some(target), holders) {
             Ok(places) => places,
             Err(scope) if scope == target => return Finding::None,
-            Err(scope) => return Finding::NoScope(scope.clone()),
+            Err(scope) => return Finding::NoScope(Box::new(scope.clone())),
         };
         if places.iter().any(|place| !place.hits.is_empty()) {
             places.retain(|place| !place.hits.is_empty());

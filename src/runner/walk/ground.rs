@@ -97,7 +97,14 @@ impl Walker<'_> {
             let page = self.look(&frame, again)?;
             match self.enter(&frame, &page, &find::frames(&self.search(&page, &self.values), wanted))? {
                 Some(inner) => frame = inner,
-                None => return Ok(Sighting { frame, page, finding: Finding::NoScope(wanted.clone()), hover: None }),
+                None => {
+                    return Ok(Sighting {
+                        frame,
+                        page,
+                        finding: Finding::NoScope(Box::new(wanted.clone())),
+                        hover: None,
+                    });
+                }
             }
         }
         let sighting = self.sight_in(frame, target, purpose, again)?;
