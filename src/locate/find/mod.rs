@@ -170,10 +170,9 @@ impl Search<'_> {
                 _ => {}
             }
         }
-        let names_element = target.stated_role().is_some()
-            && !(roles::names_column(target) && target.within.is_some())
-            && !pool::is_place(target)
-            && !roles::is_among(target.stated_role(), roles::TOASTS);
+        let is_cell = roles::names_column(target) && target.within.is_some();
+        let holds_others = is_cell || pool::is_place(target) || roles::is_among(target.stated_role(), roles::TOASTS);
+        let names_element = target.stated_role().is_some() && !holds_others;
         if names_element && target.relation == Relation::Inside {
             return match self.find_element(target, Purpose::Presence, false) {
                 Finding::One(found) if found.has_twins => {
