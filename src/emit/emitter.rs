@@ -112,8 +112,10 @@ impl<'a> Emitter<'a> {
         timeout: Option<u32>,
         usage: &mut Usage,
     ) -> Stmt {
+        // A Journey that has moved to another scope keeps its bindings, and takes their code along.
+        let scope_of = |module: &str| module.rsplit_once('.').map(|(scope, _)| scope.to_owned());
         let module = match &resolved.elements[0].source {
-            Source::Catalog(id) => id.module(),
+            Source::Catalog(id) if scope_of(id.module()) == scope_of(owner.module) => id.module(),
             _ => owner.module,
         };
         let provisional = resolved.unverified > 0;

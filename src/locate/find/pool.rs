@@ -110,10 +110,11 @@ fn holders(page: &Page, pictures: Vec<usize>, purpose: Purpose) -> Vec<usize> {
 
 /// A file input or a checkbox is often hidden, and worked through something that is drawn in its place.
 fn works_unseen(page: &Page, at: usize, purpose: Purpose) -> bool {
+    let has_label = !page[at].label.is_empty() || page.ancestors(at).take(3).any(|above| page[above].tag == "label");
     let shown_nearby = page.ancestors(at).take(2).any(|above| !page[above].hidden);
     match purpose {
         Purpose::Upload => page[at].kind == "file",
-        Purpose::Toggle | Purpose::ReadToggle => page[at].covered && !page[at].label.is_empty() && shown_nearby,
+        Purpose::Toggle | Purpose::ReadToggle => page[at].covered && has_label && shown_nearby,
         _ => false,
     }
 }

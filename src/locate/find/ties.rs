@@ -33,7 +33,7 @@ pub fn narrow(page: &Page, target: &Target, purpose: Purpose, mut hits: Vec<usiz
     for word in &target.looks {
         by_look(page, word, &mut hits);
     }
-    if let Some(noun) = target.noun.as_ref().filter(|_| target.role.is_none() && !roles::names_field(target)) {
+    if let Some(noun) = target.noun.as_ref().filter(|_| !hits.iter().any(|&at| has_role(&page[at], target))) {
         let says_noun =
             |at: usize| super::names::has_markup(page.ancestors(at).take(3).chain([at]).map(|near| &page[near]), noun);
         prefer(&mut hits, says_noun);

@@ -81,8 +81,8 @@ function roleOf(element) {
  * @param {string} pseudo
  */
 function generatedText(element, pseudo) {
-  const { content, display } = getComputedStyle(element, pseudo);
-  const quoted = display === "none" ? null : /"((?:[^"\\]|\\.)*)"$/.exec(content);
+  const { content, display, visibility } = getComputedStyle(element, pseudo);
+  const quoted = display === "none" || visibility === "hidden" ? null : /"((?:[^"\\]|\\.)*)"$/.exec(content);
   const text = quoted && !content.endsWith('")') ? (quoted[1] ?? "").replace(/\\(.)/g, "$1") : "";
   return text && display !== "inline" ? ` ${text} ` : text;
 }
