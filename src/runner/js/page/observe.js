@@ -30,7 +30,7 @@ function describeControl(element, listed, style) {
     element.localName === "textarea" || (element.localName === "input" && !UNTYPED.includes(input.type));
   if (listed.role === "combobox" && input.readOnly) listed.editable = false;
   if (listed.editable && input.type !== "password") listed.value = input.value;
-  if (listed.kind === "radio") listed.field = `${listed.field}=${input.value}`;
+  if (listed.kind === "radio" && listed.field) listed.field = `${listed.field}=${input.value}`;
   if (element instanceof HTMLSelectElement) {
     listed.options = Array.from(element.options, (option) => squeeze(option.label)).slice(0, 500);
     listed.value = Array.from(element.selectedOptions, (option) => squeeze(option.label)).join(", ");
