@@ -232,7 +232,11 @@ impl Comparison<'_> {
             at != self.lost.fingerprint.position && self.pairing.new_of[at].is_none() && peer.href == own.href
         };
         let is_own_target = (in_slot || !old.links_to_record()) && !self.lost.old_page.iter().enumerate().any(is_rival);
+        // A form that is nothing but one button acts as a link to the form's action.
+        let fills_form = |marks: &[Mark]| marks.iter().filter(|mark| mark.form == own.form).count() == 1;
+        let is_own_form = old.family == Family::Button && fills_form(self.lost.old_page) && fills_form(self.marks);
         let signs = [
+            (kept(&old.form, &new.form) && is_own_form, "one-button form"),
             (kept(&old.test_id, &new.test_id) && unique(|mark| &mark.id), "test id"),
             (kept(&old.id, &new.id), "id"),
             (kept(&old.field, &new.field) && unique(|mark| &mark.field), "name attribute"),

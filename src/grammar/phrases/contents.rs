@@ -151,8 +151,8 @@ fn content(slots: &Slots) -> Built {
             _ => target,
         };
         // "The list has 2 todos" is a count.
-        let counts = !matches!(sort(&target), Some(Sort::Other | Sort::Field | Sort::Choice))
-            && !(slots.has("holds") && sort(&target).is_none() && has_label(&target));
+        let may_be_field = slots.has("holds") && sort(&target).is_none() && has_label(&target);
+        let counts = !may_be_field && !matches!(sort(&target), Some(Sort::Other | Sort::Field | Sort::Choice));
         each(Some(texts.clone()).filter(|_| !(is_amount && counts))?, |text| shows(slots, target.clone(), text))
     })
 }

@@ -75,7 +75,7 @@ fn by_control(slots: &Slots) -> Built {
     let owner = goal.filter(|goal| has_label(goal) || is_closable(goal));
     let owner = owner.filter(|owner| !scope::is_ambient(owner));
     // `Send "hello" with the Send button` has a text to type first.
-    if owner.as_ref().is_some_and(|owner| !slots.has("owned") && !(slots.has("answers") && sort(owner).is_some())) {
+    if owner.as_ref().is_some_and(|owner| !(slots.has("owned") || (slots.has("answers") && sort(owner).is_some()))) {
         return None;
     }
     if let Some(key) = key::chord(slots.words("key").or(slots.words("target"))?, slots.has("key")) {
