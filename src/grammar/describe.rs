@@ -1,6 +1,6 @@
 //! A primitive in a line of words, for `explain`, messages and the step reference.
 
-use crate::ir::{Action, Check, Comparison, Expected, Hint, Pattern, Primitive, Relation, Target, Text};
+use crate::ir::{Action, Check, Comparison, Expected, Hint, Pattern, Primitive, Target, Text};
 
 pub fn describe(primitive: &Primitive) -> String {
     let with =
@@ -105,14 +105,7 @@ fn element(target: &Target) -> String {
         words.push(format!("({})", remarks.join(", ")));
     }
     if let Some(scope) = &target.within {
-        let relation = match scope.relation {
-            Relation::Inside => "in",
-            Relation::Under => "under",
-            Relation::Above => "above",
-            Relation::Beside => "beside",
-            Relation::LeftOf => "left of",
-            Relation::RightOf => "right of",
-        };
+        let relation = scope.relation.words();
         words.push(format!("{relation} {}", element(scope)));
     }
     words.join(" ")

@@ -55,6 +55,20 @@ pub struct Hint {
     pub timeout_ms: Option<u32>,
 }
 
+impl Relation {
+    /// The catalog's keys hold these words, so changing one would unbind stored steps.
+    pub fn words(self) -> &'static str {
+        match self {
+            Self::Inside => "in",
+            Self::Under => "under",
+            Self::Above => "above",
+            Self::Beside => "beside",
+            Self::LeftOf => "left of",
+            Self::RightOf => "right of",
+        }
+    }
+}
+
 impl Target {
     pub fn named(name: Text) -> Self {
         Self { name: Some(name), quoted: true, ..Self::default() }

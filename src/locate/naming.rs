@@ -35,14 +35,7 @@ pub fn target_words(target: &Target) -> String {
         words.push(format!("hint {}", &crate::source::digest(&pinned)[..6]));
     }
     if let Some(scope) = &target.within {
-        let relation = match scope.relation {
-            Relation::Inside => "in",
-            Relation::Under => "under",
-            Relation::Above => "above",
-            Relation::Beside => "beside",
-            Relation::LeftOf => "left of",
-            Relation::RightOf => "right of",
-        };
+        let relation = scope.relation.words();
         words.push(format!("{relation} {}", target_words(scope)));
     }
     words.join(" ")
