@@ -76,7 +76,9 @@ async function onTerminal(project, args, env, answers) {
   child.stdout.setEncoding("utf8").on("data", (text) => {
     output += text;
     for (const question of (output.match(/[^\r\n]*\[y\/N\]/g) ?? []).slice(questions.length)) {
-      child.stdin.write(`${answers[questions.length] ?? "no"}\n`);
+      const answer = answers[questions.length] ?? "no";
+      // An Enter after Ctrl-C would be an answer too, and could arrive before the signal is handled.
+      child.stdin.write(answer === "\x03" ? answer : `${answer}\n`);
       questions.push(stripVTControlCharacters(question));
     }
   });
