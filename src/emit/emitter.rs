@@ -113,7 +113,6 @@ impl<'a> Emitter<'a> {
         usage: &mut Usage,
     ) -> Stmt {
         // A Journey that has moved to another scope keeps its bindings, and takes their code along.
-        let scope_of = |module: &str| module.rsplit_once('.').map(|(scope, _)| scope.to_owned());
         let module = match &resolved.elements[0].source {
             Source::Catalog(id) if scope_of(id.module()) == scope_of(owner.module) => id.module(),
             _ => owner.module,
@@ -125,7 +124,7 @@ impl<'a> Emitter<'a> {
         let variables = value::variables(resolved.elements.iter().map(|found| &found.element.locator).chain(hover));
         let arguments = statement::arguments(step, owner.context);
 
-        let object = object_name(module);
+        let object = self.module(module).object.clone();
         let reach = |(name, found): (&String, &Located)| {
             let passed =
                 value::variables([&found.element.locator]).into_iter().map(|v| value::variable(v, Context::Member));
@@ -193,7 +192,7 @@ impl<'a> Emitter<'a> {
 
     fn add(&mut self, module: &str, draft: Draft, usage: &mut Usage, function: impl FnOnce() -> Function) -> String {
         let name = self.module(module).add(draft, function);
-        usage.members.insert(format!("{module}.{name}"));
+        usage.members.insert([module, ".", &name].concat());
         if !usage.modules.contains(module) {
             usage.modules.insert(module.to_owned());
             usage.objects.insert(object_name(module), module_path(module, &self.config.settings));
@@ -265,6 +264,10 @@ impl<'a> Emitter<'a> {
     }
 }
 
+fn scope_of(module: &str) -> Option<&str> {
+    module.rsplit_once('.').map(|(scope, _)| scope)
+}
+
 fn flow_key(name: &str) -> String {
     format!("flow {name}")
 }
@@ -275,7 +278,8 @@ fn method_of(flow: &str) -> &str {
 
 /// Steps share a method when all but their values are the same. A wait that healing adds must not rename it.
 fn method_key(wanted_name: &str, primitive: &Primitive, more_elements: &[String], operands: &Operands) -> String {
-    let mut key = [&[format!("method {wanted_name}")], more_elements].concat().join(" ");
+    let mut key = ["method ", wanted_name].concat();
+    more_elements.iter().for_each(|name| key.extend([" ", name]));
     if let Primitive::Expect { check: crate::ir::Check::Value(value), .. } = primitive {
         let comparison = format!(" {:?}", value.comparison);
         let is_plain = matches!(value.comparison, crate::ir::Comparison::Equals | crate::ir::Comparison::Contains);

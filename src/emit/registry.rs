@@ -92,13 +92,15 @@ pub struct SpecRecord {
 impl ModuleRecord {
     pub fn ours(&self) -> Ours {
         let digests = self.members.values().map(|member| &member.digest).chain(&self.earlier);
-        Ours { head: self.head.clone(), digests: digests.cloned().collect() }
+        let names = Some(self.members.keys().cloned().collect());
+        Ours { head: self.head.clone(), digests: digests.cloned().collect(), names }
     }
 }
 
 impl SpecRecord {
     pub fn ours(&self) -> Ours {
-        Ours { head: self.head.clone(), digests: self.earlier.iter().chain([&self.digest]).cloned().collect() }
+        let digests = self.earlier.iter().chain([&self.digest]).cloned().collect();
+        Ours { head: self.head.clone(), digests, names: None }
     }
 }
 
@@ -129,7 +131,9 @@ impl Registry {
             #[serde(flatten)]
             registry: &'a Registry,
         }
-        let mut joiner = LeafJoiner::default();
+        // Growing would copy megabytes, and room that is never written to costs nothing.
+        let room = self.modules.values().map(|module| 2048 + 320 * module.members.len()).sum();
+        let mut joiner = LeafJoiner { text: Vec::with_capacity(room), ..LeafJoiner::default() };
         let versioned = Versioned { version: VERSION, registry: self };
         serde_json::to_writer_pretty(&mut joiner, &versioned).expect("every key is a string");
         joiner.text.push(b'\n');

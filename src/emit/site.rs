@@ -32,8 +32,8 @@ pub enum SiteKind {
 impl Site {
     /// One for each statement of a step. All but the last only listen or wait.
     pub fn for_statements(step: &Step, criterion: &str, count: usize) -> impl Iterator<Item = Self> {
-        let site = Self::new(step, criterion);
-        std::iter::repeat_n(Self { kind: SiteKind::Wait, ..site.clone() }, count - 1).chain([site])
+        let waits = (1..count).map(|_| Self { kind: SiteKind::Wait, ..Self::new(step, criterion) });
+        waits.chain([Self::new(step, criterion)])
     }
 
     pub fn new(step: &Step, criterion: &str) -> Self {

@@ -52,7 +52,8 @@ pub fn spec(emitter: &mut Emitter, plan: &Plan) -> Spec {
     }
     let mut writer = Writer { emitter, settings, plan, owner, usage: Usage::default(), sites: Vec::new() };
     let statements = writer.describe();
-    let Writer { usage, sites, .. } = writer;
+    let Writer { usage, mut sites, .. } = writer;
+    sites.shrink_to_fit();
 
     let path = spec_path(&plan.id, &plan.scope, &plan.tier, settings);
     let mentions = Mentions::of(&statements);

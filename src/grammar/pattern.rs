@@ -36,8 +36,16 @@ enum Width {
 struct Choice {
     alternatives: Vec<Vec<Node>>,
     by_first_word: KeyMap<Vec<usize>>,
+    /// The [`bit`] of each first word, which spares most lookups.
+    first_bits: u128,
     /// Those that can start with a slot, or match nothing.
     open: Vec<usize>,
+    /// Unless the next word is a first word, it matches nothing, and leaves no mark.
+    is_skippable: bool,
+}
+
+fn bit(word: Key) -> u128 {
+    1 << (word % 128)
 }
 
 pub struct Pattern(Vec<Node>);
@@ -124,7 +132,9 @@ fn choice(alternatives: Vec<Vec<Node>>) -> Node {
         words.dedup();
         words.into_iter().for_each(|word| by_first_word.entry(word).or_default().push(index));
     }
-    Node::Choice(Arc::new(Choice { alternatives, by_first_word, open }))
+    let is_skippable = matches!(open[..], [only] if alternatives[only].is_empty());
+    let first_bits = by_first_word.keys().fold(0, |bits, word| bits | bit(*word));
+    Node::Choice(Arc::new(Choice { alternatives, by_first_word, first_bits, open, is_skippable }))
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -220,34 +230,43 @@ impl Pattern {
 }
 
 impl Search<'_> {
-    fn step(&mut self, nodes: &[Node], outer: Option<&Rest>, at: usize) {
+    fn step<'p>(&mut self, mut nodes: &'p [Node], mut outer: Option<&'p Rest<'p>>, mut at: usize) {
         let Some(fuel) = self.fuel.get().checked_sub(1) else { return };
         self.fuel.set(fuel);
-        let Some((node, nodes)) = nodes.split_first() else {
-            match outer {
-                Some(rest) => self.step(rest.nodes, rest.outer, at),
-                None if self.whole && at < self.tokens.len() => {}
-                None => (self.found)(at, &self.captures),
-            }
-            return;
-        };
-        let next = self.tokens.get(at).map(|token| token.key);
-        match node {
-            Node::Word(word) if next == Some(*word) => self.step(nodes, outer, at + 1),
-            Node::Word(_) => {}
-            Node::Mark(name) => self.capture(name, at..at, nodes, outer),
-            Node::Slot(name, width) => {
-                for end in at + 1..=at + width.most(&self.tokens[at..]) {
-                    self.capture(name, at..end, nodes, outer);
+        // It recurses only where there is more than one way on.
+        loop {
+            let Some((node, later)) = nodes.split_first() else {
+                let Some(rest) = outer else { break };
+                (nodes, outer) = (rest.nodes, rest.outer);
+                continue;
+            };
+            nodes = later;
+            let next = self.tokens.get(at).map_or(0, |token| token.key);
+            match node {
+                Node::Word(word) if next == *word => at += 1,
+                Node::Word(_) => return,
+                Node::Mark(name) => return self.capture(name, at..at, nodes, outer),
+                Node::Slot(name, width) => {
+                    let ends = at + 1..=at + width.most(&self.tokens[at..]);
+                    return ends.for_each(|end| self.capture(name, at..end, nodes, outer));
+                }
+                Node::Choice(choice) => {
+                    let rest = Rest { nodes, outer };
+                    let fitting = (choice.first_bits & bit(next) != 0).then(|| choice.by_first_word.get(&next));
+                    for &index in fitting.flatten().into_iter().flatten() {
+                        self.step(&choice.alternatives[index], Some(&rest), at);
+                    }
+                    if !choice.is_skippable {
+                        return choice
+                            .open
+                            .iter()
+                            .for_each(|&open| self.step(&choice.alternatives[open], Some(&rest), at));
+                    }
                 }
             }
-            Node::Choice(choice) => {
-                let rest = Rest { nodes, outer };
-                let fitting = next.and_then(|word| choice.by_first_word.get(&word));
-                for &index in fitting.into_iter().flatten().chain(&choice.open) {
-                    self.step(&choice.alternatives[index], Some(&rest), at);
-                }
-            }
+        }
+        if !self.whole || at == self.tokens.len() {
+            (self.found)(at, &self.captures);
         }
     }
 

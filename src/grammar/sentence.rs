@@ -10,7 +10,7 @@ use super::{Context, glossary, hint, scope, text};
 use crate::ir::{Primitive, Target};
 
 /// Steps of the matcher for one sentence: a thousand times what a usual one takes.
-const FUEL: u32 = 600_000;
+const FUEL: u32 = 300_000;
 
 #[derive(Debug)]
 pub enum Failure {

@@ -51,18 +51,19 @@ pub fn has_words(text: &str, words: &str) -> bool {
 
 /// The lower-case words of an identifier or a phrase: `userName-2` gives `user`, `name`, `2`.
 pub fn tokens(text: &str) -> Vec<String> {
-    let mut words = vec![String::new()];
+    let (mut words, mut word) = (Vec::with_capacity(8), String::new());
     let mut after_lower = false;
-    for letter in text.chars().filter(|letter| !matches!(letter, '\'' | '’')) {
-        if !letter.is_alphanumeric() || (after_lower && letter.is_uppercase()) {
-            words.push(String::new());
+    for letter in text.chars().filter(|letter| !matches!(letter, '\'' | '’')).chain([' ']) {
+        if !word.is_empty() && (!letter.is_alphanumeric() || (after_lower && letter.is_uppercase())) {
+            words.push(std::mem::take(&mut word));
         }
         after_lower = letter.is_lowercase();
-        if let Some(word) = words.last_mut().filter(|_| letter.is_alphanumeric()) {
+        if letter.is_ascii_alphanumeric() {
+            word.push(letter.to_ascii_lowercase());
+        } else if letter.is_alphanumeric() {
             word.extend(letter.to_lowercase());
         }
     }
-    words.retain(|word| !word.is_empty());
     words
 }
 

@@ -2,6 +2,7 @@
 
 pub mod code;
 mod diagnostic;
+mod digest;
 mod edit;
 pub mod encoding;
 mod findings;
@@ -9,6 +10,7 @@ pub mod path;
 pub mod yaml;
 
 pub use diagnostic::{Diagnostic, Excerpt, Severity, has_errors};
+pub use digest::{Digest, digest};
 pub use edit::{Edit, apply_edits, unified_diff};
 pub use findings::{Findings, suggest};
 
@@ -60,13 +62,6 @@ impl SourceFile {
         let start = self.text.split_inclusive('\n').take(line.saturating_sub(1)).map(str::len).sum();
         Span::new(start, start + self.text[start..].lines().next().map_or(0, str::len))
     }
-}
-
-/// A short digest that is the same on every platform and in every release (64-bit FNV-1a).
-pub fn digest(text: &str) -> String {
-    let mix = |hash: u64, byte: u8| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3);
-    let hash = text.bytes().fold(0xcbf2_9ce4_8422_2325, mix);
-    format!("{:012x}", (hash ^ (hash >> 48)) & 0xffff_ffff_ffff)
 }
 
 /// The known word that `typed` is most likely a slip for.

@@ -16,23 +16,30 @@ pub fn is_reserved(name: &str) -> bool {
         eval export extends false finally for function if implements import in instanceof interface let new null \
         package private protected public return static super switch this throw true try typeof undefined var void \
         while with yield";
-    RESERVED.split(' ').any(|word| word == name)
+    name.bytes().all(|byte| byte.is_ascii_lowercase()) && RESERVED.split(' ').any(|word| word == name)
 }
 
 /// A string literal, in the quotes that need fewer escapes.
 pub fn string_literal(text: &str) -> String {
+    let mut literal = String::with_capacity(text.len() + 2);
+    push_string_literal(&mut literal, text);
+    literal
+}
+
+pub(super) fn push_string_literal(literal: &mut String, text: &str) {
+    if text.bytes().all(|byte| matches!(byte, b' '..=b'~') && !matches!(byte, b'"' | b'\\')) {
+        return literal.extend(["\"", text, "\""]);
+    }
     let count = |quote| text.bytes().filter(|&byte| byte == quote).count();
     let quote = if count(b'"') > count(b'\'') { '\'' } else { '"' };
-    let mut literal = String::with_capacity(text.len() + 2);
     literal.push(quote);
     for letter in text.chars() {
         if letter == quote || letter == '\\' {
             literal.push('\\');
         }
-        push_visible(&mut literal, letter);
+        push_visible(literal, letter);
     }
     literal.push(quote);
-    literal
 }
 
 /// Appends the text of a template literal.

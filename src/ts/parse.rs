@@ -67,12 +67,12 @@ pub fn map_in_parallel<I: Sync, T: Send>(items: &[I], work: impl Fn(&I) -> T + S
         let take = || Some(next.fetch_add(1, Ordering::Relaxed)).filter(|&index| index < items.len());
         std::iter::from_fn(take).map(|index| (index, work(&items[index]))).collect::<Vec<_>>()
     };
-    let count = thread::available_parallelism().map_or(1, usize::from).min(items.len());
+    let count = if items.len() < 2 { 0 } else { rayon::current_num_threads().min(items.len()) };
     let mut results: Vec<_> = thread::scope(|scope| {
         let workers: Vec<_> = (0..count).flat_map(|_| spawn(scope, WORKER_LEVELS, drain)).collect();
         workers.into_iter().flat_map(join).collect()
     });
-    // Nothing is left unless no worker could start.
+    // Nothing is left unless no worker was started.
     results.extend(drain());
     results.sort_unstable_by_key(|(index, _)| *index);
     results.into_iter().map(|(_, result)| result).collect()

@@ -1,6 +1,6 @@
 //! TypeScript as a flat list of tokens: enough to tell an edit from a reformatting, at a fraction of a parse's cost.
 
-use crate::source::{Span, digest};
+use crate::source::{Digest, Span};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Kind {
@@ -20,44 +20,53 @@ pub(super) struct Token<'a> {
     pub span: Span,
 }
 
+impl Token<'_> {
+    /// Zero unless it is a [`Kind::Mark`].
+    pub fn mark(&self) -> u8 {
+        if self.kind == Kind::Mark { self.text.as_bytes()[0] } else { 0 }
+    }
+}
+
 /// A digest that no Prettier setting changes: spacing, line ends, quotes, trailing commas, semicolons, the parentheses
 /// of an arrow's parameter and quoted keys do not count. Comments do, since a person's comment is an edit.
 pub fn token_digest(code: &str) -> String {
     let mut tokens = tokens(code);
-    tokens.retain(|token| token.text != ";");
-    let mut plain = String::with_capacity(code.len());
+    tokens.retain(|token| token.mark() != b';');
+    let mut digest = Digest::default();
     for (index, token) in tokens.iter().enumerate() {
-        let near = |offset: isize| index.checked_add_signed(offset).and_then(|at| tokens.get(at));
-        let text = |offset: isize| near(offset).map_or("", |token| token.text);
+        let near = |offset: isize| tokens.get(index.wrapping_add_signed(offset));
+        let mark = |offset: isize| near(offset).map_or(0, Token::mark);
         let is_lone_parameter = |at: isize| {
-            near(at).is_some_and(|token| token.kind == Kind::Word)
-                && [text(at - 1), text(at + 1), text(at + 2), text(at + 3)] == ["(", ")", "=", ">"]
+            mark(at + 2) == b'='
+                && [mark(at - 1), mark(at + 1), mark(at + 3)] == *b"()>"
+                && near(at).is_some_and(|token| token.kind == Kind::Word)
         };
-        let next_code = || tokens[index + 1..].iter().find(|next| next.kind != Kind::Comment).map(|next| next.text);
-        match (token.kind, token.text) {
-            (Kind::Mark, ",") if matches!(next_code(), None | Some(")" | "]" | "}")) => continue,
-            (Kind::Mark, "(") if is_lone_parameter(1) => continue,
-            (Kind::Mark, ")") if is_lone_parameter(-1) => continue,
-            (Kind::Str, literal) => {
-                let is_key = matches!(text(1), ":" | "(") && text(-1) != "?";
-                plain.push_str(if is_key { "" } else { "\"" });
-                push_unquoted(&mut plain, literal);
+        let next_code = || tokens[index + 1..].iter().find(|next| next.kind != Kind::Comment).map(Token::mark);
+        match (token.kind, token.mark()) {
+            (_, b',') if matches!(next_code(), None | Some(b')' | b']' | b'}')) => continue,
+            (_, b'(') if is_lone_parameter(1) => continue,
+            (_, b')') if is_lone_parameter(-1) => continue,
+            (Kind::Str, _) => {
+                let is_key = matches!(mark(1), b':' | b'(') && mark(-1) != b'?';
+                digest.add((!is_key).then_some(b'"'));
+                add_unquoted(&mut digest, token.text);
             }
-            (Kind::Comment, comment) => plain.extend(comment.split_whitespace()),
-            (_, other) => plain.extend(other.split('\r')),
+            (Kind::Comment, _) => digest.add(token.text.split_whitespace().flat_map(str::bytes)),
+            (Kind::Verbatim, _) => digest.add(token.text.bytes().filter(|&byte| byte != b'\r')),
+            (Kind::Word | Kind::Mark, _) => digest.add(token.text.bytes()),
         }
-        plain.push('\0');
+        digest.add([0]);
     }
-    digest(&plain)
+    digest.finish()
 }
 
-fn push_unquoted(plain: &mut String, literal: &str) {
-    let mut letters = literal[1..].strip_suffix(&literal[..1]).unwrap_or(&literal[1..]).chars();
-    while let Some(letter) = letters.next() {
-        match (letter == '\\').then(|| letters.next()).flatten() {
-            Some(quote @ ('"' | '\'')) => plain.push(quote),
-            Some(escaped) => plain.extend([letter, escaped]),
-            None => plain.push(letter),
+fn add_unquoted(digest: &mut Digest, literal: &str) {
+    let mut bytes = literal[1..].strip_suffix(&literal[..1]).unwrap_or(&literal[1..]).bytes();
+    while let Some(byte) = bytes.next() {
+        match (byte == b'\\').then(|| bytes.next()).flatten() {
+            Some(quote @ (b'"' | b'\'')) => digest.add([quote]),
+            Some(escaped) => digest.add([byte, escaped]),
+            None => digest.add([byte]),
         }
     }
 }
@@ -67,32 +76,51 @@ pub(super) fn tokens(code: &str) -> Vec<Token<'_>> {
     let mut tokens: Vec<Token> = Vec::with_capacity(code.len() / 4);
     // For each open brace, whether it is the `${` of a template.
     let mut braces: Vec<bool> = Vec::new();
-    let mut rest = code;
-    loop {
-        rest = rest.trim_start_matches(|letter: char| letter.is_whitespace() || letter == '\u{feff}');
-        let Some(first) = rest.chars().next() else { return tokens };
-        let resumes_template = first == '}' && braces.pop() == Some(true);
-        let (kind, length) = match first {
-            '/' if rest.starts_with("//") => (Kind::Comment, line_length(rest)),
-            '/' if rest.starts_with("/*") => (Kind::Comment, rest[2..].find("*/").map_or(rest.len(), |end| end + 4)),
-            '/' if expects_value(&tokens) => (Kind::Verbatim, quoted_length(rest)),
-            '"' | '\'' => (Kind::Str, quoted_length(rest)),
-            _ if first == '`' || resumes_template => (Kind::Verbatim, template_length(rest)),
-            _ if is_word_letter(first) => (Kind::Word, rest.find(|c| !is_word_letter(c)).unwrap_or(rest.len())),
-            _ => (Kind::Mark, first.len_utf8()),
-        };
-        let (text, after) = rest.split_at(length);
-        if first == '{' || ((first == '`' || resumes_template) && text.ends_with("${")) {
-            braces.push(first != '{');
+    let mut start = 0;
+    while let Some(&first) = code.as_bytes().get(start) {
+        if matches!(first, b' ' | b'\t'..=b'\r') {
+            start += 1;
+            continue;
         }
-        let start = code.len() - rest.len();
+        let rest = &code[start..];
+        let is_template = first == b'`' || first == b'}' && braces.pop() == Some(true);
+        let (kind, length) = match first {
+            b'/' if rest.starts_with("//") => (Kind::Comment, line_length(rest)),
+            b'/' if rest.starts_with("/*") => (Kind::Comment, rest[2..].find("*/").map_or(rest.len(), |end| end + 4)),
+            b'/' if expects_value(&tokens) => (Kind::Verbatim, quoted_length(rest)),
+            b'"' | b'\'' => (Kind::Str, quoted_length(rest)),
+            _ if is_template => (Kind::Verbatim, template_length(rest)),
+            0x80.. if rest.starts_with(is_space) => {
+                start += rest.chars().next().map_or(1, char::len_utf8);
+                continue;
+            }
+            _ if is_ascii_word(first) || !first.is_ascii() => (Kind::Word, word_length(rest)),
+            _ => (Kind::Mark, 1),
+        };
+        let text = &rest[..length];
+        if first == b'{' || (is_template && text.ends_with("${")) {
+            braces.push(is_template);
+        }
         tokens.push(Token { kind, text, span: Span::new(start, start + length) });
-        rest = after;
+        start += length;
     }
+    tokens
 }
 
-fn is_word_letter(letter: char) -> bool {
-    letter.is_ascii_alphanumeric() || matches!(letter, '_' | '$') || (!letter.is_ascii() && !letter.is_whitespace())
+fn is_space(letter: char) -> bool {
+    letter.is_whitespace() || letter == '\u{feff}'
+}
+
+fn is_ascii_word(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'$')
+}
+
+fn word_length(text: &str) -> usize {
+    let ends = |letter: char| if letter.is_ascii() { !is_ascii_word(letter as u8) } else { letter.is_whitespace() };
+    match text.bytes().position(|byte| !is_ascii_word(byte)) {
+        Some(end) if text.as_bytes()[end].is_ascii() => end,
+        _ => text.find(ends).unwrap_or(text.len()),
+    }
 }
 
 /// Whether a `/` here starts a regex, and is no division.

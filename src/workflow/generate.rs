@@ -109,7 +109,9 @@ pub fn run(options: &GenerateOptions, session: &Session) -> Result<Outcome<Gener
     };
     let journeys = set.chosen().zip(&prepared.journeys).map(result).collect();
     let files = prepared.changes.iter().map(|change| describe(change, options.dry_run)).collect();
-    let details = Generate { written, files, specs: specs(&prepared), unused: prepared.unused };
+    let details = Generate { written, files, specs: specs(&prepared), unused: prepared.unused.clone() };
+    // Freeing it all takes a tenth of the run, which the caller need not wait for.
+    rayon::spawn(move || drop((prepared, set)));
     Ok(Outcome::new(details, journeys, diagnostics))
 }
 

@@ -26,7 +26,7 @@ impl Planner<'_> {
     }
 
     pub(super) fn steps(&self, criterion: &str, sentences: &[Sentence], reading: &Reading) -> Vec<Step> {
-        let mut steps = Vec::new();
+        let mut steps = Vec::with_capacity(sentences.len());
         for Sentence { text, span, block } in sentences {
             let context = grammar::Context {
                 config: Some(&self.config.journeys),

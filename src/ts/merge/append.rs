@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::head::merge_head;
 use super::outline::Outline;
 use super::{Ours, with_line_ends_of};
-use crate::source::{Diagnostic, SourceFile, code};
+use crate::source::{Diagnostic, Edit, SourceFile, code};
 use crate::ts::print::{print_head, print_object};
 use crate::ts::{Import, Stmt, print_statements};
 
@@ -20,7 +20,15 @@ pub fn append_statements(
         return Ok(print_head(&[], imports) + &printed);
     };
     let longer = append(file, &printed);
-    Ok(merge_head(&longer, &Outline::of(&longer)?, None, imports, &Ours::default())?.0)
+    Ok(merge_head(
+        &longer,
+        &Outline::of(&longer)?,
+        Edit::insert(longer.text.len(), ""),
+        None,
+        imports,
+        &Ours::default(),
+    )?
+    .0)
 }
 
 /// The members of `export const <object> = { … }`, with the number of parameters of those that are functions.

@@ -3,7 +3,7 @@
 use super::head::{adopted_imports, merge_head};
 use super::outline::Outline;
 use super::{Head, Ours, with_line_ends_of};
-use crate::source::{Diagnostic, Edit, SourceFile, apply_edits, code, unified_diff};
+use crate::source::{Diagnostic, Edit, SourceFile, code, unified_diff};
 use crate::ts::print::{print_block, print_head};
 use crate::ts::{PrintedBlock, token_digest};
 
@@ -36,17 +36,15 @@ pub fn merge_block(
     if ours.head == Head::default() {
         ours.head.imports = adopted_imports(&outline, &wanted.imports);
     }
-    let finish =
-        |file: &SourceFile, outline: &Outline| merge_head(file, outline, Some(&wanted.header), &wanted.imports, &ours);
-    let (text, head) = if found == digest {
-        finish(file, &outline)?
+    let code = if found == digest {
+        inside.to_owned()
     } else if ours.has(&found) || inside.trim().is_empty() {
-        let edit = Edit::replace(markers.inside(), with_line_ends_of(&file.text, &format!("\n{statements}")));
-        let updated = SourceFile::new(&file.path, apply_edits(&file.text, vec![edit]));
-        finish(&updated, &Outline::of(&updated)?)?
+        with_line_ends_of(&file.text, &format!("\n{statements}"))
     } else {
         return Err(edited(&file.path, inside, statements).at(file, markers.begin));
     };
+    let body = Edit::replace(markers.inside(), code);
+    let (text, head) = merge_head(file, &outline, body, Some(&wanted.header), &wanted.imports, &ours)?;
     Ok(MergedBlock { text, head, digest })
 }
 

@@ -31,18 +31,23 @@ pub fn wanted(imports: &[Import]) -> impl Iterator<Item = Wanted<'_>> {
     })
 }
 
-/// The file with its head up to date, and what in that head is now ours. A `header` of `None` is left as it is.
+/// The file with its `body` edited and its head brought in line, and what in that head is now ours.
+/// A `header` of `None` is left as it is.
 pub fn merge_head(
     file: &SourceFile,
     outline: &Outline,
+    body: Edit,
     header: Option<&[String]>,
     imports: &[Import],
     ours: &Ours,
 ) -> Result<(String, Head), Diagnostic> {
-    let merge = Merge { file, outline, ours, wanted: wanted(imports).collect(), used: used_names(file, outline) };
+    let wanted: Vec<Wanted> = wanted(imports).collect();
+    let imported = outline.imports.iter().flat_map(|line| &line.bindings).map(|binding| binding.local.as_str());
+    let used = used_among(imported.chain(wanted.iter().map(|name| name.local)).collect(), file, outline, &body);
+    let merge = Merge { file, outline, ours, wanted, used };
     let mut missing = merge.missing()?;
     let mut head = Head { comments: ours.head.comments.clone(), imports: merge.owned_names(&missing) };
-    let mut edits = Vec::new();
+    let mut edits = vec![body];
     if let Some(header) = header {
         let printed = print_head(header, &[]);
         head.comments = token_digest(&printed);
@@ -57,13 +62,20 @@ pub fn merge_head(
     Ok((apply_edits(&file.text, edits), head))
 }
 
-/// Every word outside the imports that could name a variable.
-fn used_names<'a>(file: &'a SourceFile, outline: &Outline) -> HashSet<&'a str> {
-    let tokens = tokens(&file.text);
-    let is_property = |at: usize| at > 1 && tokens[at - 1].text == "." && tokens[at - 2].text != ".";
-    let in_import = |span| outline.imports.iter().any(|line| line.span.contains(span));
-    let words = tokens.iter().enumerate().filter(|(_, token)| token.kind == Kind::Word);
-    words.filter(|(at, token)| !is_property(*at) && !in_import(token.span)).map(|(_, token)| token.text).collect()
+/// Those of `names` that could name a variable outside the imports, once the body is edited.
+fn used_among<'a>(mut names: Vec<&'a str>, file: &SourceFile, outline: &Outline, body: &Edit) -> HashSet<&'a str> {
+    let edits = outline.imports.iter().map(|line| Edit::replace(line.span, ";")).chain([body.clone()]);
+    let code = apply_edits(&file.text, edits.collect());
+    let tokens = tokens(&code);
+    let is_property = |at: usize| at > 1 && tokens[at - 1].mark() == b'.' && tokens[at - 2].mark() != b'.';
+    let mut used = HashSet::new();
+    for (_, word) in tokens.iter().enumerate().filter(|(at, token)| token.kind == Kind::Word && !is_property(*at)) {
+        used.extend(names.extract_if(.., |name| *name == word.text));
+        if names.is_empty() {
+            break;
+        }
+    }
+    used
 }
 
 struct Merge<'a> {

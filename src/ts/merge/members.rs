@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::outline::{Markers, Object, Outline};
 use super::with_line_ends_of;
-use crate::source::{Edit, SourceFile, Span, apply_edits};
+use crate::source::{Edit, SourceFile, Span};
 use crate::ts::print::print_block;
 use crate::ts::token::{Kind, tokens};
 use crate::ts::token_digest;
@@ -47,7 +47,10 @@ impl<'a> Members<'a> {
         let mut spans: Vec<(Span, Role)> = (object.properties.iter().zip(limits))
             .map(|(property, limit)| (with_comma(file, property.span, limit), Role::Member(property.name.clone())))
             .collect();
-        let is_loose = |span: &Span| inside.contains(*span) && !spans.iter().any(|(member, _)| member.contains(*span));
+        let is_loose = |span: &Span| {
+            let before = spans[..spans.partition_point(|(member, _)| member.start <= span.start)].last();
+            inside.contains(*span) && !before.is_some_and(|(member, _)| member.contains(*span))
+        };
         let comments: Vec<Span> = outline.comments.iter().map(|comment| comment.span).filter(is_loose).collect();
         let markers = markers.filter(|markers| comments.contains(&markers.begin) && comments.contains(&markers.end));
         spans.extend(comments.into_iter().map(|span| match markers {
@@ -160,8 +163,7 @@ impl<'a> Members<'a> {
         with_line_ends_of(&self.file.text, text)
     }
 
-    /// The whole file.
-    pub fn into_text(self) -> String {
+    pub fn into_edit(self) -> Edit {
         let is_member = |item: &Item| matches!(item.role, Role::Member(_));
         let last_member = self.items.iter().rposition(is_member);
         let mut inside = String::new();
@@ -169,7 +171,7 @@ impl<'a> Members<'a> {
             let needs_comma = is_member(item) && Some(at) != last_member && !item.text.ends_with(',');
             inside.extend([item.gap.as_str(), &item.text, if needs_comma { "," } else { "" }]);
         }
-        apply_edits(&self.file.text, vec![Edit::replace(self.inside, inside)])
+        Edit::replace(self.inside, inside)
     }
 }
 

@@ -12,7 +12,7 @@ mod read;
 #[cfg(test)]
 mod tests;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
@@ -41,6 +41,8 @@ pub struct Ours {
     pub head: Head,
     /// The digests of its block or its members, and any from [`Head::digests`] of an earlier head.
     pub digests: Vec<String>,
+    /// The names of those members, where they are known. They spare us the digest of each member that a person wrote.
+    pub names: Option<BTreeSet<String>>,
 }
 
 impl Head {

@@ -81,10 +81,8 @@ pub fn merge_object(
     }
     merged.extend(others);
 
-    let updated = SourceFile::new(&file.path, members.into_text());
-    let outline = if updated.text == file.text { outline } else { Outline::of(&updated)? };
     let header = Some(&wanted.header[..]).filter(|header| !header.is_empty());
-    let (text, head) = merge_head(&updated, &outline, header, &wanted.imports, ours)?;
+    let (text, head) = merge_head(file, &outline, members.into_edit(), header, &wanted.imports, ours)?;
     Ok(MergedObject { text, head, members: merged })
 }
 
@@ -95,14 +93,14 @@ pub fn remove_members(
     names: &[&str],
     ours: &Ours,
 ) -> Result<(String, Head), Diagnostic> {
-    let mut members = read_members(file, &Outline::of(file)?, object, id)?;
+    let outline = Outline::of(file)?;
+    let mut members = read_members(file, &outline, object, id)?;
     for name in names {
         if let Some((at, _)) = members.position(name).and_then(|at| members.claim(at, |digest| ours.has(digest))) {
             members.remove(at);
         }
     }
-    let updated = SourceFile::new(&file.path, members.into_text());
-    merge_head(&updated, &Outline::of(&updated)?, None, &[], ours)
+    merge_head(file, &outline, members.into_edit(), None, &[], ours)
 }
 
 fn fresh_text(wanted: &PrintedObject, printed: &[&str], marked_as: Option<&str>) -> String {
@@ -173,7 +171,9 @@ fn others(members: &mut Members, wanted: &[MergedMember], ours: &Ours) -> Vec<Me
         if wanted.iter().any(|member| member.name == name) {
             continue;
         }
-        let claimed = members.region().contains(&at).then(|| members.claim(at, |digest| ours.has(digest))).flatten();
+        let may_be_ours =
+            ours.names.as_ref().is_none_or(|names| names.contains(&name)) && members.region().contains(&at);
+        let claimed = may_be_ours.then(|| members.claim(at, |digest| ours.has(digest))).flatten();
         let Some((at, digest)) = claimed else {
             others.push(MergedMember { name, digest: String::new(), state: MemberState::Foreign, offset });
             continue;

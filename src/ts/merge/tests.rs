@@ -56,12 +56,12 @@ fn file(text: &str) -> SourceFile {
 
 fn after_writing(wanted: &ObjectFile) -> Ours {
     let first = merge_object(None, wanted, ("m", false), &Ours::default()).unwrap();
-    Ours { head: first.head, digests: first.members.into_iter().map(|member| member.digest).collect() }
+    Ours { head: first.head, digests: first.members.into_iter().map(|member| member.digest).collect(), names: None }
 }
 
 fn after_writing_spec(wanted: &BlockFile) -> Ours {
     let first = merge_block(None, wanted, &Ours::default()).unwrap();
-    Ours { head: first.head, digests: vec![first.digest] }
+    Ours { head: first.head, digests: vec![first.digest], names: None }
 }
 
 fn merged(text: &str, old: &ObjectFile, new: &ObjectFile) -> MergedObject {

@@ -21,6 +21,13 @@ pub enum Doc<'a> {
     /// A comma if its group is broken.
     TrailingComma,
     Nested(Rc<Nested<'a>>),
+    /// It starts and ends a line, so its layout depends on its depth alone.
+    Apart(&'a dyn Apart),
+}
+
+pub trait Apart {
+    /// `text` ends with the indentation for `depth`.
+    fn print(&self, text: &mut String, depth: usize);
 }
 
 pub struct Nested<'a> {
@@ -165,10 +172,15 @@ pub struct Rendered {
 
 /// Lays `doc` out, starting at column 0.
 pub fn render(doc: &Doc, print_width: usize) -> Rendered {
+    render_after(String::new(), 0, doc, print_width)
+}
+
+/// Appends to `text`, which ends with the indentation for `depth`.
+pub fn render_after(text: String, depth: usize, doc: &Doc, print_width: usize) -> Rendered {
     let (mut stack, trial) = (Vec::with_capacity(USUAL_STACK), Vec::with_capacity(USUAL_STACK));
-    stack.push(Command { depth: 0, flat: false, doc });
-    let output = Rendered { text: String::with_capacity(2 * PRINT_WIDTH), overflowed: Vec::new() };
-    let mut renderer = Renderer { print_width, column: 0, remeasure: false, stack, trial, output };
+    stack.push(Command { depth, flat: false, doc });
+    let output = Rendered { text, overflowed: Vec::new() };
+    let mut renderer = Renderer { print_width, column: depth * TAB_WIDTH, remeasure: false, stack, trial, output };
     while let Some(command) = renderer.stack.pop() {
         renderer.step(command);
     }
@@ -198,6 +210,7 @@ impl<'d> Renderer<'d> {
                 self.new_line(command.depth);
             }
             (Doc::Nested(nested), _) => self.enter(nested, command),
+            (Doc::Apart(part), _) => part.print(&mut self.output.text, command.depth),
         }
     }
 
@@ -251,7 +264,7 @@ impl<'d> Renderer<'d> {
                 (Doc::TrailingComma, false) => column += 1,
                 (Doc::Line, true) => spaces = 1,
                 (Doc::SoftLine | Doc::TrailingComma, true) => {}
-                (Doc::Line | Doc::SoftLine | Doc::HardLine, _) => return true,
+                (Doc::Line | Doc::SoftLine | Doc::HardLine | Doc::Apart(_), _) => return true,
                 (Doc::Nested(nested), _) => match nested.kind {
                     Kind::Concat | Kind::Indent => push(trial, &nested.parts, 0, flat),
                     Kind::Group(_) => push(trial, &nested.parts, 0, flat && !nested.will_break),
@@ -274,12 +287,15 @@ impl<'d> Renderer<'d> {
     }
 
     fn new_line(&mut self, depth: usize) {
-        let text = &mut self.output.text;
-        text.truncate(text.trim_end_matches(' ').len());
-        text.push('\n');
+        new_line(&mut self.output.text, depth);
         self.column = depth * TAB_WIDTH;
-        text.extend(std::iter::repeat_n(' ', self.column));
     }
+}
+
+pub fn new_line(text: &mut String, depth: usize) {
+    text.truncate(text.trim_end_matches(' ').len());
+    text.push('\n');
+    text.extend(std::iter::repeat_n("  ", depth));
 }
 
 fn push<'d>(stack: &mut Vec<Command<'d>>, parts: &'d [Doc<'d>], depth: usize, flat: bool) {

@@ -39,19 +39,18 @@ impl Layout<'_> {
     /// Blank lines are kept only singly, and between statements.
     pub fn statements<'a>(&self, statements: &'a [Stmt]) -> Vec<Doc<'a>> {
         let mut parts = Vec::new();
-        for (index, statement) in statements.iter().enumerate() {
-            let Some(doc) = self.statement(statement) else { continue };
+        for (index, statement) in statements.iter().enumerate().filter(|(_, statement)| **statement != Stmt::Blank) {
             if !parts.is_empty() {
                 let breaks = if statements[index - 1] == Stmt::Blank { 2 } else { 1 };
                 parts.extend(std::iter::repeat_n(HardLine, breaks));
             }
-            parts.push(doc);
+            parts.push(Doc::Apart(statement));
         }
         parts
     }
 
-    fn statement<'a>(&self, statement: &'a Stmt) -> Option<Doc<'a>> {
-        Some(concat(match statement {
+    pub fn statement<'a>(&self, statement: &'a Stmt) -> Doc<'a> {
+        concat(match statement {
             Stmt::Expr(value) => docs![self.expr(value, Place::Statement), ";"],
             Stmt::Const(name, value) => docs!["const ", self.assignment(name, value), ";"],
             Stmt::Assign(name, value) => docs![self.assignment(name, value), ";"],
@@ -61,8 +60,8 @@ impl Layout<'_> {
                 docs!["for (const ", name.as_str(), " of ", self.expr(items, Place::Other), ") ", self.block(body)]
             }
             Stmt::Comment(text) => docs![comment(text)],
-            Stmt::Blank => return None,
-        }))
+            Stmt::Blank => Vec::new(),
+        })
     }
 
     fn block<'a>(&self, statements: &'a [Stmt]) -> Doc<'a> {

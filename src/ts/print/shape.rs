@@ -111,14 +111,13 @@ pub fn is_test_call(callee: &Expr, args: &[Expr]) -> bool {
 }
 
 fn is_test_function(callee: &Expr) -> bool {
-    let name = |link: Link<'_>| match link {
-        Link::Start(Expr::Word(name)) => name.clone(),
-        Link::Lookup(name) => name.to_owned(),
-        _ => String::new(),
-    };
-    let path: Vec<String> = links(callee).into_iter().map(name).collect();
+    let path = links(callee).into_iter().map(|link| match link {
+        Link::Start(Expr::Word(name)) => name,
+        Link::Lookup(name) => name,
+        _ => "",
+    });
     matches!(
-        path.iter().map(String::as_str).collect::<Vec<_>>()[..],
+        path.collect::<Vec<_>>()[..],
         ["test"]
             | ["test", "only" | "skip" | "fixme" | "step" | "describe"]
             | ["test", "describe", "only" | "skip" | "fixme" | "parallel" | "serial"]

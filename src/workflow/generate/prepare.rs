@@ -167,7 +167,8 @@ impl Prepared {
             match after {
                 Ok(None) => {}
                 Ok(after) => {
-                    let growth = text_of(&after).lines().count() as i32 - file.text.lines().count() as i32;
+                    let line_ends = |text: &str| text.bytes().filter(|&byte| byte == b'\n').count() as i32;
+                    let growth = line_ends(&text_of(&after)) - line_ends(&file.text);
                     self.frontmatter_growth.insert(file.path.clone(), (file.line_of(*body_start) as u32 - 1, growth));
                     self.changes.push(FileChange {
                         path: file.path.clone(),

@@ -43,11 +43,12 @@ impl Prepared {
             ),
         });
         let transaction = Transaction { root: project.root.clone(), changes: (&self.changes).into(), registry };
-        transaction.check()?;
-        match transaction.apply() {
+        match transaction.apply(transaction.pending()?) {
             Ok(()) => Ok(transaction),
             Err(error) => {
-                let _ = transaction.reversed().apply();
+                let back = transaction.reversed();
+                let written = back.changes.iter().filter(|change| back.is_pending(change).unwrap_or(false));
+                let _ = back.apply(written.collect());
                 Err(error)
             }
         }
@@ -58,43 +59,45 @@ impl Undo {
     /// The caller holds [`Project::lock`]. Fails, and changes nothing, if one of the files has changed since;
     /// generating again from the earlier inputs is then the way back.
     pub fn restore(&self) -> Result<(), Diagnostic> {
-        self.0.check()?;
-        self.0.apply()
+        self.0.apply(self.0.pending()?)
     }
 }
 
 impl Transaction<'_> {
-    /// The lock does not hold back a person's editor.
-    fn check(&self) -> Result<(), Diagnostic> {
-        self.changes.par_iter().try_for_each(|change| {
-            let now = fs::read(&self.root.join(&change.path))?;
-            if now == change.before || now == change.after {
-                return Ok(());
-            }
-            Err(Diagnostic::error(
-                code::MERGE_CONFLICT,
-                format!("{} changed while the command ran, so nothing was written", change.path),
-            )
-            .help("run the command again")
-            .in_file(&change.path))
-        })
+    /// The changes that are still to be made. The lock does not hold back a person's editor.
+    fn pending(&self) -> Result<Vec<&FileChange>, Diagnostic> {
+        let keep = |change| self.is_pending(change).map(|is_pending| is_pending.then_some(change)).transpose();
+        self.changes.par_iter().filter_map(keep).collect()
     }
 
-    fn apply(&self) -> Result<(), Diagnostic> {
-        let folders: BTreeSet<&str> = self.changes.iter().map(|change| path::parent(&change.path)).collect();
-        folders.into_iter().for_each(|folder| fs::remove_drafts(&self.root.join(folder)));
-        let is_registry = |change: &&FileChange| self.registry.as_ref().is_some_and(|(file, _)| *file == change.path);
-        let (registry, files): (Vec<_>, Vec<_>) = self.changes.iter().partition(is_registry);
-        if let Some((file, meanwhile)) = self.registry.as_ref().filter(|_| !files.is_empty()) {
-            fs::replace(&self.root.join(file), meanwhile)?;
+    fn is_pending(&self, change: &FileChange) -> Result<bool, Diagnostic> {
+        let now = fs::read(&self.root.join(&change.path))?;
+        if now == change.before || now == change.after {
+            return Ok(now != change.after);
         }
-        files.into_par_iter().try_for_each(|change| self.put(change))?;
-        registry.into_iter().try_for_each(|change| self.put(change))
+        let message = format!("{} changed while the command ran, so nothing was written", change.path);
+        Err(Diagnostic::error(code::MERGE_CONFLICT, message).help("run the command again").in_file(&change.path))
     }
 
-    fn put(&self, change: &FileChange) -> Result<(), Diagnostic> {
-        let file = self.root.join(&change.path);
-        change.after.as_ref().map_or_else(|| fs::remove(&file), |bytes| fs::write(&file, bytes).map(drop))
+    fn apply(&self, mut files: Vec<&FileChange>) -> Result<(), Diagnostic> {
+        let folders: BTreeSet<&str> = files.iter().map(|change| path::parent(&change.path)).collect();
+        folders.into_iter().for_each(|folder| fs::remove_drafts(&self.root.join(folder)));
+        let Some((file, meanwhile)) = &self.registry else { return self.put(&files) };
+        files.retain(|change| change.path != *file);
+        let registry = Vec::from_iter(self.changes.iter().find(|change| change.path == *file));
+        if !files.is_empty() {
+            fs::replace(&self.root.join(file), meanwhile)?;
+            self.put(&files)?;
+        }
+        let is_written = !files.is_empty() && registry.iter().all(|change| change.after.as_deref() == Some(meanwhile));
+        if is_written { Ok(()) } else { self.put(&registry) }
+    }
+
+    fn put(&self, changes: &[&FileChange]) -> Result<(), Diagnostic> {
+        changes.par_iter().try_for_each(|change| {
+            let file = self.root.join(&change.path);
+            change.after.as_ref().map_or_else(|| fs::remove(&file), |bytes| fs::replace(&file, bytes))
+        })
     }
 
     fn reversed(self) -> Transaction<'static> {
