@@ -157,6 +157,25 @@ test("a Journey that shares the locator and then fails is a veto, and every byte
   assert.deepEqual(committed(project), committed(implemented));
 });
 
+test("the mode limits the attempts, and the log has each with its evidence", async (t) => {
+  const pages = { ...first };
+  const { project, verify, log } = await release(t, implemented, pages);
+  pages["/tools"] = (_, response) => {
+    const isRerun = modules(project).includes("Export data");
+    response.setHeader("content-type", "text/html");
+    response.end(page(`<button ${says(isRerun ? "Oops" : "Done")}>Export data</button>`));
+  };
+  for (const [mode, results] of Object.entries({ quick: ["fail"], standard: ["fail", "refused"] })) {
+    assertExit(await verify(["JRN-0008"], "--heal", "--mode", mode), 1);
+    const { attempts } = log("JRN-0008");
+    assert.deepEqual(
+      attempts.map(({ result }) => result),
+      results,
+    );
+    assert.ok(attempts.every(({ evidence }) => evidence.length > 0 && evidence.every((file) => project.exists(file))));
+  }
+});
+
 test("a failed heal is taken back around an edit that a person made meanwhile", async (t) => {
   const note = "// Written during the rerun.\n";
   const pages = { ...first };

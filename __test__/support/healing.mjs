@@ -47,7 +47,12 @@ export async function release(t, implemented, pages, variables = {}) {
   return {
     project,
     env,
-    verify: (ids, ...flags) => project.json(command(ids, flags), env),
+    async verify(ids, ...flags) {
+      const result = await project.json(command(ids, flags), env);
+      // No heal may bring in a forbidden pattern, or anything else that the static gate refuses.
+      if (statuses(result).includes("healed")) assertExit(await project.artk(["validate"]));
+      return result;
+    },
     print: (ids, ...flags) => project.artk(command(ids, flags), env),
     log: (id) => project.readJson(`artk/reports/${id}.heal-log.json`),
   };

@@ -1,27 +1,16 @@
 // A Chromium for the tests and the demo.
 import fs from "node:fs";
 import { createRequire } from "node:module";
-import path from "node:path";
 import { attempt, fail } from "./shell.mjs";
 
 const require = createRequire(import.meta.url);
 
-const ON_PATH = ["google-chrome", "google-chrome-stable", "chromium", "chromium-browser", "microsoft-edge"];
-const ELSEWHERE = [
-  "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
-  "/Applications/Chromium.app/Contents/MacOS/Chromium",
-  "/Applications/Microsoft Edge.app/Contents/MacOS/Microsoft Edge",
-  "C:/Program Files/Google/Chrome/Application/chrome.exe",
-  "C:/Program Files (x86)/Microsoft/Edge/Application/msedge.exe",
-];
-
-/** The executable that ARTK_BROWSER names, else Playwright's own, else the system's. */
+/** The executable that generated tests would use: the one that ARTK_BROWSER names, else Playwright's, else the system's. */
 export function findBrowser() {
-  if (process.env.ARTK_BROWSER) return process.env.ARTK_BROWSER;
-  const folders = (process.env.PATH ?? "").split(path.delimiter);
-  const onPath = ON_PATH.flatMap((name) => folders.map((folder) => path.join(folder, name)));
-  const own = require("@playwright/test").chromium.executablePath();
-  return [own, ...onPath, ...ELSEWHERE].find((file) => fs.existsSync(file));
+  const foundation = require("tsx/cjs/api").require("../../src/emit/foundation/browser.ts", import.meta.url);
+  /** @type {string} */
+  const file = foundation.findBrowser() ?? require("@playwright/test").chromium.executablePath();
+  return process.env.ARTK_BROWSER || fs.existsSync(file) ? file : undefined;
 }
 
 /** Gets a browser, unless the machine has one. */

@@ -22,6 +22,8 @@ pub struct Input<'a> {
     pub catalog: &'a Catalog,
     pub pins: &'a Pins,
     pub hand_written: &'a HandWritten<'a>,
+    /// Whether the specs keep their [`Spec::sites`], which only running them needs.
+    pub keeps_sites: bool,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -32,7 +34,8 @@ pub struct Generated {
     pub modules: Vec<Module>,
     /// Files of the setup project, by path.
     pub extra: Vec<(String, PrintedBlock)>,
-    /// The keys of all steps of each flow and chosen Journey that has no blocked step. Other bindings of theirs are unused.
+    /// The keys of all steps of each flow and chosen Journey that is in the catalog and has no blocked step.
+    /// Other bindings of theirs are unused.
     pub step_keys: BTreeMap<String, BTreeSet<String>>,
     pub diagnostics: Vec<Diagnostic>,
 }
@@ -66,7 +69,7 @@ pub fn generate(input: &Input) -> Generated {
 
     let (mut done, mut modules, mut extra) = (BTreeMap::new(), BTreeMap::new(), BTreeMap::new());
     let mut step_keys: BTreeMap<_, _> =
-        planner.flows.iter().filter_map(|(name, flow)| keys_of(name, &flow.steps)).collect();
+        planner.flows.iter().filter_map(|(name, flow)| keys_of(name, &flow.steps, catalog)).collect();
     extra.extend(step_files(input, &parts, &chosen_scopes));
     for part in parts.into_iter().filter(|part| !part.journeys.is_empty()) {
         step_keys.extend(part.step_keys);
@@ -95,7 +98,12 @@ fn step_files(input: &Input, parts: &[Part], scopes: &BTreeSet<&str>) -> Vec<(St
     bdd::step_files(&features.into_iter().map(member).collect::<Vec<_>>(), scopes, &input.config.settings)
 }
 
-fn keys_of<'a>(owner: &str, steps: impl IntoIterator<Item = &'a Step>) -> Option<(String, BTreeSet<String>)> {
+fn keys_of<'a>(
+    owner: &str,
+    steps: impl IntoIterator<Item = &'a Step>,
+    catalog: &Catalog,
+) -> Option<(String, BTreeSet<String>)> {
+    (catalog.bindings.contains_key(owner) || catalog.timing.contains_key(owner)).then_some(())?;
     let mut keys = BTreeSet::new();
     for step in steps {
         if step.is_blocked() {
@@ -126,6 +134,7 @@ fn scope(input: &Input, planner: &Planner, members: &[usize], chosen: &BTreeSet<
             let throws = input.config.settings.generation.on_blocked == OnBlocked::Throw;
             let stops = |found: &Diagnostic| found.is_error() && !(throws && found.code == code::MAPPING_BLOCKED);
             let spec = (!diagnostics.iter().any(stops)).then(|| emit::spec(&mut emitter, &plan));
+            let spec = spec.map(|spec| if input.keeps_sites { spec } else { Spec { sites: Vec::new(), ..spec } });
             part.features.extend(spec.as_ref().and_then(|spec| Some((at, spec.feature.clone()?))));
             if !chosen.contains(&at) {
                 continue;
@@ -134,7 +143,8 @@ fn scope(input: &Input, planner: &Planner, members: &[usize], chosen: &BTreeSet<
                 part.extra.extend([emit::login_setup(&mut emitter, &plan.actor, state)]);
             }
             let cases = plan.negative_cases.iter().flat_map(|case| &case.sections).flat_map(|section| &section.steps);
-            part.step_keys.extend(spec.as_ref().and_then(|_| keys_of(&plan.id, plan.steps().chain(cases))));
+            part.step_keys
+                .extend(spec.as_ref().and_then(|_| keys_of(&plan.id, plan.steps().chain(cases), input.catalog)));
             let unverified = spec.as_ref().map_or(0, |spec| spec.unverified);
             part.journeys.push((at, GeneratedJourney { id: plan.id, diagnostics, blocked_steps, spec, unverified }));
         }

@@ -122,8 +122,15 @@ fn journeys_survive_the_way_through_gherkin_and_share_their_steps_without_ambigu
     let owned: Vec<Journey> = (1..=120).map(|number| writer.journey(number)).collect();
     let (journeys, chosen): (Vec<&Journey>, Vec<usize>) = owned.iter().zip(0..).unzip();
     let (catalog, pins, hand_written) = (&Catalog::default(), &Pins::new(), &HandWritten::none());
-    let generated =
-        generate(&Input { config: &config, journeys: &journeys, chosen: &chosen, catalog, pins, hand_written });
+    let generated = generate(&Input {
+        config: &config,
+        journeys: &journeys,
+        chosen: &chosen,
+        catalog,
+        pins,
+        hand_written,
+        keeps_sites: true,
+    });
 
     for (journey, generated) in owned.iter().zip(&generated.journeys) {
         let before = meaning(&plan(journey, &config));

@@ -52,8 +52,7 @@ pub fn spec(emitter: &mut Emitter, plan: &Plan) -> Spec {
     }
     let mut writer = Writer { emitter, settings, plan, owner, usage: Usage::default(), sites: Vec::new() };
     let statements = writer.describe();
-    let Writer { usage, mut sites, .. } = writer;
-    sites.shrink_to_fit();
+    let Writer { usage, sites, .. } = writer;
 
     let path = spec_path(&plan.id, &plan.scope, &plan.tier, settings);
     let mentions = Mentions::of(&statements);

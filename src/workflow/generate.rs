@@ -89,7 +89,8 @@ pub fn run(options: &GenerateOptions, session: &Session) -> Result<Outcome<Gener
     let written = !options.check && !options.dry_run;
     let lock = written.then(|| project.lock());
     let set = project.journeys(&options.selection, session)?;
-    let prepared = prepare::prepare_with(&project, &set, &project.catalog()?, options.prune)?;
+    let purpose = if options.prune { prepare::Purpose::Pruning } else { prepare::Purpose::Writing };
+    let prepared = prepare::prepare_with(&project, &set, &project.catalog()?, purpose)?;
     session.check_interrupt()?;
     // A read-only checkout cannot be locked, which is no fault while there is nothing to write.
     if let Some(lock) = lock.filter(|_| !prepared.changes.is_empty()) {

@@ -33,15 +33,25 @@ pub struct Prepared {
 
 /// To write the result, hold [`Project::lock`] from before this call.
 pub fn prepare(project: &Project, set: &JourneySet, catalog: &Catalog) -> Result<Prepared, Diagnostic> {
-    prepare_with(project, set, catalog, false)
+    prepare_with(project, set, catalog, Purpose::Running)
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Purpose {
+    /// A failure must be traced to its sentence.
+    Running,
+    Writing,
+    /// Writing, and removing what is unused.
+    Pruning,
 }
 
 pub(super) fn prepare_with(
     project: &Project,
     set: &JourneySet,
     catalog: &Catalog,
-    prune: bool,
+    purpose: Purpose,
 ) -> Result<Prepared, Diagnostic> {
+    let prune = purpose == Purpose::Pruning;
     let settings = &project.config.settings;
     let old_registry = project.registry()?;
     let (valid, chosen) = valid_journeys(set);
@@ -54,6 +64,7 @@ pub(super) fn prepare_with(
         catalog,
         pins: &old_registry.pins(),
         hand_written: &HandWritten::found_by(|| project.hand_written_beside(&old_registry)),
+        keeps_sites: purpose == Purpose::Running,
     });
 
     let expected = expected_specs(project, set, &old_registry);

@@ -257,7 +257,14 @@ fn test_id_locator(id: &str) -> String {
 
 fn catalog_binding_first_step(folder: &Folder, elements: &str) -> String {
     let (_, prepared) = folder.prepare();
-    let key = prepared.generated.step_keys["JRN-1"].iter().find(|key| key.to_lowercase().contains("save")).unwrap();
+    let key = prepared
+        .spec("JRN-1")
+        .unwrap()
+        .sites
+        .iter()
+        .flat_map(|site| &site.binding)
+        .find(|key| key.contains("Save"))
+        .unwrap();
     let binding = serde_json::json!({ "JRN-1": { key: "shop.shop.saveButton" } });
     format!(r#"{{ "version": 1, "bindings": {binding}, "elements": {{ "shop.shop": {elements} }} }}"#)
 }
