@@ -9,6 +9,7 @@ import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
 import { chromium } from "@playwright/test";
 import { findBrowser } from "../scripts/lib/browser.mjs";
+import { buildExample } from "../scripts/lib/cargo.mjs";
 import { run } from "../scripts/lib/shell.mjs";
 import { capture } from "./heal/capture.mjs";
 import { casesOf } from "./heal/cases.mjs";
@@ -23,14 +24,7 @@ const MOST_WRONG = 0.005;
 
 /** Builds `heal/judge.rs`, unless ARTK_HEAL_JUDGE names it, and returns the way to ask it. */
 function startJudge() {
-  const build = () => {
-    const args = ["build", "--locked", "--example", "heal-judge", "--message-format=json-render-diagnostics"];
-    const lines = run("cargo", args, { stdio: ["ignore", "pipe", "inherit"] })
-      .stdout.trim()
-      .split("\n");
-    return lines.map((line) => JSON.parse(line)).findLast(({ executable }) => executable).executable;
-  };
-  const program = process.env.ARTK_HEAL_JUDGE ?? build();
+  const program = process.env.ARTK_HEAL_JUDGE ?? buildExample("heal-judge");
   return (/** @type {object[]} */ requests) => {
     const input = requests.map((request) => `${JSON.stringify(request)}\n`).join("");
     const { stdout } = run(program, [], { input, stdio: ["pipe", "pipe", "inherit"] });

@@ -11,7 +11,7 @@ export const peer = (name) => path.join(root, "bench/peers", name);
 
 /**
  * @typedef {{ scratch: string, rounds?: number }} Context
- * @typedef {{ cwd: string, args: string[], status?: number, check?: (stdout: string) => void }} Job
+ * @typedef {{ program?: string, cwd: string, args: string[], status?: number, check?: (stdout: string) => void }} Job
  * @typedef {{ ms: number, mb?: number }} Cost
  * @typedef {{ atMost: number } | { timesAsFast: number }} Goal
  * @typedef {{ work: string, beside: string, ours: Cost, theirs: Cost, goal: Goal, mostMb?: number }} Row
@@ -21,15 +21,15 @@ export const peer = (name) => path.join(root, "bench/peers", name);
 export const median = (values) => values.toSorted((left, right) => left - right)[Math.floor(values.length / 2)];
 
 /**
- * Runs Node. A wrong exit status, or a failed check, voids the whole run.
+ * Runs a program, by default Node. A wrong exit status, or a failed check, voids the whole run.
  * @param {Job} job
  */
-export function run({ cwd, args, status = 0, check }) {
+export function run({ program = process.execPath, cwd, args, status = 0, check }) {
   const start = performance.now();
-  const result = spawnSync(process.execPath, args, { cwd, encoding: "utf8", maxBuffer: Infinity });
+  const result = spawnSync(program, args, { cwd, encoding: "utf8", maxBuffer: Infinity });
   const ms = performance.now() - start;
   if (result.status !== status) {
-    throw new Error(`node ${args.join(" ")} ended with ${result.status}\n${result.stdout}${result.stderr}`);
+    throw new Error(`${program} ${args.join(" ")} ended with ${result.status}\n${result.stdout}${result.stderr}`);
   }
   check?.(result.stdout);
   return { ms, stdout: result.stdout };

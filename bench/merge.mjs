@@ -1,7 +1,8 @@
-// Adding a member to a module of 2,000 lines. Ours is a whole `generateJourneyTests` after a Journey gained a step.
+// Adding a member to a module of 2,000 lines: alone, and by `generateJourneyTests` after a Journey gained a step.
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
+import { buildExample } from "../scripts/lib/cargo.mjs";
 import { CONFIG, journey } from "./journeys.mjs";
 import { CLI, folderWith, median, peer, run } from "./measure.mjs";
 
@@ -9,25 +10,32 @@ const LINES = 2000;
 const EDITS_PER_PROCESS = 10;
 
 /** @type {import("./gen.mjs").Benchmark} */
-export function merge({ scratch, rounds = 5 }) {
+export function merge({ scratch, rounds = 9 }) {
   const { project, file } = projectWithLongModule(scratch);
-  /** @type {(tool: string) => number[]} */
-  const edit = (tool) => {
+  /** @type {(program: string, ...args: string[]) => number[]} */
+  const edit = (program, ...args) => {
     const copies = Array.from({ length: EDITS_PER_PROCESS }, () => folderWith(scratch, []));
     for (const copy of copies) fs.cpSync(project, copy, { recursive: true });
-    const { stdout } = run({ cwd: scratch, args: [peer("add-member.cjs"), tool, file, ...copies] });
+    const { stdout } = run({ program, cwd: scratch, args: [...args, file, ...copies] });
     for (const copy of copies) assert.match(fs.readFileSync(path.join(copy, file), "utf8"), /"Archive"/);
     return JSON.parse(stdout);
   };
-  const times = Array.from({ length: rounds }, () => [edit("artk"), edit("ts-morph")]);
-  /** @type {(work: string, pick: (edits: number[]) => number[]) => import("./measure.mjs").Row} */
-  const row = (work, pick) => {
-    const [ours, theirs] = [0, 1].map((tool) => ({ ms: median(times.flatMap((round) => pick(round[tool]))) }));
-    return { work, beside: "ts-morph", ours, theirs, goal: { timesAsFast: 20 } };
-  };
+  const inNode = (/** @type {string} */ tool) => edit(process.execPath, peer("add-member.cjs"), tool);
+  const alone = buildExample("add-member", "--release");
+  const times = Array.from({ length: rounds }, () => [edit(alone), inNode("artk"), inNode("ts-morph")]);
+  /** @type {(pick: (edits: number[]) => number[]) => import("./measure.mjs").Cost[]} */
+  const costs = (pick) => [0, 1, 2].map((tool) => ({ ms: median(times.flatMap((round) => pick(round[tool]))) }));
+  const [[, gen, loading], [merging, , loaded]] = [costs((edits) => [edits[0]]), costs((edits) => edits.slice(1))];
+  const goal = { timesAsFast: 20 };
   return [
-    row("Adding a member, with loading the tool", (edits) => edits.slice(0, 1)),
-    row("Adding a member, once loaded", (edits) => edits.slice(1)),
+    { work: "Adding a member", ours: merging, beside: "ts-morph, once loaded", theirs: loaded, goal },
+    {
+      work: "A whole `gen` that adds one, with loading",
+      ours: gen,
+      beside: "ts-morph, with loading",
+      theirs: loading,
+      goal,
+    },
   ];
 }
 

@@ -21,8 +21,9 @@ export function buildAddon() {
     fail("building from source needs Rust, and `cargo` is not on the PATH", "get it from https://rustup.rs");
   }
   const profile = mode === "release" ? ["--release"] : [];
-  const args = ["build", "--locked", "--message-format=json-render-diagnostics", ...profile];
-  const library = builtLibrary(run("cargo", args, { stdio: ["ignore", "pipe", "inherit"] }).stdout);
+  /** @type {string[]} */
+  const files = build(...profile).findLast(({ target }) => target?.name === "artk_autogen")?.filenames ?? [];
+  const library = files.find((file) => /\.(so|dylib|dll)$/.test(file)) ?? fail("cargo built no shared library");
   if (fs.existsSync(ADDON) && fs.readFileSync(ADDON).equals(fs.readFileSync(library))) return;
   // Writing into the old file would crash a process that has it loaded.
   fs.copyFileSync(library, `${ADDON}.tmp`);
@@ -30,15 +31,22 @@ export function buildAddon() {
 }
 
 /**
- * Cargo says where the library is, whatever the platform, the target or CARGO_TARGET_DIR.
- * @param {string} messages
+ * Builds one of the benchmarks' programs, and returns its path.
+ * @param {string} name
+ * @param {string[]} profile
+ * @returns {string}
  */
-function builtLibrary(messages) {
-  const lines = messages.split("\n").filter((line) => line.startsWith("{"));
-  const artifact = lines.map((line) => JSON.parse(line)).findLast(({ target }) => target?.name === "artk_autogen");
-  /** @type {string[]} */
-  const files = artifact?.filenames ?? [];
-  return files.find((file) => /\.(so|dylib|dll)$/.test(file)) ?? fail("cargo built no shared library");
+export const buildExample = (name, ...profile) =>
+  build("--example", name, ...profile).findLast(({ executable }) => executable).executable;
+
+/**
+ * Returns Cargo's messages. They say where each file is, whatever the platform, the target or CARGO_TARGET_DIR.
+ * @param {string[]} args
+ */
+function build(...args) {
+  const command = ["build", "--locked", "--message-format=json-render-diagnostics", ...args];
+  const lines = run("cargo", command, { stdio: ["ignore", "pipe", "inherit"] }).stdout.split("\n");
+  return lines.filter((line) => line.startsWith("{")).map((line) => JSON.parse(line));
 }
 
 /** @param {NodeJS.ProcessEnv} [env] */

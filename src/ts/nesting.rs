@@ -18,7 +18,7 @@ pub(super) fn levels_needed(text: &str) -> Result<usize, usize> {
             return Err(start);
         }
     }
-    Ok(count_units(bytes).min(MAX_LEVELS))
+    Ok(if bytes.len() > MAX_LEVELS { MAX_LEVELS } else { count_units(bytes) })
 }
 
 fn count_units(bytes: &[u8]) -> usize {
@@ -74,7 +74,9 @@ impl Scan<'_> {
         let start = self.at;
         self.at += 1;
         match self.bytes[start..] {
-            [byte, ..] if byte.is_ascii_whitespace() => return,
+            [byte, ..] if byte.is_ascii_whitespace() => {
+                return self.at += self.bytes[self.at..].iter().take_while(|&&byte| byte == b' ').count();
+            }
             [b'/', b'/', ..] => return self.skip_past(b"\n"),
             [b'/', b'*', ..] => {
                 self.at += 1;

@@ -73,38 +73,68 @@ fn add_unquoted(digest: &mut Digest, literal: &str) {
 
 /// Any text has tokens; what is never closed runs to the end of its line, or of the text.
 pub(super) fn tokens(code: &str) -> Vec<Token<'_>> {
-    let mut tokens: Vec<Token> = Vec::with_capacity(code.len() / 4);
-    // For each open brace, whether it is the `${` of a template.
-    let mut braces: Vec<bool> = Vec::new();
-    let mut start = 0;
-    while let Some(&first) = code.as_bytes().get(start) {
-        if matches!(first, b' ' | b'\t'..=b'\r') {
-            start += 1;
-            continue;
+    let mut tokens = Vec::with_capacity(code.len() / 4);
+    tokens.extend(Tokens::of(code));
+    tokens
+}
+
+/// As [`tokens`], for a caller that may stop early.
+pub(super) struct Tokens<'a> {
+    code: &'a str,
+    at: usize,
+    /// For each open brace, whether it is the `${` of a template.
+    braces: Vec<bool>,
+    /// The last token that is no comment.
+    last: Option<Token<'a>>,
+}
+
+impl<'a> Tokens<'a> {
+    pub fn of(code: &'a str) -> Self {
+        Self { code, at: 0, braces: Vec::new(), last: None }
+    }
+
+    /// Returns the byte after the space.
+    fn skip_space(&mut self) -> Option<u8> {
+        loop {
+            self.at += match *self.code.as_bytes().get(self.at)? {
+                b' ' | b'\t'..=b'\r' => 1,
+                first @ 0x80.. => match self.code[self.at..].chars().next() {
+                    Some(letter) if is_space(letter) => letter.len_utf8(),
+                    _ => return Some(first),
+                },
+                first => return Some(first),
+            };
         }
-        let rest = &code[start..];
-        let is_template = first == b'`' || first == b'}' && braces.pop() == Some(true);
+    }
+}
+
+impl<'a> Iterator for Tokens<'a> {
+    type Item = Token<'a>;
+
+    #[inline]
+    fn next(&mut self) -> Option<Token<'a>> {
+        let first = self.skip_space()?;
+        let rest = &self.code[self.at..];
+        let is_template = first == b'`' || first == b'}' && self.braces.pop() == Some(true);
         let (kind, length) = match first {
             b'/' if rest.starts_with("//") => (Kind::Comment, line_length(rest)),
             b'/' if rest.starts_with("/*") => (Kind::Comment, rest[2..].find("*/").map_or(rest.len(), |end| end + 4)),
-            b'/' if expects_value(&tokens) => (Kind::Verbatim, quoted_length(rest)),
+            b'/' if self.last.is_none_or(expects_value) => (Kind::Verbatim, quoted_length(rest)),
             b'"' | b'\'' => (Kind::Str, quoted_length(rest)),
             _ if is_template => (Kind::Verbatim, template_length(rest)),
-            0x80.. if rest.starts_with(is_space) => {
-                start += rest.chars().next().map_or(1, char::len_utf8);
-                continue;
-            }
             _ if is_ascii_word(first) || !first.is_ascii() => (Kind::Word, word_length(rest)),
             _ => (Kind::Mark, 1),
         };
-        let text = &rest[..length];
-        if first == b'{' || (is_template && text.ends_with("${")) {
-            braces.push(is_template);
+        let token = Token { kind, text: &rest[..length], span: Span::new(self.at, self.at + length) };
+        if first == b'{' || (is_template && token.text.ends_with("${")) {
+            self.braces.push(is_template);
         }
-        tokens.push(Token { kind, text, span: Span::new(start, start + length) });
-        start += length;
+        if kind != Kind::Comment {
+            self.last = Some(token);
+        }
+        self.at += length;
+        Some(token)
     }
-    tokens
 }
 
 fn is_space(letter: char) -> bool {
@@ -123,13 +153,13 @@ fn word_length(text: &str) -> usize {
     }
 }
 
-/// Whether a `/` here starts a regex, and is no division.
-fn expects_value(before: &[Token]) -> bool {
-    before.iter().rfind(|token| token.kind != Kind::Comment).is_none_or(|token| match token.kind {
+/// Whether a `/` after this token starts a regex, and is no division.
+fn expects_value(token: Token) -> bool {
+    match token.kind {
         Kind::Mark => !matches!(token.text, ")" | "]"),
         Kind::Word => matches!(token.text, "return" | "await" | "typeof" | "case" | "of" | "in" | "else" | "yield"),
         _ => token.text.ends_with("${"),
-    })
+    }
 }
 
 fn line_length(text: &str) -> usize {

@@ -7,7 +7,7 @@ use super::{Head, Ours, with_line_ends_of};
 use crate::source::path::file_name;
 use crate::source::{Diagnostic, Edit, SourceFile, Span, apply_edits, code};
 use crate::ts::print::{print_head, print_import};
-use crate::ts::token::{Kind, tokens};
+use crate::ts::token::{Kind, Tokens, tokens};
 use crate::ts::{Import, token_digest};
 
 /// One name of an [`Import`].
@@ -66,11 +66,13 @@ pub fn merge_head(
 fn used_among<'a>(mut names: Vec<&'a str>, file: &SourceFile, outline: &Outline, body: &Edit) -> HashSet<&'a str> {
     let edits = outline.imports.iter().map(|line| Edit::replace(line.span, ";")).chain([body.clone()]);
     let code = apply_edits(&file.text, edits.collect());
-    let tokens = tokens(&code);
-    let is_property = |at: usize| at > 1 && tokens[at - 1].mark() == b'.' && tokens[at - 2].mark() != b'.';
-    let mut used = HashSet::new();
-    for (_, word) in tokens.iter().enumerate().filter(|(at, token)| token.kind == Kind::Word && !is_property(*at)) {
-        used.extend(names.extract_if(.., |name| *name == word.text));
+    let (mut used, mut dots) = (HashSet::new(), 0);
+    for token in Tokens::of(&code) {
+        // One dot makes a property, and three a spread.
+        if token.kind == Kind::Word && dots != 1 {
+            used.extend(names.extract_if(.., |name| *name == token.text));
+        }
+        dots = if token.mark() == b'.' { dots + 1 } else { 0 };
         if names.is_empty() {
             break;
         }

@@ -6,7 +6,7 @@ use super::outline::{Markers, Object, Outline};
 use super::with_line_ends_of;
 use crate::source::{Edit, SourceFile, Span};
 use crate::ts::print::print_block;
-use crate::ts::token::{Kind, tokens};
+use crate::ts::token::Tokens;
 use crate::ts::token_digest;
 
 const NEXT_LINE: &str = "\n  ";
@@ -166,7 +166,7 @@ impl<'a> Members<'a> {
     pub fn into_edit(self) -> Edit {
         let is_member = |item: &Item| matches!(item.role, Role::Member(_));
         let last_member = self.items.iter().rposition(is_member);
-        let mut inside = String::new();
+        let mut inside = String::with_capacity(self.file.text.len());
         for (at, item) in self.items.iter().enumerate() {
             let needs_comma = is_member(item) && Some(at) != last_member && !item.text.ends_with(',');
             inside.extend([item.gap.as_str(), &item.text, if needs_comma { "," } else { "" }]);
@@ -176,7 +176,6 @@ impl<'a> Members<'a> {
 }
 
 fn with_comma(file: &SourceFile, property: Span, limit: usize) -> Span {
-    let after = tokens(file.slice(Span::new(property.end, limit)));
-    let comma = after.iter().find(|token| token.kind == Kind::Mark && token.text == ",");
+    let comma = Tokens::of(file.slice(Span::new(property.end, limit))).find(|token| token.mark() == b',');
     Span::new(property.start, property.end + comma.map_or(0, |comma| comma.span.end))
 }

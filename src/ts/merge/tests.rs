@@ -115,6 +115,36 @@ export const shop = { mine: 1, /* one */
     assert_eq!(result.text, expected);
 }
 
+/// Merging does not parse its result, so this does.
+#[test]
+fn any_hand_written_layout_still_parses_and_keeps_its_code() {
+    const MEMBERS: [&str; 6] =
+        ["k: 1", "'k k': `,${1}}`", "...k", "get k() { return /[,}]/ }", "k", "[k]: (a, b) => a"];
+    const GAPS: [&str; 7] = ["", " ", "\n", "\r\n\t", " // a, b }\n", "/* , */", "\n\n  /** c */\n"];
+    const HEADS: [&str; 4] = ["", "\u{feff}", "// Mine\n", "import k, { type Locator } from '@playwright/test'; "];
+    let mut random = fastrand::Rng::with_seed(3);
+    let wanted = module(&[("a", "A"), ("expectB", "B")]);
+    for _ in 0..600 {
+        let mut pieces = vec![HEADS[random.usize(..HEADS.len())], "export const shop = {"];
+        let count = random.usize(..4);
+        for at in 0..count {
+            let mut gap = || GAPS[random.usize(..GAPS.len())];
+            let (before, after) = (gap(), gap());
+            let comma = if at + 1 < count || random.bool() { "," } else { "" };
+            pieces.extend([before, MEMBERS[random.usize(..MEMBERS.len())], after, comma]);
+        }
+        pieces.extend([GAPS[random.usize(..GAPS.len())], "}"]);
+        let (text, markers) = (pieces.concat(), ("m", random.bool()));
+        let first = merge_object(Some(&file(&text)), &wanted, markers, &Ours::default()).unwrap().text;
+        let members =
+            object_members(&file(&first), "shop").unwrap_or_else(|_| panic!("{text}\ngave\n{first}")).unwrap();
+        assert!(members.contains_key("a") && members.contains_key("expectB"), "{first}");
+        let kept = pieces[1..].iter().try_fold(&*first, |rest, piece| Some(rest.split_once(piece.trim())?.1));
+        assert!(kept.is_some(), "{text}\ngave\n{first}");
+        assert_eq!(merge_object(Some(&file(&first)), &wanted, markers, &Ours::default()).unwrap().text, first);
+    }
+}
+
 #[test]
 fn a_member_moved_out_of_the_markers_is_a_persons() {
     let (old, new) = (module(&[("a", "A")]), module(&[("a", "A2")]));
