@@ -7,9 +7,13 @@ const require = createRequire(import.meta.url);
 
 /** The executable that generated tests would use: the one that ARTK_BROWSER names, else Playwright's, else the system's. */
 export function findBrowser() {
-  const foundation = require("tsx/cjs/api").require("../../src/emit/foundation/browser.ts", import.meta.url);
+  const { chromium } = require("@playwright/test");
+  // tsx's own `require` would load a second Playwright, which refuses to run beside the first.
+  const unregister = require("tsx/cjs/api").register();
+  const foundation = require("../../src/emit/foundation/browser");
+  unregister();
   /** @type {string} */
-  const file = foundation.findBrowser() ?? require("@playwright/test").chromium.executablePath();
+  const file = foundation.findBrowser() ?? chromium.executablePath();
   return process.env.ARTK_BROWSER || fs.existsSync(file) ? file : undefined;
 }
 

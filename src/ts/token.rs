@@ -201,6 +201,13 @@ fn template_length(text: &str) -> usize {
 mod tests {
     use super::*;
 
+    /// Users' registries hold these digests, and code whose digest changed would count as edited.
+    #[test]
+    fn digests_never_change() {
+        let code = "  async save(page: Page) {\n    await f(page, { 'a b': `${c}\r\n` }, /d/, (e) => \"é\\\"\"); // g  h\n  },";
+        assert_eq!(token_digest(code), "ea63f64104f3");
+    }
+
     #[test]
     fn style_does_not_count() {
         let same = |left, right| assert_eq!(token_digest(left), token_digest(right), "{left}");
