@@ -40,6 +40,8 @@ struct Lead {
     is_glued: bool,
     /// "Verify that" allows only checks.
     checks_only: bool,
+    /// "Expected:" needs no verb after it.
+    is_heading: bool,
     timeout_ms: Option<u32>,
 }
 
@@ -59,7 +61,15 @@ impl Reader<'_> {
         let mut readings = Vec::new();
         self.read(
             tokens,
-            Lead { length: 0, mood, has_subject: false, is_glued: false, checks_only: false, timeout_ms: None },
+            Lead {
+                length: 0,
+                mood,
+                has_subject: false,
+                is_glued: false,
+                checks_only: false,
+                is_heading: false,
+                timeout_ms: None,
+            },
             true,
             &mut readings,
         );
@@ -134,6 +144,10 @@ impl Reader<'_> {
     fn leads(&self, tokens: &[Token], outer: Lead) -> Vec<Lead> {
         let mut leads = Vec::new();
         GRAMMAR.lead.prefixes(tokens, self.fuel, |length, captures| {
+            // The keyword is no part of a name.
+            if length == 0 && tokens.first().is_some_and(|first| first.is("given") && !first.capital) {
+                return;
+            }
             let has = |mark: &str| captures.iter().any(|(name, _)| *name == mark);
             let continues_check = self.elements.context.after_check || !self.elements.previous.is_empty();
             let mood = match () {
@@ -147,7 +161,15 @@ impl Reader<'_> {
             let Some((_, timeout_ms)) = read_remark(tokens, captures) else { return };
             let is_glued =
                 has("who") || has("glued") && !checks_only && !tokens.get(length).is_some_and(|next| next.is("the"));
-            let lead = Lead { length, mood, has_subject: has("who"), is_glued, checks_only, timeout_ms };
+            let lead = Lead {
+                length,
+                mood,
+                has_subject: has("who"),
+                is_glued,
+                checks_only,
+                is_heading: has("heading"),
+                timeout_ms,
+            };
             if !leads.contains(&lead) {
                 leads.push(lead);
             }
@@ -213,8 +235,14 @@ impl Reader<'_> {
                 if lead.is_glued && captures.iter().any(|(_, range)| range.start == 0 && !range.is_empty()) {
                     return;
                 }
-                let slots =
-                    Slots { tokens, captures, elements: self.elements, mood: lead.mood, has_subject: lead.has_subject };
+                let slots = Slots {
+                    tokens,
+                    captures,
+                    elements: self.elements,
+                    mood: lead.mood,
+                    has_subject: lead.has_subject,
+                    after_heading: lead.is_heading,
+                };
                 if let Some(primitives) = (phrase.build)(&slots) {
                     add(
                         primitives,

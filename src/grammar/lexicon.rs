@@ -40,6 +40,12 @@ pub const OFF_PAGE: Class = 1 << 15;
 /// Adjectives that may be a name ("the active filter"), but beside a name are a claim.
 pub const TRAIT: Class = 1 << 16;
 
+/// What an element has, but does not show as text.
+pub const PROPERTY: Class = 1 << 17;
+
+/// Adjectives that point to an earlier step, as in "the new post".
+pub const EARLIER: Class = 1 << 18;
+
 const ORDINALS: &str = "first second third fourth fifth sixth seventh eighth ninth tenth";
 const NUMBERS: &str = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen \
     sixteen seventeen eighteen nineteen twenty";
@@ -52,7 +58,7 @@ const CLASSES: &[(Class, &str)] = &[
          correct incorrect wrong proper appropriate relevant corresponding respective desired expected random \
          arbitrary existing specific certain particular above-mentioned aforementioned necessary suitable \
          something anything everything nothing anywhere somewhere everywhere outside one ones these those etc \
-         newly previously whichever whatever only",
+         newly previously whichever whatever only following",
     ),
     (AUXILIARY, "is are am was were be been being has have had does do did should shall must will would can could"),
     (NEGATION, "not no never neither nor without except none nobody"),
@@ -112,7 +118,13 @@ const CLASSES: &[(Class, &str)] = &[
         "top bottom left right upper lower middle centre center top-left top-right bottom-left bottom-right \
         upper-left upper-right lower-left lower-right left-hand right-hand far very",
     ),
-    (OFF_PAGE, "request database db cookie cookies payload server backend clipboard storage logs"),
+    (
+        OFF_PAGE,
+        "request response json database db cookie cookies payload server backend clipboard storage logs console \
+         terminal stdout stderr viewport",
+    ),
+    (PROPERTY, "placeholder color colour width height font opacity attribute class href src style"),
+    (EARLIER, "new created added deleted removed updated edited renamed uploaded saved seeded copied cloned"),
     (TRAIT, "active inactive available unavailable unread done open pending missing absent read-only blank stale"),
     (ORDINAL, ORDINALS),
     (ORDINAL, "last final topmost"),
@@ -174,7 +186,8 @@ pub const NOUNS: &[(Sort, Option<&str>, &str)] = &[
         Sort::Field,
         None,
         "field,input,box,input field,inputfield,input box,text field,textfield,text input,form field,entry field,\
-         file field,file input,editor,text editor,rich text editor,search bar,date picker,datepicker",
+         text input field,text input box,file field,file input,editor,text editor,rich text editor,search bar,\
+         date picker,datepicker",
     ),
     (
         Sort::Choice,
@@ -196,7 +209,8 @@ pub const NOUNS: &[(Sort, Option<&str>, &str)] = &[
         Sort::Region,
         Some("dialog"),
         "dialog,dialogue,modal,dialog box,dialog window,modal dialog,modal window,popup,pop-up,pop up,popup window,\
-         pop-up window,lightbox,dialog title,modal title,dialog text,dialog message",
+         pop-up window,popup dialog,pop-up dialog,modal popup,popup modal,lightbox,dialog title,modal title,\
+         dialog text,dialog message,dialog header,modal header,dialog body,modal body,dialog footer,modal footer",
     ),
     (Sort::Region, Some("frame"), "frame,iframe"),
     (Sort::Region, Some("form"), "form"),
@@ -212,8 +226,9 @@ pub const NOUNS: &[(Sort, Option<&str>, &str)] = &[
         Sort::Region,
         None,
         "section,region,area,panel,pane,group,fieldset,block,container,widget,window,column,grid,header,footer,\
+         page header,page footer,\
          sidebar,side bar,sidenav,side panel,drawer,top bar,app bar,title bar,status bar,bar,breadcrumb,pager,\
-         pagination,popover,overlay,corner,side",
+         pagination,popover,overlay,ribbon,corner,side",
     ),
     (Sort::Other, Some("heading"), "heading,headline,subheading,page heading,main heading,section heading,h1,h2,h3"),
     (Sort::Other, Some("img"), "image,picture"),
@@ -227,7 +242,7 @@ pub const NOUNS: &[(Sort, Option<&str>, &str)] = &[
         Sort::Message,
         None,
         "message,text,error,warning,notice,hint,note,phrase,string,word,caption,confirmation,error text,help text,\
-         empty state",
+         empty state,empty state text,empty state message",
     ),
     (
         Sort::Toast,
@@ -309,12 +324,21 @@ pub fn sort_of(noun: &str) -> Option<Sort> {
     NOUNS_BY_KEY.get(&compound_key(noun)).map(|noun| noun.sort)
 }
 
-/// Whether the words end as the labels of fields do: "Last name", "user_email".
+/// Whether the words end as the labels of fields do: "Last name", "user_email", "billingCity".
 pub fn is_field_name(words: &str) -> bool {
     const ENDINGS: &str = "name email e-mail password title description address phone city country code url slug \
         summary subject comment quantity amount price date label key search query role status type category";
     let last = words.trim_end_matches([':', '*', ' ']).rsplit([' ', '_']).next().unwrap_or_default();
+    let last =
+        last.rfind(char::is_uppercase).filter(|_| last.starts_with(char::is_lowercase)).map_or(last, |at| &last[at..]);
     last.eq_ignore_ascii_case("username") || ENDINGS.split(' ').any(|ending| last.eq_ignore_ascii_case(ending))
+}
+
+/// Whether the word names what is usually picked from a list.
+pub fn is_list_name(word: &str) -> bool {
+    const LISTS: &str = "role country language status category priority currency timezone type namespace size color \
+        colour gender method format mode level theme year month severity";
+    LISTS.split(' ').any(|list| word.eq_ignore_ascii_case(list))
 }
 
 /// The singular, if the word is a plural.

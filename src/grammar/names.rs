@@ -1,12 +1,12 @@
 //! Names without quotes: where one starts and ends, and which words it may hold.
 
 use super::lexicon::{self, AUXILIARY, CONDITION, CONJUNCTION, DETERMINER, FUNCTION, GESTURE, NEGATION, Noun};
-use super::lexicon::{POSITION, PREDICATE, PREPOSITION, STATE, Sort, VAGUE, VERB};
+use super::lexicon::{EARLIER, LOOK, OFF_PAGE, POSITION, PREDICATE, PREPOSITION, STATE, Sort, VAGUE, VERB};
 use super::token::Token;
 
 /// Words between a noun and its name.
 const NAMING: &str = "\
-    named,called,labelled,labeled,titled,entitled,captioned,marked,headed,saying,reading,stating,\
+    named,called,labelled,labeled,titled,entitled,captioned,marked,headed,saying,reading,stating,asking,displaying,\
     containing,showing,having text,having the text,having label,having name,:,that says,which says,\
     that reads,that contains,which contains,that shows,that includes,including,beginning,beginning with,\
     starting,starting with,ending with,ending in,mentioning,with,with the,with a,with an,with text,\
@@ -141,6 +141,7 @@ fn joins_any_name(words: &[Token], at: usize) -> bool {
         return after.first().is_some_and(is_plain) && !is_part && !has_noun;
     }
     is_particle(words, at)
+        || word.is("and") && before[at - 1].is("terms") && after.first().is_some_and(|next| next.text == "conditions")
         || word.is("again") && at == 1 && words[0].is_any(&["try", "play", "buy", "order"])
         || word.is("to") && !after.is_empty() && words[0].is_any(LEADS)
 }
@@ -166,7 +167,7 @@ pub fn is_framed(name: &[Token], noun: Option<Noun>) -> bool {
         let is_place = word.is_any(&[
             "in", "on", "at", "of", "for", "from", "under", "below", "above", "beside", "next", "within", "inside",
             "near",
-        ]);
+        ]) && !(word.is("for") && name.get(at + 1).is_some_and(|next| is_plain(next) && !next.capital));
         let is_clause = word.has(GESTURE | AUXILIARY) || word.is_any(&["the", "then", "if", "unless", "when", "but"]);
         let is_second_thing = word.is("and")
             && (is_field
@@ -182,7 +183,7 @@ pub fn is_framed(name: &[Token], noun: Option<Noun>) -> bool {
         !word.has(VAGUE | STATE | PREDICATE | FUNCTION | NEGATION | CONDITION | CONJUNCTION) && !word.is("with")
             || word.is("all")
     };
-    name.first().is_some_and(|first| first.capital || is_plain(first) && name.iter().all(is_sober))
+    name.first().is_some_and(|first| first.capital || (is_plain(first) || first.is("all")) && name.iter().all(is_sober))
         && name.len() <= 7
         && name.iter().enumerate().all(fits)
 }
@@ -192,4 +193,57 @@ pub fn is_particle(tokens: &[Token], at: usize) -> bool {
     at > 0
         && tokens[at].is_any(&["in", "on"])
         && tokens[at - 1].is_any(&["log", "sign", "check", "opt", "zoom", "clock", "turn"])
+}
+
+/// Whether unquoted words stand for something that no element answers to, though they could be a name.
+pub fn names_nothing(words: &[Token], noun: Option<Noun>, determined: bool) -> bool {
+    let (Some(first), Some(last)) = (words.first(), words.last()) else { return false };
+    let is_earlier = determined && first.has(EARLIER) && !first.capital;
+    match noun {
+        None => {
+            is_off_page(words)
+                || is_measure(words)
+                || runs_past_noun(words)
+                || is_earlier && !lexicon::is_field_name(&last.text)
+        }
+        Some(noun) if noun.plural => words.len() == 1 && first.is("all"),
+        Some(noun) if matches!(noun.singular, "tab" | "window") => words.len() == 1 && first.text == "new",
+        Some(noun) => is_earlier && noun.sort == Sort::Item,
+    }
+}
+
+/// A colour, or what the page does not show: "the response body", "the status code".
+fn is_off_page(words: &[Token]) -> bool {
+    const PAIRS: [[&str; 2]; 6] = [
+        ["status", "code"],
+        ["response", "body"],
+        ["response", "status"],
+        ["window", "size"],
+        ["screen", "size"],
+        ["page", "source"],
+    ];
+    match words {
+        [only] if only.has(LOOK) => !only.capital,
+        [only] if only.is("json") => true,
+        [.., one, other] if PAIRS.iter().any(|pair| one.is(pair[0]) && other.is(pair[1])) => !other.capital,
+        [.., last] => last.has(OFF_PAGE) && !last.capital && !words[0].capital,
+        [] => false,
+    }
+}
+
+/// "500ms", "2 seconds" and "position 3".
+fn is_measure(words: &[Token]) -> bool {
+    let is_time = |unit: &str| ["ms", "s", "second", "seconds"].contains(&unit);
+    match words {
+        [only] => only.has_digit() && is_time(only.text.trim_start_matches(|c: char| c.is_ascii_digit())),
+        [amount, unit] if amount.has_digit() => is_time(&unit.text),
+        [what, place] => place.has_digit() && !what.capital && what.is_any(&["position", "index", "step"]),
+        _ => false,
+    }
+}
+
+/// In "the search box placeholder" and "the Save button pressed", the name ended at the noun.
+fn runs_past_noun(words: &[Token]) -> bool {
+    const NOUNS: &[&str] = &["button", "checkbox", "dropdown", "field", "icon", "link", "tab", "box", "input"];
+    words.windows(3).any(|run| run[1].is_any(NOUNS) && !run[1].capital && !run[2].capital)
 }

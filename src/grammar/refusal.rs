@@ -1,6 +1,6 @@
 //! Why a step cannot be read, and a sentence that can.
 
-use super::lexicon::{self, AUXILIARY, CONDITION, GESTURE, NEGATION, PREDICATE, VAGUE};
+use super::lexicon::{self, AUXILIARY, CONDITION, GESTURE, NEGATION, OFF_PAGE, PREDICATE, PROPERTY, VAGUE};
 use super::sentence::{self, Failure};
 use super::token::{self, MOST_BYTES, MOST_TOKENS, Token};
 use super::{Context, describe, key};
@@ -38,6 +38,11 @@ pub fn blocked(source: &str, failure: Failure) -> Primitive {
             let mut readings = [all(one), all(other)];
             readings.sort();
             (format!("the step has two readings: `{}` and `{}`", readings[0], readings[1]), template(clause))
+        }
+        Failure::Unread(from)
+            if *from > 0 && template(&tokens) == SELECT && clause.first().is_some_and(Token::is_quoted) =>
+        {
+            ("a second option may join the first or replace it; choose each in a step of its own".to_owned(), SELECT)
         }
         Failure::Unread(_) => unread(source, clause),
     };
@@ -81,6 +86,8 @@ fn unread(source: &str, clause: &[Token]) -> (String, &'static str) {
         find(VAGUE).or(clause.iter().find(|word| word.is("a") && template == CLICK && find(GESTURE).is_some()))
     {
         format!("`{}` leaves open what is meant in `{words}`; give the exact name or text, in quotes", word.text)
+    } else if let Some(word) = find(OFF_PAGE | PROPERTY).filter(|_| [SEE, NOT_SEE].contains(&template)) {
+        format!("the {} is not text on the page; check what the user sees, or call a module that checks it", word.text)
     } else if let Some(rest) = unread_end(source, clause) {
         format!("`{rest}` cannot be read, and may change what the step means; remove it, or make it a step of its own")
     } else if [SEE, NOT_SEE, WAIT].contains(&template) && !has_text {

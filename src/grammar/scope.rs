@@ -52,6 +52,13 @@ pub fn is_ambient(target: &Target) -> bool {
         && (sort(target) == Some(Sort::Page) || !target.quoted && target.noun.is_none() && NAMES.contains(&name))
 }
 
+/// A mail or an address: places that are not on the page.
+pub fn is_elsewhere(place: &Target) -> bool {
+    let Some(name) = place.name.as_ref().and_then(|name| name.as_literal()) else { return false };
+    let is_mail = || name.split(' ').any(|word| matches!(word, "email" | "e-mail" | "mail" | "source"));
+    place.noun.is_none() && (name.starts_with('/') || name.contains("://") || !place.quoted && is_mail())
+}
+
 /// Puts the target, with the scopes that it has, inside another.
 pub fn place(mut target: Target, scope: Target) -> Option<Target> {
     if is_ambient(&scope) {

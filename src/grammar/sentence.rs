@@ -4,6 +4,7 @@ use std::cell::Cell;
 use std::ops::Range;
 
 use super::clause::{Reader, Reading};
+use super::lexicon::{AUXILIARY, GESTURE, PREDICATE};
 use super::target::Elements;
 use super::token::{self, Sentence, Token};
 use super::{Context, glossary, hint, scope, text};
@@ -86,7 +87,10 @@ fn joints(tokens: &[Token]) -> Vec<Range<usize>> {
     let mut joints = Vec::from([Range::default()]);
     let is_followed_by = |at: usize| tokens[at].is("followed") && tokens[at + 1].is("by");
     let joins = |&at: &usize| {
-        tokens[at].is_any(&[",", ";", ".", "-", "and", "then", "but"]) || is_followed_by(at) || is_followed_by(at - 1)
+        tokens[at].is_any(&[",", ";", ".", "-", "and", "then", "but"])
+            || is_followed_by(at)
+            || is_followed_by(at - 1)
+            || at > 1 && tokens[at].is_any(&[">", ":"]) && starts_step(&tokens[at + 1..])
     };
     for at in (1..tokens.len().saturating_sub(1)).filter(joins) {
         match joints.last_mut() {
@@ -96,6 +100,14 @@ fn joints(tokens: &[Token]) -> Vec<Range<usize>> {
     }
     joints.push(tokens.len()..tokens.len());
     joints
+}
+
+/// An arrow or a colon may lead to the next action or to a result, as well as to the next stop of a path.
+fn starts_step(rest: &[Token]) -> bool {
+    let starts_object = |next: &Token| next.is_quoted() || next.is("the") || next.capital && !rest[0].capital;
+    let mut clause = rest.iter().take_while(|token| !token.is_any(&[",", ";", ".", ">", "and", "then"]));
+    rest.len() > 1 && (rest[0].has(GESTURE) || rest[0].is_any(&["select", "open", "check"]) && starts_object(&rest[1]))
+        || clause.any(|word| word.has(AUXILIARY | PREDICATE) && !word.capital)
 }
 
 /// With `(module=x.y)` the words are only a title, and the quoted texts are the arguments.

@@ -28,6 +28,8 @@ pub struct Slots<'s> {
     pub mood: Mood,
     /// The clause said who acts.
     pub has_subject: bool,
+    /// The clause follows "Expected:".
+    pub after_heading: bool,
 }
 
 impl<'s> Slots<'s> {
@@ -78,7 +80,7 @@ impl<'s> Slots<'s> {
     /// What a statement is about. In `"Save" is visible and enabled`, the second has the subject of the first.
     pub fn subjects(&self) -> Option<Vec<Target>> {
         if self.has("subject") {
-            let mut subjects = self.targets("subject")?;
+            let mut subjects = self.targets("subject").or_else(|| self.awaited())?;
             let is_vague = |last: &&mut Target| {
                 !last.quoted && matches!(target::sort(last), None | Some(Sort::Message | Sort::Item))
             };
@@ -98,9 +100,28 @@ impl<'s> Slots<'s> {
         }
     }
 
+    /// The subject of `Wait on "Saved" for 500ms to be visible`.
+    fn awaited(&self) -> Option<Vec<Target>> {
+        let [subject @ .., link, time] = self.words("subject").filter(|_| self.mood == Mood::Wait)? else {
+            return None;
+        };
+        let limit = time.text.strip_suffix("ms").filter(|_| link.is("for"))?.parse().ok()?;
+        let mut target = self.elements.target(subject)?;
+        target.hint.timeout_ms = Some(limit);
+        Some(vec![target])
+    }
+
     /// The subjects, if each of them passes the test.
     pub fn subjects_that(&self, test: impl Fn(&Target) -> bool) -> Option<Vec<Target>> {
         self.subjects().filter(|subjects| subjects.iter().all(test))
+    }
+
+    /// After "Given", a statement about what is no known part of a page sets the scene, and checks nothing.
+    pub fn sets_scene(&self, subject: &Target) -> bool {
+        self.mood == Mood::Given
+            && target::sort(subject).is_none()
+            && !(subject.quoted && subject.noun.is_none())
+            && subject.hint.selector.is_none()
     }
 
     pub fn only_subject(&self) -> Option<Target> {
@@ -149,10 +170,15 @@ impl<'s> Slots<'s> {
         const MEASURES: [&str; 9] =
             ["characters", "chars", "digits", "letters", "words", "times", "items", "rows", "results"];
         let is_data = |word: &Token| {
-            word.has_digit() || word.is_variable() || word.text.contains(['@', '_']) || is_file_name(&word.text)
+            word.has_digit()
+                || word.is_variable()
+                || word.text.contains(['@', '_'])
+                || word.text.starts_with('/')
+                || is_file_name(&word.text)
         };
         let fits = match words {
             [only] if only.is_quoted() => true,
+            [first, ..] if first.has_digit() && lexicon::ordinal(first).is_some() => false,
             [first, rest @ ..] => {
                 let is_amount = first.has_digit() && rest.len() <= 1 && !rest.iter().any(|unit| unit.is_any(&MEASURES));
                 let is_proper = first.capital && words.iter().all(|word| word.capital || is_data(word));
@@ -192,8 +218,11 @@ impl<'s> Slots<'s> {
             [first, name] if is_noun(first) && name.is_quoted() => (&words[1..], Some(first)),
             _ => (words, None),
         };
+        // The "Bob" user page is Bob's, but the "Bob" edit page is another.
+        let is_kind = |word: &Token| names::is_plain(word) && !word.is_any(&["edit", "delete", "new", "create"]);
         let name = match name {
-            [quoted, _] if quoted.is_quoted() && noun.is_some() => &name[..1],
+            [quoted, kind] if quoted.is_quoted() && is_kind(kind) && noun.is_some() => &name[..1],
+            [kind, quoted] if is_kind(kind) && quoted.is_quoted() && noun.is_some() => &name[1..],
             _ => name,
         };
         let quoted = matches!(name, [only] if only.is_quoted() && !only.text.is_empty());
@@ -201,6 +230,10 @@ impl<'s> Slots<'s> {
             word.is_any(&["next", "previous", "last", "first", "current", "back", "step"]) && !word.capital
         };
         if !quoted && (!names::is_name(name, true) || name.iter().any(is_relative)) || is_url(&name[0].text) {
+            return None;
+        }
+        if !quoted && name.iter().any(|word| word.is("url") || word.text.contains("://") || word.text.starts_with('/'))
+        {
             return None;
         }
         // "Page 2" and "menu item Posts" are things to click.

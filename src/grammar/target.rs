@@ -1,7 +1,7 @@
 //! The grammar of elements: `the second red "Edit" button in the row for "alice"`.
 
 use super::lexicon::{self, Noun, Sort};
-use super::lexicon::{DETERMINER, GESTURE, LOOK, OFF_PAGE, ORDINAL, POSITION, PREPOSITION, STATE, TRAIT, VERB};
+use super::lexicon::{DETERMINER, GESTURE, LOOK, ORDINAL, POSITION, PREPOSITION, STATE, TRAIT, VERB};
 use super::names::{self, is_name, is_particle, is_plain, naming_suffix};
 use super::token::{self, Kind, Token};
 use super::{Context, scope, text};
@@ -51,7 +51,7 @@ impl Elements<'_> {
     /// A phrase that starts with its preposition: `in the "Billing" form`.
     pub fn scope(&self, tokens: &[Token]) -> Option<Target> {
         let (relation, length) = preposition(tokens)?;
-        Some(Target { relation, ..self.chain(&tokens[length..], 1)? })
+        Some(Target { relation, ..self.chain(&tokens[length..], 1).filter(|place| !scope::is_elsewhere(place))? })
     }
 
     /// One element, or several joined by "and", which may share a noun and a scope.
@@ -85,7 +85,7 @@ impl Elements<'_> {
                 let link = preposition(&tokens[at..])?;
                 Some((self.owned(&tokens[..at]).or_else(|| self.element(&tokens[..at]))?, at, link))
             })?;
-        let outer = self.chain(&tokens[at + length..], depth + 1)?;
+        let outer = self.chain(&tokens[at + length..], depth + 1).filter(|place| !scope::is_elsewhere(place))?;
         let is_collection = head.name.is_none() && matches!(head.noun.as_deref(), Some("list" | "table" | "grid"));
         if is_collection && tokens[at].is("of") && outer.noun.is_none() {
             return Some(Target { name: outer.name, quoted: outer.quoted, within: outer.within, ..head });
@@ -93,6 +93,21 @@ impl Elements<'_> {
         // The checkbox next to "the todo" could be that of any todo.
         let is_open = head.name.is_none() && head.nth.is_none() || tokens[at + length].is("that");
         if relation == Relation::Beside && is_open && is_mere_description(&outer) {
+            return None;
+        }
+        // "For saving" is a purpose.
+        if tokens[at].is("for") && tokens[at + 1].text.ends_with("ing") && is_mere_description(&outer) {
+            return None;
+        }
+        // So could "the image in the post", and "the name of the project".
+        let is_vague = head.nth.is_none() && (head.name.is_none() || is_mere_description(&head));
+        let is_unnamed = outer.name.is_some() && is_mere_description(&outer) && !scope::is_ambient(&outer);
+        if is_vague
+            && is_unnamed
+            && !is_collection
+            && head.hint.selector.is_none()
+            && tokens[at + length].has(DETERMINER)
+        {
             return None;
         }
         // A text holds nothing, so the quantity of "Mug" is beside it.
@@ -105,6 +120,10 @@ impl Elements<'_> {
         let last = || self.previous.iter().rev().find_map(scope::target_of).cloned();
         let (owner, rest) = match tokens {
             [only] if only.is("it") => return last(),
+            // With no element before it, "its name" is a field of the form at hand.
+            [first, .., name] if first.is("its") && last().is_none() && lexicon::is_field_name(&name.text) => {
+                return self.element(&tokens[1..]);
+            }
             [first, rest @ ..] if first.is("its") => (last()?, rest),
             _ => {
                 let at = tokens.iter().position(|token| token.is_any(&["'s", "’s"]))?;
@@ -168,14 +187,17 @@ impl Elements<'_> {
                 *target = inner;
                 return Some(());
             }
-            if after.iter().any(|word| word.capital) && lexicon::final_noun(after).is_none() {
+            let noun = lexicon::final_noun(after).map(|(_, noun)| noun);
+            let is_count = noun.is_some_and(|noun| noun.plural) && name.text.parse::<u32>().is_ok();
+            if is_count || noun.is_none() && after.iter().any(|word| word.capital) {
                 return None;
             }
             self.classify(after, target)?;
             self.qualify(before, target)?;
         }
         pin(link, name, target);
-        Some(())
+        let is_markup = target.noun.as_deref() == Some("attribute") && name.text.starts_with(char::is_lowercase);
+        (!is_markup).then_some(())
     }
 
     /// The checkbox of `the "alice" row checkbox`.
@@ -196,7 +218,11 @@ impl Elements<'_> {
             return self.qualify(qualifiers, target);
         }
         let Some((last, qualifiers)) = words.split_last() else { return Some(()) };
-        if !is_qualifier(last) || last.has(ORDINAL | POSITION) || last.is_any(&["off", "out", "up", "down", "next"]) {
+        // In `the dialog announcing "Done"`, the noun came before.
+        let is_participle =
+            last.text.ends_with("ing") && !last.is("setting") && lexicon::final_noun(qualifiers).is_some();
+        let is_no_noun = last.has(ORDINAL | POSITION) || last.is_any(&["off", "out", "up", "down", "next", "cookie"]);
+        if !is_qualifier(last) || is_participle || is_no_noun {
             return None;
         }
         target.noun = Some(last.text.to_lowercase());
@@ -226,6 +252,11 @@ impl Elements<'_> {
             return Some(());
         }
         let (name, noun) = names::split(tokens, determined);
+        // Only a noun after the name shows where a free label ends.
+        let is_framed = || {
+            let starts_label = determined || tokens[0].capital || tokens[0].is("all");
+            starts_label && name[0].offset == tokens[0].offset && names::is_framed(name, noun)
+        };
         if let Some(noun) = noun {
             set_noun(target, noun);
         }
@@ -233,18 +264,23 @@ impl Elements<'_> {
             [] if target.noun.as_deref() == Some("search bar") => target.name = Some(text("search", self.context)),
             [] => {}
             [word] if word.is("focused") && noun.is_some() => target.focused = true,
-            [word] if word.is_any(&["current", "same", "open"]) && !word.capital && is_place(noun) => {}
+            [word]
+                if word.is_any(&["current", "same", "open", "opened", "displayed", "resulting"])
+                    && !word.capital
+                    && is_place(noun) => {}
             [word] if word.text.starts_with(['#', '.', '[']) && is_selector(word, target) => {
                 target.hint.selector = Some(word.text.to_string());
             }
-            // No element answers to a colour, or to what the page does not show.
-            [word] if noun.is_none() && word.has(LOOK) && !word.capital => return None,
-            [.., word] if noun.is_none() && word.has(OFF_PAGE) && !word.capital && !name[0].capital => return None,
+            _ if names::names_nothing(name, noun, determined) => return None,
+            [row, place] if noun.is_none() && row.text == "row" && place.has_digit() => {
+                *target = of_role("row", Target::default());
+                target.nth = Some(place.text.parse::<i32>().ok().filter(|place| *place > 0)? - 1);
+            }
             [amount, rest @ ..] if is_count(amount, rest, noun, determined) => return None,
             [owner] if sort(target) == Some(Sort::Item) && is_plain(owner) => {
                 target.name = Some(text(owner.text.trim_end_matches("'s").trim_end_matches("’s"), self.context));
             }
-            _ if is_name(name, noun.is_some()) || determined && names::is_framed(name, noun) => {
+            _ if is_name(name, noun.is_some()) || is_framed() => {
                 target.name = Some(text(&token::join(name), self.context))
             }
             _ => return None,
@@ -319,7 +355,8 @@ fn is_singled_out(target: &Target) -> bool {
 
 /// A word beside a quoted name that claims nothing about the element, as "unread" or "deleted" would.
 fn is_qualifier(word: &Token) -> bool {
-    let is_participle = word.text.len() > 5 && (word.text.ends_with("ed") || word.text.ends_with("ly"));
+    let is_participle = word.text.len() > 5 && (word.text.ends_with("ed") || word.text.ends_with("ly"))
+        || word.is_any(&["written", "given", "taken", "chosen", "sent", "made", "found", "added", "saved"]);
     let is_claim = word.has(STATE | TRAIT) || is_participle;
     is_plain(word) && (word.capital || !is_claim) && lexicon::number(word).is_none() && !word.has_digit()
 }
@@ -331,7 +368,7 @@ fn is_count(amount: &Token, rest: &[Token], noun: Option<Noun>, determined: bool
             Some(word) => {
                 !word.capital
                     && !amount.capital
-                    && !word.is("dots")
+                    && !rest.iter().any(|word| word.is("dots"))
                     && !noun.is_some_and(|noun| matches!(noun.sort, Sort::Control | Sort::Menu))
             }
             None => !determined && noun.is_some_and(|noun| noun.plural || noun.sort == Sort::Item),
@@ -380,7 +417,8 @@ fn modifiers<'t, 'a>(mut tokens: &'t [Token<'a>], target: &mut Target) -> &'t [T
             _ if in_name => break,
             Some(nth) if target.nth.is_none() => target.nth = Some(nth),
             None if word.has(LOOK | POSITION) => target.looks.push(word.text.to_lowercase()),
-            None if word.is_any(&["visible", "required", "mandatory"]) && (next.capital || next.is_quoted()) => {}
+            None if word.is_any(&["visible", "required", "mandatory"])
+                && (next.capital || next.is_quoted() || next.is("text")) => {}
             _ => break,
         }
         tokens = rest;
@@ -394,14 +432,28 @@ pub fn preposition(tokens: &[Token]) -> Option<(Relation, usize)> {
         (Relation::LeftOf, &["to the left of", "on the left of", "left of"]),
         (Relation::RightOf, &["to the right of", "on the right of", "right of"]),
         (Relation::Beside, &["next to", "adjacent to", "beside", "near", "alongside", "for", "belonging to"]),
+        (Relation::Beside, &["against", "corresponding to", "associated with"]),
         (Relation::Under, &["under", "below", "beneath", "underneath"]),
         (Relation::Above, &["above"]),
         (Relation::Inside, &["inside of", "located in", "located at", "located on", "from within"]),
         (Relation::Inside, &["in", "inside", "within", "on", "of", "from", "at", "among", "toward", "towards"]),
     ];
     let first = tokens.first().filter(|first| !first.capital)?;
+    if first.is_any(&["present", "displayed", "shown", "available", "written"]) {
+        let is_place = tokens.get(1)?.is_any(&["in", "on", "at", "under", "below", "next"]);
+        return preposition(&tokens[1..]).filter(|_| is_place).map(|(relation, length)| (relation, length + 1));
+    }
     if !first.has(PREPOSITION | POSITION)
-        && !first.is_any(&["next", "adjacent", "alongside", "belonging", "located", "among"])
+        && !first.is_any(&[
+            "next",
+            "adjacent",
+            "alongside",
+            "belonging",
+            "corresponding",
+            "associated",
+            "located",
+            "among",
+        ])
     {
         return None;
     }

@@ -83,7 +83,13 @@ pub fn split(source: &str) -> Result<Sentence<'_>, Failure> {
         return Err(Failure::TooLong);
     }
     let mut sentence = Sentence { tokens: Vec::with_capacity(16), hints: Vec::new() };
-    sentence.scan(source, 0, false)?;
+    match quotation(source) {
+        // The whole step is in bold.
+        Some((Kind::Emphasis, inside, length)) if length == source.len() && source.starts_with("**") => {
+            sentence.scan(inside, 2, false)?
+        }
+        _ => sentence.scan(source, 0, false)?,
+    }
     while sentence.tokens.last().is_some_and(|last| last.is_any(&[".", ",", ";", ":"])) {
         sentence.tokens.pop();
     }
@@ -133,6 +139,10 @@ impl<'a> Sentence<'a> {
             [first, .., last] if last.is(":") => {
                 first.is_any(&["expect", "expected", "action", "assert", "verify", "result", "wait"])
             }
+            // "Then Modal opens" is about no label.
+            [keyword] if keyword.is_any(&["then", "and"]) => {
+                ["Modal", "Dialog", "Popup", "Toast", "Tooltip"].contains(&&*text)
+            }
             [.., last] => last.is("."),
         };
         let uncased = |c: char| c.is_alphabetic() && !c.is_lowercase() && !c.is_uppercase();
@@ -141,9 +151,10 @@ impl<'a> Sentence<'a> {
             && text.starts_with(|c: char| uncased(c) || c.is_uppercase() && !starts_sentence);
         // In "the Is active box", a word of the grammar starts a label.
         let starts_label = capital && self.tokens.last().is_some_and(|last| last.is("the"));
-        let is_bin = text == "can" && self.tokens.last().is_some_and(|last| last.is_any(&["trash", "garbage"]));
-        let class =
-            lexicon::class(key) & if starts_label || is_bin { !(lexicon::AUXILIARY | lexicon::CONDITION) } else { !0 };
+        let follows = |words: &[&str]| self.tokens.last().is_some_and(|last| last.is_any(words));
+        let ends_name = text == "can" && follows(&["trash", "garbage"]) || text == "Do" && follows(&["to"]);
+        let class = lexicon::class(key)
+            & if starts_label || ends_name { !(lexicon::AUXILIARY | lexicon::CONDITION) } else { !0 };
         self.tokens.push(Token { kind, text, key, class, capital, offset, end: offset });
     }
 
@@ -180,9 +191,10 @@ impl<'a> Sentence<'a> {
             }
         }
         // Behat steps quote the noun too: `"Edit" "link"`.
-        const NOUNS: &str = "link button field checkbox radio select text dialogue css_element xpath_element table_row";
-        if self.tokens.last().is_some_and(Token::is_quoted) && NOUNS.split(' ').any(|noun| noun == text) {
-            self.push(Kind::Word, text.rsplit('_').next().unwrap_or(text).into(), offset);
+        if self.tokens.last().is_some_and(Token::is_quoted)
+            && let Some(noun) = quoted_noun(text)
+        {
+            self.push(Kind::Word, noun.into(), offset);
             return Ok(());
         }
         let escaped = kind == Kind::Quoted && text.contains("\\\"");
@@ -190,7 +202,7 @@ impl<'a> Sentence<'a> {
         Ok(())
     }
 
-    /// Brackets hold hints, the end of a name, a part of the step, or a remark that changes nothing.
+    /// Brackets hold hints, an address, the end of a name, a part of the step, or a remark that changes nothing.
     fn push_brackets(&mut self, whole: &'a str, offset: usize) -> Result<(), Failure> {
         let inside = &whole[1..whole.len() - 1];
         if hint::is_hint(inside) {
@@ -207,14 +219,25 @@ impl<'a> Sentence<'a> {
         let start = self.tokens.len();
         self.scan(inside, offset + 1, true)?;
         let remark = &self.tokens[start..];
+        // `Go to the Clients page (/clients)`, and a Markdown link.
+        let goes = |word: &Token| word.is_any(&["go", "open", "navigate", "visit", "redirect", "redirected"]);
+        let is_address = matches!(remark, [only] if only.text.starts_with('/') || only.text.contains("://"));
+        if is_address && self.tokens[..start].iter().any(goes) {
+            self.push(Kind::Word, "at".into(), offset);
+            self.tokens.swap(start, start + 1);
+            return Ok(());
+        }
         let matters = |token: &Token| {
             token.has(lexicon::AUXILIARY | lexicon::CONDITION | lexicon::NEGATION | lexicon::GESTURE | lexicon::STATE)
                 || token.has(lexicon::PREDICATE | lexicon::ORDINAL)
-                || token.has_digit()
+                || token.has_digit() && lexicon::sort_of(&token.text).is_none()
                 || token.is_any(&["twice", "times"])
                 || token.is_quoted() && token.text.chars().filter(|c| c.is_alphanumeric()).count() > 1
         };
-        if remark.first().is_some_and(|first| first.is_any(&["in", "inside", "under", "within", "next", "e.g."])) {
+        let is_example = remark.get(1).is_some_and(|second| second.is("example"));
+        if is_example
+            || remark.first().is_some_and(|first| first.is_any(&["in", "inside", "under", "within", "next", "e.g."]))
+        {
             return Ok(());
         }
         if remark.iter().any(matters) {
@@ -229,11 +252,19 @@ fn is_space(c: char) -> bool {
     c.is_whitespace() || matches!(c, '\u{200b}' | '\u{feff}')
 }
 
-/// Emphasis also marks keywords, as in `**Given**` and `is **not** shown`.
+/// The noun that `link`, `table_row` or `css_element` stands for.
+fn quoted_noun(text: &str) -> Option<&str> {
+    let noun = if text == "list_item" { "listitem" } else { text.rsplit('_').next()? };
+    (text.bytes().all(|c| c.is_ascii_lowercase() || c == b'_') && lexicon::sort_of(noun).is_some()).then_some(noun)
+}
+
+/// Emphasis also marks keywords, as in `**Given**`, `**Click** Save` and `is **not** shown`.
 fn is_stressed_keyword(text: &str, first: bool) -> bool {
     const LEADING: &str = "given,when,then,and,but,action,assert,verify,expect,expected,expected result,wait for";
     let word = text.trim_end_matches(':');
-    matches!(word, "not" | "NOT") || first && LEADING.split(',').any(|keyword| keyword.eq_ignore_ascii_case(word))
+    let is_gesture = || lexicon::class(lexicon::key(word)) & lexicon::GESTURE != 0;
+    matches!(word, "not" | "NOT")
+        || first && (is_gesture() || LEADING.split(',').any(|keyword| keyword.eq_ignore_ascii_case(word)))
 }
 
 /// The quoted text that `text` starts with, and its length with the marks.
@@ -308,10 +339,11 @@ fn punctuation(text: &str) -> Option<(&'static str, usize)> {
     let mark = match first {
         '-' | '=' if after.starts_with('>') => return Some((">", 2)),
         '>' if after.starts_with('>') => return Some((">", 2)),
-        '>' | '→' | '›' | '»' | '▸' => ">",
+        '>' | '→' | '›' | '»' | '▸' | '➜' | '➔' | '⇒' | '⟶' => ">",
         ',' => ",",
         ';' => ";",
         ':' => ":",
+        '=' if alone => ":",
         '.' | '!' | '。' if alone => ".",
         '-' | '–' | '—' if alone => "-",
         _ => return None,
@@ -333,7 +365,9 @@ fn word(text: &str) -> &str {
     };
     let whole = &text[..text.char_indices().find(ends).map_or(text.len(), |(at, _)| at)];
     let trimmed = whole.trim_end_matches([',', ';', ':']);
-    if trimmed.ends_with("...") || trimmed.eq_ignore_ascii_case("e.g.") {
+    // The mark of `Passw0rd!` is a part of it.
+    let is_data = trimmed.ends_with('!') && trimmed.contains(|c: char| c.is_ascii_digit());
+    if is_data || trimmed.ends_with("...") || trimmed.eq_ignore_ascii_case("e.g.") {
         return trimmed;
     }
     Some(trimmed.trim_end_matches(['.', '!'])).filter(|word| !word.is_empty()).unwrap_or(whole)

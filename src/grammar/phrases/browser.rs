@@ -13,14 +13,22 @@ pub const NAVIGATION: &[Phrase] = &[
     Phrase {
         pattern: "(<go>|open~ [up]|load~|reopen~|access~|launch~|request~|start~ (at|on|from)|return to\
                   |point~ the browser (at|to)) \
-                  [[the|a] (page|site|url|address|path|route|website|app|application|link) [at|:]] {url} [page]",
+                  [[the|a] [following] (page|site|url|address|path|route|website|app|application|link) [at|:]] {url} \
+                  [page] \
+                  | (<go>|open~|access~) the {url} (url|page) \
+                  | hit~ [the] url {url} \
+                  | <type> [[the] url] {url} (in|into) [the] (browser|[browser|browser's] (address|url) bar)",
         example: "Go to /settings/profile",
         build: |slots| one(Primitive::Goto { url: slots.url().or_else(|| declared_url(slots))? }),
     },
     Phrase {
-        pattern: "(<go>|open~|start~ (at|on|from)) {page} (at|:|-) {url}",
+        pattern: "(<go>|open~|start~ (at|on|from)) {page} (at|:|-|#bare) {url}",
         example: "Open the sign-up page at /join",
-        build: |slots| slots.page("page").and(one(Primitive::Goto { url: slots.url()? })),
+        build: |slots| {
+            // "Open the folder /docs" goes nowhere.
+            slots.page("page").filter(|_| !slots.has("bare") || slots.says(&["page", "homepage"]))?;
+            one(Primitive::Goto { url: slots.url()? })
+        },
     },
     Phrase {
         pattern: "(<go>|(open~ [up]|load~|access~|view~) #loose|start~ (at|on|from)|return to) {page}",
@@ -36,7 +44,8 @@ pub const NAVIGATION: &[Phrase] = &[
             let is_usual = ["homepage", "dashboard", "settings", "inbox", "cart", "basket"].contains(&name.as_str());
             let is_page = !slots.has("loose")
                 || page.noun.as_deref().is_some_and(|noun| noun != "section" || !page.quoted)
-                || !page.quoted && (has_label(&page) || is_known || is_usual);
+                || is_known && !page.quoted
+                || !page.quoted && (has_label(&page) || is_usual) && !opens_otherwise(&name);
             one(Primitive::GotoPage { page }).filter(|_| is_page && slots.path("page", true).is_none())
         },
     },
@@ -46,11 +55,15 @@ pub const NAVIGATION: &[Phrase] = &[
         build: |_| one(Primitive::Goto { url: Text::literal("/") }),
     },
     Phrase {
-        pattern: "((reload~|refresh~) [[the|this|your] [current|browser] (page|browser|tab|window|screen|app)] \
+        pattern: "([hard] (reload~|refresh~) [[the|this|your] [current|browser|web] \
+                  (page|browser|tab|window|screen|app)] \
                   | after <reloading> \
                   | (<click>|<press>) [the] (browser|browser's) (reload|refresh) [button])",
         example: "Reload the page",
-        build: |_| one(Primitive::Reload),
+        // "Wait for it, refreshing the page" reloads until it is there.
+        build: |slots| {
+            one(Primitive::Reload).filter(|_| slots.previous().is_none() || !slots.tokens[0].text.ends_with("ing"))
+        },
     },
     Phrase {
         pattern: "((go~|navigate~) back [a page|one page|to the previous page|in [the] [browser] history\
@@ -74,7 +87,7 @@ pub const CHECKS: &[Phrase] = &[
         pattern: "<url> <compare> [the] [path|text|pattern] {word} [in (it|(its|the) query [string])] \
                   | (<is> on [a|the] page (with|at)|wait~ for) [a] <url> \
                   (containing #contains|starting with #starts|ending (with|in) #ends|matching #matches) {word} \
-                  | <see> {word} in <url> #contains \
+                  | <see> {word} in <url> #contains | (<see>|verify~|assert~) [the] url {word} #loose \
                   | [the] current page <is> {word} #loose",
         example: r#"The URL ends with "/orders""#,
         build: |slots| {
@@ -89,7 +102,7 @@ pub const CHECKS: &[Phrase] = &[
         pattern: "[<page>] (<is> [back] (on|at|in #in|viewing) #being \
                   | <is> (redirected|taken|sent|returned|brought|navigated|forwarded|directed|routed) [back] to \
                   | <does> (land~|arrive~|end~ up) [back] (on|at) | <does> (remain~|stay~) (on|at)) \
-                  [[the] (page|url|path)] ({url} [page]|{page})",
+                  [[the] (page|url|path)] ([the] {url} [page]|{page} [at {url}])",
         example: "I am redirected to /dashboard",
         build: |slots| {
             // "In edit mode" is no place.
@@ -108,8 +121,9 @@ pub const CHECKS: &[Phrase] = &[
         },
     },
     Phrase {
-        pattern: "(<page>|it) <does> (redirect~|navigate~|return~|go~|move~|change~|switch~|take~|send~|bring~) \
-                  [me|you|us|the user] [back] to ({url}|{page})",
+        pattern: "((<page>|it) <does> (redirect~|navigate~|return~|go~|move~|change~|switch~|take~|send~|bring~) \
+                  | redirects | <modal> [<not>] redirect | redirected) \
+                  [me|you|us|the user] [back] to [:] ({url}|{page} [at {url}])",
         example: "The browser returns to /login",
         build: location,
     },
@@ -124,15 +138,15 @@ pub const CHECKS: &[Phrase] = &[
     },
     Phrase {
         pattern: "(wait~ for #wait|verify~|expect~|confirm~) [the|a] \
-                  (url [to be]|(redirect|redirection|navigation) to) ({url}|{page})",
+                  (url [to be]|(redirect|redirection|navigation|navigated) [back] to) ({url}|{page} [at {url}])",
         example: "Wait for redirect to /dashboard",
         build: location,
     },
     Phrase {
         pattern: "([the] [page|browser|tab|window|document|browser tab|browser window|page's] title \
                   [of the (page|tab|window)] <compare> | <page> (<does> (has|have) [the] title|<is> titled) \
-                  | <see> (in [the] title #contains|[the] page title [as])) {value} \
-                  | <see> {value} in [the] [page|browser|tab] title #contains",
+                  | <see> (in [the] title #contains|[the] (page|document) title [as])) {value} \
+                  | <see> {value} (in [the] [page|browser|tab] title #contains|as [the] [page|browser|tab] title)",
         example: r#"The page title is "Orders""#,
         build: |slots| {
             // "The Title" is a field.
@@ -214,13 +228,14 @@ pub const WINDOWS: &[Phrase] = &[
 
 pub const CALLS: &[Phrase] = &[
     Phrase {
-        pattern: "((log~|sign~) [back] (in|on|into #into)|login|logins|log-in|signin|sign-in|authenticate~\
-                  |<is> (logged|signed) (in|into #into) #being) [[to|into|on] {app}] \
-                  [as {actor}|as a user with [the] {actor} role|(with|using) {actor} (user|account|credentials)] \
+        pattern: "((log~|sign~) [back] (in|on|into #into)|login [in]|logins|log-in|signin|sign-in|authenticate~\
+                  |<is> (logged|signed) (in|into #into|#bare) #being) [[to|into|on] {app}] \
+                  [as {actor}|as a user with [the] {actor} role|(with|using) {actor} (user|account|credentials)\
+                  |(with|using) [the] (user|account) {actor}] \
                   [(with|using) ([valid|correct|my|their|the|your] [valid] (credentials|login flow|login form) \
                   | [my|their|the|valid] (email|username) (and|/) password \
-                  | [[the] (username|email|user)] {quoted} (and|/) [[the] password] {second} | [the] \
-                  password {second})]",
+                  | [[the] (username|email|user)] {quoted} (and|/) [[the] password] {second} | \
+                  ([the] password|#unnamed) {second})]",
         example: "Log in as admin",
         build: log_in,
     },
@@ -251,6 +266,12 @@ pub const CALLS: &[Phrase] = &[
         },
     },
 ];
+
+/// "Open Role" opens a list, and "Open Chrome" a program.
+fn opens_otherwise(name: &str) -> bool {
+    const PROGRAMS: &str = "chrome,firefox,safari,edge,browser,devtools,dev tools,developer tools,terminal";
+    lexicon::is_list_name(name) || PROGRAMS.split(',').any(|program| name.eq_ignore_ascii_case(program))
+}
 
 /// Quoted text that the sentence calls a URL is one, whatever its shape.
 fn declared_url(slots: &Slots) -> Option<Text> {
@@ -293,7 +314,11 @@ fn location(slots: &Slots) -> Built {
 fn is_request(slots: &Slots) -> bool {
     let is_wish = slots.is_setup()
         || slots.mood == Mood::Plain && !slots.elements.context.after_check && slots.tokens[0].is("am");
-    !slots.has("being") || is_wish && !slots.has("modal") && !slots.negated() && !slots.says(&["still"])
+    if !slots.has("being") {
+        // "User logged in" is a result.
+        return slots.is_setup() || !slots.tokens[0].is_any(&["logged", "signed"]);
+    }
+    is_wish && !slots.has("modal") && !slots.negated() && !slots.says(&["still"])
 }
 
 /// Whether the words after "log in to" are only the name of the app.
@@ -319,9 +344,17 @@ fn log_in(slots: &Slots) -> Built {
             .split_last()
             .filter(|(last, rest)| last.is("user") && rest.len() == 1 && rest[0].is("admin"))
             .map_or(name, |(_, rest)| rest);
-        is_name(name, false).then(|| slots.text(&token::join(name)))
+        (is_name(name, false) && !name[0].is("credentials")).then(|| slots.text(&token::join(name)))
     })?;
     if slots.has("second") && slots.has("quoted") == slots.has("actor") {
+        return None;
+    }
+    if slots.has("bare") && !slots.says(&["as"]) {
+        return None;
+    }
+    // `with "Google"` is no password.
+    let is_password = |word: &token::Token| word.has_digit() || word.is_variable() || word.text.contains("pass");
+    if slots.has("unnamed") && !slots.words("second")?.iter().all(is_password) {
         return None;
     }
     let credentials = [slots.value("quoted"), slots.value("second")];

@@ -1,7 +1,7 @@
 //! Statements about an element's text, value and state.
 
 use super::pointer::is_control;
-use super::presence::{is_any_toast, presence, toast_kind};
+use super::presence::{is_any_toast, is_headline, presence, toast_kind};
 use super::{Built, Phrase, each, expect, one};
 use crate::grammar::lexicon::{self, Sort};
 use crate::grammar::slots::Slots;
@@ -35,6 +35,14 @@ pub const PHRASES: &[Phrase] = &[
         },
     },
     Phrase {
+        pattern: "<see> {subject} as {quoted}",
+        example: r#"I see the total as "$12.50""#,
+        build: |slots| {
+            let subject = slots.only_subject().filter(|subject| !subject.quoted && subject.name.is_some())?;
+            shows(slots, subject, slots.value("quoted")?)
+        },
+    },
+    Phrase {
         pattern: "(<see>|there <is>|{subject} <does> <show>) a [new] row (with|containing|for) {quoted} \
                   (and|,|with|showing) <the-text> {values}",
         example: r#"The table has a row with "Alpha" and "Open""#,
@@ -47,9 +55,13 @@ pub const PHRASES: &[Phrase] = &[
         },
     },
     Phrase {
-        pattern: "([the] value (of|in) {subject} <compare> | ({subject}|the|its) value <compare> \
+        pattern: "([the] [default|current|initial] value (of|in) {subject} <compare> | \
+                  ({subject}|the|its) value <compare> \
                   | {subject} <does> ((start~|begin~) with #starts|end~ with #ends) #typed \
-                  | {subject} <does> (has|have|keep~|retain~|show~|contain~|match~) [the|a|its] value [of|:]) {value}",
+                  | {subject} <does> (has|have|keep~|retain~|show~|display~|contain~|match~) [the|a|its] value [of|:] \
+                  | <see> {subject} (with [the] value|(filled|pre-filled|prefilled) with) #typed) {value} \
+                  | [the] [text|value|date] {value} <is> (entered|typed|filled|pre-filled|prefilled) (in|into) \
+                  {subject} #typed",
         example: r#"The Email field has the value "a@example.test""#,
         build: |slots| {
             let previous = || slots.previous().and_then(scope::target_of).map(|field| vec![field.clone()]);
@@ -60,13 +72,16 @@ pub const PHRASES: &[Phrase] = &[
     },
     Phrase {
         pattern: "({subject} <does> (has|have|show~) {value} [as] selected \
-                  | [[the] option] {value} [option|value] \
+                  | [the] [option] {value} [option|value] \
                   (<is> ((selected|chosen) (in|from|for|as)|the selected) {subject}|(in|from|of) \
                   {subject} <is> selected #after) \
+                  | <see> {value} selected (in|from|for) {subject} \
                   | [the] selected (option|value) (in|of|for) {subject} <is> {value})",
         example: r#""France" is selected in the Country dropdown"#,
         build: |slots| {
-            let lists = slots.subjects_that(|list| is_field(list) || sort(list).is_none() && !slots.has("after"))?;
+            let lists = slots.subjects_that(|list| {
+                is_field(list) || sort(list).is_none() && (!slots.has("after") || slots.says(&["option"]))
+            })?;
             each(lists, |list| value(slots, list, slots.value("value")?))
         },
     },
@@ -99,6 +114,25 @@ pub const PHRASES: &[Phrase] = &[
                   | {subject} can [not #not] be clicked",
         example: "The Save button is disabled",
         build: |slots| state(slots, Check::Enabled, Check::Disabled),
+    },
+    Phrase {
+        pattern: "{subject} [<not>] ((enabled|disabled #not)|(checked|unchecked #not) #tick) \
+                  | <see> (a|an) (enabled|disabled #off) {subject} #seen",
+        example: r#"I see the "Save" button disabled"#,
+        build: |slots| {
+            let is_control = |target: &Target| match sort(target) {
+                Some(Sort::Control | Sort::Field | Sort::Choice) => !slots.has("tick"),
+                other => other == Some(Sort::Toggle),
+            };
+            slots
+                .subjects_that(is_control)
+                .filter(|_| if slots.has("seen") { !slots.negated() } else { is_headline(slots) })?;
+            match (slots.has("tick"), slots.has("off")) {
+                (true, _) => state(slots, Check::Checked, Check::Unchecked),
+                (_, true) => state(slots, Check::Disabled, Check::Enabled),
+                _ => state(slots, Check::Enabled, Check::Disabled),
+            }
+        },
     },
     Phrase {
         pattern: "([{subject}] (<is> (focused|focussed|in focus) \
@@ -174,6 +208,11 @@ fn part(whole: Target, place: Target) -> Option<Target> {
 fn shows(slots: &Slots, target: Target, text: Text) -> Built {
     let holds = !slots.negated();
     let is_plain_text = target.quoted && target.noun.is_none();
+    let is_pattern = slots.says(&["match", "matches", "matching"])
+        && text.as_literal().is_some_and(|text| text.contains(['*', '^', '\\']));
+    if is_pattern || has_no_text(slots, &target) || slots.sets_scene(&target) {
+        return None;
+    }
     let may_be_field =
         is_field(&target) || target.noun.is_none() && has_label(&target) && slots.says(&["error", "validation"]);
     if is_control(&target) && has_label(&target) && slots.has("changes") {
@@ -206,6 +245,16 @@ fn shows(slots: &Slots, target: Target, text: Text) -> Built {
     }
     let check = if holds { Check::Text(text) } else { Check::NotText(text) };
     expect(Target { relation: Relation::Inside, ..target }, check)
+}
+
+/// "The color of the bar" is not on the page as text, and neither is what a mail or a file contains.
+fn has_no_text(slots: &Slots, target: &Target) -> bool {
+    let name = target.name.as_ref().and_then(Text::as_literal).filter(|_| !target.quoted && target.noun.is_none());
+    let Some(last) = target.noun.as_deref().or(name.and_then(|name| name.rsplit(' ').next())) else { return false };
+    let is_property =
+        last.starts_with(char::is_lowercase) && lexicon::class(lexicon::key(last)) & lexicon::PROPERTY != 0;
+    is_property && (!target.quoted || target.within.is_some())
+        || matches!(last, "email" | "e-mail" | "mail" | "file" | "output") && slots.has("contains")
 }
 
 /// The state in `The Save button is "disabled"`, which is no text of the button's.
@@ -261,6 +310,13 @@ fn state(slots: &Slots, positive: Check, negative: Check) -> Built {
     let check = if slots.negated() { negative } else { positive };
     let is_plural =
         slots.words("subject").is_some_and(|words| lexicon::final_noun(words).is_some_and(|(_, noun)| noun.plural));
-    let subjects = slots.subjects().filter(|subjects| !is_plural || subjects.len() > 1)?;
+    // A user or a plug-in is enabled in another sense.
+    let is_domain = |target: &Target| {
+        sort(target).is_none()
+            && target.noun.as_deref().is_some_and(|noun| !["action", "choice", "setting"].contains(&noun))
+            && matches!(check, Check::Enabled | Check::Disabled)
+    };
+    let subjects = slots.subjects_that(|target| !is_domain(target) && !slots.sets_scene(target));
+    let subjects = subjects.filter(|subjects| !is_plural || subjects.len() > 1)?;
     each(subjects, |target| expect(slots.placed(target)?, check.clone()))
 }

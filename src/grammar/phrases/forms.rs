@@ -1,8 +1,9 @@
 //! Typing, choosing, ticking and uploading.
 
-use super::pointer::click;
+use super::pointer::{click, is_list};
 use super::{Built, Phrase, act, each};
 use crate::grammar::lexicon::{self, DETERMINER, GESTURE, ORDINAL, PREPOSITION, Sort, VERB};
+use crate::grammar::names::is_plain;
 use crate::grammar::scope;
 use crate::grammar::slots::{Slots, is_file_name};
 use crate::grammar::target::{absorb_noun, has_label, of_role, sort};
@@ -12,12 +13,12 @@ use crate::ir::{Action, Primitive, Target, Text};
 pub const PHRASES: &[Phrase] = &[
     Phrase {
         pattern: "(<type>|fill~|(use~|give~) #as-only|(set~|add~|repeat~|send~) #loose) \
-                  [[the] (text|value|word|number)] {value} <into> {target}",
+                  [[the] (text|value|word|number)|the #the] {value} <into> {target}",
         example: r#"Enter "alice" in the Username field"#,
         build: value_then_field,
     },
     Phrase {
-        pattern: "((fill~ [in|out]|populate~|complete~|overwrite~|replace~) [<contents>] {target} \
+        pattern: "((fill~ [in|out|up]|populate~|complete~|overwrite~|replace~) [<contents>] {target} \
                   (with [:]|using|as|by|:) | (update~|input~|enter~) {target} with \
                   | select~ [all [of]] <contents> {target} (and|,) [then] <type> | (as|into) {target} , <type>) \
                   [[the] (text|value)] {value} [{place}]",
@@ -26,13 +27,13 @@ pub const PHRASES: &[Phrase] = &[
     },
     Phrase {
         pattern: "(set~|change~|update~|correct~|edit~|modify~|adjust~|alter~|switch~|increase~|decrease~|reduce~\
-                  |raise~|lower~|reset~) [<contents>] {target} [from {second}] \
-                  ([back] (to|as) [read|be|say]|so [that] it (reads|says)) {value} [{place}]",
+                  |raise~|lower~|reset~) [<contents>] {target} [value] [from {second}] \
+                  ([back] (to|as) [read|be|say]|:|so [that] it (reads|says)) {value} [{place}]",
         example: "Set Quantity to 3",
         build: |slots| set(slots.field("target")?, slots.value("value")?),
     },
     Phrase {
-        pattern: "(<type>|specify~) [a|an|<judged>] {target} ([as|of|:|,] {quoted} | (as|:) {value} \
+        pattern: "(<type>|specify~|fill~) [a|an|<judged>] {target} ([as|of|:|,] {quoted} | (as|:) {value} \
                   | [,] (e.g.|such as|like|for example) [,] {quoted} | {word}) [{place}]",
         example: r#"Enter the password "{{actor.password}}""#,
         build: field_then_value,
@@ -61,7 +62,7 @@ pub const PHRASES: &[Phrase] = &[
         },
     },
     Phrase {
-        pattern: "(<type> [[the] (text|value)] | replace~ (it|(the|its) (text|value)) with \
+        pattern: "(<type> [[the] (text|value|word)] | replace~ (it|(the|its) (text|value)) with \
                   | (change~|edit~|update~) the (text|value) to) {word}",
         example: r#"Type "hello""#,
         build: |slots| {
@@ -71,7 +72,9 @@ pub const PHRASES: &[Phrase] = &[
                 _ => None,
             };
             let target = cleared.unwrap_or(Target { focused: true, ..Target::default() });
-            fill(target, slots.value("word").filter(|_| word.is_quoted() || !word.capital)?)
+            // With no field at hand, an address is meant for the browser.
+            let is_address = word.text.contains("://") && slots.previous().is_none() && !slots.says(&["paste"]);
+            fill(target, slots.value("word").filter(|_| !is_address && (word.is_quoted() || !word.capital))?)
         },
     },
     Phrase {
@@ -80,12 +83,12 @@ pub const PHRASES: &[Phrase] = &[
         build: repeated_verb,
     },
     Phrase {
-        pattern: "search~ [for] {quoted} (in|using|with|from) {target} \
-                  | use~ {target} to (search for|search|find|look up) {quoted}",
+        pattern: "(search~ [for]|look~ up) {value} (in|using|with|from) {target} \
+                  | use~ {target} to (search for|search|find|look up) {value}",
         example: r#"Search for "mug" in the Search box"#,
         build: |slots| {
             let field = slots.target("target").filter(|field| sort(field) == Some(Sort::Field))?;
-            Some([fill(field, slots.value("quoted")?)?, vec![Primitive::Press { key: "Enter".into() }]].concat())
+            Some([fill(field, slots.value("value")?)?, vec![Primitive::Press { key: "Enter".into() }]].concat())
         },
     },
     Phrase {
@@ -100,7 +103,7 @@ pub const PHRASES: &[Phrase] = &[
         },
     },
     Phrase {
-        pattern: "leave~ {target} (empty|blank)",
+        pattern: "(leave~|keep~|make~) {target} (empty|blank)",
         example: "Leave the Phone field empty",
         build: |slots| each(slots.targets("target")?, |field| act(Some(field).filter(may_be_field)?, Action::Clear)),
     },
@@ -109,37 +112,60 @@ pub const PHRASES: &[Phrase] = &[
                   [option|value|item] (from|in|of|on|under|as #as|for) {target}",
         example: r#"Select "France" from the Country dropdown"#,
         build: |slots| {
-            let source = slots
-                .target("target")
-                .filter(|source| !(slots.has("as") && source.quoted && starts_with_label(slots)))?;
+            let is_reversed = |source: &Target| {
+                slots.has("as") && (source.quoted && starts_with_label(slots) || names_list(slots, "value"))
+            };
+            let source = slots.target("target").filter(|source| !is_reversed(source))?;
+            if sort(&source).is_some_and(|sort| sort != Sort::Choice) && slots.path("value", false).is_some() {
+                return None;
+            }
             choose_from(slots.value("value")?, slots.words("value")?[0].is_quoted(), source)
         },
     },
     Phrase {
-        pattern: "(for|as) {target} [,] <choose> {value} | use~ {target} to <choose> {value} \
-                  | <choose> {target} (as #as|value|option) {quoted} [{place}]",
+        pattern: "(for|as|from #from) {target} [,] <choose> {value} | use~ {target} to <choose> {value} \
+                  | <choose> from {target} [,] [the] [option|value] {second} \
+                  | <choose> {target} ((as #as|value|option) {quoted}|as {value} #named) [{place}]",
         example: r#"For Priority, choose "High""#,
         build: |slots| {
             let is_clear = |list: &Target| {
-                !slots.has("quoted") || sort(list) == Some(Sort::Choice) || slots.has("as") && !list.quoted
+                is_list(list)
+                    || if slots.has("quoted") {
+                        slots.has("as") && !list.quoted
+                    } else {
+                        !slots.has("named") && (list.quoted || !slots.has("from"))
+                    }
             };
             let list = slots.field("target").filter(may_be_field).filter(is_clear)?;
-            act(list, Action::Select(slots.value("value").or_else(|| slots.value("quoted"))?))
+            act(list, Action::Select(["value", "quoted", "second"].into_iter().find_map(|slot| slots.value(slot))?))
         },
     },
     Phrase {
         pattern: "<choose> {target}",
         example: r#"Choose the "Express" radio button"#,
-        build: |slots| each(slots.targets_without_path("target")?, |target| choose(slots, target)),
+        build: |slots| {
+            let targets = slots.targets_without_path("target")?;
+            // A second option may join the first or replace it.
+            let is_option = |target: &Target| {
+                sort(target) != Some(Sort::Toggle)
+                    && target
+                        .within
+                        .as_deref()
+                        .is_some_and(|list| matches!(sort(list), Some(Sort::Choice | Sort::Field) | None))
+            };
+            let are_options = targets.len() > 1 && targets.iter().any(is_option);
+            each(Some(targets).filter(|_| !are_options)?, |target| choose(slots, target))
+        },
     },
     Phrase {
-        pattern: "(tick~|check~ [off] #loose|mark~ #loose|enable~ #loose|(turn~|switch~|toggle~) on\
+        pattern: "(tick~|check~ [off] #loose|mark~ #loose|enable~ #loose|activate~ #box|(turn~|switch~|toggle~) on\
                   |put~ a (tick|check|checkmark) (in|on)) {target}",
         example: r#"Tick the checkbox next to "Buy milk""#,
         build: |slots| toggle(slots, Action::Check),
     },
     Phrase {
-        pattern: "(untick~|uncheck~|un-check~|deselect~ #loose|unselect~ #loose|unmark~|disable~ #loose\
+        pattern: "(untick~|uncheck~|un-check~|un-tick~|deactivate~ #box|deselect~ #loose|unselect~ #loose|unmark~\
+                  |disable~ #loose\
                   |(turn~|switch~|toggle~) off|remove~ the (tick|check|checkmark) from) {target}",
         example: r#"Switch off "Allow comments""#,
         build: |slots| toggle(slots, Action::Uncheck),
@@ -149,6 +175,15 @@ pub const PHRASES: &[Phrase] = &[
                   (on|true|checked|enabled|(off|false|unchecked|disabled) #not)",
         example: r#"Turn the "Dark mode" switch on"#,
         build: |slots| toggle(slots, if slots.negated() { Action::Uncheck } else { Action::Check }),
+    },
+    Phrase {
+        pattern: "(leave~|keep~|mark~) {target} [as] (checked|ticked|(unchecked|unticked) #not) | \
+                  (accept~|agree~ to) {target}",
+        example: "Leave the Newsletter checkbox unchecked",
+        build: |slots| {
+            let checkbox = slots.target("target").filter(|target| sort(target) == Some(Sort::Toggle))?;
+            act(checkbox, if slots.negated() { Action::Uncheck } else { Action::Check })
+        },
     },
     Phrase {
         pattern: "(upload~|attach~|<choose> #loose|add~ #loose) [the|a|an] [<file> [located at|at|named|called]] \
@@ -174,7 +209,8 @@ fn value_then_field(slots: &Slots) -> Built {
         slots.has("as") || slots.says(&["for"]) && has_field_name(&field) || !slots.has("as-only")
     };
     // `Enter Email in the Email field` gives no value.
-    let is_placeholder = !is_quoted && field.name.as_ref() == Some(&value);
+    let is_placeholder = !is_quoted && field.name.as_ref() == Some(&value)
+        || slots.has("the") && (!is_quoted || slots.has("as") || lexicon::is_field_name(&value.to_string()));
     // `Enter "Name" as "Ada"` is the other way round, and only the words can tell.
     if slots.has("as") && is_quoted && field.quoted && field.noun.is_none() && verb_fits {
         let is_number = value.to_string().parse::<f64>().is_ok();
@@ -206,8 +242,16 @@ fn field_then_value(slots: &Slots) -> Built {
     {
         return None;
     }
-    let value = ["quoted", "value", "word"].into_iter().find_map(|slot| slots.value(slot))?;
-    fill(slots.field("target").filter(|field| field.name.is_some())?, value)
+    let field = slots.field("target").filter(|field| field.name.is_some())?;
+    // After `username:`, a plain word is the value too.
+    let plain_word = || match slots.words("value")? {
+        [word] if slots.says(&[":"]) && has_field_name(&field) && is_plain(word) && word.class == 0 => {
+            Some(slots.text(&word.text))
+        }
+        _ => None,
+    };
+    let value = ["quoted", "value", "word"].into_iter().find_map(|slot| slots.value(slot)).or_else(plain_word)?;
+    fill(field, value)
 }
 
 /// A clause that leaves out the verb of the one before. It must not start with a verb of its own that we do not know.
@@ -218,7 +262,7 @@ fn repeated_verb(slots: &Slots) -> Built {
         first.has(VERB | GESTURE) && !first.capital || first.is_any(&["type", "fill", "enter", "set", "select"]);
     // With no preposition, only `Enter username "a" and password "b"` is clear.
     let is_linked = slots.tokens.iter().any(|word| word.has(PREPOSITION))
-        || field.last()?.is_any(&["password", "email", "name", "username"]);
+        || lexicon::is_field_name(&field.last()?.text) && field.last()?.is_word();
     let previous = slots.previous().filter(|_| starts_name && !is_verb && is_linked)?;
     let amount = || slots.number().and(slots.value("number"));
     let (field, value) = (slots.target("target")?, slots.value("quoted").or_else(amount)?);
@@ -233,6 +277,10 @@ fn repeated_verb(slots: &Slots) -> Built {
 fn starts_with_label(slots: &Slots) -> bool {
     let is_label = slots.words("value").is_some_and(|words| words[0].capital);
     is_label && slots.words("target").is_some_and(|words| !words[0].is("the"))
+}
+
+fn names_list(slots: &Slots, slot: &str) -> bool {
+    matches!(slots.words(slot), Some([only]) if lexicon::is_list_name(&only.text))
 }
 
 fn is_file(name: &Text) -> bool {
@@ -250,9 +298,12 @@ fn may_be_field(target: &Target) -> bool {
 
 /// "Clear the cart" is no field, and "Clear completed" may be a button.
 fn is_surely_field(target: &Target) -> bool {
+    let name = target.name.as_ref().and_then(Text::as_literal).filter(|_| !target.quoted).unwrap_or_default();
+    let is_command =
+        ["All", "Filter", "Filters", "Cache", "Cookies", "History", "Selection", "Completed"].contains(&name);
     matches!(sort(target), Some(Sort::Field | Sort::Choice))
         || target.hint.selector.is_some()
-        || target.noun.is_none() && (has_label(target) || has_field_name(target))
+        || target.noun.is_none() && (has_label(target) && !is_command || has_field_name(target))
 }
 
 fn fill(mut field: Target, value: Text) -> Built {
@@ -303,16 +354,25 @@ fn choose(slots: &Slots, mut target: Target) -> Built {
     if let Some(list) = list_named_by_noun(&target).filter(|_| slots.tokens.last().is_some_and(Token::is_quoted)) {
         return act(list, Action::Select(target.name?));
     }
+    if target.quoted
+        && sort(&target).is_none()
+        && let Some(list) = target.within.take_if(|list| sort(list) == Some(Sort::Choice))
+    {
+        return act(*list, Action::Select(target.name?));
+    }
     if target.noun.is_none() && target.within.is_none() {
         match slots.previous() {
             Some(Primitive::Act { action: Action::Fill(_), .. }) => target.role = Some("option".into()),
-            Some(Primitive::Act { target: list, action: Action::Click }) if sort(list) == Some(Sort::Choice) => {
+            Some(Primitive::Act { target: list, action: Action::Click }) if is_list(list) => {
                 target.role = Some("option".into());
             }
             _ => {}
         }
     }
-    let is_known = has_label(&target)
+    // The capitals of "the VM" make no label.
+    let is_upper = |word: &Token| word.is_word() && !word.text.contains(char::is_lowercase);
+    let is_acronym = matches!(slots.words("target")?, [the, name] if the.is("the") && is_upper(name));
+    let is_known = has_label(&target) && !is_acronym
         || target.nth.is_some()
         || target.hint.selector.is_some()
         || sort(&target) == Some(Sort::Control) && target.name.is_some();
@@ -321,9 +381,7 @@ fn choose(slots: &Slots, mut target: Target) -> Built {
 
 /// In `Choose the role "Admin"`, the noun names the list.
 fn list_named_by_noun(option: &Target) -> Option<Target> {
-    const LISTS: &str = "role country language status category priority currency timezone type";
-    let noun =
-        option.noun.clone().filter(|noun| option.within.is_none() && LISTS.split(' ').any(|list| list == noun))?;
+    let noun = option.noun.clone().filter(|noun| option.within.is_none() && lexicon::is_list_name(noun))?;
     let name = [option.looks.clone(), vec![noun]].concat().join(" ");
     Some(Target { name: Some(Text::literal(&name)), ..Target::default() })
 }
@@ -340,11 +398,12 @@ fn toggle(slots: &Slots, action: Action) -> Built {
             || target.hint.selector.is_some()
             || has_label(&target) && !slots.words("target")?[0].is("the");
         let fits = is_box
-            || if slots.has("loose") {
-                is_bare && is_plain_label
-            } else {
-                target.quoted || !matches!(sort(&target), Some(Sort::Page | Sort::Region))
-            };
+            || !slots.has("box")
+                && if slots.has("loose") {
+                    is_bare && is_plain_label
+                } else {
+                    target.quoted || !matches!(sort(&target), Some(Sort::Page | Sort::Region))
+                };
         act(Some(target).filter(|_| fits)?, action.clone())
     })
 }

@@ -1,6 +1,6 @@
 //! Sentences that give a goal, and name the control that reaches it or leave no doubt about it.
 
-use super::pointer::{click, is_control};
+use super::pointer::{click, is_control, is_navigation};
 use super::{Built, Phrase, each, one};
 use crate::grammar::lexicon::{self, Sort, VERB};
 use crate::grammar::slots::Slots;
@@ -19,11 +19,15 @@ pub const PHRASES: &[Phrase] = &[
         build: by_control,
     },
     Phrase {
-        pattern: "(<go>|open~|return~ to) {target} (via|through|using) {menu} \
+        pattern: "(<go>|open~|return~ to) {target} (via|through|using|(from|in) #loose) {menu} \
                   | use~ {menu} to (open|reach|return to|(go|get|navigate) [back] to) {target}",
         example: r#"Go to "Billing" via the Account menu"#,
         build: |slots| {
-            let (menu, mut entry) = (slots.target("menu")?, slots.target("target").filter(has_label)?);
+            let (menu, mut entry) =
+                (slots.target("menu")?, slots.elements.target(slots.words("target")?).filter(has_label)?);
+            if slots.has("loose") && !(sort(&entry) == Some(Sort::Page) && is_navigation(&menu)) {
+                return None;
+            }
             if matches!(sort(&entry), Some(Sort::Page | Sort::Region)) {
                 (entry.role, entry.noun) = (None, None);
             }

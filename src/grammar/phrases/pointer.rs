@@ -1,7 +1,7 @@
 //! Clicks, hovers, drags and keys.
 
 use super::{Built, Phrase, act, each, one};
-use crate::grammar::lexicon::Sort;
+use crate::grammar::lexicon::{self, Sort};
 use crate::grammar::slots::{Slots, is_url};
 use crate::grammar::target::{absorb_noun, has_label, sort};
 use crate::grammar::{key, scope};
@@ -23,19 +23,26 @@ pub const PHRASES: &[Phrase] = &[
             }
             let words = slots.words("target")?;
             let may_be_key = key::chord(words, !words[0].is_quoted()).is_some() || words.last()?.is("key");
-            let is_described = target.noun.is_none() && !has_label(&target) && words.len() > 1;
+            let is_described = !has_label(&target)
+                && (target.noun.is_none() && words.len() > 1 || sort(&target) == Some(Sort::Region));
             repeat(slots, click(Some(target).filter(|_| !may_be_key && !is_described)?)?)
         },
     },
     Phrase {
         pattern: "((<click>|<choose>|(<go>|open~) #loosely) [the] \
                   | (<click>|<choose>|<go>|open~|follow~) [the] [left|side|top|main] menu [item] #loosely) \
-                  {path} [page|menu #loosely]",
+                  {path} [page|menu #loosely] [(from|in|on) [the] {menu}]",
         example: "Open Settings > Team > Members",
-        build: |slots| each(slots.path("path", slots.has("loosely"))?, click),
+        build: |slots| {
+            let mut stops = slots.path("path", slots.has("loosely"))?;
+            if slots.has("menu") {
+                stops[0] = scope::place(stops[0].clone(), slots.target("menu").filter(is_navigation)?)?;
+            }
+            each(stops, click)
+        },
     },
     Phrase {
-        pattern: "(open~|expand~ #any|collapse~ #any|unfold~ #any|view~) {target}",
+        pattern: "(open~ [up]|expand~ #any|collapse~ #any|unfold~ #any|view~) {target}",
         example: r#"Open the "Account" menu"#,
         build: |slots| {
             click(
@@ -46,11 +53,13 @@ pub const PHRASES: &[Phrase] = &[
         },
     },
     Phrase {
-        pattern: "(<go>|switch~ [back] to|return~ to) {target}",
+        pattern: "(<go>|(switch~|change~) [back] to|return~ to) {target}",
         example: r#"Switch to the "History" tab"#,
         build: |slots| {
             let target = slots.target("target").filter(|target| target.name.is_some())?;
-            let is_tab = matches!(target.role.as_deref(), Some("tab" | "menuitem")) && has_label(&target);
+            let is_tab = matches!(target.role.as_deref(), Some("tab" | "menuitem" | "menu"))
+                && slots.path("target", true).is_none()
+                && has_label(&target);
             let is_in_menu = has_label(&target)
                 && target.noun.is_none()
                 && target.within.as_ref().is_some_and(|place| sort(place).is_some());
@@ -81,7 +90,8 @@ pub const PHRASES: &[Phrase] = &[
         build: |slots| act(slots.target("target")?, Action::RightClick),
     },
     Phrase {
-        pattern: "(hover~ [[the|your|my] (mouse|cursor|pointer)] [over|on|above] | mouse~ over | mouseover \
+        pattern: "([mouse] hover~ [[the|your|my] (mouse [pointer]|cursor|pointer)] [over|on|above] | mouse~ over \
+                  | mouseover \
                   | point~ (at|to) | (move~|place~|rest~) [the|your|my] (mouse|cursor|pointer) [pointer|cursor] \
                   (over|to|onto|on)) {target}",
         example: r#"Hover over the "Profile" icon"#,
@@ -97,7 +107,15 @@ pub const PHRASES: &[Phrase] = &[
         pattern: "<click> ([anywhere|somewhere] (in|inside)|into|[through] to) {target}",
         example: "Click in the Notes field",
         build: |slots| {
-            click(slots.target("target").filter(|target| sort(target) == Some(Sort::Field) || has_label(target))?)
+            // The "To" of "To Do" is the label's.
+            if slots.tokens.iter().take(3).any(|word| word.is("to") && word.capital) {
+                return None;
+            }
+            click(
+                slots
+                    .target("target")
+                    .filter(|target| sort(target) == Some(Sort::Field) || is_control(target) || has_label(target))?,
+            )
         },
     },
     Phrase {
@@ -110,16 +128,24 @@ pub const PHRASES: &[Phrase] = &[
                   ([over|across|up|down|back] to|onto|on|into|over|in) {place} \
                   | move~ {target} (to|into|onto) {place} (by dragging [it]|(by|with|using) drag and drop))",
         example: r#"Drag "Write tests" to the "Done" column"#,
-        build: |slots| one(Primitive::DragTo { target: slots.target("target")?, to: slots.target("place")? }),
+        build: |slots| {
+            // A slider is dragged to a value.
+            let target = slots.target("target").filter(|target| target.role.as_deref() != Some("slider"))?;
+            one(Primitive::DragTo { target, to: slots.target("place")? })
+        },
     },
     Phrase {
         pattern: "(<press>|use~ #needs-key|type~ #needs-key|send~ #needs-key) [the] \
-                  [(key|keys|[keyboard] shortcut) #sure] {key} [(key|keys|[keyboard] shortcut|on the keyboard) \
-                  #sure] [<times>] [(in|on|inside|within) {target}]",
+                  [(key|keys|[keyboard] shortcut) #sure] {key} [(key|keys|[keyboard] shortcut|[button] on \
+                  (the|your) keyboard) \
+                  #sure|button #button] [<times>] [(in|on|inside|within) {target}]",
         example: "Press Ctrl+Shift+K",
         build: |slots| {
             let is_sure = slots.has("sure");
             let key = key::chord(slots.words("key")?, is_sure).filter(|_| is_sure || !slots.has("needs-key"))?;
+            if slots.has("button") && !slots.says(&["enter", "esc", "escape"]) {
+                return None;
+            }
             let press = match slots.optional("target", Slots::target)? {
                 Some(target) => Primitive::Act { target, action: Action::Press(key) },
                 None => Primitive::Press { key },
@@ -154,7 +180,9 @@ pub const PHRASES: &[Phrase] = &[
 ];
 
 pub fn click(mut target: Target) -> Built {
-    if scope::is_ambient(&target) && !has_label(&target) {
+    let is_browsers = !target.quoted
+        && target.name.as_ref().and_then(Text::as_literal).is_some_and(|name| name.starts_with("browser"));
+    if is_browsers || scope::is_ambient(&target) && !has_label(&target) {
         return None;
     }
     if sort(&target) == Some(Sort::Page) {
@@ -177,12 +205,19 @@ fn opens_by_click(slots: &Slots, target: &Target) -> bool {
         (Some(Sort::Page), _) => has_label(target) && target.within.is_some(),
         _ if target.quoted || target.nth.is_some() => true,
         (Some(Sort::Region), _) if slots.has("any") => target.name.is_some(),
+        (None, _) if has_label(target) && is_list(target) => true,
         (None, _) if target.within.as_deref().is_some_and(is_navigation) => true,
         (sort, _) => has_label(target) && (slots.has("any") || target.within.is_some() || sort == Some(Sort::Item)),
     }
 }
 
-fn is_navigation(place: &Target) -> bool {
+/// Whether the noun or the name says that it holds options.
+pub fn is_list(target: &Target) -> bool {
+    sort(target) == Some(Sort::Choice)
+        || target.noun.is_none() && target.name.as_ref().and_then(Text::as_literal).is_some_and(lexicon::is_list_name)
+}
+
+pub fn is_navigation(place: &Target) -> bool {
     sort(place) == Some(Sort::Menu)
         || place.role.as_deref() == Some("navigation")
         || matches!(place.noun.as_deref(), Some("header" | "sidebar" | "top bar"))

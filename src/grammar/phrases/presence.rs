@@ -2,7 +2,7 @@
 
 use super::pointer::is_control;
 use super::{Built, Phrase, each, expect, one};
-use crate::grammar::lexicon::{self, AUXILIARY, POSITION, Sort};
+use crate::grammar::lexicon::{self, AUXILIARY, POSITION, Sort, VERB};
 use crate::grammar::scope;
 use crate::grammar::slots::{Mood, Slots};
 use crate::grammar::target::{has_label, sort};
@@ -12,18 +12,48 @@ use crate::ir::{Check, Comparison, Expected, Primitive, Relation, Target, Text, 
 pub const PHRASES: &[Phrase] = &[
     Phrase {
         pattern: "(<see> | there <is> | there <does> exist~ | <search>) \
-                  [no [more|(sign|mention|trace) of] #not|any|the following [{word}] :] {subject}",
+                  [no [more|(sign|mention|trace) of] #not|any|the following [{word} [{word}]] :] {subject}",
         example: r#"I see the "Orders" heading"#,
         build: |slots| seen(slots, is_concrete),
     },
     Phrase {
         pattern: "(verify~|assert~|expect~|wait~ (for [:]|to see)|check~ for|look~ for|locate~\
-                  |(verify~|check~|confirm~) [the] (presence|absence #not) of) {subject}",
+                  |(verify~|check~|confirm~) [the] (presence|visibility|absence #not) of) {subject}",
         example: r#"Wait for the "Export" button"#,
         build: |slots| seen(slots, is_unmistakable),
     },
     Phrase {
+        pattern: "((validate~|observe~|ensure~|check~) #verb|) {subject}",
+        example: r#"Expected: "Saved" toast"#,
+        build: |slots| {
+            let is_notice =
+                |target: &Target| target.quoted && matches!(sort(target), Some(Sort::Message | Sort::Toast));
+            let is_label = |target: &Target| target.quoted && (target.noun.is_none() || sort(target).is_some());
+            match slots.has("verb") {
+                true => seen(slots, is_notice),
+                false if slots.after_heading && is_headline(slots) => seen(slots, is_label),
+                false => None,
+            }
+        },
+    },
+    Phrase {
+        pattern: "([it] (shows|displays|<modal> [<not>] (show|display))|it (says|<modal> say)) <the-text> {subject}",
+        example: r#"It should show "Saved""#,
+        build: |slots| slots.previous().is_none().then(|| seen(slots, |target| target.quoted))?,
+    },
+    Phrase {
+        pattern: "the following {kind} (<does> <appear>|<is> <visible>) [{place}] [:] {quoted} \
+                  | <see> the following {kind} {quoted}",
+        example: r#"The following error appears: "Name is required""#,
+        build: |slots| {
+            let kind = slots.target("kind").filter(|kind| !kind.quoted && sort(kind).is_some())?;
+            let target = Target { name: Some(slots.value("quoted")?), quoted: true, ..kind };
+            presence(slots.placed(target)?, !slots.negated())
+        },
+    },
+    Phrase {
         pattern: "<page> (<does> <show> <the-text>|<is> headed) [no #not] {subject} \
+                  | <see> a page (with|containing|saying|showing) <the-text> {subject} \
                   | nothing [on the page] <show> #not {subject}",
         example: r#"The page does not contain "Out of stock""#,
         build: |slots| seen(slots, is_concrete),
@@ -41,6 +71,15 @@ pub const PHRASES: &[Phrase] = &[
         pattern: "<subject> (<is>|can [<adverb>] [<not>] be) (<visible>|<hidden> #not) [{place}]",
         example: r#"The error "Name is required" is no longer shown"#,
         build: visibility,
+    },
+    Phrase {
+        pattern: "<subject> [still|now] [<not>] (visible|shown|displayed|present|listed|(hidden|gone|absent\
+                  |removed) #not) [{place}]",
+        example: r#""Undo" button not shown"#,
+        build: |slots| {
+            let is_plain = |target: &Target| if target.noun.is_some() { sort(target).is_some() } else { target.quoted };
+            slots.subjects_that(is_plain).filter(|_| is_headline(slots)).and_then(|_| visibility(slots))
+        },
     },
     Phrase {
         pattern: "<subject> <does> (<appear>|<disappear> #not) [{place}]",
@@ -66,7 +105,8 @@ pub const PHRASES: &[Phrase] = &[
         },
     },
     Phrase {
-        pattern: "{subject} (<is> [<visible> as]|<does> <appear> as) (a|an|the [only #only]) {kind}",
+        pattern: "{subject} (<is> [<visible> as]|<does> <appear> as) (a|an|the [only #only]) {kind} \
+                  | <see> {subject} as [a|an|the] {kind}",
         example: r#""Buy milk" is the first row"#,
         build: identity,
     },
@@ -214,6 +254,13 @@ fn seen(slots: &Slots, is_known: fn(&Target) -> bool) -> Built {
     each(slots.subjects_that(is_known)?, |target| presence(target, !slots.negated()))
 }
 
+/// Whether words without a verb make a statement, as `Make Save button visible` does not.
+pub fn is_headline(slots: &Slots) -> bool {
+    let first = &slots.tokens[0];
+    let is_name = !first.has(VERB) || slots.tokens.get(1..2).and_then(lexicon::noun).is_some();
+    slots.mood == Mood::Outcome && first.capital || is_name && slots.mood != Mood::Given
+}
+
 /// "Verify the total" does not say what about it, so a bare verb needs more than a description.
 fn is_unmistakable(target: &Target) -> bool {
     target.quoted
@@ -252,7 +299,7 @@ fn is_element(target: &Target, words: &[Token]) -> bool {
     !is_prose && (is_concrete(target) || sort(target) == Some(Sort::Region))
 }
 
-/// A dialog that "is closed" has gone, but a ticket has not. Before the test, a user who "exists" is test data.
+/// A dialog that "is closed" has gone, but a ticket has not. A user who "exists" is test data.
 fn verb_means_visible(slots: &Slots, target: &Target) -> bool {
     if slots.has("opens") {
         let is_event = !slots.negated() && !slots.tokens.iter().any(|word| word.has(AUXILIARY));
@@ -261,13 +308,20 @@ fn verb_means_visible(slots: &Slots, target: &Target) -> bool {
             Some(sort) => matches!(sort, Sort::Region | Sort::Menu | Sort::Page | Sort::Toast | Sort::Field),
         };
     }
+    if slots.has("placed") {
+        return target.quoted
+            && slots.words("place").is_some_and(|place| {
+                lexicon::final_noun(place).is_some() || place.iter().any(|word| word.is("results"))
+            });
+    }
     if slots.has("notice") {
         return matches!(sort(target), Some(Sort::Message | Sort::Toast));
     }
     if slots.has("control") {
         return matches!(sort(target), Some(Sort::Control | Sort::Field | Sort::Choice | Sort::Toggle));
     }
-    !(slots.says(&["exist", "exists"]) && sort(target).is_none() && slots.is_setup())
+    let is_record = slots.is_setup() || target.noun.is_some() && target.within.is_none() && !slots.has("place");
+    !(slots.says(&["exist", "exists"]) && sort(target).is_none() && is_record)
 }
 
 /// What is not, in the place where the clause before said that something is.

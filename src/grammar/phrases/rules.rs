@@ -8,7 +8,8 @@ pub const TAIL: &str = "[,] (again | once (more|again) | one more time | a secon
     | anymore | any (more|longer) | at all | yet | as expected | by default | successfully | correctly \
     | immediately | automatically | completely | entirely | directly | manually | afterwards | right away \
     | straight away | as before | as usual | to the user | [anywhere|somewhere] (on|in) [the] (page|screen) \
-    | anywhere | onscreen | (with|using) the (mouse|keyboard) | globally | on the keyboard | in the browser \
+    | anywhere | onscreen | (with|using) the (mouse|keyboard) | globally | on (the|your) keyboard | in (the|a|your) \
+    [web] browser \
     | briefly | momentarily | for a moment | as a result | (using|via|through|of) the (webui|[web] ui) \
     | as [the|its] default [selection|value|option] | <asked> | after <reloading> #reload \
     | <untouched> | (to|in order to|so as to|(which|this) (will|should) [then]) {purpose} \
@@ -18,15 +19,18 @@ pub const RULES: &[(&str, &str)] = &[
     // Leading words
     (
         "keyword",
-        "given #given | when #when | then #then | (and|but) #and | * | (action|step|do) : \
-         | (expect|expected [result|results|outcome]|assert|assertion|verify|result|outcome|check) : #verify \
+        "given [that] #given | when #when | then #then | (and|but) #and | * | (action|step [{word}]|do) : \
+         | (expect|expected [result|results|outcome]|assert|assertion|verify) (:|-) #verify #heading \
+         | (result|outcome|check) : #verify \
          | wait for : #wait",
     ),
     (
         "filler",
         "now | next | first | finally | lastly | again | also | please | just | simply | instead | afterwards \
          | after that | once more | then #then | immediately | this time | (make|be) sure to | go ahead and \
-         | without saving | (try~|attempt~) to | as <who> , | additionally | (open|launch) [the|a] browser (and|,) \
+         | without saving | (try~|attempt~) to | as <who> [,] | additionally | (open|launch) [the|a|your] \
+         [web] browser (and|,) \
+         | (find~|locate~) and \
          | back | still | initially | at this point | eventually | <untouched> \
          | scroll (down|up|[down|up] to the (bottom|top) [of]) [the page] (and|,) \
          | leave (the form|everything|(all|both) [the] fields) (empty|blank) (and|,) \
@@ -48,7 +52,9 @@ pub const RULES: &[(&str, &str)] = &[
         "who",
         "i | we | you | they | he | she | [the|a|an] (user|admin|administrator|customer|visitor|shopper|tester\
          |member |guest|editor|author|manager|operator|reader|buyer|seller|reviewer|owner|agent|student|teacher\
-         |employee |client|person|developer|maintainer|moderator|actor)",
+         |employee |client|person|developer|maintainer|moderator|actor|provider|applicant|candidate|participant\
+         |learner|instructor|patient|merchant|vendor|approver|analyst|subscriber|superuser|(system|site|super) admin\
+         |(admin|guest|end|registered|anonymous|logged-in) user)",
     ),
     (
         "doing",
@@ -57,7 +63,7 @@ pub const RULES: &[(&str, &str)] = &[
     (
         "verify",
         "(verify~|check~|assert~|ensure~|expect~|confirm~|validate~|make~ (sure|certain)|observe~|notice~|note~ \
-         |[should|can|will|(is|am|are|should be) able to] see~) [that|, that|:] #verify | (verify~|check~) \
+         |[should|can|will|(is|am|are|should be) able to] see~) [that|, that|:] #verify | (verify~|check~|test~) \
          (if|whether|to see that) #verify \
          | wait~ [[for] (up to|at most) {number} <time-unit>] (until|till|for|on) #wait \
          | (once|after|as soon as) #wait",
@@ -67,14 +73,14 @@ pub const RULES: &[(&str, &str)] = &[
     (
         "adverb",
         "still | now | also | again | already | currently | then | always | all | both | clearly | immediately \
-         | briefly | finally | soon | eventually | instantly | automatically",
+         | briefly | finally | soon | eventually | instantly | automatically | fully | successfully | correctly",
     ),
     ("not", "(not [yet] | no longer | never) #not"),
     ("modal", "(should|must|will|shall) #modal"),
     (
         "is",
         "[<adverb>] (is|are|am|was|were|remains|remain|stays|stay|becomes|become|gets|get|has been|have been) \
-         [<adverb>] [<not>] | ([now|still] <modal>|[<not>] to) [<adverb>] [<not>] \
+         [<adverb>] [<not>] [being|getting] | ([now|still] <modal>|[<not>] to) [<adverb>] [<not>] \
          (be|remain|stay|become|get|have been) [<adverb>]",
     ),
     ("does", "[(<modal>|does|do|did|has|have|can|is|are|[<not>] to) [<adverb>] [<not>] | <adverb> | <not>]"),
@@ -83,16 +89,16 @@ pub const RULES: &[(&str, &str)] = &[
         "visible",
         "visible | shown | displayed | present | listed | rendered | seen | showing | there | presented | offered \
          | in view | on [the] (page|screen) | open #opens | opened #opens | loaded #opens | found | back \
-         | available #control",
+         | available #control | (included|returned) #placed | (thrown|raised|triggered|received) #notice",
     ),
     (
         "hidden",
         "hidden | gone | absent | invisible | missing | nowhere [to be (seen|found)] | removed | dismissed \
-         | filtered out | closed #opens",
+         | filtered out | deleted #placed | closed #opens",
     ),
     (
         "appear",
-        "appear~ | reappear~ | show~ [up] | display~ | exist~ | pop~ up | come~ (up|back) | remain~ \
+        "appear~ | reappear~ | re-appear~ | show~ [up] | display~ | exist~ | pop~ up | come~ (up|back) | remain~ \
          | flash~ up | fade~ in | confirm~ (it|this|the change) | (open~|load~|slide~ (in|open)) #opens",
     ),
     (
@@ -101,19 +107,19 @@ pub const RULES: &[(&str, &str)] = &[
     ),
     (
         "show",
-        "show~ | display~ | read~ | say~ | state~ | report~ | ask~ | list~ | indicate~ | announce~ | warn~ \
+        "show~ | display~ | read~ | say~ | state~ | report~ | ask~ | list~ #offers | indicate~ | announce~ | warn~ \
          | present~ | confirm~ | offer~ #offers | (tell~|inform~|warn~|ask~) (you|me|us|the user) \
          | greet~ (you|me|the user) (with|as) | (contain~|include~|mention~) #contains | explain~ \
          | (hold~|keep~|retain~) #holds | (has|have) | equal~ | match~ | render~ | greet~ | complain~ | answer~ \
          | (confirm~|respond~|reply~|answer~) with | (show~ [up]|display~|appear~) as \
-         | (change~|switch~|turn~) [back] (to|into) #changes \
+         | (change~|switch~|turn~) [back] (to|into) #changes | (update~|change~) to (show|display|read) \
          | (update~|revert~|reset~|default~|come~|drop~|rise~|increase~|decrease~\
          |go~ (up|down)) [back] to",
     ),
     (
         "the-text",
         "[[the|a|an] (text|words|word|string|label|content|status|state|role|price|total|count \
-         | [validation|error|warning] (message|error|warning) #message) [of] | that] [:]",
+         | (option|options) #offers | [validation|error|warning] (message|error|warning) #message) [of] | that] [:]",
     ),
     (
         "compare",
@@ -137,17 +143,17 @@ pub const RULES: &[(&str, &str)] = &[
     ("press", "(press~|hit~|push~) [on|at]"),
     (
         "type",
-        "(type~ [in]|enter~|paste~) [:] | input~ | write~ | put~ | key~ in | insert~ | provide~ | supply~ | fill~ in \
-         | re-enter~ | reenter~ | retype~ | re-type~",
+        "(type~ [in|out]|enter~|paste~) [:] | (start~|begin~) (typing|entering) | input~ | write~ | put~ | key~ in \
+         | insert~ | provide~ | supply~ | fill~ in | re-enter~ | reenter~ | retype~ | re-type~",
     ),
     ("into", "[again] (in|into|in to|inside|to|on|as #as|for|under|at)"),
     ("file", "(file|files|image|photo|picture|document|attachment) #file"),
-    ("judged", "[a|an|the] (valid|invalid|wrong|correct|incorrect|same|different|existing)"),
+    ("judged", "[a|an|the] (valid|invalid|wrong|correct|incorrect|same|different|existing|weak|strong)"),
     ("choose", "(select~|choose~|pick~) [:]"),
     (
         "go",
         "(go~|navigate~|browse~|head~|proceed~|move~|jump~) [straight|directly|back|over|on] (to|into) [:] \
-         | (navigate~|go~) on | visit~ [:] | revisit~ | come~ back to",
+         | (navigate~|go~) on | go~ in | visit~ [:] | revisit~ | come~ back to",
     ),
     ("contents", "[the] [existing|current|old] (text|value|contents|content) (in|of|from|inside)"),
     (
