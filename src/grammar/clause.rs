@@ -303,7 +303,8 @@ fn is_purpose(words: &[Token]) -> bool {
     // A word that we do not know is a verb if an object follows it.
     let has_object = rest.first().is_some_and(|next| next.is_any(&["the", "it", "its", "them"]));
     let is_other_verb = has_object && (names::is_plain(verb) || verb.is_any(&["tick", "untick", "uncheck"]));
-    let is_verb = (verb.has(VERB) || is_other_verb) && !verb.capital;
+    let is_aim = verb.is_any(&["test", "attempt", "simulate", "initialize", "finalize", "exercise"]);
+    let is_verb = (verb.has(VERB) || is_other_verb || is_aim) && !verb.capital;
     let gives_text = !verb.has(VERB)
         || verb.is_any(&[
             "see", "confirm", "show", "display", "reveal", "enter", "select", "choose", "set", "change", "upload",

@@ -46,6 +46,9 @@ pub const PROPERTY: Class = 1 << 17;
 /// Adjectives that point to an earlier step, as in "the new post".
 pub const EARLIER: Class = 1 << 18;
 
+/// Things of which a page has many, so that "the post" names none.
+pub const CONTENT: Class = 1 << 19;
+
 const ORDINALS: &str = "first second third fourth fifth sixth seventh eighth ninth tenth";
 const NUMBERS: &str = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen \
     sixteen seventeen eighteen nineteen twenty";
@@ -121,10 +124,19 @@ const CLASSES: &[(Class, &str)] = &[
     (
         OFF_PAGE,
         "request response json database db cookie cookies payload server backend clipboard storage logs console \
-         terminal stdout stderr viewport",
+         terminal shell stdout stderr viewport",
     ),
     (PROPERTY, "placeholder color colour width height font opacity attribute class href src style"),
-    (EARLIER, "new created added deleted removed updated edited renamed uploaded saved seeded copied cloned"),
+    (
+        EARLIER,
+        "new created added deleted removed updated edited renamed uploaded saved seeded copied cloned invited linked \
+         entered selected",
+    ),
+    (
+        CONTENT,
+        "post file folder directory document user channel project product result item row record entry card message \
+         element task",
+    ),
     (TRAIT, "active inactive available unavailable unread done open pending missing absent read-only blank stale"),
     (ORDINAL, ORDINALS),
     (ORDINAL, "last final topmost"),

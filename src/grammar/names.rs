@@ -1,7 +1,7 @@
 //! Names without quotes: where one starts and ends, and which words it may hold.
 
 use super::lexicon::{self, AUXILIARY, CONDITION, CONJUNCTION, DETERMINER, FUNCTION, GESTURE, NEGATION, Noun};
-use super::lexicon::{EARLIER, LOOK, OFF_PAGE, POSITION, PREDICATE, PREPOSITION, STATE, Sort, VAGUE, VERB};
+use super::lexicon::{CONTENT, EARLIER, LOOK, OFF_PAGE, POSITION, PREDICATE, PREPOSITION, STATE, Sort, VAGUE, VERB};
 use super::token::Token;
 
 /// Words between a noun and its name.
@@ -207,15 +207,17 @@ pub fn names_nothing(words: &[Token], noun: Option<Noun>, determined: bool) -> b
                 || is_earlier && !lexicon::is_field_name(&last.text)
         }
         Some(noun) if noun.plural => words.len() == 1 && first.is("all"),
+        Some(noun) if noun.sort == Sort::Toast => last.is_any(&["desktop", "push", "email", "sms", "browser"]),
         Some(noun) if matches!(noun.singular, "tab" | "window") => words.len() == 1 && first.text == "new",
-        Some(noun) => is_earlier && noun.sort == Sort::Item,
+        Some(noun) => is_earlier && (noun.sort == Sort::Item || noun.role == Some("img")),
     }
 }
 
 /// A colour, or what the page does not show: "the response body", "the status code".
 fn is_off_page(words: &[Token]) -> bool {
-    const PAIRS: [[&str; 2]; 6] = [
+    const PAIRS: [[&str; 2]; 7] = [
         ["status", "code"],
+        ["exit", "code"],
         ["response", "body"],
         ["response", "status"],
         ["window", "size"],
@@ -246,4 +248,21 @@ fn is_measure(words: &[Token]) -> bool {
 fn runs_past_noun(words: &[Token]) -> bool {
     const NOUNS: &[&str] = &["button", "checkbox", "dropdown", "field", "icon", "link", "tab", "box", "input"];
     words.windows(3).any(|run| run[1].is_any(NOUNS) && !run[1].capital && !run[2].capital)
+}
+
+/// Whether the words leave open which one is meant: "the post", "the VM", "the required fields".
+pub fn is_generic(words: &[Token]) -> bool {
+    let name = if words.len() > 1 && words[0].has(DETERMINER) { &words[1..] } else { words };
+    match name {
+        [only] if words.len() == 2 && only.has(CONTENT) => !only.capital,
+        [only] if words.len() == 2 && is_acronym(only) => !only.is("ok"),
+        _ => {
+            name.iter().all(|word| is_plain(word) && !word.capital && !word.has(VERB))
+                && lexicon::final_noun(name).is_some_and(|(_, noun)| noun.plural)
+        }
+    }
+}
+
+fn is_acronym(word: &Token) -> bool {
+    word.is_word() && word.text.len() > 1 && word.text.bytes().all(|c| c.is_ascii_uppercase())
 }

@@ -1,6 +1,6 @@
 //! What a phrase's builder sees of a match: its slots, read by their own grammars, and its marks.
 
-use super::lexicon::{self, Sort};
+use super::lexicon::{self, EARLIER, Sort};
 use super::pattern::Capture;
 use super::target::{self, Elements};
 use super::token::{self, Kind, Token};
@@ -48,6 +48,10 @@ impl<'s> Slots<'s> {
 
     pub fn words(&self, slot: &str) -> Option<&'s [Token<'s>]> {
         self.captures.iter().find(|(name, _)| *name == slot).map(|(_, range)| &self.tokens[range.clone()])
+    }
+
+    pub fn is_generic(&self, slot: &str) -> bool {
+        !self.elements.is_pinned && self.words(slot).is_some_and(names::is_generic)
     }
 
     pub fn is_setup(&self) -> bool {
@@ -118,7 +122,11 @@ impl<'s> Slots<'s> {
 
     /// After "Given", a statement about what is no known part of a page sets the scene, and checks nothing.
     pub fn sets_scene(&self, subject: &Target) -> bool {
-        self.mood == Mood::Given
+        // "And" may go on from a "Given", so there the wording decides.
+        let describes = || {
+            !self.has("modal") && (self.says(&["has", "have", "there", "my"]) || subject.quoted && self.says(&["is"]))
+        };
+        (self.mood == Mood::Given || self.mood == Mood::Setup && describes())
             && target::sort(subject).is_none()
             && !(subject.quoted && subject.noun.is_none())
             && subject.hint.selector.is_none()
@@ -236,8 +244,12 @@ impl<'s> Slots<'s> {
         {
             return None;
         }
+        let is_earlier = name[0].has(EARLIER) && !name[0].capital && (name.len() == 1 || !name[0].is("new"));
+        if is_earlier || noun.is_none() && self.is_generic(slot) {
+            return None;
+        }
         // "Page 2" and "menu item Posts" are things to click.
-        if name.len() > 1 && name[0].is_any(&["page", "menu"]) && !name[0].capital {
+        if noun.is_none() && name.len() > 1 && name[0].is_any(&["page", "menu"]) && !name[0].capital {
             return None;
         }
         let element = lexicon::final_noun(name)

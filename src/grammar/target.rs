@@ -221,7 +221,8 @@ impl Elements<'_> {
         // In `the dialog announcing "Done"`, the noun came before.
         let is_participle =
             last.text.ends_with("ing") && !last.is("setting") && lexicon::final_noun(qualifiers).is_some();
-        let is_no_noun = last.has(ORDINAL | POSITION) || last.is_any(&["off", "out", "up", "down", "next", "cookie"]);
+        let is_no_noun =
+            last.has(ORDINAL | POSITION) || last.is_any(&["off", "out", "up", "down", "next", "cookie", "variable"]);
         if !is_qualifier(last) || is_participle || is_no_noun {
             return None;
         }
@@ -344,7 +345,7 @@ fn is_singled_out(target: &Target) -> bool {
     const ALONE: [&str; 6] = ["dialog", "alert", "tooltip", "heading", "menu", "progressbar"];
     match sort(target) {
         Some(Sort::Toast | Sort::Message) => true,
-        Some(Sort::Control | Sort::Field | Sort::Toggle) if target.name.is_some() => true,
+        Some(Sort::Control | Sort::Field | Sort::Toggle | Sort::Choice) if target.name.is_some() => true,
         _ => {
             has_label(target)
                 || target.hint.selector.is_some()

@@ -102,27 +102,29 @@ pub const CHECKS: &[Phrase] = &[
         pattern: "[<page>] (<is> [back] (on|at|in #in|viewing) #being \
                   | <is> (redirected|taken|sent|returned|brought|navigated|forwarded|directed|routed) [back] to \
                   | <does> (land~|arrive~|end~ up) [back] (on|at) | <does> (remain~|stay~) (on|at)) \
-                  [[the] (page|url|path)] ([the] {url} [page]|{page} [at {url}])",
+                  [[the] (page|url|path)] ([the] {url} [page]|{page} [[at] {url}])",
         example: "I am redirected to /dashboard",
         build: |slots| {
             // "In edit mode" is no place.
-            if slots.has("in") && !slots.says(&["page", "screen", "view"]) {
+            let is_state = slots.tokens.last()?.is_any(&["mode", "plan", "mobile", "desktop", "device"]);
+            if is_state || slots.has("in") && !slots.says(&["page", "screen", "view"]) {
                 return None;
             }
             let claims = slots.has("modal") || slots.negated() || slots.says(&["still", "back", "now"]);
             if slots.has("being") && slots.is_setup() && !claims {
-                return slots
-                    .url()
-                    .map(|url| Primitive::Goto { url })
-                    .or_else(|| Some(Primitive::GotoPage { page: slots.page("page")? }))
-                    .and_then(one);
+                return one(
+                    match (slots.optional("url", |slots, _| slots.url())?, slots.optional("page", Slots::page)?) {
+                        (Some(url), _) => Primitive::Goto { url },
+                        (None, page) => Primitive::GotoPage { page: page? },
+                    },
+                );
             }
             location(slots)
         },
     },
     Phrase {
         pattern: "((<page>|it) <does> (redirect~|navigate~|return~|go~|move~|change~|switch~|take~|send~|bring~) \
-                  | redirects | <modal> [<not>] redirect | redirected) \
+                  | redirect | redirects | <modal> [<not>] redirect | redirected) \
                   [me|you|us|the user] [back] to [:] ({url}|{page} [at {url}])",
         example: "The browser returns to /login",
         build: location,
@@ -302,12 +304,13 @@ fn expected(slots: &Slots, slot: &str) -> Option<Expected> {
 }
 
 fn location(slots: &Slots) -> Built {
-    if let Some(text) = slots.url().or_else(|| declared_url(slots)) {
+    let page = slots.optional("page", Slots::page)?;
+    if let Some(text) = slots.optional("url", |slots, _| slots.url().or_else(|| declared_url(slots)))? {
         let expected = Expected { text, comparison: Comparison::Equals, negated: slots.negated() };
         return one(Primitive::ExpectUrl { expected, wait: slots.has("wait") || slots.mood == Mood::Wait });
     }
     let is_about_user = slots.has_subject || slots.elements.previous.is_empty();
-    one(Primitive::ExpectPage { page: slots.page("page").filter(|_| !slots.negated() && is_about_user)? })
+    one(Primitive::ExpectPage { page: page.filter(|_| !slots.negated() && is_about_user)? })
 }
 
 /// "Given I am logged in" asks for it. "Then I am logged in" claims it, and logging in would make that true.
@@ -329,7 +332,11 @@ fn names_app(slots: &Slots) -> bool {
             .is_some_and(|(_, noun)| !matches!(noun.sort, Sort::Page | Sort::Region) || noun.role.is_some());
         let is_linked = slots.has("into") || slots.says(&["to", "into", "of", "from"]);
         let is_proper = name.first().is_some_and(|first| first.capital) && slots.has("actor");
-        (is_linked || is_proper) && !is_element && (is_name(name, false) || matches!(name, [only] if only.is_quoted()))
+        let is_machine = name.last().is_some_and(|last| last.is_any(&["vm", "host", "database", "terminal", "shell"]));
+        (is_linked || is_proper)
+            && !is_machine
+            && !is_element
+            && (is_name(name, false) || matches!(name, [only] if only.is_quoted()))
     })
 }
 
@@ -338,6 +345,9 @@ fn log_in(slots: &Slots) -> Built {
         let words = slots.words(slot)?;
         if let Some(quoted) = words.iter().find(|word| word.is_quoted()) {
             return is_one_actor(words).then(|| slots.text(&quoted.text));
+        }
+        if words.iter().any(|word| !word.capital && (word.has(lexicon::EARLIER) || word.is_any(&["that", "this"]))) {
+            return None;
         }
         let name = if words[0].has(lexicon::DETERMINER) { &words[1..] } else { words };
         let name = name

@@ -25,7 +25,7 @@ pub const PHRASES: &[Phrase] = &[
     },
     Phrase {
         pattern: "({subject} (<does> <appear>|<is> <visible>) [{where}] | <see> {subject} #seen) [,] \
-                  (asking|saying|reading|showing|stating|containing #contains|with #with|that (says|reads)|:) \
+                  (asking|saying|reading|showing|stating|containing #contains|matching|with #with|that (says|reads)|:) \
                   <the-text> {values}",
         example: r#"A dialog opens asking "Delete this post?""#,
         build: |slots| {
@@ -55,8 +55,8 @@ pub const PHRASES: &[Phrase] = &[
         },
     },
     Phrase {
-        pattern: "([the] [default|current|initial] value (of|in) {subject} <compare> | \
-                  ({subject}|the|its) value <compare> \
+        pattern: "([the] [default|current|initial] value (of|in) {subject} <compare> \
+                  | ({subject}|the|its) value <compare> \
                   | {subject} <does> ((start~|begin~) with #starts|end~ with #ends) #typed \
                   | {subject} <does> (has|have|keep~|retain~|show~|display~|contain~|match~) [the|a|its] value [of|:] \
                   | <see> {subject} (with [the] value|(filled|pre-filled|prefilled) with) #typed) {value} \
@@ -88,7 +88,9 @@ pub const PHRASES: &[Phrase] = &[
     Phrase {
         pattern: "{subject} (<is> (empty|blank|cleared|emptied) | <does> (has|have|contain~) no (value|text))",
         example: "The Password field is empty",
-        build: |slots| each(slots.subjects()?, |target| emptiness(slots, target)),
+        build: |slots| {
+            each(slots.subjects().filter(|_| !slots.is_generic("subject"))?, |target| emptiness(slots, target))
+        },
     },
     Phrase {
         pattern: "[{subject} <is> | <is>] (checked|ticked|(switched|turned|toggled) on|(on|selected) #loose \
@@ -253,7 +255,9 @@ fn has_no_text(slots: &Slots, target: &Target) -> bool {
     let Some(last) = target.noun.as_deref().or(name.and_then(|name| name.rsplit(' ').next())) else { return false };
     let is_property =
         last.starts_with(char::is_lowercase) && lexicon::class(lexicon::key(last)) & lexicon::PROPERTY != 0;
-    is_property && (!target.quoted || target.within.is_some())
+    let is_mail = name.is_some_and(|name| name.starts_with("email ") && matches!(last, "subject" | "body"));
+    is_mail
+        || is_property && (!target.quoted || target.within.is_some())
         || matches!(last, "email" | "e-mail" | "mail" | "file" | "output") && slots.has("contains")
 }
 
@@ -312,9 +316,11 @@ fn state(slots: &Slots, positive: Check, negative: Check) -> Built {
         slots.words("subject").is_some_and(|words| lexicon::final_noun(words).is_some_and(|(_, noun)| noun.plural));
     // A user or a plug-in is enabled in another sense.
     let is_domain = |target: &Target| {
-        sort(target).is_none()
-            && target.noun.as_deref().is_some_and(|noun| !["action", "choice", "setting"].contains(&noun))
-            && matches!(check, Check::Enabled | Check::Disabled)
+        let is_control = match target.noun.as_deref() {
+            Some(noun) => sort(target).is_some() || ["action", "choice", "setting"].contains(&noun),
+            None => has_label(target) || target.hint.selector.is_some() || slots.elements.is_pinned,
+        };
+        !is_control && matches!(check, Check::Enabled | Check::Disabled)
     };
     let subjects = slots.subjects_that(|target| !is_domain(target) && !slots.sets_scene(target));
     let subjects = subjects.filter(|subjects| !is_plural || subjects.len() > 1)?;

@@ -2,7 +2,7 @@
 
 use super::pointer::{click, is_list};
 use super::{Built, Phrase, act, each};
-use crate::grammar::lexicon::{self, DETERMINER, GESTURE, ORDINAL, PREPOSITION, Sort, VERB};
+use crate::grammar::lexicon::{self, DETERMINER, GESTURE, OFF_PAGE, ORDINAL, PREPOSITION, Sort, VERB};
 use crate::grammar::names::is_plain;
 use crate::grammar::scope;
 use crate::grammar::slots::{Slots, is_file_name};
@@ -39,13 +39,15 @@ pub const PHRASES: &[Phrase] = &[
         build: field_then_value,
     },
     Phrase {
-        pattern: "<type> [a|an|the|<judged>] {label} [as] {quoted} (in|into) {target}",
+        pattern: "<type> [a|an|the|<judged>] {label} \
+                  ([as] {quoted} (in|into) {target} | : {value} (in|into) {target} \
+                  | (in|into) {target} (:|[,] (e.g.|such as|for example) [,]) {quoted})",
         example: r#"Type the code "SAVE10" into the Coupon field"#,
         build: |slots| {
             slots.target("label").filter(|label| !label.quoted && label.within.is_none())?;
             let is_field =
                 |field: &Target| sort(field) == Some(Sort::Field) || field.noun.is_none() && has_label(field);
-            fill(slots.target("target").filter(is_field)?, slots.value("quoted")?)
+            fill(slots.target("target").filter(is_field)?, slots.value("quoted").or_else(|| slots.value("value"))?)
         },
     },
     Phrase {
@@ -128,13 +130,11 @@ pub const PHRASES: &[Phrase] = &[
                   | <choose> {target} ((as #as|value|option) {quoted}|as {value} #named) [{place}]",
         example: r#"For Priority, choose "High""#,
         build: |slots| {
-            let is_clear = |list: &Target| {
-                is_list(list)
-                    || if slots.has("quoted") {
-                        slots.has("as") && !list.quoted
-                    } else {
-                        !slots.has("named") && (list.quoted || !slots.has("from"))
-                    }
+            let is_clear = |list: &Target| match () {
+                () if is_list(list) => true,
+                () if slots.has("quoted") => slots.has("as") && !list.quoted,
+                () if slots.has("from") => list.quoted,
+                () => !slots.has("named"),
             };
             let list = slots.field("target").filter(may_be_field).filter(is_clear)?;
             act(list, Action::Select(["value", "quoted", "second"].into_iter().find_map(|slot| slots.value(slot))?))
@@ -146,13 +146,6 @@ pub const PHRASES: &[Phrase] = &[
         build: |slots| {
             let targets = slots.targets_without_path("target")?;
             // A second option may join the first or replace it.
-            let is_option = |target: &Target| {
-                sort(target) != Some(Sort::Toggle)
-                    && target
-                        .within
-                        .as_deref()
-                        .is_some_and(|list| matches!(sort(list), Some(Sort::Choice | Sort::Field) | None))
-            };
             let are_options = targets.len() > 1 && targets.iter().any(is_option);
             each(Some(targets).filter(|_| !are_options)?, |target| choose(slots, target))
         },
@@ -165,8 +158,7 @@ pub const PHRASES: &[Phrase] = &[
     },
     Phrase {
         pattern: "(untick~|uncheck~|un-check~|un-tick~|deactivate~ #box|deselect~ #loose|unselect~ #loose|unmark~\
-                  |disable~ #loose\
-                  |(turn~|switch~|toggle~) off|remove~ the (tick|check|checkmark) from) {target}",
+                  |disable~ #loose|(turn~|switch~|toggle~) off|remove~ the (tick|check|checkmark) from) {target}",
         example: r#"Switch off "Allow comments""#,
         build: |slots| toggle(slots, Action::Uncheck),
     },
@@ -177,8 +169,8 @@ pub const PHRASES: &[Phrase] = &[
         build: |slots| toggle(slots, if slots.negated() { Action::Uncheck } else { Action::Check }),
     },
     Phrase {
-        pattern: "(leave~|keep~|mark~) {target} [as] (checked|ticked|(unchecked|unticked) #not) | \
-                  (accept~|agree~ to) {target}",
+        pattern: "(leave~|keep~|mark~) {target} [as] (checked|ticked|(unchecked|unticked) #not) \
+                  | (accept~|agree~ to) {target}",
         example: "Leave the Newsletter checkbox unchecked",
         build: |slots| {
             let checkbox = slots.target("target").filter(|target| sort(target) == Some(Sort::Toggle))?;
@@ -205,6 +197,8 @@ fn value_then_field(slots: &Slots) -> Built {
     let is_quoted = slots.words("value")?[0].is_quoted();
     let verb_fits = if slots.has("loose") {
         is_quoted && sort(&field) == Some(Sort::Field)
+    } else if slots.says(&["put", "puts"]) {
+        sort(&field).is_some() || has_label(&field) || has_field_name(&field)
     } else {
         slots.has("as") || slots.says(&["for"]) && has_field_name(&field) || !slots.has("as-only")
     };
@@ -230,6 +224,14 @@ fn has_field_name(target: &Target) -> bool {
     target.name.as_ref().is_some_and(|name| lexicon::is_field_name(&name.to_string()))
 }
 
+/// A field that is only called "the label" or "the filter" has that word for its name.
+fn named_by_noun(mut field: Target) -> Target {
+    if field.name.is_none() && matches!(field.noun.as_deref(), Some("label" | "filter")) {
+        absorb_noun(&mut field);
+    }
+    field
+}
+
 fn has_capital(target: &Target) -> bool {
     target.name.as_ref().is_some_and(|name| name.to_string().starts_with(char::is_uppercase))
 }
@@ -242,7 +244,7 @@ fn field_then_value(slots: &Slots) -> Built {
     {
         return None;
     }
-    let field = slots.field("target").filter(|field| field.name.is_some())?;
+    let field = slots.field("target").map(named_by_noun).filter(|field| field.name.is_some())?;
     // After `username:`, a plain word is the value too.
     let plain_word = || match slots.words("value")? {
         [word] if slots.says(&[":"]) && has_field_name(&field) && is_plain(word) && word.class == 0 => {
@@ -277,6 +279,11 @@ fn repeated_verb(slots: &Slots) -> Built {
 fn starts_with_label(slots: &Slots) -> bool {
     let is_label = slots.words("value").is_some_and(|words| words[0].capital);
     is_label && slots.words("target").is_some_and(|words| !words[0].is("the"))
+}
+
+fn is_option(target: &Target) -> bool {
+    let may_be_list = |list: &Target| matches!(sort(list), Some(Sort::Choice | Sort::Field) | None);
+    sort(target) != Some(Sort::Toggle) && target.within.as_deref().is_some_and(may_be_list)
 }
 
 fn names_list(slots: &Slots, slot: &str) -> bool {
@@ -342,7 +349,7 @@ fn choose_from(option: Text, quoted: bool, source: Target) -> Built {
         _ if has_label(&source) && matches!(source.noun.as_deref(), Some("list" | "filter" | "group" | "option")) => {
             act(source, Action::Select(option))
         }
-        _ if source.noun.as_deref() == Some("filter") => act(source, Action::Select(option)),
+        _ if source.noun.as_deref() == Some("filter") => act(named_by_noun(source), Action::Select(option)),
         _ => click(scope::place(entry(None), source)?),
     }
 }
@@ -369,10 +376,7 @@ fn choose(slots: &Slots, mut target: Target) -> Built {
             _ => {}
         }
     }
-    // The capitals of "the VM" make no label.
-    let is_upper = |word: &Token| word.is_word() && !word.text.contains(char::is_lowercase);
-    let is_acronym = matches!(slots.words("target")?, [the, name] if the.is("the") && is_upper(name));
-    let is_known = has_label(&target) && !is_acronym
+    let is_known = has_label(&target) && !slots.is_generic("target")
         || target.nth.is_some()
         || target.hint.selector.is_some()
         || sort(&target) == Some(Sort::Control) && target.name.is_some();
@@ -394,16 +398,21 @@ fn toggle(slots: &Slots, action: Action) -> Built {
         }
         let is_box = sort(&target) == Some(Sort::Toggle) || matches!(target.noun.as_deref(), Some("box" | "option"));
         let is_bare = target.noun.is_none() || matches!(target.noun.as_deref(), Some("setting" | "element"));
+        let words = slots.words("target")?;
+        // "Check Status" looks at it.
+        let is_looked_at = slots.tokens[0].is("check") && (has_field_name(&target) || words.last()?.has(OFF_PAGE));
+        // "Turn off the network" is no switch on the page.
+        if !is_box && !has_label(&target) && words[0].is("the") && slots.says(&["on", "off"]) {
+            return None;
+        }
         let is_plain_label = target.quoted
             || target.hint.selector.is_some()
-            || has_label(&target) && !slots.words("target")?[0].is("the");
-        let fits = is_box
-            || !slots.has("box")
-                && if slots.has("loose") {
-                    is_bare && is_plain_label
-                } else {
-                    target.quoted || !matches!(sort(&target), Some(Sort::Page | Sort::Region))
-                };
+            || has_label(&target) && !words[0].is("the") && !is_looked_at;
+        let fits = match () {
+            () if is_box || slots.has("box") => is_box,
+            () if slots.has("loose") => is_bare && is_plain_label,
+            () => target.quoted || !matches!(sort(&target), Some(Sort::Page | Sort::Region)),
+        };
         act(Some(target).filter(|_| fits)?, action.clone())
     })
 }

@@ -11,7 +11,10 @@ pub const PHRASES: &[Phrase] = &[
     Phrase {
         pattern: "<click> {target} [<times>]",
         example: r#"Click the "Edit" button in the row for "alice""#,
-        build: |slots| repeat(slots, each(slots.targets_without_path("target")?, click)?),
+        build: |slots| {
+            let targets = slots.targets_without_path("target").filter(|_| !slots.is_generic("target"))?;
+            repeat(slots, each(targets, click)?)
+        },
     },
     Phrase {
         pattern: "(<press>|follow~|activate~ #control|use~ #control|toggle~|flip~) {target} [<times>]",
@@ -95,7 +98,7 @@ pub const PHRASES: &[Phrase] = &[
                   | point~ (at|to) | (move~|place~|rest~) [the|your|my] (mouse|cursor|pointer) [pointer|cursor] \
                   (over|to|onto|on)) {target}",
         example: r#"Hover over the "Profile" icon"#,
-        build: |slots| act(slots.target("target")?, Action::Hover),
+        build: |slots| act(slots.target("target").filter(|_| !slots.is_generic("target"))?, Action::Hover),
     },
     Phrase {
         pattern: "(focus~ [on] | (set~|move~|put~|give~) [the] focus (on|to|in) | (put~|place~) the cursor in) \
@@ -205,7 +208,11 @@ fn opens_by_click(slots: &Slots, target: &Target) -> bool {
         (Some(Sort::Page), _) => has_label(target) && target.within.is_some(),
         _ if target.quoted || target.nth.is_some() => true,
         (Some(Sort::Region), _) if slots.has("any") => target.name.is_some(),
-        (None, _) if has_label(target) && is_list(target) => true,
+        (None, _)
+            if has_label(target) && (is_list(target) || slots.tokens.last().is_some_and(|last| last.is("menu"))) =>
+        {
+            true
+        }
         (None, _) if target.within.as_deref().is_some_and(is_navigation) => true,
         (sort, _) => has_label(target) && (slots.has("any") || target.within.is_some() || sort == Some(Sort::Item)),
     }

@@ -2,7 +2,7 @@
 
 use super::pointer::is_control;
 use super::{Built, Phrase, each, expect, one};
-use crate::grammar::lexicon::{self, AUXILIARY, POSITION, Sort, VERB};
+use crate::grammar::lexicon::{self, AUXILIARY, CONTENT, EARLIER, POSITION, Sort, VERB};
 use crate::grammar::scope;
 use crate::grammar::slots::{Mood, Slots};
 use crate::grammar::target::{has_label, sort};
@@ -23,17 +23,17 @@ pub const PHRASES: &[Phrase] = &[
         build: |slots| seen(slots, is_unmistakable),
     },
     Phrase {
-        pattern: "((validate~|observe~|ensure~|check~) #verb|) {subject}",
+        pattern: "(validate~|observe~|ensure~|check~) {subject}",
+        example: r#"Check the error "Card declined""#,
+        build: |slots| seen(slots, is_notice),
+    },
+    Phrase {
+        pattern: "{subject}",
         example: r#"Expected: "Saved" toast"#,
-        build: |slots| {
-            let is_notice =
-                |target: &Target| target.quoted && matches!(sort(target), Some(Sort::Message | Sort::Toast));
-            let is_label = |target: &Target| target.quoted && (target.noun.is_none() || sort(target).is_some());
-            match slots.has("verb") {
-                true => seen(slots, is_notice),
-                false if slots.after_heading && is_headline(slots) => seen(slots, is_label),
-                false => None,
-            }
+        build: |slots| match () {
+            () if slots.after_heading && is_headline(slots) => seen(slots, is_plainly_named),
+            () if slots.says(&[":"]) && is_headline(slots) => seen(slots, is_notice),
+            () => None,
         },
     },
     Phrase {
@@ -73,12 +73,12 @@ pub const PHRASES: &[Phrase] = &[
         build: visibility,
     },
     Phrase {
-        pattern: "<subject> [still|now] [<not>] (visible|shown|displayed|present|listed|(hidden|gone|absent\
-                  |removed) #not) [{place}]",
+        pattern: "<subject> [still|now] [<not>] \
+                  (visible|shown|displayed|present|listed|(hidden|gone|absent|removed) #not) [{place}]",
         example: r#""Undo" button not shown"#,
         build: |slots| {
-            let is_plain = |target: &Target| if target.noun.is_some() { sort(target).is_some() } else { target.quoted };
-            slots.subjects_that(is_plain).filter(|_| is_headline(slots)).and_then(|_| visibility(slots))
+            let is_known = |target: &Target| is_plainly_named(target) || sort(target).is_some();
+            slots.subjects_that(is_known).filter(|_| is_headline(slots)).and_then(|_| visibility(slots))
         },
     },
     Phrase {
@@ -251,7 +251,20 @@ pub fn toast_kind(target: &Target) -> Option<ToastKind> {
 }
 
 fn seen(slots: &Slots, is_known: fn(&Target) -> bool) -> Built {
-    each(slots.subjects_that(is_known)?, |target| presence(target, !slots.negated()))
+    let is_test_data = |target: &Target| slots.says(&["there"]) && slots.sets_scene(target);
+    let targets = slots.subjects_that(|target| is_known(target) && !is_test_data(target))?;
+    each(Some(targets).filter(|_| slots.negated() || !slots.is_generic("subject"))?, |target| {
+        presence(target, !slots.negated())
+    })
+}
+
+fn is_notice(target: &Target) -> bool {
+    target.quoted && matches!(sort(target), Some(Sort::Message | Sort::Toast))
+}
+
+/// A quoted text with no word beside it that could be a verb.
+fn is_plainly_named(target: &Target) -> bool {
+    target.quoted && (target.noun.is_none() || sort(target).is_some())
 }
 
 /// Whether words without a verb make a statement, as `Make Save button visible` does not.
@@ -281,7 +294,10 @@ fn is_concrete(target: &Target) -> bool {
 }
 
 fn visibility(slots: &Slots) -> Built {
-    let words = slots.words("subject")?;
+    // "No links are shown" is about all of them, but "the row is gone" about one.
+    let words = slots
+        .words("subject")
+        .filter(|words| !slots.is_generic("subject") || slots.negated() && !words[0].is("the"))?;
     let targets = slots.subjects_that(|target| is_element(target, words) && verb_means_visible(slots, target))?;
     each(targets, |target| presence(slots.placed(target)?, !slots.negated()))
 }
@@ -290,13 +306,21 @@ fn visibility(slots: &Slots) -> Built {
 fn is_element(target: &Target, words: &[Token]) -> bool {
     let is_singular = words.last().is_some_and(|last| lexicon::singular(&last.text).is_none());
     if words[0].is("the") {
-        let is_description = words.len() > 2 && is_singular && target.within.is_none();
+        let is_description = words.len() > 2 && is_singular && target.within.is_none() && !is_data(&words[1..]);
         return is_description || is_concrete(target) || sort(target) == Some(Sort::Region);
     }
     // The first word of a sentence has a capital, whatever it is.
     let may_be_prose = !target.quoted && target.noun.is_none() && !words[0].capital && !words[0].is_variable();
-    let is_prose = may_be_prose && words.get(1).map_or(!is_singular, |second| !second.capital);
+    let is_prose = may_be_prose && words.get(1).map_or(!is_singular || words[0].has(CONTENT), |second| !second.capital);
     !is_prose && (is_concrete(target) || sort(target) == Some(Sort::Region))
+}
+
+/// "The old name" and "the product information" stand for texts that the step does not give.
+fn is_data(words: &[Token]) -> bool {
+    const ENDINGS: &[&str] = &["information", "info", "content", "value", "data", "state", "result", "name", "date"];
+    words[0].has(EARLIER)
+        || words[0].is_any(&["old", "previous", "current", "default"])
+        || words[words.len() - 1].is_any(ENDINGS)
 }
 
 /// A dialog that "is closed" has gone, but a ticket has not. A user who "exists" is test data.
@@ -315,7 +339,8 @@ fn verb_means_visible(slots: &Slots, target: &Target) -> bool {
             });
     }
     if slots.has("notice") {
-        return matches!(sort(target), Some(Sort::Message | Sort::Toast));
+        return matches!(sort(target), Some(Sort::Message | Sort::Toast))
+            && (target.quoted || !slots.says(&["received"]));
     }
     if slots.has("control") {
         return matches!(sort(target), Some(Sort::Control | Sort::Field | Sort::Choice | Sort::Toggle));
@@ -365,6 +390,8 @@ fn countable(slots: &Slots) -> Option<Target> {
 fn count(slots: &Slots, target: Target) -> Built {
     // No test can tell that there are "no errors".
     let is_countable = target.name.is_some() || sort(&target) != Some(Sort::Message);
-    let number = slots.number().filter(|_| is_countable && slots.mood != Mood::Given && !slots.negated())?;
+    let is_elsewhere =
+        slots.mood == Mood::Given || slots.sets_scene(&target) || target.noun.as_deref() == Some("email");
+    let number = slots.number().filter(|_| is_countable && !is_elsewhere && !slots.negated())?;
     expect(target, Check::Count(number))
 }

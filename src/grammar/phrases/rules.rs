@@ -110,7 +110,7 @@ pub const RULES: &[(&str, &str)] = &[
         "show~ | display~ | read~ | say~ | state~ | report~ | ask~ | list~ #offers | indicate~ | announce~ | warn~ \
          | present~ | confirm~ | offer~ #offers | (tell~|inform~|warn~|ask~) (you|me|us|the user) \
          | greet~ (you|me|the user) (with|as) | (contain~|include~|mention~) #contains | explain~ \
-         | (hold~|keep~|retain~) #holds | (has|have) | equal~ | match~ | render~ | greet~ | complain~ | answer~ \
+         | (hold~|keep~|retain~) #holds | (has|have) | equal~ [to] | match~ | render~ | greet~ | complain~ | answer~ \
          | (confirm~|respond~|reply~|answer~) with | (show~ [up]|display~|appear~) as \
          | (change~|switch~|turn~) [back] (to|into) #changes | (update~|change~) to (show|display|read) \
          | (update~|revert~|reset~|default~|come~|drop~|rise~|increase~|decrease~\
@@ -124,7 +124,7 @@ pub const RULES: &[(&str, &str)] = &[
     (
         "compare",
         "<is> [exactly|equal to|set to|back (to|at)|:] \
-         | <does> (equal~|read~|say~|(change~|update~|point~|return~|go~) [back] to|become~\
+         | <does> (equal~ [to]|read~|say~|(change~|update~|point~|return~|go~) [back] to|become~\
          |(contain~|include~|has|have|show~|carry~|mention~) #contains | (start~|begin~) with #starts \
          | end~ (with|in) #ends \
          | match~ #matches) [:]",
@@ -147,7 +147,7 @@ pub const RULES: &[(&str, &str)] = &[
          | insert~ | provide~ | supply~ | fill~ in | re-enter~ | reenter~ | retype~ | re-type~",
     ),
     ("into", "[again] (in|into|in to|inside|to|on|as #as|for|under|at)"),
-    ("file", "(file|files|image|photo|picture|document|attachment) #file"),
+    ("file", "[audio|video|image|text|csv|json|pdf|zip] (file|files|image|photo|picture|document|attachment) #file"),
     ("judged", "[a|an|the] (valid|invalid|wrong|correct|incorrect|same|different|existing|weak|strong)"),
     ("choose", "(select~|choose~|pick~) [:]"),
     (
