@@ -59,9 +59,7 @@ pub const PHRASES: &[Phrase] = &[
                   | ({subject}|the|its) value <compare> \
                   | {subject} <does> ((start~|begin~) with #starts|end~ with #ends) #typed \
                   | {subject} <does> (has|have|keep~|retain~|show~|display~|contain~|match~) [the|a|its] value [of|:] \
-                  | <see> {subject} (with [the] value|(filled|pre-filled|prefilled) with) #typed) {value} \
-                  | [the] [text|value|date] {value} <is> (entered|typed|filled|pre-filled|prefilled) (in|into) \
-                  {subject} #typed",
+                  | <see> {subject} (with [the] value|(filled|pre-filled|prefilled) with) #typed) {value}",
         example: r#"The Email field has the value "a@example.test""#,
         build: |slots| {
             let previous = || slots.previous().and_then(scope::target_of).map(|field| vec![field.clone()]);
@@ -69,6 +67,11 @@ pub const PHRASES: &[Phrase] = &[
             let fields = fields.filter(|fields| !slots.has("typed") || fields.iter().all(is_field))?;
             each(fields, |field| value(slots, field, slots.value("value")?))
         },
+    },
+    Phrase {
+        pattern: "[the] [text|value|date] {value} <is> (entered|typed|filled|pre-filled|prefilled) (in|into) {subject}",
+        example: r#""Ada" is entered in the Name field"#,
+        build: |slots| each(slots.subjects_that(is_field)?, |field| value(slots, field, slots.value("value")?)),
     },
     Phrase {
         pattern: "({subject} <does> (has|have|show~) {value} [as] selected \
@@ -118,22 +121,27 @@ pub const PHRASES: &[Phrase] = &[
         build: |slots| state(slots, Check::Enabled, Check::Disabled),
     },
     Phrase {
-        pattern: "{subject} [<not>] ((enabled|disabled #not)|(checked|unchecked #not) #tick) \
-                  | <see> (a|an) (enabled|disabled #off) {subject} #seen",
+        pattern: "{subject} [<not>] (enabled|disabled #not)",
         example: r#"I see the "Save" button disabled"#,
         build: |slots| {
-            let is_control = |target: &Target| match sort(target) {
-                Some(Sort::Control | Sort::Field | Sort::Choice) => !slots.has("tick"),
-                other => other == Some(Sort::Toggle),
-            };
-            slots
-                .subjects_that(is_control)
-                .filter(|_| if slots.has("seen") { !slots.negated() } else { is_headline(slots) })?;
-            match (slots.has("tick"), slots.has("off")) {
-                (true, _) => state(slots, Check::Checked, Check::Unchecked),
-                (_, true) => state(slots, Check::Disabled, Check::Enabled),
-                _ => state(slots, Check::Enabled, Check::Disabled),
-            }
+            slots.subjects_that(is_widget).filter(|_| is_headline(slots))?;
+            state(slots, Check::Enabled, Check::Disabled)
+        },
+    },
+    Phrase {
+        pattern: "{subject} [<not>] (checked|unchecked #not)",
+        example: r#"I see the "Terms" checkbox checked"#,
+        build: |slots| {
+            slots.subjects_that(|target| sort(target) == Some(Sort::Toggle)).filter(|_| is_headline(slots))?;
+            state(slots, Check::Checked, Check::Unchecked)
+        },
+    },
+    Phrase {
+        pattern: "<see> (a|an) (enabled|disabled #off) {subject}",
+        example: r#"I see a disabled "Save" button"#,
+        build: |slots| {
+            let check = if slots.has("off") { Check::Disabled } else { Check::Enabled };
+            each(slots.subjects_that(is_widget).filter(|_| !slots.negated())?, |target| expect(target, check.clone()))
         },
     },
     Phrase {
@@ -162,6 +170,10 @@ pub fn comparison(slots: &Slots) -> Comparison {
 
 fn is_field(target: &Target) -> bool {
     matches!(sort(target), Some(Sort::Field | Sort::Choice))
+}
+
+fn is_widget(target: &Target) -> bool {
+    is_field(target) || matches!(sort(target), Some(Sort::Control | Sort::Toggle))
 }
 
 fn content(slots: &Slots) -> Built {

@@ -105,9 +105,13 @@ pub const PHRASES: &[Phrase] = &[
         },
     },
     Phrase {
-        pattern: "{subject} (<is> [<visible> as]|<does> <appear> as) (a|an|the [only #only]) {kind} \
-                  | <see> {subject} as [a|an|the] {kind}",
+        pattern: "{subject} (<is> [<visible> as]|<does> <appear> as) (a|an|the [only #only]) {kind}",
         example: r#""Buy milk" is the first row"#,
+        build: identity,
+    },
+    Phrase {
+        pattern: "<see> {subject} as [a|an|the] {kind}",
+        example: r#"I see "Orders" as the heading"#,
         build: identity,
     },
     Phrase {
