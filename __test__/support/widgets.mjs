@@ -69,6 +69,61 @@ export const widgets = {
       'The Volume slider has the value "7"',
     ],
   },
+  "clicked-option": {
+    page: `<label>Country <select onchange="say('In ' + value)"><option></option><option>France</select></label>
+      <a href="/help">France</a><p aria-label="${"x".repeat(399)}😀">Half an emoji</p>${SAY}`,
+    steps: ["Click the Country dropdown", 'Click "France"', 'See "In France"'],
+  },
+  "stand-ins": {
+    page: `<div><label for="team">Team</label><select id="team" hidden><option></option><option>Sales</select>
+        <div onclick="finder.hidden = false; finder.focus()">Choose <input id="finder" hidden></div></div>
+      <ul role="listbox" id="list"></ul>
+      <div><label for="code">Query</label><textarea id="code" hidden></textarea>
+        <div><div contenteditable="true" oninput="say('Ran ' + innerText)">old</div></div></div>${SAY}<script>
+      finder.oninput = () => (list.innerHTML = finder.value === "Sales" ? '<li role="option">Sales' : "");
+      list.onclick = () => { team.value = "Sales"; list.innerHTML = ""; say("Picked") }</script>`,
+    steps: [
+      'Select "Sales" from the Team dropdown',
+      'See "Picked"',
+      'The Team dropdown shows "Sales"',
+      'Enter "new" in the Query field',
+      'See "Ran new"',
+      'The Query field has the value "new"',
+    ],
+  },
+  openers: {
+    page: `<nav><a href="#" onclick="crew.hidden = false">Crew</a> <a href="/help">Issues</a></nav>
+      <main><button>Rename</button> <a href="#issues" onclick="say('Listing')">Issues</a>
+      <a href="#inbox">Inbox (3)</a><div role="menu" id="crew" hidden>
+        <div role="menuitem" onclick="say('Renaming')"><span>Rename</span> <kbd>F2</kbd></div></div></main>${SAY}`,
+    steps: [
+      "Open the Crew menu",
+      "Click Rename in the menu",
+      'See "Renaming"',
+      "Open the Issues tab",
+      'See "Listing"',
+      'The Inbox tab shows "3"',
+    ],
+  },
+  icons: {
+    page: `<style>i::before { content: "\\f040" }</style><table><tr><th>Name
+        <svg width="9" height="9" style="cursor:pointer" onclick="say('Options')"></svg><th>Age
+        <svg width="9" height="9" style="cursor:pointer"></svg>
+      <tr><td>Ann<td><button class="b"><i class="i i-eye"></i></button>
+        <button class="b" onclick="say('Editing')"><i class="i i-pen"></i></button>
+        <button class="b" data-original-title="Archive" onclick="say('Archived')"><i></i></button></table>
+      <div><p>Limit</p><p>A whole number</p><input oninput="say('At most ' + value)"></div>${SAY}`,
+    steps: [
+      'In the row for "Ann", click the pencil icon',
+      'See "Editing"',
+      'In the row for "Ann", click Archive',
+      'See "Archived"',
+      'Click the cog icon next to "Name"',
+      'See "Options"',
+      'Enter "5" in the Limit field',
+      'See "At most 5"',
+    ],
+  },
   menus: {
     page: `<button aria-haspopup="menu" onclick="file.hidden = false">File</button>
       <div role="menu" id="file" hidden><div role="menuitem" onclick="formats.hidden = false">Export</div></div>

@@ -203,6 +203,8 @@ fn act(action: &Action, operands: &Operands) -> Expr {
     let direct = |method| operands.subject().method(method, operands.with_arguments([]));
     let helped = |method| object("controls", method, operands.with_arguments([operands.subject()]));
     match (action, operands.widget) {
+        (Action::Click, Widget::StandIn) => helped("open"),
+        (Action::Click, Widget::Option) => helped("pick"),
         (Action::Click, _) => direct("click"),
         (Action::DoubleClick, _) => direct("dblclick"),
         (Action::RightClick, _) => {
@@ -212,7 +214,11 @@ fn act(action: &Action, operands: &Operands) -> Expr {
         (Action::Focus, _) => direct("focus"),
         (Action::ScrollTo, _) => direct("scrollIntoViewIfNeeded"),
         (Action::Fill(_), Widget::Choice) | (Action::Select(_), _) => helped("choose"),
+        (Action::Fill(_), Widget::StandIn) => helped("write"),
         (Action::Fill(_), _) => direct("fill"),
+        (Action::Clear, Widget::StandIn) => {
+            object("controls", "write", operands.with_options([operands.subject(), Expr::str("")]))
+        }
         (Action::Clear, _) => direct("clear"),
         (Action::Check | Action::Uncheck, Widget::Switch) => {
             let state = Expr::word(*action == Action::Check);
@@ -227,7 +233,7 @@ fn act(action: &Action, operands: &Operands) -> Expr {
 
 /// "The Author field shows X" is about a value, though its words are those of a text check.
 fn reads_value(check: &Check, operands: &Operands) -> bool {
-    let is_field = matches!(operands.widget, Widget::Input | Widget::Choice);
+    let is_field = matches!(operands.widget, Widget::Input | Widget::Choice | Widget::StandIn);
     matches!(check, Check::Value(_)) || (is_field && matches!(check, Check::Text(_) | Check::NotText(_)))
 }
 

@@ -76,6 +76,10 @@ pub enum Widget {
     Choice,
     /// A checkbox or a switch that is worked through its label, or that changes after a delay.
     Switch,
+    /// A hidden `select` or `textarea` that is worked through what a script draws in its place.
+    StandIn,
+    /// An option of a `select` that drops down.
+    Option,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -115,7 +115,7 @@ impl Traits {
         Self {
             family: node.family(),
             role: node.role.clone(),
-            tag: node.tag.clone(),
+            tag: if node.tag == "input" && node.family() == Family::Button { "button" } else { &node.tag }.to_owned(),
             name: values.redact(node.caption()),
             kind: node.kind.clone(),
             id: node.stable_id().unwrap_or_default().to_owned(),
@@ -167,7 +167,9 @@ fn is_named_by_data(page: &Page, element: usize, traits: &Traits, scope: &Locato
     // A link within the record that the page shows, such as its history, is an action like any other.
     let is_other_id =
         |part: &str| values.route(part) == ":id" && !page.url.split(['/', '?', '#']).any(|own| own == part);
-    let links_to_other_record = page[element].href.split(['/', '?', '#']).any(is_other_id);
+    // The digits of an escaped "=" belong to an address to come back to, and to no id.
+    let mut parts = page[element].href.split(['/', '?', '#']).filter(|part| !part.contains("%3D"));
+    let links_to_other_record = parts.any(is_other_id);
     let is_item = traits.in_list && (traits.family == Family::Other || scope.0.is_empty() && links_to_other_record);
     traits.role == "option" || traits.name.contains("{{") || is_item || (names_row && !links_to_section)
 }
@@ -193,7 +195,7 @@ fn link_target(href: &str, values: &Values) -> String {
 
 /// The page's controls, and `element` whatever it is. Hidden ones count: they stood beside it too.
 pub fn controls(page: &Page, element: Option<usize>) -> Vec<usize> {
-    page.all().filter(|&at| page[at].is_control() || Some(at) == element).collect()
+    page.all().filter(|&at| page[at].is_control() && !page.is_dropped_down(at) || Some(at) == element).collect()
 }
 
 impl Mark {

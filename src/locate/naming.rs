@@ -2,7 +2,7 @@
 
 use super::roles;
 use super::slot::Purpose;
-use super::words::{camel_case, singular, tokens};
+use super::words::{camel_case, fold, singular, tokens};
 use crate::ir::{Plan, Relation, Target};
 
 /// The module for what is on a sign-in page.
@@ -53,6 +53,11 @@ fn own_words(target: &Target, noun: &str) -> Vec<String> {
     let literal = name.map(|name| name.expand(|_| " ".to_owned())).or(hint.selector.clone()).unwrap_or_default();
     let mut words: Vec<String> = target.nth.map(ordinal).into_iter().collect();
     words.extend(target.focused.then(|| "focused".to_owned()));
+    let literal = match fold(&literal).as_str() {
+        "+" => "plus".to_owned(),
+        "×" => "cross".to_owned(),
+        _ => literal,
+    };
     words.extend(tokens(&literal).into_iter().take(MOST_WORDS));
     let noun = tokens(noun);
     if !words.ends_with(&noun) {

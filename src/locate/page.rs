@@ -5,7 +5,7 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 use super::roles::{BUTTONS, DIALOGS, FIELDS, ROWS, TOGGLES};
-use super::words::{fold, has_words, singular, tokens};
+use super::words::{fold, has_words, is_glyph, singular, tokens};
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default)]
@@ -40,6 +40,8 @@ pub struct Node {
     pub classes: Vec<String>,
     pub test_id: String,
     pub href: String,
+    /// A selector for the attribute that names its tooltip or its icon.
+    pub sign: String,
     /// The `name` attribute; for a radio button, with its value.
     pub field: String,
     /// The `type` of an input or a button.
@@ -60,7 +62,7 @@ pub struct Node {
     pub clickable: bool,
     pub has_popup: bool,
     pub pressable: bool,
-    /// A checkbox or radio button that a click would miss.
+    /// A checkbox or radio button that a click would miss, or a hidden field that a script draws anew.
     pub covered: bool,
     /// Bold or large.
     pub prominent: bool,
@@ -131,6 +133,11 @@ impl Page {
         std::iter::successors(within(at + 1), move |&child| within(self.nodes[child].end))
     }
 
+    /// The visible controls in an element, itself included.
+    pub fn controls_in(&self, at: usize) -> impl Iterator<Item = usize> {
+        self.subtree(at).filter(|&inner| self[inner].is_control() && !self[inner].hidden)
+    }
+
     /// Drops each element that holds another of the list, which is in the order of the document.
     pub fn innermost(&self, found: &[usize]) -> Vec<usize> {
         let holds_next = |at: usize| found.get(at + 1).is_some_and(|next| self.subtree(found[at]).contains(next));
@@ -172,6 +179,11 @@ impl Page {
         self.closest(at, Node::is_dialog)
     }
 
+    /// Whether it is in the list of a `select` that drops down, which is listed only while that has the focus.
+    pub fn is_dropped_down(&self, at: usize) -> bool {
+        self.ancestors(at).take(2).any(|above| self[above].tag == "select" && self[above].role == "combobox")
+    }
+
     /// Whether a dialog or a menu that takes all input stands between the user and the element.
     pub fn is_behind(&self, at: usize) -> bool {
         let front = self.all().rfind(|&other| self[other].modal && !self[other].hidden && !self[other].inert);
@@ -181,7 +193,9 @@ impl Page {
 
     /// The first text of an element, which for a row is what tells it from the others.
     pub fn first_text(&self, at: usize) -> Option<usize> {
-        let speaks = |node: &Node| node.has_own_text && !node.hidden && node.text.chars().any(char::is_alphabetic);
+        // Words for screen readers alone, such as those of a row's icons, are the same in every row.
+        let is_seen = |node: &Node| !node.hidden && node.rect[2] != 1;
+        let speaks = |node: &Node| node.has_own_text && is_seen(node) && node.text.chars().any(char::is_alphabetic);
         self.subtree(at).find(|&inner| speaks(&self[inner]))
     }
 
@@ -207,7 +221,7 @@ impl Node {
         let text = Some(&self.text).filter(|_| self.family() != Family::Field);
         let all =
             [Some(&self.name), text, Some(&self.label), Some(&self.placeholder), Some(&self.title), Some(&self.alt)];
-        all.into_iter().flatten().map(String::as_str).filter(|text| !text.is_empty())
+        all.into_iter().flatten().map(String::as_str).filter(|text| !text.is_empty() && !is_glyph(text))
     }
 
     /// What a person would call it.
@@ -231,6 +245,11 @@ impl Node {
         self.family() != Family::Other
     }
 
+    /// A hidden `select` or `textarea`, worked through the dropdown or the editor that is drawn in its place.
+    pub fn has_stand_in(&self) -> bool {
+        self.covered && self.family() == Family::Field
+    }
+
     pub fn is_heading(&self) -> bool {
         self.role == "heading" || matches!(self.tag.as_str(), "legend" | "summary" | "caption")
     }
@@ -242,7 +261,8 @@ impl Node {
     /// The words in its markup, for an element that the page does not name.
     pub fn markup_words(&self) -> Vec<String> {
         let attributes = [&self.tag, &self.id, &self.field, &self.test_id, &self.kind].into_iter().chain(&self.classes);
-        attributes.flat_map(|attribute| tokens(attribute)).map(|word| singular(&word)).collect()
+        let sign = self.sign.split('"').nth(1).filter(|_| self.title.is_empty());
+        attributes.map(String::as_str).chain(sign).flat_map(tokens).map(|word| singular(&word)).collect()
     }
 
     /// Its id, unless a framework or a database made it up.

@@ -1,8 +1,8 @@
 //! Locators for an element, best first by the selector policy. The browser keeps the first that finds just it.
 
-use super::find::{Found, Scope, Tier};
+use super::find::{Found, Scope, Tier, icons};
 use super::page::{Family, Node, Page};
-use super::words::{fold, is_icon};
+use super::words::{fold, has_words, is_glyph, is_icon};
 use super::{Values, defaults, roles};
 use crate::config::Strategy;
 use crate::ir::{Locator, Pattern, Segment, Target, Text};
@@ -153,11 +153,14 @@ impl Proposer<'_> {
         let is_field = node.family() == Family::Field;
         // A dropdown may count its value as part of its name, and values are not stored.
         let names_value = is_field && !node.label.is_empty() && fold(&node.name) != fold(&node.label);
+        // A field's tooltip comes before its placeholder in its name, and may be only the error of the moment.
+        let names_tooltip =
+            is_field && node.label.is_empty() && !node.placeholder.is_empty() && node.name == node.title;
         let mut own: Vec<Segment> = Vec::new();
         own.extend((has_role && words.is_none() && self.prefer.contains(&Strategy::Role)).then(|| by_role(None)));
         for strategy in self.prefer {
             match strategy {
-                Strategy::Role if has_role && !names_value => {
+                Strategy::Role if has_role && !names_value && !names_tooltip => {
                     own.extend(patterns(&node.name).into_iter().map(Some).map(by_role))
                 }
                 Strategy::Label => own.extend(patterns(&node.label).into_iter().map(Segment::Label)),
@@ -165,7 +168,10 @@ impl Proposer<'_> {
                 Strategy::Text => {
                     own.extend(patterns(if is_field { "" } else { &node.text }).into_iter().map(Segment::Text));
                     own.extend(self.exact(&node.alt, words).map(Segment::AltText));
-                    own.extend(self.exact(&node.title, words).map(Segment::Title));
+                    // A tooltip that only remarks on a text, as "4 rows" does, is not what the element is called.
+                    let is_remark = node.text.contains(char::is_alphanumeric)
+                        && words.is_some_and(|words| !has_words(&fold(&node.title), &fold(&self.values.expand(words))));
+                    own.extend(self.exact(&node.title, words).filter(|_| !is_remark).map(Segment::Title));
                 }
                 Strategy::TestId => own.extend(self.test_id(node)),
                 Strategy::Role | Strategy::CssLastResort => {}
@@ -182,13 +188,38 @@ impl Proposer<'_> {
         locators.extend(holding.filter(|_| has_role).map(|filter| Locator(vec![by_role(None), filter])));
         // One that only its markup names must keep that name, or any other of its role would do.
         locators.extend((has_role && node.caption().is_empty() && tier != Tier::Markup).then(|| by_role(None).into()));
-        locators
-            .extend(self.by_markup(node, true).into_iter().flat_map(|css| [css.clone(), css.then([Segment::Visible])]));
+        let kind = if has_role { by_role(None) } else { Segment::Css(node.tag.clone()) };
+        let by_icon = self.icons_in(at).into_iter().map(|icon| Locator(vec![kind.clone(), Segment::Has(icon)]));
+        // Classes are often those of every button, and only the icon is its own.
+        let (own, shared): (Vec<_>, Vec<_>) = self.by_markup(node, true).into_iter().partition(|own| {
+            !matches!(own.0.last(), Some(Segment::Css(css)) if *css == node.tag || css.starts_with(&format!("{}.", node.tag)))
+        });
+        let by_markup = own.into_iter().chain(by_icon).chain(shared);
+        locators.extend(by_markup.flat_map(|css| [css.clone(), css.then([Segment::Visible])]));
         locators
     }
 
+    /// Locators for the icon inside a control that says nothing. The last class of an icon is usually its own.
+    fn icons_in(&self, at: usize) -> Vec<Locator> {
+        let parts = icons::parts(self.page, at).skip(1).filter(|_| self.page[at].text.is_empty());
+        let by_markup = |part: &Node| {
+            let mut classes: Vec<Segment> =
+                part.stable_classes().map(|class| Segment::Css(format!("{}.{class}", part.tag))).collect();
+            classes.reverse();
+            self.test_id(part).into_iter().chain(self.sign(part)).chain(classes).take(4).collect::<Vec<_>>()
+        };
+        let mut found: Vec<Locator> = parts.flat_map(|part| by_markup(&self.page[part])).map(Locator::from).collect();
+        found.truncate(8);
+        found
+    }
+
+    fn sign(&self, node: &Node) -> Option<Segment> {
+        let is_lasting = !node.sign.is_empty() && self.values.redact(&node.sign) == node.sign;
+        is_lasting.then(|| Segment::Css(format!("{}{}", node.tag, node.sign)))
+    }
+
     fn exact(&self, text: &str, words: Option<&Text>) -> Option<Pattern> {
-        (!text.is_empty() && !self.values.holds_secret(text, words))
+        (!text.is_empty() && !is_glyph(text) && !self.values.holds_secret(text, words))
             .then(|| Pattern::Exact(self.values.mask(text, words)))
     }
 
@@ -232,7 +263,8 @@ impl Proposer<'_> {
         selectors.extend((tag == "input").then(|| format!("input[type=\"{}\"]", node.kind)));
         // A bare tag says nothing of which element it is, unless the element has nothing else to say.
         selectors.extend((!node.is_control() && !node.has_own_text || node.caption().is_empty()).then(|| tag.clone()));
-        self.test_id(node).into_iter().chain(selectors.into_iter().map(Segment::Css)).map(Locator::from).collect()
+        let stated = self.test_id(node).into_iter().chain(self.sign(node).filter(|_| single));
+        stated.chain(selectors.into_iter().map(Segment::Css)).map(Locator::from).collect()
     }
 
     /// The containers between `inside` and the element that could tell it from a namesake, nearest first.

@@ -37,6 +37,11 @@ pub fn is_icon(letter: char) -> bool {
     matches!(letter, '\u{2190}'..='\u{2bff}' | '\u{e000}'..='\u{f8ff}' | '\u{1f000}'..='\u{1faff}')
 }
 
+/// Whether the text is only glyphs of an icon font, which mean nothing without that font.
+pub fn is_glyph(text: &str) -> bool {
+    !text.is_empty() && text.chars().all(|letter| matches!(letter, ' ' | '\u{e000}'..='\u{f8ff}'))
+}
+
 /// Whether `words` stands in `text` as whole words. Both are folded.
 pub fn has_words(text: &str, words: &str) -> bool {
     // Scripts that are written without spaces have no word boundaries to look for.

@@ -15,6 +15,17 @@ function shownValue(element: Element): string {
   if (element instanceof HTMLSelectElement) {
     return Array.from(element.selectedOptions, (one) => one.label).join(", ");
   }
+  const editor = element.nextElementSibling?.checkVisibility()
+    ? element.nextElementSibling
+    : element.previousElementSibling;
+  if (element.matches("textarea") && element.clientWidth <= 2 && editor) {
+    // An editor that is drawn in its place may keep the text to itself until the form is sent.
+    const area =
+      editor.querySelector("iframe")?.contentDocument?.body ??
+      editor.querySelector("[contenteditable=true]");
+    const lines = Array.from(editor.querySelectorAll("pre[role]"), text);
+    return area ? text(area) : lines.join("\n") || text(editor);
+  }
   if (element.matches("input, textarea")) {
     const { value } = element as HTMLInputElement;
     if (value || !element.matches("[role=combobox]")) return value;
@@ -60,8 +71,26 @@ async function middleOf(element: Locator) {
   return { x: box.x + box.width / 2, y: box.y + box.height / 2 };
 }
 
+/** Runs in the page. The way from a hidden field to the dropdown or the editor that a script draws for it. */
+function wayToStandIn(element: Element): string {
+  const isDrawn = (box: Element | null) =>
+    box?.checkVisibility({ visibilityProperty: true }) &&
+    box.getBoundingClientRect().width > 2;
+  const standsIn = (box: Element | null) =>
+    isDrawn(box) && !box?.matches("label") && box?.childElementCount;
+  if (!element.matches("select, textarea") || isDrawn(element)) return "";
+  if (standsIn(element.nextElementSibling)) return "following-sibling::*[1]";
+  if (standsIn(element.previousElementSibling))
+    return "preceding-sibling::*[1]";
+  return element.closest("[role=combobox], [role=listbox], .dropdown")
+    ? ".."
+    : "";
+}
+
 /** A dropdown's own placeholder or choice may lie over its input, so the box around both takes the click. */
-async function open(control: Locator, options: Options) {
+async function open(control: Locator, options: Options = {}) {
+  const way = await control.evaluate(wayToStandIn, undefined, options);
+  if (way) return control.locator(`xpath=${way}`).click(options);
   await control.scrollIntoViewIfNeeded(options);
   const levels = await control.evaluate((element) => {
     const { x, y, width, height } = element.getBoundingClientRect();
@@ -90,6 +119,33 @@ async function chooseFromSelect(
 }
 
 export const controls = {
+  /** Opens a dropdown, or puts the cursor in an editor. */
+  open,
+
+  /** Picks an option from a select's own list, which takes no click. */
+  async pick(option: Locator, options: Options = {}) {
+    const label = (element: HTMLOptionElement) => ({ label: element.label });
+    const wanted = await option.evaluate(label, undefined, options);
+    await option
+      .locator("xpath=ancestor::select")
+      .selectOption(wanted, options);
+  },
+
+  /** Replaces what is in the editor or the dropdown that is drawn for a hidden field. */
+  async write(control: Locator, text: string, options: Options = {}) {
+    const isSelect = (element: Element) => element.matches("select");
+    if (await control.evaluate(isSelect, undefined, options)) {
+      return controls.choose(control, text, options);
+    }
+    const { keyboard } = control.page();
+    await open(control, options);
+    await keyboard.press("ControlOrMeta+a");
+    await keyboard.press("Delete");
+    await keyboard.insertText(text);
+    const shown = () => control.evaluate(shownValue);
+    await expect.poll(shown, options).toContain(text.trim().split("\n")[0]);
+  },
+
   /** Picks an option of a select, a custom dropdown, an autocomplete or a radio group. */
   async choose(control: Locator, option: string, options: Options = {}) {
     const kindOf = (element: Element) => {
@@ -100,7 +156,8 @@ export const controls = {
         return "open";
       return element.matches("input:read-write") ? "typed" : "closed";
     };
-    const kind = await control.evaluate(kindOf, undefined, options);
+    const hasStandIn = await control.evaluate(wayToStandIn, undefined, options);
+    const kind = hasStandIn ? "closed" : await control.evaluate(kindOf);
     const name = wholeName(option);
     if (kind === "select") return chooseFromSelect(control, option, options);
     if (kind === "suggested") return control.fill(option, options);
@@ -133,6 +190,11 @@ export const controls = {
       if (fresh >= 0) choice = texts.nth(fresh);
       return fresh >= 0;
     };
+    // A long list shows only what is typed into its search box.
+    const search = root.locator("input:focus:read-write");
+    if (kind === "closed" && !(await isOffered()) && (await search.count())) {
+      await search.pressSequentially(option, options);
+    }
     const message = `Expected the list to offer "${option}"`;
     await expect
       .poll(isOffered, { message, intervals: [25, 50, 100], ...options })

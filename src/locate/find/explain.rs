@@ -1,7 +1,7 @@
 //! Elements in an author's words, for messages.
 
 use crate::locate::page::{Family, Page};
-use crate::locate::words::fold;
+use crate::locate::words::{fold, is_icon};
 use crate::locate::{Purpose, roles};
 
 /// Such as `the "Save" button`.
@@ -15,7 +15,8 @@ pub fn describe(page: &Page, at: usize) -> String {
         (_, "menuitem") => "menu item",
         (_, role) => role,
     };
-    match short(node.caption()) {
+    let bare = node.caption().trim_matches(|letter| is_icon(letter) || letter == ' ');
+    match short(if bare.is_empty() { node.caption() } else { bare }) {
         caption if caption.is_empty() => format!("the unnamed {noun}"),
         caption => format!("the \"{caption}\" {noun}"),
     }

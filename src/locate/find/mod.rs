@@ -2,6 +2,7 @@
 
 mod collection;
 mod explain;
+pub mod icons;
 mod names;
 mod place;
 mod pool;
@@ -16,7 +17,7 @@ pub use place::Scope;
 use super::page::{Family, Page};
 use super::words::fold;
 use super::{Purpose, Values, roles};
-use crate::ir::{Relation, Target};
+use crate::ir::{Relation, Target, Text};
 use place::Place;
 
 pub struct Search<'a> {
@@ -87,6 +88,9 @@ impl Search<'_> {
 
     fn find_element(&self, target: &Target, purpose: Purpose, hidden: bool) -> Finding {
         if matches!(purpose, Purpose::Click | Purpose::Point | Purpose::Presence) && pool::is_place(target) && !hidden {
+            if let Some(opener) = self.find_opener(target, purpose) {
+                return opener;
+            }
             let found = self.find_container(target, &[], purpose == Purpose::Presence);
             if !matches!(found, Finding::None | Finding::NoScope(_))
                 || roles::names_row(target) && target.role.is_some()
@@ -94,8 +98,37 @@ impl Search<'_> {
                 return found;
             }
         }
+        self.find_in_tiers(target, purpose, pool::tiers(self, target, purpose, hidden))
+    }
+
+    /// "Open the File menu" and "Expand the Search panel" mean what opens the place, and not its middle.
+    fn find_opener(&self, target: &Target, purpose: Purpose) -> Option<Finding> {
+        let is_menu = target.stated_role() == Some("menu") && target.hint.role.is_none();
+        let opens = purpose == Purpose::Click || (purpose == Purpose::Point && is_menu);
+        if !opens || roles::names_row(target) || target.hint.role.is_some() {
+            return None;
+        }
+        let name = target.name.clone().or_else(|| is_menu.then(|| Text::literal("menu")))?;
+        let opener = Target { name: Some(name), role: None, ..target.clone() };
+        let mut tiers = pool::tiers(self, &opener, purpose, false);
+        tiers.retain(|(tier, _)| is_menu || tier.is_strong());
+        match self.find_in_tiers(&opener, purpose, tiers) {
+            Finding::None | Finding::NoScope(_) if !is_menu => None,
+            // A box that holds one control is as good as that control.
+            Finding::None => Some(match self.find_container(target, &[], false) {
+                Finding::One(found) if self.page.controls_in(found.element()).count() <= 1 => Finding::One(found),
+                _ => Finding::None,
+            }),
+            finding => Some(finding),
+        }
+    }
+
+    fn find_in_tiers(&self, target: &Target, purpose: Purpose, tiers: Vec<(Tier, Vec<usize>)>) -> Finding {
+        if let Some(item) = self.find_in_open_menu(target, purpose, &tiers) {
+            return item;
+        }
         let mut last = Finding::None;
-        for (tier, candidates) in pool::tiers(self, target, purpose, hidden) {
+        for (tier, candidates) in tiers {
             let finding = match tier {
                 Tier::Beside => self.beside_its_text(target, purpose, &candidates),
                 _ => self.choose(target, purpose, &candidates, tier),
@@ -108,6 +141,17 @@ impl Search<'_> {
             }
         }
         last
+    }
+
+    /// "Rename in the menu" is its "Rename F2", though a button elsewhere is called just that.
+    fn find_in_open_menu(&self, target: &Target, purpose: Purpose, tiers: &[(Tier, Vec<usize>)]) -> Option<Finding> {
+        target.within.as_deref().filter(|scope| purpose == Purpose::Click && scope.stated_role() == Some("menu"))?;
+        let is_in_menu = |&at: &usize| self.page.closest(at, |node| node.role == "menu").is_some();
+        let mut named = tiers.iter().filter(|(tier, _)| tier.is_strong());
+        named.find_map(|(tier, candidates)| {
+            let items: Vec<usize> = candidates.iter().copied().filter(is_in_menu).collect();
+            Some(self.choose(target, purpose, &items, *tier)).filter(|finding| matches!(finding, Finding::One(_)))
+        })
     }
 
     /// A control with no label goes by the text beside it.
@@ -177,6 +221,14 @@ impl Search<'_> {
             return match self.find_element(target, Purpose::Presence, false) {
                 Finding::One(found) if found.has_twins => {
                     self.choose(target, Purpose::Presence, &self.around(&holders, target), found.tier)
+                }
+                // The text that is looked for is part of the name: the "Inbox" tab shows "3".
+                Finding::None if !negative && !holders.is_empty() && target.name.is_some() => {
+                    let mut tiers = pool::tiers(self, target, Purpose::Point, false);
+                    tiers.retain(|(tier, _)| *tier == Tier::Words);
+                    let holds = |&at: &usize| holders.iter().any(|holder| self.page.subtree(at).contains(holder));
+                    tiers.iter_mut().for_each(|(_, candidates)| candidates.retain(holds));
+                    self.find_in_tiers(target, Purpose::Point, tiers)
                 }
                 finding => finding,
             };

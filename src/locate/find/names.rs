@@ -1,6 +1,6 @@
 //! How well an element answers to a name.
 
-use super::Search;
+use super::{Search, icons};
 use crate::ir::Target;
 use crate::locate::page::{Node, Page};
 use crate::locate::words::{fold, has_words, singular, tokens};
@@ -49,6 +49,15 @@ impl Names {
         Some(Self { written, folded, aliases })
     }
 
+    pub fn folded(&self) -> &str {
+        &self.folded[0]
+    }
+
+    /// Such as "+", which a page may draw as an icon.
+    pub fn is_symbol(&self) -> bool {
+        !self.folded().contains(char::is_alphanumeric)
+    }
+
     pub fn answered_by(&self, page: &Page, at: usize, tier: Tier) -> bool {
         let node = &page[at];
         match tier {
@@ -60,8 +69,7 @@ impl Names {
             Tier::Words => node.answers.iter().any(|answer| answer.len() <= 200 && has_words(answer, &self.folded[0])),
             Tier::Markup => {
                 // An icon inside a button often carries the only word for it.
-                let inside = page.subtree(at).take(if node.is_control() { 4 } else { 1 });
-                has_markup(inside.map(|inner| &page[inner]), &self.folded[0])
+                has_markup(icons::parts(page, at).map(|inner| &page[inner]), &self.folded[0])
             }
             Tier::Beside | Tier::Sole => {
                 // A dropdown that is drawn as a button says its value, which is no label.

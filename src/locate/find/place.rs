@@ -36,7 +36,7 @@ pub struct Place {
 impl Scope {
     /// Whether the anchor reads as the label of the element.
     pub fn labels(&self, page: &Page, element: usize) -> bool {
-        self.anchor.is_some_and(|anchor| !page[anchor].is_control() && are_adjacent(page, anchor, element))
+        self.anchor.is_some_and(|anchor| !page[anchor].is_control() && belong_together(page, anchor, element))
     }
 }
 
@@ -317,7 +317,8 @@ fn near(page: &Page, place: &Place, scope: &Target, anchor: usize, tier: Tier) -
         Relation::RightOf => page[hit].rect[0] > page[anchor].rect[0],
         Relation::Beside => hit != anchor,
     };
-    let row = page.row_of(anchor).filter(|_| !is_under && scope.relation != Relation::Above);
+    let row = page.closest(anchor, |node| node.role == "columnheader").or_else(|| page.row_of(anchor));
+    let row = row.filter(|_| !is_under && scope.relation != Relation::Above);
     let (mut smallest, mut wider) = (None, 0);
     for container in std::iter::once(anchor).chain(page.ancestors(anchor)).take(MOST_LEVELS + 1) {
         let mut here = place.inside(page, scope, row.unwrap_or(container), Some(anchor), tier, true);
@@ -354,7 +355,7 @@ fn nearest(page: &Page, anchor: usize, hits: &[usize], relation: Relation) -> Ve
         Relation::Inside | Relation::Under => near.truncate(1),
         Relation::Above => near = near.last().copied().into_iter().collect(),
         _ => {
-            near.retain(|&hit| in_line(hit) || are_adjacent(page, anchor, hit));
+            near.retain(|&hit| in_line(hit) || belong_together(page, anchor, hit));
             ties::prefer(&mut near, |hit| are_adjacent(page, anchor, hit));
             ties::prefer(&mut near, in_line);
             // A label comes before its field, and after its checkbox.
@@ -362,6 +363,17 @@ fn nearest(page: &Page, anchor: usize, hits: &[usize], relation: Relation) -> Ve
         }
     }
     near
+}
+
+/// Whether the two are adjacent, or the anchor opens a box of help texts that has no other control.
+fn belong_together(page: &Page, anchor: usize, element: usize) -> bool {
+    let opens = |shared: usize| {
+        page.first_text(shared).is_some_and(|first| page.subtree(anchor).contains(&first))
+            && page.controls_in(shared).all(|control| control == element)
+            && !matches!(page[shared].tag.as_str(), "form" | "main" | "body")
+    };
+    let shared = page.ancestors(anchor).find(|&above| page.subtree(above).contains(&element));
+    are_adjacent(page, anchor, element) || (anchor < element && shared.is_some_and(opens))
 }
 
 /// Whether no other text or control stands between the two. A field never takes the text after it.

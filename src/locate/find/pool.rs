@@ -1,7 +1,7 @@
 //! Which elements a step could mean at all, in the order in which they are tried.
 
-use super::Search;
 use super::names::{Names, Tier, has_markup};
+use super::{Search, icons};
 use crate::ir::Target;
 use crate::locate::Purpose;
 use crate::locate::page::{Family, Node, Page};
@@ -85,10 +85,19 @@ pub fn tiers(search: &Search, target: &Target, purpose: Purpose, hidden: bool) -
         let inviting: Vec<usize> = texts.iter().copied().filter(|at| purpose != Purpose::Click || reacts(at)).collect();
         tiers.push(matching(Tier::Words, &inviting));
     }
-    if !target.quoted && (!is_check || described) && purpose != Purpose::Visit {
+    let is_picture = roles::names_picture(target);
+    if (!target.quoted || is_picture) && (!is_check || described) && purpose != Purpose::Visit {
         tiers.push(matching(Tier::Markup, &controls));
         let (_, pictures) = matching(Tier::Markup, &texts);
-        tiers.extend(roles::names_picture(target).then(|| (Tier::Markup, holders(page, pictures, purpose))));
+        tiers.extend(is_picture.then(|| (Tier::Markup, holders(page, pictures, purpose))));
+    }
+    if matches!(purpose, Purpose::Click | Purpose::Point) {
+        let select = |fits: &dyn Fn(usize) -> bool| controls.iter().copied().filter(|&at| fits(at)).collect();
+        let is_drawn = |at: usize| is_picture || names.is_symbol() || page[at].caption().is_empty();
+        tiers.push((Tier::Markup, select(&|at| is_drawn(at) && icons::shows(page, at, names.folded()))));
+        if is_picture && target.within.is_some() {
+            tiers.push((Tier::Sole, select(&|at| icons::is_blank(page, at))));
+        }
     }
     if (takes_input && described) || purpose == Purpose::Upload {
         let same_kind = |&at: &usize| purpose != Purpose::Upload || page[at].kind == "file";
@@ -108,13 +117,14 @@ fn holders(page: &Page, pictures: Vec<usize>, purpose: Purpose) -> Vec<usize> {
     found
 }
 
-/// A file input or a checkbox is often hidden, and worked through something that is drawn in its place.
+/// A file input, a checkbox or a `select` is often hidden, and worked through something that is drawn in its place.
 fn works_unseen(page: &Page, at: usize, purpose: Purpose) -> bool {
     let has_label = !page[at].label.is_empty() || page.ancestors(at).take(3).any(|above| page[above].tag == "label");
     let shown_nearby = page.ancestors(at).take(2).any(|above| !page[above].hidden);
     match purpose {
         Purpose::Upload => page[at].kind == "file",
         Purpose::Toggle | Purpose::ReadToggle => page[at].covered && has_label && shown_nearby,
+        Purpose::Click | Purpose::Fill | Purpose::Select(_) | Purpose::ReadValue => page[at].has_stand_in(),
         _ => false,
     }
 }
@@ -138,7 +148,7 @@ fn suits(page: &Page, at: usize, target: &Target, purpose: Purpose) -> bool {
     };
     let is_field = family == Family::Field && node.kind != "file";
     match purpose {
-        Purpose::Fill => is_field && node.role != "listbox",
+        Purpose::Fill => is_field && (node.role != "listbox" || node.has_stand_in()),
         Purpose::Select(_) => is_field || is_radio_group() || (node.has_popup && family == Family::Button),
         Purpose::ReadValue => is_field || is_radio_group() || node.tag == "output",
         Purpose::Toggle => family == Family::Toggle || node.pressable,
@@ -154,9 +164,9 @@ fn suits(page: &Page, at: usize, target: &Target, purpose: Purpose) -> bool {
         _ if roles::names_picture(target) => {
             (node.role == "img" && !node.inert && !node.name.is_empty()) || family == Family::Button
         }
-        _ if role.is_some_and(|role| role == node.role) => !node.covered,
+        _ if role.is_some_and(|role| role == node.role) => !node.covered || node.has_stand_in(),
         Purpose::Presence => role.is_none() && node.is_control(),
-        _ => node.is_control() && !node.covered,
+        _ => node.is_control() && (!node.covered || node.has_stand_in()),
     }
 }
 

@@ -1,5 +1,6 @@
 //! Preferences between elements that match equally well. None of them can make a match.
 
+use super::names::has_markup;
 use super::pool::has_role;
 use crate::ir::Target;
 use crate::locate::page::{Family, Node, Page};
@@ -8,7 +9,12 @@ use crate::locate::{Purpose, roles};
 
 pub fn narrow(page: &Page, target: &Target, purpose: Purpose, mut hits: Vec<usize>) -> Vec<usize> {
     prefer(&mut hits, |at| !page.is_behind(at));
+    // What stands in for a `select` has parts that borrow its label.
+    if matches!(purpose, Purpose::Fill | Purpose::Select(_) | Purpose::ReadValue) || roles::names_field(target) {
+        prefer(&mut hits, |at| page[at].has_stand_in() && page[at].tag == "select");
+    }
     prefer(&mut hits, |at| !page[at].hidden);
+    prefer(&mut hits, |at| page.is_dropped_down(at));
     prefer(&mut hits, |at| has_role(&page[at], target));
     prefer(&mut hits, |at| page[at].role != "tab" || page.closest(at, |node| node.role == "tablist").is_some());
     if let Some(nth) = target.nth {
@@ -34,9 +40,10 @@ pub fn narrow(page: &Page, target: &Target, purpose: Purpose, mut hits: Vec<usiz
         by_look(page, word, &mut hits);
     }
     if let Some(noun) = target.noun.as_ref().filter(|_| !hits.iter().any(|&at| has_role(&page[at], target))) {
-        let says_noun =
-            |at: usize| super::names::has_markup(page.ancestors(at).take(3).chain([at]).map(|near| &page[near]), noun);
-        prefer(&mut hits, says_noun);
+        let says = |at: usize, word| has_markup(page.ancestors(at).take(3).chain([at]).map(|near| &page[near]), word);
+        prefer(&mut hits, |at| says(at, noun) || (noun == "button" && has_markup([&page[at]].into_iter(), "btn")));
+        // Tabs belong to the content, and the app's own navigation does not.
+        prefer(&mut hits, |at| noun == "tab" && page.closest(at, |node| node.role == "main").is_some());
     }
     hits
 }

@@ -8,6 +8,7 @@ mod failure;
 mod ground;
 mod heal;
 mod known;
+mod messages;
 mod rewrite;
 mod timing;
 mod walker;

@@ -6,6 +6,9 @@ const LONGEST_TEXT = 400;
 const UNLISTED = ["head", "script", "style", "template", "noscript", "br", "datalist"];
 const UNTYPED = ["button", "checkbox", "file", "hidden", "image", "radio", "reset", "submit"];
 
+const TOOLTIPS = ["data-tooltip", "data-bs-original-title", "data-original-title", "data-tippy-content"];
+const WORKABLE = "[role=combobox], [aria-haspopup], [contenteditable], input, textarea, iframe";
+
 /** @typedef {Record<string, any>} Listed */
 
 /**
@@ -16,7 +19,7 @@ const UNTYPED = ["button", "checkbox", "file", "hidden", "image", "radio", "rese
  */
 function describeControl(element, listed, style) {
   const input = /** @type {HTMLInputElement} */ (element);
-  const form = input.form;
+  const form = input.form instanceof HTMLFormElement ? input.form : null;
   listed.label = labelOf(element);
   listed.placeholder = squeeze(element.getAttribute("placeholder") ?? element.getAttribute("aria-placeholder"));
   listed.field = element.getAttribute("name");
@@ -29,7 +32,7 @@ function describeControl(element, listed, style) {
   listed.editable ||=
     element.localName === "textarea" || (element.localName === "input" && !UNTYPED.includes(input.type));
   if (listed.role === "combobox" && input.readOnly) listed.editable = false;
-  if (listed.editable && input.type !== "password") listed.value = input.value;
+  if (listed.editable && input.type !== "password") listed.value = String(input.value ?? "");
   if (listed.kind === "radio" && listed.field) listed.field = `${listed.field}=${input.value}`;
   if (element instanceof HTMLSelectElement) {
     listed.options = Array.from(element.options, (option) => squeeze(option.label)).slice(0, 500);
@@ -37,6 +40,38 @@ function describeControl(element, listed, style) {
   }
   if (listed.kind === "checkbox" || listed.kind === "radio")
     listed.covered = listed.hidden || isCovered(element, style);
+  if (element.matches("select, textarea")) listed.covered = hasStandIn(element);
+}
+
+/**
+ * Whether a script has hidden the field, and drawn a dropdown or an editor of its own beside or around it.
+ * @param {Element} element
+ */
+function hasStandIn(element) {
+  const isDrawn = (/** @type {Element} */ box) =>
+    box.getBoundingClientRect().width > 2 && box.checkVisibility({ visibilityProperty: true });
+  const standsIn = (/** @type {Element | null} */ box) =>
+    box !== null &&
+    isDrawn(box) &&
+    !box.matches("label, input, textarea") &&
+    (box.matches(WORKABLE) || box.querySelector(WORKABLE) !== null) &&
+    // With a label or a name of its own, it is another field.
+    !Array.from(box.querySelectorAll("label, [name]")).some(isDrawn);
+  const around = element.closest("[role=combobox], [role=listbox], .dropdown");
+  return !isDrawn(element) && [element.nextElementSibling, element.previousElementSibling, around].some(standsIn);
+}
+
+/**
+ * A selector for the attribute that names a tooltip or an icon, where Playwright has no locator for it.
+ * @param {Element} element
+ */
+function signOf(element) {
+  const stating = (/** @type {Element} */ holder, /** @type {string} */ name) =>
+    `[${name}=${JSON.stringify(holder.getAttribute(name))}]`;
+  const names = [...TOOLTIPS, "data-icon", ...(element.localName.endsWith("-icon") ? ["name", "icon"] : [])];
+  const name = names.find((attribute) => element.getAttribute(attribute));
+  const symbol = element.localName === "svg" ? element.querySelector("use[href^='#']") : null;
+  return name ? stating(element, name) : symbol && `:has(${stating(symbol, "href")})`;
 }
 
 /**
@@ -62,7 +97,7 @@ function describe(element, style, parent, testIdAttribute) {
   const role = roleOf(element);
   const box = element.getBoundingClientRect();
   const above = parentOf(element);
-  const boxless = style.display === "contents" || element.localName === "option";
+  const boxless = style.display === "contents" || element.matches("option, optgroup");
   const undrawn = parent?.undrawn || (!boxless && !element.checkVisibility());
   /** @type {Listed} */
   const listed = {
@@ -72,7 +107,8 @@ function describe(element, style, parent, testIdAttribute) {
     classes: Array.from(element.classList).slice(0, 12),
     testId: element.getAttribute(testIdAttribute),
     href: element.getAttribute(element.localName === "iframe" ? "src" : "href"),
-    title: squeeze(element.getAttribute("title") ?? element.getAttribute("data-tooltip")),
+    title: squeeze(["title", ...TOOLTIPS].map((name) => element.getAttribute(name)).find(Boolean)),
+    sign: signOf(element),
     alt: squeeze(element.getAttribute("alt")),
     undrawn,
     hidden: undrawn || style.visibility !== "visible" || (!boxless && (box.width === 0 || box.height === 0)),
@@ -87,7 +123,8 @@ function describe(element, style, parent, testIdAttribute) {
     modal: element.matches(":modal, [aria-modal=true]"),
     rect: [box.x + scrollX, box.y + scrollY, box.width, box.height].map(Math.round),
   };
-  if (role === "heading") listed.level = Number(element.getAttribute("aria-level") ?? element.localName[1]) || 0;
+  const level = element.getAttribute("aria-level") ?? element.localName[1] ?? "";
+  if (role === "heading" && /^\d\d?$/.test(level)) listed.level = Number(level);
   const isControl =
     listed.editable || listed.clickable || element.matches("a, button, input, select, textarea, [role]");
   const isCell = ["cell", "gridcell", "row", "listitem", "list"].includes(role) && !element.hasAttribute("aria-label");
@@ -95,8 +132,21 @@ function describe(element, style, parent, testIdAttribute) {
     listed.name = isCell ? "" : nameOf(element, role).slice(0, LONGEST_TEXT);
   }
   if (isControl) describeControl(element, listed, style);
+  if (listed.covered && element.localName === "select") listed.inert = parent?.inert;
   if (element.localName === "iframe") listed.field = element.getAttribute("name");
   return listed;
+}
+
+/**
+ * Leaves out what is empty, though not from a list, where it would leave a hole. Half an emoji is no valid JSON.
+ * @this {unknown}
+ * @param {string} key
+ * @param {any} value
+ */
+function brief(key, value) {
+  const isEmpty = value === false || value === "" || value === null || key === "pointer" || key === "undrawn";
+  if (isEmpty && !Array.isArray(this)) return undefined;
+  return typeof value === "string" ? value.replace(/\p{Surrogate}/gu, "") : value;
 }
 
 /** @param {string} testIdAttribute */
@@ -121,7 +171,9 @@ function observe(testIdAttribute) {
     const listed = describe(element, style, nodes[parent], testIdAttribute);
     const index = nodes.push(Object.assign(listed, { parent, focused: element === focused })) - 1;
     elements.push(element);
-    const isLeaf = ["svg", "textarea"].includes(listed.tag) || (listed.tag === "select" && listed.role === "combobox");
+    // A dropdown's list is the browser's own, and can be open only while the dropdown has the focus.
+    const isDropdown = listed.tag === "select" && listed.role === "combobox";
+    const isLeaf = ["svg", "textarea"].includes(listed.tag) || (isDropdown && !listed.focused);
     let text = "";
     for (const child of isLeaf ? [] : childrenOf(element)) {
       if (child instanceof Element) text += visit(child, index);
@@ -129,6 +181,7 @@ function observe(testIdAttribute) {
       text += child.textContent;
       listed.hasOwnText ||= /\S/.test(child.textContent ?? "");
     }
+    if (isDropdown) text = "";
     const whole = squeeze(text);
     listed.text = whole.length <= LONGEST_TEXT ? whole : "";
     // A hidden element keeps its text, for it may show on hover, but adds none to a visible parent.
@@ -138,8 +191,6 @@ function observe(testIdAttribute) {
 
   const text = document.body ? squeeze(visit(document.body, -1)) : "";
   /** @type {any} */ (window)[Symbol.for("artk.elements")] = elements;
-  const brief = (/** @type {string} */ key, /** @type {unknown} */ value) =>
-    value === false || value === "" || value === null || key === "pointer" || key === "undrawn" ? undefined : value;
   return JSON.stringify({ url: location.href, title: document.title, text, nodes }, brief);
 }
 
