@@ -91,8 +91,13 @@ export const widgets = {
       'The Query field has the value "new"',
     ],
   },
+  "label-around-choice": {
+    page: `<label><span>Status</span> <span>Paid</span> <i aria-hidden="true">v</i>
+      <input role="combobox" aria-label="Status" readonly value="Paid"></label><input role="combobox">`,
+    steps: ['The Status dropdown shows "Paid"'],
+  },
   openers: {
-    page: `<nav><a href="#" onclick="crew.hidden = false">Crew</a> <a href="/help">Issues</a></nav>
+    page: `<nav><a onclick="crew.hidden = false"><b>Crew</b></a> <a href="/help">Issues</a></nav>
       <main><button>Rename</button> <a href="#issues" onclick="say('Listing')">Issues</a>
       <a href="#inbox">Inbox (3)</a><div role="menu" id="crew" hidden>
         <div role="menuitem" onclick="say('Renaming')"><span>Rename</span> <kbd>F2</kbd></div></div></main>${SAY}`,

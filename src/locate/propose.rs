@@ -185,10 +185,11 @@ impl Proposer<'_> {
         }
         // A control that is named one thing and says another, or that holds its text deep inside.
         let holding = patterns(if is_field { "" } else { &node.text }).into_iter().map(Segment::HasText);
-        locators.extend(holding.filter(|_| has_role).map(|filter| Locator(vec![by_role(None), filter])));
+        let kind = if has_role { by_role(None) } else { Segment::Css(node.tag.clone()) };
+        let holding = holding.filter(|_| has_role || node.is_control());
+        locators.extend(holding.map(|filter| Locator(vec![kind.clone(), filter])));
         // One that only its markup names must keep that name, or any other of its role would do.
         locators.extend((has_role && node.caption().is_empty() && tier != Tier::Markup).then(|| by_role(None).into()));
-        let kind = if has_role { by_role(None) } else { Segment::Css(node.tag.clone()) };
         let by_icon = self.icons_in(at).into_iter().map(|icon| Locator(vec![kind.clone(), Segment::Has(icon)]));
         // Classes are often those of every button, and only the icon is its own.
         let (own, shared): (Vec<_>, Vec<_>) = self.by_markup(node, true).into_iter().partition(|own| {

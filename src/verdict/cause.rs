@@ -142,11 +142,15 @@ fn element(case: &Case) -> String {
     let innermost = bare(locator.rsplit("getBy").next().unwrap_or_default());
     let names = case.site.into_iter().flat_map(|site| site.sentence.split(['"', '“', '”']).skip(1).step_by(2));
     let name = names.filter(|name| !bare(name).is_empty() && innermost.contains(&bare(name))).max_by_key(|n| n.len());
-    match (role_of(case), name) {
+    // Words without quotes are known from the locator. A pattern would say nothing to the author.
+    let own = locator.rsplit("getBy").next().and_then(|own| own.split("name: '").nth(1)?.split("', exact").next());
+    let is_readable = locator.len() <= LONGEST_QUOTE && !locator.contains("/^");
+    match (role_of(case), name.or(own.filter(|own| !own.contains("' })")))) {
         (Some(role), Some(name)) => format!("the {role} \"{name}\""),
         (None, Some(name)) => format!("\"{name}\""),
         _ if locator.is_empty() => "the element".to_owned(),
-        _ => format!("`{}`", shorten(locator)),
+        (role, None) if !is_readable => format!("this step's {}", role.unwrap_or("element")),
+        _ => format!("`{locator}`"),
     }
 }
 

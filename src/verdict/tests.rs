@@ -65,6 +65,14 @@ fn explain(sentences: &[&str], message: &str, path: &str, snapshot: &str, reques
 }
 
 #[test]
+fn a_lost_element_is_named_without_its_locator() {
+    let cause = |message: &str| explain(&["Click Save"], message, "/", "", &[]);
+    assert!(cause(NO_SAVE).contains("the button \"Save\" was not found"), "{}", cause(NO_SAVE));
+    let by_pattern = cause(&NO_SAVE.replace("'Save', exact: true", "/^[\\s:]*Save$/i"));
+    assert!(by_pattern.contains("this step's button was not found"), "{by_pattern}");
+}
+
+#[test]
 fn the_pattern_of_repeats_gives_the_status() {
     use {RunStatus::*, VerdictStatus as Status};
     for (statuses, expected) in [

@@ -11,7 +11,7 @@ pub fn narrow(page: &Page, target: &Target, purpose: Purpose, mut hits: Vec<usiz
     prefer(&mut hits, |at| !page.is_behind(at));
     // What stands in for a `select` has parts that borrow its label.
     if matches!(purpose, Purpose::Fill | Purpose::Select(_) | Purpose::ReadValue) || roles::names_field(target) {
-        prefer(&mut hits, |at| page[at].has_stand_in() && page[at].tag == "select");
+        prefer(&mut hits, |at| page[at].has_stand_in() && page[at].tag == "select" && !page[at].label.is_empty());
     }
     prefer(&mut hits, |at| !page[at].hidden);
     prefer(&mut hits, |at| page.is_dropped_down(at));

@@ -129,7 +129,10 @@ function labelsOf(element) {
  */
 function labelOf(element) {
   const [label] = [...labellersOf(element).filter((other) => other !== element), ...labelsOf(element)];
-  return label ? squeeze(contentOf(label, element)) : squeeze(element.getAttribute("aria-label"));
+  const stated = squeeze(element.getAttribute("aria-label"));
+  const text = label ? squeeze(contentOf(label, element)) : stated;
+  // A label around a whole dropdown also holds the choice that is drawn there.
+  return stated && label?.contains(element) && text.includes(stated) ? stated : text;
 }
 
 /**
