@@ -142,16 +142,25 @@ fn element(case: &Case) -> String {
     let innermost = bare(locator.rsplit("getBy").next().unwrap_or_default());
     let names = case.site.into_iter().flat_map(|site| site.sentence.split(['"', '“', '”']).skip(1).step_by(2));
     let name = names.filter(|name| !bare(name).is_empty() && innermost.contains(&bare(name))).max_by_key(|n| n.len());
-    // Words without quotes are known from the locator. A pattern would say nothing to the author.
-    let own = locator.rsplit("getBy").next().and_then(|own| own.split("name: '").nth(1)?.split("', exact").next());
     let is_readable = locator.len() <= LONGEST_QUOTE && !locator.contains("/^");
-    match (role_of(case), name.or(own.filter(|own| !own.contains("' })")))) {
+    match (role_of(case), name.map(str::to_owned).or_else(|| own_name(locator))) {
         (Some(role), Some(name)) => format!("the {role} \"{name}\""),
         (None, Some(name)) => format!("\"{name}\""),
         _ if locator.is_empty() => "the element".to_owned(),
         (role, None) if !is_readable => format!("this step's {}", role.unwrap_or("element")),
         _ => format!("`{locator}`"),
     }
+}
+
+/// The name in the last part of a locator, given as a string or as the pattern that `wholeName` makes.
+fn own_name(locator: &str) -> Option<String> {
+    let last = locator.rsplit("getBy").next()?;
+    let (_, own) = last.split_once("name: ").or_else(|| last.split_once("hasText: "))?;
+    let name = match own.strip_prefix('\'') {
+        Some(rest) => rest.split_once("', exact")?.0.to_owned(),
+        None => own.split_once("]*")?.1.split_once(r"[\s:")?.0.replace(r"[\s]+", " "),
+    };
+    (!name.contains(['[', '\\'])).then_some(name)
 }
 
 fn locator_of<'a>(case: &Case<'a>) -> Option<&'a str> {

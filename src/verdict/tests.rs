@@ -68,8 +68,9 @@ fn explain(sentences: &[&str], message: &str, path: &str, snapshot: &str, reques
 fn a_lost_element_is_named_without_its_locator() {
     let cause = |message: &str| explain(&["Click Save"], message, "/", "", &[]);
     assert!(cause(NO_SAVE).contains("the button \"Save\" was not found"), "{}", cause(NO_SAVE));
-    let by_pattern = cause(&NO_SAVE.replace("'Save', exact: true", "/^[\\s:]*Save$/i"));
-    assert!(by_pattern.contains("this step's button was not found"), "{by_pattern}");
+    let by_pattern = |pattern| cause(&NO_SAVE.replace("'Save', exact: true", pattern));
+    assert!(by_pattern(r"/^[\s:]*Save[\s]+all[\s:]*$/i").contains("the button \"Save all\" was not found"));
+    assert!(by_pattern(r"/^Save \d+$/").contains("this step's button was not found"));
 }
 
 #[test]
