@@ -96,6 +96,10 @@ export const widgets = {
       <input role="combobox" aria-label="Status" readonly value="Paid"></label><input role="combobox">`,
     steps: ['The Status dropdown shows "Paid"'],
   },
+  "twin-links": {
+    page: `<a href="/card" title="2 rows">Cards</a> <a href="/help" title="4 rows" style="color:red">Cards</a>`,
+    steps: ['Click the red "Cards" link', 'See the "Help centre" heading'],
+  },
   openers: {
     page: `<nav><a onclick="crew.hidden = false"><b>Crew</b></a> <a href="/help">Issues</a></nav>
       <main><button>Rename</button> <a href="#issues" onclick="say('Listing')">Issues</a>

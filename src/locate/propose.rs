@@ -257,6 +257,10 @@ impl Proposer<'_> {
         let mut selectors: Vec<String> =
             node.stable_id().filter(|_| single).map(|id| format!("#{id}")).into_iter().collect();
         selectors.extend((single && is_plain(&node.field)).then(|| format!("{tag}[name=\"{}\"]", node.field)));
+        let is_fixed_path = node.href.len() > 1
+            && node.href.chars().all(|c| c.is_ascii_alphabetic() || "/-_.".contains(c))
+            && self.values.redact(&node.href) == node.href;
+        selectors.extend((single && tag == "a" && is_fixed_path).then(|| format!("a[href=\"{}\"]", node.href)));
         selectors.extend(node.stable_classes().take(3).map(|class| format!("{tag}.{class}")));
         selectors.extend(
             (node.editable && node.kind.is_empty() && tag != "textarea").then(|| "[contenteditable]".to_owned()),
