@@ -71,6 +71,11 @@ const wrong = {
     steps: ['Click "Delete"', "Accept the confirmation", 'See "Delete"'],
     fails: { at: "Accept", message: /alert, confirm or prompt/ },
   },
+  unlistable: {
+    page: "<button>Save</button><script>getComputedStyle = null</script>",
+    steps: ['Click "Save"', 'See "Save"'],
+    fails: { status: "blocked", at: "Click", message: /the page cannot be read: .*getComputedStyle/ },
+  },
   missing: {
     page: "<button>Store</button>",
     steps: ['Click "Save"', 'See "Store"'],

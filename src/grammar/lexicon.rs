@@ -355,6 +355,9 @@ pub fn is_list_name(word: &str) -> bool {
 
 /// The singular, if the word is a plural.
 pub fn singular(word: &str) -> Option<String> {
+    if let Some((_, one)) = [("people", "person"), ("children", "child")].iter().find(|(many, _)| *many == word) {
+        return Some((*one).to_owned());
+    }
     if let Some(stem) = word.strip_suffix("ies") {
         let keeps_ie = ["mov", "cook", "t", "p", "calor"].contains(&stem);
         return Some(format!("{stem}{}", if keeps_ie { "ie" } else { "y" }));

@@ -113,7 +113,7 @@ pub fn is_plain(word: &Token) -> bool {
 /// Whether unquoted words can be one name. A label, known by its capital or its noun, may hold small words.
 pub fn is_name(words: &[Token], has_noun: bool) -> bool {
     let Some(first) = words.first() else { return false };
-    if has_noun && words.len() == 1 && first.is_any(&["to", "from", "all", "verify"]) {
+    if has_noun && words.len() == 1 && first.is_any(&["to", "from", "all", "verify", "tick"]) {
         return true;
     }
     let is_label = first.capital || has_noun && first.has(VERB);

@@ -25,8 +25,8 @@ pub const PHRASES: &[Phrase] = &[
     },
     Phrase {
         pattern: "({subject} (<does> <appear>|<is> <visible>) [{where}] | <see> {subject} #seen) [,] \
-                  (asking|saying|reading|showing|stating|containing #contains|matching|with #with|that (says|reads)|:) \
-                  <the-text> {values}",
+                  (asking|saying|reading|showing|stating|containing #contains|matching|with #with|that (says|reads)|: \
+                  |with the (title|heading)|titled|headed) <the-text> {values}",
         example: r#"A dialog opens asking "Delete this post?""#,
         build: |slots| {
             // Without a name of its own, the element is named by the text, and that is another phrase.

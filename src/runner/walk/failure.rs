@@ -1,5 +1,6 @@
 //! What Playwright threw during a walk, in the author's terms.
 
+use crate::emit::foundation::EXPORTS;
 use crate::ir::{Check, Primitive, Step};
 use crate::locate::Values;
 use crate::locate::page::Page;
@@ -19,6 +20,10 @@ pub fn explain(step: &Step, error: &str, page: &Page, values: &Values) -> (&'sta
             first_line.to_owned(),
             "set it in the environment, or in the git-ignored .env".to_owned(),
         );
+    }
+    if names_missing_helper(first_line) {
+        let help = "run `artk-autogen upgrade`; to replace a file that you have edited, rename it and run `init`";
+        return (code::SETUP, format!("the foundation lacks a helper: {first_line}"), help.to_owned());
     }
     let causes = [
         ("element is not enabled", "the element is disabled"),
@@ -49,6 +54,13 @@ pub fn explain(step: &Step, error: &str, page: &Page, values: &Values) -> (&'sta
     (code::VERIFY_FAILED, format!("this {what} on {route}: {cause}"), help)
 }
 
+/// As after the package was updated and the project's foundation was not.
+fn names_missing_helper(error: &str) -> bool {
+    let called = error.strip_suffix(" is not a function").and_then(|start| start.rsplit(' ').next());
+    let object = called.and_then(|called| called.split('.').next());
+    object.is_some_and(|object| EXPORTS.iter().any(|(name, _)| *name == object))
+}
+
 /// The lines of an expected ARIA snapshot that Playwright's diff marks as missing.
 fn lacking(error: &str) -> String {
     let removed = error.lines().filter_map(|line| line.strip_prefix("- ")?.trim_start().strip_prefix("- "));
@@ -69,4 +81,16 @@ fn nearest_text<'a>(page: &'a Page, expected: &str) -> Option<&'a str> {
     let texts = page.nodes.iter().filter(|node| node.has_own_text && !node.hidden).map(|node| node.text.as_str());
     let scored = texts.map(|text| (strsim::sorensen_dice(&expected, &fold(text)), text));
     scored.filter(|(score, _)| *score >= 0.4).max_by(|left, right| left.0.total_cmp(&right.0)).map(|(_, text)| text)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::names_missing_helper;
+
+    #[test]
+    fn only_the_foundations_helpers_call_for_an_upgrade() {
+        assert!(names_missing_helper("controls.write is not a function"));
+        assert!(names_missing_helper("TypeError: anyField is not a function"));
+        assert!(!names_missing_helper("billing.pay is not a function"));
+    }
 }

@@ -11,8 +11,10 @@ use crate::source::{Severity, code};
 
 impl Walker<'_> {
     pub fn warn_of_weak_match(&mut self, step: &Step, target: &Target, page: &Page, found: &Found) {
-        // "The search box" never claimed to give a name.
-        let is_plain_noun = roles::is_description(target) && roles::names_field(target);
+        // "The search box" never claimed to give a name. "The title field" did, if all it has is being the only one.
+        let is_guess =
+            found.tier == Tier::Sole && target.name.as_ref().is_some_and(|name| name.to_string() != "search");
+        let is_plain_noun = roles::is_description(target) && roles::names_field(target) && !is_guess;
         let scopes = found.scopes.iter().filter(|scope| scope.tier == Tier::Words);
         let scopes = scopes.filter_map(|scope| Some((scope.words.as_ref()?, scope.anchor.unwrap_or(scope.container))));
         let own = target
@@ -66,6 +68,11 @@ impl Walker<'_> {
 
     pub fn missing(&self, step: &Step, slot: &Slot, target: &Target, page: &Page, finding: &Finding) -> Stop {
         let code = if step.primitive.is_check() { code::VERIFY_FAILED } else { code::MAPPING_BLOCKED };
+        if let Some(error) = self.listing_error.as_ref().filter(|_| page.nodes.is_empty()) {
+            let message = format!("the page cannot be read: {}", error.lines().next().unwrap_or_default());
+            let help = "check that it ends loading and does not keep reloading; if it does end, please report this";
+            return stop(code::MAPPING_BLOCKED, step, message, help.to_owned());
+        }
         let route = self.values.route(&page.url);
         if let Finding::NoScope(scope) = finding {
             let help = "check the words of the scope, and that the steps before this one bring it onto the page";

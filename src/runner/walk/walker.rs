@@ -32,6 +32,8 @@ pub struct Walker<'a> {
     pub proven: BTreeSet<ElementId>,
     /// What the Journey has typed so far. An element of such a name is data.
     pub typed: Vec<String>,
+    /// Why the last look saw nothing, if it failed.
+    pub listing_error: Option<String>,
     /// Where logging in ended, for an actor who logs in once.
     landing: Option<String>,
     suspicions: Suspicions<'a>,
@@ -79,6 +81,7 @@ impl<'a> Walker<'a> {
             walked,
             proven: BTreeSet::new(),
             typed: Vec::new(),
+            listing_error: None,
             landing: None,
             suspicions,
             secrets,
@@ -234,8 +237,12 @@ impl<'a> Walker<'a> {
     /// Lists a document once it has come to rest. One that is just being replaced lists as empty.
     pub fn look(&mut self, frame: &Locator, thorough: bool) -> Result<Page, Fault> {
         self.browser.settle(thorough)?;
+        self.listing_error = None;
         let page = match self.browser.observe(&frame_of(frame), &self.values) {
-            Err(Fault::Threw(_)) => Page::default(),
+            Err(Fault::Threw(error)) => {
+                self.listing_error = Some(clean(&error, &self.secrets));
+                Page::default()
+            }
             other => other?,
         };
         self.suspicions.see(&page, frame.0.is_empty(), &self.job.config.journeys.glossary.label_aliases, &self.values);
