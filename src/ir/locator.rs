@@ -1,26 +1,32 @@
 //! A Playwright locator as data.
 
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 use super::Text;
+use super::bare::store_bare;
 
 /// How a locator matches a name. All but `Regex` and `Words` match the whole of it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
+#[serde(remote = "Self", rename_all = "camelCase", deny_unknown_fields)]
 pub enum Pattern {
     /// With case, spacing, quote style and decoration (`:`, `*`, `…`) folded.
     Folded(Text),
     /// Whole words inside a longer text.
     Words(Text),
     /// A JavaScript regular expression.
-    Regex { source: String, flags: String },
-    #[serde(untagged)]
+    Regex {
+        source: String,
+        flags: String,
+    },
     Exact(Text),
 }
 
+store_bare!(Pattern, "exact", Value::is_string);
+
 /// One call in a locator chain.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
+#[serde(remote = "Self", rename_all = "camelCase", deny_unknown_fields)]
 pub enum Segment {
     Label(Pattern),
     Placeholder(Pattern),
@@ -46,7 +52,6 @@ pub enum Segment {
     Visible,
     /// Only from an ordinal in the sentence; -1 is the last.
     Nth(i32),
-    #[serde(untagged)]
     Role {
         role: String,
         #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -55,6 +60,8 @@ pub enum Segment {
         level: Option<u8>,
     },
 }
+
+store_bare!(Segment, "role", |value| ["role", "name", "level"].iter().any(|key| value.get(key).is_some()));
 
 /// A chain that starts at the page. The empty chain is the whole page.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]

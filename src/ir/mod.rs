@@ -1,5 +1,6 @@
 //! What the author said, in order. Nothing here can express a sleep, a forced click or `networkidle`.
 
+pub(crate) mod bare;
 mod locator;
 mod plan;
 mod primitive;

@@ -2,18 +2,29 @@
 
 use std::collections::BTreeMap;
 
+use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 
+use super::listed::Listed;
 use super::{naming, stored};
-use crate::ir::{Locator, Pattern, Segment, Text};
+use crate::ir::Locator;
+use crate::ir::bare::store_bare;
 use crate::source::{Diagnostic, SourceFile};
 
 const VERSION: u32 = 1;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
+#[serde(default, deny_unknown_fields)]
 pub struct Catalog {
+    /// [`stored`] reads and writes the version. The next three are notes of other tools, which are not kept.
+    #[serde(skip_serializing)]
+    pub version: IgnoredAny,
+    #[serde(skip_serializing, rename = "$schema")]
+    pub schema: IgnoredAny,
+    #[serde(skip_serializing, rename = "generatedAt")]
+    pub generated_at: IgnoredAny,
+    #[serde(skip_serializing)]
+    pub sources: IgnoredAny,
     /// By Journey or flow, then by the step's key.
     pub bindings: BTreeMap<String, BTreeMap<String, Binding>>,
     /// By module (`scope.module`), then by member name.
@@ -23,14 +34,14 @@ pub struct Catalog {
     pub timing: BTreeMap<String, BTreeMap<String, Timing>>,
     /// Locators that people list, by group and name, as `{ strategy, role, name, … }`.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
-    pub entries: BTreeMap<String, BTreeMap<String, Value>>,
+    pub entries: BTreeMap<String, BTreeMap<String, Listed>>,
     #[serde(skip_serializing_if = "is_default")]
     pub scanned: Scanned,
 }
 
 /// What the words of one step turned out to mean.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
+#[serde(remote = "Self", rename_all = "camelCase")]
 pub enum Binding {
     /// The words only describe a place, so the check reads the whole page.
     WholePage,
@@ -38,15 +49,17 @@ pub enum Binding {
     Route(String),
     /// A field of whose value the check names only a part.
     PartOf(ElementId),
-    #[serde(untagged)]
     Element(ElementId),
 }
+
+store_bare!(Binding, "element", |value| value.as_str().is_some_and(|id| id.contains('.')));
 
 /// `scope.module.member`
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct ElementId(pub String);
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Element {
     pub locator: Locator,
     /// Where it was seen, without the origin and with record ids masked.
@@ -83,7 +96,7 @@ pub enum Widget {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default)]
+#[serde(default, deny_unknown_fields)]
 pub struct Timing {
     /// Wait for the page to settle before the step.
     #[serde(skip_serializing_if = "is_default")]
@@ -94,7 +107,7 @@ pub struct Timing {
 
 /// What `catalog generate` found in the app's source.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
+#[serde(default, rename_all = "camelCase", deny_unknown_fields)]
 pub struct Scanned {
     pub test_ids: BTreeMap<String, ScannedTestId>,
     /// Each path, and the file that declares it.
@@ -104,7 +117,7 @@ pub struct Scanned {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
+#[serde(default, deny_unknown_fields)]
 pub struct ScannedTestId {
     pub file: String,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -172,34 +185,10 @@ impl Catalog {
     /// The locators that people listed or that a scan found, each with its name.
     pub fn known_locators(&self) -> Vec<(&str, Locator)> {
         let listed = self.entries.values().flatten();
-        let listed = listed.filter_map(|(name, entry)| Some((name.as_str(), listed_segment(entry)?.into())));
+        let listed = listed.map(|(name, entry)| (name.as_str(), entry.segment.clone().into()));
         let scanned = self.scanned.locators.iter();
         listed.chain(scanned.map(|(id, locator)| (id.rsplit('.').next().unwrap_or(id), locator.clone()))).collect()
     }
-}
-
-fn listed_segment(entry: &Value) -> Option<Segment> {
-    let strategy = entry["strategy"].as_str()?;
-    let value = entry[strategy].as_str().or(entry["value"].as_str()).or(entry["selector"].as_str())?;
-    let pattern = |text: &str| match text.strip_prefix('/').and_then(|rest| rest.rsplit_once('/')) {
-        Some((source, flags)) if flags.chars().all(|flag| "imsu".contains(flag)) => {
-            Pattern::Regex { source: source.to_owned(), flags: flags.to_owned() }
-        }
-        _ => Pattern::Exact(Text::literal(text)),
-    };
-    Some(match strategy.to_lowercase().as_str() {
-        "role" => Segment::Role {
-            role: value.to_owned(),
-            name: entry["name"].as_str().map(pattern),
-            level: entry["level"].as_u64().and_then(|level| level.try_into().ok()),
-        },
-        "label" => Segment::Label(pattern(value)),
-        "placeholder" => Segment::Placeholder(pattern(value)),
-        "text" => Segment::Text(pattern(value)),
-        "testid" => Segment::TestId(Text::literal(value)),
-        "css" => Segment::Css(value.to_owned()),
-        _ => return None,
-    })
 }
 
 impl Binding {
@@ -233,6 +222,7 @@ impl ElementId {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::ir::{Pattern, Segment, Text};
 
     fn parse(text: &str) -> Result<Catalog, Diagnostic> {
         Catalog::parse(&SourceFile::new("catalog.json", text))
@@ -249,6 +239,8 @@ mod tests {
         catalog.bind("JRN-1", "AC-1 value", Binding::PartOf(id));
         catalog.bind("JRN-1", "AC-1 text", Binding::WholePage);
         assert_eq!(parse(&catalog.to_text()).unwrap(), catalog);
+        let stored = r#"[{"role":"row"},{"has":[{"text":{"words":"a \"b\""}}]},{"role":"link","name":"Team {{runId}}"},"visible"]"#;
+        assert!(catalog.to_text().contains(stored) && catalog.to_text().contains(r#"click": "auth.groups.teamLink""#));
     }
 
     #[test]
@@ -258,6 +250,37 @@ mod tests {
         let catalog = parse(&parse(text).unwrap().to_text()).unwrap();
         let label = Segment::Label(Pattern::Exact(Text::literal("Email")));
         assert_eq!(catalog.known_locators(), [("emailField", label.into())]);
+    }
+
+    #[test]
+    fn an_unknown_key_is_refused_wherever_it_is() {
+        let element = |inside: &str| format!(r#""elements": {{ "a.b": {{ "c": {{ {inside} }} }} }}"#);
+        let locator = |segment: &str| element(&format!(r#""locator": [{segment}]"#));
+        let entry = |inside: &str| format!(r#""entries": {{ "a": {{ "b": {{ {inside} }} }} }}"#);
+        let cases = [
+            (locator(r#"{ "role": "button", "slip": "Save" }"#), "name"),
+            (locator(r#"{ "slip": "button", "name": "Save" }"#), "role"),
+            (locator(r#"{ "slip": "Save" }"#), "label"),
+            (locator(r#""slip""#), "visible"),
+            (locator(r#"{ "label": "Save", "slip": true }"#), "testId"),
+            (locator(r#"{ "has": [{ "role": "cell", "name": { "slip": "A" } }] }"#), "words"),
+            (locator(r#"{ "text": { "regex": { "source": "a", "flags": "", "slip": 1 } } }"#), "flags"),
+            (element(r#""locator": [], "slip": true"#), "navigates"),
+            (entry(r#""strategy": "role", "role": "button", "slip": "Save""#), "name"),
+            (entry(r#""slip": "role", "role": "button""#), "strategy"),
+            (entry(r#""strategy": "slip", "value": "a""#), "css"),
+            (r#""bindings": { "A": { "b": { "slip": "/" } } }"#.into(), "route"),
+            (r#""timing": { "A": { "b": { "slip": true } } }"#.into(), "settle"),
+            (r#""scanned": { "testIds": { "a": { "slip": "" } } }"#.into(), "file"),
+            (r#""scanned": { "slip": {} }"#.into(), "routes"),
+            (r#""slip": {}"#.into(), "bindings"),
+        ];
+        for (line, known) in cases {
+            let error = parse(&format!("{{\n{line}\n}}")).expect_err(&line);
+            let column = line.find("\"slip\"").unwrap() as u32 + 1;
+            assert_eq!((error.line, error.column), (Some(2), Some(column)), "{line}: {}", error.message);
+            assert!(error.message.contains("`slip`") && error.message.contains(&format!("`{known}`")), "{error:?}");
+        }
     }
 
     #[test]

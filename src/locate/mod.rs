@@ -4,6 +4,7 @@ mod catalog;
 pub mod defaults;
 pub mod find;
 pub mod fingerprint;
+mod listed;
 pub mod naming;
 pub mod page;
 pub mod propose;

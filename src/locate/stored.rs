@@ -4,7 +4,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use crate::source::{Diagnostic, SourceFile, code};
+use crate::source::{Diagnostic, SourceFile, Span, closest, code};
 
 pub fn parse<T: DeserializeOwned>(file: &SourceFile, newest: u32) -> Result<T, Diagnostic> {
     #[derive(serde::Deserialize)]
@@ -13,11 +13,7 @@ pub fn parse<T: DeserializeOwned>(file: &SourceFile, newest: u32) -> Result<T, D
         version: Value,
     }
     let text = file.text.trim_start_matches('\u{feff}');
-    let damaged = |error: serde_json::Error| {
-        Diagnostic::error(code::FORMAT_UNREADABLE, format!("{} cannot be read: {error}", file.path))
-            .at(file, file.line_span(error.line()))
-            .help("restore it from git, or resolve its merge conflict; if you delete it, `implement` makes it anew")
-    };
+    let damaged = |error| unreadable(file, &error);
     let Versioned { version } = serde_json::from_str(text).map_err(damaged)?;
     let number = version.as_f64().or_else(|| version.as_str()?.parse().ok()).unwrap_or_default();
     if number.floor() > f64::from(newest) {
@@ -27,6 +23,27 @@ pub fn parse<T: DeserializeOwned>(file: &SourceFile, newest: u32) -> Result<T, D
             .help("update @artk/core-autogen"));
     }
     serde_json::from_str(text).map_err(damaged)
+}
+
+fn unreadable(file: &SourceFile, error: &serde_json::Error) -> Diagnostic {
+    let (said, line) = (error.to_string(), file.line_span(error.line()));
+    let found =
+        |cause: &str| Diagnostic::error(code::FORMAT_UNREADABLE, format!("{} cannot be read: {cause}", file.path));
+    // Serde tells where it stopped, which is after the value that holds an unknown key.
+    let read_so_far = file.text.get(..line.start + error.column() + 1).unwrap_or(&file.text[..line.end]);
+    let unknown = said.strip_prefix("unknown ").and_then(|rest| rest.split('`').nth(1));
+    let Some((word, at)) = unknown.and_then(|word| Some((word, read_so_far.rfind(&format!("\"{word}\""))?))) else {
+        return found(&said)
+            .at(file, line)
+            .help("restore it from git, or resolve its merge conflict; if you delete it, `implement` makes it anew");
+    };
+    let help = match closest(word, said.split('`').skip(3).step_by(2)) {
+        Some(near) => format!("did you mean `{near}`?"),
+        None => "correct it, or remove it".to_owned(),
+    };
+    let cause = said.rsplit_once(" at line ").map_or(&*said, |(cause, _)| cause);
+    let cause = cause.replacen("unknown variant", "unknown key", 1).replacen("unknown field", "unknown key", 1);
+    found(&cause).at(file, Span::new(at, at + word.len() + 2)).help(help)
 }
 
 /// Indented down to `depth`, and one line a value below that, so that a diff shows one line a change.
