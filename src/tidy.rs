@@ -32,7 +32,7 @@ static TEST_MODULE: Lazy<Regex> = Lazy::new(|| Regex::new(r"#\[cfg\(test\)\]\s+(
 fn the_crate_keeps_its_layout_rules() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
     let read = |name: String| SourceFile::new(&name, std::fs::read_to_string(root.join(&name)).unwrap());
-    let names = crate::host::fs::list(&root, "").into_iter().filter(|name| name.ends_with(".rs"));
+    let names = crate::host::fs::list(&root, "").unwrap().into_iter().filter(|name| name.ends_with(".rs"));
     let files: Vec<_> = names.map(read).collect();
     assert!(files.iter().any(|file| file.path == "lib.rs"));
     let breaches = breaches(&files);

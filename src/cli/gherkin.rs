@@ -105,7 +105,7 @@ fn generated(outcome: &Outcome<GherkinCodegen>, style: Style) -> String {
     );
     if !done.grounded {
         text += &style
-            .caution("Locators marked ARTK-UNVERIFIED come from the words alone; a run with `--base-url URL` that passes grounds them.\n");
+            .caution("Locators marked ARTK-UNVERIFIED come from the words alone; a run with `--base-url URL --write DIR` that passes grounds them.\n");
     }
     text + match (done.files.is_empty(), done.written) {
         (true, _) => "Nothing is new, so nothing was written.\n",

@@ -1,28 +1,50 @@
 //! Reading and writing files. A write is atomic, and is skipped when the bytes are already there.
 
+use std::collections::BTreeSet;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use crate::source::{Diagnostic, code, path};
+use crate::source::encoding::{self, Encoding};
+use crate::source::{Diagnostic, SourceFile, code, path};
 
 fn failure(verb: &str, file: &Path, error: &std::io::Error) -> Diagnostic {
     Diagnostic::error(code::IO, format!("cannot {verb} {}: {error}", file.display()))
         .help("check the path, its permissions and the free space, then run the command again")
 }
 
+/// A link that leads nowhere is a fault, and not the absence of what it stood for.
+fn check_links(place: &Path) -> Result<(), Diagnostic> {
+    let nearest = place.ancestors().find_map(|above| Some((above, above.symlink_metadata().ok()?)));
+    let Some((link, _)) = nearest.filter(|(above, found)| found.is_symlink() && !above.exists()) else { return Ok(()) };
+    let target = std::fs::read_link(link).unwrap_or_default();
+    let message = format!("{} is a link to {}, which cannot be reached", link.display(), target.display());
+    Err(Diagnostic::error(code::IO, message).help("restore what it leads to, or remove the link"))
+}
+
 /// The file's bytes, or `None` if there is no such file.
 pub fn read(file: &Path) -> Result<Option<Vec<u8>>, Diagnostic> {
     match std::fs::read(file) {
         Ok(bytes) => Ok(Some(bytes)),
-        Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => Ok(None),
+        Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
+            check_links(file).map(|()| None)
+        }
         Err(error) => Err(failure("read", file, &error)),
     }
 }
 
-/// Code or JSON, which must be UTF-8. A byte-order mark stays in the text.
+/// The text of `root/name`, and how it was saved.
+pub fn read_document(root: &Path, name: &str) -> Result<Option<(SourceFile, Encoding)>, Diagnostic> {
+    read(&root.join(name))?.map(|bytes| encoding::decode_file(name, &bytes)).transpose()
+}
+
+/// Code, which Node reads only as UTF-8. A byte-order mark stays in the text, so that it is written back.
 pub fn read_text(file: &Path) -> Result<Option<String>, Diagnostic> {
-    let not_utf8 = |_| Diagnostic::error(code::IO, format!("{} is not UTF-8", file.display())).help("save it as UTF-8");
+    let not_utf8 = |error: std::string::FromUtf8Error| {
+        let line = error.as_bytes()[..error.utf8_error().valid_up_to()].split(|&byte| byte == b'\n').count();
+        Diagnostic::error(code::IO, format!("cannot read {}: line {line} is not UTF-8", file.display()))
+            .help("save it as UTF-8")
+    };
     read(file)?.map(|bytes| String::from_utf8(bytes).map_err(not_utf8)).transpose()
 }
 
@@ -33,6 +55,11 @@ pub fn write(file: &Path, bytes: impl AsRef<[u8]>) -> Result<bool, Diagnostic> {
         return Ok(false);
     }
     replace(file, bytes).map(|()| true)
+}
+
+/// As [`write`], in the encoding and with the line ends that the file has.
+pub fn write_text(file: &Path, text: &str) -> Result<bool, Diagnostic> {
+    write(file, encoding::saved_like(read(file)?.as_deref(), text))
 }
 
 /// Writes beside the file and renames, so that a reader or a crash never sees half of it.
@@ -95,26 +122,56 @@ pub fn remove(file: &Path) -> Result<(), Diagnostic> {
     }
 }
 
-/// Every file under `root/folder`, as sorted paths from `root`. Hidden folders and `node_modules` are left out.
-pub fn list(root: &Path, folder: &str) -> Vec<String> {
-    let mut files = Vec::new();
-    let mut folders = vec![folder.to_owned()];
-    while let Some(folder) = folders.pop() {
-        for entry in std::fs::read_dir(root.join(&folder)).into_iter().flatten().flatten() {
-            let name = entry.file_name().to_string_lossy().into_owned();
-            let Ok(kind) = entry.file_type() else { continue };
-            if name.starts_with('.') || name == "node_modules" {
+/// Every file under `root/folder`, as sorted paths from `root`. Hidden names and `node_modules` are left out. Links
+/// are followed, and each folder is listed once. Whatever cannot be read is an error, and so is a missing `folder`.
+pub fn list(root: &Path, folder: &str) -> Result<Vec<String>, Diagnostic> {
+    list_except(root, folder, |_| false)
+}
+
+/// As [`list`], for a folder that is made when something is first written to it.
+pub fn list_if_there(root: &Path, folder: &str) -> Result<Vec<String>, Diagnostic> {
+    if is_absent(&root.join(folder))? { Ok(Vec::new()) } else { list(root, folder) }
+}
+
+/// Whether nothing is there. Not being able to tell is an error.
+pub fn is_absent(place: &Path) -> Result<bool, Diagnostic> {
+    check_links(place)?;
+    place.try_exists().map(|exists| !exists).map_err(|error| failure("read", place, &error))
+}
+
+/// As [`list`], but a folder or a link that `is_left_out` is not looked into.
+pub fn list_except(root: &Path, folder: &str, is_left_out: impl Fn(&str) -> bool) -> Result<Vec<String>, Diagnostic> {
+    let (mut files, mut seen) = (Vec::new(), BTreeSet::<PathBuf>::new());
+    let (mut folders, mut links) = (vec![folder.to_owned()], BTreeSet::new());
+    // Links wait, so that a folder which has a name of its own is listed under that.
+    while let Some(folder) = folders.pop().or_else(|| links.pop_first()) {
+        let place = root.join(&folder);
+        let unreadable = |error| check_links(&place).err().unwrap_or_else(|| failure("read", &place, &error));
+        let real = place.canonicalize().map_err(unreadable)?;
+        let is_inside = |above: &Path| above.canonicalize().is_ok_and(|above| above.starts_with(&real));
+        let leads_back = !seen.is_empty() && place.is_symlink() && place.ancestors().skip(1).any(is_inside);
+        if leads_back || !seen.insert(real) {
+            continue;
+        }
+        for entry in std::fs::read_dir(&place).map_err(unreadable)? {
+            let entry = entry.map_err(unreadable)?;
+            let (name, kind) = (entry.file_name(), entry.file_type().map_err(unreadable)?);
+            let name = name.to_string_lossy();
+            let path = path::join(&folder, &name);
+            if name.starts_with('.') || name == "node_modules" || (!kind.is_file() && is_left_out(&path)) {
                 continue;
             }
-            if kind.is_dir() {
-                folders.push(path::join(&folder, &name));
-            } else if kind.is_file() || entry.path().is_file() {
-                files.push(path::join(&folder, &name));
+            if kind.is_file() || entry.path().is_file() {
+                files.push(path);
+            } else if kind.is_dir() {
+                folders.push(path);
+            } else if kind.is_symlink() {
+                links.insert(path);
             }
         }
     }
     files.sort();
-    files
+    Ok(files)
 }
 
 /// The folders directly in `root/folder`, as paths from `root`. Hidden ones and `node_modules` are left out.

@@ -35,8 +35,10 @@ pub struct Context<'a> {
     pub root: &'a Path,
     pub settings: &'a Settings,
     pub session: &'a Session,
-    /// The session's environment, over the project's `.env`.
+    /// The session's environment, over our variables in the project's `.env`.
     pub env: &'a BTreeMap<String, String>,
+    /// With the rest of `.env`, which is not passed on. A test may read it for itself, so its secrets are masked too.
+    pub private_env: &'a BTreeMap<String, String>,
     /// Wins over `ARTK_BASE_URL`, which wins over the Playwright config.
     pub base_url: Option<String>,
 }
@@ -102,7 +104,7 @@ impl Context<'_> {
     }
 
     pub fn secrets(&self) -> Secrets {
-        let mut env = self.env.clone();
+        let mut env = self.private_env.clone();
         env.extend(self.base_url.clone().map(|url| ("ARTK_BASE_URL".to_owned(), url)));
         Secrets::from_env(&env)
     }

@@ -1,81 +1,84 @@
 //! Bytes as people's editors save them, to text and back.
 
-use encoding_rs::WINDOWS_1252;
+use encoding_rs::{DecoderResult, UTF_8, UTF_16BE, UTF_16LE};
 use unicode_normalization::UnicodeNormalization;
+
+use super::{Diagnostic, SourceFile, code};
 
 /// How a file was saved, so that it can be written back the same way.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Encoding {
-    charset: Charset,
-    has_bom: bool,
+    /// What its byte-order mark says.
+    marked: Option<&'static encoding_rs::Encoding>,
     /// Lines end in a lone carriage return.
     has_bare_returns: bool,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-enum Charset {
-    #[default]
-    Utf8,
-    Utf16Le,
-    Utf16Be,
-    Windows1252,
+/// Where bytes stop being text, and why.
+#[derive(Debug, PartialEq, Eq)]
+pub struct NotText {
+    pub line: u32,
+    pub cause: String,
 }
 
-/// The text without its byte-order mark, or the reason why the bytes are no text.
-pub fn decode(bytes: &[u8]) -> Result<(String, Encoding), &'static str> {
-    let (charset, body) = match bytes {
-        [0xEF, 0xBB, 0xBF, rest @ ..] => (Charset::Utf8, rest),
-        [0xFF, 0xFE, rest @ ..] => (Charset::Utf16Le, rest),
-        [0xFE, 0xFF, rest @ ..] => (Charset::Utf16Be, rest),
-        [1..=0x7F, 0, ..] => (Charset::Utf16Le, bytes),
-        [0, 1..=0x7F, ..] => (Charset::Utf16Be, bytes),
-        _ if is_meant_as_utf8(bytes) => (Charset::Utf8, bytes),
-        _ => (Charset::Windows1252, bytes),
-    };
-    let text = match charset {
-        Charset::Utf8 => String::from_utf8(body.to_vec()).map_err(|_| "it mixes UTF-8 with another encoding")?,
-        Charset::Utf16Le => decode_utf16(body, u16::from_le_bytes)?,
-        Charset::Utf16Be => decode_utf16(body, u16::from_be_bytes)?,
-        Charset::Windows1252 => WINDOWS_1252.decode_without_bom_handling(body).0.into_owned(),
-    };
-    if text.contains('\0') {
-        return Err("it is not a text file");
-    }
+/// UTF-8, or what a byte-order mark says. The mark is no part of the text.
+pub fn decode(bytes: &[u8]) -> Result<(String, Encoding), NotText> {
+    let text = decode_as(UTF_8, bytes)?;
     let has_bare_returns = text.contains('\r') && !text.contains('\n');
-    let encoding = Encoding { charset, has_bom: body.len() < bytes.len(), has_bare_returns };
+    let encoding = Encoding { marked: encoding_rs::Encoding::for_bom(bytes).map(|(named, _)| named), has_bare_returns };
     Ok((if has_bare_returns { text.replace('\r', "\n") } else { text }, encoding))
 }
 
-/// Windows-1252 text forms a valid UTF-8 sequence only by rare chance, so a file with more of those than of faults
-/// is damaged UTF-8, and reading it as Windows-1252 would garble it.
-fn is_meant_as_utf8(bytes: &[u8]) -> bool {
-    let faults = bytes.utf8_chunks().filter(|chunk| !chunk.invalid().is_empty()).count();
-    let wide = || bytes.utf8_chunks().flat_map(|chunk| chunk.valid().chars()).filter(|c| !c.is_ascii()).count();
-    faults == 0 || wide() >= faults
+/// As [`decode`], for the file at `path`.
+pub fn decode_file(path: &str, bytes: &[u8]) -> Result<(SourceFile, Encoding), Diagnostic> {
+    let (text, encoding) = decode(bytes).map_err(|fault| fault.in_file(path))?;
+    Ok((SourceFile::new(path, text), encoding))
 }
 
-fn decode_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String, &'static str> {
-    let (pairs, rest) = bytes.as_chunks::<2>();
-    let text: Result<String, _> = char::decode_utf16(pairs.iter().copied().map(unit)).collect();
-    text.ok().filter(|_| rest.is_empty()).ok_or("it is damaged UTF-16")
+/// A byte-order mark wins over `charset`. Line ends stay as they are.
+pub fn decode_as(charset: &'static encoding_rs::Encoding, bytes: &[u8]) -> Result<String, NotText> {
+    let mut decoder = charset.new_decoder();
+    let mut text = String::with_capacity(decoder.max_utf8_buffer_length_without_replacement(bytes.len()).unwrap_or(0));
+    let (result, _) = decoder.decode_to_string_without_replacement(bytes, &mut text, true);
+    let (end, cause) = match text.find('\0') {
+        Some(at) => (at, "holds a zero byte, as in UTF-16 without a byte-order mark, or a file that is no text".into()),
+        None if result != DecoderResult::InputEmpty => (text.len(), format!("is not {}", decoder.encoding().name())),
+        None => {
+            text.shrink_to_fit();
+            return Ok(text);
+        }
+    };
+    let line_ends = text[..end].replace("\r\n", "\n").matches(['\r', '\n']).count();
+    Err(NotText { line: line_ends as u32 + 1, cause })
+}
+
+impl NotText {
+    /// The line is not quoted, since it may hold a secret.
+    pub fn in_file(self, file: &str) -> Diagnostic {
+        let help = "save it as UTF-8, or convert the project's files from the encoding that they were saved in, as in \
+                    `artk-autogen upgrade --encoding windows-1252`";
+        let error = Diagnostic::error(code::IO, format!("cannot read {file}: line {} {}", self.line, self.cause));
+        Diagnostic { line: Some(self.line), ..error.in_file(file).help(help) }
+    }
 }
 
 impl Encoding {
-    /// `None` if the charset lacks one of the text's characters.
-    pub fn encode(self, text: &str) -> Option<Vec<u8>> {
-        let bom = if self.has_bom { "\u{feff}" } else { "" };
-        let text = format!("{bom}{text}");
+    pub fn encode(self, text: &str) -> Vec<u8> {
+        let text = if self.marked.is_some() { format!("\u{feff}{text}") } else { text.to_owned() };
         let text = if self.has_bare_returns { text.replace('\n', "\r") } else { text };
-        match self.charset {
-            Charset::Utf8 => Some(text.into_bytes()),
-            Charset::Utf16Le => Some(text.encode_utf16().flat_map(u16::to_le_bytes).collect()),
-            Charset::Utf16Be => Some(text.encode_utf16().flat_map(u16::to_be_bytes).collect()),
-            Charset::Windows1252 => {
-                let (bytes, _, is_lossy) = WINDOWS_1252.encode(&text);
-                (!is_lossy).then(|| bytes.into_owned())
-            }
+        match self.marked {
+            Some(charset) if charset == UTF_16LE => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+            Some(charset) if charset == UTF_16BE => text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+            _ => text.into_bytes(),
         }
     }
+}
+
+/// `text` in the encoding of the file that it replaces, and with its line ends unless it brings its own.
+pub fn saved_like(before: Option<&[u8]>, text: &str) -> Vec<u8> {
+    let (old, encoding) = before.and_then(|bytes| decode(bytes).ok()).unwrap_or_default();
+    let end = if text.contains('\r') { "\n" } else { line_end(&old) };
+    encoding.encode(&text.trim_start_matches('\u{feff}').replace('\n', end))
 }
 
 pub fn is_no_break_space(letter: char) -> bool {
@@ -107,11 +110,9 @@ mod tests {
     #[test]
     fn every_encoding_gives_the_same_text_and_its_own_bytes_back() {
         let text = "---\r\ntitle: “Café” – 5 €\r\n";
-        for charset in [Charset::Utf8, Charset::Utf16Le, Charset::Utf16Be, Charset::Windows1252] {
-            for has_bom in [false, charset != Charset::Windows1252] {
-                let encoding = Encoding { charset, has_bom, has_bare_returns: false };
-                assert_eq!(decode(&encoding.encode(text).unwrap()), Ok((text.to_owned(), encoding)));
-            }
+        for marked in [None, Some(UTF_8), Some(UTF_16LE), Some(UTF_16BE)] {
+            let encoding = Encoding { marked, has_bare_returns: false };
+            assert_eq!(decode(&encoding.encode(text)), Ok((text.to_owned(), encoding)));
         }
     }
 
@@ -122,14 +123,17 @@ mod tests {
         for _ in 0..20_000 {
             let bytes: Vec<u8> = (0..random.usize(..8)).map(|_| pool[random.usize(..pool.len())]).collect();
             if let Ok((text, encoding)) = decode(&bytes) {
-                assert_eq!(encoding.encode(&text), Some(bytes));
+                assert_eq!(encoding.encode(&text), bytes);
             }
         }
     }
 
     #[test]
-    fn damaged_text_is_refused() {
-        assert_eq!(decode(b"caf\xC3\xA9 caf\xE9"), Err("it mixes UTF-8 with another encoding"));
-        assert_eq!(decode(b"PK\x03\x04\0\0"), Err("it is not a text file"));
+    fn anything_else_is_refused_with_its_line() {
+        let refusal = |bytes: &[u8]| decode(bytes).unwrap_err().in_file("a.md").message;
+        assert_eq!(refusal(b"a\r\nb\r\ncaf\xE9"), "cannot read a.md: line 3 is not UTF-8");
+        assert_eq!(refusal(b"caf\xC3\xA9\rcaf\xE9\r"), "cannot read a.md: line 2 is not UTF-8");
+        assert_eq!(refusal(b"\xFF\xFEa\0\n\0b"), "cannot read a.md: line 2 is not UTF-16LE");
+        assert!(refusal(b"a\0b\0").contains("line 1 holds a zero byte"));
     }
 }

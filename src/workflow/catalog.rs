@@ -10,7 +10,7 @@ use super::project::{Location, Project, resolve};
 use crate::host::{Session, fs};
 use crate::locate::scan::{Search, is_scanned, scan};
 use crate::locate::{Catalog, Scanned};
-use crate::source::{Diagnostic, SourceFile, code, path};
+use crate::source::{Diagnostic, Severity, SourceFile, code, encoding, path};
 
 /// A longer file is a bundle, or data.
 const LONGEST_FILE: usize = 1 << 20;
@@ -78,13 +78,13 @@ pub fn run(options: &GenerateCatalogOptions, session: &Session) -> Result<Outcom
         test_id_attribute: &settings.selector_policy.test_id_attribute,
         test_dir: &settings.paths.test_dir,
     };
-    let files = read_sources(&project, &options.sources, session)?;
+    let (files, skipped) = read_sources(&project, &options.sources, session)?;
     let (found, warnings) = scan(&files, &search);
     session.check_interrupt()?;
 
     let configured = &settings.paths.catalog_file;
     let catalog_file = from_root(&project, options.output.as_ref().unwrap_or(configured));
-    let mut diagnostics = [project.warnings.clone(), warnings].concat();
+    let mut diagnostics = [project.warnings.clone(), skipped, warnings].concat();
     if found == Scanned::default() {
         diagnostics.push(nothing_found(&search, files.len()));
     }
@@ -103,7 +103,12 @@ fn from_root(project: &Project, given: &str) -> String {
     fs::relative(&project.root, &resolve(&project.root, given))
 }
 
-fn read_sources(project: &Project, sources: &[String], session: &Session) -> Result<Vec<SourceFile>, Diagnostic> {
+/// The files, and a warning for each that is no text.
+fn read_sources(
+    project: &Project,
+    sources: &[String],
+    session: &Session,
+) -> Result<(Vec<SourceFile>, Vec<Diagnostic>), Diagnostic> {
     let root = [".".to_owned()];
     let mut names = BTreeSet::new();
     for source in if sources.is_empty() { &root } else { sources } {
@@ -113,44 +118,44 @@ fn read_sources(project: &Project, sources: &[String], session: &Session) -> Res
             return Err(missing.help("give `--source` a folder, from the project's root"));
         }
         let source = from_root(project, source);
-        names.extend(fs::list(&project.root, &source).into_iter().filter(|name| is_source(project, &source, name)));
+        let files = fs::list_except(&project.root, &source, |folder| holds_no_source(project, folder))?;
+        names.extend(files.into_iter().filter(|file| is_scanned(file)));
         // It tells which framework the folder is written for.
         let manifest = folder.ancestors().map(|above| above.join("package.json")).find(|file| file.is_file());
         names.extend(manifest.map(|file| fs::relative(&project.root, &file)));
     }
-    let mut files = Vec::new();
+    let (mut files, mut skipped) = (Vec::new(), Vec::new());
     for name in names {
         session.check_interrupt()?;
         let bytes = fs::read(&project.path(&name))?.filter(|bytes| bytes.len() <= LONGEST_FILE);
-        files.extend(bytes.map(|bytes| SourceFile::new(name, String::from_utf8_lossy(&bytes))));
+        match bytes.as_deref().map(encoding::decode).transpose() {
+            Ok(decoded) => files.extend(decoded.map(|(text, _)| SourceFile::new(name, text))),
+            Err(fault) => {
+                let error = fault.in_file(&name).help("it is not scanned until it is saved as UTF-8");
+                skipped.push(Diagnostic { severity: Severity::Warning, ..error });
+            }
+        }
     }
-    Ok(files)
+    Ok((files, skipped))
 }
 
-fn is_source(project: &Project, source: &str, file: &str) -> bool {
+fn holds_no_source(project: &Project, folder: &str) -> bool {
     let paths = &project.config.settings.paths;
-    let is_ours = |folder: &str| {
-        [&paths.journey_test_dir, &paths.modules_dir, &paths.reports_dir].iter().any(|ours| *ours == folder)
-    };
-    let is_output = |folder: &str| {
-        let above = path::parent(folder);
-        NOT_SOURCE.contains(&path::file_name(folder))
-            && (above.is_empty() || project.path(above).join("package.json").is_file())
-    };
-    let folders = std::iter::successors(Some(path::parent(file)), |folder| Some(path::parent(folder)));
-    let mut below_source = folders.take_while(|folder| folder.len() > source.len());
-    is_scanned(file) && !below_source.any(|folder| is_ours(folder) || is_output(folder))
+    let above = path::parent(folder);
+    let is_output = NOT_SOURCE.contains(&path::file_name(folder))
+        && (above.is_empty() || project.path(above).join("package.json").is_file());
+    is_output || [&paths.journey_test_dir, &paths.modules_dir, &paths.reports_dir].iter().any(|ours| *ours == folder)
 }
 
 /// Replaces the kinds that were scanned. Returns what the catalog then holds, and whether it changed.
 fn store(project: &Project, file: &str, found: Scanned, search: &Search) -> Result<(Scanned, bool), Diagnostic> {
     let _lock = project.lock()?;
-    let text = fs::read_text(&project.path(file))?;
-    if text.as_deref().is_some_and(is_other_json) {
+    let stored = project.source(file)?;
+    if stored.as_ref().is_some_and(|stored| is_other_json(&stored.text)) {
         let refusal = Diagnostic::error(code::USAGE, format!("{file} is not a selector catalog"));
         return Err(refusal.help("name a catalog, or a file that does not exist yet"));
     }
-    let mut catalog = text.map(|text| Catalog::parse(&SourceFile::new(file, text))).transpose()?.unwrap_or_default();
+    let mut catalog = stored.as_ref().map(Catalog::parse).transpose()?.unwrap_or_default();
     let before = catalog.scanned.clone();
     if search.test_ids {
         catalog.scanned.test_ids = found.test_ids;
@@ -161,11 +166,11 @@ fn store(project: &Project, file: &str, found: Scanned, search: &Search) -> Resu
     if search.locators {
         catalog.scanned.locators = found.locators;
     }
-    let changed = catalog.scanned != before && fs::write(&project.path(file), catalog.to_text())?;
+    let changed = catalog.scanned != before && fs::write_text(&project.path(file), &catalog.to_text())?;
     Ok((catalog.scanned, changed))
 }
 
-/// Any JSON object reads as an empty catalog, so a slip in `--output` could replace a `package.json`.
+/// A slip in `--output` may name a `package.json`, whose keys are no misspellings.
 fn is_other_json(text: &str) -> bool {
     let Ok(object) = serde_json::from_str::<serde_json::Map<_, _>>(text) else { return false };
     let has_section = ["bindings", "entries", "scanned"].iter().any(|key| object.contains_key(*key));

@@ -76,9 +76,16 @@ impl Site<'_> {
         }
         project.install_foundation()?;
         let fingerprints = project.fingerprints(plans.iter().flat_map(|plan| all.owners(plan)))?;
-        let (config, env) = (&project.config, project.env(session));
+        let (config, env, private_env) = (&project.config, project.env(session)?, project.private_env(session)?);
         let base_url = self.base_url.map(str::to_owned);
-        let context = runner::Context { root: &project.root, settings: &config.settings, session, env: &env, base_url };
+        let context = runner::Context {
+            root: &project.root,
+            settings: &config.settings,
+            session,
+            env: &env,
+            private_env: &private_env,
+            base_url,
+        };
         let job = Job {
             config,
             catalog,
@@ -114,7 +121,7 @@ impl Project {
             let mut all = self.fingerprints([owner.as_str()])?.remove(&owner).unwrap_or_default();
             all.absorb(new);
             all.elements.retain(|key, _| catalog.binding(&owner, key).is_some());
-            fs::write(&self.path(self.fingerprint_file(&owner)), all.to_text())?;
+            fs::write_text(&self.path(self.fingerprint_file(&owner)), &all.to_text())?;
         }
         Ok(())
     }

@@ -43,7 +43,7 @@ pub fn run(options: &ImpactOptions, session: &Session) -> Result<Outcome<Impact>
     let set = project.journeys(&Selection::default(), session)?;
     let mut files = Vec::new();
     for given in &options.files {
-        files.extend(named_files(&project, given, session));
+        files.extend(named_files(&project, given, session)?);
     }
     let registry = project.registry()?;
     for name in &options.modules {
@@ -92,11 +92,11 @@ pub fn of_files(project: &Project, set: &JourneySet, files: &[String]) -> Result
 }
 
 /// A path counts from the current folder, or else from the root. It need not exist, since deleting is a change too.
-fn named_files(project: &Project, given: &str, session: &Session) -> Vec<String> {
+fn named_files(project: &Project, given: &str, session: &Session) -> Result<Vec<String>, Diagnostic> {
     let places = [&session.cwd, &project.root].map(|base| resolve(base, given));
     let place = places.iter().find(|place| place.exists()).unwrap_or(&places[0]);
     let file = fs::relative(&project.root, place);
-    if place.is_dir() { fs::list(&project.root, &file) } else { vec![file] }
+    if place.is_dir() { fs::list(&project.root, &file) } else { Ok(vec![file]) }
 }
 
 fn module_files(registry: &Registry, name: &str) -> Result<Vec<String>, Diagnostic> {

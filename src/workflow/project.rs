@@ -13,9 +13,7 @@ use serde::Deserialize;
 
 use crate::config::Config;
 use crate::host::{Session, fs};
-use crate::source::code::{self, Code};
-use crate::source::encoding::{self, Encoding};
-use crate::source::{Diagnostic, SourceFile, path};
+use crate::source::{Diagnostic, SourceFile, code, path};
 pub use journeys::{JourneySet, LoadedJourney};
 
 pub const CONFIG_FILE: &str = "artk/autogen.config.yml";
@@ -28,6 +26,7 @@ const CONFIG_FILES: [&str; 6] = [
     "autogen.config.yml",
     "autogen.config.yaml",
 ];
+pub const ENV_FILE: &str = ".env";
 /// A folder of this name holds a project's tests apart from its app.
 pub const HARNESS_DIR: &str = "artk-e2e";
 
@@ -80,40 +79,57 @@ pub struct Project {
 impl Project {
     /// Opens the instance that `location` names, or else the nearest one.
     pub fn open(location: &Location, session: &Session) -> Result<Self, Diagnostic> {
-        let project = Self::open_or_default(location, session)?;
-        if project.config_file.is_none() {
+        Self::open_or_default(location, session)?.with_instance(location)
+    }
+
+    /// Fails where the settings are only the defaults.
+    pub(super) fn with_instance(self, location: &Location) -> Result<Self, Diagnostic> {
+        if self.config_file.is_none() {
             let above = if location.root_dir.is_some() { "" } else { " or above it" };
-            let message = format!("there is no {CONFIG_FILE} in {}{above}", project.root.display());
+            let message = format!("there is no {CONFIG_FILE} in {}{above}", self.root.display());
             let help = "run `npx artk-autogen init` in the project's root, or point to a project with `--root`";
             return Err(Diagnostic::error(code::SETUP, message).help(help));
         }
-        Ok(project)
+        Ok(self)
     }
 
     /// As [`Project::open`], but a folder without an instance gives the default settings.
     pub fn open_or_default(location: &Location, session: &Session) -> Result<Self, Diagnostic> {
         let (root, config_file) = locate(location, session)?;
-        Self::load(root, config_file)
+        Self::load(root, config_file, Self::config_source)
     }
 
-    /// Reads the config files of the project at `root`. Their first error is the result.
-    pub fn load(root: PathBuf, config_file: Option<String>) -> Result<Self, Diagnostic> {
+    /// Reads the config files of the project at `root`, each with `read`. Their first error is the result.
+    pub fn load(
+        root: PathBuf,
+        config_file: Option<String>,
+        mut read: impl FnMut(&Self, &str) -> Result<Option<SourceFile>, Diagnostic>,
+    ) -> Result<Self, Diagnostic> {
         let mut project = Self { root, config: Config::default(), config_file, warnings: Vec::new() };
         if let Some(file) = project.config_file.clone()
-            && let Some((file, _)) = project.read_document(&file, code::CONFIG_INVALID)?
+            && let Some(file) = read(&project, &file)?
         {
             project.warnings = without_errors(project.config.read_settings(&file))?;
         }
-        project.load_journeys_config()?;
+        project.load_journeys_config(read)?;
         Ok(project)
     }
 
-    pub(super) fn load_journeys_config(&mut self) -> Result<(), Diagnostic> {
-        if let Some((file, _)) = self.read_document(&self.journeys_config_file(), code::CONFIG_INVALID)? {
+    pub(super) fn load_journeys_config(
+        &mut self,
+        read: impl FnOnce(&Self, &str) -> Result<Option<SourceFile>, Diagnostic>,
+    ) -> Result<(), Diagnostic> {
+        if let Some(file) = read(self, &self.journeys_config_file())? {
             let warnings = without_errors(self.config.read_journeys(file))?;
             self.warnings.extend(warnings);
         }
         Ok(())
+    }
+
+    /// A config that is no text is an invalid one.
+    pub(super) fn config_source(&self, file: &str) -> Result<Option<SourceFile>, Diagnostic> {
+        let invalid = |error: Diagnostic| Diagnostic { code: code::CONFIG_INVALID, ..error };
+        self.source(file).map_err(|error| if error.line.is_some() { invalid(error) } else { error })
     }
 
     /// The absolute form of a path from the root.
@@ -129,25 +145,31 @@ impl Project {
             .unwrap_or_else(|| named("journeys.config.yml"))
     }
 
-    /// The variables of the root's `.env`, under those of the real environment.
-    pub fn env(&self, session: &Session) -> BTreeMap<String, String> {
-        let file = self.read_document(".env", code::IO).ok().flatten();
-        let mut env = file.map(|(file, _)| dotenv::parse(&file.text)).unwrap_or_default();
+    /// What a run starts with: the real environment, over the `ARTK_*` variables of the root's `.env`.
+    /// The file's other variables are the app's, and would displace those that the Playwright config loads.
+    pub fn env(&self, session: &Session) -> Result<BTreeMap<String, String>, Diagnostic> {
+        let mut env = self.private_env(session)?;
+        env.retain(|name, _| name.starts_with("ARTK_") || session.env.contains_key(name));
+        env.extend(session.env.clone().into_iter().filter(|(name, _)| !name.starts_with("ARTK_")));
+        Ok(env)
+    }
+
+    /// The real environment, over all of the root's `.env`. It must not reach another process.
+    pub fn private_env(&self, session: &Session) -> Result<BTreeMap<String, String>, Diagnostic> {
+        // Python's virtual environments often have this name.
+        let file = if self.path(ENV_FILE).is_dir() { None } else { self.source(ENV_FILE)? };
+        let mut env = file.map(|file| dotenv::parse(&file.text)).unwrap_or_default();
         for (name, value) in &session.env {
             if !value.is_empty() || !env.contains_key(name) {
                 env.insert(name.clone(), value.clone());
             }
         }
-        env
+        Ok(env)
     }
 
-    /// A file that people write, in whatever encoding they saved it. Bytes that are no text are an error of `code`.
-    pub fn read_document(&self, file: &str, code: &'static Code) -> Result<Option<(SourceFile, Encoding)>, Diagnostic> {
-        let Some(bytes) = fs::read(&self.path(file))? else { return Ok(None) };
-        let (text, encoding) = encoding::decode(&bytes).map_err(|cause| {
-            Diagnostic::error(code, format!("cannot read {file}: {cause}")).in_file(file).help("save it as UTF-8 text")
-        })?;
-        Ok(Some((SourceFile::new(file, text), encoding)))
+    /// The text of a file, if there is one.
+    pub fn source(&self, file: &str) -> Result<Option<SourceFile>, Diagnostic> {
+        Ok(fs::read_document(&self.root, file)?.map(|(file, _)| file))
     }
 }
 
@@ -182,7 +204,7 @@ fn is_config_folder(folder: &Path) -> bool {
 }
 
 /// The root, and the way from there to the config if there is one.
-fn locate(location: &Location, session: &Session) -> Result<(PathBuf, Option<String>), Diagnostic> {
+pub(super) fn locate(location: &Location, session: &Session) -> Result<(PathBuf, Option<String>), Diagnostic> {
     let named_root = location.root_dir.as_deref().or(session.var("ARTK_HARNESS_ROOT"));
     let named_root = named_root.map(|root| resolve(&session.cwd, root));
     if let Some(root) = named_root.as_ref().filter(|root| !root.is_dir()) {

@@ -73,7 +73,7 @@ pub fn run(options: &ReportOptions, session: &Session) -> Result<Outcome<Report>
 }
 
 fn files_with_results(project: &Project, folder: &str, all: &[String]) -> Result<Vec<String>, Diagnostic> {
-    let files = fs::list(&project.root, folder);
+    let files = fs::list_if_there(&project.root, folder)?;
     // A shard that got no tests leaves an empty folder.
     if files.iter().any(|file| file.ends_with(Record::ENDING)) || (all.len() > 1 && project.path(folder).is_dir()) {
         return Ok(files);
@@ -86,7 +86,7 @@ fn files_with_results(project: &Project, folder: &str, all: &[String]) -> Result
 fn read_entries(project: &Project, files: &[String], diagnostics: &mut Vec<Diagnostic>) -> Vec<Entry> {
     let (mut records, mut logs) = (Vec::new(), BTreeMap::new());
     for file in files {
-        let read = || fs::read_text(&project.path(file)).map(|text| SourceFile::new(file, text.unwrap_or_default()));
+        let read = || project.source(file).map(|found| found.unwrap_or_else(|| SourceFile::new(file, "")));
         if file.ends_with(Record::ENDING) {
             records.extend(read().and_then(|file| Record::parse(&file)).map_err(|error| diagnostics.push(error)));
         } else if file.ends_with(HealLog::ENDING) {

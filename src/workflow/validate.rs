@@ -80,7 +80,7 @@ pub fn run(options: &ValidateOptions, session: &Session) -> Result<Outcome<Valid
 
     let named = given.named.union(&given.swept_up).map(|file| (file.clone(), Place::Elsewhere));
     let request = Request {
-        files: if has_filter || !paths.is_empty() { named.collect() } else { paths::of_instance(&project) },
+        files: if has_filter || !paths.is_empty() { named.collect() } else { paths::of_instance(&project)? },
         swept_up: &given.swept_up - &given.named,
         fix: options.fix,
         eslint: options.lint,

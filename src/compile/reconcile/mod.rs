@@ -27,7 +27,7 @@ pub trait Files: Sync {
     fn read_lossy(&self, path: &str) -> Result<String, Diagnostic>;
     fn exists(&self, path: &str) -> bool;
     /// Every file that could use a module.
-    fn test_code(&self) -> Vec<String>;
+    fn test_code(&self) -> Result<Vec<String>, Diagnostic>;
 }
 
 pub struct Input<'a> {

@@ -38,7 +38,7 @@ impl References {
             edges
         };
         let files: BTreeSet<String> =
-            work.input.files.test_code().into_iter().chain(work.drafts.keys().cloned()).collect();
+            work.input.files.test_code()?.into_iter().chain(work.drafts.keys().cloned()).collect();
         let edges = map_in_parallel(&Vec::from_iter(files), |file| match work.drafts.get(file) {
             Some(draft) => Ok(uses_in(file, draft.after.as_deref().unwrap_or_default())),
             None => Ok(uses_in(file, &work.input.files.read_lossy(file)?)),

@@ -11,7 +11,6 @@ use crate::azure::item::Kind;
 use crate::host::Session;
 use crate::journey::{self, Journey};
 use crate::source::{Diagnostic, Severity, SourceFile, code, path};
-use crate::workflow::project::Selection;
 use crate::workflow::{JourneyResult, JourneyStatus, Outcome};
 
 #[derive(Default, clap::Args, Deserialize, JsonSchema)]
@@ -57,8 +56,7 @@ pub fn run(options: &AdoImportOptions, session: &Session) -> Result<Outcome<AdoI
         return Ok(visit.finish(AdoImport { work_item, status, file: None, gaps: Vec::new() }, Vec::new()));
     }
 
-    let existing: Vec<_> =
-        visit.project.journeys(&Selection::default(), session)?.all.into_iter().map(|loaded| loaded.journey).collect();
+    let existing = visit.project.existing_journeys(session)?;
     if let Some(Journey { id, file, .. }) = existing.iter().find(|journey| links_to(journey, &work_item.url)) {
         let (status, result) = (AdoStatus::UpToDate, JourneyResult::new(id, &file.path, JourneyStatus::Unchanged));
         let file = Some(AdoFile::new(file, status, "it links to this work item, and is left as it is"));

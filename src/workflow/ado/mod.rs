@@ -93,7 +93,8 @@ impl<'a> Visit<'a> {
         let mut settings = project.config.settings.azure_devops.clone();
         settings.org = subject.org.clone().or(settings.org);
         settings.project = subject.project.clone().or(settings.project);
-        let connection = Connection::new(&settings, &Session { env: project.env(session), ..session.clone() })?;
+        let connection =
+            Connection::new(&settings, &Session { env: project.private_env(session)?, ..session.clone() })?;
         let diagnostics = project.warnings.iter().cloned().chain(connection.warning()).collect();
         let client = Client::new(connection, session)?;
         let item = client.item(subject.id)?;

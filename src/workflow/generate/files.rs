@@ -7,7 +7,7 @@ use crate::emit::registry::Registry;
 use crate::emit::{HandWritten, HandWrittenObject, HandWrittenObjects, foundation};
 use crate::host::{Lock, fs};
 use crate::locate::Catalog;
-use crate::source::{Diagnostic, SourceFile, path};
+use crate::source::{Diagnostic, path};
 use crate::ts::{exported_objects, map_in_parallel};
 use crate::workflow::project::Project;
 
@@ -31,16 +31,17 @@ impl Project {
     /// The objects that modules export, each with the functions that a person wrote in it.
     pub fn hand_written(&self) -> Result<HandWritten<'_>, Diagnostic> {
         let registry = self.registry()?;
-        Ok(HandWritten::found_by(move || self.hand_written_beside(&registry)))
+        let files = fs::list_if_there(&self.root, &self.config.settings.paths.modules_dir)?;
+        Ok(HandWritten::found_by(move || self.hand_written_among(&files, &registry)))
     }
 
     /// A file that cannot be read offers nothing; merging or linting reports it.
-    pub(super) fn hand_written_beside(&self, registry: &Registry) -> HandWrittenObjects {
+    pub(super) fn hand_written_among(&self, files: &[String], registry: &Registry) -> HandWrittenObjects {
         let folder = &self.config.settings.paths.modules_dir;
         let foundation: BTreeSet<String> =
             foundation::FILES.iter().map(|(name, _)| foundation::path(folder, without_ending(name))).collect();
-        let is_module = |file: &String| is_code(file) && !foundation.contains(file);
-        let files: Vec<String> = fs::list(&self.root, folder).into_iter().filter(is_module).collect();
+        let is_module = |file: &&String| is_code(file) && !foundation.contains(*file);
+        let files: Vec<String> = files.iter().filter(is_module).cloned().collect();
         let objects = map_in_parallel(&files, |file| exported_objects(&self.source(file).ok()??).ok());
 
         let mut hand_written = HandWrittenObjects::new();
@@ -56,15 +57,11 @@ impl Project {
         }
         hand_written
     }
-
-    pub fn source(&self, file: &str) -> Result<Option<SourceFile>, Diagnostic> {
-        Ok(self.read(file)?.map(|text| SourceFile::new(file, text)))
-    }
 }
 
 impl Files for Project {
     fn read(&self, file: &str) -> Result<Option<String>, Diagnostic> {
-        fs::read_text(&self.path(file))
+        fs::read_text(&self.path(file)).map_err(|error| error.in_file(file))
     }
 
     fn read_lossy(&self, file: &str) -> Result<String, Diagnostic> {
@@ -75,16 +72,16 @@ impl Files for Project {
         self.path(file).exists()
     }
 
-    fn test_code(&self) -> Vec<String> {
+    fn test_code(&self) -> Result<Vec<String>, Diagnostic> {
         let paths = &self.config.settings.paths;
         let is_inside_tests = |folder: &&String| !path::relative(&paths.test_dir, folder).starts_with("..");
         let others =
             [&paths.journey_test_dir, &paths.modules_dir].into_iter().filter(|folder| !is_inside_tests(folder));
-        others
-            .chain([&paths.test_dir])
-            .flat_map(|folder| fs::list(&self.root, folder))
-            .filter(|file| is_code(file))
-            .collect()
+        let mut files = Vec::new();
+        for folder in others.chain([&paths.test_dir]) {
+            files.extend(fs::list_if_there(&self.root, folder)?.into_iter().filter(|file| is_code(file)));
+        }
+        Ok(files)
     }
 }
 

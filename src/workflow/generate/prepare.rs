@@ -12,7 +12,7 @@ use crate::emit::{HandWritten, Spec};
 use crate::host::fs;
 use crate::journey::{FrontmatterUpdate, Journey};
 use crate::locate::Catalog;
-use crate::source::{Diagnostic, Severity, has_errors};
+use crate::source::{Diagnostic, Severity, encoding, has_errors};
 use crate::workflow::project::{JourneySet, LoadedJourney, Project};
 
 pub struct Prepared {
@@ -51,9 +51,11 @@ pub(super) fn prepare_with(
     catalog: &Catalog,
     purpose: Purpose,
 ) -> Result<Prepared, Diagnostic> {
-    let prune = purpose == Purpose::Pruning;
     let settings = &project.config.settings;
     let old_registry = project.registry()?;
+    let unseen = prune::unseen_journey(set, &old_registry);
+    let prune = purpose == Purpose::Pruning && unseen.is_none();
+    let modules = fs::list_if_there(&project.root, &settings.paths.modules_dir)?;
     let (valid, chosen) = valid_journeys(set);
     let journeys: Vec<&Journey> = valid.iter().map(|loaded| &loaded.journey).collect();
     let config = &project.config;
@@ -63,7 +65,7 @@ pub(super) fn prepare_with(
         chosen: &chosen,
         catalog,
         pins: &old_registry.pins(),
-        hand_written: &HandWritten::found_by(|| project.hand_written_beside(&old_registry)),
+        hand_written: &HandWritten::found_by(|| project.hand_written_among(&modules, &old_registry)),
         keeps_sites: purpose == Purpose::Running,
     });
 
@@ -102,8 +104,10 @@ pub(super) fn prepare_with(
     };
     prepared.write_back(&chosen, written_back);
     prepared.include_invalid(set);
-    if expected.is_some() && set.diagnostics.is_empty() {
-        prune::sweep_groundings(project, set, catalog, prune, &mut prepared)?;
+    prepared.shared_diagnostics.extend(unseen.filter(|_| purpose == Purpose::Pruning).map(prune::refusal));
+    if let Some(expected) = &expected {
+        let owners = set.all.iter().map(|loaded| &loaded.journey.id).chain(expected);
+        prune::sweep_groundings(project, owners.collect(), catalog, prune, &mut prepared)?;
     }
     if has_changed {
         prepared.also_write(project, &settings.paths.registry_file, registry_text)?;
@@ -123,10 +127,10 @@ fn valid_journeys(set: &JourneySet) -> (Vec<&LoadedJourney>, Vec<usize>) {
     (valid, chosen)
 }
 
-/// `None` unless every ready Journey is chosen. A Journey that cannot be read just now keeps its spec.
+/// `None` unless every ready Journey is read and chosen. A file that no longer looks like a Journey keeps its spec.
 fn expected_specs(project: &Project, set: &JourneySet, registry: &Registry) -> Option<BTreeSet<String>> {
     let is_ready = |loaded: &&LoadedJourney| loaded.journey.status.is_ready();
-    if set.chosen().filter(is_ready).count() < set.all.iter().filter(is_ready).count() {
+    if !set.unreadable.is_empty() || set.chosen().filter(is_ready).count() < set.all.iter().filter(is_ready).count() {
         return None;
     }
     let wanted = set.all.iter().filter(|loaded| is_ready(loaded) || has_errors(&loaded.diagnostics));
@@ -147,7 +151,8 @@ impl Prepared {
 
     /// Adds a file, such as the catalog, to those that are written and undone together. `None` removes it.
     pub fn also_write(&mut self, project: &Project, file: &str, text: Option<String>) -> Result<(), Diagnostic> {
-        let (before, after) = (fs::read(&project.path(file))?, text.map(String::into_bytes));
+        let before = fs::read(&project.path(file))?;
+        let after = text.map(|text| encoding::saved_like(before.as_deref(), &text));
         if before != after {
             self.changes.push(FileChange { path: file.to_owned(), before, after });
         }
@@ -183,7 +188,7 @@ impl Prepared {
                     self.frontmatter_growth.insert(file.path.clone(), (file.line_of(*body_start) as u32 - 1, growth));
                     self.changes.push(FileChange {
                         path: file.path.clone(),
-                        before: loaded.encoding.encode(&file.text),
+                        before: Some(loaded.encoding.encode(&file.text)),
                         after,
                     });
                 }

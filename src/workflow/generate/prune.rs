@@ -2,24 +2,38 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use serde_json::Value;
+
 use super::Prepared;
 use crate::compile::reconcile::{UnusedItem, UnusedKind};
+use crate::emit::registry::Registry;
 use crate::host::fs;
 use crate::locate::{Catalog, ElementId};
-use crate::source::{Diagnostic, code, path};
+use crate::source::{Diagnostic, code, has_errors, path};
 use crate::workflow::project::{JourneySet, Project};
 
+/// A file of which we cannot tell what it needs. A draft that never had code needs none.
+pub fn unseen_journey<'a>(set: &'a JourneySet, registry: &Registry) -> Option<&'a str> {
+    let invalid = set.all.iter().filter(|loaded| has_errors(&loaded.diagnostics)).map(|loaded| &loaded.journey);
+    let mut in_use = invalid.filter(|journey| journey.status.is_ready() || registry.journeys.contains_key(&journey.id));
+    set.unreadable.first().or_else(|| in_use.next().map(|journey| &journey.file.path)).map(String::as_str)
+}
+
+pub fn refusal(unseen: &str) -> Diagnostic {
+    Diagnostic::error(code::JOURNEY_SCHEMA_INVALID, format!("nothing is pruned, since {unseen} has errors"))
+        .help(format!("`artk-autogen validate {unseen}` shows them; repair or delete the file, and prune again"))
+}
+
 /// A draft or a deprecated Journey keeps its groundings, since only a running app can make them again.
-pub fn sweep_groundings(
-    project: &Project,
-    set: &JourneySet,
+pub fn sweep_groundings<'a>(
+    project: &'a Project,
+    mut owners: BTreeSet<&'a String>,
     catalog: &Catalog,
     prune: bool,
     prepared: &mut Prepared,
 ) -> Result<(), Diagnostic> {
     let paths = &project.config.settings.paths;
-    let journeys = set.all.iter().map(|loaded| &loaded.journey.id);
-    let owners: BTreeSet<&String> = journeys.chain(project.config.journeys.flows.keys()).collect();
+    owners.extend(project.config.journeys.flows.keys());
     let item = |kind, file: &str, name| UnusedItem { kind, file: file.to_owned(), name, edited: false, removed: prune };
 
     let mut kept = catalog.clone();
@@ -34,9 +48,16 @@ pub fn sweep_groundings(
     }
     prepared.unused.extend(names.into_iter().map(|name| item(UnusedKind::CatalogEntry, &paths.catalog_file, name)));
 
-    for file in fs::list(&project.root, &paths.fingerprints_dir) {
-        let owner = path::file_name(&file).strip_suffix(".json").map(str::to_owned);
-        let Some(owner) = owner.filter(|owner| !owners.contains(owner)) else { continue };
+    // The folder may hold anything, so a file is ours only by both its name and its content.
+    let known: BTreeSet<String> =
+        catalog.bindings.keys().chain(prepared.old_registry.journeys.keys()).cloned().collect();
+    for file in fs::list_if_there(&project.root, &paths.fingerprints_dir)? {
+        let owner = path::relative(&paths.fingerprints_dir, &file).strip_suffix(".json").map(str::to_owned);
+        let Some(owner) = owner.filter(|owner| known.contains(owner) && !owners.contains(owner)) else { continue };
+        let json = project.source(&file).ok().flatten().and_then(|file| serde_json::from_str::<Value>(&file.text).ok());
+        if !json.is_some_and(|json| ["version", "elements", "pages"].iter().all(|key| json.get(key).is_some())) {
+            continue;
+        }
         if prune {
             prepared.also_write(project, &file, None)?;
         }

@@ -40,7 +40,7 @@ impl Folder {
     }
 
     fn files(&self) -> BTreeMap<String, String> {
-        fs::list(self.0.path(), "").into_iter().map(|file| (file.clone(), self.read(&file))).collect()
+        fs::list(self.0.path(), "").unwrap().into_iter().map(|file| (file.clone(), self.read(&file))).collect()
     }
 
     fn journey(&self, number: usize, steps: &[String]) {
@@ -134,8 +134,10 @@ struct History {
 impl History {
     fn step(&mut self) {
         let Self { folder, random, .. } = self;
-        let code =
-            fs::list(folder.0.path(), "tests").into_iter().filter(|file| file.contains("shop") || file.contains("JRN"));
+        let code = fs::list(folder.0.path(), "tests")
+            .unwrap()
+            .into_iter()
+            .filter(|file| file.contains("shop") || file.contains("JRN"));
         let file = random.choice(code.collect::<Vec<_>>());
         match (random.u8(..12), file) {
             (0..=2, Some(file)) if self.is_edited => {
@@ -275,7 +277,6 @@ fn what_no_journey_uses_is_reported_and_pruned_unless_a_person_calls_it() {
     folder.journey(1, &[click("Save")]);
     let locator = format!(r#"{{ "saveButton": {{ "locator": {} }} }}"#, test_id_locator("save"));
     folder.write("artk/selectors.catalog.json", &catalog_binding_first_step(&folder, &locator));
-    folder.write("artk/fingerprints/JRN-9.json", "{}");
     folder.generate(GenerateOptions::default());
     folder.journey(1, &[click("Add")]);
     folder.write(
@@ -288,7 +289,7 @@ fn what_no_journey_uses_is_reported_and_pruned_unless_a_person_calls_it() {
         outcome.details.unused.into_iter().map(|item| item.kind).collect()
     };
     use crate::compile::reconcile::UnusedKind::*;
-    assert_eq!(unused(false), [Member, CatalogEntry, CatalogEntry, Fingerprints]);
+    assert_eq!(unused(false), [Member, CatalogEntry, CatalogEntry]);
     assert!(folder.read(MODULE).contains("async save("));
     unused(true);
     assert_eq!(unused(false), []);

@@ -42,7 +42,8 @@ pub fn watch(
 fn snapshot(project: &Project) -> Vec<(PathBuf, u64, Option<SystemTime>)> {
     let paths = &project.config.settings.paths;
     let folders = [&paths.journeys_dir, &paths.modules_dir, &paths.journey_test_dir];
-    let listed = folders.into_iter().flat_map(|folder| fs::list(&project.root, folder));
+    // The run that this sets off reports a folder that cannot be read.
+    let listed = folders.into_iter().flat_map(|folder| fs::list(&project.root, folder).unwrap_or_default());
     let files =
         listed.chain(project.config_file.clone()).chain([paths.catalog_file.clone()]).map(|file| project.path(file));
     let stamp = |file: PathBuf| file.metadata().ok().map(|about| (file, about.len(), about.modified().ok()));

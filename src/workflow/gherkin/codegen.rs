@@ -31,7 +31,7 @@ pub struct GherkinCodegenOptions {
     /// Show what `--write` would change, and write nothing
     #[arg(long)]
     pub dry_run: bool,
-    /// The live app, on which each scenario is performed to ground its locators [default: ARTK_BASE_URL]
+    /// The live app, on which `--write` performs each scenario to ground its locators [default: ARTK_BASE_URL]
     #[arg(long, value_name = "URL")]
     pub base_url: Option<String>,
     #[command(flatten)]
@@ -80,11 +80,15 @@ pub fn run(options: &GherkinCodegenOptions, session: &Session) -> Result<Outcome
     };
     let mut diagnostics = advice(&file, &feature, &project);
     let runs = cucumber::runs(&file, &feature, config);
-    let with_env = Session { env: environment(&project, &folder, session), ..session.clone() };
+    let with_env = Session { env: environment(&project, &folder, session)?, ..session.clone() };
+    details.written = options.write.is_some() && !options.dry_run;
     let mut catalog = Catalog::default();
-    if let Some(base_url) = options.base_url.as_deref().or(with_env.var("ARTK_BASE_URL")) {
+    if let Some(base_url) = options.base_url.as_deref().or(with_env.var("ARTK_BASE_URL")).filter(|_| details.written) {
         let grounding = Grounding { config, feature: &file, folder: &folder, base_url, session: &with_env };
         catalog = grounding.run(&runs, &mut diagnostics)?;
+    } else if options.base_url.is_some() {
+        let note = Diagnostic::warning(code::IGNORED, "a run that only shows performs nothing on the app");
+        diagnostics.push(note.help("to ground the locators, pass `--write DIR` without `--dry-run`"));
     }
 
     // Read after the walk, so that an edit made meanwhile is kept.
@@ -105,7 +109,6 @@ pub fn run(options: &GherkinCodegenOptions, session: &Session) -> Result<Outcome
     let own = output.changes.into_iter().map(|new| (FileKind::of(&new.path), new));
     details.files = shared.chain(own.map(|(kind, new)| code_file(new, kind, &files))).collect();
     (details.report, details.grounded) = (output.report, output.unverified == 0);
-    details.written = options.write.is_some() && !options.dry_run;
     session.check_interrupt()?;
     if details.written {
         let nothing_changed =
@@ -117,8 +120,8 @@ pub fn run(options: &GherkinCodegenOptions, session: &Session) -> Result<Outcome
 }
 
 /// The real environment, over the `.env` of the cucumber-js project, over that of the instance.
-fn environment(project: &Project, folder: &Path, session: &Session) -> BTreeMap<String, String> {
-    let env = Project { root: folder.to_owned(), ..project.clone() }.env(session);
+fn environment(project: &Project, folder: &Path, session: &Session) -> Result<BTreeMap<String, String>, Diagnostic> {
+    let env = Project { root: folder.to_owned(), ..project.clone() }.env(session)?;
     project.env(&Session { env, ..session.clone() })
 }
 
@@ -138,7 +141,7 @@ fn is_among_features(place: &str, project: &Project) -> bool {
 /// A file that is not UTF-8 is an error only if we might have to extend it.
 fn project_files(folder: &Path) -> Result<Vec<SourceFile>, Diagnostic> {
     let mut files = Vec::new();
-    for name in fs::list(folder, "") {
+    for name in fs::list_if_there(folder, "")? {
         let is_ours = FileKind::of(&name) != FileKind::Other || name == RECORD_FILE;
         let read = || fs::read_text(&folder.join(&name));
         let text = if is_ours { read()? } else { layout::is_code(&name).then(read).and_then(Result::ok).flatten() };

@@ -10,7 +10,7 @@ use crate::gherkin::{self, StepReader, marks};
 use crate::host::{Session, fs};
 use crate::journey::{self, Journey};
 use crate::source::{Diagnostic, Severity, SourceFile, code, path, suggest};
-use crate::workflow::project::{Location, Project, Selection};
+use crate::workflow::project::{Location, Project};
 use crate::workflow::{JourneyResult, JourneyStatus, Outcome};
 
 const MOST_NAME_WORDS: usize = 8;
@@ -60,8 +60,7 @@ pub fn run(options: &GherkinImportOptions, session: &Session) -> Result<Outcome<
     if let Some(tier) = options.tier.as_deref().filter(|tier| !tiers.contains(tier)) {
         return Err(Diagnostic::error(code::USAGE, format!("there is no tier `{tier}`")).help(suggest(tier, &tiers)));
     }
-    let known: Vec<Journey> =
-        project.journeys(&Selection::default(), session)?.all.into_iter().map(|loaded| loaded.journey).collect();
+    let known = project.existing_journeys(session)?;
     let mut import =
         Import { options, project: &project, known, files: Vec::new(), results: Vec::new(), diagnostics: Vec::new() };
     for file in read_files(&options.paths, is_feature, session)? {

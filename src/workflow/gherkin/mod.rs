@@ -12,7 +12,7 @@ pub use codegen::check_grounded;
 
 use super::project::resolve;
 use crate::host::{Session, fs};
-use crate::source::{Diagnostic, SourceFile, code, encoding};
+use crate::source::{Diagnostic, SourceFile, code};
 
 /// The files that `paths` name from the current folder. A folder stands for the files in it that are `wanted`.
 fn read_files(paths: &[String], wanted: fn(&str) -> bool, session: &Session) -> Result<Vec<SourceFile>, Diagnostic> {
@@ -22,7 +22,7 @@ fn read_files(paths: &[String], wanted: fn(&str) -> bool, session: &Session) -> 
         let name = fs::relative(&session.cwd, &place);
         let mut names = vec![name.clone()];
         if place.is_dir() {
-            names = fs::list(&session.cwd, &name).into_iter().filter(|file| wanted(file)).collect();
+            names = fs::list(&session.cwd, &name)?.into_iter().filter(|file| wanted(file)).collect();
         }
         if names.is_empty() {
             let message = format!("{given} holds no file that this command reads");
@@ -37,14 +37,10 @@ fn read_files(paths: &[String], wanted: fn(&str) -> bool, session: &Session) -> 
     }
 }
 
-/// A file from the current folder, in whatever encoding it was saved.
+/// A file from the current folder.
 fn read_file(name: &str, session: &Session) -> Result<SourceFile, Diagnostic> {
     let missing = || Diagnostic::error(code::USAGE, format!("there is no file {name}")).help("check the path");
-    let bytes = fs::read(&resolve(&session.cwd, name))?.ok_or_else(missing)?;
-    let (text, _) = encoding::decode(&bytes).map_err(|cause| {
-        Diagnostic::error(code::IO, format!("cannot read {name}: {cause}")).in_file(name).help("save it as UTF-8 text")
-    })?;
-    Ok(SourceFile::new(name, text))
+    Ok(fs::read_document(&session.cwd, name)?.ok_or_else(missing)?.0)
 }
 
 fn is_feature(file: &str) -> bool {

@@ -50,7 +50,7 @@ pub fn run(options: &GherkinFolderOptions, session: &Session) -> Result<Outcome<
         let kind = if framework.present.contains(&path) { FileKind::Framework } else { FileKind::of(&path) };
         GherkinTreeFile { path, kind }
     };
-    let files = fs::list(&folder, "").into_iter().map(file).collect();
+    let files = fs::list_if_there(&folder, "")?.into_iter().map(file).collect();
     let missing = framework.missing.iter().map(|file| file.path.clone()).collect();
     Ok(Outcome::new(GherkinTree { framework_state: framework.state(), missing, files }, Vec::new(), Vec::new()))
 }

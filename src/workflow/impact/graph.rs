@@ -28,7 +28,7 @@ pub struct Graph<'a> {
 impl<'a> Graph<'a> {
     pub fn read(project: &'a Project, set: &'a JourneySet, changed: &BTreeSet<&str>) -> Result<Self, Diagnostic> {
         let registry = project.registry()?;
-        let mut files = project.test_code();
+        let mut files = project.test_code()?;
         files.extend(playwright_configs(project));
         let imports = map_in_parallel(&files, |file| {
             let aliased = |specifier| format!("*/{}", without_ending(path::file_name(specifier)));

@@ -49,7 +49,7 @@ pub struct Manifest {
 
 impl Manifest {
     pub fn read(project: &Project) -> Result<Self, Diagnostic> {
-        let Some(text) = fs::read_text(&project.path(MANIFEST_FILE))? else { return Ok(Self::default()) };
+        let Some(file) = project.source(MANIFEST_FILE)? else { return Ok(Self::default()) };
         let unreadable = |message: String, help: &str| {
             Diagnostic::error(code::FORMAT_UNREADABLE, message).in_file(MANIFEST_FILE).help(help)
         };
@@ -57,7 +57,7 @@ impl Manifest {
             let help = "restore it from version control, or delete it: files that differ from ours then count as yours";
             unreadable(format!("{MANIFEST_FILE} is damaged: {error}"), help)
         };
-        let json: serde_json::Value = serde_json::from_str(text.trim_start_matches('\u{feff}')).map_err(damaged)?;
+        let json: serde_json::Value = serde_json::from_str(&file.text).map_err(damaged)?;
         if json["version"].as_u64().is_some_and(|version| version > u64::from(MANIFEST_VERSION)) {
             return Err(unreadable(
                 format!("{MANIFEST_FILE} was written by a newer release"),

@@ -135,17 +135,17 @@ fn check(options: &InitOptions) -> Result<(), Diagnostic> {
 /// The project as it will be once the changes are written.
 fn new_project(survey: &Survey, options: &InitOptions, changes: &mut Changes) -> Result<Project, Diagnostic> {
     let config_file = survey.new_config_file.clone().unwrap_or_else(|| CONFIG_FILE.to_owned());
-    let settings = SourceFile::new(&config_file, scaffold::settings(survey, &config_file, options));
+    let settings = SourceFile::new(&config_file, scaffold::settings(survey, &config_file, options)?);
     let mut config = Config::default();
     if let Some(error) = config.read_settings(&settings).into_iter().find(Diagnostic::is_error) {
         return Err(error);
     }
     let mut project =
         Project { root: survey.root.clone(), config, config_file: Some(config_file), warnings: Vec::new() };
-    project.load_journeys_config()?;
+    project.load_journeys_config(Project::config_source)?;
     scaffold::journeys(&project, options.include_example, changes)?;
     changes.create(&settings.path, &settings.text)?;
-    survey.advice().into_iter().for_each(|advice| changes.report(advice));
+    survey.advice()?.into_iter().for_each(|advice| changes.report(advice));
     Ok(project)
 }
 
@@ -155,7 +155,7 @@ fn existing_project(
     options: &InitOptions,
     changes: &mut Changes,
 ) -> Result<Project, Diagnostic> {
-    let project = Project::load(survey.root.clone(), Some(file.clone()))?;
+    let project = Project::load(survey.root.clone(), Some(file.clone()), Project::config_source)?;
     let settings = &project.config.settings;
     let is_other = |attribute: &String| *attribute != settings.selector_policy.test_id_attribute;
     let unapplied = [
@@ -178,7 +178,7 @@ fn missing_tools(project: &Project, session: &Session) -> Vec<Diagnostic> {
         let warning = Diagnostic::warning(code::SETUP, "Playwright is not installed");
         missing.push(warning.help("run `npm install --save-dev @playwright/test`"));
     }
-    let no_browser = runner::find_browser(&project.root, &project.env(session)).err();
+    let no_browser = project.env(session).and_then(|env| runner::find_browser(&project.root, &env)).err();
     missing.extend(no_browser.map(|error| Diagnostic { severity: Severity::Warning, ..error }));
     missing
 }

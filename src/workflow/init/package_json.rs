@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::changes::Changes;
 use super::scaffold::PACKAGE;
-use crate::source::encoding::line_end;
+use crate::source::encoding::{self, line_end};
 use crate::source::{Diagnostic, code};
 use crate::workflow::project::Project;
 
@@ -20,8 +20,9 @@ pub(super) fn add_scripts(project: &Project, changes: &mut Changes) -> Result<()
         false => (format!("artk:{command}"), format!("artk-autogen {command}")),
     };
     let bytes = changes.read(FILE)?.unwrap_or_else(|| b"{\n  \"private\": true\n}\n".into());
-    match String::from_utf8(bytes).ok().and_then(|text| with_scripts(&text, &COMMANDS.map(script))) {
-        Some(text) => changes.write(FILE, text),
+    let (text, encoding) = encoding::decode(&bytes).map_err(|fault| fault.in_file(FILE).help("save it as UTF-8"))?;
+    match with_scripts(&text, &COMMANDS.map(script)) {
+        Some(text) => changes.write(FILE, encoding.encode(&text)),
         None => {
             let warning = Diagnostic::warning(code::SETUP, "package.json is not valid, so no scripts were added to it");
             changes.report(warning.in_file(FILE).help("repair it, and run the command again"));
@@ -34,7 +35,7 @@ pub(super) fn add_scripts(project: &Project, changes: &mut Changes) -> Result<()
 fn with_scripts(text: &str, scripts: &[(String, String)]) -> Option<String> {
     let mut text = text.replace(FORMER_BIN, &format!("{PACKAGE}/bin/"));
     let root = text.find('{')?;
-    let package: serde_json::Map<String, Value> = serde_json::from_str(text.trim_start_matches('\u{feff}')).ok()?;
+    let package: serde_json::Map<String, Value> = serde_json::from_str(&text).ok()?;
     let present = package.get("scripts").map_or(Some(Default::default()), |scripts| scripts.as_object().cloned())?;
     let second_line = text[root..].lines().nth(1).unwrap_or_default();
     let unit = second_line[..second_line.len() - second_line.trim_start().len()].to_owned();

@@ -16,10 +16,10 @@ pub(super) const PACKAGE: &str = "@artk/core-autogen";
 const PRETTIER_WIDTH: usize = 80;
 
 /// The text of a new `autogen.config.yml`, which follows the project's Playwright config.
-pub(super) fn settings(survey: &Survey, file: &str, options: &InitOptions) -> String {
+pub(super) fn settings(survey: &Survey, file: &str, options: &InitOptions) -> Result<String, Diagnostic> {
     let playwright = survey.playwright.as_ref();
     let quoted = |text: &str| scalar(text, Some('"'));
-    let test_dir = Some(survey.test_dir()).filter(|folder| !folder.is_empty()).unwrap_or_else(|| "tests".into());
+    let test_dir = Some(survey.test_dir()?).filter(|folder| !folder.is_empty()).unwrap_or_else(|| "tests".into());
     let mut paths = format!("  testDir: {}", quoted(&test_dir));
     if let Some(config) = playwright.filter(|config| config.file.contains('/')) {
         paths += &format!("\n  playwrightConfig: {}", quoted(&config.file));
@@ -31,12 +31,12 @@ pub(super) fn settings(survey: &Survey, file: &str, options: &InitOptions) -> St
         true => format!("true\n    configPath: {}", quoted(&survey.eslint_config_file())),
         false => "false".into(),
     };
-    include_str!("templates/autogen.config.yml")
+    Ok(include_str!("templates/autogen.config.yml")
         .replace("<schemas>", &schemas_dir(&survey.root, file))
         .replace("<specName>", &quoted(&format!("{{id}}{ending}")))
         .replace("<testIdAttribute>", &quoted(attribute.map_or("data-testid", String::as_str)))
         .replace("<eslint>", &eslint)
-        .replace("  <paths>", &paths)
+        .replace("  <paths>", &paths))
 }
 
 /// Where an editor finds the JSON Schemas, from `file`. In a monorepo the package may be installed further up.
@@ -106,10 +106,13 @@ fn base_url_property(fallback: Option<&str>) -> String {
 fn ignore_rules(project: &Project, changes: &mut Changes) -> Result<(), Diagnostic> {
     const FILE: &str = ".gitignore";
     let bytes = changes.read(FILE)?.unwrap_or_default();
-    let Ok((text, encoding)) = encoding::decode(&bytes) else {
-        let warning = Diagnostic::warning(code::IO, "cannot read .gitignore, so nothing was added to it");
-        changes.report(warning.help("make sure that it lists .env and the reports folder"));
-        return Ok(());
+    let (text, encoding) = match encoding::decode(&bytes) {
+        Ok(decoded) => decoded,
+        Err(fault) => {
+            let help = "nothing was added to it: save it as UTF-8 and run the command again, so that git ignores .env";
+            changes.report(fault.in_file(FILE).help(help));
+            return Ok(());
+        }
     };
     let reports = format!("/{}/", project.config.settings.paths.reports_dir);
     let wanted = ["node_modules/", ".env", &reports, "test-results/", "playwright-report/"];
@@ -127,5 +130,5 @@ fn ignore_rules(project: &Project, changes: &mut Changes) -> Result<(), Diagnost
     };
     let added =
         format!("{gap}# Secrets, packages and test results\n{}\n", missing.join("\n")).replace('\n', line_end(&text));
-    changes.write(FILE, encoding.encode(&(text + &added)).unwrap_or(bytes))
+    changes.write(FILE, encoding.encode(&(text + &added)))
 }

@@ -63,19 +63,19 @@ impl Survey {
     }
 
     /// Playwright's test folder. A new one keeps clear of another runner's tests, which Playwright would load.
-    pub fn test_dir(&self) -> String {
+    pub fn test_dir(&self) -> Result<String, Diagnostic> {
         if let Some(config) = &self.playwright {
-            return config.test_dir.clone().unwrap_or_else(|| match path::parent(&config.file) {
+            return Ok(config.test_dir.clone().unwrap_or_else(|| match path::parent(&config.file) {
                 "" => "tests".to_owned(),
                 folder => folder.to_owned(),
-            });
+            }));
         }
         let is_foreign_test = |file: &String| {
             (file.contains(".test.") || file.contains(".spec."))
                 && !text_of(&self.root.join(file)).contains("@playwright/test")
                 && !file.starts_with("tests/journeys/")
         };
-        if fs::list(&self.root, "tests").iter().any(is_foreign_test) { "e2e" } else { "tests" }.to_owned()
+        Ok(if fs::list_if_there(&self.root, "tests")?.iter().any(is_foreign_test) { "e2e" } else { "tests" }.to_owned())
     }
 
     /// Ours goes beside the instance's config where the project has an ESLint config of its own.
@@ -88,7 +88,7 @@ impl Survey {
     }
 
     /// What the user's own configs need, since we do not edit them.
-    pub fn advice(&self) -> Vec<Diagnostic> {
+    pub fn advice(&self) -> Result<Vec<Diagnostic>, Diagnostic> {
         let mut advice = Vec::new();
         if let Some(config) = self.playwright.as_ref().filter(|config| !config.has_base_url) {
             let note = Diagnostic::info(code::SETUP, format!("{} sets no `baseURL`", config.file));
@@ -98,9 +98,9 @@ impl Survey {
         let runner = ["jest", "vitest"].into_iter().find(|name| package.contains(&format!("\"{name}\":")));
         if let Some(runner) = runner.filter(|_| self.playwright.is_none()) {
             let note = Diagnostic::info(code::SETUP, format!("{runner} may take the generated specs for its own"));
-            advice.push(note.help(format!("exclude {}/journeys in its config", self.test_dir())));
+            advice.push(note.help(format!("exclude {}/journeys in its config", self.test_dir()?)));
         }
-        advice
+        Ok(advice)
     }
 }
 

@@ -19,6 +19,8 @@ pub struct JourneySet {
     pub chosen: Vec<usize>,
     /// Findings about files that are too broken to have an ID.
     pub diagnostics: Vec<Diagnostic>,
+    /// Those files, whether or not they are chosen.
+    pub unreadable: Vec<String>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -44,8 +46,8 @@ struct Named {
 
 impl Project {
     pub fn journeys(&self, selection: &Selection, session: &Session) -> Result<JourneySet, Diagnostic> {
+        let mut files = BTreeSet::from_iter(self.journey_files()?);
         let named = self.named_files(&selection.paths, session)?;
-        let mut files: BTreeSet<String> = self.markdown_files(&self.config.settings.paths.journeys_dir).collect();
         files.extend(named.all.iter().cloned());
         let loaded: Vec<_> = files.par_iter().map(|file| (file, self.load_journey(file))).collect();
 
@@ -53,18 +55,19 @@ impl Project {
         let names_none = ids.is_empty() && selection.paths.is_empty();
         let is_everything = names_none && selection.tier.is_none() && selection.scope.is_none();
         let mut set = JourneySet::default();
-        let mut unreadable = Vec::new();
         for (file, result) in loaded {
             match result {
                 Ok(journey) => set.all.push(journey),
                 Err(found) if !has_errors(&found) && named.singly.contains(file) => return Err(not_a_journey(file)),
-                Err(found) if is_everything || named.all.contains(file) => set.diagnostics.extend(found),
-                Err(found) => unreadable.extend(has_errors(&found).then_some(file.as_str())),
+                Err(found) => {
+                    set.unreadable.extend(has_errors(&found).then(|| file.clone()));
+                    set.diagnostics.extend(found.into_iter().filter(|_| is_everything || named.all.contains(file)));
+                }
             }
         }
         set.all.sort_by(|left, right| left.journey.id.cmp(&right.journey.id));
         report_duplicates(&mut set.all);
-        self.check_selection(&ids, selection, &set.all, &unreadable)?;
+        self.check_selection(&ids, selection, &set.all, &set.unreadable)?;
 
         for (index, loaded) in set.all.iter_mut().enumerate() {
             let journey = &loaded.journey;
@@ -86,6 +89,25 @@ impl Project {
         Ok(set)
     }
 
+    /// The Journeys that new ones are added to. Their folder is made with the first of them.
+    pub fn existing_journeys(&self, session: &Session) -> Result<Vec<Journey>, Diagnostic> {
+        if fs::is_absent(&self.path(&self.config.settings.paths.journeys_dir))? {
+            return Ok(Vec::new());
+        }
+        Ok(self.journeys(&Selection::default(), session)?.all.into_iter().map(|loaded| loaded.journey).collect())
+    }
+
+    /// The Markdown files in the folder of Journeys, which an instance must have.
+    fn journey_files(&self) -> Result<Vec<String>, Diagnostic> {
+        let folder = &self.config.settings.paths.journeys_dir;
+        match (fs::is_absent(&self.path(folder))?, &self.config_file) {
+            (false, _) => self.markdown_files(folder),
+            (true, None) => Ok(Vec::new()),
+            (true, Some(config)) => Err(Diagnostic::error(code::IO, format!("the folder {folder}/ is missing"))
+                .help(format!("restore or make it, or set `paths.journeysDir` in {config} to where the Journeys are"))),
+        }
+    }
+
     /// The Journey's file with the update made, in its own encoding. `None` if nothing would change.
     pub fn render_journey(
         &self,
@@ -98,7 +120,7 @@ impl Project {
     /// Updates the file as it is now, so that an edit made during a long run is kept. Returns whether it changed.
     pub fn update_journey(&self, loaded: &LoadedJourney, update: &FrontmatterUpdate) -> Result<bool, Diagnostic> {
         let name = &loaded.journey.file.path;
-        let Some((file, encoding)) = self.read_document(name, code::JOURNEY_SCHEMA_INVALID)? else {
+        let Some((file, encoding)) = fs::read_document(&self.root, name)? else {
             let message = format!("{name} was moved or removed while the command ran");
             return Err(Diagnostic::error(code::IO, message).help("run the command again"));
         };
@@ -107,21 +129,25 @@ impl Project {
 
     /// The findings hold no error for a file that is plainly no Journey.
     fn load_journey(&self, file: &str) -> Result<LoadedJourney, Vec<Diagnostic>> {
-        let read = self.read_document(file, code::JOURNEY_SCHEMA_INVALID).map_err(|error| vec![error])?;
-        let (file, encoding) = read.ok_or_else(Vec::new)?;
+        let read = fs::read_document(&self.root, file).transpose().unwrap_or_else(|| {
+            let help = "if it is still there, give it a name in plain letters, and run the command again";
+            Err(Diagnostic::error(code::IO, format!("{file} was listed, and cannot be opened")).help(help))
+        });
+        let invalid = |error| vec![Diagnostic { code: code::JOURNEY_SCHEMA_INVALID, ..error }.in_file(file)];
+        let (file, encoding) = read.map_err(invalid)?;
         let journey::Parsed { journey, mut diagnostics } = journey::parse(file);
         let Some(journey) = journey else { return Err(diagnostics) };
         diagnostics.extend(journey::check_conventions(&journey, &self.config.journeys));
         Ok(LoadedJourney { journey, diagnostics, encoding })
     }
 
-    fn markdown_files(&self, folder: &str) -> impl Iterator<Item = String> + use<> {
+    pub fn markdown_files(&self, folder: &str) -> Result<Vec<String>, Diagnostic> {
         // Word keeps a lock file named `~$…` beside an open document.
         let is_markdown = |file: &String| {
             let name = path::file_name(file).to_ascii_lowercase();
             (name.ends_with(".md") || name.ends_with(".markdown")) && !name.starts_with("~$")
         };
-        fs::list(&self.root, folder).into_iter().filter(is_markdown)
+        Ok(fs::list_if_there(&self.root, folder)?.into_iter().filter(is_markdown).collect())
     }
 
     /// A path counts from the current folder, or else from the root.
@@ -134,7 +160,8 @@ impl Project {
                 named.all.insert(file.clone());
                 continue;
             }
-            let Some(files) = places.iter().map(|place| self.matching(place)).find(|files| !files.is_empty()) else {
+            let mut found = places.iter().map(|place| self.matching(place));
+            let Some(files) = found.find(|files| !files.as_ref().is_ok_and(Vec::is_empty)).transpose()? else {
                 let help = format!("give a Markdown file, a folder or a glob; for an ID, write `--journey {given}`");
                 return Err(
                     Diagnostic::error(code::JOURNEY_NOT_FOUND, format!("no Journey is at `{given}`")).help(help)
@@ -146,14 +173,18 @@ impl Project {
     }
 
     /// The Markdown files of a folder or a glob.
-    fn matching(&self, pattern: &str) -> Vec<String> {
+    fn matching(&self, pattern: &str) -> Result<Vec<String>, Diagnostic> {
         if self.path(pattern).is_dir() {
-            return self.markdown_files(pattern).collect();
+            return self.markdown_files(pattern);
         }
-        let Some(wildcard) = pattern.find(['*', '?', '[', '{']) else { return Vec::new() };
-        let Ok(glob) = GlobBuilder::new(pattern).literal_separator(true).build() else { return Vec::new() };
+        let Some(wildcard) = pattern.find(['*', '?', '[', '{']) else { return Ok(Vec::new()) };
+        let Ok(glob) = GlobBuilder::new(pattern).literal_separator(true).build() else { return Ok(Vec::new()) };
         let glob = glob.compile_matcher();
-        self.markdown_files(path::parent(&pattern[..wildcard])).filter(|file| glob.is_match(file)).collect()
+        Ok(self
+            .markdown_files(path::parent(&pattern[..wildcard]))?
+            .into_iter()
+            .filter(|file| glob.is_match(file))
+            .collect())
     }
 
     /// A slip in an ID, a tier or a scope must not pass as a run with nothing to do.
@@ -162,7 +193,7 @@ impl Project {
         ids: &[&String],
         selection: &Selection,
         all: &[LoadedJourney],
-        unreadable: &[&str],
+        unreadable: &[String],
     ) -> Result<(), Diagnostic> {
         let not_found =
             |message: String, help: String| Err(Diagnostic::error(code::JOURNEY_NOT_FOUND, message).help(help));
@@ -199,13 +230,7 @@ fn is_same(left: &str, right: &str) -> bool {
 
 fn render(file: &SourceFile, encoding: Encoding, update: &FrontmatterUpdate) -> Result<Option<Vec<u8>>, Diagnostic> {
     let text = journey::update_frontmatter(&file.text, update).map_err(|error| error.in_file(&file.path))?;
-    if text == file.text {
-        return Ok(None);
-    }
-    encoding.encode(&text).map(Some).ok_or_else(|| {
-        let message = format!("{} is saved as Windows-1252, which cannot hold its updated frontmatter", file.path);
-        Diagnostic::error(code::JOURNEY_SCHEMA_INVALID, message).in_file(&file.path).help("save it as UTF-8")
-    })
+    Ok((text != file.text).then(|| encoding.encode(&text)))
 }
 
 fn not_a_journey(file: &str) -> Diagnostic {

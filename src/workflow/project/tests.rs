@@ -117,7 +117,7 @@ fn an_update_keeps_the_encoding_and_an_edit_made_meanwhile() {
     let savers: [fn(&str) -> Vec<u8>; 3] = [
         |text| format!("\u{feff}{}", text.replace('\n', "\r\n")).into(),
         |text| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
-        |text| text.replace('\n', "\r").chars().map(|letter| letter as u8).collect(),
+        |text| text.replace('\n', "\r").into(),
     ];
     for save in savers {
         let repository = Repository::new();
@@ -140,10 +140,15 @@ fn an_update_keeps_the_encoding_and_an_edit_made_meanwhile() {
 }
 
 #[test]
-fn the_environment_wins_over_the_env_file() {
+fn only_our_variables_leave_the_env_file_and_the_environment_wins() {
     let repository = Repository::new();
-    repository.write(".env", "A=file\nB=file\nC=file\n");
-    let env = [("A", "real"), ("B", "")].map(|(name, value)| (name.to_owned(), value.to_owned())).into();
-    let values: Vec<String> = repository.project().env(&Session { env, ..Session::default() }).into_values().collect();
-    assert_eq!(values, ["real", "file", "file"]);
+    repository.write(".env", "ARTK_A=file\nARTK_B=file\nARTK_C=file\nDATABASE_URL=file\nEMPTY=file\n");
+    let env = [("ARTK_A", "real"), ("ARTK_B", ""), ("EMPTY", "")].map(|(name, value)| (name.into(), value.into()));
+    let session = Session { env: env.into(), ..Session::default() };
+    let values = |env: Result<BTreeMap<String, String>, Diagnostic>| Vec::from_iter(env.unwrap().into_values());
+    assert_eq!(values(repository.project().env(&session)), ["real", "file", "file", ""]);
+    assert_eq!(values(repository.project().private_env(&session)), ["real", "file", "file", "file", "file"]);
+
+    repository.write(".env", b"ARTK_A=1\nARTK_B=caf\xE9\n");
+    assert_eq!(repository.project().env(&session).unwrap_err().line, Some(2));
 }

@@ -1,5 +1,6 @@
 //! `upgrade`: brings an instance up to this release, and keeps its config and its edits.
 
+mod convert;
 mod migrate;
 
 use schemars::JsonSchema;
@@ -24,6 +25,9 @@ pub struct UpgradeOptions {
     /// The release to upgrade to, which must be the installed one [default: the installed one]
     #[arg(long, visible_alias = "to", value_name = "VERSION")]
     pub to_version: Option<String>,
+    /// Convert the Journeys, configs and features that are not UTF-8 from this encoding, such as windows-1252
+    #[arg(long, value_name = "NAME")]
+    pub encoding: Option<String>,
     /// Show the changes, and write nothing
     #[arg(long)]
     pub dry_run: bool,
@@ -34,7 +38,7 @@ pub struct UpgradeOptions {
 
 impl Default for UpgradeOptions {
     fn default() -> Self {
-        Self { location: Location::default(), to_version: None, dry_run: false, backup: true }
+        Self { location: Location::default(), to_version: None, encoding: None, dry_run: false, backup: true }
     }
 }
 
@@ -52,12 +56,16 @@ pub struct Upgrade {
 }
 
 pub fn run(options: &UpgradeOptions, session: &Session) -> Result<Outcome<Upgrade>, Diagnostic> {
-    let project = Project::open(&options.location, session)?;
+    let (project, mut changes) = match &options.encoding {
+        Some(name) => convert::open(name, &options.location, session)?,
+        None => {
+            Project::open(&options.location, session).map(|project| (project.clone(), Changes::new(&project.root)))?
+        }
+    };
     let mut manifest = Manifest::read(&project)?;
     let from_version = manifest.release.clone();
     check_versions(from_version.as_deref(), options.to_version.as_deref())?;
 
-    let mut changes = Changes::new(&project.root);
     let migrated = migrate::config(&project, options.location.config_path.is_none(), &mut changes)?;
     let prompts_dir = match from_version {
         Some(_) => manifest.prompts_dir(),
@@ -68,7 +76,7 @@ pub fn run(options: &UpgradeOptions, session: &Session) -> Result<Outcome<Upgrad
         scaffold::journeys(&project, false, &mut changes)?;
     }
     scaffold::harness(&project, migrated.base_url.as_deref(), &mut changes)?;
-    migrate::leftovers(&project).into_iter().for_each(|warning| changes.report(warning));
+    migrate::leftovers(&project)?.into_iter().for_each(|warning| changes.report(warning));
 
     let backup_dir = if options.backup && !options.dry_run { back_up(&project, &changes)? } else { None };
     let (files, mut diagnostics) = changes.finish(options.dry_run)?;

@@ -32,7 +32,8 @@ pub(super) fn sort_out(arguments: &[String], project: &Project, session: &Sessio
         } else if let Some(file) = places.iter().find(|place| is_code(place) && project.path(place).is_file()) {
             given.named.insert(file.clone());
         } else {
-            let files = places.iter().map(|place| matching(project, place)).find(|files| !files.is_empty());
+            let mut found = places.iter().map(|place| matching(project, place));
+            let files = found.find(|files| !files.as_ref().is_ok_and(Vec::is_empty)).transpose()?;
             let (code, others): (Vec<_>, Vec<_>) = files.into_iter().flatten().partition(|file| is_lintable(file));
             if code.is_empty() && !others.iter().any(|file| is_markdown(file)) {
                 return Err(nothing_at(argument));
@@ -45,16 +46,16 @@ pub(super) fn sort_out(arguments: &[String], project: &Project, session: &Sessio
 }
 
 /// Every file in the folders of specs and modules, whether or not a Journey claims it.
-pub(super) fn of_instance(project: &Project) -> Vec<(String, Place)> {
+pub(super) fn of_instance(project: &Project) -> Result<Vec<(String, Place)>, Diagnostic> {
     let settings = &project.config.settings;
     let place = |file: &str| match [".spec.", ".test."].iter().any(|mark| path::file_name(file).contains(mark)) {
         true if file.starts_with(&settings.paths.modules_dir) => Place::Elsewhere,
         true => Place::Spec { tags: settings.validation.require_tags.clone() },
         false => Place::Module,
     };
-    let folders = [&settings.paths.journey_test_dir, &settings.paths.modules_dir];
-    let files = folders.into_iter().flat_map(|folder| fs::list(&project.root, folder));
-    files.filter(|file| is_lintable(file)).map(|file| (file.clone(), place(&file))).collect()
+    let listed = |folder: &str| fs::list_if_there(&project.root, folder);
+    let files = [listed(&settings.paths.journey_test_dir)?, listed(&settings.paths.modules_dir)?].concat();
+    Ok(files.into_iter().filter(|file| is_lintable(file)).map(|file| (file.clone(), place(&file))).collect())
 }
 
 fn is_markdown(file: &str) -> bool {
@@ -66,18 +67,18 @@ fn is_lintable(file: &str) -> bool {
 }
 
 /// The files of a folder or a glob.
-fn matching(project: &Project, pattern: &str) -> Vec<String> {
-    let listed = |folder: &str| {
-        let is_output = |file: &String| file[folder.len()..].split('/').any(|part| OUTPUT_FOLDERS.contains(&part));
-        fs::list(&project.root, folder).into_iter().filter(|file| !is_output(file)).collect::<Vec<_>>()
+fn matching(project: &Project, pattern: &str) -> Result<Vec<String>, Diagnostic> {
+    let listed = |folder: &str| match fs::is_absent(&project.path(folder))? {
+        true => Ok(Vec::new()),
+        false => fs::list_except(&project.root, folder, |below| OUTPUT_FOLDERS.contains(&path::file_name(below))),
     };
     if project.path(pattern).is_dir() {
         return listed(pattern);
     }
-    let Some(wildcard) = pattern.find(['*', '?', '[', '{']) else { return Vec::new() };
-    let Ok(glob) = GlobBuilder::new(pattern).literal_separator(true).build() else { return Vec::new() };
+    let Some(wildcard) = pattern.find(['*', '?', '[', '{']) else { return Ok(Vec::new()) };
+    let Ok(glob) = GlobBuilder::new(pattern).literal_separator(true).build() else { return Ok(Vec::new()) };
     let glob = glob.compile_matcher();
-    listed(path::parent(&pattern[..wildcard])).into_iter().filter(|file| glob.is_match(file)).collect()
+    Ok(listed(path::parent(&pattern[..wildcard]))?.into_iter().filter(|file| glob.is_match(file)).collect())
 }
 
 fn nothing_at(argument: &str) -> Diagnostic {

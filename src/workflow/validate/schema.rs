@@ -24,7 +24,7 @@ pub(super) fn check<'a>(
         return Ok((Vec::new(), journeys.diagnostics.clone()));
     }
     let prepared = generate::prepare(project, journeys, &project.catalog()?)?;
-    let modules = module_names(project);
+    let modules = module_names(project)?;
     let checked = journeys.chosen().zip(prepared.journeys).map(
         |(loaded, JourneyCode { mut diagnostics, is_current, is_writable, .. })| {
             let journey = &loaded.journey;
@@ -87,15 +87,15 @@ fn missing_tests(project: &Project, journey: &Journey) -> Vec<Diagnostic> {
 }
 
 /// Each name that a module answers to: `features/billing/invoices.ts` is `invoices` and `billing.invoices`.
-fn module_names(project: &Project) -> Vec<String> {
-    let files = fs::list(&project.root, &project.config.settings.paths.modules_dir);
+fn module_names(project: &Project) -> Result<Vec<String>, Diagnostic> {
+    let files = fs::list_if_there(&project.root, &project.config.settings.paths.modules_dir)?;
     let mut names = Vec::new();
     for (stem, _) in files.iter().filter(|file| is_code(file)).filter_map(|file| file.rsplit_once('.')) {
         let dotted = stem.trim_end_matches("/index").replace('/', ".");
         names.extend(dotted.rmatch_indices('.').take(3).map(|(dot, _)| dotted[dot + 1..].to_owned()));
     }
     names.sort();
-    names
+    Ok(names)
 }
 
 fn missing_modules(project: &Project, journey: &Journey, known: &[String]) -> Vec<Diagnostic> {

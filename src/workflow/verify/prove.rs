@@ -30,9 +30,10 @@ pub fn prove(
     proof: &Proof,
 ) -> Result<Vec<Verdict>, Diagnostic> {
     let settings = &project.config.settings;
-    let env = project.env(session);
+    let (env, private_env) = (project.env(session)?, project.private_env(session)?);
     let base_url = proof.base_url.clone();
-    let context = runner::Context { root: &project.root, settings, session, env: &env, base_url };
+    let context =
+        runner::Context { root: &project.root, settings, session, env: &env, private_env: &private_env, base_url };
     let repeats = proof.repeats.max(settings.verify.repeat_each).max(1);
     let mut request = Request {
         repeat_each: repeats,

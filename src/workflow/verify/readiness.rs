@@ -115,7 +115,8 @@ pub fn why_not_applicable(project: &Project, session: &Session, journey: &Journe
     if journey.required_flags.is_empty() && journey.forbidden_flags.is_empty() {
         return None;
     }
-    let from_env = project.env(session).remove("ARTK_FLAGS");
+    // The run reports a `.env` that cannot be read.
+    let from_env = project.env(session).ok()?.remove("ARTK_FLAGS");
     let is_on = |flag: &&String| match &from_env {
         Some(list) => list.split(',').any(|on| on.trim() == *flag),
         None => project.config.settings.flags.contains(flag),
