@@ -118,3 +118,18 @@ test("the library returns findings and throws none", async (t) => {
   const project = Project.empty(t).write("a.spec.ts", SLEEPS);
   assert.equal((await validateJourney({ rootDir: project.dir, paths: ["a.spec.ts"] })).ok, false);
 });
+
+test("--fix reports a comparison that a retrying matcher would loosen, and leaves it", async (t) => {
+  const spec = `import { expect, test } from "@playwright/test";
+
+test("totals", async ({ page }) => {
+  expect(await page.getByRole("cell").textContent()).toBe("1  200");
+  expect(await page.getByRole("cell").innerText()).toBe("1");
+  expect(await page.getByRole("cell").getAttribute("title")).toBe("");
+});
+`;
+  const project = Project.create(t, { "e2e/a.spec.ts": spec });
+  const { diagnostics, fixable } = await project.json(["validate", "e2e", "--fix"]);
+  assert.equal(project.read("e2e/a.spec.ts"), spec);
+  assert.deepEqual([diagnostics.map(({ line }) => line), fixable], [[4, 5, 6], 0]);
+});

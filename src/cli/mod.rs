@@ -22,7 +22,7 @@ use std::io::{Write, stderr, stdout};
 use clap::Parser;
 use serde::Serialize;
 
-use crate::host::{Progress, Session};
+use crate::host::{Notices, Progress, Session};
 use crate::source::{Diagnostic, code};
 use crate::workflow::Outcome;
 use command::Arguments;
@@ -32,7 +32,8 @@ pub use render::Style;
 pub fn run(args: Vec<String>, mut session: Session) -> u8 {
     let json = args.iter().any(|arg| arg == "--json");
     let (style, error_style) = (Style::of(&stdout(), &session), Style::of(&stderr(), &session));
-    let mut printer = Printer { json, quiet: false, style, error_style, progress: Progress::Silent };
+    let notices = &session.notices.clone();
+    let mut printer = Printer { json, quiet: false, style, error_style, progress: Progress::Silent, notices };
     if let Some(refusal) = args.first().and_then(|command| former::refusal(command)) {
         return printer.failure(refusal);
     }
@@ -49,7 +50,10 @@ pub fn run(args: Vec<String>, mut session: Session) -> u8 {
     printer.quiet = arguments.quiet;
     session.progress = if arguments.quiet { Progress::Silent } else { Progress::for_stderr() };
     printer.progress = session.progress;
-    command::run(arguments.command, &session, &printer)
+    let status = command::run(arguments.command, &session, &printer);
+    // Those that no outcome has carried.
+    notices.take().iter().for_each(|notice| printer.write_aside(notice));
+    status
 }
 
 /// Clap's message is a paragraph, and perhaps a tip, before the usage.
@@ -63,27 +67,31 @@ fn wrong_use(error: &clap::Error) -> Diagnostic {
 
 /// Prints a command's outcome, as text or as one JSON document.
 #[derive(Clone, Copy)]
-pub struct Printer {
+pub struct Printer<'a> {
     pub json: bool,
     pub quiet: bool,
     pub style: Style,
     /// For standard error, which may go elsewhere.
     error_style: Style,
     progress: Progress,
+    notices: &'a Notices,
 }
 
-impl Printer {
+impl Printer<'_> {
     /// Prints the diagnostics and then `summary`, and returns the exit status.
     pub fn finish<Details: Serialize>(
         &self,
         result: Result<Outcome<Details>, Diagnostic>,
         summary: impl FnOnce(&Outcome<Details>, Style) -> String,
     ) -> u8 {
-        let outcome = match result {
+        let mut outcome = match result {
             Ok(outcome) => outcome,
             Err(error) => return self.failure(error),
         };
         self.progress.clear();
+        if self.json || !self.quiet {
+            outcome.diagnostics.splice(..0, self.notices.take());
+        }
         if self.json {
             self.write(&(serde_json::to_string_pretty(&outcome).unwrap_or_default() + "\n"));
         } else {
@@ -102,9 +110,13 @@ impl Printer {
         if self.json {
             return self.finish(Ok(outcome), |_, _| String::new());
         }
-        self.progress.clear();
-        let _ = write!(stderr(), "{}", render::diagnostic(&outcome.diagnostics[0], self.error_style));
+        self.write_aside(&outcome.diagnostics[0]);
         outcome.exit_status()
+    }
+
+    fn write_aside(&self, found: &Diagnostic) {
+        self.progress.clear();
+        let _ = write!(stderr(), "{}", render::diagnostic(found, self.error_style));
     }
 
     /// A closed pipe, as after `| head`, is no error of ours.

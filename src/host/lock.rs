@@ -30,6 +30,11 @@ impl Lock {
         }
         Ok(Self { _file: Some(handle) })
     }
+
+    /// Whether anyone, in this process or another, holds the lock on `file` just now.
+    pub fn is_held(file: &Path) -> bool {
+        File::open(file).is_ok_and(|handle| matches!(handle.try_lock(), Err(TryLockError::WouldBlock)))
+    }
 }
 
 #[cfg(test)]

@@ -11,4 +11,4 @@ mod session;
 mod wait;
 
 pub use lock::Lock;
-pub use session::{Progress, Session};
+pub use session::{Notices, Progress, Session};

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::io::{IsTerminal, Write};
 use std::path::PathBuf;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use crate::source::{Diagnostic, code};
 
@@ -19,6 +19,21 @@ pub struct Session {
     /// Whether a person is at a terminal to answer questions.
     pub interactive: bool,
     pub interrupted: Arc<AtomicBool>,
+    pub notices: Notices,
+}
+
+/// Findings that the user must get whatever the command is, and however it ends.
+#[derive(Clone, Debug, Default)]
+pub struct Notices(Arc<Mutex<Vec<Diagnostic>>>);
+
+impl Notices {
+    pub fn add(&self, notice: Diagnostic) {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).push(notice);
+    }
+
+    pub fn take(&self) -> Vec<Diagnostic> {
+        std::mem::take(&mut self.0.lock().unwrap_or_else(PoisonError::into_inner))
+    }
 }
 
 /// How long work shows itself, on standard error.

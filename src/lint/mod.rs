@@ -1,5 +1,7 @@
 //! Lints Playwright code: one file a rule, on a tree that follows calls from file to file.
 
+mod certainty;
+mod edited;
 mod exemptions;
 mod fixes;
 mod flow;
@@ -14,6 +16,7 @@ mod testing;
 mod tree;
 mod value;
 
+pub use edited::{EditedCheck, edited_checks};
 pub use fixes::{fix, fix_suite};
 pub use imports::is_code;
 pub use reference::reference;

@@ -120,7 +120,19 @@ fn invoke<Options: DeserializeOwned + JsonSchema, Output: Serialize>(
         );
         return Err(Diagnostic::error(code::USAGE, format!("unknown option `{key}`")).help(help));
     }
-    run(&serde_json::from_value(given.into()).map_err(wrong)?, session).map(|output| json!(output))
+    let result = run(&serde_json::from_value(given.into()).map_err(wrong)?, session);
+    let notices = session.notices.take();
+    let mut output = json!(result.map_err(|error| notices.iter().fold(error, with_notice))?);
+    if let Some(diagnostics) = output.get_mut("diagnostics").and_then(Value::as_array_mut) {
+        diagnostics.splice(..0, notices.iter().map(|notice| json!(notice)));
+    }
+    Ok(output)
+}
+
+fn with_notice(error: Diagnostic, notice: &Diagnostic) -> Diagnostic {
+    let lines: Vec<&str> = error.help.iter().chain([&notice.message]).map(String::as_str).collect();
+    let help = lines.join("\n");
+    error.help(help)
 }
 
 fn signature<Options: JsonSchema, Output: JsonSchema>(

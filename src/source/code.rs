@@ -51,6 +51,9 @@ codes! {
     QUARANTINED = "ARTK_W_QUARANTINED", 0, "A Journey is in quarantine, or went in or out.";
     LOOSE_MATCH = "ARTK_W_LOOSE_MATCH", 0, "A step's words are only a part of the name of the element that they were bound to.";
     WEAK_CHECK = "ARTK_W_WEAK_CHECK", 0, "A check would pass whatever the app does.";
+    EDITED_CHECK = "ARTK_W_EDITED_CHECK", 0, "A check rests on code that was edited by hand, and still asserts.";
+    CLEAN_UP_FAILED = "ARTK_W_CLEAN_UP_FAILED", 0, "A best-effort clean-up failed, so the test's data may still be in the app.";
+    HEAL_TAKEN_BACK = "ARTK_W_HEAL_TAKEN_BACK", 0, "A heal was killed before its repair was proven, and the repair was taken back.";
     HEALED = "ARTK_W_HEALED", 0, "A repair was made, or with `--dry-run` proposed.";
     STALE_WORDING = "ARTK_W_STALE_WORDING", 0, "A healed element has another name than the Journey gives it.";
     HEAL_EXHAUSTED = "ARTK_E_HEAL_EXHAUSTED", 1, "No safe repair makes the Journey pass.";

@@ -7,10 +7,13 @@ use super::classify::{Case, classify};
 use super::page::Page;
 use super::symptom::headline;
 use super::{
-    Failure, FailureClass, NextStep, Report, RunError, RunFacts, StepResult, StepStatus, Subject, Symptom, TestRun,
-    Verdict, VerdictStatus as Status,
+    FailedCleanUp, Failure, FailureClass, NextStep, Report, RunError, RunFacts, StepResult, StepStatus, Subject,
+    Symptom, TestRun, Verdict, VerdictStatus as Status,
 };
 use crate::emit::{Site, SiteKind};
+
+/// How the reporter starts the error of a best-effort clean-up, which does not fail its test.
+const CLEAN_UP: &str = "Clean-up failed: ";
 
 /// The tries of one repeat of one test: the first, then its retries.
 type Tries<'a> = Vec<&'a TestRun>;
@@ -28,6 +31,7 @@ pub fn judge(subject: &Subject, report: &Report, facts: &RunFacts) -> Verdict {
         passed_runs: finished().filter(|tries| ever_passed(tries)).count() as u32,
         duration_ms: all.iter().map(|run| run.duration_ms).sum(),
         seen: all.iter().filter(|run| run.passed()).flat_map(|run| run.seen.clone()).collect(),
+        failed_clean_up: all.iter().flat_map(|run| &run.errors).find_map(|error| failed_clean_up(subject, error)),
         ..Verdict::without_run(subject.journey, Status::Passed, "")
     };
     let worst = tests.iter().map(|repeats| (status_of(repeats), repeats)).min_by_key(|(status, _)| *status);
@@ -111,10 +115,22 @@ fn failure_of(subject: &Subject, run: &TestRun) -> Failure {
     }
 }
 
+fn failed_clean_up(subject: &Subject, error: &RunError) -> Option<FailedCleanUp> {
+    let message = error.message.strip_prefix(CLEAN_UP)?;
+    let site = subject.site_of(error).map(|index| &subject.sites[index].site);
+    let site = site.filter(|site| site.criterion == "Clean-up");
+    Some(FailedCleanUp {
+        sentence: site.map(|site| site.sentence.clone()),
+        line: site.and_then(|site| subject.journey_line(site)),
+        error: headline(message).to_owned(),
+    })
+}
+
 /// After a timeout, the first error says only that; the next says where.
 fn telling_error(subject: &Subject, run: &TestRun) -> (RunError, Option<usize>) {
     let is_bare_timeout = |error: &&RunError| headline(&error.message).starts_with("Test timeout of");
-    let error = run.errors.iter().find(|error| !is_bare_timeout(error)).or(run.errors.first());
+    let errors = || run.errors.iter().filter(|error| !error.message.starts_with(CLEAN_UP));
+    let error = errors().find(|error| !is_bare_timeout(error)).or(errors().next());
     (error.cloned().unwrap_or_default(), error.and_then(|error| subject.site_of(error)))
 }
 

@@ -17,7 +17,7 @@ mod symptom;
 mod tests;
 
 pub use judge::judge;
-pub use model::{Failure, FailureClass, NextStep, StepResult, StepStatus, Verdict, VerdictStatus};
+pub use model::{FailedCleanUp, Failure, FailureClass, NextStep, StepResult, StepStatus, Verdict, VerdictStatus};
 pub use record::{Record, RunFacts, Shard, merge_records, parse_stored};
 pub use report::{Artifact, Evidence, Frame, Report, RunError, RunStatus, TestRun};
 pub use secrets::Secrets;

@@ -20,6 +20,9 @@ pub struct Verdict {
     /// Why it has this status, unless it passed.
     pub reason: Option<String>,
     pub failure: Option<Failure>,
+    /// A best-effort clean-up that failed. It does not change the status.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub failed_clean_up: Option<FailedCleanUp>,
     /// How many runs of its tests a full proof takes: its tests times the repeats.
     pub expected_runs: u32,
     /// How many took place, here or in this shard. A retry is not counted.
@@ -35,6 +38,14 @@ pub struct Verdict {
     /// It did not run because the generated log-in of the setup project failed.
     #[serde(skip)]
     pub log_in_failed: bool,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct FailedCleanUp {
+    /// The sentence that failed and its line in the Journey, where the error tells.
+    pub sentence: Option<String>,
+    pub line: Option<u32>,
+    pub error: String,
 }
 
 /// From the worst to the best.
@@ -134,6 +145,7 @@ impl Verdict {
             healed: false,
             reason: Some(reason.into()),
             failure: None,
+            failed_clean_up: None,
             expected_runs: 0,
             runs: 0,
             passed_runs: 0,

@@ -14,7 +14,6 @@ use serde::{Deserialize, Serialize};
 pub use prepare::{Prepared, prepare};
 pub use prune::warnings as unused_warnings;
 pub use watch::watch;
-pub use write::Undo;
 
 use super::project::{JourneySet, Location, Project, Selection, resolve};
 use super::{JourneyResult, JourneyStatus, Outcome};
@@ -95,7 +94,7 @@ pub fn run(options: &GenerateOptions, session: &Session) -> Result<Outcome<Gener
     // A read-only checkout cannot be locked, which is no fault while there is nothing to write.
     if let Some(lock) = lock.filter(|_| !prepared.changes.is_empty()) {
         let _held = lock?;
-        prepared.write_for_good(&project)?;
+        prepared.write(&project)?;
     }
 
     let mut diagnostics = [project.warnings.clone(), set.diagnostics.clone()].concat();

@@ -225,6 +225,7 @@ impl Run<'_> {
         for (subject, verdict) in subjects.iter().zip(&verdicts) {
             verify::store(project, verdict)?;
             self.report(verify::diagnostic_of(project, subject, verdict));
+            self.report(verify::of_clean_up(subject, verdict));
             self.report(of_healing.remove(&verdict.journey_id).into_iter().flatten());
             if !verdict.passed() {
                 self.decide(verify::result_of(verdict));

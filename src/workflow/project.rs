@@ -96,7 +96,8 @@ impl Project {
     /// As [`Project::open`], but a folder without an instance gives the default settings.
     pub fn open_or_default(location: &Location, session: &Session) -> Result<Self, Diagnostic> {
         let (root, config_file) = locate(location, session)?;
-        Self::load(root, config_file, Self::config_source)
+        let project = Self::load(root, config_file, Self::config_source)?;
+        super::heal::journal::recover(&project, session).map(|()| project)
     }
 
     /// Reads the config files of the project at `root`, each with `read`. Their first error is the result.

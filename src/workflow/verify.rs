@@ -1,5 +1,6 @@
 //! `verify`: runs Journeys' specs and says what the result means. It changes no code unless asked to heal.
 
+mod edits;
 mod findings;
 mod options;
 mod prove;
@@ -9,7 +10,7 @@ mod readiness;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-pub use findings::{diagnostic_of, result_of, store};
+pub use findings::{diagnostic_of, of_clean_up, result_of, store};
 pub use options::{Mode, OutputFormat, VerifyOptions};
 pub use prove::{Proof, prove};
 pub use readiness::{Readiness, missing_state_file, subject_of, why_not_applicable};
@@ -116,6 +117,7 @@ impl Tally {
             let Some((subject, loaded)) = subject.zip(loaded) else { continue };
             let finding = diagnostic_of(project, subject, verdict);
             self.diagnostics.extend(quarantine::apply(project, options, loaded, verdict, finding)?);
+            self.diagnostics.extend(of_clean_up(subject, verdict));
             self.diagnostics.extend(self.of_healing.remove(&verdict.journey_id).into_iter().flatten());
             self.add(project, verdict, result_of(verdict))?;
         }

@@ -5,7 +5,7 @@ use super::prelude::*;
 pub(super) const RULE: Rule = Rule {
     name: "missing-playwright-await",
     reason: "A promise that nothing waits for lets the test go on, and end, before the action or the assertion has \
-        run. `--fix` adds `await`, except where waiting at once could hang.",
+        run. `--fix` adds `await`, except where waiting at once could hang or hand a failure to a `catch`.",
     levels: ERROR,
     wrong: r#"test("saves", async ({ page }) => {
   expect(page).toHaveTitle("Saved");
@@ -33,7 +33,11 @@ fn check(call: Node, cx: &mut Context) {
         // In `button.click(); await page.waitForEvent(…)`, an `await` would let the event pass unheard.
         let next = call.parent().next_sibling();
         let may_hang = call.role() != Role::Matcher && next.is_some_and(|next| next.calls().any(starts_listening));
-        cx.report(call.span(), message, "put `await` before it").fix(call.edits_to_await().filter(|_| !may_hang));
+        // Once awaited, its failure would go to the `catch`, and no longer fail the test.
+        let mut in_function = call.ancestors().take_while(|node| !node.is_function());
+        let is_caught = in_function.any(|node| node.next_sibling().is_some_and(|next| next.is(Kind::Catch)));
+        let edits = call.edits_to_await().filter(|_| !may_hang && !is_caught);
+        cx.report(call.span(), message, "put `await` before it").fix(edits);
     }
 }
 
@@ -85,6 +89,7 @@ fn cases() {
         "test('t', async ({ page }) => { await page.goto('/'); await page.reload() })",
     );
     case.fails(&in_test("items.forEach(() => { expect(box).toBeVisible(); });"));
+    case.fails(&in_test("try { expect(box).toBeVisible(); } catch {}"));
     case.fails(&in_test("if (box.isVisible()) log();"));
     case.fails(&in_test("expect(box.count()).not.toBe(0);"));
     case.passes(&in_test("new Map().clear(); document.body.click(); await expect(page.title()).resolves.toBe('a');"));

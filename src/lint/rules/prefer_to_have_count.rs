@@ -27,7 +27,9 @@ fn check(call: Node, cx: &mut Context) {
     };
     if counts && read.may_be_playwrights() {
         let not = if assertion.is_negated { "not." } else { "" };
-        let matcher = call.argument(0).map(|count| format!("{not}toHaveCount({})", count.code()));
+        // A call may be a matcher such as `expect.any`, or read the page, which it would then do first.
+        let count = call.argument(0).filter(|count| count.calls().next().is_none());
+        let matcher = count.map(|count| format!("{not}toHaveCount({})", count.code()));
         let finding = cx.report(
             call.name_span(),
             "this count is read once, without retrying",
@@ -35,4 +37,10 @@ fn check(call: Node, cx: &mut Context) {
         );
         finding.fix(matcher.and_then(|matcher| rewrite(call, read, &matcher)));
     }
+}
+
+#[test]
+fn a_count_that_a_call_gives_is_not_rewritten() {
+    Case::of(&RULE).fails(&in_test("expect(await box.count()).toEqual(expect.any(Number));"));
+    Case::of(&RULE).fails(&in_test("expect(await box.count()).toBe(await addRow(page));"));
 }

@@ -6,7 +6,8 @@ use crate::lint::playwright::Assertion;
 pub(super) const RULE: Rule = Rule {
     name: "prefer-web-first-assertions",
     reason: "A value that is read once may be read too early; a web-first assertion retries. `--fix` rewrites it \
-        where the receiver is known to be a locator and the expected value is a constant.",
+        where the receiver is known to be a locator and the expected value is a constant. It leaves a comparison of \
+        text, since `toHaveText` ignores differences in white space.",
     levels: ERROR,
     wrong: r#"test("saves", async ({ page }) => {
   expect(await page.getByText("Saved").isVisible()).toBe(true);
@@ -76,14 +77,17 @@ fn state(call: Node, assertion: Assertion, matcher: &str) -> Option<String> {
     })
 }
 
+/// None for an element's text: `toHaveText` folds white space, and so passes where the comparison fails.
 fn text(call: Node, assertion: Assertion, read: Node, matcher: &str) -> Option<String> {
     let expected =
         call.argument(0).filter(|expected| matches!(expected.origin().kind(), Kind::String | Kind::Template))?;
     let arguments = match read.method() {
         _ if assertion.is_negated => return None,
-        "textContent" | "inputValue" => expected.code().to_owned(),
-        "innerText" => format!("{}, {{ useInnerText: true }}", expected.code()),
-        "getAttribute" => format!("{}, {}", read.argument(0)?.code(), expected.code()),
+        "inputValue" => expected.code().to_owned(),
+        // Not every Playwright tells an attribute that is missing from one that is empty.
+        "getAttribute" if !expected.origin().text().is_empty() => {
+            format!("{}, {}", read.argument(0)?.code(), expected.code())
+        }
         _ => return None,
     };
     Some(format!("{matcher}({arguments})"))
@@ -126,13 +130,17 @@ fn rewrites_keep_the_meaning() {
         ("expect(await box.isVisible()).not.toBeFalsy();", "await expect(box).toBeVisible();"),
         ("expect.soft(await box.isEnabled(), 'why').not.toBe(true);", "await expect.soft(box, 'why').toBeDisabled();"),
         ("await expect(await box.getAttribute('a')).toEqual(`b`);", "await expect(box).toHaveAttribute('a', `b`);"),
-        ("expect(await box.innerText()).toBe('a');", "await expect(box).toHaveText('a', { useInnerText: true });"),
+        ("expect(await box.inputValue()).toBe(' a  b');", "await expect(box).toHaveValue(' a  b');"),
     ] {
         Case::of(&RULE).fixes(&in_test(before), &in_test(after));
     }
     for kept in [
         "const before = await box.textContent(); await box.click(); expect(before).toBe('a');",
         "expect(await box.textContent()).toBeTruthy();",
+        "expect(await box.textContent()).toBe('a  b');",
+        "expect(await box.innerText()).toBe('a');",
+        "expect(await box.getAttribute('a')).toBe('');",
+        "expect(await box.getAttribute('a')).toBe(`${b}`);",
         "expect(await box.getAttribute('a')).toBe(null);",
         "expect(await page.isVisible('#a')).toBe(true);",
         "expect(await box.isVisible() /* why */).toBe(true);",

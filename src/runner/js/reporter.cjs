@@ -74,7 +74,7 @@ module.exports = class Reporter {
       retry: result.retry,
       status: result.status,
       durationMs: Math.max(0, Math.round(result.duration)),
-      errors: result.errors.map(describeError),
+      errors: [...result.errors, ...cleanUpErrors(test, result)].map(describeError),
       failedStep: failedStep(result.steps),
     };
     const attachments = result.attachments.map(({ body, ...rest }) => ({ ...rest, body: body?.toString("base64") }));
@@ -106,6 +106,18 @@ function failedStep(steps) {
     const failed = category === "test.step" ? own : failedStep(inner);
     if (failed) return failed;
   }
+}
+
+/**
+ * What the foundation's `bestEffort` caught and noted. `verdict/judge.rs` knows it by the start of its message.
+ * @type {(test: TestCase, result: TestResult) => TestError[]}
+ */
+function cleanUpErrors(test, result) {
+  /** @type {(step: TestStep) => TestError[]} */
+  const errorsIn = ({ error, steps }) => (error ? [error] : steps.flatMap(errorsIn));
+  const stack = result.steps.slice(-1).flatMap(errorsIn).at(-1)?.stack;
+  const notes = (result.annotations ?? test.annotations).filter(({ type }) => type === "clean-up failed");
+  return notes.map(({ description }) => ({ message: `Clean-up failed: ${description}`, stack }));
 }
 
 /** @param {TestError} error */

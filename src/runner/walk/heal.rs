@@ -51,7 +51,10 @@ impl Walker<'_> {
                     if since.elapsed() >= LASTING
                         && self.repair(owner, step, slot, (&id, &old), &page, &fingerprint, relocated, healing)?
                     {
-                        return Ok(Duration::ZERO);
+                        return match healing.dry_run {
+                            true => Err(stop(code::HEALED, step, String::new(), String::new())),
+                            false => Ok(Duration::ZERO),
+                        };
                     }
                     (Refusal::Unsure("no locator finds just its likely replacement".into()), patience + LASTING * 2)
                 }
@@ -156,8 +159,11 @@ impl Walker<'_> {
             Change::Locator { old: old.locator.clone(), new, alone: self.proven.contains(id), was_ambiguous, renamed };
         let repair =
             Repair { owner: owner.to_owned(), key: slot.key.clone(), origin: step.origin.clone(), change, reasons };
-        repair.apply(&mut self.catalog, healing.healable);
-        self.proven.insert(id.clone());
+        // Clean-up still runs after a dry run's stop, and must not reach the replacement either.
+        if !healing.dry_run {
+            repair.apply(&mut self.catalog, healing.healable);
+            self.proven.insert(id.clone());
+        }
         self.walked.repairs.push(repair);
         self.record_fingerprint(owner, slot, page, element, fingerprint.scope.clone());
         Ok(true)

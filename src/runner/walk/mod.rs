@@ -54,6 +54,8 @@ pub struct Healing<'a> {
     /// The bindings, as owner and key, whose element may change. Any other keeps the old locator.
     pub healable: &'a BTreeSet<(String, String)>,
     pub may_relocate: bool,
+    /// A replacement is only proposed: the walk stops before it, with the code [`code::HEALED`].
+    pub dry_run: bool,
     /// Whether a page that was busy for only a moment counts as a race.
     pub any_race: bool,
     /// How long a step may take, where waiting longer is allowed.

@@ -333,19 +333,13 @@ fn a_lost_registry_is_rebuilt() {
 }
 
 #[test]
-fn an_undone_write_leaves_every_byte_as_it_was() {
+fn an_edit_made_after_preparing_is_not_overwritten() {
     let folder = Folder::new();
     folder.journey(1, &[click("Save")]);
     folder.generate(GenerateOptions::default());
     folder.journey(1, &[click("Add")]);
     folder.journey(2, &[click("Pay")]);
-    let before = folder.files();
     let (project, prepared) = folder.prepare();
-    let undo = prepared.write(&project).unwrap();
-    assert_ne!(folder.files(), before);
-    undo.restore().unwrap();
-    assert_eq!(folder.files(), before);
-
     folder.edit(MODULE, "export", "// Typed meanwhile.\nexport");
     assert!(prepared.write(&project).is_err_and(|error| error.message.contains("changed while")));
     assert!(folder.read(MODULE).contains("Typed meanwhile"));

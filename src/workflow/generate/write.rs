@@ -1,4 +1,4 @@
-//! Writes prepared changes so that a crash at any moment loses nothing, and takes them back.
+//! Writes prepared changes so that a crash at any moment loses nothing.
 
 use std::borrow::Cow;
 use std::collections::BTreeSet;
@@ -12,9 +12,6 @@ use crate::host::fs;
 use crate::source::{Diagnostic, code, path};
 use crate::workflow::project::Project;
 
-/// Takes back one [`Prepared::write`].
-pub struct Undo(Transaction<'static>);
-
 struct Transaction<'a> {
     root: PathBuf,
     changes: Cow<'a, [FileChange]>,
@@ -24,16 +21,7 @@ struct Transaction<'a> {
 
 impl Prepared {
     /// The caller holds [`Project::lock`]. If a write fails, those before it are taken back as far as they can be.
-    pub fn write(&self, project: &Project) -> Result<Undo, Diagnostic> {
-        self.commit(project).map(|transaction| Undo(transaction.reversed()))
-    }
-
-    /// As [`Prepared::write`], without the copy of every file that undoing needs.
-    pub fn write_for_good(&self, project: &Project) -> Result<(), Diagnostic> {
-        self.commit(project).map(drop)
-    }
-
-    fn commit(&self, project: &Project) -> Result<Transaction<'_>, Diagnostic> {
+    pub fn write(&self, project: &Project) -> Result<(), Diagnostic> {
         let registry = self.changes.iter().find(|change| change.path == project.config.settings.paths.registry_file);
         let registry = registry.map(|change| match change {
             FileChange { before: None, after: Some(first), .. } => (change.path.clone(), first.into()),
@@ -44,7 +32,7 @@ impl Prepared {
         });
         let transaction = Transaction { root: project.root.clone(), changes: (&self.changes).into(), registry };
         match transaction.apply(transaction.pending()?) {
-            Ok(()) => Ok(transaction),
+            Ok(()) => Ok(()),
             Err(error) => {
                 let back = transaction.reversed();
                 let written = back.changes.iter().filter(|change| back.is_pending(change).unwrap_or(false));
@@ -52,14 +40,6 @@ impl Prepared {
                 Err(error)
             }
         }
-    }
-}
-
-impl Undo {
-    /// The caller holds [`Project::lock`]. Fails, and changes nothing, if one of the files has changed since;
-    /// generating again from the earlier inputs is then the way back.
-    pub fn restore(&self) -> Result<(), Diagnostic> {
-        self.0.apply(self.0.pending()?)
     }
 }
 

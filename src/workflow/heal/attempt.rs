@@ -78,7 +78,7 @@ impl Healer<'_> {
             .filter(|(_, slot)| slot.purpose.may_heal())
             .map(|(owner, slot)| (owner.to_owned(), slot.key))
             .collect();
-        let (trial, fingerprints) = (Trial::new(project, session), BTreeMap::new());
+        let (trial, fingerprints) = (Trial::new(project, session, &verdict.journey_id), BTreeMap::new());
         let mut state = State {
             set,
             plans,
@@ -93,9 +93,7 @@ impl Healer<'_> {
         };
 
         let ending = self.try_repairs(&mut state, verdict);
-        if !matches!(ending, Ok(Ending::Kept(..))) {
-            state.trial.roll_back()?;
-        }
+        state.trial.journal.end(matches!(ending, Ok(Ending::Kept(..))))?;
         self.conclude(state, ending?, verdict)
     }
 
@@ -166,11 +164,12 @@ impl Healer<'_> {
                 .iter()
                 .any(|fix| fix.is_allowed(settings))
                 .then_some(settings.max_timeout),
+            dry_run: self.dry_run,
             any_race: self.aim == Aim::Steady,
         };
         let site = Site { project, session, base_url: self.proof.base_url.as_deref(), headed: self.proof.headed };
         let walked = site.walk(&state.plans, &[plan], &project.catalog()?, Some(healing))?.pop().unwrap_or_default();
-        if let Some(stop) = walked.stop {
+        if let Some(stop) = walked.stop.filter(|stop| stop.code != code::HEALED) {
             let reason = stop.message.clone();
             let is_of_the_app = walked.lost_element || stop.code == code::VERIFY_FAILED;
             state.next = if is_of_the_app { NextStep::FileBug } else { NextStep::ReworkJourney };
@@ -271,6 +270,8 @@ impl Healer<'_> {
             let headline = format!("{id} {}", if self.dry_run { "could be healed" } else { "was healed" });
             let edits = state.log.iter().flat_map(|attempt| &attempt.fixes).filter(|fix| fix.line.is_none());
             healed.diagnostics.extend(state.repairs.iter().flat_map(|repair| teller.of_repair(&headline, repair)));
+            let relocated = state.repairs.iter().find(|repair| matches!(repair.change, Change::Locator { .. }));
+            healed.diagnostics.extend(relocated.filter(|_| self.dry_run).map(|repair| teller.of_dry_stop(repair)));
             healed.diagnostics.extend(edits.map(|fix| tell::of_edit(&headline, fix)));
         }
         let log = HealLog::store(project, &id, status, std::mem::take(&mut state.log))?;

@@ -14,7 +14,7 @@ const VERSION: u64 = 1;
 pub struct HealLog {
     pub version: u64,
     pub journey_id: String,
-    /// `healed`, `proposed`, `refused` or `exhausted`.
+    /// `healed`, `proposed`, `refused`, `exhausted` or `interrupted`.
     pub status: String,
     pub attempts: Vec<Attempt>,
 }

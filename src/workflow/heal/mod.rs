@@ -1,6 +1,7 @@
 //! `verify --heal`: propose a repair, regenerate, rerun, and keep it only if the rerun passes.
 
 mod attempt;
+pub mod journal;
 pub mod log;
 mod tell;
 mod trial;

@@ -43,6 +43,11 @@ impl Teller<'_> {
         found
     }
 
+    pub fn of_dry_stop(&self, repair: &Repair) -> Diagnostic {
+        let found = Diagnostic::info(code::HEALED, "the dry run stopped here, since it never uses a replacement");
+        self.at(&repair.origin, found.help("the later steps were not tried, and may need repairs too"))
+    }
+
     /// It follows the Journey's failure, which has the next step, and repeats nothing of it.
     pub fn of_refusal(&self, verdict: &Verdict, reason: &str, stop: Option<&Remark>, help: String) -> Diagnostic {
         let failed = verdict.failure.as_ref().and_then(|failure| failure.sentence.as_ref());

@@ -2,15 +2,16 @@
 
 use std::collections::BTreeSet;
 
+use super::journal::Journal;
 use super::log;
 use crate::compile::reconcile::FileChange;
-use crate::heal::{Change, Fix, Repair, assertions, revert};
-use crate::host::{Session, fs};
+use crate::heal::{Change, Fix, Repair, assertions};
+use crate::host::Session;
 use crate::ir::{self, Flow, Flows, Plan, Step};
 use crate::locate::{Catalog, ElementId, slots};
 use crate::source::{Diagnostic, SourceFile, code, unified_diff};
 use crate::verdict::{FailureClass, Verdict};
-use crate::workflow::generate::{Undo, prepare};
+use crate::workflow::generate::prepare;
 use crate::workflow::groundwork::Plans;
 use crate::workflow::project::{JourneySet, Project, Selection};
 use crate::workflow::verify::{self, Proof, Readiness};
@@ -24,25 +25,17 @@ pub struct Patch {
 pub struct Trial<'a> {
     project: &'a Project,
     session: &'a Session,
-    written: Vec<Written>,
+    pub journal: Journal<'a>,
     /// The entries whose locator has changed.
     changed: BTreeSet<ElementId>,
     /// The Journeys that use something that has changed.
     touched: BTreeSet<String>,
 }
 
-/// One patch on disk, and the ways back.
-struct Written {
-    undo: Undo,
-    before: Catalog,
-    after: Catalog,
-    journeys: Vec<String>,
-    hand_written: Vec<FileChange>,
-}
-
 impl<'a> Trial<'a> {
-    pub fn new(project: &'a Project, session: &'a Session) -> Self {
-        Self { project, session, written: Vec::new(), changed: BTreeSet::new(), touched: BTreeSet::new() }
+    pub fn new(project: &'a Project, session: &'a Session, id: &str) -> Self {
+        let journal = Journal::new(project, session, id);
+        Self { project, session, journal, changed: BTreeSet::new(), touched: BTreeSet::new() }
     }
 
     fn journeys<'i>(&self, ids: impl IntoIterator<Item = &'i String>) -> Result<JourneySet, Diagnostic> {
@@ -110,10 +103,8 @@ impl<'a> Trial<'a> {
             }
         }
         if !dry_run {
-            let is_edit = |change: &&FileChange| patch.edits.iter().any(|(_, file)| file.path == change.path);
-            let hand_written = prepared.changes.iter().filter(is_edit).cloned().collect();
-            let journeys = set.chosen().map(|loaded| loaded.journey.id.clone()).collect();
-            self.written.push(Written { undo: prepared.write(project)?, before, after, journeys, hand_written });
+            self.journal.note(&prepared, patch.edits.iter().map(|(_, file)| file.path.clone()).collect())?;
+            prepared.write(project)?;
         }
         self.changed.extend(entries);
         self.touched.extend(touched.iter().map(|plan| plan.id.clone()).filter(|id| prepared.journey(id).is_some()));
@@ -189,34 +180,6 @@ impl<'a> Trial<'a> {
                 .is_some_and(|flow| flow.steps.iter().any(|step| uses_any(Flow::LOGIN, step, catalog, &self.changed)));
         let came_after = logs_in_first || plan.steps().take_while(|step| !has_failed(step)).any(uses_change);
         uses_change(failed) || (came_after && failure.class != FailureClass::Selector && !keeps_old_name)
-    }
-
-    pub fn roll_back(&mut self) -> Result<(), Diagnostic> {
-        let _lock = self.project.lock()?;
-        for written in std::mem::take(&mut self.written).iter().rev() {
-            match written.undo.restore() {
-                Err(clash) if clash.code == code::MERGE_CONFLICT => self.regenerate_without(written)?,
-                other => other?,
-            }
-        }
-        Ok(())
-    }
-
-    /// Someone has changed a file since the patch was written, and that change must outlive the rollback.
-    fn regenerate_without(&self, written: &Written) -> Result<(), Diagnostic> {
-        let project = self.project;
-        for FileChange { path, before, after, .. } in &written.hand_written {
-            if let Some(before) =
-                before.as_ref().filter(|_| fs::read(&project.path(path)).is_ok_and(|now| now == *after))
-            {
-                fs::write(&project.path(path), before)?;
-            }
-        }
-        let mut catalog = project.catalog()?;
-        revert(&mut catalog, &written.before, &written.after);
-        let mut prepared = prepare(project, &self.journeys(&written.journeys)?, &catalog)?;
-        prepared.also_write(project, &project.config.settings.paths.catalog_file, Some(catalog.to_text()))?;
-        prepared.write(project).map(drop)
     }
 }
 

@@ -177,6 +177,7 @@ fn heal(out: &mut Formatter, log: &HealLog, is_of_this_run: bool) -> fmt::Result
         "healed" => "Healed in an earlier run",
         "proposed" => "Repair proposed",
         "refused" => "Healing refused",
+        "interrupted" => "Healing was interrupted",
         _ => "Healing did not help",
     };
     write!(out, "<section class=\"heal\"><h3>{title}</h3>")?;

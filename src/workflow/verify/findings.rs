@@ -45,6 +45,14 @@ pub fn diagnostic_of(project: &Project, subject: &Subject, verdict: &Verdict) ->
     })
 }
 
+pub fn of_clean_up(subject: &Subject, verdict: &Verdict) -> Option<Diagnostic> {
+    let (journey, failed) = (subject.journey, verdict.failed_clean_up.as_ref()?);
+    let message = format!("the clean-up of {} failed: {}", journey.id, failed.error);
+    let span = failed.line.map_or(journey.id_span, |line| journey.file.line_span(line as usize));
+    let help = "the rest of the clean-up did not run, so the test's data may still be in the app";
+    Some(Diagnostic::warning(code::CLEAN_UP_FAILED, message).help(help).at(&journey.file, span))
+}
+
 fn help_for(failure: &Failure, subject: &Subject) -> String {
     let evidence = &failure.evidence;
     let mut lines = vec![failure.advice(&subject.journey.id)];

@@ -1,7 +1,9 @@
-//! Which of the chosen Journeys can be run: those that are valid, apply to this app, and have current code.
+//! Which of the chosen Journeys can be run: those that are valid, apply to this app, and have current code
+//! whose checks can still fail.
 
 use rayon::prelude::*;
 
+use super::edits;
 use crate::compile::reconcile::JourneyCode;
 use crate::config::Login;
 use crate::emit::Spec;
@@ -35,10 +37,14 @@ impl<'a> Readiness<'a> {
         let shared = prepared.shared_diagnostics.iter().filter(|found| found.is_error());
         let diagnostics = set.diagnostics.iter().chain(shared).cloned().collect();
         let mut readiness = Self { diagnostics, ..Self::default() };
+        let ready: Vec<&Subject> = checked.iter().flatten().collect();
+        let (mut gutted, warnings) = edits::review(project, &prepared, &ready)?;
+        readiness.diagnostics.extend(warnings);
         for (loaded, checked) in chosen.into_iter().zip(checked) {
-            match checked {
-                Ok(subject) => readiness.subjects.push(subject),
-                Err(obstacle) => readiness.hold_back(&loaded.journey, obstacle),
+            match (checked, gutted.remove(&loaded.journey.id)) {
+                (Ok(subject), None) => readiness.subjects.push(subject),
+                (Ok(_), Some(errors)) => readiness.hold_back(&loaded.journey, Obstacle(JourneyStatus::NotRun, errors)),
+                (Err(obstacle), _) => readiness.hold_back(&loaded.journey, obstacle),
             }
         }
         Ok(readiness)
