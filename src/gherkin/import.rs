@@ -7,6 +7,7 @@ use super::{Case, Example, Feature, Step, StepReader};
 use crate::config::Config;
 use crate::ir::Primitive;
 use crate::journey::{Sentence, SignalKind};
+use crate::source::Span;
 
 /// A Journey that still needs an ID.
 #[derive(Clone, Debug, Default)]
@@ -19,6 +20,8 @@ pub struct Draft {
     pub actor: Option<String>,
     /// Whether each step can be read, and one of them checks something.
     pub is_ready: bool,
+    /// The first line of the scenario that it comes from.
+    pub scenario: Span,
     tags: Vec<String>,
     notes: Vec<String>,
     setup: Vec<Sentence>,
@@ -35,7 +38,8 @@ pub fn drafts(feature: &Feature, config: &Config) -> Vec<Draft> {
     let mut drafts = Vec::new();
     for case in feature.cases() {
         let notes = [&feature.header, &case.scenario.header].into_iter().flat_map(|header| header.description.clone());
-        let blank = Draft { notes: notes.collect(), ..Draft::tagged(&case, config) };
+        let blank =
+            Draft { notes: notes.collect(), scenario: case.scenario.header.span, ..Draft::tagged(&case, config) };
         let (name, runs) = (&case.scenario.header.name, case.scenario.runs());
         let name = if name.is_empty() { &feature.header.name } else { name };
         let plain = StepReader::new(&config.journeys);

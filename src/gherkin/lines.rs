@@ -84,6 +84,12 @@ impl Line<'_> {
         before_comment.split('@').map(str::trim).filter(|tag| !tag.is_empty()).map(|tag| format!("@{tag}"))
     }
 
+    /// The end of the line as it was written, which the parser was given as `respelt`.
+    pub fn ending(&self, respelt: &str) -> &str {
+        let starts = self.text.char_indices().rev().take(respelt.chars().count());
+        starts.last().map_or("", |(at, _)| &self.text[at..])
+    }
+
     pub fn is_skipped(&self) -> bool {
         matches!(self.kind, Kind::Blank | Kind::Comment)
     }

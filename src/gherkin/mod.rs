@@ -1,8 +1,10 @@
 //! Feature files: reading, checking and printing them, and matching steps to their definitions.
 
+mod dialect;
 pub mod import;
 pub mod layout;
 mod lines;
+mod lost;
 pub mod marks;
 mod model;
 mod parse;
@@ -13,6 +15,7 @@ pub mod steps;
 mod validate;
 
 pub use lines::digest_of;
+pub use lost::{lost_steps, misread_by_cucumber};
 pub use marks::check_grounded;
 pub use model::*;
 pub use parse::parse;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::source::Span;
+use crate::source::{Edit, Span};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Feature {
@@ -10,6 +10,8 @@ pub struct Feature {
     pub background: Vec<Step>,
     pub scenarios: Vec<Scenario>,
     pub rules: Vec<Rule>,
+    /// What makes the file plain Gherkin, where a keyword has a bullet before it or a special space in it.
+    pub respellings: Vec<Edit>,
 }
 
 /// What a feature, a rule, a scenario and a set of examples all begin with.

@@ -2,9 +2,10 @@
 
 use ::gherkin as syntax;
 
+use super::dialect::{self, Dialect};
 use super::lines::{self, Kind, Line};
 use super::{Examples, Feature, Header, Keyword, Rule, Scenario, Step};
-use crate::source::{Diagnostic, SourceFile, Span, code};
+use crate::source::{Diagnostic, Edit, SourceFile, Span, code};
 
 /// The parser's time grows with the square of the number of lines.
 const MAX_LINES: usize = 20_000;
@@ -15,43 +16,46 @@ pub fn parse(file: &SourceFile) -> Result<Feature, Vec<Diagnostic>> {
     let reader = Reader { file, lines: lines::split(&file.text) };
     let language = reader.language().map_err(|error| vec![error])?;
     reader.check_extent().map_err(|error| vec![error])?;
-    let mut errors = reader.ragged_rows();
-    let mut skeleton = Skeleton::new(&reader.lines, language);
-    let parsed = reader.parse_past_errors(&mut skeleton, &mut errors);
-    errors.sort_by_key(|error| error.line);
-    parsed.filter(|_| errors.is_empty()).map(|feature| reader.feature(&feature)).ok_or(errors)
+    let dialect =
+        Dialect::new(language, reader.lines.iter().filter(|line| line.kind == Kind::Words).map(|line| line.text));
+    let read = |spell: &dyn Fn(&str) -> String| {
+        let mut errors = reader.ragged_rows();
+        let parsed = reader.parse_past_errors(&mut Skeleton::new(&reader.lines, language, spell), &mut errors);
+        errors.sort_by_key(|error| error.line);
+        parsed.filter(|_| errors.is_empty()).map(|feature| reader.feature(&feature, &dialect)).ok_or(errors)
+    };
+    // A list in a description may look like steps, until the prose goes on under it.
+    read(&|line| dialect.respell(line)).or_else(|errors| read(&dialect::with_plain_spaces).map_err(|_| errors))
 }
 
-/// What the parser is given: the keyword lines as they are, and a stand-in for each other line.
+/// What the parser is given: the keyword lines, and a stand-in for each other line.
 struct Skeleton<'a> {
     language: &'a str,
-    lines: Vec<&'a str>,
+    lines: Vec<String>,
 }
 
 const DESCRIPTION: &str = "_";
 
 impl<'a> Skeleton<'a> {
-    fn new(lines: &[Line<'a>], language: &'a str) -> Self {
+    fn new(lines: &[Line<'a>], language: &'a str, spell: &dyn Fn(&str) -> String) -> Self {
         let stand_in = |line: &Line<'a>| match line.kind {
-            Kind::Words => line.text,
-            Kind::Tags => "@tag",
-            Kind::Row => "| cell |",
-            Kind::OpeningFence => r#""""""""#,
-            Kind::Blank | Kind::Comment | Kind::Quoted | Kind::ClosingFence => "",
+            Kind::Words => spell(line.text),
+            Kind::Tags => "@tag".into(),
+            Kind::Row => "| cell |".into(),
+            Kind::OpeningFence => r#""""""""#.into(),
+            Kind::Blank | Kind::Comment | Kind::Quoted | Kind::ClosingFence => String::new(),
         };
         Self { language, lines: lines.iter().map(stand_in).collect() }
     }
 
     /// Parses the first `count` lines.
     fn parse(&self, count: usize) -> Option<syntax::Feature> {
-        // The parser looks ahead by the length of a keyword, even at the end of the text.
-        let text = self.lines[..count].join("\n") + &"\n".repeat(40);
-        syntax::Feature::parse(text, syntax::GherkinEnv::new(self.language).ok()?).ok()
+        dialect::parse(&self.lines[..count], self.language)
     }
 
     /// The first line that cannot follow those before it. The parser's own position lies somewhere past that line.
     fn first_wrong_line(&self) -> Option<usize> {
-        let may_end_a_file = |at: &usize| !matches!(self.lines[*at], "" | "@tag");
+        let may_end_a_file = |at: &usize| !matches!(self.lines[*at].as_str(), "" | "@tag");
         let ends: Vec<usize> = (0..self.lines.len()).filter(may_end_a_file).collect();
         let wrong = ends.get(ends.partition_point(|at| self.parse(at + 1).is_some())).copied();
         wrong.or_else(|| self.lines.iter().rposition(|line| !line.is_empty()))
@@ -59,9 +63,8 @@ impl<'a> Skeleton<'a> {
 
     /// The parser refuses a description that merely begins like a keyword, as in "Rules for refunds".
     fn accept_as_description(&mut self, at: usize) -> bool {
-        let line = self.lines[at];
+        let line = std::mem::replace(&mut self.lines[at], DESCRIPTION.into());
         let has_title = line.split_once(':').is_some_and(|(before, _)| before.split(' ').count() <= 2);
-        self.lines[at] = DESCRIPTION;
         !has_title && line.starts_with(char::is_alphabetic) && self.parse(at + 1).is_some()
     }
 }
@@ -137,7 +140,7 @@ impl<'a> Reader<'a> {
             }
             let argument =
                 self.lines[at + 1..].iter().take_while(|line| !matches!(line.kind, Kind::Words | Kind::Tags));
-            skeleton.lines[at..=at + argument.count()].fill("");
+            skeleton.lines[at..=at + argument.count()].fill(String::new());
         }
     }
 
@@ -159,28 +162,45 @@ impl<'a> Reader<'a> {
         self.error(line.span, message, help)
     }
 
-    fn feature(&self, feature: &syntax::Feature) -> Feature {
+    fn feature(&self, feature: &syntax::Feature, dialect: &Dialect) -> Feature {
         Feature {
             header: self.header(feature.position, &feature.name, &feature.description),
-            background: self.background(&feature.background),
-            scenarios: feature.scenarios.iter().map(|scenario| self.scenario(scenario)).collect(),
-            rules: feature.rules.iter().map(|rule| self.rule(rule)).collect(),
+            background: self.background(&feature.background, dialect),
+            scenarios: feature.scenarios.iter().map(|scenario| self.scenario(scenario, dialect)).collect(),
+            rules: feature.rules.iter().map(|rule| self.rule(rule, dialect)).collect(),
+            respellings: self.respellings(feature),
         }
     }
 
-    fn rule(&self, rule: &syntax::Rule) -> Rule {
+    fn respellings(&self, feature: &syntax::Feature) -> Vec<Edit> {
+        let scenarios = || feature.scenarios.iter().chain(feature.rules.iter().flat_map(|rule| &rule.scenarios));
+        let backgrounds = feature.background.iter().chain(feature.rules.iter().flat_map(|rule| &rule.background));
+        let steps = backgrounds.flat_map(|one| &one.steps).chain(scenarios().flat_map(|one| &one.steps));
+        let keywords = steps.map(|step| (step.position, step.keyword.clone(), &step.value));
+        let titles = scenarios().map(|one| (one.position, format!("{}:", one.keyword), &one.name));
+        let respell = |(position, keyword, rest): (syntax::LineCol, String, &String)| {
+            let line = &self.lines[position.line - 1];
+            let start = Span::new(line.span.start, line.span.end - line.ending(rest).len());
+            (!line.text.starts_with(&keyword)).then(|| Edit::replace(start, keyword))
+        };
+        let mut edits: Vec<_> = keywords.chain(titles).filter_map(respell).collect();
+        edits.sort_by_key(|edit| edit.span);
+        edits
+    }
+
+    fn rule(&self, rule: &syntax::Rule, dialect: &Dialect) -> Rule {
         Rule {
             header: self.header(rule.position, &rule.name, &rule.description),
-            background: self.background(&rule.background),
-            scenarios: rule.scenarios.iter().map(|scenario| self.scenario(scenario)).collect(),
+            background: self.background(&rule.background, dialect),
+            scenarios: rule.scenarios.iter().map(|scenario| self.scenario(scenario, dialect)).collect(),
         }
     }
 
-    fn background(&self, background: &Option<syntax::Background>) -> Vec<Step> {
-        background.iter().flat_map(|background| &background.steps).map(|step| self.step(step)).collect()
+    fn background(&self, background: &Option<syntax::Background>, dialect: &Dialect) -> Vec<Step> {
+        background.iter().flat_map(|background| self.steps(&background.steps, dialect)).collect()
     }
 
-    fn scenario(&self, scenario: &syntax::Scenario) -> Scenario {
+    fn scenario(&self, scenario: &syntax::Scenario, dialect: &Dialect) -> Scenario {
         let examples = |examples: &syntax::Examples| Examples {
             header: self.header(examples.position, examples.name.as_deref().unwrap_or(""), &examples.description),
             table: examples
@@ -190,7 +210,7 @@ impl<'a> Reader<'a> {
         };
         Scenario {
             header: self.header(scenario.position, &scenario.name, &scenario.description),
-            steps: scenario.steps.iter().map(|step| self.step(step)).collect(),
+            steps: self.steps(&scenario.steps, dialect),
             examples: scenario.examples.iter().map(examples).collect(),
         }
     }
@@ -203,26 +223,48 @@ impl<'a> Reader<'a> {
         Header {
             comments: comments(above),
             tags: above.iter().filter(|line| line.kind == Kind::Tags).flat_map(Line::tags).collect(),
-            name: name.to_owned(),
+            name: self.lines[at].ending(name).to_owned(),
             description: below.take(described).map(|line| line.text.to_owned()).collect(),
             span: self.lines[at].span,
         }
     }
 
-    fn step(&self, step: &syntax::Step) -> Step {
+    /// The parser takes `*` for a `Given`, and so each `And` after it too.
+    fn steps(&self, steps: &[syntax::Step], dialect: &Dialect) -> Vec<Step> {
+        // The first of the steps that are of the current type.
+        let mut lead: Option<&syntax::Step> = None;
+        let mut read = Vec::new();
+        for step in steps {
+            let goes_on = |lead: &&syntax::Step| {
+                let is_conjunction = || {
+                    let [first, second] = [*lead, step].map(|one| format!("{}_", one.keyword));
+                    dialect.step(&[&first, &second]).is_some_and(|second| second.ty == lead.ty)
+                };
+                step.ty == lead.ty
+                    || step.keyword.trim() == "*"
+                    || (step.ty == syntax::StepType::Given && is_conjunction())
+            };
+            let first = lead.filter(goes_on).unwrap_or(step);
+            lead = Some(first);
+            read.push(self.step(step, first.ty));
+        }
+        read
+    }
+
+    fn step(&self, step: &syntax::Step, kind: syntax::StepType) -> Step {
         let at = step.position.line - 1;
-        let end = self.lines[at].span.end;
+        let (text, end) = (self.lines[at].ending(&step.value), self.lines[at].span.end);
         Step {
             comments: comments(self.lines_above(at)),
-            keyword: match step.ty {
+            keyword: match kind {
                 syntax::StepType::Given => Keyword::Given,
                 syntax::StepType::When => Keyword::When,
                 syntax::StepType::Then => Keyword::Then,
             },
-            text: step.value.clone(),
+            text: text.to_owned(),
             doc_string: lines::doc_string(&self.lines[at + 1..]),
             table: lines::table(&self.lines[at + 1..]),
-            span: Span::new(end - step.value.len(), end),
+            span: Span::new(end - text.len(), end),
         }
     }
 
@@ -323,6 +365,32 @@ Feature: Refunds
         assert_eq!((steps[0].keyword, steps[1].keyword), (Keyword::When, Keyword::Then));
         assert_eq!(&text[steps[1].span.start..steps[1].span.end], "c'est payé");
         assert_eq!(parsed("# language: ja\n機能: a\nシナリオ: b\nならば見える").scenarios[0].steps[0].text, "見える");
+    }
+
+    #[test]
+    fn a_star_goes_on_from_the_step_before() {
+        use Keyword::{Given, Then, When};
+        let keywords = |text| parsed(text).scenarios[0].steps.iter().map(|step| step.keyword).collect::<Vec<_>>();
+        let english = "Feature: a\nScenario: b\n* c\nWhen d\n* e\nThen f\n* g\nAnd h\nBut i\nGiven j\n* k";
+        assert_eq!(keywords(english), [Given, When, When, Then, Then, Then, Then, Given, Given]);
+        let polish = "# language: pl\nFunkcja: a\nScenariusz: b\nWtedy c\n* I see d\nOraz e\nMając f";
+        assert_eq!(keywords(polish), [Then, Then, Then, Given]);
+        assert_eq!(parsed(polish).scenarios[0].steps[1].text, "I see d");
+    }
+
+    #[test]
+    fn a_step_is_read_behind_a_bullet_and_with_any_space() {
+        let plain = "Feature: a\n- When in doubt\nScenario Outline:b\nWhen c\u{a0}é\nThen d";
+        for dressed in ["When\u{a0}", "When\t", "- When ", "•\tWhen\u{202f}", "1. When ", "* When ", "\u{200b}When "]
+        {
+            let text = plain.replace("When c", &format!("{dressed}c")).replace(" Outline:", "\u{a0}Outline: ");
+            let feature = parsed(&text);
+            let step = &feature.scenarios[0].steps[0];
+            assert_eq!((step.keyword, &text[step.span.start..step.span.end]), (Keyword::When, "c\u{a0}é"));
+            assert_eq!(crate::source::apply_edits(&text, feature.respellings), plain);
+        }
+        let described = parsed("Feature: a\nScenario: b\n- When in doubt\nask.\nThen c");
+        assert_eq!(described.scenarios[0].header.description, ["- When in doubt", "ask."]);
     }
 
     #[test]

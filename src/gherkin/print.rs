@@ -5,14 +5,8 @@ use unicode_width::UnicodeWidthStr;
 use super::lines::{FENCES, escape_fence};
 use super::{Feature, Header, Row, Scenario, Step};
 
-/// A description that began with one of these would be read as something else.
+/// A description that began with one of these, or with a sign, would be read as something else.
 const STRUCTURE: &[&str] = &[
-    "@",
-    "#",
-    "|",
-    "*",
-    "\"\"\"",
-    "```",
     "Feature",
     "Business Need",
     "Ability",
@@ -70,8 +64,9 @@ impl Printer {
         }
         self.line(depth, format!("{keyword}: {}", one_line(&header.name)).trim_end());
         for line in header.description.iter().flat_map(|text| text.split(['\r', '\n'])).map(str::trim) {
-            let bullet = if STRUCTURE.iter().any(|start| line.starts_with(start)) { "- " } else { "" };
-            self.line(depth + 1, &format!("{bullet}{line}"));
+            let is_marked = line.starts_with(|letter: char| !letter.is_alphabetic());
+            let quote = if is_marked || STRUCTURE.iter().any(|start| line.starts_with(start)) { "> " } else { "" };
+            self.line(depth + 1, &format!("{quote}{line}"));
         }
     }
 
@@ -154,7 +149,7 @@ mod tests {
         let scenario = Scenario { examples: vec![examples], ..Scenario::new("Pay", steps) };
         let header =
             Header { tags: vec!["two words".into()], description: vec!["Rule: no".into()], ..Header::named("A") };
-        let expected = "@two-words\nFeature: A\n  - Rule: no\n\n  Scenario Outline: Pay\n    When I pay <sum>\n    \
+        let expected = "@two-words\nFeature: A\n  > Rule: no\n\n  Scenario Outline: Pay\n    When I pay <sum>\n    \
                         And I wait Scenario: x\n\n    Examples:\n      | sum  |\n      | 1\\|2 |\n";
         assert_eq!(print(&Feature { header, scenarios: vec![scenario], ..Feature::default() }), expected);
     }

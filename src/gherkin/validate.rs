@@ -7,10 +7,10 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::lines::{self, Kind};
-use super::{Case, Feature, Keyword, Scenario, Step, parse, placeholder};
+use super::{Case, Feature, Keyword, Scenario, Step, lost_steps, misread_by_cucumber, parse, placeholder};
 use crate::ir::Primitive;
 use crate::source::code::{self, Code};
-use crate::source::{Diagnostic, SourceFile, Span, closest};
+use crate::source::{Diagnostic, SourceFile, Span};
 
 /// What a feature file describes, which sets how many scenarios it must have.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, clap::ValueEnum)]
@@ -38,7 +38,10 @@ pub type ReadStep<'a> = &'a dyn Fn(&Step) -> Vec<Primitive>;
 
 /// Parses and checks a feature file. A step that cannot be read is a warning, since a person can define it.
 pub fn validate(file: &SourceFile, scope: Option<Scope>, read_step: ReadStep) -> Vec<Diagnostic> {
-    parse(file).map_or_else(|errors| errors, |feature| check(file, &feature, scope, read_step))
+    parse(file).map_or_else(
+        |errors| errors,
+        |feature| [misread_by_cucumber(file, &feature), check(file, &feature, scope, read_step)].concat(),
+    )
 }
 
 /// Checks a feature that was parsed from `file`.
@@ -48,7 +51,7 @@ pub fn check(file: &SourceFile, feature: &Feature, scope: Option<Scope>, read_st
     checker.count(feature, cases.len(), scope);
     checker.duplicates(&cases);
     checker.notes();
-    checker.lost_steps(feature, &cases);
+    checker.found.extend(lost_steps(file, feature, read_step).into_iter().map(|lost| lost.warning));
     for case in &cases {
         checker.examples(case.scenario);
         checker.steps(case);
@@ -118,28 +121,6 @@ impl Checker<'_> {
                 let span = Span::new(line.span.start + mark.start, line.span.start + mark.end);
                 let help = "replace it with the real screen, value or step; if it is test data, put it in quotes";
                 self.error(code::GHERKIN_PLACEHOLDER, span, "a placeholder is left in", help);
-            }
-        }
-    }
-
-    /// Gherkin takes a misspelt first step for a description, and silently runs without it.
-    fn lost_steps(&mut self, feature: &Feature, cases: &[Case]) {
-        const ORDINARY: [&str; 6] = ["the", "they", "them", "than", "give", "gives"];
-        let steps = cases.iter().flat_map(|case| case.background.iter().copied().chain(&case.scenario.steps));
-        let step_ends: BTreeSet<usize> = steps.map(|step| step.span.end).collect();
-        let first_scenario = cases.first().map_or(0, |case| case.scenario.header.span.start);
-        let is_prose = |line: &lines::Line| {
-            line.span.start < first_scenario && feature.header.description.iter().any(|text| text == line.text)
-        };
-        for line in lines::split(&self.file.text) {
-            if line.kind != Kind::Words || step_ends.contains(&line.span.end) || is_prose(&line) {
-                continue;
-            }
-            let word = line.text.split([' ', ':']).next().unwrap_or_default().to_lowercase();
-            if let Some(keyword) = closest(&word, ["Given", "When", "Then"]).filter(|_| !ORDINARY.contains(&&*word)) {
-                let warning = Diagnostic::warning(code::IGNORED, "this line is read as a description, and never runs");
-                let help = format!("if it is a step, begin it with `{keyword} ` and put it under a `Scenario:`");
-                self.found.push(warning.at(self.file, line.span).help(help));
             }
         }
     }

@@ -10,7 +10,7 @@ use crate::emit::steps::pages::{Existing, LOCATORS, Pages};
 use crate::gherkin::digest_of;
 use crate::gherkin::marks::UNVERIFIED;
 use crate::locate::words::{camel_case, capitalized, tokens};
-use crate::source::{Diagnostic, SourceFile, code, path};
+use crate::source::{Diagnostic, Severity, SourceFile, apply_edits, code, path};
 use crate::ts::{self, Member, MemberState, ObjectFile, Ours, Stmt};
 
 /// The files of one feature, from the project's root.
@@ -77,10 +77,14 @@ impl<'a> Files<'a> {
 
     /// Copies the feature into the project. Only an unedited copy of the same feature is replaced.
     pub fn add_feature(&mut self, places: &Places) -> Result<(), Diagnostic> {
+        let (written, copy) = (self.input.feature, &places.feature);
+        let feature = crate::gherkin::parse(written).unwrap_or_default();
+        // Cucumber would run it without a step that we have read. Only a copy is ours to respell.
         if self.input.place.is_some() {
-            return Ok(());
+            let misread = crate::gherkin::misread_by_cucumber(written, &feature).into_iter().next();
+            return misread.map_or(Ok(()), |found| Err(Diagnostic { severity: Severity::Error, ..found }));
         }
-        let (source, copy) = (self.input.feature, &places.feature);
+        let source = &SourceFile::new(&written.path, apply_edits(&written.text, feature.respellings));
         let found = self.existing(copy).map(|file| digest_of(&file.text));
         let recorded =
             self.record.digests.entry(copy.clone()).or_default().insert(String::new(), digest_of(&source.text));

@@ -38,8 +38,8 @@ pub struct StepDefinition {
 }
 
 pub fn run(options: &GherkinCheckStepsOptions, session: &Session) -> Result<Outcome<GherkinCheckSteps>, Diagnostic> {
-    // No setting applies here, but a wrong `--root` or `--config` is an error as it is for every command.
-    Project::open_or_default(&options.location, session)?;
+    let project = Project::open_or_default(&options.location, session)?;
+    let reader = gherkin::StepReader::new(&project.config.journeys);
     let files = read_files(&options.paths, layout::is_code, session)?;
     let (features, code): (Vec<_>, Vec<_>) = files.into_iter().partition(|file| is_feature(&file.path));
     if code.is_empty() {
@@ -51,9 +51,15 @@ pub fn run(options: &GherkinCheckStepsOptions, session: &Session) -> Result<Outc
     diagnostics.extend(steps::check_definitions(&definitions));
     diagnostics.sort_by(|left, right| (&left.file, left.line).cmp(&(&right.file, right.line)));
     for file in &features {
-        let parsed = gherkin::parse(file);
-        diagnostics
-            .extend(parsed.map_or_else(|errors| errors, |feature| steps::check_usage(file, &feature, &definitions)));
+        diagnostics.extend(gherkin::parse(file).map_or_else(
+            |errors| errors,
+            |feature| {
+                let lost = gherkin::lost_steps(file, &feature, &|step| reader.read(step));
+                let lost = lost.into_iter().map(|lost| lost.warning).collect();
+                [gherkin::misread_by_cucumber(file, &feature), lost, steps::check_usage(file, &feature, &definitions)]
+                    .concat()
+            },
+        ));
     }
     Ok(Outcome::new(
         GherkinCheckSteps { definitions: definitions.iter().map(listed).collect() },

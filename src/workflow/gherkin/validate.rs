@@ -51,7 +51,8 @@ pub fn run(options: &GherkinValidateOptions, session: &Session) -> Result<Outcom
     for file in files {
         let (scenarios, found) = match gherkin::parse(&file) {
             Ok(feature) => {
-                (feature.cases().len(), gherkin::check(&file, &feature, options.scope, &|step| reader.read(step)))
+                let found = gherkin::check(&file, &feature, options.scope, &|step| reader.read(step));
+                (feature.cases().len(), [gherkin::misread_by_cucumber(&file, &feature), found].concat())
             }
             Err(errors) => (0, errors),
         };
