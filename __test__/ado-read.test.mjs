@@ -1,9 +1,9 @@
 // `ado fetch` and `ado import`: reading work items of every process, and never making anything up.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { criteria, setUp, stepsField, stepsOf, THREE } from "./support/ado.mjs";
+import { criteria, featureText, setUp, stepsField, stepsOf, THREE } from "./support/ado.mjs";
 import { CHILD, CRITERIA } from "./support/azure-devops.mjs";
-import { assertExit, journey } from "./support/index.mjs";
+import { assertExit, journey, Project, serve } from "./support/index.mjs";
 
 const DESCRIPTION = "System.Description";
 const REPRO = "Microsoft.VSTS.TCM.ReproSteps";
@@ -141,6 +141,21 @@ test("a flag cannot make a draft that is no Journey, or put it outside the folde
     assertExit(await ado(`import ${story("cart")} ${flag} --confirm save`), 2);
   }
   assert.deepEqual(project.files(), {});
+});
+
+test("a command that only shows acts on neither the app nor the service, and writes no file", async (t) => {
+  const { service, project, story, ado } = await setUp(t, {}, Project.create(t));
+  const visits = [];
+  const app = await serve(t, (request, response) => response.end(String(visits.push(request.url))));
+  project.write({ "journeys/a.md": journey({ steps: ["Go to /", 'Click "Pay"', 'See "Paid"'] }) });
+  project.write({ "shop.feature": featureText(...THREE), "artk/autogen.config.yml": {} });
+  const [{ file: spec }] = assertExit(await project.json(["gen"])).specs;
+  const [id, files, env] = [story(...THREE), project.files(), { ARTK_BASE_URL: app.url }];
+  for (const line of ["fetch", "import", "gherkin", "test-cases"]) assertExit(await ado(`${line} ${id}`, env));
+  assertExit(await ado(`test-cases ${id} --journey JRN-0001`, env));
+  assert.match(assertExit(await ado(`attach ${id} shop.feature ${spec}`, env), 1).output, /no live page has confirmed/);
+  assertExit(await project.json(["gherkin", "import", "shop.feature", "--dry-run"], env));
+  assert.deepEqual([visits, service.writes, project.files()], [[], [], files]);
 });
 
 test("a form's table becomes a step for each field", async (t) => {

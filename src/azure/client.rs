@@ -7,14 +7,17 @@ use serde_json::{Value, json};
 
 use super::consent::Permit;
 use super::item::{self, Attachment, Types, WorkItem};
-use super::test_case::TestCase;
+use super::test_case::{LinkedCase, TestCase};
+use super::text::squeeze;
 use super::transport::{Call, Transport, encode};
-use super::{Connection, steps};
+use super::{Connection, parameters, steps};
 use crate::host::Session;
 use crate::source::{Diagnostic, code};
 
 const MOST_IDS: usize = 200;
 const MOST_WRITE_ATTEMPTS: u32 = 3;
+/// How often a write that is in doubt is looked for. The pauses double, and come to 7.5 seconds.
+const MOST_LOOKS: u32 = 4;
 const MOST_SHARED_STEP_LEVELS: usize = 4;
 
 pub struct Client<'a>(Transport<'a>);
@@ -64,8 +67,8 @@ impl<'a> Client<'a> {
         Ok(Types::new(self.0.json::<List<_>>(&Call::get("workitemtypecategories"))?.value))
     }
 
-    /// The test cases linked to `item`, with their shared steps written out.
-    pub fn linked_test_cases(&self, item: &WorkItem) -> Result<Vec<(u32, TestCase)>, Diagnostic> {
+    /// The test cases linked to `item`, with their shared steps written out and the values of their parameters.
+    pub fn linked_test_cases(&self, item: &WorkItem) -> Result<Vec<LinkedCase>, Diagnostic> {
         let cases = self.items(item.linked(item::TESTED_BY))?;
         let mut shared = BTreeMap::new();
         let mut wanted: Vec<u32> = cases.iter().flat_map(|case| steps::references(case.text(item::STEPS))).collect();
@@ -76,9 +79,13 @@ impl<'a> Client<'a> {
             }
             wanted.retain(|id| !shared.contains_key(id));
         }
-        let read =
-            |case: &WorkItem| TestCase { title: case.title(), steps: steps::read(case.text(item::STEPS), &shared) };
-        Ok(cases.iter().map(|case| (case.id, read(case))).collect())
+        let sets = self.items(cases.iter().filter_map(parameters::reference))?;
+        let read = |case: &WorkItem| LinkedCase {
+            id: case.id,
+            case: TestCase { title: case.title(), steps: steps::read(case.text(item::STEPS), &shared) },
+            rows: parameters::rows(case, &sets),
+        };
+        Ok(cases.iter().map(read).collect())
     }
 
     /// Only the ID is taken from the attachment's URL, so the token cannot follow that URL elsewhere.
@@ -111,19 +118,36 @@ impl<'a> Client<'a> {
                 Err(failure) if may_pass(&failure) => failure,
                 Err(failure) => return Err(failure),
             };
-            // The API has no idempotency key, and the case may exist although its reply was lost.
-            self.0.back_off(attempt + 1);
-            let linked = self.linked_test_cases(&self.item(parent.id)?)?;
-            match linked.iter().find(|(_, found)| found == case) {
-                Some((id, _)) => return Ok(*id),
-                None if attempt == MOST_WRITE_ATTEMPTS => return Err(failure),
-                None => {}
+            // The API has no idempotency key, so a create that may still be under way is never sent again.
+            let in_doubt = self.0.in_doubt.get();
+            let looks = if in_doubt { MOST_LOOKS } else { 1 };
+            for look in 0..looks {
+                self.0.back_off(attempt + look);
+                let linked = self.linked_test_cases(&self.item(parent.id)?)?;
+                if let Some(found) = linked.iter().find(|found| found.case == *case) {
+                    return Ok(found.id);
+                }
+            }
+            if in_doubt {
+                let message = format!("cannot tell whether \"{}\" was created: {}", case.title, failure.message);
+                let help = "it may yet appear; wait a few minutes, and run the command again for what is missing";
+                return Err(Diagnostic::error(code::ENV_UNREACHABLE, message).help(help));
+            } else if attempt == MOST_WRITE_ATTEMPTS {
+                return Err(failure);
             }
         }
     }
 
     /// Uploads a file and links it, removing the attachments in `replaced` in the same change.
-    pub fn attach(&self, _: &Permit, id: u32, name: &str, bytes: &[u8], replaced: &[String]) -> Result<(), Diagnostic> {
+    /// `seen` is the item as it was when the file was found missing. False means that another has attached it since.
+    pub fn attach(
+        &self,
+        _: &Permit,
+        seen: &WorkItem,
+        name: &str,
+        bytes: &[u8],
+        replaced: &[String],
+    ) -> Result<bool, Diagnostic> {
         let path = format!("attachments?fileName={}", encode(name));
         // An upload that is never linked shows nowhere, so it may be repeated.
         let call = Call { method: "POST", content_type: "application/octet-stream", body: bytes, ..Call::get(&path) };
@@ -133,20 +157,28 @@ impl<'a> Client<'a> {
         let attributes = json!({ "comment": "Attached by artk-autogen" });
         let link = add_relation(json!({ "rel": item::ATTACHED_FILE, "url": url, "attributes": attributes }));
 
+        // Each change holds only at the revision that was looked at, so neither a rival nor a late one doubles it.
+        let (id, known) = (seen.id, seen.attachments());
+        let is_rival = |file: &Attachment| file.name == squeeze(name) && known.iter().all(|old| old.id != file.id);
         let mut current = self.item(id)?;
         let mut attempt = 0;
         loop {
             attempt += 1;
+            if let Some(rival) = current.attachments().into_iter().find(is_rival) {
+                let message = format!("{seen} was given another {name} while this command ran");
+                let error = Diagnostic::error(code::ADO_STALE, message).help("run the command again");
+                return if self.download(&rival)? == bytes { Ok(false) } else { Err(error) };
+            }
             let patch = [removals(&current, replaced), vec![link.clone()]].concat();
             let failure = match self.write("PATCH", &format!("workitems/{id}"), &patch) {
-                Ok(_) => return Ok(()),
+                Ok(_) => return Ok(true),
                 Err(failure) if may_pass(&failure) => failure,
                 Err(failure) => return Err(failure),
             };
             self.0.back_off(attempt - 1);
             current = self.item(id)?;
             if is_linked(&current) {
-                return Ok(());
+                return Ok(true);
             } else if attempt == MOST_WRITE_ATTEMPTS {
                 return Err(failure);
             }

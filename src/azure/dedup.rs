@@ -7,7 +7,8 @@ use serde::Serialize;
 
 use super::criteria;
 use super::gap::why_blocked;
-use super::test_case::TestCase;
+use super::parameters::Values;
+use super::test_case::{LinkedCase, TestCase};
 use super::text::{mask_quotes, words};
 use crate::gherkin::{Keyword, ReadStep, Step};
 use crate::ir::{Primitive, Target, Text};
@@ -43,12 +44,20 @@ struct Signature {
 }
 
 /// A finding for each proposed case, in order.
-pub fn compare(proposed: &[(String, TestCase)], existing: &[(u32, TestCase)], read_step: ReadStep) -> Vec<Finding> {
-    let ours: Vec<_> = proposed.iter().map(|(_, case)| Signature::new(case, read_step)).collect();
-    let theirs: Vec<_> = existing.iter().map(|(id, case)| (*id, case, Signature::new(case, read_step))).collect();
+pub fn compare(proposed: &[(String, TestCase)], existing: &[LinkedCase], read_step: ReadStep) -> Vec<Finding> {
+    let as_written = Values::default();
+    let sign = |case: &TestCase| Signature::new(case, &as_written, &[], read_step);
+    let ours: Vec<_> = proposed.iter().map(|(_, case)| sign(case)).collect();
+    // A case with parameters stands for each of its runs. As written it counts too: an address's `@` may be no parameter.
+    let mut theirs = Vec::new();
+    for LinkedCase { id, case, rows } in existing {
+        let runs = rows.iter().map(|values| Signature::new(case, values, &ours, read_step));
+        theirs.extend(runs.chain([sign(case)]).map(|run| (*id, case, run)));
+    }
     // Criteria of one item are often alike. The case made from one must not hold up the next on a rerun.
-    let unclaimed: Vec<_> =
-        theirs.iter().filter(|(.., other)| !ours.iter().any(|one| one.same(other).is_some())).collect();
+    let claimed = theirs.iter().filter(|(.., other)| ours.iter().any(|one| one.same(other).is_some()));
+    let claimed: BTreeSet<u32> = claimed.map(|(id, ..)| *id).collect();
+    let unclaimed: Vec<_> = theirs.iter().filter(|(id, ..)| !claimed.contains(id)).collect();
     let judge = |(index, one): (usize, &Signature)| {
         let finding = |r#match, existing_id, reason| Finding { r#match, existing_id, reason: Some(reason) };
         if let Some((id, case, what)) = theirs.iter().find_map(|(id, case, other)| Some((id, case, one.same(other)?))) {
@@ -67,17 +76,22 @@ pub fn compare(proposed: &[(String, TestCase)], existing: &[(u32, TestCase)], re
 }
 
 impl Signature {
-    fn new(case: &TestCase, read_step: ReadStep) -> Self {
+    /// People write `Type @name` for `Type "<name>"`, so a value is quoted where that gives a step of `proposed`.
+    fn new(case: &TestCase, values: &Values, proposed: &[Self], read_step: ReadStep) -> Self {
         let lines = case.steps.iter().flat_map(|step| {
             let actions = step.action.lines().map(|line| (Keyword::When, line));
             actions.chain(step.expected.lines().map(|line| (Keyword::Then, line)))
         });
-        let step = |(keyword, line): (Keyword, &str)| match criteria::keyword(line) {
-            Some((_, text)) => Step::new(keyword, text),
-            None => Step::new(keyword, line),
+        let is_proposed = |step: &String| proposed.iter().any(|other| other.steps.contains(step));
+        let read = |(keyword, line): (Keyword, &str)| {
+            let text = criteria::keyword(line).map_or(line, |(_, text)| text);
+            let filled = |quote: &str| meaning(&Step::new(keyword, values.fill(text, quote)), read_step);
+            Some(filled("\""))
+                .filter(|steps| !text.contains('@') || steps.iter().all(is_proposed))
+                .unwrap_or_else(|| filled(""))
         };
-        let steps = lines.flat_map(|line| meaning(&step(line), read_step)).collect();
-        Self { title: title_words(&case.title), steps, is_statement: case.is_statement() }
+        let (title, steps) = (title_words(&values.fill(&case.title, "")), lines.flat_map(read).collect());
+        Self { title, steps, is_statement: case.is_statement() }
     }
 
     /// Equal titles settle it only where one side has no procedure to compare.
@@ -171,7 +185,10 @@ mod tests {
 
     fn matches(proposed: &[TestCase], existing: TestCase) -> Vec<Match> {
         let proposed: Vec<_> = proposed.iter().map(|case| ("AC".to_owned(), case.clone())).collect();
-        compare(&proposed, &[(1, existing)], &read_step).iter().map(|finding| finding.r#match).collect()
+        compare(&proposed, &[LinkedCase { id: 1, case: existing, rows: Vec::new() }], &read_step)
+            .iter()
+            .map(|finding| finding.r#match)
+            .collect()
     }
 
     #[test]

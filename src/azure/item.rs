@@ -19,6 +19,8 @@ pub const ACCEPTANCE_CRITERIA: &str = "Microsoft.VSTS.Common.AcceptanceCriteria"
 pub const REPRO_STEPS: &str = "Microsoft.VSTS.TCM.ReproSteps";
 pub const SYMPTOM: &str = "Microsoft.VSTS.CMMI.Symptom";
 pub const STEPS: &str = "Microsoft.VSTS.TCM.Steps";
+pub const PARAMETERS: &str = "Microsoft.VSTS.TCM.Parameters";
+pub const DATA_SOURCE: &str = "Microsoft.VSTS.TCM.LocalDataSource";
 
 pub const CHILD: &str = "System.LinkTypes.Hierarchy-Forward";
 pub const TESTED_BY: &str = "Microsoft.VSTS.Common.TestedBy-Forward";

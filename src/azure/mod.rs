@@ -12,6 +12,7 @@ pub mod dedup;
 pub mod draft;
 pub mod gap;
 pub mod item;
+mod parameters;
 mod rich_text;
 mod steps;
 pub mod test_case;

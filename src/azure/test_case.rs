@@ -4,6 +4,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::criteria::{Criterion, step_lines};
+use super::parameters::Values;
 use super::text::squeeze;
 use crate::gherkin::{Keyword, ReadStep, Row, Step};
 use crate::ir::Primitive;
@@ -16,6 +17,14 @@ const LONGEST_TITLE: usize = 255;
 pub struct TestCase {
     pub title: String,
     pub steps: Vec<TestStep>,
+}
+
+/// A test case that a work item has.
+pub struct LinkedCase {
+    pub id: u32,
+    pub case: TestCase,
+    /// The values of its `@parameters`, for each run.
+    pub rows: Vec<Values>,
 }
 
 /// One row of a manual test case.

@@ -25,6 +25,8 @@ pub(super) struct Transport<'a> {
     api_version: RefCell<String>,
     /// What the last reply's `Retry-After` asked for.
     owed_wait: Cell<Duration>,
+    /// Whether the last call may have been carried out, or may yet be, although it failed.
+    pub in_doubt: Cell<bool>,
 }
 
 pub(super) struct Call<'a> {
@@ -52,7 +54,7 @@ impl<'a> Transport<'a> {
     pub fn new(connection: Connection, session: &'a Session) -> Result<Self, Diagnostic> {
         let http = Http::new(&connection.base, session)?;
         let api_version = RefCell::new(connection.api_version.clone());
-        Ok(Self { connection, session, http, api_version, owed_wait: Cell::default() })
+        Ok(Self { connection, session, http, api_version, owed_wait: Cell::default(), in_doubt: Cell::default() })
     }
 
     pub fn json<Reply: serde::de::DeserializeOwned>(&self, call: &Call) -> Result<Reply, Diagnostic> {
@@ -116,8 +118,11 @@ impl<'a> Transport<'a> {
             // Asks for a 401 in place of a redirect to the sign-in page.
             ("X-TFS-FedAuthRedirect", "Suppress"),
         ];
+        self.in_doubt.set(true);
         let response =
             self.http.send(&Request { method: call.method, path: &path, headers: &headers, body: call.body })?;
+        // A gateway that gives up (502, 504) does not stop the server behind it.
+        self.in_doubt.set(!matches!(response.status, 400..=500 | 503));
         // The header also comes with a success, and then concerns the next call.
         let seconds = response.header("retry-after").and_then(|text| text.trim().parse().ok());
         self.owed_wait.set(seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok()).unwrap_or_default());

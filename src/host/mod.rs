@@ -8,6 +8,7 @@ mod lock;
 pub mod process;
 mod question;
 mod session;
+mod turn;
 mod wait;
 
 pub use lock::Lock;

@@ -43,7 +43,7 @@ pub struct AdoAttach {
 }
 
 pub fn run(options: &AdoAttachOptions, session: &Session) -> Result<Outcome<AdoAttach>, Diagnostic> {
-    let mut visit = Visit::open(&options.subject, session)?;
+    let mut visit = Visit::open(&options.subject, Some(&options.confirm), session)?;
     visit.expect_requirement()?;
     let files = read_files(&options.files, &visit, session)?;
     let (features, code): (Vec<_>, Vec<_>) = files.into_iter().partition(|file| is_feature(&file.path));

@@ -56,8 +56,13 @@ impl AdoFile {
         }
     }
 
-    fn settle(&mut self, result: Result<(), Diagnostic>, diagnostics: &mut Vec<Diagnostic>) {
-        self.status = if result.is_ok() { AdoStatus::Done } else { AdoStatus::Failed };
+    /// `result` tells whether this command wrote it.
+    fn settle(&mut self, result: Result<bool, Diagnostic>, diagnostics: &mut Vec<Diagnostic>) {
+        self.status = match result {
+            Ok(true) => AdoStatus::Done,
+            Ok(false) => AdoStatus::UpToDate,
+            Err(_) => AdoStatus::Failed,
+        };
         diagnostics.extend(result.err());
     }
 }
@@ -99,9 +104,9 @@ pub(super) fn attach(
             for file in ready {
                 if is_going {
                     let result =
-                        visit.client.attach(&permit, item.id, &file.name, file.content.as_bytes(), &file.replaced);
+                        visit.client.attach(&permit, item, &file.name, file.content.as_bytes(), &file.replaced);
                     file.settle(result, &mut visit.diagnostics);
-                    is_going = file.status == AdoStatus::Done;
+                    is_going = file.status != AdoStatus::Failed;
                 } else {
                     file.status = AdoStatus::Failed;
                 }
@@ -132,7 +137,7 @@ pub(super) fn save(
     match consent.request(Confirmation::Save, &format!("Save {}?", file.path))? {
         Answer::NotAsked => {}
         Answer::No => saved.status = AdoStatus::Declined,
-        Answer::Yes(_) => saved.settle(fs::write(&path, &file.text).map(drop), diagnostics),
+        Answer::Yes(_) => saved.settle(fs::write(&path, &file.text), diagnostics),
     }
     Ok(saved)
 }

@@ -7,7 +7,7 @@ use super::{AdoWorkItem, Subject, Visit};
 use crate::azure::criteria::{Criterion, sentences};
 use crate::azure::item::{self, Attachment, Kind};
 use crate::azure::plain_text;
-use crate::azure::test_case::TestStep;
+use crate::azure::test_case::{LinkedCase, TestStep};
 use crate::host::Session;
 use crate::source::Diagnostic;
 use crate::workflow::Outcome;
@@ -58,11 +58,14 @@ pub struct AdoLinkedTestCase {
 }
 
 pub fn run(options: &AdoFetchOptions, session: &Session) -> Result<Outcome<AdoFetch>, Diagnostic> {
-    let mut visit = Visit::open(&options.subject, session)?;
+    let mut visit = Visit::open(&options.subject, None, session)?;
     let children = visit.client.items(visit.item.linked(item::CHILD))?;
     let test_cases = visit.client.linked_test_cases(&visit.item)?;
     let linked = [visit.item.linked(item::CHILD), visit.item.linked(item::TESTED_BY)].concat();
-    visit.note_unreadable(&linked, children.iter().map(|child| child.id).chain(test_cases.iter().map(|(id, _)| *id)));
+    visit.note_unreadable(
+        &linked,
+        children.iter().map(|child| child.id).chain(test_cases.iter().map(|linked| linked.id)),
+    );
 
     let body = if visit.kind() == Kind::Bug { &[item::SYMPTOM, item::REPRO_STEPS][..] } else { &[item::DESCRIPTION] };
     let criteria = visit.criteria(&visit.item);
@@ -76,7 +79,7 @@ pub fn run(options: &AdoFetchOptions, session: &Session) -> Result<Outcome<AdoFe
         children: children.iter().map(|child| visit.summarize(child)).collect(),
         test_cases: test_cases
             .into_iter()
-            .map(|(id, case)| AdoLinkedTestCase { id, title: case.title, steps: case.steps })
+            .map(|LinkedCase { id, case, .. }| AdoLinkedTestCase { id, title: case.title, steps: case.steps })
             .collect(),
         attachments: visit.item.attachments(),
     };

@@ -53,7 +53,7 @@ pub struct AdoFeature {
 }
 
 pub fn run(options: &AdoGherkinOptions, session: &Session) -> Result<Outcome<AdoGherkin>, Diagnostic> {
-    let mut visit = Visit::open(&options.subject, session)?;
+    let mut visit = Visit::open(&options.subject, Some(&options.confirm), session)?;
     visit.expect_requirement()?;
     visit.note_unused(&options.confirm, &[Confirmation::Gherkin, Confirmation::Save]);
     let is_epic = visit.kind() == Kind::Epic;

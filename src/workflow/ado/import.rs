@@ -47,7 +47,7 @@ pub struct AdoImport {
 }
 
 pub fn run(options: &AdoImportOptions, session: &Session) -> Result<Outcome<AdoImport>, Diagnostic> {
-    let mut visit = Visit::open(&options.subject, session)?;
+    let mut visit = Visit::open(&options.subject, Some(&options.confirm), session)?;
     visit.expect_requirement()?;
     visit.note_unused(&options.confirm, &[Confirmation::Save]);
     let work_item = visit.summarize(&visit.item);
@@ -56,6 +56,7 @@ pub fn run(options: &AdoImportOptions, session: &Session) -> Result<Outcome<AdoI
         return Ok(visit.finish(AdoImport { work_item, status, file: None, gaps: Vec::new() }, Vec::new()));
     }
 
+    let _turn = visit.turn.is_some().then(|| visit.project.take_turn_at_ids(session)).transpose()?;
     let existing = visit.project.existing_journeys(session)?;
     if let Some(Journey { id, file, .. }) = existing.iter().find(|journey| links_to(journey, &work_item.url)) {
         let (status, result) = (AdoStatus::UpToDate, JourneyResult::new(id, &file.path, JourneyStatus::Unchanged));

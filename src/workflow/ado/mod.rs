@@ -18,7 +18,7 @@ use crate::azure::criteria::{self, Criteria};
 use crate::azure::item::{self, Kind, Types, WorkItem};
 use crate::azure::{Client, Connection};
 use crate::gherkin::{Step, StepReader};
-use crate::host::Session;
+use crate::host::{Lock, Session};
 use crate::ir::Primitive;
 use crate::source::{Diagnostic, code};
 pub use delivery::AdoFile;
@@ -82,10 +82,13 @@ struct Visit<'a> {
     types: Types,
     item: WorkItem,
     diagnostics: Vec<Diagnostic>,
+    /// This command's turn at the item, if it may write.
+    turn: Option<Lock>,
 }
 
 impl<'a> Visit<'a> {
-    fn open(subject: &Subject, session: &'a Session) -> Result<Self, Diagnostic> {
+    /// `confirmed` is `None` for a command that never writes.
+    fn open(subject: &Subject, confirmed: Option<&[Confirmation]>, session: &'a Session) -> Result<Self, Diagnostic> {
         if subject.id == 0 {
             return Err(Diagnostic::error(code::USAGE, "a work item's ID is needed").help("IDs start at 1"));
         }
@@ -96,10 +99,13 @@ impl<'a> Visit<'a> {
         let connection =
             Connection::new(&settings, &Session { env: project.private_env(session)?, ..session.clone() })?;
         let diagnostics = project.warnings.iter().cloned().chain(connection.warning()).collect();
+        let may_write = confirmed.is_some_and(|kinds| !kinds.is_empty() || session.interactive);
+        let turn =
+            may_write.then(|| session.take_turn(&format!("#{} of {}", subject.id, connection.base))).transpose()?;
         let client = Client::new(connection, session)?;
         let item = client.item(subject.id)?;
         check_project(&item, &client.connection().project)?;
-        Ok(Self { project, types: client.types()?, client, item, diagnostics })
+        Ok(Self { project, types: client.types()?, client, item, diagnostics, turn })
     }
 
     fn kind(&self) -> Kind {

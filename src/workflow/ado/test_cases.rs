@@ -73,7 +73,7 @@ pub enum AdoDecision {
 }
 
 pub fn run(options: &AdoTestCasesOptions, session: &Session) -> Result<Outcome<AdoTestCases>, Diagnostic> {
-    let mut visit = Visit::open(&options.subject, session)?;
+    let mut visit = Visit::open(&options.subject, Some(&options.confirm), session)?;
     visit.expect_requirement()?;
     visit.note_unused(&options.confirm, &[Confirmation::TestCases, Confirmation::Feature]);
     let mut report = AdoTestCases {
@@ -122,7 +122,7 @@ fn propose(
     let proposed: Vec<_> = runs.map(|run| (run.id.clone(), TestCase::new(&run))).collect();
     check_choices(options, &proposed)?;
     let existing = visit.client.linked_test_cases(&visit.item)?;
-    visit.note_unreadable(&visit.item.linked(item::TESTED_BY), existing.iter().map(|(id, _)| *id));
+    visit.note_unreadable(&visit.item.linked(item::TESTED_BY), existing.iter().map(|linked| linked.id));
     let findings = dedup::compare(&proposed, &existing, &visit.read_step());
     let decide = |((key, case), finding): ((String, TestCase), Finding)| {
         let is_in = |choices: &[String]| choices.iter().any(|choice| names(choice, &key));

@@ -7,7 +7,7 @@ use super::{is_feature, read_files};
 use crate::emit::slug;
 use crate::gherkin::import::{Draft, drafts};
 use crate::gherkin::{self, StepReader, marks};
-use crate::host::{Session, fs};
+use crate::host::{Lock, Session, fs};
 use crate::journey::{self, Journey};
 use crate::source::{Diagnostic, Severity, SourceFile, code, path, suggest};
 use crate::workflow::project::{Location, Project};
@@ -60,6 +60,7 @@ pub fn run(options: &GherkinImportOptions, session: &Session) -> Result<Outcome<
     if let Some(tier) = options.tier.as_deref().filter(|tier| !tiers.contains(tier)) {
         return Err(Diagnostic::error(code::USAGE, format!("there is no tier `{tier}`")).help(suggest(tier, &tiers)));
     }
+    let _turn = (!options.dry_run).then(|| project.take_turn_at_ids(session)).transpose()?;
     let known = project.existing_journeys(session)?;
     let mut import =
         Import { options, project: &project, known, files: Vec::new(), results: Vec::new(), diagnostics: Vec::new() };
@@ -71,6 +72,13 @@ pub fn run(options: &GherkinImportOptions, session: &Session) -> Result<Outcome<
         fs::write_all(files.iter().map(|file| (project.path(&file.path), file.content.as_str())))?;
     }
     Ok(Outcome::new(GherkinImport { written: !options.dry_run && !files.is_empty(), files }, results, diagnostics))
+}
+
+impl Project {
+    /// Hold it from reading the Journeys until writing new ones, so that no ID is given twice.
+    pub(in crate::workflow) fn take_turn_at_ids(&self, session: &Session) -> Result<Lock, Diagnostic> {
+        session.take_turn(&self.root.canonicalize().unwrap_or_else(|_| self.root.clone()).to_string_lossy())
+    }
 }
 
 struct Import<'a> {
@@ -93,8 +101,10 @@ impl Import<'_> {
         let reader = StepReader::new(&config.journeys);
         let found = gherkin::check(file, &feature, None, &|step| reader.read(step));
         self.diagnostics.extend(found.into_iter().map(|found| Diagnostic { severity: Severity::Warning, ..found }));
+        let lost = gherkin::lost_steps(file, &feature, &|step| reader.read(step));
         let mut titles: Vec<String> = Vec::new();
         for mut draft in drafts(&feature, config) {
+            draft.is_ready &= lost.iter().all(|line| line.scenario.is_some_and(|scenario| scenario != draft.scenario));
             // A Journey is recognised by its title, so scenarios of one name are told apart.
             let twins = titles.iter().filter(|title| **title == draft.title).count();
             titles.push(draft.title.clone());

@@ -1,0 +1,110 @@
+//! A test case's `@parameters`. Their values are in the case itself, or in a Shared Parameter item that it names.
+
+use std::collections::BTreeMap;
+
+use roxmltree::{Document, Node};
+use serde::Deserialize;
+
+use super::item::{self, WorkItem};
+use super::text::{mask_quotes, squeeze};
+
+/// The values of one run, by name in lower case.
+#[derive(Clone, Debug, Default)]
+pub struct Values(BTreeMap<String, String>);
+
+/// What the data source holds in place of a table, if the values are shared.
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Shared {
+    parameter_map: Vec<Mapping>,
+    shared_parameter_data_set_ids: Vec<u32>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Mapping {
+    local_param_name: String,
+    shared_parameter_name: Option<String>,
+}
+
+fn shared(case: &WorkItem) -> Option<Shared> {
+    serde_json::from_str(case.text(item::DATA_SOURCE)).ok()
+}
+
+/// The Shared Parameter item that a case takes its values from. It can have only one.
+pub fn reference(case: &WorkItem) -> Option<u32> {
+    shared(case)?.shared_parameter_data_set_ids.first().copied()
+}
+
+/// Each row of a case's values. `sets` has the items that cases refer to.
+pub fn rows(case: &WorkItem, sets: &[WorkItem]) -> Vec<Values> {
+    let Some(shared) = shared(case) else { return own_rows(case) };
+    let id = shared.shared_parameter_data_set_ids.first();
+    let xml = sets.iter().find(|set| Some(&set.id) == id).map_or("", |set| set.text(item::PARAMETERS));
+    let Ok(set) = Document::parse(xml) else { return Vec::new() };
+    let values = |row: Node| {
+        Values::new(shared.parameter_map.iter().map(|mapping| {
+            let key = mapping.shared_parameter_name.as_deref();
+            let cell = row.children().find(|cell| cell.attribute("key") == key);
+            (mapping.local_param_name.as_str(), cell.and_then(|cell| cell.attribute("value")).unwrap_or_default())
+        }))
+    };
+    set.descendants().filter(|node| node.has_tag_name("dataRow")).map(values).collect()
+}
+
+fn own_rows(case: &WorkItem) -> Vec<Values> {
+    let Ok(table) = Document::parse(case.text(item::DATA_SOURCE)) else { return Vec::new() };
+    let declared = Document::parse(case.text(item::PARAMETERS)).ok();
+    let values = |row: Node| {
+        // A row leaves out its empty cells.
+        let names = declared.iter().flat_map(|list| list.descendants()).filter_map(|node| node.attribute("name"));
+        let cells = row.children().filter(Node::is_element);
+        let cells = cells.map(|cell| (cell.tag_name().name(), cell.text().unwrap_or_default()));
+        Values::new(names.map(|name| (name, "")).chain(cells))
+    };
+    let rows = table.root_element().children().filter(|node| node.is_element() && node.tag_name().name() != "schema");
+    rows.map(values).collect()
+}
+
+impl Values {
+    fn new<'a>(cells: impl Iterator<Item = (&'a str, &'a str)>) -> Self {
+        let mut values = BTreeMap::new();
+        values.extend(cells.map(|(name, value)| (name.to_lowercase(), squeeze(value))));
+        Self(values)
+    }
+
+    /// Puts each value in place of its `@name`, between two of `quote` unless it stands in quotes already.
+    pub fn fill(&self, text: &str, quote: &str) -> String {
+        let masked = mask_quotes(text);
+        let (mut filled, mut done) = (String::new(), 0);
+        for (at, _) in text.match_indices('@') {
+            let rest = &text[at + 1..];
+            let is_next = |name: &str| {
+                rest.split_at_checked(name.len()).is_some_and(|(written, after)| {
+                    written.to_lowercase() == name
+                        && !after.starts_with(|letter: char| letter.is_alphanumeric() || letter == '_')
+                })
+            };
+            // Of `first` and `first-name`, the longer sorts last.
+            if let Some((name, value)) = self.0.iter().rfind(|(name, _)| at >= done && is_next(name)) {
+                let quote = if masked.as_bytes()[at] == b'@' { quote } else { "" };
+                filled.extend([&text[done..at], quote, value.as_str(), quote]);
+                done = at + 1 + name.len();
+            }
+        }
+        filled + &text[done..]
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_whole_names_are_filled_and_only_once() {
+        let values = Values::new([("User", "@sum"), ("user-id", "7"), ("sum", "5")].into_iter());
+        let text = r#"Type @user, "@USER-ID" and @users in é@sum."#;
+        assert_eq!(values.fill(text, ""), r#"Type @sum, "7" and @users in é5."#);
+        assert_eq!(values.fill(text, "`"), r#"Type `@sum`, "7" and @users in é`5`."#);
+    }
+}
