@@ -104,6 +104,21 @@ test("codegen writes nothing unasked, and nothing at all if one write fails", as
   assert.equal(project.exists("e2e/src/support"), false);
 });
 
+test("codegen performs nothing on the app unless it writes", async (t) => {
+  const requests = [];
+  const { url } = await serve(t, (request, response) => response.end(String(requests.push(request.url))));
+  const project = cucumberProject(t, { "notes.feature": NOTES });
+  const codegen = (...args) => project.json(["gherkin", "codegen", "notes.feature", ...args], { ARTK_BASE_URL: url });
+  const [plain, dry, named] = [
+    await codegen(),
+    await codegen("--write", "e2e", "--dry-run"),
+    await codegen("--base-url", url),
+  ];
+  assert.deepEqual(requests, []);
+  for (const shown of [plain, dry, named]) assert.equal(assertExit(shown).grounded, false);
+  assert.match(named.output, /performs nothing on the app/);
+});
+
 test("two features merge beside hand edits, and pass under cucumber-js", async (t) => {
   const env = { ARTK_BASE_URL: (await serve(t, notesApp())).url };
   const project = cucumberProject(t, { "notes.feature": NOTES, "tags.feature": TAGS });

@@ -33,9 +33,9 @@ fn unreadable(file: &SourceFile, error: &serde_json::Error) -> Diagnostic {
     let read_so_far = file.text.get(..line.start + error.column() + 1).unwrap_or(&file.text[..line.end]);
     let unknown = said.strip_prefix("unknown ").and_then(|rest| rest.split('`').nth(1));
     let Some((word, at)) = unknown.and_then(|word| Some((word, read_so_far.rfind(&format!("\"{word}\""))?))) else {
-        return found(&said)
-            .at(file, line)
-            .help("restore it from git, or resolve its merge conflict; if you delete it, `implement` makes it anew");
+        return found(&said).at(file, line).help(
+            "correct it, resolve its merge conflict or restore it from git; `implement` makes a deleted one anew",
+        );
     };
     let help = match closest(word, said.split('`').skip(3).step_by(2)) {
         Some(near) => format!("did you mean `{near}`?"),

@@ -23,8 +23,11 @@ export function setting(name: string): string | undefined {
 function readDotEnv(): Map<string, string> {
   const values = new Map<string, string>();
   const file = findDotEnv(process.cwd());
-  const text = file ? fs.readFileSync(file, "utf8") : "";
-  for (const line of text.split(/\r?\n/)) {
+  const bytes = file ? fs.readFileSync(file) : Buffer.alloc(0);
+  // Windows PowerShell writes UTF-16, with a byte-order mark.
+  const marks: Record<string, string> = { fffe: "utf-16le", feff: "utf-16be" };
+  const marked = marks[bytes.toString("hex", 0, 2)];
+  for (const line of new TextDecoder(marked).decode(bytes).split(/[\r\n]/)) {
     const [, name, value = ""] =
       /^\s*(?:export\s+)?(\w+)\s*=(.*)$/.exec(line) ?? [];
     if (name) values.set(name, unquote(value.trim()));

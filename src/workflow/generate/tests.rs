@@ -134,7 +134,7 @@ struct History {
 impl History {
     fn step(&mut self) {
         let Self { folder, random, .. } = self;
-        let code = fs::list(folder.0.path(), "tests")
+        let code = fs::list_if_there(folder.0.path(), "tests")
             .unwrap()
             .into_iter()
             .filter(|file| file.contains("shop") || file.contains("JRN"));
