@@ -18,6 +18,7 @@ impl Folder {
     fn new() -> Self {
         let folder = Self(tempfile::tempdir().unwrap());
         folder.write(CONFIG, "version: 1\n");
+        folder.write("journeys/README.md", "# Journeys\n");
         folder
     }
 
