@@ -133,8 +133,8 @@ fn scope(input: &Input, planner: &Planner, members: &[usize], chosen: &BTreeSet<
         for (&at, Planned { plan, diagnostics, blocked_steps }) in batch.iter().zip(plans) {
             let throws = input.config.settings.generation.on_blocked == OnBlocked::Throw;
             let stops = |found: &Diagnostic| found.is_error() && !(throws && found.code == code::MAPPING_BLOCKED);
-            let spec = (!diagnostics.iter().any(stops)).then(|| emit::spec(&mut emitter, &plan));
-            let spec = spec.map(|spec| if input.keeps_sites { spec } else { Spec { sites: Vec::new(), ..spec } });
+            let spec = (!diagnostics.iter().any(stops))
+                .then(|| emit::spec(&mut emitter, &emit::lower(&plan, input.catalog), input.keeps_sites));
             part.features.extend(spec.as_ref().and_then(|spec| Some((at, spec.feature.clone()?))));
             if !chosen.contains(&at) {
                 continue;

@@ -1,4 +1,4 @@
-//! One step to a call, and to the page-object members that the call needs.
+//! One operation to a call, and to the page-object members that the call needs.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -7,10 +7,12 @@ use rayon::prelude::*;
 use super::imports::Mentions;
 use super::members::{DEFAULT_KEY, Draft, Members, Module, Pins, element_key, module_path, object_name};
 use super::method_name::method_name;
+use super::page_object::{self, Method, parameters, string_parameter};
 use super::statement::{self, Operands};
 use super::value::{self, Context, helper, page};
+use super::{lower_flow, operation};
 use crate::config::Config;
-use crate::ir::{Callee, Flows, Locator, Primitive, Segment, Session, Step, Variable};
+use crate::ir::{Callee, Check, Comparison, Flows, Locator, Operation, Primitive, Segment, Session, Step, Variable};
 use crate::locate::words::fold;
 use crate::locate::{Catalog, Located, Resolved, Source, naming, resolve};
 use crate::source::digest;
@@ -19,7 +21,6 @@ use crate::ts::{self, Body, Expr, Function, Param, Stmt};
 /// The Journey or flow whose steps are being written.
 #[derive(Clone, Copy)]
 pub struct Owner<'a> {
-    pub id: &'a str,
     /// Where its unbound locators go.
     pub module: &'a str,
     pub session: &'a Session,
@@ -86,32 +87,25 @@ impl<'a> Emitter<'a> {
         self.modules.entry(key.to_owned()).or_insert_with(|| Members::new(key, self.pins, self.catalog))
     }
 
-    /// The statements that stand for a step in a spec or a flow.
-    pub fn step(&mut self, owner: Owner, step: &Step, usage: &mut Usage) -> Vec<Stmt> {
-        let timing = self.catalog.timing(owner.id, &step.key);
-        let mut statements: Vec<Stmt> = timing.settle.then(statement::settle).into_iter().collect();
-        if let Some(callee) = &step.callee {
-            statements.push(self.call(owner, step, callee, usage));
-            return statements;
-        }
-        let resolved = resolve(owner.id, step, self.catalog, self.config);
-        usage.unverified += resolved.unverified;
-        let timeout = statement::stated_timeout(&step.primitive).max(timing.timeout);
-        match resolved.elements.is_empty() {
-            true => statements.extend(inline(step, &resolved, timeout, owner.context)),
-            false => statements.push(self.through_method(owner, step, &resolved, timeout, usage)),
-        }
-        statements
+    /// The statements that stand for an operation in a spec or a flow.
+    pub fn operation(&mut self, owner: Owner, operation: &Operation, usage: &mut Usage) -> Vec<Stmt> {
+        operation::statements(operation, owner.context, self.action(owner, operation, usage))
     }
 
-    fn through_method(
-        &mut self,
-        owner: Owner,
-        step: &Step,
-        resolved: &Resolved,
-        timeout: Option<u32>,
-        usage: &mut Usage,
-    ) -> Stmt {
+    fn action(&mut self, owner: Owner, operation: &Operation, usage: &mut Usage) -> Vec<Stmt> {
+        let step = operation.step;
+        if let Some(callee) = &step.callee {
+            return vec![self.call(owner, step, callee, usage)];
+        }
+        let resolved = resolve(operation.owner, step, self.catalog, self.config);
+        usage.unverified += resolved.unverified;
+        match resolved.elements.is_empty() {
+            true => inline(step, &resolved, operation.timeout, owner.context),
+            false => vec![self.through_method(owner, operation, &resolved, usage)],
+        }
+    }
+
+    fn through_method(&mut self, owner: Owner, operation: &Operation, resolved: &Resolved, usage: &mut Usage) -> Stmt {
         // A Journey that has moved to another scope keeps its bindings, and takes their code along.
         let module = match &resolved.elements[0].source {
             Source::Catalog(id) if scope_of(id.module()) == scope_of(owner.module) => id.module(),
@@ -120,34 +114,18 @@ impl<'a> Emitter<'a> {
         let provisional = resolved.unverified > 0;
         let names: Vec<String> =
             resolved.elements.iter().map(|found| self.locator(module, found, provisional, usage)).collect();
-        let hover = resolved.elements[0].element.hover.as_ref();
-        let variables = value::variables(resolved.elements.iter().map(|found| &found.element.locator).chain(hover));
-        let arguments = statement::arguments(step, owner.context);
-
         let object = self.module(module).object.clone();
-        let reach = |(name, found): (&String, &Located)| {
-            let passed =
-                value::variables([&found.element.locator]).into_iter().map(|v| value::variable(v, Context::Member));
-            Expr::word(&object).method(name, std::iter::once(page()).chain(passed).collect::<Vec<_>>())
-        };
-        let mut elements = names.iter().zip(&resolved.elements).map(reach);
-        let operands = Operands {
-            element: elements.next(),
-            drop_target: elements.next(),
-            arguments: arguments.iter().map(|argument| Expr::word(argument.name)).collect(),
-            ..operands(resolved, timeout, Context::Member)
-        };
-        let wanted_name = method_name(&step.primitive, &names[0], statement::looks_for_text(&step.primitive));
-        let key = method_key(&wanted_name, &step.primitive, &names[1..], &operands);
+        let method = Method::new(operation, resolved, owner.context);
+        let primitive = &operation.step.primitive;
+        let wanted_name = method_name(primitive, &names[0], statement::looks_for_text(primitive));
+        let key = method_key(&wanted_name, operation, &names[1..], resolved);
         let name = self.add(module, Draft { key, wanted_name, provisional, debt: None }, usage, || {
-            let values =
-                arguments.iter().map(|argument| Param::Named(argument.name.into(), Some(argument.type_name.into())));
-            let params = parameters(&variables).into_iter().chain(values).collect();
-            Function { is_async: true, params, body: Body::Block(statement::perform(&step.primitive, &operands)) }
+            let elements = names.iter().zip(&resolved.elements);
+            method.function(
+                elements.map(|(name, found)| page_object::locator_call(&object, name, &found.element.locator)),
+            )
         });
-        let passed = variables.iter().map(|variable| value::variable(variable, owner.context));
-        let args = std::iter::once(page()).chain(passed).chain(arguments.into_iter().map(|argument| argument.value));
-        Expr::word(object).method(&name, args.collect::<Vec<_>>()).await_stmt()
+        method.call(&object, &name)
     }
 
     /// The name of the member that returns this locator.
@@ -171,11 +149,8 @@ impl<'a> Emitter<'a> {
         };
         let attribute = &self.config.settings.selector_policy.test_id_attribute;
         let debt = locator.uses_css().then(|| format!("request {attribute} for {wanted_name}"));
-        self.add(module, Draft { key, wanted_name: wanted_name.to_owned(), provisional, debt }, usage, || Function {
-            is_async: false,
-            params: parameters(&value::variables([locator])),
-            body: Body::Expr(value::locator(locator, Context::Member)),
-        })
+        let draft = Draft { key, wanted_name: wanted_name.to_owned(), provisional, debt };
+        self.add(module, draft, usage, || page_object::locator_function(locator))
     }
 
     /// What another Journey grounded under the same name and words: a better default than any from words alone.
@@ -237,16 +212,10 @@ impl<'a> Emitter<'a> {
             return self.flow_methods.get(name).cloned().unwrap_or_default();
         };
         let module = naming::flow_module(name);
-        let owner = Owner { id: name, module: &module, session: &Session::Fresh, context: Context::Flow };
+        let owner = Owner { module: &module, session: &Session::Fresh, context: Context::Flow };
         let mut usage = Usage::default();
-        let mut body = Vec::new();
-        for ((at, step), listeners) in
-            flow.steps.iter().enumerate().zip(statement::listeners(&flow.steps, Context::Flow))
-        {
-            body.extend(listeners);
-            body.extend(self.step(owner, step, &mut usage));
-            body.extend(statement::wait_for_outcome(step, flow.steps.get(at + 1)));
-        }
+        let operations = lower_flow(name, flow, self.catalog);
+        let mut body: Vec<Stmt> = operations.iter().flat_map(|one| self.operation(owner, one, &mut usage)).collect();
         let changes_tab = body.iter().any(|statement| matches!(statement, Stmt::Assign(..)));
         body.extend(changes_tab.then(|| Stmt::Return("page".into())));
         let mentions = Mentions::of(&body);
@@ -277,50 +246,22 @@ fn method_of(flow: &str) -> &str {
 }
 
 /// Steps share a method when all but their values are the same. A wait that healing adds must not rename it.
-fn method_key(wanted_name: &str, primitive: &Primitive, more_elements: &[String], operands: &Operands) -> String {
+fn method_key(wanted_name: &str, operation: &Operation, more_elements: &[String], resolved: &Resolved) -> String {
+    let primitive = &operation.step.primitive;
+    let is_plain = matches!(primitive, Primitive::Expect { check: Check::Value(value), .. }
+        if matches!(value.comparison, Comparison::Equals | Comparison::Contains) && !value.negated);
     let mut key = ["method ", wanted_name].concat();
-    more_elements.iter().for_each(|name| key.extend([" ", name]));
-    if let Primitive::Expect { check: crate::ir::Check::Value(value), .. } = primitive {
-        let comparison = format!(" {:?}", value.comparison);
-        let is_plain = matches!(value.comparison, crate::ir::Comparison::Equals | crate::ir::Comparison::Contains);
-        key += if is_plain && !value.negated { "" } else { &comparison };
-    }
-    key += if operands.partial { " partial" } else { "" };
-    key + &operands.timeout.map_or(String::new(), |ms| format!(" {ms}ms"))
-}
-
-pub(super) fn parameters(variables: &[&Variable]) -> Vec<Param> {
-    let strings = variables.iter().map(|variable| string_parameter(variable, Context::Member));
-    std::iter::once(Param::Named("page".into(), Some("Page".into()))).chain(strings).collect()
-}
-
-fn string_parameter(variable: &Variable, context: Context) -> Param {
-    Param::Named(value::parameter(variable, context), Some("string".into()))
-}
-
-pub(super) fn operands(resolved: &Resolved, timeout: Option<u32>, context: Context) -> Operands {
-    let first = resolved.elements.first().map(|found| &found.element);
-    Operands {
-        hover: first.and_then(|element| element.hover.as_ref()).map(|place| value::locator(place, context)),
-        widget: first.map(|element| element.widget).unwrap_or_default(),
-        navigates: first.is_some_and(|element| element.navigates),
-        partial: resolved.partial,
-        route: resolved.route.clone(),
-        timeout,
-        ..Operands::default()
-    }
+    let comparison = page_object::comparison_key(primitive).filter(|_| !is_plain);
+    more_elements.iter().chain(&comparison).for_each(|word| key.extend([" ", word]));
+    key += if resolved.partial { " partial" } else { "" };
+    key + &operation.timeout.map_or(String::new(), |ms| format!(" {ms}ms"))
 }
 
 /// A step with its locators and values written in place, as the walk runs every step.
 pub fn inline(step: &Step, resolved: &Resolved, timeout: Option<u32>, context: Context) -> Vec<Stmt> {
-    let mut elements = resolved.elements.iter().map(|found| value::locator(&found.element.locator, context));
-    let operands = Operands {
-        element: elements.next(),
-        drop_target: elements.next(),
-        arguments: statement::arguments(step, context).into_iter().map(|argument| argument.value).collect(),
-        ..operands(resolved, timeout, context)
-    };
-    statement::perform(&step.primitive, &operands)
+    let elements = resolved.elements.iter().map(|found| value::locator(&found.element.locator, context));
+    let arguments = statement::arguments(step, context).into_iter().map(|argument| argument.value).collect();
+    statement::perform(&step.primitive, &Operands::new(resolved, elements, arguments, timeout, context))
 }
 
 fn actor_named(name: Option<&str>) -> Expr {

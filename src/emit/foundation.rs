@@ -7,6 +7,7 @@ macro_rules! files {
 /// Each file's name and text.
 pub const FILES: &[(&str, &str)] = files![
     "auth.ts",
+    "base-url.ts",
     "browser.ts",
     "cases.ts",
     "checks.ts",
@@ -28,6 +29,7 @@ pub const EXPORTS: &[(&str, &str)] = &[
     ("actorNamed", "auth"),
     ("anyControl", "selectors"),
     ("anyField", "selectors"),
+    ("appUrl", "base-url"),
     ("bestEffort", "cases"),
     ("checks", "checks"),
     ("controls", "controls"),

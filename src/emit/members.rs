@@ -126,6 +126,13 @@ fn split(key: &str) -> (&str, &str) {
 pub fn module_path(key: &str, settings: &Settings) -> String {
     let (scope, module) = split(key);
     let file = settings.naming.module_file.replace("{scope}", scope).replace("{module}", module);
+    // Playwright would take `setup.setup.ts` or `billing.test.ts` for a test file, and `tsc` would skip `a.d.ts`.
+    let file = match file.rsplit('.').take(3).collect::<Vec<_>>()[..] {
+        [ending, "spec" | "test" | "setup" | "teardown" | "d", _] => {
+            format!("{}page.{ending}", &file[..file.len() - ending.len()])
+        }
+        _ => file,
+    };
     let inside = if scope == FLOWS { format!("{FLOWS}/{module}.ts") } else { format!("features/{scope}/{file}") };
     path::join(&settings.paths.modules_dir, &inside)
 }

@@ -38,6 +38,7 @@ pub fn method_name(primitive: &Primitive, element: &str, is_text: bool) -> Strin
             Check::Focused => format!("expect{whole}Focused"),
             Check::Structure(_) => format!("expect{whole}Structure"),
         },
+        Primitive::ExpectPage { .. } => format!("expect{whole}"),
         _ => format!("open{}", capitalized(&without(&["Link"]).unwrap_or(whole))),
     }
 }

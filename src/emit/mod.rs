@@ -3,8 +3,11 @@
 mod emitter;
 pub mod foundation;
 mod imports;
+mod lower;
 mod members;
 mod method_name;
+pub mod operation;
+mod page_object;
 pub mod registry;
 mod site;
 mod spec;
@@ -18,6 +21,7 @@ use std::sync::OnceLock;
 
 pub use emitter::{Emitter, Owner, Usage, call_hand_written, inline, resume};
 pub use imports::Mentions;
+pub use lower::{lower, lower_flow};
 pub use members::{MemberInfo, Module, Pins, module_path, object_name};
 pub use site::{Site, SiteKind};
 pub use spec::{Spec, login_setup, slug, spec, spec_path};

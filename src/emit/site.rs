@@ -1,10 +1,11 @@
 //! Output remembers its source, so that a failure points at the author's sentence.
 
-use crate::ir::{Primitive, Step};
+use crate::ir::{Operation, Primitive};
 use crate::locate::is_negative;
 use crate::source::Span;
+use crate::ts::Stmt;
 
-/// The sentence behind one statement of a spec.
+/// One statement of an operation, and the sentence behind it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Site {
     /// The Journey that holds the sentence.
@@ -15,6 +16,8 @@ pub struct Site {
     pub kind: SiteKind,
     /// The step's key in the catalog.
     pub binding: Option<String>,
+    /// By this a failure finds its site, however the file has been reformatted.
+    pub statement: Stmt,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,25 +33,43 @@ pub enum SiteKind {
 }
 
 impl Site {
-    /// One for each statement of a step. All but the last only listen or wait.
-    pub fn for_statements(step: &Step, criterion: &str, count: usize) -> impl Iterator<Item = Self> {
-        let waits = (1..count).map(|_| Self { kind: SiteKind::Wait, ..Self::new(step, criterion) });
-        waits.chain([Self::new(step, criterion)])
+    /// One for each statement of an operation. All but its action only listen or wait.
+    pub fn of(operation: &Operation, criterion: &str, statements: &[Stmt]) -> impl Iterator<Item = Self> {
+        let (step, action) = (operation.step, statements.len() - 1 - usize::from(operation.awaits_work));
+        statements.iter().enumerate().map(move |(at, statement)| Self {
+            file: step.origin.file.clone(),
+            span: step.origin.span,
+            criterion: criterion.to_owned(),
+            sentence: step.origin.sentence.clone(),
+            kind: if at == action { SiteKind::of(&step.primitive) } else { SiteKind::Wait },
+            binding: Some(step.key.clone()),
+            statement: statement.clone(),
+        })
     }
+}
 
-    pub fn new(step: &Step, criterion: &str) -> Self {
-        let kind = match &step.primitive {
-            Primitive::Goto { .. } | Primitive::Reload | Primitive::GoBack | Primitive::GoForward => SiteKind::Navigate,
-            Primitive::CallModule { .. } => SiteKind::Call,
-            Primitive::ExpectUrl { .. } | Primitive::ExpectPage { .. } => SiteKind::UrlCheck,
-            Primitive::WaitForLoading { .. } | Primitive::WaitForResponse { .. } => SiteKind::Wait,
-            Primitive::Blocked { .. } => SiteKind::Blocked,
-            negative if is_negative(negative) => SiteKind::NegativeCheck,
-            check if check.is_check() => SiteKind::Check,
-            _ => SiteKind::Act,
-        };
-        let origin = step.origin.clone();
-        let (criterion, binding) = (criterion.to_owned(), Some(step.key.clone()));
-        Self { file: origin.file, span: origin.span, criterion, sentence: origin.sentence, kind, binding }
+impl SiteKind {
+    pub fn of(primitive: &Primitive) -> Self {
+        use Primitive::*;
+        match primitive {
+            Goto { .. } | Reload | GoBack | GoForward => Self::Navigate,
+            CallModule { .. } => Self::Call,
+            ExpectUrl { .. } | ExpectPage { .. } => Self::UrlCheck,
+            WaitForLoading { .. } | WaitForResponse { .. } => Self::Wait,
+            Blocked { .. } => Self::Blocked,
+            Expect { .. } | ExpectTitle { .. } if is_negative(primitive) => Self::NegativeCheck,
+            Expect { .. } | ExpectTitle { .. } | ExpectToast { .. } | ExpectDialog { .. } | ExpectDownload { .. } => {
+                Self::Check
+            }
+            GotoPage { .. }
+            | Act { .. }
+            | DragTo { .. }
+            | Press { .. }
+            | AcceptDialog { .. }
+            | DismissDialog
+            | SwitchToNewTab
+            | SwitchToFirstTab
+            | CloseTab => Self::Act,
+        }
     }
 }

@@ -1,13 +1,12 @@
-//! A plan to a spec file, which calls modules and holds no locator.
+//! A program to a spec file, which calls modules and holds no locator.
 
 use super::emitter::{Emitter, Owner, Usage};
 use super::imports::Mentions;
-use super::site::{Site, SiteKind};
-use super::statement;
+use super::site::Site;
 use super::steps::{self, FeatureFile};
 use super::value::{Context, helper, page};
 use crate::config::{Format, Settings, TagStyle};
-use crate::ir::{Flow, Plan, Section, Session, Step};
+use crate::ir::{Flow, Group, Operation, Plan, Program, Session};
 use crate::locate::naming;
 use crate::source::path;
 use crate::ts::{BlockFile, Expr, Param, PrintedBlock, Stmt};
@@ -17,7 +16,7 @@ pub struct Spec {
     pub path: String,
     pub file: PrintedBlock,
     pub test_count: usize,
-    /// One for each leaf statement, in the order of the file.
+    /// In the order of the file.
     pub sites: Vec<Site>,
     /// The keys of the feature and flow modules that it calls.
     pub modules: Vec<String>,
@@ -40,18 +39,20 @@ pub fn spec_path(id: &str, scope: &str, tier: &str, settings: &Settings) -> Stri
     path::join(&settings.paths.journey_test_dir, &name)
 }
 
-pub fn spec(emitter: &mut Emitter, plan: &Plan) -> Spec {
-    let settings = &emitter.config.settings;
+/// Only running a spec needs its sites.
+pub fn spec(emitter: &mut Emitter, program: &Program, keeps_sites: bool) -> Spec {
+    let (settings, plan) = (&emitter.config.settings, program.plan);
     if settings.generation.format == Format::Bdd {
-        return steps::feature(emitter, plan);
+        return steps::feature(emitter, program);
     }
     let module = naming::default_module(plan);
-    let owner = Owner { id: &plan.id, module: &module, session: &plan.session, context: Context::Test };
+    let owner = Owner { module: &module, session: &plan.session, context: Context::Test };
     for declared in &plan.modules {
         emitter.module(&format!("{}.{declared}", plan.scope));
     }
-    let mut writer = Writer { emitter, settings, plan, owner, usage: Usage::default(), sites: Vec::new() };
-    let statements = writer.describe();
+    let mut writer =
+        Writer { emitter, settings, plan, owner, usage: Usage::default(), sites: keeps_sites.then(Vec::new) };
+    let statements = writer.describe(program);
     let Writer { usage, sites, .. } = writer;
 
     let path = spec_path(&plan.id, &plan.scope, &plan.tier, settings);
@@ -63,7 +64,7 @@ pub fn spec(emitter: &mut Emitter, plan: &Plan) -> Spec {
         path,
         file: BlockFile { header, imports, id: plan.id.clone(), statements }.printed(),
         test_count: plan.rows.len().max(1) * (1 + plan.negative_cases.len()),
-        sites,
+        sites: sites.unwrap_or_default(),
         modules: usage.modules.into_iter().collect(),
         members: usage.members.into_iter().collect(),
         foundation,
@@ -110,14 +111,14 @@ struct Writer<'a, 'b> {
     plan: &'a Plan,
     owner: Owner<'a>,
     usage: Usage,
-    sites: Vec<Site>,
+    sites: Option<Vec<Site>>,
 }
 
 impl Writer<'_, '_> {
-    fn describe(&mut self) -> Vec<Stmt> {
+    fn describe(&mut self, program: &Program) -> Vec<Stmt> {
         let plan = self.plan;
         let mut body = vec![Stmt::Expr(test().method("use", [self.options()])), Stmt::Blank];
-        let tests = self.tests();
+        let tests = self.tests(program);
         body.extend(if plan.rows.is_empty() { tests } else { self.for_each_row(tests) });
         let title = format!("{} {}", plan.id, plan.title);
         let args = match self.settings.generation.tag_style {
@@ -159,32 +160,28 @@ impl Writer<'_, '_> {
         self.plan.rows.iter().flat_map(|row| &row.values).any(|(_, cell)| cell.as_literal().is_none())
     }
 
-    fn tests(&mut self) -> Vec<Stmt> {
+    fn tests(&mut self, program: &Program) -> Vec<Stmt> {
         let plan = self.plan;
-        let mut statements = self.cleanup();
-        let cases = plan.negative_cases.iter().map(|case| (&case.title, &case.sections));
-        for (title, sections) in std::iter::once((&plan.title, &plan.sections)).chain(cases) {
+        let mut statements = self.cleanup(&program.cleanup);
+        for crate::ir::Test { title, groups } in program.tests() {
             // A title that starts with "test" reads as a slip to linters.
             let prefix =
                 if title.to_lowercase().starts_with("test") { format!("{}: ", plan.id) } else { String::new() };
-            let body = self.sections(sections);
+            let body = self.groups(groups);
             statements.extend((!statements.is_empty()).then_some(Stmt::Blank));
             statements.push(Stmt::Expr(test().call([Expr::str(prefix + title), self.test_function(body)])));
         }
         statements
     }
 
-    fn cleanup(&mut self) -> Vec<Stmt> {
-        let steps = &self.plan.cleanup;
-        if steps.is_empty() {
+    fn cleanup(&mut self, operations: &[Operation]) -> Vec<Stmt> {
+        if operations.is_empty() {
             return Vec::new();
         }
         // Clean-up leaves the page that failed. Another project's fixtures may have no `evidence`.
-        let capture = self.settings.generation.fixtures_import.is_none().then(|| {
-            self.sites.push(Site { kind: SiteKind::Wait, ..Site::new(&steps[0], "Clean-up") });
-            Expr::word("evidence").method("captureIfFailed", []).await_stmt()
-        });
-        let mut body = self.steps("Clean-up", steps, None, &mut statement::listeners(steps, Context::Test).into_iter());
+        let has_evidence = self.settings.generation.fixtures_import.is_none();
+        let capture = has_evidence.then(|| Expr::word("evidence").method("captureIfFailed", []).await_stmt());
+        let mut body = self.operations("Clean-up", operations);
         if !self.plan.cleanup_required {
             body = vec![helper("bestEffort", [Expr::async_arrow(Vec::new(), body)]).await_stmt()];
         }
@@ -200,13 +197,10 @@ impl Writer<'_, '_> {
         with_fixtures(body)
     }
 
-    fn sections(&mut self, sections: &[Section]) -> Vec<Stmt> {
-        let all = sections.iter().flat_map(|section| &section.steps);
-        let mut listeners = statement::listeners(all, Context::Test).into_iter();
+    fn groups(&mut self, groups: &[Group]) -> Vec<Stmt> {
         let mut statements = Vec::new();
-        for (at, section) in sections.iter().enumerate() {
-            let next = sections.get(at + 1).and_then(|next| next.steps.first());
-            let body = self.steps(&section.id, &section.steps, next, &mut listeners);
+        for Group { section, operations } in groups {
+            let body = self.operations(&section.id, operations);
             let title = if section.title.is_empty() {
                 section.id.clone()
             } else {
@@ -221,30 +215,22 @@ impl Writer<'_, '_> {
                 statements.extend(body);
             }
             // Nothing after a blocked step can run.
-            if section.steps.iter().any(Step::is_blocked) {
+            if operations.iter().any(|operation| operation.step.is_blocked()) {
                 break;
             }
         }
         statements
     }
 
-    fn steps(
-        &mut self,
-        criterion: &str,
-        steps: &[Step],
-        next: Option<&Step>,
-        listeners: &mut impl Iterator<Item = Vec<Stmt>>,
-    ) -> Vec<Stmt> {
+    fn operations(&mut self, criterion: &str, operations: &[Operation]) -> Vec<Stmt> {
         let mut statements = Vec::new();
-        for ((at, step), mut own) in steps.iter().enumerate().zip(listeners) {
-            own.extend(self.emitter.step(self.owner, step, &mut self.usage));
-            self.sites.extend(Site::for_statements(step, criterion, own.len()));
-            statements.extend(own);
-            if let Some(wait) = statement::wait_for_outcome(step, steps.get(at + 1).or(next)) {
-                self.sites.push(Site { kind: SiteKind::Wait, ..Site::new(step, criterion) });
-                statements.push(wait);
+        for operation in operations {
+            let own = self.emitter.operation(self.owner, operation, &mut self.usage);
+            if let Some(sites) = &mut self.sites {
+                sites.extend(Site::of(operation, criterion, &own));
             }
-            if step.is_blocked() {
+            statements.extend(own);
+            if operation.step.is_blocked() {
                 break;
             }
         }

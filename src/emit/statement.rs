@@ -1,26 +1,28 @@
 //! What each primitive does, as statements. Generated code and the walk both run these.
 
 use super::value::{self, Context, helper, page};
-use crate::ir::{Action, Check, Comparison, Expected, Primitive, Step, Text};
-use crate::locate::{Widget, is_negative, roles};
+use crate::ir::{Action, Check, Comparison, Expected, Primitive, Step, Text, ToastKind};
+use crate::locate::{Resolved, Widget, is_negative, roles};
 use crate::source::path;
 use crate::ts::{Expr, Stmt};
 
+/// The helper that puts a path under the base URL.
+pub const APP_URL: &str = "appUrl";
+
 /// What a step works with, once its words are bound.
-#[derive(Clone, Debug, Default)]
 pub struct Operands {
     /// The step's element, or the place in which its check looks. `None` is the page.
-    pub element: Option<Expr>,
-    pub drop_target: Option<Expr>,
-    pub hover: Option<Expr>,
-    pub widget: Widget,
-    pub navigates: bool,
+    element: Option<Expr>,
+    drop_target: Option<Expr>,
+    hover: Option<Expr>,
+    widget: Widget,
+    navigates: bool,
     /// The check names only a part of the field's value.
-    pub partial: bool,
-    pub route: Option<String>,
+    partial: bool,
+    route: Option<String>,
     /// One for each of [`arguments`].
-    pub arguments: Vec<Expr>,
-    pub timeout: Option<u32>,
+    arguments: Vec<Expr>,
+    timeout: Option<u32>,
 }
 
 /// A value from the sentence. The spec passes it, so that a page object holds no test data.
@@ -89,59 +91,14 @@ fn object(name: &str, method: &str, args: impl Into<Vec<Expr>>) -> Expr {
     Expr::word(name).method(method, args)
 }
 
-pub fn settle() -> Stmt {
-    object("waits", "settled", [page()]).await_stmt()
-}
-
-/// Whether the step may load another page, which would cut off the work of the one before. A call often begins so.
-fn leaves_page(step: &Step) -> bool {
-    use Primitive::{CallModule, GoBack, GoForward, Goto, GotoPage, Reload};
-    matches!(step.primitive, Goto { .. } | GotoPage { .. } | Reload | GoBack | GoForward | CallModule { .. })
-}
-
-/// The wait after an action that no check follows. With no `next`, whatever comes may leave the page.
-pub fn wait_for_outcome(step: &Step, next: Option<&Step>) -> Option<Stmt> {
-    use Primitive::{AcceptDialog, Act, DragTo, Press};
-    let acts = matches!(step.primitive, Act { .. } | Press { .. } | DragTo { .. } | AcceptDialog { .. });
-    (acts && next.is_none_or(leaves_page)).then(|| object("waits", "forPendingWork", [page()]).await_stmt())
-}
-
-/// The listeners to set before each of `steps`, for the dialogs, tabs, downloads and responses that it sets off.
-pub fn listeners<'a>(steps: impl IntoIterator<Item = &'a Step>, context: Context) -> Vec<Vec<Stmt>> {
-    let mut all: Vec<Vec<Stmt>> = Vec::new();
-    let mut trigger = 0;
-    for step in steps {
-        all.push(Vec::new());
-        let listener = match &step.primitive {
-            Primitive::AcceptDialog { prompt_text } => {
-                let answer = prompt_text.iter().map(|text| value::text(text, context));
-                object("dialogs", "acceptNext", std::iter::once(page()).chain(answer).collect::<Vec<_>>())
-            }
-            Primitive::DismissDialog => object("dialogs", "dismissNext", [page()]),
-            Primitive::SwitchToNewTab => object("tabs", "watch", [page()]),
-            Primitive::ExpectDownload { .. } => object("downloads", "watch", [page()]),
-            Primitive::WaitForResponse { .. } => object("waits", "forgetResponses", [page()]),
-            Primitive::WaitForLoading { .. } => continue,
-            other if other.is_check() => continue,
-            _ => {
-                trigger = all.len() - 1;
-                continue;
-            }
-        };
-        all[trigger].push(Stmt::Expr(listener));
-    }
-    all
-}
-
 /// Calls to flows and modules need names, so their callers write them.
 pub fn perform(primitive: &Primitive, operands: &Operands) -> Vec<Stmt> {
     let go_on_in = |method| vec![Stmt::Assign("page".into(), object("tabs", method, [page()]).awaited())];
     let route = || Expr::str(operands.route.clone().unwrap_or_default());
+    let go_to = |address| page().method("goto", operands.with_options([helper(APP_URL, [address])]));
     let call = match primitive {
-        Primitive::Goto { .. } => page().method("goto", operands.with_arguments([])),
-        Primitive::GotoPage { .. } if operands.route.is_some() => {
-            page().method("goto", operands.with_options([route()]))
-        }
+        Primitive::Goto { .. } => go_to(operands.argument()),
+        Primitive::GotoPage { .. } if operands.route.is_some() => go_to(route()),
         Primitive::GotoPage { .. } => act(&Action::Click, operands),
         Primitive::Reload => page().method("reload", []),
         Primitive::GoBack => page().method("goBack", []),
@@ -175,7 +132,13 @@ pub fn perform(primitive: &Primitive, operands: &Operands) -> Vec<Stmt> {
             object("checks", "expectText", operands.with_arguments([page()]))
         }
         Primitive::ExpectToast { kind, .. } => {
-            let kind = kind.map_or("any".to_owned(), |kind| format!("{kind:?}").to_lowercase());
+            let kind = match kind {
+                Some(ToastKind::Success) => "success",
+                Some(ToastKind::Error) => "error",
+                Some(ToastKind::Warning) => "warning",
+                Some(ToastKind::Info) => "info",
+                None => "any",
+            };
             object("checks", "expectToast", operands.with_options([page(), Expr::str(kind)]))
         }
         Primitive::ExpectDialog { .. } => object("dialogs", "expectOpened", operands.page_and_arguments()),
@@ -306,6 +269,28 @@ fn assert(subject: Expr, negated: bool, name: &str, wanted: Option<Expr>, operan
 }
 
 impl Operands {
+    /// `elements` stand for those of `resolved`.
+    pub fn new(
+        resolved: &Resolved,
+        elements: impl IntoIterator<Item = Expr>,
+        arguments: Vec<Expr>,
+        timeout: Option<u32>,
+        context: Context,
+    ) -> Self {
+        let (first, mut elements) = (resolved.elements.first().map(|found| &found.element), elements.into_iter());
+        Self {
+            element: elements.next(),
+            drop_target: elements.next(),
+            hover: first.and_then(|element| element.hover.as_ref()).map(|place| value::locator(place, context)),
+            widget: first.map(|element| element.widget).unwrap_or_default(),
+            navigates: first.is_some_and(|element| element.navigates),
+            partial: resolved.partial,
+            route: resolved.route.clone(),
+            arguments,
+            timeout,
+        }
+    }
+
     fn subject(&self) -> Expr {
         self.element.clone().unwrap_or_else(page)
     }
@@ -329,16 +314,5 @@ impl Operands {
     fn options_with(&self, key: &str, value: Expr) -> Expr {
         let timeout = self.timeout.map(|ms| ("timeout".to_owned(), Expr::word(ms)));
         Expr::Object(std::iter::once((key.to_owned(), value)).chain(timeout).collect())
-    }
-}
-
-/// The timeout that the sentence itself asks for.
-pub fn stated_timeout(primitive: &Primitive) -> Option<u32> {
-    match primitive {
-        Primitive::WaitForLoading { timeout_ms } => *timeout_ms,
-        Primitive::Act { target, .. } | Primitive::Expect { target, .. } | Primitive::DragTo { target, .. } => {
-            target.hint.timeout_ms
-        }
-        _ => None,
     }
 }

@@ -7,7 +7,6 @@ use serde::{Deserialize, Serialize};
 
 use super::{Context, real_path};
 use crate::emit::steps::bdd::{BLOCK, step_patterns};
-use crate::gherkin::steps::find_definitions;
 use crate::host::fs;
 use crate::host::process::{Child, Output};
 use crate::source::{Diagnostic, SourceFile, code, path};
@@ -116,7 +115,7 @@ pub(super) fn trace(run: &mut TestRun, root: &Path) {
     });
     for error in &mut run.errors {
         error.frames.retain(|frame| frame.file != run.file);
-        let statement = error.frames.iter().find_map(|frame| statement_in_definition(frame, root)).unwrap_or(0);
+        let statement = error.frames.iter().find_map(|frame| statement_in_definition(frame, root)).unwrap_or_default();
         error.frames.extend(failed.map(|step| Frame {
             file: feature.clone(),
             line: step.gherkin_step_line,
@@ -126,13 +125,12 @@ pub(super) fn trace(run: &mut TestRun, root: &Path) {
     (run.file, run.line) = (feature, steps.first().map_or(0, |step| step.gherkin_step_line));
 }
 
-/// How many statements of its step definition come before the frame's. `None` outside a generated step file.
-fn statement_in_definition(frame: &Frame, root: &Path) -> Option<usize> {
+/// The statement on the frame's line. `None` outside a generated step file.
+fn statement_in_definition(frame: &Frame, root: &Path) -> Option<String> {
     frame.file.strip_suffix(".steps.ts")?;
-    let files = [SourceFile::new(&frame.file, fs::read_text(&root.join(&frame.file)).ok()??)];
-    let place = files[0].line_span(frame.line);
-    let (definitions, _) = find_definitions(&files);
-    let start = definitions.iter().rfind(|definition| definition.span.start < place.end)?.span.start;
-    let statements = ts::block_statements(&files[0], BLOCK).ok()?;
-    Some(statements.iter().filter(|span| start < span.start && span.end < place.start).count())
+    let file = SourceFile::new(&frame.file, fs::read_text(&root.join(&frame.file)).ok()??);
+    let line = file.line_span(frame.line);
+    let statements = ts::block_statements(&file, BLOCK).ok()?;
+    let statement = statements.into_iter().find(|span| span.start < line.end && line.start < span.end)?;
+    Some(file.slice(statement).to_owned())
 }

@@ -149,3 +149,14 @@ impl Expr {
         Stmt::Expr(self.awaited())
     }
 }
+
+impl Stmt {
+    /// `save`, for `await invoices.save(page);`
+    pub fn called_method(&self) -> Option<&str> {
+        let (Self::Expr(expr) | Self::Assign(_, expr)) = self else { return None };
+        let call = if let Expr::Await(inner) = expr { inner } else { expr };
+        let Expr::Call(callee, _) = call else { return None };
+        let Expr::Member(_, name) = &**callee else { return None };
+        Some(name)
+    }
+}

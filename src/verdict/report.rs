@@ -63,9 +63,9 @@ pub struct Frame {
     /// From the project's root.
     pub file: String,
     pub line: usize,
-    /// In a feature, where a step has several statements: how many of them had run.
+    /// In a feature, the statement of the step's definition that was running.
     #[serde(default)]
-    pub statement: usize,
+    pub statement: String,
 }
 
 /// The state of the page when a test failed.

@@ -6,7 +6,7 @@ use super::{RunError, TestRun};
 use crate::emit::Site;
 use crate::journey::Journey;
 use crate::source::{Diagnostic, SourceFile, Span, code, path};
-use crate::ts::block_statements;
+use crate::ts::{block_statements, print_statements, token_digest};
 
 #[derive(Clone, Debug)]
 pub struct Subject<'a> {
@@ -30,8 +30,13 @@ impl<'a> Subject<'a> {
     /// `spec` is the file as it is on disk, which may have been reformatted or added to.
     pub fn new(journey: &'a Journey, spec: SourceFile, test_count: usize, sites: &[Site]) -> Result<Self, Diagnostic> {
         let statements = block_statements(&spec, &journey.id)?;
-        let (Some(first), Some(last), true) = (statements.first(), statements.last(), statements.len() == sites.len())
-        else {
+        let mut rest = statements.iter().copied();
+        let find = |site: &Site| {
+            let wanted = token_digest(&print_statements(std::slice::from_ref(&site.statement)));
+            rest.find(|span| token_digest(spec.slice(*span)) == wanted)
+        };
+        let found: Option<Vec<Span>> = sites.iter().map(find).collect();
+        let (Some(first), Some(last), Some(found)) = (statements.first(), statements.last(), found) else {
             return Err(Diagnostic::error(code::STALE, format!("this spec does not have the steps of {}", journey.id))
                 .help("run `artk-autogen gen`")
                 .in_file(&spec.path));
@@ -40,24 +45,25 @@ impl<'a> Subject<'a> {
         let begin = spec.text[..first.start].rfind("ARTK:BEGIN GENERATED").unwrap_or(0);
         let end = spec.text[last.end..].find("ARTK:END GENERATED").map_or(spec.text.len(), |at| last.end + at);
         let place = |(site, span): (&Site, &Span)| PlacedSite { site: site.clone(), lines: lines(*span) };
-        let (generated, sites) = (lines(Span::new(begin, end)), sites.iter().zip(&statements).map(place).collect());
+        let (generated, sites) = (lines(Span::new(begin, end)), sites.iter().zip(&found).map(place).collect());
         Ok(Self { journey, spec, test_count, generated, sites })
     }
 
-    /// In BDD mode. `sites_per_step` says how many of the sites each step of the feature has.
+    /// In BDD mode. `step_of_site` says which step of the feature each site belongs to.
     pub fn of_feature(
         journey: &'a Journey,
         spec: SourceFile,
         test_count: usize,
         sites: &[Site],
-        sites_per_step: &[usize],
+        step_of_site: &[usize],
     ) -> Self {
         let feature = crate::gherkin::parse(&spec).unwrap_or_default();
-        let lines =
-            feature.scenarios.iter().flat_map(|scenario| &scenario.steps).map(|step| spec.line_of(step.span.start));
-        let lines = lines.zip(sites_per_step).flat_map(|(line, count)| std::iter::repeat_n(line, *count));
-        let sites =
-            sites.iter().zip(lines).map(|(site, line)| PlacedSite { site: site.clone(), lines: line..=line }).collect();
+        let steps = feature.scenarios.iter().flat_map(|scenario| &scenario.steps);
+        let lines: Vec<usize> = steps.map(|step| spec.line_of(step.span.start)).collect();
+        let place = |(site, step): (&Site, &usize)| {
+            lines.get(*step).map(|&line| PlacedSite { site: site.clone(), lines: line..=line })
+        };
+        let sites = sites.iter().zip(step_of_site).filter_map(place).collect();
         Self { journey, generated: 1..=spec.line_of(spec.text.len()), spec, test_count, sites }
     }
 
@@ -69,8 +75,13 @@ impl<'a> Subject<'a> {
     pub(super) fn site_of(&self, error: &RunError) -> Option<usize> {
         let mut in_spec = error.frames.iter().filter(|frame| frame.file == self.spec.path);
         in_spec.find_map(|frame| {
-            let on_its_line = (0..self.sites.len()).filter(|at| self.sites[*at].lines.contains(&frame.line));
-            on_its_line.take(frame.statement + 1).last()
+            let on_its_line = || (0..self.sites.len()).filter(|at| self.sites[*at].lines.contains(&frame.line));
+            // A step definition has parameters where the site has values, but it calls the same.
+            let is_called = |at: &usize| {
+                let called = self.sites[*at].site.statement.called_method();
+                called.is_some_and(|method| frame.statement.contains(&format!(".{method}(")))
+            };
+            on_its_line().find(is_called).or_else(|| on_its_line().next())
         })
     }
 

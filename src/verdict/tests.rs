@@ -27,7 +27,10 @@ fn subject(journey: &Journey) -> Subject<'_> {
         let span: Span = journey.file.line_span(index + 1);
         let (file, criterion, sentence) = ("a.md".into(), "AC-1".into(), sentence.into());
         let line = TEST_LINE + 1 + index;
-        PlacedSite { site: Site { file, span, criterion, sentence, kind, binding: None }, lines: line..=line }
+        PlacedSite {
+            site: Site { file, span, criterion, sentence, kind, binding: None, statement: crate::ts::Stmt::Blank },
+            lines: line..=line,
+        }
     };
     let sites = journey.file.text.lines().enumerate().map(place).collect();
     Subject { journey, spec: SourceFile::new(SPEC, ""), test_count: 1, generated: 5..=30, sites }
@@ -35,8 +38,8 @@ fn subject(journey: &Journey) -> Subject<'_> {
 
 fn run(status: RunStatus, repeat: u32) -> TestRun {
     let frames = vec![
-        Frame { file: "tests/m.ts".into(), line: 12, statement: 0 },
-        Frame { file: SPEC.into(), line: TEST_LINE + 1, statement: 0 },
+        Frame { file: "tests/m.ts".into(), line: 12, ..Frame::default() },
+        Frame { file: SPEC.into(), line: TEST_LINE + 1, ..Frame::default() },
     ];
     let errors = Vec::from_iter((status == RunStatus::Failed).then(|| RunError { message: NO_SAVE.into(), frames }));
     TestRun { file: SPEC.into(), line: TEST_LINE, status, repeat, errors, ..TestRun::default() }
@@ -55,7 +58,7 @@ fn explain(sentences: &[&str], message: &str, path: &str, snapshot: &str, reques
         failed_requests: requests.iter().map(|request| request.to_string()).collect(),
         ..Evidence::default()
     };
-    let frames = vec![Frame { file: SPEC.into(), line: TEST_LINE + sentences.len(), statement: 0 }];
+    let frames = vec![Frame { file: SPEC.into(), line: TEST_LINE + sentences.len(), ..Frame::default() }];
     let errors = vec![RunError { message: message.into(), frames }];
     let tests = vec![TestRun { errors, evidence, ..run(RunStatus::Failed, 0) }];
     let failure = judge(&subject(&journey(sentences)), &Report { tests, ..Report::default() }, &RunFacts::default())

@@ -71,6 +71,7 @@ pub enum EntryKind {
     Method,
     Field,
     Listener,
+    Wait,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]

@@ -5,23 +5,26 @@ use std::collections::BTreeSet;
 use super::files::{Files, Places};
 use super::{Entry, EntryAction, EntryKind, Input, Run, defines_steps};
 use crate::compile::Planned;
-use crate::emit::statement::listeners;
 use crate::emit::steps::pages::Pages;
-use crate::emit::steps::{Definition, Use, cucumber, definitions};
+use crate::emit::steps::{Use, cucumber, definitions};
 use crate::emit::value::Context;
+use crate::emit::{lower, operation};
 use crate::gherkin::steps::{self, find_definitions};
 use crate::gherkin::{self, StepReader, form_fields};
-use crate::ir::{Check, Flows, Plan, Primitive, Step};
+use crate::ir::{Check, Flows, Listener, Operation, Primitive, Program, Step};
 use crate::source::{Diagnostic, SourceFile, code};
-use crate::ts::{Expr, Stmt, print_expr, print_statements, token_digest};
+use crate::ts::{Expr, Stmt, print_expr, token_digest};
 
-/// A step of one run, and what the planner made of it.
+/// A step of one run, and its operations.
 struct Line<'a> {
     step: &'a gherkin::Step,
-    owner: &'a str,
-    planned: Vec<&'a Step>,
-    /// Listeners for what the step itself goes on to check.
-    listeners: Vec<Stmt>,
+    operations: Vec<Operation<'a>>,
+}
+
+impl<'a> Line<'a> {
+    fn planned(&self) -> impl Iterator<Item = &'a Step> {
+        self.operations.iter().map(|operation| operation.step)
+    }
 }
 
 struct Writer<'a, 'b> {
@@ -49,13 +52,13 @@ pub(super) fn new_statements(
     let mut writer = Writer { input, places, files, code: &code, existing, statements: Vec::new() };
     let mut lines = Vec::new();
     for (run, planned) in input.runs.iter().zip(plans) {
-        let mut own = lines_of(run, &planned.plan, StepReader::new(&input.config.journeys));
-        writer.add_listeners(&mut own)?;
+        let mut own = lines_of(run, &lower(&planned.plan, input.catalog), StepReader::new(&input.config.journeys));
+        writer.add_hooks(&mut own)?;
         lines.extend(own);
     }
     let (ours, others): (Vec<Line>, Vec<Line>) = lines.into_iter().partition(|line| writer.is_ours(line, pages.flows));
     others.iter().for_each(|line| writer.leave(line, plans, pages.flows));
-    let steps: Vec<_> = ours.iter().flat_map(|line| line.planned.iter().map(|step| (line.owner, *step))).collect();
+    let steps: Vec<_> = ours.iter().flat_map(|line| &line.operations).map(|one| (one.owner, one.step)).collect();
     pages.note(&places.feature, &steps);
 
     let (forms, plain): (Vec<&Line>, Vec<&Line>) = ours.iter().partition(|line| !line.step.table.is_empty());
@@ -65,12 +68,12 @@ pub(super) fn new_statements(
     Ok(writer.statements)
 }
 
-fn lines_of<'a>(run: &'a Run, plan: &'a Plan, reader: StepReader) -> Vec<Line<'a>> {
+fn lines_of<'a>(run: &'a Run, program: &Program<'a>, reader: StepReader) -> Vec<Line<'a>> {
     let line = |step: &'a gherkin::Step| {
         let spans: Vec<_> =
             reader.sentences(step).map_or(vec![step.span], |all| all.iter().map(|one| one.span).collect());
-        let planned = plan.steps().filter(|planned| spans.contains(&planned.origin.span)).collect();
-        Line { step, owner: &plan.id, planned, listeners: Vec::new() }
+        let own = program.main.operations().filter(|operation| spans.contains(&operation.step.origin.span));
+        Line { step, operations: own.cloned().collect() }
     };
     run.steps.iter().map(line).collect()
 }
@@ -93,12 +96,11 @@ impl Writer<'_, '_> {
 
     /// Whether the step can be read, and has no definition by a person.
     fn is_ours(&self, line: &Line, flows: &Flows) -> bool {
-        line.planned.iter().all(|step| is_performable(step, flows)) && !self.is_defined_by_hand(line)
+        line.planned().all(|step| is_performable(step, flows)) && !self.is_defined_by_hand(line.step)
     }
 
-    fn is_defined_by_hand(&self, line: &Line) -> bool {
-        self.present(&line.step.text)
-            .is_some_and(|found| !self.files.record.steps.contains_key(&found.pattern.to_string()))
+    fn is_defined_by_hand(&self, step: &gherkin::Step) -> bool {
+        self.present(&step.text).is_some_and(|found| !self.files.record.steps.contains_key(&found.pattern.to_string()))
     }
 
     fn report(&mut self, kind: EntryKind, name: &str, action: EntryAction, file: Option<&str>) {
@@ -138,7 +140,7 @@ impl Writer<'_, '_> {
         let file = self.input.feature;
         let error = |cause: &str| Diagnostic::error(code::MAPPING_BLOCKED, cause).at(file, line.step.span);
         let own_cause = StepReader::new(&self.input.config.journeys).sentences(line.step).err();
-        let stopped = line.planned.iter().find(|step| !is_performable(step, flows));
+        let stopped = line.planned().find(|step| !is_performable(step, flows));
         let at = stopped.map(|step| file.line_of(step.origin.span.start) as u32);
         let is_here = |found: &&Diagnostic| {
             found.code == code::MAPPING_BLOCKED && found.line == at && found.file.as_ref() == Some(&file.path)
@@ -156,46 +158,43 @@ impl Writer<'_, '_> {
         self.report(EntryKind::Step, &line.step.text, EntryAction::Undefined, None);
     }
 
-    /// A definition cannot know which step follows it, so a listener is tied to the steps from its trigger to its check.
-    fn add_listeners(&mut self, lines: &mut [Line]) -> Result<(), Diagnostic> {
-        let steps: Vec<(usize, &Step)> =
-            lines.iter().enumerate().flat_map(|(at, line)| line.planned.iter().map(move |step| (at, *step))).collect();
-        let armed = |end: usize| listeners(steps[..end].iter().map(|(_, step)| *step), Context::Test);
-        for (trigger, all) in armed(steps.len()).into_iter().enumerate() {
-            let mut spans: Vec<(usize, Vec<Stmt>)> = Vec::new();
-            for (index, listener) in all.into_iter().enumerate() {
-                let end =
-                    (trigger + 1..=steps.len()).find(|end| armed(*end)[trigger].len() > index).unwrap_or(steps.len());
-                match spans.last_mut().filter(|(last, _)| *last == steps[end - 1].0) {
-                    Some((_, known)) => known.push(listener),
-                    None => spans.push((steps[end - 1].0, vec![listener])),
+    /// A definition cannot know which step follows it, so the listeners and waits that depend on that go into hooks.
+    fn add_hooks(&mut self, lines: &mut [Line]) -> Result<(), Diagnostic> {
+        let line_of: Vec<usize> =
+            lines.iter().enumerate().flat_map(|(at, line)| line.operations.iter().map(move |_| at)).collect();
+        let steps: Vec<&gherkin::Step> = lines.iter().map(|line| line.step).collect();
+        for (at, operation) in lines.iter_mut().flat_map(|line| &mut line.operations).enumerate() {
+            let first = line_of[at];
+            let last_for = |listener: &Listener| line_of[at + listener.distance];
+            let (own, hooked): (Vec<_>, Vec<_>) = operation.listeners.iter().partition(|one| last_for(one) == first);
+            operation.listeners = own;
+            for listeners in hooked.chunk_by(|left, right| last_for(left) == last_for(right)) {
+                let last = last_for(&listeners[0]);
+                // A step that a person defined does its own listening.
+                if !self.is_defined_by_hand(steps[last]) {
+                    let body: Vec<Stmt> = listeners.iter().map(|one| operation::listen(one, Context::Test)).collect();
+                    let call = |key| cucumber::listener(key, &body);
+                    self.add_hook(EntryKind::Listener, cucumber::LISTENER, &steps[first..=last], call)?;
                 }
             }
-            let first = steps[trigger].0;
-            for (last, listeners) in spans {
-                match first == last {
-                    true => lines[first].listeners.extend(listeners),
-                    false => self.add_listener(&lines[first..=last], &listeners)?,
-                }
+            if line_of.get(at + 1) != Some(&first) && std::mem::take(&mut operation.awaits_work) {
+                let pair = &steps[first..steps.len().min(first + 2)];
+                self.add_hook(EntryKind::Wait, cucumber::WAIT, pair, cucumber::wait)?;
             }
         }
         Ok(())
     }
 
-    fn add_listener(&mut self, lines: &[Line], listeners: &[Stmt]) -> Result<(), Diagnostic> {
-        // A step that a person defined does its own listening.
-        if lines.last().is_some_and(|line| self.is_defined_by_hand(line)) {
-            return Ok(());
-        }
-        let texts: Vec<&str> = lines.iter().map(|line| line.step.text.as_str()).collect();
+    fn add_hook(
+        &mut self,
+        kind: EntryKind,
+        callee: &str,
+        steps: &[&gherkin::Step],
+        call: impl FnOnce(Expr) -> Stmt,
+    ) -> Result<(), Diagnostic> {
+        let texts: Vec<&str> = steps.iter().map(|step| step.text.as_str()).collect();
         let key = Expr::Array(texts.iter().copied().map(Expr::str).collect());
-        self.register(
-            EntryKind::Listener,
-            cucumber::LISTENER,
-            &texts.join(", "),
-            &key,
-            cucumber::listener(key.clone(), listeners),
-        )
+        self.register(kind, callee, &texts.join(", "), &key, call(key.clone()))
     }
 
     /// Adds a call of `callee`, unless there is one with the same first argument.
@@ -218,9 +217,8 @@ impl Writer<'_, '_> {
     }
 
     fn use_of(&self, line: &Line, pages: &mut Pages) -> Use {
-        let performed = line.planned.iter().flat_map(|step| pages.perform(step));
-        let body = line.listeners.iter().cloned().chain(performed).collect();
-        let mut used = Use::new(line.step.keyword, line.step.text.clone(), &line.planned, body);
+        let body = line.operations.iter().flat_map(|operation| pages.perform(operation)).collect();
+        let mut used = Use::new(line.step.keyword, line.step.text.clone(), &line.planned().collect::<Vec<_>>(), body);
         if StepReader::new(&self.input.config.journeys).depends_on_keyword(line.step) {
             used.values.clear();
         }
@@ -236,7 +234,7 @@ impl Writer<'_, '_> {
                 self.present(&used.text).and_then(|found| self.files.record.steps.get(&found.pattern.to_string()));
             if rival.is_some()
                 || recorded
-                    .is_some_and(|digest| [used.general(), used.literal()].iter().all(|one| digest_of(one) != *digest))
+                    .is_some_and(|digest| [used.general(), used.literal()].iter().all(|one| one.digest() != *digest))
             {
                 let message =
                     "cucumber-js would run this step as another that has the same words and means something else";
@@ -254,7 +252,7 @@ impl Writer<'_, '_> {
         foreign.extend(uses.iter().map(|(_, used)| used.text.clone()).filter(|text| self.present(text).is_some()));
         let all = definitions(&new, |general| foreign.iter().any(|text| general.matches(text)));
         for (used, definition) in new.into_iter().zip(all) {
-            self.files.record.steps.insert(definition.expression(), digest_of(&definition));
+            self.files.record.steps.insert(definition.expression(), definition.digest());
             self.add(EntryKind::Step, &definition.expression(), definition.statement(used.keyword, None, None));
         }
     }
@@ -275,14 +273,10 @@ impl Writer<'_, '_> {
             self.files.record.steps.insert(expression.clone(), String::new());
             self.add(EntryKind::Step, &expression, cucumber::form(line.step.keyword, &expression));
         }
-        for (field, step) in form_fields(line.step).into_iter().flatten().zip(&line.planned) {
-            let call = cucumber::field(&field.name, step, &pages.perform(step));
+        for (field, operation) in form_fields(line.step).into_iter().flatten().zip(&line.operations) {
+            let call = cucumber::field(&field.name, operation.step, &pages.perform(operation));
             self.register(EntryKind::Field, cucumber::FIELD, &field.name, &Expr::str(&field.name), call)?;
         }
         Ok(())
     }
-}
-
-fn digest_of(definition: &Definition) -> String {
-    token_digest(&print_statements(&definition.body))
 }

@@ -1,4 +1,5 @@
 // Patterns for `toHaveURL` that hold on any origin, however the address is encoded.
+import { appUrl } from "./base-url.js";
 import { escapeRegExp } from "./selectors.js";
 
 const ORIGIN = "^[a-z]+://[^/]*";
@@ -14,29 +15,35 @@ function encodedOrNot(text: string): string {
   return [...text].map(either).join("");
 }
 
-/** The origin, and for an app that routes by hash, all up to the hash. */
-function start(address: string): string {
-  if (/^[a-z]+:\/\//i.test(address)) return "^";
-  if (address.startsWith("#")) return `${ORIGIN}[^#]*`;
-  return `${ORIGIN}(?:[^#]*#!?)?${address.startsWith("/") ? "" : "/"}`;
+/** The pattern for an address from its start: under the base URL, or after the hash by which an app routes. */
+function fromStart(address: string, pattern: (text: string) => string): string {
+  if (/^[a-z]+:\/\//i.test(address)) return `^${pattern(address)}`;
+  if (address.startsWith("#")) return `${ORIGIN}[^#]*${pattern(address)}`;
+  const path = address.startsWith("/") ? address : `/${address}`;
+  return `${ORIGIN}(?:[^#]*#!?${pattern(path)}|${pattern(appUrl(path))})`;
+}
+
+function withWildcards(address: string): string {
+  return address
+    .replace(/\/$/, "")
+    .split("**")
+    .map((part) => part.split("*").map(encodedOrNot).join("[^/?#]*"))
+    .join("[^?]*");
 }
 
 export const urls = {
   /** On this path, whatever query or anchor it leaves unsaid. `*` is one part of a path, `**` any. */
   at(address: string): RegExp {
-    const path = address
-      .replace(/\/$/, "")
-      .split("**")
-      .map((part) => part.split("*").map(encodedOrNot).join("[^/?#]*"))
-      .join("[^?]*");
+    const path = address.startsWith("*")
+      ? withWildcards(address)
+      : fromStart(address, withWildcards);
     const rest = address.includes("?") ? "[&#]" : "\\?|#(?![/!].)";
-    const from = address.startsWith("*") ? "" : start(address);
-    return new RegExp(`${from}${path}/?(?:$|${rest})`);
+    return new RegExp(`${path}/?(?:$|${rest})`);
   },
 
   containing: (text: string) => new RegExp(encodedOrNot(text)),
 
-  startingWith: (text: string) => new RegExp(start(text) + encodedOrNot(text)),
+  startingWith: (text: string) => new RegExp(fromStart(text, encodedOrNot)),
 
   endingWith: (text: string) => new RegExp(`${encodedOrNot(text)}$`),
 };

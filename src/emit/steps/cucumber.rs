@@ -14,6 +14,8 @@ use crate::source::path;
 use crate::ts::{Body, Expr, Function, Import, Param, Stmt, string_literal};
 
 pub const LISTENER: &str = "listenBefore";
+pub const WAIT: &str = "waitAfter";
+const WAIT_FILE: &str = "pending-work.ts";
 pub const FIELD: &str = "formField";
 const FILL_FORM: &str = "fillForm";
 const CUCUMBER: &str = "@cucumber/cucumber";
@@ -36,7 +38,8 @@ pub fn framework(settings: &Settings) -> Vec<(String, String)> {
     let helpers = helpers.chain([("step-text.ts", STEP_TEXT)]);
     let helpers =
         helpers.map(|(name, text)| (path::join(&paths.support_dir, &format!("foundation/{name}")), text.to_owned()));
-    [(CONFIG_FILES[0].to_owned(), config), (world_path(paths), world)].into_iter().chain(helpers).collect()
+    let waits = (path::join(&paths.support_dir, WAIT_FILE), include_str!("../pending-work.ts").to_owned());
+    [(CONFIG_FILES[0].to_owned(), config), (world_path(paths), world), waits].into_iter().chain(helpers).collect()
 }
 
 fn world_path(paths: &CucumberPaths) -> String {
@@ -54,6 +57,7 @@ pub fn imports(
     let mut objects = objects.clone();
     objects.entry(pages::LOCATORS.to_owned()).or_insert_with(|| paths.locators_file.clone());
     objects.extend(["world", LISTENER, FIELD, FILL_FORM].map(|name| (name.to_owned(), world_path(paths))));
+    objects.insert(WAIT.to_owned(), path::join(&paths.support_dir, WAIT_FILE));
     let mut settings = settings.clone();
     settings.paths.modules_dir.clone_from(&paths.support_dir);
     let mentioned =
@@ -68,6 +72,11 @@ pub fn imports(
 pub fn listener(steps: Expr, listeners: &[Stmt]) -> Stmt {
     let function = Function { is_async: false, params: Vec::new(), body: Body::Block(in_world(listeners)) };
     Stmt::Expr(Expr::word(LISTENER).call([steps, Expr::Arrow(Box::new(function))]))
+}
+
+/// Waits for the work of the first of these steps, wherever the second follows it or its scenario ends with it.
+pub fn wait(steps: Expr) -> Stmt {
+    Stmt::Expr(Expr::word(WAIT).call([steps]))
 }
 
 /// The definition of a step whose table lists fields and values.

@@ -1,6 +1,6 @@
 //! From the steps of scenarios to definitions that are as general as they can be without being ambiguous.
 
-use super::rewrite::{in_world, replace, replace_in};
+use super::rewrite::{in_world, meaning, replace, replace_in};
 use crate::emit::statement;
 use crate::emit::value::{self, Context};
 use crate::gherkin::{Keyword, steps};
@@ -8,7 +8,7 @@ use crate::grammar;
 use crate::ir::{Check, Primitive, Step};
 use crate::locate::naming::free_name;
 use crate::locate::slots;
-use crate::ts::{Expr, Param, Stmt};
+use crate::ts::{Expr, Param, Stmt, print_statements, token_digest};
 
 const DOC_STRING: &str = "structure";
 
@@ -150,6 +150,11 @@ impl Definition {
             Piece::Parameter(_) => "{string}".to_owned(),
         };
         self.pieces.iter().map(piece).collect()
+    }
+
+    /// It is stored, to tell later whether the same words still mean the same.
+    pub fn digest(&self) -> String {
+        token_digest(&print_statements(&meaning(&self.body)))
     }
 
     /// The one step that it matches, if it has no parameter.

@@ -1,4 +1,4 @@
-//! A plan to a feature file for playwright-bdd, with the definitions that its steps need.
+//! A program to a feature file for playwright-bdd, with the definitions that its steps need.
 
 use std::collections::BTreeMap;
 
@@ -6,10 +6,10 @@ use super::wording::Wording;
 use super::{Definition, Use, definitions};
 use crate::config::Settings;
 use crate::emit::value::{self, Context};
-use crate::emit::{Emitter, Mentions, Owner, Site, SiteKind, Spec, Usage, module_path, statement};
+use crate::emit::{Emitter, Mentions, Owner, Site, SiteKind, Spec, Usage, module_path};
 use crate::gherkin::marks::{ACTOR_TAG, AFTERWARDS, AFTERWARDS_IF_POSSIBLE, SESSION_TAG};
 use crate::gherkin::{self, Example, Examples, Header, Keyword, Row, Scenario};
-use crate::ir::{self, Plan, Section, Session, Step, Variable};
+use crate::ir::{self, Group, Operation, Plan, Program, Session, Variable};
 use crate::locate::naming;
 use crate::source::path;
 use crate::ts::{BlockFile, Expr, Stmt};
@@ -18,8 +18,8 @@ use crate::ts::{BlockFile, Expr, Stmt};
 #[derive(Clone, Debug)]
 pub struct FeatureFile {
     pub text: String,
-    /// How many of the spec's sites each step has, in the order of the file.
-    pub sites_per_step: Vec<usize>,
+    /// For each of the spec's sites, which step of the file it belongs to.
+    pub step_of_site: Vec<usize>,
     pub steps: Vec<DefinedStep>,
     /// The objects that the definitions call, each with its file.
     pub objects: BTreeMap<String, String>,
@@ -48,19 +48,19 @@ pub fn feature_path(id: &str, settings: &Settings) -> String {
     path::join(&settings.gherkin.features_dir, &format!("{id}.feature"))
 }
 
-pub fn feature(emitter: &mut Emitter, plan: &Plan) -> Spec {
+pub fn feature(emitter: &mut Emitter, program: &Program) -> Spec {
+    let plan = program.plan;
     let (config, module) = (emitter.config, naming::default_module(plan));
-    let owner = Owner { id: &plan.id, module: &module, session: &plan.session, context: Context::Test };
+    let owner = Owner { module: &module, session: &plan.session, context: Context::Test };
     for declared in &plan.modules {
         emitter.module(&format!("{}.{declared}", plan.scope));
     }
     let wording = Wording::new(plan, &config.journeys);
     let mut writer = Writer { emitter, owner, wording, usage: Usage::default() };
-    let cleanup = writer.cleanup(plan);
+    let cleanup = writer.cleanup(program);
     let mut scenarios = Scenarios::default();
-    let cases = plan.negative_cases.iter().map(|case| (&case.title, &case.sections));
-    for (title, sections) in std::iter::once((&plan.title, &plan.sections)).chain(cases) {
-        scenarios.add(title, [cleanup.clone(), writer.sections(sections)].concat(), &plan.rows);
+    for test in program.tests() {
+        scenarios.add(test.title, [cleanup.clone(), writer.groups(&test.groups)].concat(), &plan.rows);
     }
 
     let usage = writer.usage;
@@ -81,7 +81,12 @@ pub fn feature(emitter: &mut Emitter, plan: &Plan) -> Spec {
         unverified: usage.unverified,
         feature: Some(FeatureFile {
             text: gherkin::print(&feature),
-            sites_per_step: scenarios.sites.iter().map(Vec::len).collect(),
+            step_of_site: scenarios
+                .sites
+                .iter()
+                .enumerate()
+                .flat_map(|(at, own)| own.iter().map(move |_| at))
+                .collect(),
             steps,
             objects: usage.objects,
         }),
@@ -107,13 +112,11 @@ struct Writer<'a, 'b> {
 }
 
 impl Writer<'_, '_> {
-    fn sections(&mut self, sections: &[Section]) -> Vec<Line> {
-        let all = sections.iter().flat_map(|section| &section.steps);
-        let mut listeners = statement::listeners(all, Context::Test).into_iter();
+    fn groups(&mut self, groups: &[Group]) -> Vec<Line> {
         let mut lines = Vec::new();
-        for section in sections {
+        for Group { section, operations } in groups {
             let start = lines.len();
-            lines.extend(self.lines(&section.id, &section.steps, &mut listeners));
+            lines.extend(self.lines(&section.id, operations));
             if let Some(first) = lines.get_mut(start) {
                 let title = if section.title.is_empty() { String::new() } else { format!(": {}", section.title) };
                 first.comment = Some(format!("{}{title}", section.id));
@@ -126,13 +129,12 @@ impl Writer<'_, '_> {
     }
 
     /// Gherkin has no step that runs after a failure, so these come first and put their work off.
-    fn cleanup(&mut self, plan: &Plan) -> Vec<Line> {
-        let (start, method) = match plan.cleanup_required {
+    fn cleanup(&mut self, program: &Program) -> Vec<Line> {
+        let (start, method) = match program.plan.cleanup_required {
             true => (AFTERWARDS, "afterwards"),
             false => (AFTERWARDS_IF_POSSIBLE, "afterwardsIfPossible"),
         };
-        let mut listeners = statement::listeners(&plan.cleanup, Context::Test).into_iter();
-        let mut lines = self.lines("Clean-up", &plan.cleanup, &mut listeners);
+        let mut lines = self.lines("Clean-up", &program.cleanup);
         for Line { used, .. } in &mut lines {
             let work = Expr::async_arrow(Vec::new(), std::mem::take(&mut used.body));
             used.body = vec![Stmt::Expr(Expr::word("world").method(method, [work]))];
@@ -141,20 +143,21 @@ impl Writer<'_, '_> {
         lines
     }
 
-    fn lines(&mut self, criterion: &str, steps: &[Step], listeners: &mut impl Iterator<Item = Vec<Stmt>>) -> Vec<Line> {
+    fn lines(&mut self, criterion: &str, operations: &[Operation]) -> Vec<Line> {
         let mut lines = Vec::new();
         let mut after_check = false;
-        for sentence in steps.chunk_by(|left, right| left.origin == right.origin) {
+        for sentence in operations.chunk_by(|left, right| left.step.origin == right.step.origin) {
             let (mut body, mut sites, mut usage) = (Vec::new(), Vec::new(), Usage::default());
-            for (step, mut own) in sentence.iter().zip(&mut *listeners) {
-                own.extend(self.emitter.step(self.owner, step, &mut usage));
-                sites.extend(Site::for_statements(step, criterion, own.len()));
+            for operation in sentence {
+                let own = self.emitter.operation(self.owner, operation, &mut usage);
+                sites.extend(Site::of(operation, criterion, &own));
                 body.extend(own);
             }
-            let (keyword, text) = self.wording.of(sentence, criterion, after_check);
-            after_check = sentence.last().is_some_and(|last| last.primitive.is_check());
+            let steps: Vec<_> = sentence.iter().map(|operation| operation.step).collect();
+            let (keyword, text) = self.wording.of(&steps, criterion, after_check);
+            after_check = steps.last().is_some_and(|last| last.primitive.is_check());
             let is_of_scope = usage.modules.iter().any(|key| !key.starts_with("flows."));
-            let used = Use::new(keyword, text, &sentence.iter().collect::<Vec<_>>(), body);
+            let used = Use::new(keyword, text, &steps, body);
             lines.push(Line { used, comment: None, sites, is_of_scope });
             self.usage.extend(usage);
         }

@@ -9,16 +9,15 @@ use serde::{Deserialize, Serialize};
 
 use super::rewrite::replace;
 use crate::config::Config;
-use crate::emit::emitter::{inline, operands, parameters};
 use crate::emit::method_name::method_name;
-use crate::emit::statement::{self, Operands};
-use crate::emit::value::{self, Context, helper, page};
+use crate::emit::value::{self, Context, helper};
+use crate::emit::{inline, lower_flow, operation, page_object, statement};
 use crate::gherkin::marks::UNVERIFIED;
-use crate::ir::{Callee, Check, Flows, Locator, Primitive, Segment, Step, Target, Variable};
+use crate::ir::{Callee, Flows, Locator, Operation, Primitive, Segment, Step, Target, Variable};
 use crate::locate::naming::{element_name, free_name, target_words};
 use crate::locate::words::capitalized;
 use crate::locate::{Catalog, Element, Located, Purpose, Resolved, Source, absent_control, resolve, slots};
-use crate::ts::{Body, Expr, Function, Member, Param, Stmt};
+use crate::ts::{Expr, Function, Member, Stmt};
 
 pub const LOCATORS: &str = "locators";
 
@@ -128,26 +127,29 @@ impl Pages<'_> {
         }
     }
 
-    /// The statements of a step. They depend on its words alone, so a definition stays right when its locator changes.
-    pub fn perform(&mut self, step: &Step) -> Vec<Stmt> {
+    /// The statements of an operation.
+    pub fn perform(&mut self, operation: &Operation) -> Vec<Stmt> {
+        operation::statements(operation, Context::Test, self.action(operation))
+    }
+
+    /// It depends on the step's words alone, so a definition stays right when its locator changes.
+    fn action(&mut self, operation: &Operation) -> Vec<Stmt> {
+        let step = operation.step;
         if let (Some(Callee::Flow { name, actor }), Primitive::CallModule { args, .. }) =
             (&step.callee, &step.primitive)
         {
             return self.flow(name, actor.as_deref(), args);
         }
         let targets = wanted(step);
-        let timeout = statement::stated_timeout(&step.primitive);
         match targets.is_empty() {
-            true => inline(step, &Resolved::default(), timeout, Context::Test),
-            false => vec![self.through_method(step, &targets, timeout)],
+            true => inline(step, &Resolved::default(), operation.timeout, Context::Test),
+            false => vec![self.through_method(operation, &targets)],
         }
     }
 
     fn flow(&mut self, name: &str, actor: Option<&str>, args: &[crate::ir::Text]) -> Vec<Stmt> {
         let flow = &self.flows[name];
-        let listeners = statement::listeners(&flow.steps, Context::Test);
-        let body: Vec<Stmt> =
-            flow.steps.iter().zip(listeners).flat_map(|(step, own)| [own, self.perform(step)].concat()).collect();
+        let body: Vec<Stmt> = lower_flow(name, flow, self.catalog).iter().flat_map(|one| self.perform(one)).collect();
         let parameter = |name: &String| value::variable(&Variable::Data(name.clone()), Context::Test);
         let mut pairs: Vec<_> =
             flow.params.iter().map(parameter).zip(args.iter().map(|arg| value::text(arg, Context::Test))).collect();
@@ -155,7 +157,7 @@ impl Pages<'_> {
         replace(&body, &pairs)
     }
 
-    fn through_method(&mut self, step: &Step, targets: &[Wanted], timeout: Option<u32>) -> Stmt {
+    fn through_method(&mut self, operation: &Operation, targets: &[Wanted]) -> Stmt {
         let mut resolved = Resolved::default();
         let mut elements = Vec::new();
         for target in targets {
@@ -165,29 +167,10 @@ impl Pages<'_> {
             elements.extend(element.as_ref().map(|element| self.locator(&target.words, &element.locator, grounded)));
             resolved.elements.extend(element.map(|element| Located { element, source: Source::Words(String::new()) }));
         }
-        let places = resolved
-            .elements
-            .iter()
-            .flat_map(|found| std::iter::once(&found.element.locator).chain(&found.element.hover));
-        let variables = value::variables(places);
-        let arguments = statement::arguments(step, Context::Test);
-        let operands = Operands {
-            element: elements.first().cloned(),
-            drop_target: elements.get(1).cloned(),
-            arguments: arguments.iter().map(|argument| Expr::word(argument.name)).collect(),
-            ..operands(&resolved, timeout, Context::Member)
-        };
-        let values =
-            arguments.iter().map(|argument| Param::Named(argument.name.into(), Some(argument.type_name.into())));
-        let params: Vec<Param> = parameters(&variables).into_iter().chain(values).collect();
-        let method = self.method(step, targets, timeout, params.len());
-        let function =
-            Function { is_async: true, params, body: Body::Block(statement::perform(&step.primitive, &operands)) };
-        self.methods.insert(method.clone(), member(&method.name, function, resolved.unverified == 0));
-
-        let passed = variables.iter().map(|variable| value::variable(variable, Context::Test));
-        let args = std::iter::once(page()).chain(passed).chain(arguments.into_iter().map(|argument| argument.value));
-        Expr::word(method.object).method(&method.name, args.collect::<Vec<_>>()).await_stmt()
+        let code = page_object::Method::new(operation, &resolved, Context::Test);
+        let method = self.method(operation, targets, code.parameter_count());
+        self.methods.insert(method.clone(), member(&method.name, code.function(elements), resolved.unverified == 0));
+        code.call(&method.object, &method.name)
     }
 
     /// All that the words were seen to mean, as one. What a page has confirmed comes before any default.
@@ -215,30 +198,23 @@ impl Pages<'_> {
     /// Adds the member, and returns the call of it.
     fn locator(&mut self, words: &str, locator: &Locator, grounded: bool) -> Expr {
         let name = &self.known.targets[words].name;
-        let variables = value::variables([locator]);
-        let body = Body::Expr(value::locator(locator, Context::Member));
-        let mut member = member(name, Function { is_async: false, params: parameters(&variables), body }, grounded);
+        let mut member = member(name, page_object::locator_function(locator), grounded);
         let attribute = &self.config.settings.selector_policy.test_id_attribute;
         member
             .comments
             .extend(locator.uses_css().then(|| format!("ARTK-SELECTOR-DEBT: request {attribute} for {name}")));
         self.locators.insert(name.clone(), member);
-        let passed = variables.iter().map(|variable| value::variable(variable, Context::Member));
-        Expr::word(LOCATORS).method(name, std::iter::once(page()).chain(passed).collect::<Vec<_>>())
+        page_object::locator_call(LOCATORS, name, locator)
     }
 
     /// The method that does this, in whichever page it was first put.
-    fn method(&mut self, step: &Step, targets: &[Wanted], timeout: Option<u32>, parameters: usize) -> Method {
+    fn method(&mut self, operation: &Operation, targets: &[Wanted], parameters: usize) -> Method {
+        let primitive = &operation.step.primitive;
         let names: Vec<&str> = targets.iter().map(|target| self.known.targets[&target.words].name.as_str()).collect();
-        let wanted_name = match step.primitive {
-            Primitive::ExpectPage { .. } => format!("expect{}", capitalized(names[0])),
-            _ => method_name(&step.primitive, names[0], statement::looks_for_text(&step.primitive)),
-        };
+        let wanted_name = method_name(primitive, names[0], statement::looks_for_text(primitive));
         let mut key = format!("{wanted_name} {}", names.join(" "));
-        if let Primitive::Expect { check: Check::Value(value), .. } = &step.primitive {
-            key += &format!(" {:?}", value.comparison);
-        }
-        key += &timeout.map_or(String::new(), |ms| format!(" {ms}ms"));
+        key.extend(page_object::comparison_key(primitive).map(|words| format!(" {words}")));
+        key.extend(operation.timeout.map(|ms| format!(" {ms}ms")));
         let is_taken = |name: &str| {
             self.known.methods.values().any(|known| known.file == self.home.file && known.name == name)
                 || is_in_the_way(&self.existing_methods, name, parameters)

@@ -1,5 +1,7 @@
 //! Changing the expressions inside statements.
 
+use crate::emit::operation;
+use crate::emit::statement::APP_URL;
 use crate::ts::{Body, Expr, Function, Stmt, TemplatePart};
 
 type Swap<'a> = &'a dyn Fn(&Expr) -> Option<Expr>;
@@ -12,6 +14,17 @@ pub fn in_world(statements: &[Stmt]) -> Vec<Stmt> {
         _ => None,
     };
     rewrite(statements, &swap, &|name| if is_shared(name) { format!("world.{name}") } else { name.to_owned() })
+}
+
+/// What a definition does, apart from how it waits and where the app lives.
+pub fn meaning(statements: &[Stmt]) -> Vec<Stmt> {
+    let bare = |expr: &Expr| match expr {
+        Expr::Call(callee, args) if **callee == Expr::word(APP_URL) => args.first().cloned(),
+        _ => None,
+    };
+    let mut all = rewrite(statements, &bare, &str::to_owned);
+    all.retain(|statement| *statement != operation::await_work());
+    all
 }
 
 /// Puts the second of each pair wherever the first stands.

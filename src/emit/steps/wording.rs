@@ -26,8 +26,8 @@ impl<'a> Wording<'a> {
     }
 
     /// `steps` are what one sentence says.
-    pub fn of(&self, steps: &[Step], criterion: &str, after_check: bool) -> (Keyword, String) {
-        let first = &steps[0];
+    pub fn of(&self, steps: &[&Step], criterion: &str, after_check: bool) -> (Keyword, String) {
+        let first = steps[0];
         let is_of_frontmatter = criterion == "Completion" || criterion == "Error";
         if let Some(text) = signal(&first.primitive).filter(|_| is_of_frontmatter) {
             return (Keyword::Then, one_line(&text));

@@ -17,6 +17,7 @@ fn check(call: Node, cx: &mut Context) {
     let is_request = || call.receiver().name() == "request";
     let candidates: Vec<_> = match call.method() {
         "goto" | "waitForURL" | "toHaveURL" | "expectUrl" => call.arguments().collect(),
+        _ if call.name() == "appUrl" => call.arguments().collect(),
         "get" | "post" | "put" | "patch" | "delete" | "fetch" if is_request() => call.arguments().take(1).collect(),
         "use" | "newContext" => call.arguments().filter_map(|options| options.property("baseURL")).collect(),
         _ => return,
@@ -43,5 +44,6 @@ fn start_of_text(text: Node) -> Node {
 #[test]
 fn cases() {
     Case::of(&RULE).fails("const base = 'https://a.test'; await nav.goto(page, `${base}/x`);");
+    Case::of(&RULE).fails("await page.goto(appUrl('https://a.test/x'));");
     Case::of(&RULE).passes("await site.fill('https://a.test'); await page.goto(`${process.env.URL}/x`);");
 }

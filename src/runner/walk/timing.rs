@@ -3,7 +3,6 @@
 use std::time::Duration;
 
 use super::walker::Walker;
-use crate::emit::statement::stated_timeout;
 use crate::heal::{self, Change, Fix, Repair};
 use crate::ir::{Primitive, Step};
 use crate::locate::is_negative;
@@ -23,14 +22,14 @@ pub struct Pace {
 
 /// Waiting longer for something to go would weaken the check, and a time that the Journey states is its own.
 fn may_wait_longer(step: &Step) -> bool {
-    !is_negative(&step.primitive) && stated_timeout(&step.primitive).is_none()
+    !is_negative(&step.primitive) && step.primitive.stated_timeout().is_none()
 }
 
 impl Walker<'_> {
     pub fn usual_timeout(&self, step: &Step) -> u32 {
         let configured = self.browser.timeouts;
         let usual = if step.primitive.is_check() { configured.check } else { configured.action };
-        stated_timeout(&step.primitive).unwrap_or(usual)
+        step.primitive.stated_timeout().unwrap_or(usual)
     }
 
     /// The longer timeout that a step gets in a healing walk.

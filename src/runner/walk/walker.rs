@@ -7,9 +7,9 @@ use super::browser::{Browser, Fault, frame_of};
 use super::timing::Pace;
 use super::{Job, Remark, Walked};
 use crate::emit::value::Context as Code;
-use crate::emit::{self, statement};
+use crate::emit::{self, operation};
 use crate::heal::Suspicions;
-use crate::ir::{Action, Callee, Flow, Locator, Plan, Primitive, Session, Step, Variable};
+use crate::ir::{Action, Callee, Flow, Group, Locator, Operation, Plan, Primitive, Session, Step, Variable};
 use crate::locate::find::Search;
 use crate::locate::page::Page;
 use crate::locate::propose::Proposer;
@@ -90,8 +90,9 @@ impl<'a> Walker<'a> {
 
     pub fn walk(mut self) -> Walked {
         let plan = self.plan;
-        let main = self.log_in_first().and_then(|()| self.criteria());
-        let cleanup = self.steps(&plan.id, &plan.cleanup.iter().collect::<Vec<_>>());
+        let program = emit::lower(plan, self.job.catalog);
+        let main = self.log_in_first().and_then(|()| program.main.groups.iter().try_for_each(|one| self.group(one)));
+        let cleanup = self.operations(&program.cleanup);
         self.walked.stop = match (main, cleanup) {
             (Err(remark), _) => Some(*remark),
             (_, Err(remark)) if plan.cleanup_required => Some(*remark),
@@ -129,49 +130,29 @@ impl<'a> Walker<'a> {
         Ok(())
     }
 
-    fn criteria(&mut self) -> Result<(), Box<Remark>> {
-        let plan = self.plan;
-        let mut listeners =
-            statement::listeners(plan.sections.iter().flat_map(|section| &section.steps), Code::Test).into_iter();
-        let mut following = plan.sections.iter().flat_map(|section| &section.steps).skip(1);
-        for section in &plan.sections {
-            self.suspicions.begin(section);
-            for (step, listeners) in section.steps.iter().zip(&mut listeners) {
-                self.step(&plan.id, step, listeners)?;
-                self.wait_for_outcome(step, following.next())?;
-            }
-        }
-        Ok(())
+    fn group(&mut self, group: &Group<'a>) -> Result<(), Box<Remark>> {
+        self.suspicions.begin(group.section);
+        self.operations(&group.operations)
     }
 
     fn flow(&mut self, name: &str) -> Result<(), Box<Remark>> {
         let Some((name, flow)) = self.job.flows.get_key_value(name) else { return Ok(()) };
-        self.steps(name, &flow.steps.iter().collect::<Vec<_>>())
+        self.operations(&emit::lower_flow(name, flow, self.job.catalog))
     }
 
-    fn steps(&mut self, owner: &str, steps: &[&'a Step]) -> Result<(), Box<Remark>> {
-        let listeners = statement::listeners(steps.iter().copied(), Code::Test);
-        for ((at, step), listeners) in steps.iter().enumerate().zip(listeners) {
-            self.step(owner, step, listeners)?;
-            self.wait_for_outcome(step, steps.get(at + 1).copied())?;
+    fn operations(&mut self, operations: &[Operation<'a>]) -> Result<(), Box<Remark>> {
+        for operation in operations {
+            self.context.session.progress.detail(&format!("{} {}", self.plan.id, operation.step.origin.sentence));
+            self.perform(operation).map_err(|stop| match stop {
+                Stop::At(remark) => remark,
+                Stop::Fault(fault) => Box::new(self.failure(operation.step, fault)),
+            })?;
         }
         Ok(())
     }
 
-    fn wait_for_outcome(&mut self, step: &Step, next: Option<&Step>) -> Result<(), Box<Remark>> {
-        let Some(wait) = statement::wait_for_outcome(step, next) else { return Ok(()) };
-        self.browser.run(&[wait], &self.values).map_err(|fault| Box::new(self.failure(step, fault)))
-    }
-
-    fn step(&mut self, owner: &str, step: &'a Step, listeners: Vec<Stmt>) -> Result<(), Box<Remark>> {
-        self.context.session.progress.detail(&format!("{} {}", self.plan.id, step.origin.sentence));
-        self.perform(owner, step, listeners).map_err(|stop| match stop {
-            Stop::At(remark) => remark,
-            Stop::Fault(fault) => Box::new(self.failure(step, fault)),
-        })
-    }
-
-    fn perform(&mut self, owner: &str, step: &'a Step, mut statements: Vec<Stmt>) -> Result<(), Stop> {
+    fn perform(&mut self, operation: &Operation<'a>) -> Result<(), Stop> {
+        let Operation { owner, step, .. } = *operation;
         let began = Instant::now();
         if self.job.healing.is_none() && self.suspicions.wants_page_before(step) && slots(step).is_empty() {
             self.look(&Locator::default(), false)?;
@@ -188,8 +169,7 @@ impl<'a> Walker<'a> {
             }
         }
         self.suspicions.note(step, &self.values);
-        let timing = self.catalog.timing(owner, &step.key);
-        statements.extend(timing.settle.then(statement::settle));
+        let mut statements: Vec<Stmt> = operation::before(operation, Code::Test).collect();
         match &step.callee {
             Some(Callee::Flow { name, actor }) => return self.call(name, actor.as_deref(), step, &statements),
             Some(Callee::HandWritten { .. }) => statements.push(emit::call_hand_written(step, Code::Test)),
@@ -198,7 +178,7 @@ impl<'a> Walker<'a> {
                 None => emit::resume(&self.plan.session),
             }),
             None => {
-                let timeout = statement::stated_timeout(&step.primitive).max(timing.timeout).or(self.patience(step));
+                let timeout = operation.timeout.or(self.patience(step));
                 let resolved = resolve(owner, step, &self.catalog, self.job.config);
                 statements.extend(emit::inline(step, &resolved, timeout, Code::Test));
             }
@@ -214,7 +194,8 @@ impl<'a> Walker<'a> {
             _ => {}
         }
         self.note_timing(owner, step, &pace);
-        self.check_new_name(owner, step)
+        self.check_new_name(owner, step)?;
+        Ok(operation::after(operation).map_or(Ok(()), |wait| self.browser.run(&[wait], &self.values))?)
     }
 
     fn call(&mut self, flow: &str, actor: Option<&str>, step: &Step, before: &[Stmt]) -> Result<(), Stop> {

@@ -317,8 +317,14 @@ fn the_statements_of_a_reformatted_spec_line_up_with_its_sites() {
     folder.generate(GenerateOptions::default());
     let spec = folder.prepare().1.spec("JRN-1").unwrap().clone();
     let file = SourceFile::new(&spec.path, folder.read(&spec.path).replace('(', "(\n"));
-    assert_eq!(ts::block_statements(&file, "JRN-1").unwrap().len(), spec.sites.len());
-    assert!(spec.sites.len() >= 5);
+    let journey = crate::journey::Journey { id: "JRN-1".into(), ..Default::default() };
+    let subject = crate::verdict::Subject::new(&journey, file.clone(), 1, &spec.sites).unwrap();
+    let first_line = |sentence: &str| {
+        let placed = subject.sites.iter().find(|placed| placed.site.sentence == sentence).unwrap();
+        file.slice(file.line_span(*placed.lines.start())).trim()
+    };
+    assert_eq!(first_line("Go to /next"), "await page.goto(");
+    assert_eq!(first_line("Click \"Reset\""), "await shop.reset(");
 }
 
 #[test]

@@ -102,7 +102,7 @@ pub fn subject_of<'a>(project: &Project, journey: &'a Journey, spec: &Spec) -> R
     let text = fs::read_text(&project.path(&spec.path))?.unwrap_or_default();
     let file = SourceFile::new(&spec.path, text);
     match &spec.feature {
-        Some(feature) => Ok(Subject::of_feature(journey, file, spec.test_count, &spec.sites, &feature.sites_per_step)),
+        Some(feature) => Ok(Subject::of_feature(journey, file, spec.test_count, &spec.sites, &feature.step_of_site)),
         None => Subject::new(journey, file, spec.test_count, &spec.sites),
     }
 }
