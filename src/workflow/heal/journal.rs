@@ -118,8 +118,9 @@ impl<'a> Journal<'a> {
 
 /// Takes back what killed heals have left, and tells the user.
 pub fn recover(project: &Project, session: &Session) -> Result<(), Diagnostic> {
-    let entries = std::fs::read_dir(folder(project)).into_iter().flatten().flatten().map(|entry| entry.path());
-    for file in entries.filter(|file| file.extension().is_some_and(|ending| ending == "json")) {
+    let folder = folder(project);
+    let names = if folder.is_dir() { fs::list(&folder, "")? } else { Vec::new() };
+    for file in names.iter().filter(|name| name.ends_with(".json")).map(|name| folder.join(name)) {
         let _lock = project.lock()?;
         if Lock::is_held(&file.with_extension("lock")) {
             continue;

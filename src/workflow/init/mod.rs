@@ -92,6 +92,7 @@ pub fn run(options: &InitOptions, session: &Session) -> Result<Outcome<Init>, Di
         Some(file) => existing_project(&survey, file, options, &mut changes)?,
         None => new_project(&survey, options, &mut changes)?,
     };
+    super::heal::journal::recover(&project, session)?;
     let mut manifest = Manifest::read(&project)?;
     let prompts_dir = manifest.prompts_dir().unwrap_or_else(|| survey.prompts_dir());
     manifest.refresh(&project, options.include_prompts.then_some(&prompts_dir), Mode::Install, &mut changes)?;
