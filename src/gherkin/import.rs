@@ -6,7 +6,7 @@ use super::marks::{self, ACTOR_TAG, AFTERWARDS, AFTERWARDS_IF_POSSIBLE, SESSION_
 use super::{Case, Example, Feature, Step, StepReader};
 use crate::config::Config;
 use crate::ir::Primitive;
-use crate::journey::{Sentence, SignalKind};
+use crate::journey::{self, Sentence, SignalKind};
 use crate::source::Span;
 
 /// A Journey that still needs an ID.
@@ -189,12 +189,18 @@ impl Draft {
         text += if is_list { "\n## Procedural Steps\n" } else { "\n## Acceptance Criteria\n" };
         for (heading, sentences) in &self.criteria {
             let heading = heading.strip_prefix("PS-").map_or(heading.clone(), |rest| format!("Step {rest}"));
+            let marked = |(id, title)| format!("{id}: {}", journey::as_title(title, sentences));
+            let heading = heading.split_once(": ").map_or(heading.clone(), marked);
             text += &section(&format!("### {heading}"), sentences);
         }
         text += &section("## Clean-up", &self.cleanup);
         text += &self.data_table();
         let _ = write!(text, "\n## Notes\n\nImported from `{source}`.\n");
-        text + &self.notes.iter().map(|line| format!("\n> {}\n", line.replace("<!--", "<! --"))).collect::<String>()
+        text + &self
+            .notes
+            .iter()
+            .map(|line| format!("\n> {}\n", journey::as_remark(&line.replace("<!--", "<! --"))))
+            .collect::<String>()
     }
 
     fn frontmatter(&self) -> String {

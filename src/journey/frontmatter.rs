@@ -61,6 +61,13 @@ fn starts_with_known_key(line: &str) -> bool {
     line.split_once(':').is_some_and(|(key, _)| KEYS.iter().any(|known| known.eq_ignore_ascii_case(key.trim())))
 }
 
+/// Whether a file opens with a Journey's keys, whatever became of the dashes around them.
+pub(super) fn has_bare_keys(text: &str) -> bool {
+    let top = lines(text, 0).map(|(_, line)| bare(line)).take_while(|line| !line.starts_with("```")).take(KEYS.len());
+    let keys: Vec<String> = top.filter_map(|line| Some(line.split_once(':')?.0.trim().to_lowercase())).collect();
+    ["id", "status", "tier", "scope", "actor"].iter().filter(|key| keys.iter().any(|found| found == *key)).count() >= 3
+}
+
 /// Pages of a documentation site have frontmatter too.
 pub(super) fn is_of_a_journey(root: &Node) -> bool {
     let has = |key: &&str| root.entry(key).is_some();

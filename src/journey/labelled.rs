@@ -170,6 +170,10 @@ pub(super) fn is_machine_hint(block: &Block) -> bool {
     matches!(block.kind, Kind::Item { .. }) && label(&block.text).is_some()
 }
 
+pub(super) fn is_known_hint(block: &Block) -> bool {
+    is_machine_hint(block) && label(&block.text).is_some_and(|(key, _)| HINT_KEYS.contains(&key.as_str()))
+}
+
 /// One sentence for each `action` in a list of `key: value` hints.
 pub(super) fn from_machine_hints(heading: Span, hints: &[Block], findings: &mut Findings) -> Vec<Sentence> {
     let mut groups: Vec<Vec<Hint>> = Vec::new();

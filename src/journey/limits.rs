@@ -43,11 +43,10 @@ pub(super) fn check_tables(blocks: &[Block]) -> Result<(), Excess> {
 }
 
 pub(super) fn check_outline(outline: &Outline) -> Result<(), Excess> {
-    let own = outline.criteria.iter().flat_map(|criterion| &criterion.steps);
-    let listed = [&outline.unnumbered, &outline.steps, &outline.assertions, &outline.results].into_iter().flatten();
-    let sentences = own.chain(listed).map(|step| &step.sentence).chain(&outline.setup).chain(&outline.cleanup);
-    let mut spans =
-        sentences.map(|sentence| sentence.span).chain(outline.criteria.iter().map(|criterion| criterion.span));
+    let mut spans = outline
+        .sentences()
+        .map(|sentence| sentence.span)
+        .chain(outline.criteria.iter().map(|criterion| criterion.span));
     spans.nth(MOST_STEPS).map_or(Ok(()), |span| Err(Excess(span, format!("{MOST_STEPS} steps and criteria"))))
 }
 

@@ -3,13 +3,21 @@
 //! This reads lines and not CommonMark, which would take a `•` list for one paragraph, an indented list for code, and
 //! the `<path>` or `\_` in a step for markup. A step's text must come through as it was typed.
 
-use super::{headings, labelled};
+use super::{dress, headings, labelled};
 use crate::source::Span;
 use crate::source::encoding::{as_seen, is_invisible};
 
 /// The level of a line that only looks like a heading, such as `**Steps**`. It is below every real one.
 const LOOSE_LEVEL: usize = 7;
 const BULLETS: &str = "-*+•◦▪▫‣⁃●○■□·–—→➤✓✔☐☑☒\u{f0b7}\u{f0a7}";
+
+/// Every line that is not blank is in a block or an aside, or is a rule.
+#[derive(Default)]
+pub(super) struct Body {
+    pub blocks: Vec<Block>,
+    /// Text that belongs to no section, such as a comment.
+    pub asides: Vec<Span>,
+}
 
 #[derive(Clone, Debug)]
 pub(super) struct Block {
@@ -61,18 +69,19 @@ pub(super) fn lines(text: &str, start: usize) -> impl Iterator<Item = (usize, &s
     })
 }
 
-pub(super) fn blocks(text: &str, start: usize) -> Vec<Block> {
-    let mut scanner = Scanner { text, at: start, blocks: Vec::new(), is_open: false };
+pub(super) fn read(text: &str, start: usize) -> Body {
+    let mut scanner = Scanner { text, at: start, blocks: Vec::new(), comments: Vec::new(), is_open: false };
     while let Some(line) = scanner.next_line() {
         scanner.read(line);
     }
-    scanner.blocks
+    Body { blocks: scanner.blocks, asides: scanner.comments }
 }
 
 struct Scanner<'a> {
     text: &'a str,
     at: usize,
     blocks: Vec<Block>,
+    comments: Vec<Span>,
     /// Whether the next line may continue the last block.
     is_open: bool,
 }
@@ -118,8 +127,9 @@ impl<'a> Scanner<'a> {
     fn skip_comment(&mut self, opening: &str) {
         let start = self.span_of(opening).start;
         let end = self.text[start..].find("-->").map(|length| start + length + 3);
-        if end.is_none() {
-            self.push(Kind::Unclosed, &opening[..4]);
+        match end {
+            Some(end) => self.comments.push(Span::new(start, end)),
+            None => self.push(Kind::Unclosed, &opening[..4]),
         }
         self.at = end.unwrap_or(self.text.len());
     }
@@ -142,10 +152,16 @@ impl<'a> Scanner<'a> {
         } else if let Some(content) = item(line) {
             self.push(Kind::Item { indent }, content);
         } else if let Some(content) = line.strip_prefix('>') {
-            self.push(Kind::Quote, trim(content));
+            match self.blocks.last() {
+                Some(Block { kind: Kind::Quote, .. }) if self.is_open => self.continue_block(trim(content)),
+                _ => self.push(Kind::Quote, trim(content)),
+            }
         } else if headings::is_loose_heading(line, self.is_open) {
             self.push(Kind::Heading { level: LOOSE_LEVEL }, line);
-        } else if self.is_open && !headings::opens_a_line(line, last_is_paragraph || indent == 0) {
+        } else if self.is_open
+            && !dress::opens_html(line)
+            && !headings::opens_a_line(line, last_is_paragraph || indent == 0)
+        {
             self.continue_block(line);
         } else {
             self.push(Kind::Paragraph, line);
@@ -187,7 +203,7 @@ impl<'a> Scanner<'a> {
         let indent = content.iter().filter(|line| !line.trim().is_empty()).map(indent_of).min().unwrap_or(0);
         let text =
             content.iter().map(|line| line.get(indent..).unwrap_or_default().trim_end()).collect::<Vec<_>>().join("\n");
-        self.blocks.push(Block { kind: Kind::Fence, text, span: self.span_of(opening) });
+        self.blocks.push(Block { kind: Kind::Fence, text, span: Span::new(self.span_of(opening).start, self.at) });
         self.is_open = false;
     }
 
@@ -197,12 +213,17 @@ impl<'a> Scanner<'a> {
             (line.contains('|') && heading(line).is_none() && item(line).is_none()) || line.starts_with("<!--")
         };
         while let Some(line) = self.peek_line().map(trim).filter(is_row) {
-            if line.starts_with("<!--") {
+            let rest = if line.starts_with("<!--") {
                 self.skip_comment(line);
+                self.next_line()
             } else {
                 table.rows.push(self.row(line));
-            }
-            self.next_line();
+                self.next_line();
+                comment_start(line).and_then(|at| line[at..].split_once("-->")).map(|(_, rest)| rest)
+            };
+            // A row ends at a comment, and what follows that must still be judged.
+            let rest = rest.map(|rest| self.span_of(rest));
+            self.comments.extend(rest);
         }
         table.rows.retain(|row| row.cells.iter().any(|(text, _)| !text.is_empty()));
         self.push(Kind::Table(table), first);
@@ -277,6 +298,11 @@ fn after_bullet(line: &str) -> Option<&str> {
 /// `1.`, `2)`, `(3)`, `1.2.`, `a)` or `Step 4:`.
 fn after_number(line: &str) -> Option<&str> {
     if let Some(rest) = headings::after_step_number(line).filter(|rest| !rest.is_empty() && !line.starts_with('*')) {
+        return Some(rest);
+    }
+    let touching = line.trim_start_matches(|letter: char| letter.is_ascii_digit()).strip_prefix(['.', ')']);
+    let opens_a_step = |rest: &&str| rest.starts_with(|letter: char| letter.is_uppercase() || "\"“".contains(letter));
+    if let Some(rest) = touching.filter(|rest| rest.len() + 1 < line.len()).filter(opens_a_step) {
         return Some(rest);
     }
     let (marker, rest) = line.split_once(char::is_whitespace)?;

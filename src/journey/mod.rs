@@ -1,12 +1,15 @@
 //! A Journey file to sentences with spans. Reading the sentences is the grammar's job.
 //!
 //! `markdown` cuts the body into blocks, `outline` sorts them by section, and `order` puts the steps in the order in
-//! which they run. One pass reports every problem.
+//! which they run. `account` then judges each line that does not run. One pass reports every problem.
 
+mod account;
 mod data;
+mod dress;
 mod frontmatter;
 mod headings;
 mod labelled;
+mod likeness;
 mod limits;
 mod markdown;
 mod model;
@@ -25,7 +28,7 @@ pub use summary::{ParseJourneyResult, summarize};
 pub use update::{FrontmatterUpdate, update_frontmatter};
 
 use crate::config::JourneysConfig;
-use crate::source::{Diagnostic, Findings, SourceFile, code, path, suggest, yaml};
+use crate::source::{Diagnostic, Findings, SourceFile, Span, code, path, suggest, yaml};
 use frontmatter::Fences;
 
 #[derive(Clone, Debug, Default)]
@@ -59,6 +62,9 @@ fn read(file: &SourceFile, findings: &mut Findings) -> Option<Journey> {
         excess.report(findings);
         return Some(salvaged());
     }
+    if account::check_conflicts(findings) {
+        return Some(salvaged());
+    }
     let Some(body_start) = fences.body_start else {
         findings.error(fences.opening, "the frontmatter is never closed", "add a `---` line after its last key");
         return Some(salvaged());
@@ -74,7 +80,7 @@ fn read(file: &SourceFile, findings: &mut Findings) -> Option<Journey> {
         }
     };
     journey.body_start = body_start;
-    if let Err(excess) = read_body(&mut journey, findings) {
+    if let Err(excess) = read_body(&mut journey, Span::new(0, fences.opening.start), findings) {
         excess.report(findings);
     }
     Some(journey)
@@ -82,21 +88,47 @@ fn read(file: &SourceFile, findings: &mut Findings) -> Option<Journey> {
 
 fn looks_like_a_journey(file: &SourceFile) -> bool {
     let name = path::file_name(&file.path).to_lowercase();
-    let names_steps = |block: &markdown::Block| block.is_heading() && headings::is_of_a_journey(&block.text);
-    let has_steps =
-        || limits::check_text(&file.text).is_ok() && markdown::blocks(&file.text, 0).iter().any(names_steps);
-    name.starts_with("jrn-") || name.ends_with(".journey.md") || (!name.starts_with("readme") && has_steps())
+    let has_steps = || {
+        let blocks = markdown::read(&file.text, 0).blocks;
+        let titles = || blocks.iter().filter(|block| block.is_heading()).map(|block| block.text.as_str());
+        let is_step = |block: &markdown::Block| {
+            matches!(block.kind, markdown::Kind::Item { .. })
+                && !likeness::steps_in(&block.text, likeness::Place::Notes).is_empty()
+        };
+        titles().any(headings::is_of_a_journey)
+            || (titles().any(|title| headings::section(title) == Some(headings::Section::Steps))
+                && blocks.iter().any(is_step))
+    };
+    let has_content =
+        || frontmatter::has_bare_keys(&file.text) || (limits::check_text(&file.text).is_ok() && has_steps());
+    name.starts_with("jrn-") || name.ends_with(".journey.md") || (!name.starts_with("readme") && has_content())
 }
 
-fn read_body(journey: &mut Journey, findings: &mut Findings) -> Result<(), limits::Excess> {
-    let blocks = markdown::blocks(&findings.file.text, journey.body_start);
-    limits::check_tables(&blocks)?;
+/// A line of description, marked so that it is not taken for a step.
+pub fn as_remark(line: &str) -> String {
+    let is_step = |line: &String| !likeness::steps_in(line, likeness::Place::Notes).is_empty();
+    if dress::bare_lines(line).iter().any(is_step) { format!("Note: {line}") } else { line.to_owned() }
+}
+
+/// A criterion's title, marked so that it is not taken for a step or a condition.
+pub fn as_title(title: &str, steps: &[Sentence]) -> String {
+    let is_lost = likeness::qualifies_as_title(title) || likeness::is_the_only_action(title, steps.iter());
+    if is_lost { format!("Scenario: {title}") } else { title.to_owned() }
+}
+
+fn read_body(journey: &mut Journey, above: Span, findings: &mut Findings) -> Result<(), limits::Excess> {
+    let mut body = markdown::read(&findings.file.text, journey.body_start);
+    body.asides.push(above);
+    let blocks = &body.blocks;
+    limits::check_tables(blocks)?;
     if let Some(open) = blocks.iter().find(|block| matches!(block.kind, markdown::Kind::Unclosed)) {
         let help = format!("close it with {}", if open.text == "<!--" { "-->" } else { &open.text });
         findings.error(open.span, "this is never closed, so it hides the rest of the file", help);
     }
-    let mut outline = outline::read(&blocks, findings);
+    let mut outline = outline::read(blocks, findings);
     limits::check_outline(&outline)?;
+    let written: Vec<Sentence> = outline.sentences().cloned().collect();
+    let sections = std::mem::take(&mut outline.sections);
     let tables = std::mem::take(&mut outline.tables);
     journey.setup = std::mem::take(&mut outline.setup);
     journey.cleanup = std::mem::take(&mut outline.cleanup);
@@ -107,6 +139,7 @@ fn read_body(journey: &mut Journey, findings: &mut Findings) -> Result<(), limit
         data::read_tables(journey, &tables, findings);
     }
     data::check_spelling(journey, findings);
+    account::check(journey, &body, &sections, &written, findings);
 
     if journey.status.is_ready() && journey.criteria.iter().all(|criterion| criterion.sentences.is_empty()) {
         let help = "list them as bullets under `## Acceptance Criteria` and `### AC-1: <title>`, outside any comment";

@@ -138,9 +138,8 @@ struct Share {
 /// A step without a mark leads up to the next one that has one.
 fn share_out(declared: &[Declared], steps: Vec<Step>, findings: &mut Findings) -> Vec<Share> {
     let mut shares = vec![Share::default(); declared.len()];
-    let bullets: Vec<&Sentence> =
-        declared.iter().flat_map(|criterion| &criterion.steps).map(|step| &step.sentence).collect();
-    let bullets_lead = bullets.iter().any(|bullet| is_action(&bullet.text) && keyword(&bullet.text).is_none());
+    let mut bullets = declared.iter().flat_map(|criterion| &criterion.steps);
+    let bullets_lead = bullets.any(|bullet| is_action(&bullet.sentence.text) && !is_gherkin(bullet));
     let mut unmarked = Vec::new();
     let mut current = None;
     for (place, Step { sentence, marks }) in steps.into_iter().enumerate() {
@@ -165,16 +164,7 @@ fn share_out(declared: &[Declared], steps: Vec<Step>, findings: &mut Findings) -
         shares[owner].steps.push(sentence);
         current = Some(owner);
     }
-    if bullets_lead {
-        if let Some(first) = restatement::first_new(&bullets, &unmarked) {
-            let message = "steps without an `(AC-n)` mark do not run, since the criteria have steps of their own";
-            findings.ignored(
-                first.span,
-                message,
-                "end each with its criterion, as in `(AC-1)`, or move it under that heading",
-            );
-        }
-    } else if let Some(share) = shares.get_mut(current.unwrap_or(0)) {
+    if let Some(share) = shares.get_mut(current.unwrap_or(0)).filter(|_| !bullets_lead) {
         share.steps.append(&mut unmarked);
     }
     shares

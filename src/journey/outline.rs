@@ -21,6 +21,16 @@ pub(super) struct Outline {
     pub setup: Vec<Sentence>,
     pub cleanup: Vec<Sentence>,
     pub tables: Vec<Table>,
+    /// The section that each heading opens.
+    pub sections: Vec<Section>,
+}
+
+impl Outline {
+    pub fn sentences(&self) -> impl Iterator<Item = &Sentence> {
+        let own = self.criteria.iter().flat_map(|criterion| &criterion.steps);
+        let listed = [&self.unnumbered, &self.steps, &self.assertions, &self.results].into_iter().flatten();
+        own.chain(listed).map(|step| &step.sentence).chain(&self.setup).chain(&self.cleanup)
+    }
 }
 
 /// A criterion, with the steps that stand directly under it.
@@ -62,6 +72,9 @@ struct Reader<'a, 'f> {
 impl Reader<'_, '_> {
     fn read_part(&mut self, heading: &Block, level: usize, content: &[Block]) {
         let Open { section, criterion, .. } = self.enter(heading, level);
+        // Notes among steps may have swallowed the steps after them.
+        let is_among_steps = section == Section::Notes && self.open.iter().any(|open| open.section.runs());
+        self.outline.sections.push(if is_among_steps { Section::Other } else { section });
         if matches!(section, Section::Criteria | Section::Steps) {
             self.outline.start.get_or_insert(heading.span);
         }
@@ -229,13 +242,11 @@ impl Reader<'_, '_> {
                 self.findings.ignored(span, "this list is under no heading, so it does not run", usual)
             }
             (Some(_), Some((heading, _))) => {
-                let near = headings::near_section(&heading.text).filter(|_| !is_data);
-                let help = near.map_or(usual.to_owned(), |name| format!("did you mean `{name}`?"));
-                self.findings.ignored(
-                    heading.span,
-                    format!("what is listed under `{}` does not run", heading.text),
-                    help,
-                );
+                let message = format!("what is listed under `{}` does not run", heading.text);
+                match headings::near_section(&heading.text).filter(|_| !is_data) {
+                    Some(name) => self.findings.error(heading.span, message, format!("did you mean `{name}`?")),
+                    None => self.findings.ignored(heading.span, message, usual),
+                }
             }
         }
     }

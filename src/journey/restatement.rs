@@ -1,6 +1,7 @@
 //! A procedural step often repeats a criterion's bullet in other words. It must run only once.
 
 use super::Sentence;
+use super::dress::quoted_texts;
 
 /// Verbs that mean the same. The first stands for them all.
 #[rustfmt::skip]
@@ -19,14 +20,17 @@ const FILLERS: &[&str] = &[
 ];
 
 /// What a sentence says, without the ways of saying it.
-#[derive(PartialEq, Eq)]
-struct Gist {
+pub(super) struct Gist {
     verb: Option<&'static str>,
     words: Vec<String>,
+    /// As written, with a value before its field.
+    quoted: Vec<String>,
+    hints: String,
 }
 
 impl Gist {
-    fn of(text: &str) -> Self {
+    pub fn of(text: &str) -> Self {
+        let (text, hints) = split_hints(text);
         let mut words =
             tokens(text).skip_while(|(word, is_quoted)| !is_quoted && SUBJECTS.contains(&word.as_str())).peekable();
         let verb = words.peek().filter(|(_, is_quoted)| !is_quoted).and_then(|(word, _)| verb(word));
@@ -36,17 +40,36 @@ impl Gist {
         let is_kept = |(word, is_quoted): &&(String, bool)| *is_quoted || !FILLERS.contains(&word.as_str());
         let mut words: Vec<String> = rest.iter().filter(is_kept).map(|(word, _)| word.clone()).collect();
         words.sort();
-        Self { verb, words }
+        let mut quoted: Vec<String> = quoted_texts(text).into_iter().map(str::to_owned).collect();
+        if verb == Some("enter") && says(&["with", "to"]) {
+            quoted.reverse();
+        }
+        Self { verb, words, quoted, hints: hints.to_owned() }
+    }
+
+    /// One may quote a name that the other leaves bare, and one may have hints.
+    pub fn is_restated_by(&self, other: &Self) -> bool {
+        let is_within = |few: &[String], many: &[String]| {
+            let mut many = many.iter();
+            few.iter().all(|text| many.any(|known| known == text))
+        };
+        (self.verb, &self.words) == (other.verb, &other.words)
+            && (is_within(&self.quoted, &other.quoted) || is_within(&other.quoted, &self.quoted))
+            && (self.hints == other.hints || self.hints.is_empty() || other.hints.is_empty())
     }
 }
 
-/// Words in lower case, each with whether it stands in quotes. Hints are left out.
-fn tokens(text: &str) -> impl Iterator<Item = (String, bool)> {
+fn split_hints(text: &str) -> (&str, &str) {
     let hint = text
         .match_indices('(')
         .map(|(at, _)| at)
         .find(|&at| text[at + 1..].trim_start_matches(|letter: char| letter.is_ascii_alphabetic()).starts_with('='));
-    let parts = text[..hint.unwrap_or(text.len())].split(['"', '“', '”', '`']).enumerate();
+    text.split_at(hint.unwrap_or(text.len()))
+}
+
+/// Words in lower case, each with whether it stands in quotes.
+fn tokens(text: &str) -> impl Iterator<Item = (String, bool)> {
+    let parts = text.split(['"', '“', '”', '`']).enumerate();
     parts.flat_map(|(index, part)| {
         let words = part.split_whitespace().map(|word| word.trim_matches(['\'', '*', '.', ',', ':']));
         words.filter(|word| !word.is_empty()).map(move |word| (word.to_lowercase(), index % 2 == 1))
@@ -68,15 +91,6 @@ pub(super) fn is_action(text: &str) -> bool {
     action_of(text).is_some()
 }
 
-/// The first of `steps` that restates none of the `bullets`.
-pub(super) fn first_new<'a>(bullets: &[&Sentence], steps: &'a [Sentence]) -> Option<&'a Sentence> {
-    if steps.is_empty() {
-        return None;
-    }
-    let known: Vec<Gist> = bullets.iter().map(|bullet| Gist::of(&bullet.text)).collect();
-    steps.iter().find(|step| !known.contains(&Gist::of(&step.text)))
-}
-
 /// One list that keeps the order of both. Bullets that only check come after the steps.
 pub(super) fn merge(bullets: Vec<Sentence>, steps: Vec<Sentence>) -> Vec<Sentence> {
     if bullets.is_empty() || steps.is_empty() {
@@ -89,7 +103,7 @@ pub(super) fn merge(bullets: Vec<Sentence>, steps: Vec<Sentence>) -> Vec<Sentenc
     for step in steps {
         let gist = Gist::of(&step.text);
         let mut candidates = (taken..bullets.len()).chain(0..taken);
-        let Some(restated) = candidates.find(|&index| !is_restated[index] && gists[index] == gist) else {
+        let Some(restated) = candidates.find(|&index| !is_restated[index] && gists[index].is_restated_by(&gist)) else {
             new.push(step);
             continue;
         };

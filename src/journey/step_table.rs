@@ -61,6 +61,17 @@ pub(super) fn read(table: &Table, findings: &mut Findings) -> Vec<Step> {
     table.rows.iter().flat_map(|row| read_row(row, &columns, findings)).collect()
 }
 
+/// The cells that no step is made of. Under an unknown title, a cell leads to its row's steps as a label would.
+pub(super) fn unread_cells(table: &Table) -> impl Iterator<Item = (String, Span)> {
+    let columns = columns(table);
+    let cells = table.rows.iter().flat_map(move |row| row.cells.iter().zip(columns.clone()));
+    cells.filter_map(|((text, span), column)| match column {
+        Column::Aside => Some((text.clone(), *span)),
+        Column::Unknown => Some((format!("{text}:"), *span)),
+        _ => None,
+    })
+}
+
 fn read_row(row: &Row, columns: &[Column], findings: &mut Findings) -> Vec<Step> {
     if let Some((_, span)) = row.cells.iter().skip(columns.len()).find(|(text, _)| !text.is_empty()) {
         findings.error(*span, "this row has more cells than the header", r"write a `|` in a cell as `\|`");

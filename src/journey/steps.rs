@@ -1,8 +1,7 @@
 //! The steps among the blocks under one heading.
 
 use super::markdown::{Block, Kind, Table};
-use super::restatement::is_action;
-use super::{Sentence, headings, labelled, step_table};
+use super::{Sentence, dress, headings, labelled, step_table};
 use crate::source::{Findings, Span};
 
 #[derive(Clone, Default)]
@@ -21,7 +20,10 @@ impl Step {
             Some((id, rest)) if marks.is_empty() => (rest, vec![id]),
             _ => (unmarked, marks),
         };
-        Self { sentence: Sentence { text: labelled::to_sentence(&text), span, block: None }, marks }
+        Self {
+            sentence: Sentence { text: labelled::to_sentence(&dress::with_plain_quotes(&text)), span, block: None },
+            marks,
+        }
     }
 }
 
@@ -44,20 +46,14 @@ pub(super) fn read(content: &[Block], tables: &mut Vec<Table>, findings: &mut Fi
             Kind::Item { .. } | Kind::Paragraph if block.text.is_empty() || labelled::is_a_note(&block.text) => {}
             Kind::Item { .. } => steps.push(Step::new(&block.text, block.span)),
             Kind::Paragraph if is_a_step(&block.text) => steps.push(Step::new(&block.text, block.span)),
-            Kind::Paragraph => {
-                let is_hinted = content.get(next).is_some_and(|below| labelled::opens_machine_hints(&below.text));
-                let introduces = steps.is_empty() && (block.text.ends_with(':') || !is_action(&block.text));
-                if !is_hinted && !introduces {
-                    not_a_step(block, findings);
-                }
-            }
             Kind::Table(table) if step_table::holds_steps(table) => steps.extend(step_table::read(table, findings)),
             Kind::Table(table) => tables.push(table.clone()),
-            Kind::Fence => match steps.last_mut().filter(|last| last.sentence.block.is_none()) {
-                Some(last) => last.sentence.block = Some(block.text.clone()),
-                None => not_a_step(block, findings),
-            },
-            Kind::Heading { .. } | Kind::Quote | Kind::Unclosed => {}
+            Kind::Fence => {
+                if let Some(last) = steps.last_mut() {
+                    last.sentence.block.get_or_insert_with(|| block.text.clone());
+                }
+            }
+            Kind::Heading { .. } | Kind::Paragraph | Kind::Quote | Kind::Unclosed => {}
         }
     }
     steps
@@ -66,9 +62,4 @@ pub(super) fn read(content: &[Block], tables: &mut Vec<Table>, findings: &mut Fi
 /// Whether a line is a step even without a bullet.
 pub(super) fn is_a_step(text: &str) -> bool {
     headings::keyword(text).is_some() || labelled::is_labelled(text)
-}
-
-fn not_a_step(block: &Block, findings: &mut Findings) {
-    let help = "start each step with `- `; put a remark under `## Notes`, or start it with `Note:`";
-    findings.ignored(block.span, "this text is not in a list, so it does not run", help);
 }

@@ -23,7 +23,8 @@ fn one_run_reports_every_problem() {
             "Error 8: `value` is missing",
             "Error 12: AC-01 is already on line 11",
             "Error 14: there is no criterion AC-3",
-            "Warning 15: what is listed under `Asertions` does not run",
+            "Error 15: what is listed under `Asertions` does not run",
+            "Error 16: this looks like a step, and it does not run",
         ]
     );
     let helps: Vec<&str> =
@@ -68,7 +69,7 @@ fn other_markdown_is_neither_journey_nor_error() {
 fn hidden_steps_are_an_error() {
     assert_eq!(
         findings(&with_body("## Acceptance Criteria\n### AC-1: A\n<!--\n- Go to /\n-->\n")),
-        ["Error 9: this Journey has no steps"]
+        ["Error 9: this Journey has no steps", "Error 12: this looks like a step, and it does not run"]
     );
     for opening in ["<!-- later", "```"] {
         let parsed = with_body(&format!("{BODY}{opening}\n### AC-2: B\n- See \"B\"\n"));
@@ -79,7 +80,7 @@ fn hidden_steps_are_an_error() {
 #[test]
 fn what_has_no_effect_is_reported_and_prose_is_not() {
     let body = format!(
-        "## Intent\n- Why\n{BODY}\nClick Save\n## Preconditions\n- A user exists\n## Data/Environment Notes\n- Seeded\n\
+        "## Intent\n- Why\n{BODY}\nIt is slow\n## Preconditions\n- A user exists\n## Data/Environment Notes\n- Seeded\n\
         ## Test Data\n| Field | Value |\n|-|-|\n| a | b |\n"
     );
     assert_eq!(

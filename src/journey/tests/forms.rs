@@ -31,7 +31,7 @@ fn step(random: &mut fastrand::Rng, text: &str) -> String {
     };
     format!(
         "{bullet}{text}{}\n",
-        one_of(random, &["", "  ", "\n", " <!-- why -->", "\n<!--\n- Click Delete\n-->", "\n> A remark.\n"])
+        one_of(random, &["", "  ", "\n", " <!-- why -->", "\n<!-- Note: off\n- Click Delete\n-->", "\n> A remark.\n"])
     )
 }
 

@@ -82,10 +82,7 @@ fn steps_that_do_not_run_are_reported() {
     let parsed = with_body(
         "## Acceptance Criteria\n### AC-1: A\n- Go to /\n## Procedural Steps\n1. Navigate to /\n2. Click Save\n",
     );
-    assert_eq!(
-        findings(&parsed),
-        ["Warning 14: steps without an `(AC-n)` mark do not run, since the criteria have steps of their own"]
-    );
+    assert_eq!(findings(&parsed), ["Error 14: this step does not run, since it is tied to no criterion"]);
     assert_eq!(plan(&parsed.journey.unwrap()), ["AC-1 A: Go to /"]);
 }
 

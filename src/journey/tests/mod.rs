@@ -1,5 +1,6 @@
 //! Each test gives a Journey, and expects its steps in run order and its findings.
 
+mod accounts;
 mod faults;
 mod forms;
 mod layouts;

@@ -1,0 +1,109 @@
+//! The sentences of a line, without the Markdown and the HTML around them.
+
+use super::markdown::item;
+use crate::source::encoding::as_seen;
+
+const BLOCK_TAGS: &str = "ul ol li dl dt dd p br div details summary blockquote pre table thead tbody tr th td \
+    h1 h2 h3 h4 h5 h6";
+const INLINE_TAGS: &str = "a b i u s em strong code kbd span del ins mark small sub sup";
+const BREAKS: [&str; 14] = [". ", "! ", "? ", "; ", ": ", "|", "(", ")", "[", "]", " - ", " — ", "->", "→"];
+
+/// Whether `word` is one of a list that spaces separate.
+pub(super) fn is_among(word: &str, list: &str) -> bool {
+    list.split(' ').any(|known| known == word)
+}
+
+/// The text cut at its quotes, each part with whether it is quoted. A quoted part keeps its marks.
+pub(super) fn cut_at_quotes(text: &str) -> Vec<(&str, bool)> {
+    let (mut parts, mut from) = (Vec::new(), 0);
+    for (at, mark) in text.char_indices() {
+        let close = match mark {
+            _ if at < from => continue,
+            '"' | '`' => mark,
+            '\'' if !text[..at].ends_with(char::is_alphanumeric) => mark,
+            '“' => '”',
+            '‘' => '’',
+            _ => continue,
+        };
+        let start = at + mark.len_utf8();
+        match text[start..].find(close) {
+            Some(length) => {
+                let end = start + length + close.len_utf8();
+                parts.extend([(&text[from..at], false), (&text[at..end], true)]);
+                from = end;
+            }
+            None if mark.is_ascii() => {}
+            None => break,
+        }
+    }
+    parts.push((&text[from..], false));
+    parts
+}
+
+/// What stands between each pair of quotes.
+pub(super) fn quoted_texts(text: &str) -> Vec<&str> {
+    let quoted = cut_at_quotes(text).into_iter().filter(|(_, is_quoted)| *is_quoted);
+    quoted.map(|(part, _)| &part[part.chars().next().map_or(0, char::len_utf8)..]).map(without_last).collect()
+}
+
+fn without_last(text: &str) -> &str {
+    text.strip_suffix(|_: char| true).unwrap_or(text)
+}
+
+/// Some editors escape every quote when they save. Beside a bare one, an escaped quote is part of a value.
+pub(super) fn with_plain_quotes(text: &str) -> String {
+    let is_all_escaped = text.matches('"').count() == text.matches("\\\"").count();
+    let is_quoted_otherwise =
+        || cut_at_quotes(text).iter().any(|(part, is_quoted)| *is_quoted && !part.starts_with('"'));
+    match is_all_escaped && !is_quoted_otherwise() {
+        true => text.replace("\\\"", "\"").replace("&quot;", "\""),
+        false => text.to_owned(),
+    }
+}
+
+/// The name of the tag that a text opens with after its `<`, and what follows the tag.
+fn tag(text: &str) -> Option<(String, &str)> {
+    let (inside, rest) = text.split_once('>')?;
+    Some((inside.trim_matches('/').split(' ').next()?.to_ascii_lowercase(), rest))
+}
+
+pub(super) fn opens_html(line: &str) -> bool {
+    line.strip_prefix('<').and_then(tag).is_some_and(|(name, _)| is_among(&name, BLOCK_TAGS))
+}
+
+/// The lines that a reader sees in one line of the file.
+pub(super) fn bare_lines(line: &str) -> Vec<String> {
+    let line = as_seen(line).replace("**", "").replace("<!--", "\n").replace("-->", "\n");
+    let mut parts = line.split('<');
+    let mut text = parts.next().unwrap_or_default().to_owned();
+    for part in parts {
+        match tag(part) {
+            Some((name, rest)) if is_among(&name, BLOCK_TAGS) => text.extend(["\n", rest]),
+            Some((name, rest)) if is_among(&name, INLINE_TAGS) => text += rest,
+            _ => text.extend(["<", part]),
+        }
+    }
+    text.lines().map(|line| bare(&with_plain_quotes(line)).to_owned()).filter(|line| !line.is_empty()).collect()
+}
+
+fn bare(mut text: &str) -> &str {
+    const MOST_LAYERS: usize = 4;
+    let is_mark = |c: char| !c.is_alphanumeric() && !"\"“'‘`".contains(c);
+    for _ in 0..MOST_LAYERS {
+        text = text.trim_start_matches([' ', '\t', '>']).trim_end_matches([' ', '\t', '*', '_', '~', '#', '\\']);
+        let code = text.strip_prefix('`').and_then(|rest| rest.strip_suffix('`')).filter(|code| !code.contains('`'));
+        text = code.or_else(|| item(text)).unwrap_or_else(|| text.trim_start_matches(is_mark));
+    }
+    text
+}
+
+/// The sentences of a bare line. What stands in brackets or after a label is one too.
+pub(super) fn sentences(line: &str) -> Vec<String> {
+    let broken = |(part, is_quoted): (&str, bool)| match is_quoted {
+        true => part.to_owned(),
+        false => BREAKS.iter().fold(part.to_owned(), |part, mark| part.replace(mark, "\n")),
+    };
+    let text: String = cut_at_quotes(line).into_iter().map(broken).collect();
+    let sentences = text.lines().map(|sentence| bare(sentence).trim_end_matches(['.', '!', ':']));
+    sentences.filter(|sentence| !sentence.is_empty()).map(str::to_owned).collect()
+}
