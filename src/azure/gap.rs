@@ -151,7 +151,7 @@ fn names_screen(step: &Step, reading: &[Primitive]) -> bool {
 
 /// A value is asked for and only described, as in "enter a valid email", or is an unfilled `<name>`.
 fn lacks_data(step: &Step, reading: &[Primitive]) -> bool {
-    if placeholder::parameters(&step.text).next().is_some() {
+    if crate::grammar::parameters(&step.text).next().is_some() {
         return true;
     }
     let masked = mask_quotes(&step.text);

@@ -70,6 +70,9 @@ pub fn diagnostic(found: &Diagnostic, style: Style) -> String {
     if let Some(help) = &found.help {
         let _ = writeln!(text, "{gutter} = help: {}", help.trim_end().replace('\n', &format!("\n{gutter}   ")));
     }
+    if let Some(fix) = &found.fix {
+        let _ = writeln!(text, "{gutter} = fix: {}", fix.text);
+    }
     text + "\n"
 }
 

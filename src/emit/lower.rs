@@ -36,7 +36,7 @@ fn sequence<'a>(owner: &'a str, steps: impl IntoIterator<Item = &'a Step>, catal
             listeners: Vec::new(),
             settles_first: timing.settle,
             step,
-            timeout: step.primitive.stated_timeout().max(timing.timeout),
+            timeout: crate::grammar::stated_timeout(step).max(timing.timeout),
             // After the last step, anything may come.
             awaits_work: matches!(effect, Effect::StartsWork | Effect::Takes(Event::DialogToAccept { .. })),
         });

@@ -4,12 +4,6 @@ use crate::source::Span;
 
 const MARKS: [&str; 4] = ["TODO", "TBD", "FIXME", "???"];
 
-/// In angle brackets these are test data, as in `"<script>"`.
-const HTML_TAGS: &[&str] = &[
-    "a", "b", "br", "div", "em", "h1", "h2", "hr", "i", "iframe", "img", "li", "p", "script", "span", "strong", "svg",
-    "u",
-];
-
 /// The first note to self in a line. In quotes, "TODO" may be a column of a board, so there it needs a colon.
 pub fn find_mark(line: &str) -> Option<Span> {
     let stands_alone = |at: usize, mark: &str| {
@@ -20,17 +14,6 @@ pub fn find_mark(line: &str) -> Option<Span> {
     };
     let found = MARKS.iter().flat_map(|mark| line.match_indices(mark)).filter(|(at, mark)| stands_alone(*at, mark));
     found.min().map(|(at, mark)| Span::new(at, at + mark.len()))
-}
-
-/// Each `<name>` in a text, without its brackets.
-pub fn parameters(text: &str) -> impl Iterator<Item = &str> {
-    let is_name = |name: &&str| {
-        name.starts_with(char::is_alphabetic)
-            && name.chars().all(|letter| letter.is_alphanumeric() || " _-".contains(letter))
-            && !HTML_TAGS.contains(name)
-            && !text.contains(&format!("</{name}>"))
-    };
-    text.split('<').skip(1).filter_map(|rest| Some(rest.split_once('>')?.0)).filter(is_name)
 }
 
 #[cfg(test)]
@@ -47,7 +30,5 @@ mod tests {
         for data in [r#"I click "TODO""#, "I add a todo", "I open TODOS", r#"I type "???""#] {
             assert_eq!(find_mark(data), None, "{data}");
         }
-        let text = r#"I type "<user name>", "<script>", "<mark>x</mark>", "Ann <a@b.c>" and 1 < 2 > 0"#;
-        assert_eq!(parameters(text).collect::<Vec<_>>(), ["user name"]);
     }
 }

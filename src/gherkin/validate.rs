@@ -150,7 +150,7 @@ impl Checker<'_> {
 
     fn read(&mut self, written: &Step, filled: &Step) -> Vec<Primitive> {
         let was_written = |name: &&str| written.text.contains(&format!("<{name}>"));
-        if let Some(name) = placeholder::parameters(&filled.text).find(was_written) {
+        if let Some(name) = crate::grammar::parameters(&filled.text).find(was_written) {
             let help = format!("write the value, or add a column `{name}` under `Examples:` of an outline");
             if self.unread.insert(written.span) {
                 self.error(code::GHERKIN_PLACEHOLDER, written.span, format!("nothing fills in <{name}>"), help);
@@ -161,12 +161,11 @@ impl Checker<'_> {
             && placeholder::find_mark(&written.text).is_none()
             && self.unread.insert(written.span)
         {
-            let help = match rewrite {
-                Some(rewrite) => format!("define it by hand, or write: {rewrite}"),
-                None => "define it by hand, or reword it".to_owned(),
-            };
-            let warning = Diagnostic::warning(code::MAPPING_BLOCKED, format!("this step cannot be read: {reason}"));
-            self.found.push(warning.at(self.file, written.span).help(help));
+            // In an outline, the rewrite holds one row's values.
+            let fix = rewrite.as_deref().filter(|_| written.text == filled.text && written.table.is_empty());
+            let cause = reason.replace('\n', "; ");
+            let warning = Diagnostic::warning(code::MAPPING_BLOCKED, format!("this step cannot be read: {cause}"));
+            self.found.push(warning.at(self.file, written.span).help("define it by hand, or reword it").fix(fix));
         }
         reading
     }

@@ -8,7 +8,7 @@ use super::phrases::{GRAMMAR, Phrase};
 use super::slots::{Mood, Slots};
 use super::target::{self, Elements};
 use super::token::Token;
-use super::{glossary, names, scope, text};
+use super::{glossary, limit, names, scope, text};
 use crate::ir::{Check, Primitive, Target};
 
 /// One way to read a clause.
@@ -20,6 +20,8 @@ pub struct Reading {
     pub scope: Option<Target>,
     /// The row or card that "find" picked out, in which the next clause acts.
     pub found: Option<Target>,
+    /// It states a time limit that none of its primitives can keep.
+    pub loses_limit: bool,
     /// What it matched; a glossary phrase is none of the table's.
     #[cfg_attr(not(test), expect(dead_code, reason = "the table's test checks that each example reaches its phrase"))]
     pub phrase: Option<&'static Phrase>,
@@ -53,6 +55,8 @@ struct Tail {
     timeout_ms: Option<u32>,
     /// They said "after a reload".
     reloads: bool,
+    /// They said "for at most", which outside a wait is how long something lasts.
+    is_duration: bool,
 }
 
 impl Reader<'_> {
@@ -101,10 +105,10 @@ impl Reader<'_> {
             (None, Some(comma)) if tokens[0].is("to") => (&tokens[1..comma], comma),
             _ => return,
         };
-        if is_purpose(goal) {
+        let rest = &tokens[end + 1..];
+        if is_purpose(goal, rest) {
             let first = readings.len();
             // In `Finish "Task" by ticking its checkbox`, the goal says whose it is.
-            let rest = &tokens[end + 1..];
             let owner = goal.iter().find(|word| word.is_quoted()).filter(|_| rest.iter().any(|word| word.is("its")));
             let owner = owner.map(|name| Primitive::Expect {
                 target: Target::named(text(&name.text, self.elements.context)),
@@ -129,7 +133,8 @@ impl Reader<'_> {
             if !has_comma && !tokens[end].has(VERB | GESTURE) && !tokens[end].is_any(&["i", "type", "check", "there"]) {
                 continue;
             }
-            let Some(scope) = self.elements.scope(&tokens[..end]) else { continue };
+            let scope = self.elements.scope(&tokens[..end]).filter(|_| !names::speaks_of_data(&tokens[..end]));
+            let Some(scope) = scope else { continue };
             let first = readings.len();
             let rest = &tokens[end + usize::from(has_comma)..];
             self.read(rest, lead, has_comma, readings);
@@ -158,7 +163,7 @@ impl Reader<'_> {
                 () => outer.mood,
             };
             let checks_only = outer.checks_only || has("verify") || has("wait");
-            let Some((_, timeout_ms)) = read_remark(tokens, captures) else { return };
+            let Some((_, timeout_ms)) = read_remark(tokens, captures, &[]) else { return };
             let is_glued =
                 has("who") || has("glued") && !checks_only && !tokens.get(length).is_some_and(|next| next.is("the"));
             let lead = Lead {
@@ -178,7 +183,8 @@ impl Reader<'_> {
     }
 
     fn tails(&self, tokens: &[Token]) -> Vec<Tail> {
-        let mut tails = vec![Tail { start: tokens.len(), cost: 0, timeout_ms: None, reloads: false }];
+        let mut tails =
+            vec![Tail { start: tokens.len(), cost: 0, timeout_ms: None, reloads: false, is_duration: false }];
         for start in (1..tokens.len()).rev().filter(|&start| !tokens[start].capital) {
             // "Try again" is a name, and so is the "sign in" of "the sign in page".
             let is_in_name = tokens[start].is("again") && names::is_name(&tokens[start - 1..=start], false);
@@ -190,10 +196,11 @@ impl Reader<'_> {
             let mut found: Option<Tail> = None;
             GRAMMAR.tail.prefixes(&tokens[start..], self.fuel, |length, captures| {
                 let Some(next) = tails.iter().find(|tail| tail.start == start + length) else { return };
-                if let Some((cost, timeout_ms)) = read_remark(&tokens[start..], captures) {
+                if let Some((cost, timeout_ms)) = read_remark(&tokens[start..], captures, &tokens[..start]) {
                     let reloads = next.reloads || captures.iter().any(|(name, _)| *name == "reload");
                     let timeout_ms = timeout_ms.or(next.timeout_ms);
-                    let tail = Tail { start, cost: cost + next.cost, timeout_ms, reloads };
+                    let is_duration = next.is_duration || captures.iter().any(|(name, _)| *name == "duration");
+                    let tail = Tail { start, cost: cost + next.cost, timeout_ms, reloads, is_duration };
                     found = Some(found.filter(|known| known.cost <= tail.cost).unwrap_or(tail));
                 }
             });
@@ -216,14 +223,19 @@ impl Reader<'_> {
             if (lead.checks_only || is_description) && !primitives.iter().all(is_passive) {
                 return;
             }
-            if let Some(limit) = tail.timeout_ms.or(lead.timeout_ms) {
-                primitives.iter_mut().for_each(|primitive| set_timeout(primitive, Some(limit)));
+            let checks_page = primitives.iter().any(|primitive| matches!(primitive, Primitive::Expect { .. }));
+            if checks_page && names::speaks_of_data(tokens) {
+                return;
+            }
+            let mut loses_limit = tail.is_duration && lead.mood != Mood::Wait && !tokens[0].is_any(&["wait", "waits"]);
+            if let Some(ms) = tail.timeout_ms.or(lead.timeout_ms) {
+                primitives.iter_mut().for_each(|primitive| loses_limit |= !limit::set(primitive, ms));
             }
             let found = found_item(tokens, &primitives);
             if tail.reloads {
                 primitives.insert(0, Primitive::Reload);
             }
-            readings.push(Reading { primitives, cost: cost + tail.cost, scope: None, found, phrase });
+            readings.push(Reading { primitives, cost: cost + tail.cost, scope: None, found, loses_limit, phrase });
         };
         let calls = glossary::calls(tokens, self.elements.context);
         if !calls.is_empty() {
@@ -279,11 +291,11 @@ fn is_passive(primitive: &Primitive) -> bool {
 }
 
 /// The cost of one remark, and the time limit that it sets.
-fn read_remark(tokens: &[Token], captures: &[Capture]) -> Option<(usize, Option<u32>)> {
+fn read_remark(tokens: &[Token], captures: &[Capture], step: &[Token]) -> Option<(usize, Option<u32>)> {
     let slot = |slot: &str| captures.iter().find(|(name, _)| *name == slot).map(|(_, range)| &tokens[range.clone()]);
     if let Some(purpose) = slot("purpose") {
         // Dearer than a slot, so that "Add to cart" stays a name.
-        return is_purpose(purpose).then_some((2 * purpose.len() + 2, None));
+        return is_purpose(purpose, step).then_some((2 * purpose.len() + 2, None));
     }
     match slot("number") {
         Some(amount) => {
@@ -293,11 +305,18 @@ fn read_remark(tokens: &[Token], captures: &[Capture]) -> Option<(usize, Option<
     }
 }
 
-/// Whether the words only say why, and hide no further action, check or condition.
-fn is_purpose(words: &[Token]) -> bool {
+/// Whether the words only say why, and hide no action, check, condition, count or name that the step lacks.
+fn is_purpose(words: &[Token], step: &[Token]) -> bool {
+    let is_in_step = |name: &Token| step.iter().any(|word| word.is("its") || word.text.contains(&*name.text));
+    let names_item = words.iter().any(|word| lexicon::sort_of(&word.text) == Some(Sort::Item));
+    let is_lost = |word: &Token| (word.is_quoted() || word.capital && names_item) && !is_in_step(word);
+    let is_count = |pair: &[Token]| lexicon::number(&pair[0]).is_some_and(|count| count > 1) && !is_in_step(&pair[0]);
+    if words.iter().any(is_lost) || words.windows(2).any(is_count) {
+        return false;
+    }
     let hides_more = |word: &Token| {
         word.has(AUXILIARY | CONDITION | CONJUNCTION | GESTURE | PREDICATE)
-            || word.is_any(&[",", ";", ">", "-", ":", "sure", "that"])
+            || word.is_any(&[",", ";", ">", "-", ":", "sure", "that", "only", "twice", "thrice", "times"])
     };
     let Some((verb, rest)) = words.split_first() else { return false };
     // A word that we do not know is a verb if an object follows it.
@@ -311,12 +330,4 @@ fn is_purpose(words: &[Token]) -> bool {
             "search", "rename",
         ]);
     is_verb && !rest.iter().any(hides_more) && !(gives_text && words.iter().any(Token::is_quoted))
-}
-
-fn set_timeout(primitive: &mut Primitive, limit: Option<u32>) {
-    if let Primitive::WaitForLoading { timeout_ms } = primitive {
-        *timeout_ms = limit;
-    } else if let Some(target) = scope::target_mut(primitive) {
-        target.hint.timeout_ms = limit;
-    }
 }

@@ -1,7 +1,7 @@
 //! Machine hints, such as `(role=button, name="Save")`.
 
 use super::sentence::Failure;
-use super::{Context, scope, text};
+use super::{Context, limit, scope, text};
 use crate::ir::{Check, Hint, Pattern, Primitive, Target};
 
 pub const KEYS: [&str; 15] = [
@@ -43,16 +43,16 @@ pub fn split(mut rest: &str) -> Result<Hints, Failure> {
     while let Some((key, after)) = rest.split_once('=') {
         let key = key.trim().to_ascii_lowercase().replace("data-", "").replace('-', "");
         if !KEYS.contains(&key.as_str()) {
-            return Err(Failure::Hint(format!("`{key}` is not a hint; the hints are {}", KEYS.join(", "))));
+            return Err(Failure::Stated(format!("`{key}` is not a hint; the hints are {}", KEYS.join(", "))));
         }
         let (value, quoted, after) = value(after.trim_start());
         if value.is_empty() {
-            return Err(Failure::Hint(format!("the hint `{key}` has no value")));
+            return Err(Failure::Stated(format!("the hint `{key}` has no value")));
         }
         hints.push(Pair { key, value: value.to_owned(), quoted });
         rest = after.trim_start_matches([',', ';', ' ']);
     }
-    if rest.is_empty() { Ok(hints) } else { Err(Failure::Hint(format!("`{rest}` is not of the form key=value"))) }
+    if rest.is_empty() { Ok(hints) } else { Err(Failure::Stated(format!("`{rest}` is not of the form key=value"))) }
 }
 
 /// A value, whether it is quoted, and what follows it. A bare one runs up to the next key.
@@ -83,18 +83,22 @@ pub fn apply(hints: &Hints, primitives: &mut [Primitive], context: &Context) -> 
     let mut unused = Hint::default();
     let hint = match primitives.iter_mut().rev().find_map(scope::target_mut) {
         Some(target) => &mut target.hint,
-        None if locates => return Err(Failure::Hint("the hint describes an element, but the step names none".into())),
+        None if locates => {
+            return Err(Failure::Stated("the hint describes an element, but the step names none".into()));
+        }
         None => &mut unused,
     };
     for pair in hints {
         set(hint, pair, context)
-            .ok_or_else(|| Failure::Hint(format!("`{}` is not a value for the hint `{}`", pair.value, pair.key)))?;
+            .ok_or_else(|| Failure::Stated(format!("`{}` is not a value for the hint `{}`", pair.value, pair.key)))?;
     }
     if hint.role.is_some() && hint.name.is_none() {
         hint.name = hint.label.take().map(Pattern::Exact);
     }
-    if let (Some(Primitive::WaitForLoading { timeout_ms }), Some(given)) = (primitives.last_mut(), unused.timeout_ms) {
-        *timeout_ms = Some(given);
+    if let Some((last, ms)) = primitives.last_mut().zip(unused.timeout_ms)
+        && !limit::set(last, ms)
+    {
+        return Err(Failure::TimeLimit);
     }
     Ok(())
 }

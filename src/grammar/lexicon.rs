@@ -49,6 +49,9 @@ pub const EARLIER: Class = 1 << 18;
 /// Things of which a page has many, so that "the post" names none.
 pub const CONTENT: Class = 1 << 19;
 
+/// When or how often, which no step can keep to.
+pub const OCCASION: Class = 1 << 20;
+
 const ORDINALS: &str = "first second third fourth fifth sixth seventh eighth ninth tenth";
 const NUMBERS: &str = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen \
     sixteen seventeen eighteen nineteen twenty";
@@ -138,6 +141,11 @@ const CLASSES: &[(Class, &str)] = &[
          element task",
     ),
     (TRAIT, "active inactive available unavailable unread done open pending missing absent read-only blank stale"),
+    (
+        OCCASION,
+        "thrice sometimes seldom often daily today tomorrow yesterday tonight overnight later earlier forever offline \
+         mobile weekdays weekends mondays tuesdays wednesdays thursdays fridays saturdays sundays",
+    ),
     (ORDINAL, ORDINALS),
     (ORDINAL, "last final topmost"),
 ];

@@ -3,7 +3,8 @@
 //! A sentence is cut into tokens (`token`), with quoted text atomic, and then into clauses (`sentence`). Each clause
 //! must match a phrase of the table (`phrases`), whose slots are read by small grammars of their own (`target`,
 //! `slots`, `key`). Of several readings, the one whose fixed words explain most of the sentence wins, and a tie is an
-//! error, so the order of the table means nothing. A word that nothing accounts for blocks the step (`refusal`).
+//! error, so the order of the table means nothing. A word that nothing accounts for blocks the step (`refusal`),
+//! and a sentence is offered in its place only if it means the same (`rewrite`).
 
 mod clause;
 mod describe;
@@ -11,10 +12,13 @@ mod glossary;
 mod hint;
 mod key;
 mod lexicon;
+mod limit;
 mod names;
 mod pattern;
 mod phrases;
 mod refusal;
+mod remark;
+mod rewrite;
 mod scope;
 mod sentence;
 mod slots;
@@ -27,7 +31,11 @@ mod variables;
 use crate::config::JourneysConfig;
 use crate::ir::Primitive;
 pub use describe::describe;
-pub use variables::text;
+pub use limit::stated_timeout;
+pub use refusal::diagnostic;
+pub use rewrite::{Narrowing, narrows};
+use sentence::Failure;
+pub use variables::{parameters, text, unfilled_selector, unknown_name};
 
 /// What a sentence may refer to.
 #[derive(Clone, Copy, Default)]
@@ -43,9 +51,23 @@ pub struct Context<'a> {
 
 /// Reads one step. The result is never empty; a refusal is a single `Primitive::Blocked`.
 pub fn read(sentence: &str, context: &Context) -> Vec<Primitive> {
-    let reading = match glossary::reword(sentence, context) {
+    try_read(sentence, context).unwrap_or_else(|failure| {
+        let rewrite = rewrite::offer(sentence, &failure, context);
+        vec![Primitive::Blocked { reason: refusal::reason(sentence, failure), rewrite }]
+    })
+}
+
+fn try_read(sentence: &str, context: &Context) -> Result<Vec<Primitive>, Failure> {
+    let reworded = glossary::reword(sentence, context);
+    if let Some(reason) = variables::unknown_variable(reworded.as_deref().unwrap_or(sentence), context) {
+        return Err(Failure::Stated(reason));
+    }
+    let primitives = match reworded {
         Some(reworded) => sentence::read(&reworded, context).or_else(|_| sentence::read(sentence, context)),
         None => sentence::read(sentence, context),
-    };
-    reading.unwrap_or_else(|failure| vec![refusal::blocked(sentence, failure)])
+    }?;
+    match primitives.iter().find_map(|primitive| unfilled_selector(primitive, context)) {
+        Some(reason) => Err(Failure::Stated(reason)),
+        None => Ok(primitives),
+    }
 }

@@ -233,6 +233,39 @@ fn is_off_page(words: &[Token]) -> bool {
     }
 }
 
+/// Whether the words are about a part of a response, a mail or stored data: `the response's "state"`.
+pub fn speaks_of_data(words: &[Token]) -> bool {
+    const SOURCES: &[&str] = &["response", "api", "json", "payload", "database", "db", "cookie"];
+    let is_source = |word: &str| SOURCES.iter().any(|source| source.eq_ignore_ascii_case(word));
+    let gives_value = words.iter().filter(|word| word.is_quoted()).count() > 1;
+    let owns = |word: &Token| {
+        word.owner()
+            .is_some_and(|owner| !word.capital && (is_source(owner) || ["request", "email", "mail"].contains(&owner)))
+    };
+    let names_part = |(at, pair): (usize, &[Token])| {
+        let is_part = pair[1].is_any(&["field", "header", "property", "key", "value", "record", "row", "column"])
+            && words.get(at + 2).is_some_and(Token::is_quoted);
+        pair[0].is_any(&["api", "json", "http", "server"]) && pair[1].text == "response"
+            || pair[0].is("api") && pair[1].has(PREDICATE | AUXILIARY) && at > 0 && words[at - 1].is("the")
+            || pair[0].is_any(SOURCES) && !pair[0].capital && is_part && gives_value
+            || pair[0].is_any(&["response", "json", "payload"])
+                && !pair[0].capital
+                && pair[1].is_quoted()
+                && gives_value
+    };
+    words.iter().any(owns) || words.windows(2).enumerate().any(names_part)
+}
+
+/// Whether "no" may start a text that the page shows, as in `see no records found` and `see No Results`.
+pub fn may_be_message(words: &[Token]) -> bool {
+    let Some(at) = words.iter().position(|word| word.is("no")) else { return false };
+    let rest = &words[at + 1..];
+    let is_wording = |word: &Token| word.is_any(&["found", "available", "selected", "added", "yet"]);
+    let is_statement = words[..at].iter().any(|word| word.is("there"))
+        || rest.iter().any(|word| word.has(AUXILIARY | PREDICATE) || word.is_quoted());
+    !is_statement && (words[at].capital && words[at].text == "No" || rest.iter().any(is_wording))
+}
+
 /// "500ms", "2 seconds" and "position 3".
 fn is_measure(words: &[Token]) -> bool {
     let is_time = |unit: &str| ["ms", "s", "second", "seconds"].contains(&unit);

@@ -52,11 +52,15 @@ pub fn is_ambient(target: &Target) -> bool {
         && (sort(target) == Some(Sort::Page) || !target.quoted && target.noun.is_none() && NAMES.contains(&name))
 }
 
-/// A mail or an address: places that are not on the page.
+/// A mail, an address or an occasion: places that are not on the page.
 pub fn is_elsewhere(place: &Target) -> bool {
     let Some(name) = place.name.as_ref().and_then(|name| name.as_literal()) else { return false };
     let is_mail = || name.split(' ').any(|word| matches!(word, "email" | "e-mail" | "mail" | "source"));
-    place.noun.is_none() && (name.starts_with('/') || name.contains("://") || !place.quoted && is_mail())
+    // A calendar has a place called Today.
+    let is_occasion = lexicon::class(lexicon::key(name)) & lexicon::OCCASION != 0
+        && (name.starts_with(char::is_lowercase) || name.ends_with("days"));
+    place.noun.is_none()
+        && (name.starts_with('/') || name.contains("://") || !place.quoted && (is_occasion || is_mail()))
 }
 
 /// Puts the target, with the scopes that it has, inside another.

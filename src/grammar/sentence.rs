@@ -19,7 +19,10 @@ pub enum Failure {
     OpenQuote,
     /// Words in brackets that may matter.
     Remark(String),
-    Hint(String),
+    /// A time limit on a step that has no place for one.
+    TimeLimit,
+    /// A fault in a hint or a variable, in words.
+    Stated(String),
     Ambiguous(Vec<Primitive>, Vec<Primitive>),
     /// No phrase fits the tokens from this one on.
     Unread(usize),
@@ -34,6 +37,7 @@ struct Progress {
     scope: Option<Target>,
     /// A different reading that is as good.
     rival: Option<Vec<Primitive>>,
+    loses_limit: bool,
 }
 
 pub fn read(source: &str, context: &Context) -> Result<Vec<Primitive>, Failure> {
@@ -77,6 +81,7 @@ pub fn read(source: &str, context: &Context) -> Result<Vec<Primitive>, Failure> 
     }
     match best.pop().flatten() {
         Some(Progress { primitives, rival: Some(rival), .. }) => Err(Failure::Ambiguous(primitives, rival)),
+        Some(Progress { loses_limit: true, .. }) => Err(Failure::TimeLimit),
         Some(Progress { primitives, .. }) => Ok(primitives),
         None => Err(Failure::Unread(reached)),
     }
@@ -113,16 +118,26 @@ fn starts_step(rest: &[Token]) -> bool {
 /// With `(module=x.y)` the words are only a title, and the quoted texts are the arguments.
 fn hinted_call(sentence: &Sentence, context: &Context) -> Option<Result<Primitive, Failure>> {
     let name = &sentence.hints.iter().flat_map(|(_, hints)| hints).find(|pair| pair.key == "module")?.value;
+    let is_condition = |pair: &[Token]| {
+        pair[1].is_any(&["if", "unless"]) && !pair[1].capital && !pair[0].is_any(&["check", "verify", "see", "test"])
+    };
+    let is_ruled_out = sentence.tokens.iter().take(2).any(|word| word.is_any(&["not", "never"]))
+        || sentence.tokens.first().is_some_and(|first| first.is("if"));
+    if sentence.tokens.windows(2).any(is_condition) || is_ruled_out {
+        let reason = "the module would be called whatever the step's condition or negation says; remove it";
+        return Some(Err(Failure::Stated(reason.to_owned())));
+    }
     let args = sentence.tokens.iter().filter(|token| token.is_quoted()).map(|token| text(&token.text, context));
     Some(
         glossary::call(name, args.collect())
-            .ok_or_else(|| Failure::Hint(format!("`{name}` is not of the form module.method"))),
+            .ok_or_else(|| Failure::Stated(format!("`{name}` is not of the form module.method"))),
     )
 }
 
 impl Progress {
     fn followed_by(&self, reading: Reading) -> Option<Self> {
         let mut next = Self { cost: self.cost + reading.cost, ..self.clone() };
+        next.loses_limit |= reading.loses_limit;
         let is_stated = reading.scope.is_some();
         let scope = reading.scope.or(next.scope.take());
         for primitive in reading.primitives {

@@ -221,8 +221,9 @@ impl Elements<'_> {
         // In `the dialog announcing "Done"`, the noun came before.
         let is_participle =
             last.text.ends_with("ing") && !last.is("setting") && lexicon::final_noun(qualifiers).is_some();
-        let is_no_noun =
-            last.has(ORDINAL | POSITION) || last.is_any(&["off", "out", "up", "down", "next", "cookie", "variable"]);
+        let is_no_noun = last.has(ORDINAL | POSITION | lexicon::OCCASION)
+            || is_someones(last)
+            || last.is_any(&["off", "out", "up", "down", "next", "cookie", "variable"]);
         if !is_qualifier(last) || is_participle || is_no_noun {
             return None;
         }
@@ -235,7 +236,7 @@ impl Elements<'_> {
         if words.len() > 2 || !words.iter().all(is_qualifier) {
             return None;
         }
-        let is_proper = |word: &Token| word.capital && word.text.contains(char::is_lowercase);
+        let is_proper = |word: &Token| word.capital && word.text.contains(char::is_lowercase) || is_someones(word);
         let is_dialog = lexicon::final_noun(words).is_some_and(|(_, noun)| noun.role == Some("dialog"));
         if (is_dialog || words.iter().any(is_proper))
             && !matches!(sort(target), None | Some(Sort::Message | Sort::Toast))
@@ -352,6 +353,11 @@ fn is_singled_out(target: &Target) -> bool {
                 || target.role.as_deref().is_some_and(|role| ALONE.contains(&role))
         }
     }
+}
+
+/// "Bob's", which says whose it is even as the first word.
+fn is_someones(word: &Token) -> bool {
+    word.owner().is_some_and(|owner| owner.starts_with(char::is_uppercase) && !owner.eq_ignore_ascii_case("user"))
 }
 
 /// A word beside a quoted name that claims nothing about the element, as "unread" or "deleted" would.

@@ -7,7 +7,7 @@ use super::clause::Reader;
 use super::lexicon::NOUNS;
 use super::phrases::SECTIONS;
 use super::target::Elements;
-use super::{Context, describe, read, text, token};
+use super::{Context, describe, read, text, token, unknown_name};
 use crate::config::{Flow, JourneysConfig};
 use crate::ir::{Action, Check, Primitive, Text};
 
@@ -34,15 +34,97 @@ fn sentences_are_read_as_listed() {
 }
 
 #[test]
-fn a_refusal_gives_its_cause_and_a_rewrite_that_maps() {
+fn a_refusal_gives_its_cause_and_no_other_meaning() {
     for (sentence, cause) in cases(include_str!("cases/refused.txt")) {
         let primitives = read(sentence, &Context::default());
-        let [Primitive::Blocked { reason, rewrite: Some(rewrite) }] = primitives.as_slice() else {
+        let [Primitive::Blocked { reason, rewrite }] = primitives.as_slice() else {
             panic!("`{sentence}` was read as {primitives:?}");
         };
         assert!(reason.contains(cause), "`{sentence}`: {reason}");
-        assert!(!reading(rewrite, &Context::default()).starts_with("blocked"), "`{sentence}`: {rewrite}");
+        assert_eq!(*rewrite, None, "`{sentence}`");
     }
+}
+
+fn rewrite_of(sentence: &str) -> Option<String> {
+    match read(sentence, &Context::default()).pop() {
+        Some(Primitive::Blocked { rewrite, .. }) => rewrite,
+        _ => None,
+    }
+}
+
+#[test]
+fn a_rewrite_is_the_authors_sentence_with_one_edit() {
+    for (sentence, expected) in cases(include_str!("cases/rewritten.txt")) {
+        assert_eq!(rewrite_of(sentence).as_deref(), Some(expected), "{sentence}");
+    }
+}
+
+/// Sentences whose reading is known are spoilt, so what a rewrite must mean is known too.
+#[test]
+fn a_rewrite_reads_back_with_the_same_texts_numbers_and_polarity() {
+    let known: Vec<_> =
+        cases(include_str!("cases/read.txt")).filter(|(sentence, _)| !sentence.contains('\\')).collect();
+    let marks = regex::Regex::new(r#""[^"]*"|\d+|(?i)\b(not|no|never|every|all|only)\b|n't"#).unwrap();
+    let marks = |text: &str| marks.find_iter(text).map(|found| found.as_str().to_owned()).collect::<Vec<_>>();
+    let mut random = fastrand::Rng::with_seed(23);
+    let mut offered = 0;
+    for _ in 0..3000 {
+        let (sentence, meaning) = known[random.usize(..known.len())];
+        let mut words: Vec<String> = sentence.split(' ').map(str::to_owned).collect();
+        let at = random.usize(..words.len());
+        let keeps_meaning = random.bool();
+        match (keeps_meaning, random.bool()) {
+            (true, true) => words.insert(at, "kindly".into()),
+            (true, false) if words[at].is_ascii() && words[at].len() > 3 => {
+                let letter = words[at].remove(2);
+                words[at].insert(1, letter);
+            }
+            (true, false) => continue,
+            (false, _) => {
+                let additions = ["not", "every", "3", "\"Other\"", "never", "only", "(row 2)"];
+                words.insert(at, additions[random.usize(..additions.len())].into());
+                words.insert(random.usize(..words.len()), "kindly".into());
+            }
+        }
+        let spoilt = words.join(" ");
+        let Some(rewrite) = rewrite_of(&spoilt) else { continue };
+        offered += 1;
+        let given = reading(&rewrite, &Context::default());
+        assert_eq!(marks(&rewrite), marks(&spoilt), "{spoilt} => {rewrite}");
+        assert!(
+            !given.starts_with("blocked") && (!keeps_meaning || given == meaning),
+            "{spoilt} => {rewrite}: {given}"
+        );
+    }
+    assert!(offered > 300, "{offered}");
+}
+
+#[test]
+fn an_unknown_name_is_reported_with_the_known_ones() {
+    let names = ["total".to_owned(), "Email".to_owned(), "price (EUR)".to_owned()];
+    let context = Context { data_names: &names, ..Context::default() };
+    for unknown in [
+        "{{runID}}",
+        "{{runId}",
+        "{{data.sum}}",
+        "{{email}}",
+        "{{today + 1}}",
+        "<totl>",
+        "<your name>",
+        "<prise (EUR)>",
+    ] {
+        let reason = unknown_name(&format!("Enter \"a {unknown}\""), &context).expect(unknown);
+        assert!(reason.contains("{{total}}, {{Email}}, {{price (EUR)}}, {{runId}}"), "{reason}");
+    }
+    for known in
+        ["<total> {{ total }} {{{runId}}}", "<b> <mark>x</mark> <img src=x>", "1 < 2 > 0 Ann <a@b.c>", "{{7*7}}"]
+    {
+        assert_eq!(unknown_name(known, &context), None);
+    }
+    let escaped = r"\{\{who\}\} \<none\> \<total\>";
+    assert_eq!(unknown_name(escaped, &context), None);
+    assert_eq!(text(escaped, &context), Text::literal("{{who}} <none> <total>"));
+    assert_eq!(text(r"CORP\{{username}}", &context), Text::parse(r"CORP\{{actor.username}}"));
 }
 
 #[test]

@@ -61,6 +61,11 @@ impl Token<'_> {
         self.text.contains(|c: char| c.is_ascii_digit())
     }
 
+    /// The "order" of "order's".
+    pub fn owner(&self) -> Option<&str> {
+        self.text.strip_suffix("'s").or_else(|| self.text.strip_suffix("’s")).filter(|_| self.is_word())
+    }
+
     pub fn is_variable(&self) -> bool {
         self.text.contains("{{") || self.text.contains("${") || self.text.starts_with(['<', '$'])
     }
@@ -112,10 +117,11 @@ impl<'a> Sentence<'a> {
             let length = if let Some((kind, text, length)) = quotation(rest) {
                 self.push_quotation(kind, text, offset)?;
                 length
-            } else if rest.starts_with(['"', '“']) {
+            } else if rest.strip_prefix('\\').unwrap_or(rest).starts_with(['"', '“']) {
                 return Err(Failure::OpenQuote);
             } else if let Some(inside) = brackets(rest).filter(|_| !in_brackets) {
-                self.push_brackets(&rest[..inside.len() + 2], offset)?;
+                let (whole, after) = rest.split_at(inside.len() + 2);
+                self.push_brackets(whole, after, offset)?;
                 inside.len() + 2
             } else if let Some((mark, length)) = punctuation(rest) {
                 self.push(Kind::Punctuation, mark.into(), offset);
@@ -197,13 +203,17 @@ impl<'a> Sentence<'a> {
             self.push(Kind::Word, noun.into(), offset);
             return Ok(());
         }
-        let escaped = kind == Kind::Quoted && text.contains("\\\"");
-        self.push(kind, if escaped { text.replace("\\\"", "\"").into() } else { text.into() }, offset);
+        let escaped = kind == Kind::Quoted && (text.contains("\\\"") || text.contains("\\'"));
+        self.push(
+            kind,
+            if escaped { text.replace("\\\"", "\"").replace("\\'", "'").into() } else { text.into() },
+            offset,
+        );
         Ok(())
     }
 
     /// Brackets hold hints, an address, the end of a name, a part of the step, or a remark that changes nothing.
-    fn push_brackets(&mut self, whole: &'a str, offset: usize) -> Result<(), Failure> {
+    fn push_brackets(&mut self, whole: &'a str, after: &str, offset: usize) -> Result<(), Failure> {
         let inside = &whole[1..whole.len() - 1];
         if hint::is_hint(inside) {
             self.hints.push((self.tokens.len(), hint::split(inside)?));
@@ -227,20 +237,15 @@ impl<'a> Sentence<'a> {
             self.tokens.swap(start, start + 1);
             return Ok(());
         }
-        let matters = |token: &Token| {
-            token.has(lexicon::AUXILIARY | lexicon::CONDITION | lexicon::NEGATION | lexicon::GESTURE | lexicon::STATE)
-                || token.has(lexicon::PREDICATE | lexicon::ORDINAL)
-                || token.has_digit() && lexicon::sort_of(&token.text).is_none()
-                || token.is_any(&["twice", "times"])
-                || token.is_quoted() && token.text.chars().filter(|c| c.is_alphanumeric()).count() > 1
-        };
         let is_example = remark.get(1).is_some_and(|second| second.is("example"));
         if is_example
             || remark.first().is_some_and(|first| first.is_any(&["in", "inside", "under", "within", "next", "e.g."]))
         {
             return Ok(());
         }
-        if remark.iter().any(matters) {
+        // The target of a Markdown link that is clicked.
+        let is_link = is_address && self.tokens[..start].last().is_some_and(|text| text.kind == Kind::Emphasis);
+        if !is_link && !super::remark::only_describes(&self.tokens[..start], remark, after) {
             return Err(Failure::Remark(whole.to_owned()));
         }
         self.tokens.truncate(start);
@@ -272,6 +277,8 @@ fn quotation(text: &str) -> Option<(Kind, &str, usize)> {
     let (kind, open, close) = match text.chars().next()? {
         '"' => (Kind::Quoted, "\"", "\""),
         '\'' if !text.starts_with("'s ") => (Kind::Quoted, "'", "'"),
+        '\\' if text.starts_with("\\\"") => (Kind::Quoted, "\\\"", "\\\""),
+        '\\' if text.starts_with("\\'") => (Kind::Quoted, "\\'", "\\'"),
         '“' => (Kind::Quoted, "“", "”"),
         '”' => (Kind::Quoted, "”", "”"),
         '‘' => (Kind::Quoted, "‘", "’"),

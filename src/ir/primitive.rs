@@ -81,7 +81,7 @@ pub enum Primitive {
         file_name: Option<Text>,
     },
 
-    /// A step with no single reading. `rewrite` is a sentence that does map.
+    /// A step with no single reading. `rewrite` is a sentence that does map, and means the same.
     Blocked {
         reason: String,
         rewrite: Option<String>,
@@ -161,17 +161,6 @@ impl Expected {
 }
 
 impl Primitive {
-    /// The timeout that the sentence itself asks for.
-    pub fn stated_timeout(&self) -> Option<u32> {
-        if let Self::WaitForLoading { timeout_ms } = self {
-            return *timeout_ms;
-        }
-        let (Self::Act { target, .. } | Self::Expect { target, .. } | Self::DragTo { target, .. }) = self else {
-            return None;
-        };
-        target.hint.timeout_ms
-    }
-
     /// Whether it asserts something. A call is judged by what it calls.
     pub fn is_check(&self) -> bool {
         matches!(

@@ -147,7 +147,7 @@ pub enum IrPrimitive {
         #[serde(skip_serializing_if = "Option::is_none")]
         text: Option<String>,
     },
-    /// A step with no single reading. `rewrite` is a sentence that does map.
+    /// A step with no single reading. `rewrite` is a sentence that does map, and means the same.
     Blocked {
         reason: String,
         #[serde(skip_serializing_if = "Option::is_none")]

@@ -32,8 +32,18 @@ pub struct Diagnostic {
     /// The lint rule that reported it, if one did.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rule: Option<Box<str>>,
+    /// Given only where it means what the author wrote.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub fix: Option<DiagnosticFix>,
     #[serde(skip)]
     pub excerpt: Option<Box<Excerpt>>,
+}
+
+/// A rewrite of a step.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+pub struct DiagnosticFix {
+    /// A sentence to put in place of the one at `line`, with the same meaning.
+    pub text: Box<str>,
 }
 
 /// The line that a diagnostic quotes.
@@ -51,7 +61,18 @@ fn code_name<S: serde::Serializer>(code: &&'static Code, serializer: S) -> Resul
 impl Diagnostic {
     pub fn new(severity: Severity, code: &'static Code, message: impl Into<String>) -> Self {
         let message = message.into();
-        Self { code, severity, message, help: None, file: None, line: None, column: None, rule: None, excerpt: None }
+        Self {
+            code,
+            severity,
+            message,
+            help: None,
+            file: None,
+            line: None,
+            column: None,
+            rule: None,
+            fix: None,
+            excerpt: None,
+        }
     }
 
     pub fn error(code: &'static Code, message: impl Into<String>) -> Self {
@@ -68,6 +89,11 @@ impl Diagnostic {
 
     pub fn help(mut self, help: impl Into<String>) -> Self {
         self.help = Some(help.into());
+        self
+    }
+
+    pub fn fix(mut self, text: Option<&str>) -> Self {
+        self.fix = text.map(|text| DiagnosticFix { text: text.into() });
         self
     }
 

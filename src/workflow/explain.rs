@@ -41,8 +41,7 @@ pub fn run(options: &ExplainOptions, session: &Session) -> Result<Outcome<Explai
     for primitive in &primitives {
         match primitive {
             Primitive::Blocked { reason, rewrite } => {
-                let help = rewrite.as_ref().map(|rewrite| format!("write something like: {rewrite}"));
-                diagnostics.push(Diagnostic { help, ..Diagnostic::error(code::MAPPING_BLOCKED, reason) });
+                diagnostics.push(grammar::diagnostic(reason).fix(rewrite.as_deref()));
             }
             _ => readings.push(grammar::describe(primitive)),
         }

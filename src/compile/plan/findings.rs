@@ -1,6 +1,7 @@
 //! Why a plan cannot run, or could never fail.
 
 use super::Planner;
+use crate::grammar;
 use crate::ir::{Callee, Plan, Primitive, Step};
 use crate::journey::{Criterion, Journey};
 use crate::source::{Diagnostic, Span, code};
@@ -15,17 +16,14 @@ impl Planner<'_> {
         let mut own = Vec::new();
         for (_, step) in plan.steps_with_flows(&self.flows) {
             let Primitive::Blocked { reason, rewrite } = &step.primitive else { continue };
-            let (cause, advice) = reason.split_once('\n').unwrap_or((reason, "write it as:"));
-            let help = match rewrite {
-                Some(rewrite) => format!("{advice} {rewrite}"),
-                None if reason.contains('\n') => advice.to_owned(),
-                None => "say what the user does or sees; `artk-autogen explain \"<step>\"` shows how a step is read"
-                    .to_owned(),
-            };
             let is_own = step.origin.file == plan.file;
             let file = if is_own { &journey.file } else { self.source(&step.origin.file) };
-            found.push(Diagnostic::error(code::MAPPING_BLOCKED, cause).at(file, step.origin.span).help(help));
-            own.extend(is_own.then(|| (step.origin.span, cause.to_owned())));
+            // A sentence that was put together from several lines or fields has no one place for a rewrite.
+            let words = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
+            let is_as_written = |_: &&str| words(file.slice(step.origin.span)).contains(&words(&step.origin.sentence));
+            let error = grammar::diagnostic(reason).fix(rewrite.as_deref().filter(is_as_written));
+            own.extend(is_own.then(|| (step.origin.span, error.message.clone())));
+            found.push(error.at(file, step.origin.span));
         }
         own
     }

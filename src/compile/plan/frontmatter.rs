@@ -18,6 +18,10 @@ pub(super) fn signal_step(signal: &Signal, file: &SourceFile) -> Step {
         SignalKind::ElementGone => Primitive::Expect { target: selected_by(&signal.value), check: Check::NotVisible },
         SignalKind::Api => Primitive::WaitForResponse { url_pattern: text },
     };
+    let context = grammar::Context::default();
+    let fault =
+        grammar::unknown_name(&signal.value, &context).or_else(|| grammar::unfilled_selector(&primitive, &context));
+    let primitive = fault.map_or(primitive, |reason| Primitive::Blocked { reason, rewrite: None });
     let sentence = format!("{}: {}", format!("{:?}", signal.kind).to_lowercase(), signal.value);
     Step {
         primitive,
@@ -31,7 +35,13 @@ pub(super) fn signal_step(signal: &Signal, file: &SourceFile) -> Step {
 pub(super) fn negative_case(path: &NegativePath, main: &[Section], journey: &Journey) -> Result<Case, Diagnostic> {
     let invalid =
         |message: String| Diagnostic::error(code::JOURNEY_SCHEMA_INVALID, message).at(&journey.file, path.span);
-    let text = |raw: &str| grammar::text(raw, &grammar::Context::default());
+    let context = grammar::Context::default();
+    let mut values =
+        path.input.iter().map(|(_, value)| value).chain([&path.expected_error]).chain(&path.expected_element);
+    if let Some(reason) = values.find_map(|value| grammar::unknown_name(value, &context)) {
+        return Err(grammar::diagnostic(&reason).at(&journey.file, path.span));
+    }
+    let text = |raw: &str| grammar::text(raw, &context);
     let letters = |name: &str| fold(name).replace([' ', '_', '-'], "");
     let mut steps: Vec<Step> = main.iter().flat_map(|section| section.steps.clone()).collect();
     let mut last_changed = 0;

@@ -12,7 +12,7 @@ use super::keys;
 use crate::config::Config;
 use crate::emit::HandWritten;
 use crate::grammar;
-use crate::ir::{Flows, Plan, Row, Section, Session, Step};
+use crate::ir::{Flows, Origin, Plan, Primitive, Row, Section, Session, Step};
 use crate::journey::{CleanupPolicy, Journey, Sentence};
 use crate::locate::Catalog;
 use crate::source::{Diagnostic, SourceFile, Span, code};
@@ -88,6 +88,7 @@ impl<'a> Planner<'a> {
 
         let cell =
             |(column, value): &(String, String)| (column.clone(), grammar::text(value, &grammar::Context::default()));
+        sections.splice(..0, unfilled_cells(journey));
         let rows = journey
             .data_rows
             .iter()
@@ -171,6 +172,18 @@ impl<'a> Planner<'a> {
 
 fn column_names(journey: &Journey) -> Vec<String> {
     journey.data_rows.iter().take(1).flat_map(|row| &row.values).map(|(column, _)| column.clone()).collect()
+}
+
+/// A blocked step for each row of the data table that holds an unknown name, so that no test types it.
+fn unfilled_cells(journey: &Journey) -> Option<Section> {
+    let blocked = journey.data_rows.iter().filter_map(|row| {
+        let reason =
+            row.values.iter().find_map(|(_, cell)| grammar::unknown_name(cell, &grammar::Context::default()))?;
+        let origin = Origin { file: journey.file.path.clone(), span: row.span, sentence: row.name.clone() };
+        Some(Step { primitive: Primitive::Blocked { reason, rewrite: None }, origin, key: String::new(), callee: None })
+    });
+    let steps: Vec<Step> = blocked.collect();
+    (!steps.is_empty()).then(|| Section { id: "Data".into(), title: String::new(), steps })
 }
 
 fn declared_modules(journey: &Journey) -> Vec<String> {

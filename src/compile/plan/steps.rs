@@ -34,7 +34,11 @@ impl Planner<'_> {
                 block: block.as_deref(),
                 after_check: steps.last().is_some_and(|last: &Step| last.primitive.is_check()),
             };
-            for primitive in grammar::read(text, &context) {
+            let primitives = match grammar::unknown_name(text, &context) {
+                Some(reason) => vec![Primitive::Blocked { reason, rewrite: None }],
+                None => grammar::read(text, &context),
+            };
+            for primitive in primitives {
                 let origin = Origin { file: reading.file.to_owned(), span: *span, sentence: text.clone() };
                 let mut step =
                     Step { primitive: self.with_known_page(primitive), origin, key: String::new(), callee: None };
@@ -54,9 +58,9 @@ impl Planner<'_> {
                 let name = page.name.as_ref().map(ToString::to_string).unwrap_or_default();
                 let reason = format!(
                     "the address of the page \"{name}\" is not known\n\
-                     add it under `pages` in journeys.config.yml, or check what the page shows:"
+                     add it under `pages` in journeys.config.yml, or check what the page shows"
                 );
-                Primitive::Blocked { reason, rewrite: Some(format!("The heading \"{name}\" is visible")) }
+                Primitive::Blocked { reason, rewrite: None }
             }
             _ => primitive,
         }

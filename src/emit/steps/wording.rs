@@ -40,10 +40,14 @@ impl<'a> Wording<'a> {
         let sentence = steps.iter().fold(first.origin.sentence.clone(), |text, step| self.with_own_input(text, step));
         let meaning = grammar::read(&sentence, &context);
         let keyword = if first.primitive.is_check() { Keyword::Then } else { Keyword::When };
-        let plain = one_line(&grammar::text(without_keyword(&sentence), &context).expand(|variable| match variable {
-            Variable::Data(column) => format!("<{column}>"),
-            other => other.to_string(),
-        }));
+        let spelt = |part| {
+            grammar::text(part, &context).expand(|variable| match variable {
+                Variable::Data(column) => format!("<{column}>"),
+                other => other.to_string(),
+            })
+        };
+        // Part by part, so that an escaped bracket stays escaped.
+        let plain = one_line(&without_keyword(&sentence).split('\\').map(spelt).collect::<Vec<_>>().join("\\"));
         let candidates = [(keyword, after_keyword(&plain)), (keyword, plain.clone()), (Keyword::Given, plain.clone())];
         let means_the_same = |(keyword, text): &(Keyword, String)| {
             grammar::read(&format!("{} {text}", keyword.name()), &Context { after_check: false, ..context }) == meaning

@@ -1,7 +1,7 @@
 //! Statements about an element's text, value and state.
 
 use super::pointer::is_control;
-use super::presence::{is_any_toast, is_headline, presence, toast_kind};
+use super::presence::{is_any_toast, is_headline, is_viewer, presence, toast_kind};
 use super::{Built, Phrase, each, expect, one};
 use crate::grammar::lexicon::{self, Sort};
 use crate::grammar::slots::Slots;
@@ -224,7 +224,7 @@ fn shows(slots: &Slots, target: Target, text: Text) -> Built {
     let is_plain_text = target.quoted && target.noun.is_none();
     let is_pattern = slots.says(&["match", "matches", "matching"])
         && text.as_literal().is_some_and(|text| text.contains(['*', '^', '\\']));
-    if is_pattern || has_no_text(slots, &target) || slots.sets_scene(&target) {
+    if is_pattern || has_no_text(slots, &target) || slots.sets_scene(&target) || is_viewer(slots, &target) {
         return None;
     }
     let may_be_field =

@@ -3,10 +3,10 @@
 use super::pointer::is_control;
 use super::{Built, Phrase, each, expect, one};
 use crate::grammar::lexicon::{self, AUXILIARY, CONTENT, EARLIER, POSITION, Sort, VERB};
-use crate::grammar::scope;
 use crate::grammar::slots::{Mood, Slots};
 use crate::grammar::target::{has_label, sort};
 use crate::grammar::token::Token;
+use crate::grammar::{names, scope};
 use crate::ir::{Check, Comparison, Expected, Primitive, Relation, Target, Text, ToastKind};
 
 pub const PHRASES: &[Phrase] = &[
@@ -255,6 +255,9 @@ pub fn toast_kind(target: &Target) -> Option<ToastKind> {
 }
 
 fn seen(slots: &Slots, is_known: fn(&Target) -> bool) -> Built {
+    if slots.negated() && names::may_be_message(slots.tokens) {
+        return None;
+    }
     let is_test_data = |target: &Target| slots.says(&["there"]) && slots.sets_scene(target);
     let targets = slots.subjects_that(|target| is_known(target) && !is_test_data(target))?;
     each(Some(targets).filter(|_| slots.negated() || !slots.is_generic("subject"))?, |target| {
@@ -373,6 +376,7 @@ fn member(slots: &Slots) -> Built {
         None => {
             !slots.is_setup()
                 && !whole.quoted
+                && !is_viewer(slots, whole)
                 && members.iter().all(|member| member.role.is_some() || sort(member) == Some(Sort::Item))
         }
     })?;
@@ -386,6 +390,17 @@ fn member(slots: &Slots) -> Built {
     each(members, |member| presence(scope::place(member, whole.clone())?, !slots.negated()))
 }
 
+/// Whether the subject is someone who looks at the page, and so no place on it.
+pub fn is_viewer(slots: &Slots, subject: &Target) -> bool {
+    let is_shown_something = |pair: &[Token]| {
+        pair[0].is_any(&["offered", "shown", "presented"])
+            && (pair[1].is_quoted() || pair[1].is_any(&["a", "an", "the", "no"]))
+    };
+    let name = subject.name.as_ref().and_then(Text::as_literal).filter(|_| !has_label(subject));
+    let is_person = name.is_some_and(super::rules::is_person) && slots.says(&["has", "have"]);
+    sort(subject).is_none() && (is_person || slots.tokens.windows(2).any(is_shown_something))
+}
+
 /// "No Save button" is an absence, which another phrase reads; "no posts" is a count.
 fn countable(slots: &Slots) -> Option<Target> {
     slots.things("things").filter(|things| !slots.has("zero") || !is_concrete(things))
@@ -396,6 +411,7 @@ fn count(slots: &Slots, target: Target) -> Built {
     let is_countable = target.name.is_some() || sort(&target) != Some(Sort::Message);
     let is_elsewhere =
         slots.mood == Mood::Given || slots.sets_scene(&target) || target.noun.as_deref() == Some("email");
-    let number = slots.number().filter(|_| is_countable && !is_elsewhere && !slots.negated())?;
+    let is_text = slots.has("zero") && names::may_be_message(slots.tokens);
+    let number = slots.number().filter(|_| is_countable && !is_text && !is_elsewhere && !slots.negated())?;
     expect(target, Check::Count(number))
 }

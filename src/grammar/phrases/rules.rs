@@ -13,7 +13,13 @@ pub const TAIL: &str = "[,] (again | once (more|again) | one more time | a secon
     | briefly | momentarily | for a moment | as a result | (using|via|through|of) the (webui|[web] ui) \
     | as [the|its] default [selection|value|option] | <asked> | after <reloading> #reload \
     | <untouched> | (to|in order to|so as to|(which|this) (will|should) [then]) {purpose} \
-    | (within|in under|for (up to|at most)|with [a] timeout [of]) {number} <time-unit>)";
+    | (within|in under|for (up to|at most) #duration|with [a] timeout [of]) {number} <time-unit>)";
+
+/// Whether the word is one for the person who acts.
+pub fn is_person(word: &str) -> bool {
+    let people = RULES.iter().filter(|(name, _)| *name == "who").flat_map(|(_, words)| words.split(['|', '(', ')']));
+    people.map(str::trim).any(|person| person.eq_ignore_ascii_case(word))
+}
 
 pub const RULES: &[(&str, &str)] = &[
     // Leading words
@@ -132,7 +138,7 @@ pub const RULES: &[(&str, &str)] = &[
     (
         "see",
         "<does> [[be] able to] (see~|notice~|observe~|find~|get~|receive~) [:] | am able to see \
-         | <is> (shown|presented with|given|greeted (with|by))",
+         | <is> (shown|offered|presented with|given|greeted (with|by))",
     ),
     ("page", "[the] [current] (page [body|content|text]|screen|app|application|site|ui|browser|system|window)"),
     ("search", "[the] (search|query|filter) <does> (return~|find~|yield~|give~)"),

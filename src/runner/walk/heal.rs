@@ -88,7 +88,7 @@ impl Walker<'_> {
             return Ok(());
         };
         let resolved = resolve(owner, &renamed, &self.catalog, self.job.config);
-        let timeout = step.primitive.stated_timeout();
+        let timeout = crate::grammar::stated_timeout(step);
         match self.browser.run(&emit::inline(&renamed, &resolved, timeout, value::Context::Test), &self.values) {
             Err(Fault::Threw(_)) => {
                 self.walked.lost_element = true;

@@ -1,8 +1,10 @@
 //! What an author is told when the words of a step name no element, several, or one only loosely.
 
 use super::Remark;
+use super::rewrite::{ORDINALS, narrowed};
 use super::walker::{Stop, Walker, stop};
-use crate::ir::{Step, Target};
+use crate::grammar::{Context, Narrowing};
+use crate::ir::{Step, Target, Variable};
 use crate::locate::find::{self, Finding, Found, Tier};
 use crate::locate::page::Page;
 use crate::locate::words::fold;
@@ -37,25 +39,23 @@ impl Walker<'_> {
     }
 
     pub fn ambiguous(&self, step: &Step, target: &Target, page: &Page, hits: &[usize]) -> Stop {
-        const MOST: usize = 5;
         let sentence = step.origin.sentence.trim_end_matches('.');
-        let ordinals = ["first", "second", "third", "fourth", "fifth"];
+        let data_name = |variable: &Variable| match variable {
+            Variable::Data(name) => Some(name.clone()),
+            _ => None,
+        };
+        let data_names: Vec<String> = self.values.known.keys().filter_map(data_name).collect();
+        let context =
+            Context { config: Some(&self.job.config.journeys), data_names: &data_names, ..Context::default() };
+        let written = target.name.as_ref().map(|name| self.values.expand(name)).unwrap_or_default();
         let places = find::distinguish(page, hits);
-        let choices = hits.iter().zip(&places).zip(ordinals).take(MOST).map(|((&at, place), ordinal)| {
-            let element = find::describe(page, at);
-            let (written, whole) =
-                (target.name.as_ref().map(ToString::to_string).unwrap_or_default(), page[at].caption());
+        let choices = hits.iter().zip(&places).zip(ORDINALS).zip(0..).map(|(((&at, place), ordinal), nth)| {
+            let (element, whole) = (find::describe(page, at), page[at].caption());
             let is_own_name = hits.iter().filter(|&&other| page[other].caption() == whole).count() == 1;
-            let renamed =
-                |words: &str| sentence.replacen(&format!("\"{written}\""), &written, 1).replacen(&written, words, 1);
-            let rewrite = match place {
-                _ if is_own_name && !written.is_empty() && fold(whole) != fold(&written) => {
-                    renamed(&format!("\"{whole}\""))
-                }
-                Some(place) => super::rewrite::with_place(sentence, target, place, &self.job.config.journeys),
-                None if written.is_empty() => format!("say that it is the {ordinal} one"),
-                None => renamed(&format!("the {ordinal} \"{written}\"")).replace("the the ", "the "),
-            };
+            let name = (is_own_name && fold(whole) != fold(&written)).then_some(Narrowing::Name(whole));
+            let ways = [name, place.as_deref().map(Narrowing::Place), Some(Narrowing::Nth(nth))];
+            let rewrite = ways.into_iter().flatten().find_map(|by| narrowed(sentence, target, by, &context));
+            let rewrite = rewrite.unwrap_or_else(|| format!("say that it is the {ordinal} one"));
             format!(
                 "\n- {}: {rewrite}",
                 [Some(element), place.clone()].into_iter().flatten().collect::<Vec<_>>().join(" ")

@@ -1,35 +1,31 @@
 //! The sentence to offer for a name that several elements answer to.
 
-use crate::config::JourneysConfig;
-use crate::grammar::{self, Context};
-use crate::ir::{Primitive, Target};
+use crate::grammar::{self, Context, Narrowing};
+use crate::ir::Target;
 
-/// Puts `place`, such as `in the "Invoice" form`, where the grammar reads it as a scope of `target` and nothing else.
-pub fn with_place(sentence: &str, target: &Target, place: &str, config: &JourneysConfig) -> String {
-    let context = Context { config: Some(config), ..Context::default() };
-    let before = grammar::read(sentence, &context);
-    let narrows_only_it = |candidate: &String| {
-        let mut after = grammar::read(candidate, &context);
-        let changed = before.iter().zip(&mut after).find(|(old, new)| *old != &**new);
-        let Some((old, new)) = changed else { return false };
-        for (old, new) in targets(&mut old.clone()).into_iter().zip(targets(new)) {
-            if old.name == target.name {
-                new.within = old.within.take();
-            }
-        }
-        after == before
+pub const ORDINALS: [&str; 5] = ["first", "second", "third", "fourth", "fifth"];
+
+/// The sentence with one thing more said about `target`, if the grammar reads it as that and nothing else.
+pub fn narrowed(sentence: &str, target: &Target, by: Narrowing, context: &Context) -> Option<String> {
+    let inserted = |words: &str| -> Vec<String> {
+        let gaps = sentence.match_indices([' ', ',']).map(|(at, _)| at).chain([sentence.len()]);
+        gaps.map(|at| format!("{} {words}{}", &sentence[..at], &sentence[at..])).collect()
     };
-    let gaps = sentence.match_indices([' ', ',']).map(|(at, _)| at).chain([sentence.len()]);
-    let mut candidates = gaps.map(|at| format!("{} {place}{}", &sentence[..at], &sentence[at..]));
-    candidates.find(narrows_only_it).unwrap_or_else(|| format!("{sentence} {place}"))
-}
-
-fn targets(primitive: &mut Primitive) -> Vec<&mut Target> {
-    match primitive {
-        Primitive::Act { target, .. } | Primitive::Expect { target, .. } => vec![target],
-        Primitive::DragTo { target, to } => vec![target, to],
-        _ => Vec::new(),
-    }
+    let candidates = match by {
+        Narrowing::Place(place) => inserted(place),
+        Narrowing::Nth(nth) => {
+            let ordinal = ORDINALS.get(nth as usize)?;
+            [inserted(&format!("the {ordinal}")), inserted(ordinal), vec![format!("The {ordinal} {sentence}")]].concat()
+        }
+        Narrowing::Name(whole) => {
+            // A name with a variable in it must not become one run's text.
+            let name = target.name.as_ref()?.as_literal()?;
+            let spellings = [format!("\"{name}\""), format!("'{name}'"), format!("“{name}”"), name.to_owned()];
+            let places = spellings.iter().flat_map(|spelling| sentence.match_indices(spelling.as_str()));
+            places.map(|(at, old)| format!("{}\"{whole}\"{}", &sentence[..at], &sentence[at + old.len()..])).collect()
+        }
+    };
+    candidates.into_iter().find(|candidate| grammar::narrows(sentence, candidate, target, by, context))
 }
 
 #[cfg(test)]
@@ -37,13 +33,30 @@ mod tests {
     use super::*;
     use crate::ir::Text;
 
+    fn offered(sentence: &str, by: Narrowing) -> Option<String> {
+        narrowed(sentence, &Target::named(Text::literal("Save")), by, &Context::default())
+    }
+
     #[test]
     fn the_place_goes_with_the_element_that_it_narrows() {
-        let offered = |sentence, name| {
-            with_place(sentence, &Target::named(Text::literal(name)), "in the dialog", &JourneysConfig::default())
-        };
-        assert_eq!(offered("Click Save", "Save"), "Click Save in the dialog");
-        assert_eq!(offered("Click Save, then click Next", "Save"), "Click Save in the dialog, then click Next");
-        assert_eq!(offered("The Save button is disabled", "Save"), "The Save button in the dialog is disabled");
+        let offered = |sentence| offered(sentence, Narrowing::Place("in the dialog")).unwrap();
+        assert_eq!(offered("Click Save"), "Click Save in the dialog");
+        assert_eq!(offered("Click Save, then click Next"), "Click Save in the dialog, then click Next");
+        assert_eq!(offered("The Save button is disabled"), "The Save button in the dialog is disabled");
+    }
+
+    #[test]
+    fn a_value_of_the_same_words_stays_as_it_is() {
+        let sentence = r#"Enter "Save" in the "Save" field"#;
+        assert_eq!(offered(sentence, Narrowing::Name("Save as")).unwrap(), r#"Enter "Save" in the "Save as" field"#);
+        assert_eq!(offered(sentence, Narrowing::Nth(1)).unwrap(), r#"Enter "Save" in the second "Save" field"#);
+        assert_eq!(offered("Click Save", Narrowing::Nth(0)).unwrap(), "Click the first Save");
+    }
+
+    #[test]
+    fn what_does_not_read_back_is_not_offered() {
+        assert_eq!(offered("Click Save", Narrowing::Name(r#"Save" and "Close"#)), None);
+        assert_eq!(offered("Click Save", Narrowing::Place(r#"in the row for "{{runId}}""#)), None);
+        assert_eq!(offered("Click the last Save button", Narrowing::Nth(0)), None);
     }
 }

@@ -22,14 +22,14 @@ pub struct Pace {
 
 /// Waiting longer for something to go would weaken the check, and a time that the Journey states is its own.
 fn may_wait_longer(step: &Step) -> bool {
-    !is_negative(&step.primitive) && step.primitive.stated_timeout().is_none()
+    !is_negative(&step.primitive) && crate::grammar::stated_timeout(step).is_none()
 }
 
 impl Walker<'_> {
     pub fn usual_timeout(&self, step: &Step) -> u32 {
         let configured = self.browser.timeouts;
         let usual = if step.primitive.is_check() { configured.check } else { configured.action };
-        step.primitive.stated_timeout().unwrap_or(usual)
+        crate::grammar::stated_timeout(step).unwrap_or(usual)
     }
 
     /// The longer timeout that a step gets in a healing walk.

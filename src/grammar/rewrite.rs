@@ -1,0 +1,173 @@
+//! Sentences to offer in place of the author's. Each is read back, and is offered only if it says what theirs does.
+
+use super::lexicon::{self, AUXILIARY, CONDITION, NEGATION, Noun, ORDINAL, PREDICATE, PREPOSITION, Sort, VAGUE, VERB};
+use super::sentence::Failure;
+use super::token::{self, Token};
+use super::{Context, describe, text, try_read};
+use crate::ir::{Primitive, Target, Text};
+
+/// Words that say nothing, wherever they stand.
+const IDLE: &[&str] = &["again", "now", "still", "already", "also", "simply", "please", "kindly", "actually"];
+/// Words of the grammar whose misspellings are mended.
+const SPELT: &str = "click press enter select choose upload navigate verify hover scroll uncheck should button \
+    checkbox dropdown field visible invisible displayed shown hidden appears disappears contains enabled disabled";
+
+/// The author's sentence with one small edit, if that makes it readable in one way.
+pub fn offer(source: &str, failure: &Failure, context: &Context) -> Option<String> {
+    let (words, candidates) = match failure {
+        Failure::Remark(remark) => {
+            let inside = &remark[1..remark.len() - 1];
+            (source.replacen(remark, inside, 1), vec![source.replacen(remark, &as_place(inside)?, 1)])
+        }
+        Failure::Unread(_) => (source.to_owned(), edits(source, &token::split(source).ok()?.tokens)),
+        _ => return None,
+    };
+    let mut kept = candidates.into_iter().filter_map(|candidate| {
+        let reading = try_read(&candidate, context).ok()?;
+        keeps_meaning(&words, &candidate, &reading, context)?.then_some((candidate, reading))
+    });
+    let (first, reading) = kept.next()?;
+    kept.all(|(_, other)| other == reading).then_some(first)
+}
+
+/// `row Bob` as `in the row Bob`.
+fn as_place(remark: &str) -> Option<String> {
+    let words = token::split(remark).ok()?.tokens;
+    // A dialog may as well be what the step opens.
+    let is_place = |noun: Noun| matches!(noun.sort, Sort::Item | Sort::Region) && noun.role != Some("dialog");
+    let lead = match words.first().filter(|_| words.chunks(1).filter_map(lexicon::noun).any(is_place))? {
+        first if first.has(VERB) => return None,
+        first if first.has(PREPOSITION) => "",
+        first if first.has(lexicon::DETERMINER) || first.text.contains(['\'', '’']) => "in ",
+        _ => "in the ",
+    };
+    Some(format!("{lead}{remark}"))
+}
+
+fn edits(source: &str, tokens: &[Token]) -> Vec<String> {
+    let mut edits = Vec::new();
+    // An arrow at the start marks a result.
+    if let [arrow, next, ..] = tokens
+        && is_arrow(arrow, source)
+        && let Some(rest) = source.get(next.offset..)
+        && tokens[1..].iter().take_while(|word| !word.is_quoted()).all(leads_to_name)
+    {
+        let is_thing = |word: &Token| word.is_quoted() || word.is("no") || lexicon::sort_of(&word.text).is_some();
+        let has_verb = !tokens[1..].iter().all(|word| is_thing(word) || word.has(PREPOSITION | lexicon::DETERMINER));
+        edits.push(format!("{} {rest}", if has_verb { "Verify that" } else { "I see" }));
+    }
+    for (at, word) in tokens.iter().enumerate().filter(|(_, word)| word.is_word() && !word.capital) {
+        let (Some(before), Some(after)) = (source.get(..word.offset), source.get(word.end..)) else { continue };
+        if word.is_any(IDLE) {
+            edits.push(format!("{before}{}", after.trim_start()).trim_end().to_owned());
+        } else if word.class == 0 {
+            let typed = word.text.to_lowercase();
+            let meant = SPELT.split_whitespace().find(|meant| is_slip(&typed, meant));
+            edits.extend(meant.map(|meant| format!("{before}{}{}{after}", &word.text[..1], &meant[1..])));
+        }
+        if at == 0 && word.is("control") && tokens.get(1).is_some_and(|next| next.is("that")) {
+            edits.push(format!("{before}Verify{after}"));
+        }
+    }
+    edits
+}
+
+/// Any other word before a name may be a verb, or the label of a value.
+fn leads_to_name(word: &Token) -> bool {
+    let is_noun = lexicon::sort_of(&word.text).is_some() && !word.has(VERB) && !word.capital;
+    is_noun || word.is_any(&["no", "the", "a", "an"])
+}
+
+fn is_arrow(token: &Token, source: &str) -> bool {
+    token.is(">") && !source.trim_start().starts_with('>')
+}
+
+/// A letter left out, doubled or swapped. Any other change may well be another word, as "clock" and "fields" are.
+fn is_slip(typed: &str, meant: &str) -> bool {
+    let letters = |word: &str| word.chars().collect::<std::collections::BTreeSet<_>>();
+    typed.is_ascii()
+        && typed.starts_with(&meant[..1])
+        && letters(typed).is_subset(&letters(meant))
+        && strsim::damerau_levenshtein(typed, meant) == 1
+}
+
+/// Whether names, values, numbers, negations, quantities and the words that give them their roles stand as they did,
+/// a statement is still a check, and the reading holds each quoted text.
+fn keeps_meaning(source: &str, candidate: &str, reading: &[Primitive], context: &Context) -> Option<bool> {
+    let (before, after) = (token::split(source).ok()?.tokens, token::split(candidate).ok()?.tokens);
+    let weighty = |tokens: &[Token]| -> Vec<String> {
+        let weighs = |word: &&Token| {
+            word.is_quoted()
+                || word.has_digit()
+                || lexicon::number(word).is_some()
+                || word.has(NEGATION | VAGUE | CONDITION | ORDINAL | PREPOSITION) && !word.is("in")
+        };
+        tokens.iter().filter(weighs).map(|word| word.text.to_string()).collect()
+    };
+    let is_result = before.first().is_some_and(|first| is_arrow(first, source));
+    let is_statement = before.iter().any(|word| word.has(AUXILIARY | PREDICATE) && !word.capital);
+    let keeps_kind = if is_result {
+        // After a comma or in `Owner = "x"`, terse words have a role that a check on the whole page would lose.
+        matches!(reading, [only] if only.is_check()) && !before.iter().any(|word| word.is(":"))
+    } else {
+        !is_statement || reading.iter().any(Primitive::is_check)
+    };
+    let described: String = reading.iter().map(describe).collect();
+    let is_used = |word: &Token| described.contains(&text(&word.text, context).to_string());
+    Some(
+        weighty(&before) == weighty(&after) && keeps_kind && before.iter().filter(|word| word.is_quoted()).all(is_used),
+    )
+}
+
+/// What tells one element from others that answer to the same words.
+#[derive(Clone, Copy)]
+pub enum Narrowing<'a> {
+    /// Its whole name.
+    Name(&'a str),
+    /// A scope, such as `in the "Invoice" form`.
+    Place(&'a str),
+    Nth(i32),
+}
+
+/// Whether the candidate reads as the sentence does, but for that one thing more about `target`.
+pub fn narrows(sentence: &str, candidate: &str, target: &Target, by: Narrowing, context: &Context) -> bool {
+    let (Ok(mut before), Ok(mut after)) = (try_read(sentence, context), try_read(candidate, context)) else {
+        return false;
+    };
+    let changed = targets(&mut before).zip(targets(&mut after)).find(|(old, new)| old != new);
+    let Some((old, new)) = changed else { return false };
+    let fits = old.name == target.name
+        && match by {
+            Narrowing::Name(name) => *new == Target { name: Some(Text::literal(name)), quoted: true, ..old.clone() },
+            Narrowing::Nth(nth) => {
+                old.nth.is_none() && *new == Target { nth: Some(nth), quoted: new.quoted, ..old.clone() }
+            }
+            Narrowing::Place(place) => has_one_more_scope(old, new, place),
+        };
+    new.clone_from(old);
+    fits && before == after
+}
+
+fn has_one_more_scope(old: &Target, new: &Target, place: &str) -> bool {
+    let chain = |target: &Target| -> Vec<Target> {
+        let all = std::iter::successors(Some(target), |at| at.within.as_deref());
+        all.map(|link| Target { within: None, ..link.clone() }).collect()
+    };
+    let (old, mut new) = (chain(old), chain(new));
+    let at = old.iter().zip(&new).take_while(|(old, new)| old == new).count();
+    if at == 0 || at == new.len() {
+        return false;
+    }
+    let added = new.remove(at);
+    let quoted = place.split_once('"').and_then(|(_, rest)| rest.rsplit_once('"'));
+    old == new && quoted.is_none_or(|(name, _)| added.name == Some(Text::literal(name)))
+}
+
+fn targets(primitives: &mut [Primitive]) -> impl Iterator<Item = &mut Target> {
+    primitives.iter_mut().flat_map(|primitive| match primitive {
+        Primitive::Act { target, .. } | Primitive::Expect { target, .. } => vec![target],
+        Primitive::GotoPage { page } => vec![page],
+        Primitive::DragTo { target, to } => vec![target, to],
+        _ => Vec::new(),
+    })
+}
