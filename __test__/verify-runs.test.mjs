@@ -22,7 +22,7 @@ test("repeats tell a flaky Journey from one that cannot be repeated, and only th
   const pages = { "/": sometimes((visit) => visit !== 2), "/once": sometimes((visit) => visit === 1) };
   const env = { ARTK_BASE_URL: (await serve(t, pages)).url };
   const project = await generated(t, { "JRN-0001": hello, "JRN-0002": { steps: ["Go to /once", 'See "Hello"'] } });
-  const verify = (...args) => project.json(["verify", "--trace", "off", ...args], env);
+  const verify = (...args) => project.json(["verify", ...args], env);
 
   assert.deepEqual(statuses(assertExit(await verify("--quarantine"), 1)), ["flaky", "not-repeatable"]);
   assert.match(
@@ -55,7 +55,7 @@ test("a test that is skipped, edited, stale or broken is no pass, and stops no o
   project.edit(spec("JRN-0006"), /$/, "test.beforeEach(() => JSON.parse('{'));\n");
 
   const { url } = await serve(t, { "/": "Hello" });
-  const run = assertExit(await project.json(["verify", "--trace", "off", "--base-url", url]), 1);
+  const run = assertExit(await project.json(["verify", "--base-url", url]), 1);
   assert.deepEqual(statuses(run), ["passed", "not-run", "not-run", "stale", "not-run", "failed"]);
   assert.equal(run.journeys[5].failure.class, "script");
   assert.match(run.journeys[1].reason, /skipped or marked `fixme`/);
@@ -66,7 +66,7 @@ test("shards run at once with evidence of their own, and the report misses none"
   const { url } = await serve(t, { "/a": "<h1>Page A</h1>", "/b": "<h1>Page B</h1>" });
   const at = (path) => ({ steps: [`Go to ${path}`, 'See "Hello"'] });
   const project = await generated(t, { "JRN-0001": at("/a"), "JRN-0002": at("/b") });
-  const shard = (part) => project.json(["verify", "--trace", "off", "--base-url", url, "--shard", part]);
+  const shard = (part) => project.json(["verify", "--base-url", url, "--shard", part]);
   const runs = await Promise.all([shard("1/2"), shard("2/2")]);
 
   const snapshots = runs.map(({ journeys }) =>
@@ -89,8 +89,7 @@ test("--changed runs only what changed, with every row of its data", async (t) =
     assertExit(await project.run("git", ["-c", "user.name=a", "-c", "user.email=a@a.test", ...args]));
   for (const args of [["init"], ["add", "."], ["commit", "-m", "Start"]]) await git(...args);
   const { url } = await serve(t, { "/": "Hello there" });
-  const verify = async () =>
-    assertExit(await project.json(["verify", "--trace", "off", "--base-url", url, "--changed"]));
+  const verify = async () => assertExit(await project.json(["verify", "--base-url", url, "--changed"]));
 
   project.write("src/cart.js", "");
   const { journeys, diagnostics } = await verify();
@@ -121,7 +120,7 @@ test("a workspace's app runs with its own Playwright, web server and set-up proj
   const workspace = Project.empty(t).write("node_modules/@playwright/test/cli.js", "process.exit(9);");
   fs.cpSync(app.dir, workspace.path("apps/my app (v2)"), { recursive: true, verbatimSymlinks: true });
 
-  const run = assertExit(await workspace.json(["verify", "--trace", "off", "--root", "apps/my app (v2)"]));
+  const run = assertExit(await workspace.json(["verify", "--root", "apps/my app (v2)"]));
   assert.deepEqual(statuses(run), ["passed"]);
   assert.equal(workspace.readJson("apps/my app (v2)/artk/reports/JRN-0001.verify.json").runs, 1);
 });
@@ -169,7 +168,7 @@ for (const signal of ["SIGINT", "SIGKILL"]) {
       request.socket.on("close", browserLeft);
       child.kill(signal);
     });
-    const { child, done } = project.start(["verify", "--trace", "off", "--base-url", url]);
+    const { child, done } = project.start(["verify", "--base-url", url]);
     assert.equal((await done).code, signal === "SIGINT" ? 130 : null);
     assert.notEqual(await Promise.race([hasLeft, delay(15_000, "still there", { ref: false })]), "still there");
     for (let waited = 0; signal === "SIGKILL" && leftovers(project).length > 0 && waited < 150; waited++)

@@ -45,7 +45,10 @@ const result = (id) => run.journeys.find((journey) => journey.id === id);
 before(async () => {
   server = await serve(null, pages);
   project = await generated(null, journeys, { config: 'console.log("{hello");' });
-  run = await project.json(["verify"], { ARTK_BASE_URL: server.url, ARTK_ACTOR_USER_PASSWORD: PASSWORD });
+  run = await project.json(["verify", "--trace", "retain-on-failure"], {
+    ARTK_BASE_URL: server.url,
+    ARTK_ACTOR_USER_PASSWORD: PASSWORD,
+  });
 });
 
 after(() => Promise.all([server.close(), project.dispose()]));

@@ -4,15 +4,15 @@ import { journey } from "./journey.mjs";
 import { assertExit, Project } from "./project.mjs";
 import { serve } from "./server.mjs";
 
-/** A project as `init` leaves it. `patience` is how many milliseconds actions and checks wait. */
-export async function initialised(t, { files = {}, settings = "", patience = 5000 } = {}) {
+/** A project as `init` leaves it. `patience` is how many milliseconds actions and checks wait; `config` is code. */
+export async function initialised(t, { files = {}, settings = "", config = "", patience = 5000 } = {}) {
   const project = Project.create(t, files);
   assertExit(await project.artk(["init", "--no-example", "--no-prompts", "--eslint"]));
-  const verify = `verify: { actionTimeout: ${patience}, workers: 2, traceMode: "off" }`;
+  const verify = `verify: { actionTimeout: ${patience}, workers: 2 }`;
   return project
+    .write("playwright.config.ts", project.read("playwright.config.ts") + config)
     .write("artk/autogen.config.yml", `version: 1\n${verify}\n${settings}\n`)
     .edit("playwright.config.ts", "5_000", patience)
-    .edit("playwright.config.ts", '"retain-on-failure"', '"off"')
     .edit("playwright.config.ts", "  use: {", `  expect: { timeout: ${patience} },\n  use: {`);
 }
 

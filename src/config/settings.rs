@@ -178,8 +178,8 @@ choice!(
 section!(Verify {
     /// Playwright's `--retries`.
     retries: u32 = 0,
-    /// Playwright's `--trace`.
-    trace_mode: String = "retain-on-failure".into(),
+    /// Playwright's `--trace`. A trace may hold cookies and whatever was typed.
+    trace_mode: String = "off".into(),
     /// The least number of times that each test runs, in any mode.
     repeat_each: u32 = 1,
     /// Whether a test that passes only on a retry fails the run.

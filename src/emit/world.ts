@@ -15,6 +15,7 @@ import { type Actor, actorNamed } from "./foundation/auth.js";
 import { findBrowser } from "./foundation/browser.js";
 import { newRunId, setting } from "./foundation/data.js";
 import { downloads } from "./foundation/downloads.js";
+import { maskedScreenshot } from "./foundation/evidence.js";
 import { stepText, tagValue } from "./foundation/step-text.js";
 import { waits } from "./foundation/waits.js";
 
@@ -104,7 +105,7 @@ BeforeStep(async ({ pickle, pickleStep }) => {
 
 After(async ({ result }) => {
   if (result?.status === Status.FAILED && ownPage) {
-    const picture = await world.page.screenshot().catch(() => undefined);
+    const picture = await maskedScreenshot(world.page).catch(() => undefined);
     if (picture) await world.attach(picture, "image/png");
   }
   await ownPage?.context().close();

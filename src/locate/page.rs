@@ -94,7 +94,7 @@ impl Page {
         for at in (0..page.nodes.len()).rev() {
             let node = &mut page.nodes[at];
             node.end = node.end.max(at + 1);
-            node.answers = node.said().map(fold).collect();
+            node.fold_answers();
             // The page's own scripts could tamper with the list, so a parent must come first to count.
             node.parent = node.parent.min(at as i32 - 1);
             let end = node.end;
@@ -215,6 +215,10 @@ impl std::ops::Index<usize> for Page {
 }
 
 impl Node {
+    pub(super) fn fold_answers(&mut self) {
+        self.answers = self.said().map(fold).collect();
+    }
+
     /// All that the element answers to, as the page writes it.
     pub fn said(&self) -> impl Iterator<Item = &str> {
         // What a field shows is its value, not its name.

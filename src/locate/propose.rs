@@ -6,6 +6,7 @@ use super::words::{fold, has_words, is_glyph, is_icon};
 use super::{Values, defaults, roles};
 use crate::config::Strategy;
 use crate::ir::{Locator, Pattern, Segment, Target, Text};
+use crate::verdict::Secrets;
 
 /// More would only slow down an element that cannot be told from its twin anyway.
 const MOST_PROPOSALS: usize = 120;
@@ -226,7 +227,11 @@ impl Proposer<'_> {
 
     /// Ways to match the whole of a name.
     fn patterns(&self, text: &str, words: Option<&Text>, tier: Tier, node: &Node) -> Vec<Pattern> {
-        let Some(Pattern::Exact(masked)) = self.exact(text, words) else { return Vec::new() };
+        let Some(Pattern::Exact(masked)) = self.exact(text, words) else {
+            // Of a name that holds a secret, only the author's words can be stored.
+            let is_in_name = |words: &&Text| has_words(&fold(text), &fold(&self.values.expand(words)));
+            return words.filter(is_in_name).cloned().map(Pattern::Words).into_iter().collect();
+        };
         // Prose around the author's words may say anything next time, and the check is about those words.
         if let Some(words) = words.filter(|words| tier == Tier::Words && !words.is_empty() && node.role == "heading") {
             return vec![Pattern::Words(words.clone())];
@@ -246,7 +251,8 @@ impl Proposer<'_> {
         let id = self.values.mask(&node.test_id, None);
         let has_record_id =
             id.to_string().split(|letter: char| !letter.is_alphanumeric()).any(|part| part.parse::<u64>().is_ok());
-        (!id.is_empty() && !has_record_id && self.prefer.contains(&Strategy::TestId)).then_some(Segment::TestId(id))
+        let is_lasting = !has_record_id && !node.test_id.contains(Secrets::HIDDEN);
+        (!id.is_empty() && is_lasting && self.prefer.contains(&Strategy::TestId)).then_some(Segment::TestId(id))
     }
 
     /// By test id, then by CSS. `single` allows what only one element has.

@@ -2,7 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use crate::ir::{Text, Variable};
+use super::page::Page;
+use crate::ir::{Action, Primitive, Step, Text, Variable};
+use crate::verdict::Secrets;
 
 #[derive(Clone, Debug, Default)]
 pub struct Values {
@@ -10,7 +12,9 @@ pub struct Values {
     /// The actor's fields, by the end of their variables' names: `PASSWORD`.
     pub actor: BTreeMap<String, String>,
     /// Values that must never be stored, whichever variable holds them.
-    pub secrets: Vec<String>,
+    pub secrets: Secrets,
+    /// The sentence at hand. What it names must stay legible on the page, or it could not be found.
+    pub sentence: Text,
 }
 
 impl Values {
@@ -54,29 +58,57 @@ impl Values {
         masked
     }
 
+    /// A value that the step only types names nothing on the page.
+    pub fn begin(&mut self, step: &Step) {
+        let typed = match &step.primitive {
+            Primitive::Act { action: Action::Fill(text), .. } => text.to_string(),
+            _ => String::new(),
+        };
+        self.sentence = Text::parse(&step.origin.sentence.replacen(&typed, "", 1));
+    }
+
+    /// Takes the secrets out of a listing as it arrives, before anything is folded, shortened or named after it.
+    /// Its address stays, to be gone back to; only its [`Self::route`] is ever shown.
+    pub fn hide_secrets(&self, page: &mut Page) {
+        let meant = self.expand(&self.sentence).to_lowercase();
+        // `id="password"` is no leak, whatever the password is.
+        let written = self.sentence.to_string().to_lowercase() + &self.secrets.short_words();
+        let hide = |text: &mut String, legible: &str| *text = self.secrets.replace(text, Secrets::HIDDEN, legible);
+        hide(&mut page.title, &meant);
+        hide(&mut page.text, &meant);
+        for node in &mut page.nodes {
+            let names = [&mut node.name, &mut node.label, &mut node.placeholder, &mut node.title, &mut node.alt];
+            for text in names.into_iter().chain([&mut node.text, &mut node.value]).chain(&mut node.options) {
+                hide(text, &meant);
+            }
+            let markup = [&mut node.id, &mut node.test_id, &mut node.href, &mut node.sign, &mut node.field];
+            for text in markup.into_iter().chain([&mut node.form]).chain(&mut node.classes) {
+                hide(text, &written);
+            }
+            node.fold_answers();
+        }
+    }
+
     /// What the author's `words` spell out is test data, even if a password happens to be the same.
     pub fn holds_secret(&self, text: &str, words: Option<&Text>) -> bool {
         let written = words.map(|words| words.to_string().to_lowercase()).unwrap_or_default();
-        self.secrets.iter().any(|secret| text.contains(secret) && !written.contains(&secret.to_lowercase()))
+        self.secrets.replace(text, Secrets::HIDDEN, &written).contains(Secrets::HIDDEN)
     }
 
     /// Text for a fingerprint: the same in every run, and free of secrets.
     pub fn redact(&self, text: &str) -> String {
-        let clean = self.secrets.iter().fold(text.to_owned(), |text, secret| text.replace(secret, "***"));
-        self.mask(&clean, None).to_string()
+        self.mask(&self.secrets.redact(text), None).to_string()
     }
 
     /// An address without its origin and query, and with record ids masked. A hash that routes is kept.
     pub fn route(&self, address: &str) -> String {
         let local = address.split_once("://").map_or(address, |(_, rest)| rest.find('/').map_or("/", |at| &rest[at..]));
+        // A secret may hold any of the signs at which an address is split.
+        let local: &str = &self.redact(local);
         let (path, hash) = local.split_once('#').unwrap_or((local, ""));
         let masked = |path: &str| {
             let parts = path.split(['?', ';']).next().unwrap_or_default().split('/');
-            parts
-                .map(|part| self.redact(part))
-                .map(|part| if is_record_id(&part) { ":id".into() } else { part })
-                .collect::<Vec<_>>()
-                .join("/")
+            parts.map(|part| if is_record_id(part) { ":id" } else { part }).collect::<Vec<_>>().join("/")
         };
         let routes = hash.starts_with(['/', '!']) && hash.len() > 1;
         masked(path) + &if routes { format!("#{}", masked(hash)) } else { String::new() }
@@ -96,7 +128,7 @@ mod tests {
 
     fn values() -> Values {
         let (known, actor) = ([(Variable::RunId, "k3x9".into())].into(), [("NAME".into(), "Ada".into())].into());
-        Values { known, actor, secrets: vec!["hunter2".into()] }
+        Values { known, actor, secrets: Secrets::default().and(["hunter2", "up/down?"]), ..Values::default() }
     }
 
     #[test]
@@ -105,6 +137,26 @@ mod tests {
         let words = Text::parse("{{actor.name}}");
         assert_eq!(values().mask("Ada's team", Some(&words)).to_string(), "{{actor.name}}'s team");
         assert_eq!(values().redact("pin hunter2"), "pin ***");
+    }
+
+    #[test]
+    fn a_listing_keeps_only_the_secrets_that_the_sentence_names() {
+        let hidden = |sentence: &str| {
+            let mut page = Page::parse(r#"{"nodes":[{"name":"Use HUNTER2","testId":"key-hunter2"}]}"#).unwrap();
+            let actor = [("KEY".into(), "hunter2".into())].into();
+            Values { actor, sentence: Text::parse(sentence), ..values() }.hide_secrets(&mut page);
+            [&page[0].name, &page[0].answers[0], &page[0].test_id].map(|text| text.replace(Secrets::HIDDEN, "_"))
+        };
+        assert_eq!(hidden("Click Use"), ["Use _", "use _", "key-_"]);
+        assert_eq!(hidden("Click Use {{actor.key}}"), ["Use HUNTER2", "use hunter2", "key-_"]);
+        assert_eq!(values().route("http://host/a/up/down?/b"), "/a/***/b");
+    }
+
+    #[test]
+    fn a_common_password_costs_no_element_its_markup() {
+        let mut page = Page::parse(r#"{"nodes":[{"name":"Administration","testId":"admin-menu"}]}"#).unwrap();
+        Values { secrets: Secrets::default().and(["admin"]), ..values() }.hide_secrets(&mut page);
+        assert_eq!([&page[0].name, &page[0].test_id], ["Administration", "admin-menu"]);
     }
 
     #[test]

@@ -1,6 +1,6 @@
 //! Reads the reporter's lines into a report.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
@@ -39,7 +39,7 @@ enum Message {
     NoBaseUrl,
     UnknownProject { known: Vec<String> },
     Unreachable { reason: String },
-    Begin { total: usize, base_url: Option<String>, playwright: String },
+    Begin { total: usize, base_url: Option<String>, playwright: String, env: BTreeMap<String, String> },
     TestBegin { file: String, title: String },
     StepBegin { file: String, title: String },
     Output { text: String },
@@ -76,7 +76,8 @@ impl<'a> Listener<'a> {
     pub fn hear(&mut self, line: &str, on_event: &mut impl FnMut(Event)) {
         match line.strip_prefix("@artk ").and_then(|json| serde_json::from_str(json).ok()) {
             Some(message) if self.fatal.is_none() => self.fatal = self.handle(message, on_event).err(),
-            None if !line.trim().is_empty() => {
+            // A line of ours that cannot be read is never quoted: it may hold secrets that are not yet known.
+            None if !line.trim().is_empty() && !line.starts_with("@artk ") => {
                 self.log.push_back(line.to_owned());
                 self.log.drain(..self.log.len().saturating_sub(LOG_LINES));
             }
@@ -89,8 +90,9 @@ impl<'a> Listener<'a> {
             Message::NoBaseUrl => return Err(trouble::no_base_url()),
             Message::UnknownProject { known } => return Err(trouble::unknown_project(self.context.settings, &known)),
             Message::Unreachable { reason } => return Err(trouble::unreachable(&self.report, &reason)),
-            Message::Begin { total, base_url, playwright } => {
-                self.report.base_url = base_url.map(|url| without_credentials(&url));
+            Message::Begin { total, base_url, playwright, env } => {
+                self.secrets = self.secrets.and_env(&env);
+                self.report.base_url = base_url.map(|url| self.secrets.scrub(&without_credentials(&url)));
                 self.report.playwright_version = playwright;
                 on_event(Event::Began { total });
             }

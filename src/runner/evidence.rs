@@ -49,25 +49,36 @@ impl<'a> Collector<'a> {
         secrets: &Secrets,
     ) -> Result<(), Diagnostic> {
         let mut take = |name: &str| all.extract_if(.., |one| one.name == name).last().map(|one| one.text());
+        let is_masked = take("artk-masked").is_some();
         let with_passwords = take("artk-passwords").map(|typed| secrets.and(typed.lines()));
         let secrets = with_passwords.as_ref().unwrap_or(secrets);
         let scrub = |text: String| secrets.scrub(&text);
         let lines = |text: Option<String>| text.map(scrub).iter().flat_map(|t| t.lines()).map(String::from).collect();
-        run.seen = lines(take("artk-seen"));
+        run.seen = take("artk-seen").iter().flat_map(|seen| seen.lines()).map(|line| secrets.redact(line)).collect();
         run.errors.iter_mut().for_each(|error| error.message = clean(&error.message, secrets));
         if !run.failed() {
             return Ok(());
         }
         // Playwright's error context shows every field's value, so it is never kept as it is.
-        let from_context = take("error-context").and_then(|context| snapshot_in(&context));
+        let (context, snapshot) = (take("error-context"), take("aria-snapshot"));
+        let from_context = context.as_deref().and_then(snapshot_in);
+        let shown = [context.as_deref().and_then(page_in), snapshot.as_deref()];
+        let may_show_secret = (shown == [None, None] && !secrets.is_empty())
+            || shown.iter().flatten().any(|page| secrets.are_in(page.as_bytes()));
         let wanted = self.context.settings.generation.include_aria_snapshots_on_failure;
         run.evidence = Evidence {
             url: take("url").map(scrub),
-            aria_snapshot: take("aria-snapshot").or(from_context).filter(|_| wanted).map(scrub),
+            aria_snapshot: snapshot.or(from_context).filter(|_| wanted).map(scrub),
             console_errors: lines(take("console-errors")),
             failed_requests: lines(take("failed-requests")),
             ..Evidence::default()
         };
+        // Only the foundation can cover a secret in a picture, and its screenshot alone comes without a file.
+        let is_unsafe = |one: &mut Attachment| {
+            let is_covered = is_masked && one.name == "screenshot" && one.path.is_none();
+            one.content_type.starts_with("image/") && may_show_secret && !is_covered
+        };
+        run.evidence.withheld = all.extract_if(.., is_unsafe).map(|one| secrets.scrub(&one.name)).collect();
         if self.request.keep_evidence { self.keep(run, &all, secrets) } else { Ok(()) }
     }
 
@@ -93,7 +104,7 @@ impl<'a> Collector<'a> {
                 Ok(text) => save(&name, attachment.ending(), secrets.scrub(text).as_bytes(), false)?,
                 Err(_) if is_trace && self.request.keep_secret_traces => save(&name, "zip", &bytes, true)?,
                 Err(_) if holds_secret(&bytes, secrets) => evidence.withheld.push(name),
-                Err(_) => save(&name, attachment.ending(), &bytes, is_trace)?,
+                Err(_) => save(&name, attachment.ending(), &bytes, is_trace || attachment.name == "video")?,
             }
         }
         Ok(())
@@ -165,10 +176,14 @@ pub(super) fn clean(message: &str, secrets: &Secrets) -> String {
     PASSWORD_FIELD.replace_all(&scrubbed, |tag: &regex::Captures| VALUE.replace_all(&tag[0], "").into_owned()).into()
 }
 
+fn page_in(error_context: &str) -> Option<&str> {
+    error_context.split_once("```yaml\n")?.1.split("\n```").next()
+}
+
 /// The snapshot in Playwright's error context. It does not tell password fields from others, so no value is kept.
 fn snapshot_in(error_context: &str) -> Option<String> {
     static FIELD: Lazy<Regex> = Lazy::new(|| Regex::new(r#"^(\s*)- '?textbox(?: "(?:[^"\\]|\\.)*")?[^:]*"#).unwrap());
-    let yaml = error_context.split_once("```yaml\n")?.1.split("\n```").next()?;
+    let yaml = page_in(error_context)?;
     let mut kept = Vec::new();
     let mut field_depth = None;
     for line in yaml.lines() {

@@ -44,6 +44,7 @@ struct Plan<'a> {
     action_timeout: Option<u32>,
     default_action_timeout: u32,
     screenshots: bool,
+    videos: bool,
     features: Option<&'a bdd::Options>,
 }
 
@@ -90,6 +91,7 @@ impl Launch {
             action_timeout: request.action_timeout_ms,
             default_action_timeout: settings.verify.action_timeout,
             screenshots: request.keep_evidence && settings.generation.fixtures_import.is_some(),
+            videos: request.trace.as_deref().is_some_and(|mode| mode != "off"),
             features: self.features.as_ref(),
         })
     }

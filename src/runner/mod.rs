@@ -104,9 +104,9 @@ impl Context<'_> {
     }
 
     pub fn secrets(&self) -> Secrets {
-        let mut env = self.private_env.clone();
+        let mut env = self.env.clone();
         env.extend(self.base_url.clone().map(|url| ("ARTK_BASE_URL".to_owned(), url)));
-        Secrets::from_env(&env)
+        Secrets::default().and_env(self.private_env).and_env(&env)
     }
 }
 

@@ -79,7 +79,7 @@ pub struct Evidence {
     /// Each is a status or a network error, the kind of resource, the method and the URL.
     pub failed_requests: Vec<String>,
     pub artifacts: Vec<Artifact>,
-    /// Names of the artifacts that were deleted because they held a secret.
+    /// Names of the artifacts that were deleted because they held a secret, or might show one.
     pub withheld: Vec<String>,
 }
 

@@ -1,40 +1,52 @@
 //! Values that must reach no file and no message, in any spelling.
 
+mod spelling;
+
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use once_cell::sync::OnceCell;
-use regex::bytes::{Regex, RegexBuilder};
+use percent_encoding::percent_decode_str;
+
+use spelling::Spellings;
 
 const MASK: &str = "[secret]";
-/// A shorter value is masked only as a whole word, or it would riddle every text.
-const SHORTEST_PART: usize = 4;
 
 #[derive(Clone, Default)]
 pub struct Secrets {
     values: Vec<String>,
-    /// Longest secret first. A green run never needs them.
-    patterns: OnceCell<Vec<Regex>>,
+    spellings: OnceCell<Spellings>,
 }
 
 impl Secrets {
-    /// Actor fields named like a password, secret, token, key or PIN, and other variables that hold credentials.
-    pub fn from_env(env: &BTreeMap<String, String>) -> Self {
+    /// Stands for a secret in the listing of a page. It is no word, so no sentence can name it.
+    pub const HIDDEN: &str = "\u{fffc}";
+
+    /// These, and the variables that hold credentials, such as actor fields named like a password, token, key or PIN.
+    pub fn and_env(&self, env: &BTreeMap<String, String>) -> Self {
         let secret = env.iter().filter(|(name, value)| is_secret(&name.to_ascii_uppercase(), value));
         let in_url = env.get("ARTK_BASE_URL").and_then(|url| password_in_url(url));
-        Self::default().and(secret.map(|(_, value)| value.as_str()).chain(in_url))
+        let decoded = in_url.map(|password| percent_decode_str(password).decode_utf8_lossy());
+        self.and(secret.map(|(_, value)| value.as_str()).chain(in_url).chain(decoded.as_deref()))
     }
 
-    pub fn values(&self) -> Vec<String> {
-        self.values.clone()
+    pub fn is_empty(&self) -> bool {
+        self.values.is_empty()
+    }
+
+    /// The secrets that are short words, such as `admin` and `password`, in one text.
+    pub fn short_words(&self) -> String {
+        let is_short_word = |value: &&String| value.len() <= 8 && value.bytes().all(|byte| byte.is_ascii_lowercase());
+        self.values.iter().filter(is_short_word).flat_map(|word| [" ", word.as_str()]).collect()
     }
 
     /// These, and `more`.
     pub fn and<'a>(&self, more: impl IntoIterator<Item = &'a str>) -> Self {
         let mut values = self.values.clone();
         values.extend(more.into_iter().map(str::trim).filter(|value| !value.is_empty()).map(str::to_owned));
-        values.sort_by(|left, right| right.len().cmp(&left.len()).then_with(|| left.cmp(right)));
+        values.sort();
         values.dedup();
-        Self { values, patterns: OnceCell::new() }
+        Self { values, spellings: OnceCell::new() }
     }
 
     /// Whether `{{actor.<field>}}` is a secret.
@@ -51,22 +63,49 @@ impl Secrets {
         !is_public && words.iter().any(says_secret)
     }
 
-    /// Masks each secret, be it raw or escaped for JSON, YAML, a URL, HTML or a regular expression.
+    /// Text for a person to read.
     pub fn scrub(&self, text: &str) -> String {
-        let mut bytes = text.as_bytes().to_vec();
-        for pattern in self.patterns().iter().filter(|pattern| pattern.is_match(text.as_bytes())) {
-            bytes = pattern.replace_all(&bytes, MASK.as_bytes()).into_owned();
+        self.replace(text, MASK, "").replace(Self::HIDDEN, MASK)
+    }
+
+    /// Text for a fingerprint, or to be compared with one.
+    pub fn redact(&self, text: &str) -> String {
+        self.replace(text, Self::HIDDEN, "").replace(Self::HIDDEN, "***")
+    }
+
+    /// Puts `mask` for each secret, except where the lower-case `written` spells it out too.
+    pub fn replace(&self, text: &str, mask: &str, written: &str) -> String {
+        let (mut masked, mut done) = (String::new(), 0);
+        for place in self.places(text) {
+            if !written.contains(&text[place.clone()].to_lowercase()) {
+                masked.extend([&text[done..place.start], mask]);
+                done = place.end;
+            }
         }
-        String::from_utf8_lossy(&bytes).into_owned()
+        masked + &text[done..]
     }
 
     pub fn are_in(&self, bytes: &[u8]) -> bool {
-        self.patterns().iter().any(|pattern| pattern.is_match(bytes))
+        !self.places(&String::from_utf8_lossy(bytes)).is_empty()
     }
 
-    fn patterns(&self) -> &[Regex] {
-        let compile = |value: &String| RegexBuilder::new(&pattern_for(value)).size_limit(usize::MAX).build().ok();
-        self.patterns.get_or_init(|| self.values.iter().filter_map(compile).collect())
+    /// In order, and apart from each other.
+    fn places(&self, text: &str) -> Vec<Range<usize>> {
+        if text.is_empty() || self.is_empty() {
+            return Vec::new();
+        }
+        let mut places = self.spellings.get_or_init(|| Spellings::of(&self.values)).find(text);
+        // A password may well be "secret", and a text may be masked twice.
+        places.retain(|place| text.get(place.start.saturating_sub(1)..place.end + 1) != Some(MASK));
+        places.sort_by_key(|place| place.start);
+        places.dedup_by(|next, first| {
+            let overlaps = next.start < first.end;
+            if overlaps {
+                first.end = first.end.max(next.end);
+            }
+            overlaps
+        });
+        places
     }
 }
 
@@ -92,43 +131,16 @@ fn password_in_url(url: &str) -> Option<&str> {
     Some(authority.rsplit_once('@')?.0.split_once(':')?.1)
 }
 
-/// Tools differ in which characters they escape, so each character may take any of its forms.
-fn pattern_for(secret: &str) -> String {
-    let pattern: String = secret.chars().map(forms_of).collect();
-    let is_short_word = secret.len() < SHORTEST_PART && secret.bytes().all(|byte| byte.is_ascii_alphanumeric());
-    if is_short_word { format!(r"(?-u:\b){pattern}(?-u:\b)") } else { pattern }
-}
-
-fn forms_of(letter: char) -> String {
-    if letter.is_ascii_alphanumeric() {
-        return letter.to_string();
-    }
-    let point = u32::from(letter);
-    let in_url: String = letter.to_string().bytes().map(|byte| format!("%(?:25)?{byte:02x}")).collect();
-    let in_json: String = letter.encode_utf16(&mut [0; 2]).iter().map(|unit| format!(r"\\+u{unit:04x}")).collect();
-    let named = match letter {
-        '&' => "&amp;|",
-        '<' => "&lt;|",
-        '>' => "&gt;|",
-        '"' => "&quot;|",
-        '\'' => "&apos;|''|",
-        ' ' => r"\+|\\+s[+*]?|",
-        '\n' => r"\\+n|",
-        '\r' => r"\\+r|",
-        '\t' => r"\\+t|",
-        _ => "",
-    };
-    format!(r"(?:(?i-u:{named}{in_url}|{in_json}|\\+x{point:02x}|&#0*{point};|&#x0*{point:x};)|\\*\x{{{point:x}}})")
-}
-
 #[cfg(test)]
 mod tests {
+    use base64::prelude::{BASE64_STANDARD, BASE64_URL_SAFE_NO_PAD, Engine};
     use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 
     use super::*;
 
     fn from_env(variables: &[(&str, &str)]) -> Secrets {
-        Secrets::from_env(&variables.iter().map(|(name, value)| (name.to_string(), value.to_string())).collect())
+        Secrets::default()
+            .and_env(&variables.iter().map(|(name, value)| (name.to_string(), value.to_string())).collect())
     }
 
     #[test]
@@ -149,9 +161,63 @@ mod tests {
     }
 
     #[test]
-    fn a_longer_secret_goes_first_and_a_short_one_only_as_a_word() {
+    fn overlapping_secrets_are_masked_as_one_and_a_short_one_only_as_a_word() {
         let secrets = Secrets::default().and(["hunter", "hunter-two", "ab", ""]);
         assert_eq!(secrets.scrub("hunter-two, ab, table"), "[secret], [secret], table");
+    }
+
+    #[test]
+    fn ordinary_text_is_left_alone() {
+        let common = ["admin", "password", "secret", "1234", "Test@123", "Administrator1!", "admin-password"];
+        let secrets = Secrets::default().and(common);
+        let text = "Admin: administration of passwords, Password, order 912345, Test 123, Administrator, [secret]";
+        assert_eq!(secrets.scrub(text), text);
+        assert_eq!(secrets.scrub(r"as%20admin\n1234"), r"as%20[secret]\n[secret]");
+    }
+
+    #[test]
+    fn folding_hides_no_secret() {
+        let secrets = Secrets::default().and(["Blue  Heron", "x7!Kq2#mZ9$w"]);
+        for folded in ["Blue Heron", "BLUE\u{a0}HERON", "blue-heron", "blueHeron", "Blue\n Heron", "x7_kq2_mz9_w"] {
+            assert_eq!(secrets.scrub(&format!("<{folded}>")), "<[secret]>", "{folded}");
+        }
+    }
+
+    #[test]
+    fn no_long_part_survives_be_it_encoded_or_not() {
+        let mut random = fastrand::Rng::with_seed(8);
+        for _ in 0..20 {
+            let token: String = (0..90).map(|_| random.alphanumeric()).collect();
+            let secrets = Secrets::default().and([token.as_str()]);
+            let start = random.usize(..70);
+            let part = &token[start..start + 16];
+            assert_eq!(secrets.scrub(&format!("é {part}…")), "é [secret]…");
+            assert_eq!(secrets.scrub(&format!("{}\n{}", &part[..8], part[8..].to_uppercase())), MASK);
+            let (before, after) = (format!("Us{}", &token[start..=start]), format!("{}x", &token[start + 17..][..1]));
+            if before.ends_with(char::is_alphabetic) && after.starts_with(char::is_alphabetic) {
+                let between = format!("{before} {} {after}", &token[start + 1..start + 17]);
+                assert_eq!(secrets.scrub(&between), format!("{before} {MASK} {after}"));
+            }
+            let code = BASE64_STANDARD.encode(&token[start..]);
+            assert!(secrets.scrub(&code).replace(MASK, "").len() <= 6, "{code}");
+        }
+    }
+
+    #[test]
+    fn base_64_is_masked_at_any_alignment_and_in_both_alphabets() {
+        for secret in ["hunter2", "a?>~~?>ÿ?", "4711"] {
+            let secrets = Secrets::default().and([secret]);
+            for before in ["", "u:", "bob:", "kimi:", "carol:"] {
+                let plain = format!("{before}{secret}");
+                let usual = BASE64_STANDARD.encode(&plain);
+                let in_url = utf8_percent_encode(&usual, NON_ALPHANUMERIC).to_string();
+                for code in [usual, in_url, BASE64_URL_SAFE_NO_PAD.encode(&plain)] {
+                    let masked = secrets.scrub(&code);
+                    let (start, end) = masked.split_once(MASK).expect(&code);
+                    assert!(start.len() <= before.len() * 4 / 3 + 3 && end.replace("%3D", "=").len() <= 3, "{masked}");
+                }
+            }
+        }
     }
 
     #[test]

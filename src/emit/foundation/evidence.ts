@@ -1,9 +1,19 @@
 // What a failed test leaves behind, so that nobody has to run it again to see why.
-import type { Page, TestInfo } from "@playwright/test";
+import fs from "node:fs";
+import type { Frame, Page, TestInfo } from "@playwright/test";
+import { setting } from "./data.js";
 
-const CAPTURE_TIMEOUT = 3000;
+const CAPTURE_TIMEOUT = 5000;
 const MOST_LINES = 50;
 const SEEN = "artk-seen:";
+const MARK = "data-artk-secret";
+/** So many letters and digits in a row give a secret away. */
+const PART = 10;
+
+const OF_ACTOR =
+  /^ARTK_ACTOR_[^_]*(?=_)(?!.*_(?:USERNAME|EMAIL|NAME)$).*(?:PASS(?:W|PHRASE|CODE)|SECRET|TOKEN|(?:KEY|_(?:PIN|PINCODE|PASS|PWD|T?OTP))\d*(?:_|$))/i;
+const OF_TOOL =
+  /(?:PASSWORD|SECRET|TOKEN|_PAT|(?:API|ACCESS|SECRET|PRIVATE)_KEY)$/i;
 
 export class Evidence {
   private readonly page: Page;
@@ -59,23 +69,23 @@ export class Evidence {
     if (this.captured || (status !== "failed" && status !== "timedOut")) return;
     this.captured = true;
     const page = this.page.context().pages().at(-1) ?? this.page;
-    const [passwords, snapshot, screenshot] = await Promise.all([
-      orNothing(passwordsOn(page)),
-      this.withSnapshot && orNothing(page.locator("body").ariaSnapshot()),
-      orNothing(page.screenshot()),
-    ]);
     const text = (lines: string[]) => lines.slice(-MOST_LINES).join("\n");
     await this.attach("url", page.url());
     await this.attach("console-errors", text(this.consoleErrors));
     await this.attach("failed-requests", text(this.failedRequests));
+    const [passwords, snapshot, screenshot] = await Promise.all([
+      orNothing(passwordsOn(page)),
+      this.withSnapshot && orNothing(page.locator("body").ariaSnapshot()),
+      orNothing(maskedScreenshot(page)),
+    ]);
     if (snapshot && passwords) {
       await this.attach("aria-snapshot", withoutValues(snapshot, passwords));
     }
     if (screenshot) await this.attach("screenshot", screenshot, "image/png");
+    if (!process.env["ARTK_RUN"]) return;
     // artk-autogen takes these out of error messages, and does not store them.
-    if (process.env["ARTK_RUN"] && passwords) {
-      await this.attach("artk-passwords", passwords.join("\n"));
-    }
+    await this.attach("artk-passwords", (passwords ?? []).join("\n"));
+    await this.attach("artk-masked", "screenshot");
   }
 
   async finish(): Promise<void> {
@@ -104,6 +114,31 @@ async function orNothing<T>(work: Promise<T>): Promise<T | undefined> {
   return result;
 }
 
+/** An ARIA snapshot shows what a field holds, even if it is a password field. */
+function withoutValues(snapshot: string, passwords: string[]): string {
+  // The snapshot quotes and escapes values, so only letters and digits are compared.
+  const bare = (text: string) => text.replace(/[^\p{L}\p{N}]/gu, "");
+  const hidden = passwords.map(bare);
+  const withValue =
+    /^(\s*- (?:'?textbox(?: "(?:[^"\\]|\\.)*")?[^:\n]*|text)): (.*)$/gm;
+  return snapshot.replace(withValue, (line, field: string, value: string) =>
+    hidden.includes(bare(value)) ? `${field}: "[secret]"` : line,
+  );
+}
+
+/** The values of the variables that are named like credentials. */
+function secretSettings(): string[] {
+  const hasFile = fs.statSync(".env", { throwIfNoEntry: false })?.isFile();
+  const file = hasFile ? fs.readFileSync(".env", "utf8") : "";
+  const inFile = file.match(/\w+(?=\s*=)/g) ?? [];
+  return [...Object.keys(process.env), ...inFile].flatMap((name) => {
+    const value = setting(name)?.trim() ?? "";
+    const isSecret =
+      OF_ACTOR.test(name) || (OF_TOOL.test(name) && value.length >= 6);
+    return value && isSecret ? [value] : [];
+  });
+}
+
 async function passwordsOn(page: Page): Promise<string[]> {
   const fields = 'input[type="password" i], input[autocomplete*="password"]';
   const values = await page
@@ -114,14 +149,102 @@ async function passwordsOn(page: Page): Promise<string[]> {
   return values.filter((value) => value.trim() !== "");
 }
 
-/** An ARIA snapshot shows what a field holds, even if it is a password field. */
-function withoutValues(snapshot: string, passwords: string[]): string {
-  // The snapshot quotes and escapes values, so only letters and digits are compared.
-  const bare = (text: string) => text.replace(/[^\p{L}\p{N}]/gu, "");
-  const hidden = passwords.map(bare);
-  const withValue =
-    /^(\s*- (?:'?textbox(?: "(?:[^"\\]|\\.)*")?[^:\n]*|text)): (.*)$/gm;
-  return snapshot.replace(withValue, (line, field: string, value: string) =>
-    hidden.includes(bare(value)) ? `${field}: "[secret]"` : line,
+/** Covers each field and text that shows a secret, in every frame. */
+export async function maskedScreenshot(page: Page): Promise<Buffer> {
+  const secrets = [...secretSettings(), ...(await passwordsOn(page))];
+  if (secrets.length === 0) return page.screenshot();
+  const tests = secrets.map(testFor);
+  const isSecret = (text: string) => tests.some((test) => test(text));
+  // A frame that has yet to load shows nothing, and would never answer.
+  const frames = page.frames().filter((frame) => frame.url() !== "");
+  await Promise.all(frames.map((frame) => mark(frame, isSecret)));
+  return page.screenshot({
+    mask: frames.map((frame) => frame.locator(`[${MARK}]`)),
+    // A text may run out of its box, and so out from under the mask.
+    style: `[${MARK}] { opacity: 0 !important; transition: none !important }`,
+  });
+}
+
+const bare = (text: string) =>
+  text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
+
+/** Whether a text has the secret or a long part of it, as it is or encoded. */
+function testFor(secret: string): (text: string) => boolean {
+  const bytes = Buffer.from(secret);
+  const encoded = [0, 1, 2].map((skipped) =>
+    bytes.subarray(skipped).toString("base64url").slice(0, -1),
+  );
+  const forms = [secret, encodeURIComponent(secret), ...encoded].map(bare);
+  const parts = forms.flatMap((form) =>
+    Array.from({ length: Math.max(1, form.length - PART + 1) }, (_, at) =>
+      form.slice(at, at + PART),
+    ),
+  );
+  // Any page may say "admin" or "password", so those count only as they stand.
+  const isOrdinary = /^(?:.{1,5}|\p{L}\p{Ll}{1,14}|\d{1,7})$/u.test(secret);
+  const escaped = secret.replace(/[^\w\s]/g, "\\$&");
+  const word = new RegExp(`(?<![A-Za-z0-9])${escaped}(?![A-Za-z0-9])`);
+  const telling = parts.filter(
+    (part) => part.length >= 6 && !(isOrdinary && bare(secret).includes(part)),
+  );
+  return (text) => {
+    const letters = bare(text);
+    return word.test(text) || telling.some((part) => letters.includes(part));
+  };
+}
+
+/** What is used of an element. A project need not have the DOM's types. */
+interface Shown {
+  type?: string;
+  value?: unknown;
+  placeholder?: string;
+  innerText?: string;
+  nodeValue: string | null;
+  nodeName: string;
+  parentElement: Shown | null;
+  childNodes: ArrayLike<Shown>;
+  shadowRoot: Shown | null;
+  checkVisibility?(): boolean;
+  setAttribute(name: string, value: string): void;
+}
+
+/** The texts come here to be compared: a page must not be told any secret. */
+async function mark(
+  frame: Frame,
+  isSecret: (text: string) => boolean,
+): Promise<void> {
+  const elements = await frame.evaluateHandle<Shown[]>(`(function all(root) {
+    return [...root.querySelectorAll("*")].flatMap((one) => [one, ...(one.shadowRoot ? all(one.shadowRoot) : [])]);
+  })(document)`);
+  const listed = await elements.evaluate((all) => {
+    const places = new Map(all.map((one, at) => [one, at]));
+    return all.map((one) => {
+      const isDrawn = one.checkVisibility?.() ?? true;
+      const isField = /^(?:input|textarea)$/i.test(one.nodeName);
+      const value = isField && one.type !== "password" ? one.value : "";
+      const texts = Array.from((one.shadowRoot ?? one).childNodes, (child) =>
+        child.nodeName === "#text" ? child.nodeValue : " ",
+      );
+      const own = [value, one.placeholder ?? "", texts.join("")].join(" ");
+      const whole = isDrawn ? (one.innerText ?? "") : "";
+      return {
+        parent: places.get(one.parentElement ?? one),
+        own: isDrawn ? own : "",
+        whole: whole.length <= 5000 ? whole : "",
+      };
+    });
+  });
+  // A secret that is split among elements is covered by the smallest that has it.
+  const holds = listed.map(({ whole }) => isSecret(whole));
+  const outer = new Set(
+    listed.flatMap(({ parent }, at) => (holds[at] ? [parent] : [])),
+  );
+  const found = listed.flatMap(({ own }, at) =>
+    isSecret(own) || (holds[at] && !outer.has(at)) ? [at] : [],
+  );
+  await elements.evaluate(
+    (all, { found, name }) =>
+      found.forEach((at) => all[at]?.setAttribute(name, "")),
+    { found, name: MARK },
   );
 }

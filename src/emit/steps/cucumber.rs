@@ -20,7 +20,7 @@ pub const FIELD: &str = "formField";
 const FILL_FORM: &str = "fillForm";
 const CUCUMBER: &str = "@cucumber/cucumber";
 /// These need Playwright's own test runner.
-const RUNNER_ONLY: [&str; 3] = ["cases.ts", "evidence.ts", "fixtures.ts"];
+const RUNNER_ONLY: [&str; 2] = ["cases.ts", "fixtures.ts"];
 
 pub(super) const STEP_TEXT: &str = include_str!("../foundation/step-text.ts");
 

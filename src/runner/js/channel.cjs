@@ -14,6 +14,7 @@
  * @property {number | null} actionTimeout Wins over the config.
  * @property {number} defaultActionTimeout
  * @property {boolean} screenshots Whether Playwright takes them, since the fixtures will not.
+ * @property {boolean} videos Whether the config's `video` holds. Like a trace, a video shows all that was typed.
  * @property {{ outputDir: string } | null} features The options of playwright-bdd, if the specs are to be made of features.
  */
 

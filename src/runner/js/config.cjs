@@ -13,17 +13,20 @@ const SESSION = /(?<=\.sessions\/)[\p{L}\p{N}-]+(?=\.json)/gu;
 
 /**
  * @param {any} exported What the user's config file exports.
- * @returns {Config}
+ * @returns {Promise<Config>}
  */
-exports.wrap = (exported) => {
-  while (exported?.default) exported = exported.default;
+exports.wrap = async (exported) => {
+  // Before any `await`: playwright-bdd's generator loads this config, but does not wait for it.
+  const ofFeatures = plan.features && require("playwright-bdd").defineBddConfig(plan.features);
+  exported = await exported;
+  while (exported?.default) exported = await exported.default;
   /** @type {Config} */
   const config = exported ?? {};
   const projects = config.projects?.length ? config.projects : [{}];
   const chosen = choose(projects);
   const adapted = [...neededBy(chosen, projects)].map((project) => ({
     ...project,
-    ...(project === chosen ? onlyOurSpecs(project, config) : withoutUnusedLogins(project, config)),
+    ...(project === chosen ? onlyOurSpecs(project, config, ofFeatures) : withoutUnusedLogins(project, config)),
     use: adapt({ ...config.use, ...project.use }),
   }));
   // A global set-up may provide the URL, which the workers then see as they read the config again.
@@ -81,9 +84,9 @@ function neededBy(chosen, projects) {
 /**
  * @param {Project} project
  * @param {Config} config
+ * @param {string | null} ofFeatures The folder of the specs that are made of features.
  */
-function onlyOurSpecs(project, config) {
-  const ofFeatures = plan.features && require("playwright-bdd").defineBddConfig(plan.features);
+function onlyOurSpecs(project, config, ofFeatures) {
   // This file's folder lies beside the user's config.
   const usual = path.resolve(__dirname, "..", ofFeatures ?? project.testDir ?? config.testDir ?? ".");
   /** @param {string} folder */
@@ -129,6 +132,6 @@ function adapt(use) {
   const executablePath = plan.chosenBrowser ?? (namesOne ? null : plan.fallbackBrowser);
   if (isChromium && executablePath) use.launchOptions = { ...use.launchOptions, executablePath };
   // Video needs Playwright's ffmpeg, which is missing wherever its browsers are.
-  if (plan.fallbackBrowser) use.video = "off";
+  if (plan.fallbackBrowser || !plan.videos) use.video = "off";
   return use;
 }

@@ -12,6 +12,7 @@ const { probe } = require("./probe.cjs");
 /** @typedef {import("@playwright/test/reporter").TestError} TestError */
 
 const STOP_TIMEOUT = 8000;
+const MAY_BE_SECRET = /^ARTK_|(?:PASSWORD|SECRET|TOKEN|_PAT|_KEY)$/i;
 
 /** @type {(event: string, details: object) => void} */
 const send = (event, details) => void process.stdout.write(lineFor(event, details));
@@ -34,7 +35,9 @@ module.exports = class Reporter {
    */
   onBegin(config, suite) {
     const baseUrl = config.projects[0]?.use.baseURL ?? process.env.PLAYWRIGHT_TEST_BASE_URL;
-    send("begin", { total: suite.allTests().filter(isOurs).length, baseUrl, playwright: config.version });
+    // The config or a global set-up may have loaded secrets, which must be masked too.
+    const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => MAY_BE_SECRET.test(name)));
+    send("begin", { total: suite.allTests().filter(isOurs).length, baseUrl, playwright: config.version, env });
   }
 
   /** @param {TestCase} test */

@@ -99,7 +99,8 @@ async function walk(journey, page, scope) {
   await page.goto("about:blank");
   const socket = net.connect({ port: Number(port), host: "127.0.0.1", noDelay: true });
   const send = (/** @type {object} */ message) => socket.write(`${JSON.stringify(message)}\n`);
-  send({ token, journey, runId: scope.runId, timeouts: JSON.parse(process.env.ARTK_WALK_TIMEOUTS ?? "{}") });
+  const { env } = process;
+  send({ token, journey, runId: scope.runId, timeouts: JSON.parse(env.ARTK_WALK_TIMEOUTS ?? "{}"), env });
   const driver = new Driver(page, scope);
   for await (const line of readline.createInterface({ input: socket })) {
     /** @type {{ do: "run" | "settle" | "hasLeftDocument" | "observe" | "match" } & Record<string, any>} */

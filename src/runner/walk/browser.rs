@@ -1,5 +1,6 @@
 //! Our end of the line to `js/walk.cjs`: one JSON document a line, each way.
 
+use std::collections::BTreeMap;
 use std::io::{BufRead, BufReader, Write};
 use std::net::TcpStream;
 
@@ -20,6 +21,8 @@ pub struct Greeting {
     pub journey: String,
     pub run_id: String,
     timeouts: Timeouts,
+    /// The test's own, to which the Playwright config may have added secrets.
+    pub env: BTreeMap<String, String>,
 }
 
 /// What the project's Playwright config gives a step, in milliseconds.
@@ -97,7 +100,12 @@ impl Browser {
     pub fn observe(&mut self, frame: &Locator, values: &Values) -> Result<Page, Fault> {
         let root = if frame.0.is_empty() { String::new() } else { code(frame) };
         let command = json!({ "do": "observe", "root": root, "testIdAttribute": self.test_id_attribute });
-        Page::parse(&self.ask::<String>(command, values)?).map_err(|error| Fault::Threw(error.to_string()))
+        let listing: String = self.ask(command, values)?;
+        let mut page = Page::parse(&listing).map_err(|error| Fault::Threw(error.to_string()))?;
+        if values.secrets.are_in(listing.as_bytes()) {
+            values.hide_secrets(&mut page);
+        }
+        Ok(page)
     }
 
     /// The elements of the last listing that the locator finds. `None` is one that the listing lacks.

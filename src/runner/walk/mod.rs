@@ -163,6 +163,8 @@ pub fn walk(context: &Context, job: &Job) -> Result<Vec<Walked>, Diagnostic> {
 fn serve(stream: TcpStream, token: &str, context: &Context, job: &Job) -> Option<Walked> {
     let (browser, greeting) = Browser::greet(stream, &job.config.settings.selector_policy.test_id_attribute)?;
     let plan = job.plans.iter().find(|plan| plan.id == greeting.journey && greeting.token == token)?;
+    let env = context.env.clone().into_iter().chain(greeting.env).collect();
+    let context = &Context { env: &env, ..context.clone() };
     Some(Walker::new(context, job, plan, browser, greeting.run_id).walk())
 }
 

@@ -61,7 +61,7 @@ impl<'a> Walker<'a> {
         let secrets = context.secrets();
         let mut values = Values {
             known: BTreeMap::from([(Variable::RunId, run_id)]),
-            secrets: secrets.values(),
+            secrets: secrets.clone(),
             ..Values::default()
         };
         become_actor(&mut values, &plan.actor, context);
@@ -153,6 +153,7 @@ impl<'a> Walker<'a> {
 
     fn perform(&mut self, operation: &Operation<'a>) -> Result<(), Stop> {
         let Operation { owner, step, .. } = *operation;
+        self.values.begin(step);
         let began = Instant::now();
         if self.job.healing.is_none() && self.suspicions.wants_page_before(step) && slots(step).is_empty() {
             self.look(&Locator::default(), false)?;

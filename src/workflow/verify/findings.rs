@@ -68,6 +68,9 @@ fn help_for(failure: &Failure, subject: &Subject) -> String {
         let caution = if artifact.sensitive { " (sensitive: it may hold cookies and passwords)" } else { "" };
         lines.push(format!("{}: {}{caution}", artifact.name, artifact.path));
     }
+    if evidence.withheld.iter().any(|name| name == "screenshot") {
+        lines.push("screenshot: dropped, since it may show a secret; the foundation's fixtures mask theirs".to_owned());
+    }
     if evidence.withheld.iter().any(|name| name == "trace") {
         lines.push("trace: dropped, since it holds a secret; `--keep-trace` keeps it".to_owned());
     }
