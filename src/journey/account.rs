@@ -200,7 +200,9 @@ impl<'a> Account<'a, '_> {
     /// A heading, if there is one, and what stands under it up to `end`.
     fn part(&mut self, part: &[Block], end: usize, section: Section) {
         let place = match section {
-            Section::Notes | Section::Prose | Section::Data => Place::Notes,
+            Section::Prose | Section::Data => Place::Notes,
+            Section::Notes => Place::Near,
+            Section::Other if part[0].is_heading() && likeness::promises_steps(&part[0].text) => Place::Near,
             _ if section.runs() => Place::Steps,
             _ => Place::Unknown,
         };
@@ -323,10 +325,15 @@ impl<'a> Account<'a, '_> {
         let introduces = steps.first().is_some_and(|first| block.span.start < first.span.start);
         let described = if is_hinted || (introduces && is_text) { steps } else { &[] };
         let lines = self.statements(block.span);
-        let mut is_known = lines.first().is_none_or(|(line, _)| is_a_remark(line));
+        let is_note =
+            lines.first().is_none_or(|(line, _)| is_a_remark(line) || is_among(&line.to_lowercase(), "note note]"));
+        let mut is_known = is_note;
         for (line, span) in lines {
             if is_text && !is_hinted && !steps.is_empty() && !is_a_remark(&line) && likeness::qualifies(&line) {
                 self.report(span, LOST_QUALIFIER);
+                is_known = true;
+            } else if is_text && place == Place::Steps && !is_note && is_listed(&self.text[span.start..span.end]) {
+                self.report(span, LOST_STEP);
                 is_known = true;
             } else {
                 is_known |= self.prose(&line, span, place, described, is_hinted);
@@ -337,6 +344,11 @@ impl<'a> Account<'a, '_> {
             self.findings.ignored(block.span, "this text is not in a list, so it does not run", help);
         }
     }
+}
+
+/// Among steps, an item of a quoted list or of an HTML list was meant as one, whatever it says.
+fn is_listed(line: &str) -> bool {
+    line.contains("<li>") || line.contains("<li ") || markdown::item(line.trim_start_matches([' ', '>'])).is_some()
 }
 
 /// Whether the fenced block under a step makes any difference to how it is read.

@@ -92,7 +92,9 @@ fn bare(mut text: &str) -> &str {
     for _ in 0..MOST_LAYERS {
         text = text.trim_start_matches([' ', '\t', '>']).trim_end_matches([' ', '\t', '*', '_', '~', '#', '\\']);
         let code = text.strip_prefix('`').and_then(|rest| rest.strip_suffix('`')).filter(|code| !code.contains('`'));
-        text = code.or_else(|| item(text)).unwrap_or_else(|| text.trim_start_matches(is_mark));
+        // Word's bullet of the second level is pasted as a letter.
+        let lettered = text.strip_prefix('o').filter(|rest| rest.starts_with([' ', '\t']));
+        text = code.or(lettered).or_else(|| item(text)).unwrap_or_else(|| text.trim_start_matches(is_mark));
     }
     text
 }

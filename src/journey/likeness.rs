@@ -13,6 +13,8 @@ pub(super) enum Place {
     Notes,
     /// A section that says neither that it runs nor that it is prose.
     Unknown,
+    /// Notes among steps, which may have swallowed some, or a section with a title such as "Verification".
+    Near,
     Steps,
 }
 
@@ -34,7 +36,7 @@ const STATES: &str = "enabled disabled checked unchecked ticked selected focused
 const CONTROLS: &str = "button link field checkbox box dropdown heading toast url title";
 const CONTAINERS: &str = "row rows dialog modal popup panel form tab frame iframe section menu card table sidebar \
     list drawer window toolbar header footer column banner";
-const PLACES: &str = "in inside within on under at from for as";
+const PLACES: &str = "in inside within on under at from for as using";
 const CONDITIONS: &str = "if unless when whenever while until once otherwise else either only optional optionally \
     repeat skip assuming provided depending except";
 const QUANTITIES: &str = "each every times twice again not never none or";
@@ -115,6 +117,11 @@ pub(super) fn is_read(sentence: &str) -> bool {
     !matches!(grammar::read(sentence, &grammar::Context::default()).first(), Some(Primitive::Blocked { .. }))
 }
 
+/// Whether the title of a section that does not run sounds as if it did.
+pub(super) fn promises_steps(title: &str) -> bool {
+    Words::of(title).has("step steps actions flow when then check checks assertions verify verification validation")
+}
+
 /// Whether the author has marked a bare line as no step.
 pub(super) fn is_a_remark(line: &str) -> bool {
     label(line).is_some_and(|(name, _)| is_among(&name, "note notes todo"))
@@ -158,6 +165,7 @@ fn is_a_step(sentence: &str, place: Place) -> bool {
             (false, (is_quoted && (acts || is_scoped_gesture)) || (is_command && is_gesture) || (is_named && tells))
         }
         Place::Unknown => (words.commands() && words.is_at(start + 1, "\""), acts || is_scoped_gesture || tells),
+        Place::Near => (words.commands(), true),
         Place::Steps => {
             let has_object = words.is_at(start + 1, OBJECTS) || words.is_at(start + 1, PARTICLES);
             let is_short_claim = count <= 8 && (words.is_at(count.saturating_sub(1), SEEING) || words.has("should"));
@@ -213,8 +221,10 @@ pub(super) fn is_the_only_action<'a>(title: &str, mut steps: impl Iterator<Item 
 /// Whether a bare line says where, when or how often the steps beside it run.
 pub(super) fn qualifies(line: &str) -> bool {
     let words = Words::of(line);
-    let points_at_steps =
-        line.ends_with(':') || words.has("following below") || words.has("steps") && words.has("these next");
+    let points_at_steps = line.ends_with(':')
+        || label(line).is_some_and(|(name, _)| is_among(&name, "scope where condition"))
+        || words.has("following below")
+        || words.has("steps") && words.has("these next");
     let narrows = words.opens_a_place()
         || words.has(CONDITIONS)
         || (!words.is_at(0, "this") && [QUANTITIES, CONTAINERS, "\""].iter().any(|list| words.has(list)));
@@ -234,7 +244,7 @@ fn is_a_qualifier(sentence: &str) -> bool {
     let is_tag = is_short
         && is_phrase
         && !words.has("read")
-        && (words.has("only optional row") || words.has(CONTAINERS) && words.has("\""));
+        && (words.has("only optional row twice") || words.has(CONTAINERS) && words.has("\""));
     let is_open = rest.0.is_empty()
         || (rest.commands() && !rest.refers())
         || rest.is_at(rest.start(), GESTURES)

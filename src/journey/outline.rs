@@ -21,7 +21,7 @@ pub(super) struct Outline {
     pub setup: Vec<Sentence>,
     pub cleanup: Vec<Sentence>,
     pub tables: Vec<Table>,
-    /// The section that each heading opens.
+    /// The section that each heading opens. Notes count as prose unless they stand among steps.
     pub sections: Vec<Section>,
 }
 
@@ -72,9 +72,8 @@ struct Reader<'a, 'f> {
 impl Reader<'_, '_> {
     fn read_part(&mut self, heading: &Block, level: usize, content: &[Block]) {
         let Open { section, criterion, .. } = self.enter(heading, level);
-        // Notes among steps may have swallowed the steps after them.
-        let is_among_steps = section == Section::Notes && self.open.iter().any(|open| open.section.runs());
-        self.outline.sections.push(if is_among_steps { Section::Other } else { section });
+        let stands_apart = section == Section::Notes && !self.open.iter().any(|open| open.section.runs());
+        self.outline.sections.push(if stands_apart { Section::Prose } else { section });
         if matches!(section, Section::Criteria | Section::Steps) {
             self.outline.start.get_or_insert(heading.span);
         }

@@ -151,7 +151,9 @@ fn a_step_without_quotes_or_a_part_of_one_fails() {
         "§### AC-2: Click \"Pay\"\n- \"Paid\" is visible", "### AC-2: Two\n§\"Cart\" is not visible\n- \"Cart\" is visible",
         "- \"Orders\" is visible:\n§  | a | b |\n  |-|-|\n  | 1 | 2 |", "\n| Step | Where |\n|-|-|\n§| Click Edit | Bob's row |",
         "\n| Step | Expected |\n|-|-|\n§| Click Edit <!-- why --> | \"Form\" is visible |",
-        "### AC-2: Two\n§Click the group header.\n- Click OK", "§<<<<<<< HEAD\n- Click A\n=======\n- Click B\n>>>>>>> other", "§>>>>>>> other",
+        "### AC-2: Two\n§Click the group header.\n- Click OK", "\n§> 1. Checkout", "\n§<ul><li>Order placed</li></ul>", "#### Notes\n§- Approve the invoice",
+        "## Verification\n§- The list has 3 rows", "\n§o Click \"Pay\"", "\n§Do this twice\n- Click OK",
+        "§<<<<<<< HEAD\n- Click A\n=======\n- Click B\n>>>>>>> other", "§>>>>>>> other",
     ];
     assert_each_fails(rests.iter().map(|rest| format!("{START}{rest}\n")));
 }
@@ -185,6 +187,7 @@ fn ordinary_prose_is_no_error() {
         "## Notes\n```sql\nSELECT * FROM users WHERE name = 'ann';\n```\n", "```json\n{\n  \"name\": \"Ann\"\n}\n```\n",
         "## Selectors\n| Element | Selector |\n|-|-|\n| Sign in | `#login` |\n", "## Open Issues\nNone.\n",
         "- Enter \"Ann\" in the\n  Type field\n- Verify that\n  \"Done\" is visible\n- Click Save\n  in the dialog\n@",
+        "\n> [!NOTE]\n> - Slow\n> - Flaky\n", "#### Notes\n- The sandbox is slow.\n- See the wiki.\n",
         "<details>\n<summary>More steps</summary>\n\n@\n</details>\n", "<!-- TODO: later\n- Click \"Pay\"\n-->\n",
         "- The page matches the snapshot:\n  ```yaml\n  - button \"Pay\"\n  ```\n",
     ];
