@@ -21,7 +21,7 @@ export default defineConfig(
   { files: ["**/*.js"], languageOptions: { sourceType: "commonjs" } },
   { files: ["**/*.ts"], extends: [typescript.configs.recommended] },
   // The foundation is copied into projects that have the recommended rules.
-  { files: ["src/emit/foundation/**"], rules: { "no-empty-pattern": ["error", {}] } },
+  { files: ["src/**/foundation/**"], rules: { "no-empty-pattern": ["error", {}] } },
   // Joined into one script, so they share their top-level names.
   { files: ["src/runner/js/page/*.js"], languageOptions: { sourceType: "script" } },
   // These hold code that runs in a page.

@@ -149,6 +149,8 @@ export interface UpgradeOptions {
   configPath?: string;
   /** The release to upgrade to, which must be the installed one [default: the installed one] */
   toVersion?: string;
+  /** Convert the Journeys, configs and features that are not UTF-8 from this encoding, such as windows-1252 */
+  encoding?: string;
   /** Show the changes, and write nothing */
   dryRun?: boolean;
   /** Whether to copy each changed file into the reports folder first; true by default. */
@@ -383,7 +385,7 @@ export interface GherkinCodegenOptions {
   write?: string;
   /** Show what `--write` would change, and write nothing */
   dryRun?: boolean;
-  /** The live app, on which each scenario is performed to ground its locators [default: ARTK_BASE_URL] */
+  /** The live app, on which `--write` performs each scenario to ground its locators [default: ARTK_BASE_URL] */
   baseUrl?: string;
   /** The project's root [default: the nearest folder, from here upwards, that has a config] */
   rootDir?: string;
@@ -588,7 +590,7 @@ export interface Evidence {
   /** Each is a status or a network error, the kind of resource, the method and the URL. */
   failedRequests: string[];
   artifacts: Artifact[];
-  /** Names of the artifacts that were deleted because they held a secret. */
+  /** Names of the artifacts that were deleted because they held a secret, or might show one. */
   withheld: string[];
 }
 
@@ -616,9 +618,17 @@ export interface Diagnostic {
   column: number | null;
   /** The lint rule that reported it, if one did. */
   rule?: string | null;
+  /** Given only where it means what the author wrote. */
+  fix?: DiagnosticFix | null;
 }
 
 export type Severity = "error" | "warning" | "info";
+
+/** A rewrite of a step. */
+export interface DiagnosticFix {
+  /** A sentence to put in place of the one at `line`, with the same meaning. */
+  text: string;
+}
 
 /** A file of the instance, and what was done with it. */
 export interface InstanceFile {
@@ -1127,7 +1137,7 @@ export interface GherkinReportEntry {
   file: string | null;
 }
 
-export type GherkinReportKind = "step" | "locator" | "method" | "field" | "listener";
+export type GherkinReportKind = "step" | "locator" | "method" | "field" | "listener" | "wait";
 
 export type GherkinReportAction = "added" | "updated" | "skipped" | "undefined";
 

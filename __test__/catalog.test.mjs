@@ -1,4 +1,4 @@
-// `catalog generate`, as a user runs it. The scanners' own cases are in src/locate/scan/tests.rs.
+// `catalog generate`, as a user runs it. The scanners' own cases are in src/scan/tests.rs.
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { generateCatalog } from "../index.js";

@@ -4,29 +4,44 @@
 //! must never do, and the tests in `tidy` hold the code to it.
 
 // Stages: values in, values out.
-pub mod compile;
-pub mod config;
-pub mod emit;
-pub mod gherkin;
-pub mod grammar;
-pub mod heal;
-pub mod ir;
-pub mod journey;
-pub mod lint;
-pub mod locate;
-pub mod source;
-pub mod ts;
-pub mod verdict;
+mod bdd;
+mod catalog;
+mod compile;
+mod config;
+mod grammar;
+mod ir;
+mod journey;
+mod lint;
+mod page;
+mod scan;
+mod source;
+mod ts;
+mod verdict;
+mod words;
 
 // The outside: files, processes, HTTP and the clock.
-pub mod azure;
-pub mod host;
-pub mod runner;
+mod ado;
+mod host;
+mod runner;
 
 // Commands, and the two ways to call them.
-pub mod cli;
+mod cli;
+mod command;
 pub mod node;
-pub mod workflow;
+
+/// What the programs in `bench/` measure.
+#[doc(hidden)]
+pub mod bench {
+    pub use crate::compile::emit::value::{Context, locator};
+    pub use crate::config::Settings;
+    pub use crate::host::fs::{read_text, replace};
+    pub use crate::ir::{Locator, Pattern, Segment, Text};
+    pub use crate::page::fingerprint::{Fingerprints, controls};
+    pub use crate::page::propose::Proposer;
+    pub use crate::page::{Lost, Page, Values, relocate};
+    pub use crate::source::SourceFile;
+    pub use crate::ts::{Body, Expr, Function, Member, ObjectFile, Ours, Param, merge_object, print_expr};
+}
 
 #[cfg(test)]
 mod testing;

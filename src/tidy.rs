@@ -7,17 +7,29 @@ use regex::Regex;
 
 use crate::source::{SourceFile, path};
 
-const LAYERS: [&[&str]; 8] = [
+const LAYERS: [&[&str]; 10] = [
     &["source"],
-    &["ir", "config", "ts"],
-    &["journey", "gherkin", "grammar", "locate", "emit", "lint", "verdict"],
-    &["compile", "heal"],
+    &["ts", "words"],
+    &["ir", "config"],
+    &["journey", "grammar", "widget", "page", "catalog"],
+    &["compile", "lint", "verdict", "scan", "bdd"],
     &["host"],
-    &["runner", "azure"],
-    &["workflow"],
+    &["runner"],
+    &["workspace", "ado"],
+    &["command"],
     &["cli", "node"],
 ];
-const FIRST_LAYER_WITH_IO: usize = 4;
+const FIRST_LAYER_WITH_IO: usize = 5;
+/// Gherkin is a guest in the core: below the commands, only these files, which pick a back end, may import it.
+const KNOWS_BDD: [&str; 7] = [
+    "ado/",
+    "bdd/",
+    "compile/emit/spec.rs",
+    "compile/generate.rs",
+    "compile/reconcile/bdd.rs",
+    "runner/bdd.rs",
+    "verdict/subject.rs",
+];
 
 static IMPORT: Lazy<Regex> = Lazy::new(|| Regex::new(r"\bcrate::(\w+|\{[^;]*)").unwrap());
 static GROUP_MEMBER: Lazy<Regex> = Lazy::new(|| Regex::new(r"(?:^|[{,])\s*(\w+)").unwrap());
@@ -44,9 +56,13 @@ fn each_rule_can_fail() {
     let check = |name: &str, text: &str| breaches(&[SourceFile::new(name, text)]).join("\n");
     assert_eq!(check("ir/a.rs", "fn a() {}"), "ir/a.rs: does not start with `//!`");
     assert_eq!(check("new/a.rs", "//! A."), "new/a.rs: `new` is in no layer");
-    assert_eq!(check("ir/a.rs", "//! A.\nuse crate::emit::Plan;"), "ir/a.rs: imports `emit`, from a higher layer");
+    assert_eq!(
+        check("ir/a.rs", "//! A.\nuse crate::compile::emit::Plan;"),
+        "ir/a.rs: imports `compile`, from a higher layer"
+    );
     assert_eq!(check("ir/a.rs", "//! A.\nuse crate::{source, host};"), "ir/a.rs: imports `host`, from a higher layer");
-    assert_eq!(check("heal/a.rs", "//! A.\nuse std::{fmt, fs};"), "heal/a.rs: does I/O (`std::{fmt, fs`)");
+    assert_eq!(check("page/a.rs", "//! A.\nuse std::{fmt, fs};"), "page/a.rs: does I/O (`std::{fmt, fs`)");
+    assert_eq!(check("lint/a.rs", "//! A.\nuse crate::bdd;"), "lint/a.rs: imports `bdd`, and picks no back end");
     assert_eq!(check("cli/a.rs", "//! A.\nuse napi::Env;"), "cli/a.rs: uses napi outside `node`");
     assert_eq!(check("ir/a.rs", "//! A.\n#[cfg(test)]\nmod tests {\n    use std::fs;\n}"), "");
     assert_ne!(check("ir/a.rs", "//! A.\n#[cfg(test)]\nmod tests;\nuse std::fs;"), "");
@@ -84,6 +100,10 @@ fn layer_faults(file: &SourceFile) -> Vec<String> {
     let code = shipped_code(&file.text);
     let upward = imports(&code).filter(|import| layer_of(import).is_some_and(|other| other > layer));
     let mut faults: Vec<_> = upward.map(|import| format!("imports `{import}`, from a higher layer")).collect();
+    let may_know_bdd = Some(layer) >= layer_of("command") || KNOWS_BDD.iter().any(|own| file.path.starts_with(own));
+    if !may_know_bdd && imports(&code).any(|import| import == "bdd") {
+        faults.push("imports `bdd`, and picks no back end".to_owned());
+    }
     if layer < FIRST_LAYER_WITH_IO {
         faults.extend(IO.find(&code).map(|found| format!("does I/O (`{}`)", found.as_str())));
     }

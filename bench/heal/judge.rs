@@ -4,16 +4,10 @@ use std::collections::BTreeSet;
 use std::error::Error;
 use std::io::stdin;
 
-use artk_autogen::config::Settings;
-use artk_autogen::emit::value::{Context, locator};
-use artk_autogen::heal::{Lost, relocate};
-use artk_autogen::ir::{Locator, Pattern, Segment, Text};
-use artk_autogen::locate::Values;
-use artk_autogen::locate::fingerprint::{Fingerprints, controls};
-use artk_autogen::locate::page::Page;
-use artk_autogen::locate::propose::Proposer;
-use artk_autogen::source::SourceFile;
-use artk_autogen::ts::print_expr;
+use artk_autogen::bench::{
+    Context, Fingerprints, Locator, Lost, Page, Pattern, Proposer, Segment, Settings, SourceFile, Text, Values,
+    controls, locator, print_expr, relocate,
+};
 use serde::Deserialize;
 use serde_json::{Value, json};
 

@@ -6,9 +6,9 @@ use std::collections::BTreeSet;
 use std::path::Path;
 use std::time::Instant;
 
-use artk_autogen::host::fs;
-use artk_autogen::source::SourceFile;
-use artk_autogen::ts::{Body, Expr, Function, Member, ObjectFile, Ours, Param, merge_object};
+use artk_autogen::bench::{
+    Body, Expr, Function, Member, ObjectFile, Ours, Param, SourceFile, merge_object, read_text, replace,
+};
 
 fn main() {
     let args: Vec<String> = std::env::args().skip(1).collect();
@@ -22,7 +22,7 @@ fn main() {
 }
 
 fn add_member(path: &Path) {
-    let file = SourceFile::new("module.ts", fs::read_text(path).ok().flatten().expect("the module can be read"));
+    let file = SourceFile::new("module.ts", read_text(path).ok().flatten().expect("the module can be read"));
     let options = Expr::object([("name", Expr::str("Archive")), ("exact", Expr::word(true))]);
     let click = Expr::word("page").method("getByRole", [Expr::str("button"), options]).method("click", []);
     let params = vec![Param::Named("page".into(), Some("Page".into()))];
@@ -31,5 +31,5 @@ fn add_member(path: &Path) {
     let wanted = ObjectFile { object: "record0".into(), members, ..ObjectFile::default() }.printed();
     let ours = Ours { names: Some(BTreeSet::new()), ..Ours::default() };
     let merged = merge_object(Some(&file), &wanted, ("area0.record0", false), &ours).expect("the module parses");
-    fs::replace(path, merged.text.as_bytes()).expect("the module can be written");
+    replace(path, merged.text.as_bytes()).expect("the module can be written");
 }

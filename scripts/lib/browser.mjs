@@ -10,7 +10,7 @@ export function findBrowser() {
   const { chromium } = require("@playwright/test");
   // tsx's own `require` would load a second Playwright, which refuses to run beside the first.
   const unregister = require("tsx/cjs/api").register();
-  const foundation = require("../../src/emit/foundation/browser");
+  const foundation = require("../../src/compile/emit/foundation/browser");
   unregister();
   /** @type {string} */
   const file = foundation.findBrowser() ?? chromium.executablePath();

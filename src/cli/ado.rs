@@ -5,14 +5,14 @@ use std::fmt::Write;
 use clap::Subcommand;
 
 use super::{Printer, Style, examples};
+use crate::command::ado::attach::{self, AdoAttach, AdoAttachOptions};
+use crate::command::ado::fetch::{self, AdoFetch, AdoFetchOptions};
+use crate::command::ado::gherkin::{self, AdoGherkin, AdoGherkinOptions};
+use crate::command::ado::import::{self, AdoImport, AdoImportOptions};
+use crate::command::ado::test_cases::{self, AdoDecision, AdoTestCases, AdoTestCasesOptions};
+use crate::command::ado::{AdoFile, AdoStatus};
 use crate::host::Session;
 use crate::source::count;
-use crate::workflow::ado::attach::{self, AdoAttach, AdoAttachOptions};
-use crate::workflow::ado::fetch::{self, AdoFetch, AdoFetchOptions};
-use crate::workflow::ado::gherkin::{self, AdoGherkin, AdoGherkinOptions};
-use crate::workflow::ado::import::{self, AdoImport, AdoImportOptions};
-use crate::workflow::ado::test_cases::{self, AdoDecision, AdoTestCases, AdoTestCasesOptions};
-use crate::workflow::ado::{AdoFile, AdoStatus};
 
 #[derive(Subcommand)]
 pub enum AdoCommand {

@@ -3,9 +3,9 @@
 use clap::Subcommand;
 
 use super::{Printer, Style, examples};
+use crate::command::Outcome;
+use crate::command::catalog::{self, GenerateCatalog, GenerateCatalogOptions};
 use crate::host::Session;
-use crate::workflow::Outcome;
-use crate::workflow::catalog::{self, GenerateCatalog, GenerateCatalogOptions};
 
 #[derive(Subcommand)]
 pub enum CatalogCommand {

@@ -1,8 +1,8 @@
 //! What `explain` prints.
 
 use super::Style;
-use crate::workflow::Outcome;
-use crate::workflow::explain::Explain;
+use crate::command::Outcome;
+use crate::command::explain::Explain;
 
 pub fn summary(outcome: &Outcome<Explain>, style: Style) -> String {
     let line = |(at, reading)| format!("{} {reading}\n", style.dim(&format!("{}.", at + 1)));

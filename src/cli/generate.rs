@@ -3,10 +3,10 @@
 use std::fmt::Write;
 
 use super::{Printer, Style};
+use crate::command::generate::{self, FileAction, Generate, GenerateOptions};
+use crate::command::{JourneyStatus, Outcome};
 use crate::host::Session;
 use crate::source::{Diagnostic, code};
-use crate::workflow::generate::{self, FileAction, Generate, GenerateOptions};
-use crate::workflow::{JourneyStatus, Outcome};
 
 /// Beyond this many, files are counted and not listed.
 const MOST_LISTED: usize = 20;

@@ -3,17 +3,17 @@
 use clap::Subcommand;
 
 use super::{Printer, Style, examples};
-use crate::compile::cucumber::{Entry, EntryAction};
-use crate::gherkin::layout::{FileKind, FrameworkState};
+use crate::bdd::cucumber::{Entry, EntryAction};
+use crate::bdd::gherkin::layout::{FileKind, FrameworkState};
+use crate::command::gherkin::check_steps::{self, GherkinCheckSteps, GherkinCheckStepsOptions};
+use crate::command::gherkin::codegen::{self, GherkinCodeFile, GherkinCodegen, GherkinCodegenOptions};
+use crate::command::gherkin::import::{self, GherkinImport, GherkinImportOptions};
+use crate::command::gherkin::scaffold::{self, GherkinScaffold};
+use crate::command::gherkin::tree::{self, GherkinFolderOptions, GherkinTree};
+use crate::command::gherkin::validate::{self, GherkinValidate, GherkinValidateOptions, ValidatedFeature};
+use crate::command::{JourneyStatus, Outcome};
 use crate::host::Session;
 use crate::source::count;
-use crate::workflow::gherkin::check_steps::{self, GherkinCheckSteps, GherkinCheckStepsOptions};
-use crate::workflow::gherkin::codegen::{self, GherkinCodeFile, GherkinCodegen, GherkinCodegenOptions};
-use crate::workflow::gherkin::import::{self, GherkinImport, GherkinImportOptions};
-use crate::workflow::gherkin::scaffold::{self, GherkinScaffold};
-use crate::workflow::gherkin::tree::{self, GherkinFolderOptions, GherkinTree};
-use crate::workflow::gherkin::validate::{self, GherkinValidate, GherkinValidateOptions, ValidatedFeature};
-use crate::workflow::{JourneyStatus, Outcome};
 
 const HOW_TO_RUN: &str =
     "In that folder, run it with `npx cucumber-js`, after `npm install -D @cucumber/cucumber @playwright/test tsx`.\n";

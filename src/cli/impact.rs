@@ -3,8 +3,8 @@
 use std::fmt::Write;
 
 use super::Style;
-use crate::workflow::Outcome;
-use crate::workflow::impact::Impact;
+use crate::command::Outcome;
+use crate::command::impact::Impact;
 
 pub fn summary(outcome: &Outcome<Impact>, style: Style) -> String {
     let Impact { causes, unmapped } = &outcome.details;

@@ -1,8 +1,8 @@
 //! The summary of `implement`.
 
 use super::Style;
-use crate::workflow::implement::Implement;
-use crate::workflow::{JourneyStatus, Outcome};
+use crate::command::implement::Implement;
+use crate::command::{JourneyStatus, Outcome};
 
 pub fn summary(outcome: &Outcome<Implement>, style: Style) -> String {
     let Implement { specs, locators, repeats, .. } = &outcome.details;

@@ -1,10 +1,10 @@
 //! What `init` and `upgrade` print.
 
 use super::Style;
+use crate::command::Outcome;
+use crate::command::init::{Init, InstanceFile, InstanceFileAction};
+use crate::command::upgrade::Upgrade;
 use crate::source::path;
-use crate::workflow::Outcome;
-use crate::workflow::init::{Init, InstanceFile, InstanceFileAction};
-use crate::workflow::upgrade::Upgrade;
 
 const NOTHING_WRITTEN: &str = "This was a dry run: nothing was written.\n";
 

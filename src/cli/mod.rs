@@ -1,8 +1,8 @@
 //! Arguments in, text and an exit status out. It decides nothing.
 
 mod ado;
+mod arguments;
 mod catalog;
-mod command;
 mod examples;
 mod explain;
 mod former;
@@ -22,10 +22,10 @@ use std::io::{Write, stderr, stdout};
 use clap::Parser;
 use serde::Serialize;
 
+use crate::command::Outcome;
 use crate::host::{Notices, Progress, Session};
 use crate::source::{Diagnostic, code};
-use crate::workflow::Outcome;
-use command::Arguments;
+use arguments::Arguments;
 pub use render::Style;
 
 /// Runs one command line, and returns its exit status.
@@ -50,7 +50,7 @@ pub fn run(args: Vec<String>, mut session: Session) -> u8 {
     printer.quiet = arguments.quiet;
     session.progress = if arguments.quiet { Progress::Silent } else { Progress::for_stderr() };
     printer.progress = session.progress;
-    let status = command::run(arguments.command, &session, &printer);
+    let status = arguments::run(arguments.command, &session, &printer);
     // Those that no outcome has carried.
     notices.take().iter().for_each(|notice| printer.write_aside(notice));
     status

@@ -1,10 +1,10 @@
 //! The summaries of `verify` and `report`.
 
 use super::{Printer, Style};
+use crate::command::report::Report;
+use crate::command::verify::{self, OutputFormat, Verify, VerifyOptions};
+use crate::command::{JourneyResult, JourneyStatus, Outcome};
 use crate::host::Session;
-use crate::workflow::report::Report;
-use crate::workflow::verify::{self, OutputFormat, Verify, VerifyOptions};
-use crate::workflow::{JourneyResult, JourneyStatus, Outcome};
 
 type Paint = fn(Style, &str) -> String;
 

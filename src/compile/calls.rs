@@ -1,7 +1,7 @@
 //! What a call in a Journey calls: a flow, a hand-written method, or a session that is stored already.
 
+use super::emit::HandWritten;
 use crate::config::JourneysConfig;
-use crate::emit::HandWritten;
 use crate::ir::{Callee, Flow, Primitive, Session, Step, Text};
 use crate::source::closest;
 
@@ -22,7 +22,7 @@ impl Callees<'_> {
         if actor.is_some() {
             args.clear();
         }
-        let actor = actor.filter(|actor| crate::emit::slug(actor) != crate::emit::slug(own_actor));
+        let actor = actor.filter(|actor| super::emit::slug(actor) != super::emit::slug(own_actor));
         let written =
             self.hand_written.objects().get(module).and_then(|object| Some((object, *object.methods.get(method)?)));
         let wrong_count = |wanted: usize| format!("{name} takes {wanted} value(s), and this step gives {}", args.len());

@@ -4,13 +4,14 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rayon::prelude::*;
 
+use super::emit::{self, Emitter, HandWritten, Module, Pins, Spec};
 use super::plan::{Planned, Planner};
+use crate::bdd::emit::{FeatureFile, bdd};
+use crate::catalog::Catalog;
 use crate::config::{Config, Format, OnBlocked};
-use crate::emit::steps::{FeatureFile, bdd};
-use crate::emit::{self, Emitter, HandWritten, Module, Pins, Spec};
 use crate::ir::{Session, Step};
 use crate::journey::Journey;
-use crate::locate::{Catalog, slots};
+use crate::page::slots;
 use crate::source::{Diagnostic, Span, code};
 use crate::ts::PrintedBlock;
 

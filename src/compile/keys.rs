@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
+use crate::catalog::naming::target_words;
 use crate::ir::{Action, Check, Primitive, Step};
-use crate::locate::naming::target_words;
 
 /// Gives each step its criterion, kind, target words and, from the second on, its occurrence.
 pub fn assign(criterion: &str, steps: &mut [Step]) {

@@ -1,13 +1,12 @@
 //! Texts in, files out.
 
 mod calls;
-pub mod cucumber;
+pub mod emit;
 mod generate;
 mod keys;
 mod plan;
 pub mod reconcile;
-#[cfg(test)]
-mod round_trip;
+pub mod repaired;
 
 pub use generate::{Generated, GeneratedJourney, Input, generate};
 pub use plan::{Planned, Planner};

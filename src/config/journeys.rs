@@ -43,7 +43,6 @@ pub struct Glossary {
 pub struct Flow {
     pub params: Vec<String>,
     pub steps: Vec<(String, Span)>,
-    pub span: Span,
 }
 
 #[derive(Clone, Debug, Default)]

@@ -117,7 +117,7 @@ fn flow(entry: &Entry, findings: &mut Findings) -> Option<Flow> {
     if listed.is_empty() {
         findings.error(*span, format!("the flow `{name}` has no steps"), "list them under it, each after `- `");
     }
-    Some(Flow { params, steps: listed.iter().filter_map(|item| step(item, findings)).collect(), span: *span })
+    Some(Flow { params, steps: listed.iter().filter_map(|item| step(item, findings)).collect() })
 }
 
 fn step(item: &Node, findings: &mut Findings) -> Option<(String, Span)> {

@@ -89,7 +89,7 @@ fn is_meant_as_check(name: Node, function: Node) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::emit::foundation;
+    use crate::compile::emit::foundation;
 
     const CHECK: &str = "await expect(po.box(page)).toBeVisible();";
     const FLOW: &str = "await po.expectBox(page); await po.open(page); await checks.expectNoText(page, 'a');";

@@ -7,6 +7,7 @@ mod fixes;
 mod flow;
 mod imports;
 mod playwright;
+#[cfg(test)]
 mod reference;
 mod rule;
 mod rules;
@@ -19,7 +20,6 @@ mod value;
 pub use edited::{EditedCheck, edited_checks};
 pub use fixes::{fix, fix_suite};
 pub use imports::is_code;
-pub use reference::reference;
 pub use rule::Rule;
 pub use rules::RULES;
 pub use suite::{Reader, Suite};

@@ -11,7 +11,9 @@ pub struct Rule {
     pub reason: &'static str,
     pub(super) levels: Levels,
     /// Code that breaks the rule, and the same code put right. Both are tested, and shown in the reference.
+    #[cfg_attr(not(test), expect(dead_code))]
     pub(super) wrong: &'static str,
+    #[cfg_attr(not(test), expect(dead_code))]
     pub(super) right: &'static str,
     /// The kind of node that `check` is given.
     pub(super) on: Kind,

@@ -5,9 +5,9 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
+use crate::command;
 use crate::host::Session;
 use crate::source::{Diagnostic, closest, code};
-use crate::workflow;
 
 macro_rules! functions {
     ($($(#[doc = $doc:literal])+ $name:ident => $run:path;)*) => {
@@ -38,58 +38,58 @@ macro_rules! functions {
 
 functions! {
     /// Adds an instance to a repository: the configs, the foundation, scripts and prompts. It overwrites nothing.
-    installAutogenInstance => workflow::init::run;
+    installAutogenInstance => command::init::run;
     /// Brings an instance up to the installed release, keeping its config and its edits, and then validates it.
-    upgradeAutogenInstance => workflow::upgrade::run;
+    upgradeAutogenInstance => command::upgrade::run;
 
     /// Turns Journeys into passing tests: grounds them in a browser, generates, validates, verifies and marks them.
-    implementJourney => workflow::implement::run;
+    implementJourney => command::implement::run;
     /// Generates the specs and modules of Journeys, offline, and keeps every edit.
-    generateJourneyTests => workflow::generate::run;
+    generateJourneyTests => command::generate::run;
     /// Says how a step sentence is read, with the project's glossary if there is one.
-    explainStep => workflow::explain::run;
+    explainStep => command::explain::run;
 
     /// Checks Journeys and their code without a browser, or lints any Playwright files.
-    validateJourney => workflow::validate::run;
+    validateJourney => command::validate::run;
     /// Runs Journeys' tests in a browser, and classifies each failure. It changes no code unless `heal` is set.
-    verifyJourney => workflow::verify::run;
+    verifyJourney => command::verify::run;
     /// Writes one HTML page of the latest results, joining those of shards.
-    writeReport => workflow::report::run;
+    writeReport => command::report::run;
 
     /// Notes the test ids, routes and locators of an app's source in the selector catalog.
-    generateCatalog => workflow::catalog::run;
+    generateCatalog => command::catalog::run;
     /// Finds the Journeys that changed files, modules or a git range touch.
-    findAffectedJourneys => workflow::impact::run;
+    findAffectedJourneys => command::impact::run;
 
     /// Checks feature files: their syntax, their number of scenarios, duplicates, missing checks and placeholders.
-    gherkinValidate => workflow::gherkin::validate::run;
+    gherkinValidate => command::gherkin::validate::run;
     /// Writes a Journey for each scenario that has none yet.
-    gherkinImport => workflow::gherkin::import::run;
+    gherkinImport => command::gherkin::import::run;
     /// Generates the locators, page methods and cucumber-js steps that a feature lacks. It writes only with `write`.
-    gherkinCodegen => workflow::gherkin::codegen::run;
+    gherkinCodegen => command::gherkin::codegen::run;
     /// Lists a cucumber-js project, and says how much of the shared files it has.
-    gherkinTree => workflow::gherkin::tree::run;
+    gherkinTree => command::gherkin::tree::run;
     /// Writes those of the shared files that a cucumber-js project lacks.
-    gherkinScaffold => workflow::gherkin::scaffold::run;
+    gherkinScaffold => command::gherkin::scaffold::run;
     /// Finds regex, duplicate and ambiguous step definitions.
-    gherkinCheckSteps => workflow::gherkin::check_steps::run;
+    gherkinCheckSteps => command::gherkin::check_steps::run;
 
     /// Reads a work item with its criteria, children, test cases and attachments.
-    adoFetch => workflow::ado::fetch::run;
+    adoFetch => command::ado::fetch::run;
     /// Drafts a Journey from a work item. It is saved only with `confirm: ["save"]`.
-    adoImport => workflow::ado::import::run;
+    adoImport => command::ado::import::run;
     /// Proposes and deduplicates manual test cases. They are created only with `confirm: ["test-cases"]`.
-    adoTestCases => workflow::ado::test_cases::run;
+    adoTestCases => command::ado::test_cases::run;
     /// Writes feature files from a work item's criteria. They are attached or saved only with `confirm`.
-    adoGherkin => workflow::ado::gherkin::run;
+    adoGherkin => command::ado::gherkin::run;
     /// Checks feature files and code. They are attached only with `confirm`.
-    adoAttach => workflow::ado::attach::run;
+    adoAttach => command::ado::attach::run;
 }
 
 pub fn call_sync(name: &str, args: &[String]) -> Result<Value, Diagnostic> {
     match (name, args) {
         ("describe", []) => Ok(describe()),
-        ("mapStep", [text]) => Ok(json!(workflow::explain::map_step(text))),
+        ("mapStep", [text]) => Ok(json!(command::explain::map_step(text))),
         ("parseJourney", [text]) => Ok(json!(crate::journey::summarize(text, None))),
         ("parseJourney", [text, path]) => Ok(json!(crate::journey::summarize(text, Some(path)))),
         ("lintSource", [path, source]) => {

@@ -6,7 +6,7 @@ use std::process::Command;
 use serde::{Deserialize, Serialize};
 
 use super::{Context, real_path};
-use crate::emit::steps::bdd::{BLOCK, step_patterns};
+use crate::bdd::emit::bdd::{BLOCK, step_patterns};
 use crate::host::fs;
 use crate::host::process::{Child, Output};
 use crate::source::{Diagnostic, SourceFile, code, path};

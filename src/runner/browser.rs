@@ -103,7 +103,7 @@ mod tests {
     #[test]
     fn the_foundation_looks_for_the_same_browsers() {
         let list: String = BROWSERS.iter().map(|browser| format!("  \"{browser}\",\n")).collect();
-        assert!(include_str!("../emit/foundation/browser.ts").contains(&format!("[\n{list}]")));
+        assert!(include_str!("../compile/emit/foundation/browser.ts").contains(&format!("[\n{list}]")));
     }
 
     #[test]

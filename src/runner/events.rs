@@ -17,19 +17,8 @@ const LOG_LINES: usize = 40;
 /// Progress, as it happens. Files are from the project's root.
 #[derive(Clone, Copy, Debug)]
 pub enum Event<'a> {
-    Began {
-        total: usize,
-    },
-    TestBegan {
-        file: &'a str,
-        title: &'a str,
-    },
-    StepBegan {
-        file: &'a str,
-        title: &'a str,
-    },
-    /// What a test wrote to standard output, as it was: it may hold secrets.
-    Output(&'a str),
+    Began { total: usize },
+    StepBegan { file: &'a str, title: &'a str },
     TestEnded(&'a TestRun),
 }
 
@@ -40,9 +29,7 @@ enum Message {
     UnknownProject { known: Vec<String> },
     Unreachable { reason: String },
     Begin { total: usize, base_url: Option<String>, playwright: String, env: BTreeMap<String, String> },
-    TestBegin { file: String, title: String },
     StepBegin { file: String, title: String },
-    Output { text: String },
     TestEnd { run: Box<TestRun>, attachments: Vec<Attachment> },
     Error { error: RunError },
     End,
@@ -96,13 +83,9 @@ impl<'a> Listener<'a> {
                 self.report.playwright_version = playwright;
                 on_event(Event::Began { total });
             }
-            Message::TestBegin { file, title } => {
-                on_event(Event::TestBegan { file: &self.source_of(&file), title: &title })
-            }
             Message::StepBegin { file, title } => {
                 on_event(Event::StepBegan { file: &self.source_of(&file), title: &title })
             }
-            Message::Output { text } => on_event(Event::Output(&text)),
             Message::TestEnd { run, attachments } => self.end_test(*run, attachments, on_event)?,
             Message::Error { mut error } => {
                 self.localize(&mut error);

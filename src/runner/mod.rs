@@ -25,7 +25,8 @@ use crate::host::Session;
 use crate::host::process::{Child, Output};
 use crate::source::Diagnostic;
 use crate::verdict::Report;
-pub use crate::verdict::{Secrets, Shard};
+pub use crate::verdict::Shard;
+pub use crate::words::Secrets;
 use events::Listener;
 use launch::Launch;
 

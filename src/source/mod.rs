@@ -7,6 +7,7 @@ mod edit;
 pub mod encoding;
 mod findings;
 pub mod path;
+pub mod stored;
 pub mod yaml;
 
 pub use diagnostic::{Diagnostic, Excerpt, Severity, has_errors};

@@ -4,7 +4,7 @@ use super::Symptom;
 use super::classify::Case;
 use super::page::Page;
 use super::symptom::{awaited_locator, headline, labelled};
-use crate::emit::SiteKind;
+use crate::compile::emit::SiteKind;
 
 const MOST_NAMES: usize = 4;
 const LONGEST_QUOTE: usize = 120;

@@ -1,8 +1,9 @@
 //! Whose fault a failure is. The evidence outranks the message: a button is missing from every error page.
 
 use super::page::{FailedRequest, LOG_IN, Page, mentions};
-use super::{FailureClass as Class, NextStep as Next, Secrets, Symptom};
-use crate::emit::{Site, SiteKind};
+use super::{FailureClass as Class, NextStep as Next, Symptom};
+use crate::compile::emit::{Site, SiteKind};
+use crate::words::Secrets;
 
 const CLASH: &[&str] =
     &["already exists", "already taken", "already been taken", "already in use", "already registered"];

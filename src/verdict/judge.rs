@@ -10,7 +10,7 @@ use super::{
     FailedCleanUp, Failure, FailureClass, NextStep, Report, RunError, RunFacts, StepResult, StepStatus, Subject,
     Symptom, TestRun, Verdict, VerdictStatus as Status,
 };
-use crate::emit::{Site, SiteKind};
+use crate::compile::emit::{Site, SiteKind};
 
 /// How the reporter starts the error of a best-effort clean-up, which does not fail its test.
 const CLEAN_UP: &str = "Clean-up failed: ";

@@ -10,7 +10,6 @@ mod model;
 mod page;
 mod record;
 mod report;
-mod secrets;
 mod subject;
 mod symptom;
 #[cfg(test)]
@@ -19,7 +18,6 @@ mod tests;
 pub use judge::judge;
 pub use model::{FailedCleanUp, Failure, FailureClass, NextStep, StepResult, StepStatus, Verdict, VerdictStatus};
 pub use record::{Record, RunFacts, Shard, merge_records, parse_stored};
-pub use report::{Artifact, Evidence, Frame, Report, RunError, RunStatus, TestRun};
-pub use secrets::Secrets;
-pub use subject::{PlacedSite, Subject};
+pub use report::{Artifact, Evidence, Frame, Report, RunError, TestRun};
+pub use subject::Subject;
 pub use symptom::Symptom;

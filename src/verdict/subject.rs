@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use super::{RunError, TestRun};
-use crate::emit::Site;
+use crate::compile::emit::Site;
 use crate::journey::Journey;
 use crate::source::{Diagnostic, SourceFile, Span, code, path};
 use crate::ts::{block_statements, print_statements, token_digest};
@@ -57,7 +57,7 @@ impl<'a> Subject<'a> {
         sites: &[Site],
         step_of_site: &[usize],
     ) -> Self {
-        let feature = crate::gherkin::parse(&spec).unwrap_or_default();
+        let feature = crate::bdd::gherkin::parse(&spec).unwrap_or_default();
         let steps = feature.scenarios.iter().flat_map(|scenario| &scenario.steps);
         let lines: Vec<usize> = steps.map(|step| spec.line_of(step.span.start)).collect();
         let place = |(site, step): (&Site, &usize)| {

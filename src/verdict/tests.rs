@@ -1,7 +1,9 @@
 //! Verdicts from made-up reports. The messages have the form that Playwright gives them.
 
+use super::report::RunStatus;
+use super::subject::PlacedSite;
 use super::*;
-use crate::emit::{Site, SiteKind};
+use crate::compile::emit::{Site, SiteKind};
 use crate::journey::Journey;
 use crate::source::{SourceFile, Span};
 

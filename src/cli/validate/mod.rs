@@ -7,10 +7,10 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use super::{Printer, Style};
+use crate::command::validate::{self, Validate, ValidateOptions};
+use crate::command::{JourneyStatus, Outcome};
 use crate::host::{Session, fs};
 use crate::source::{Diagnostic, Severity, count};
-use crate::workflow::validate::{self, Validate, ValidateOptions};
-use crate::workflow::{JourneyStatus, Outcome};
 
 #[derive(clap::Args)]
 #[command(mut_arg("paths", |paths| paths.help("Journeys (.md), or any Playwright files, folders or globs")))]

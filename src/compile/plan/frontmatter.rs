@@ -3,8 +3,8 @@
 use crate::grammar;
 use crate::ir::{Action, Case, Check, Comparison, Expected, Hint, Origin, Primitive, Section, Step, Target};
 use crate::journey::{Journey, NegativePath, Signal, SignalKind};
-use crate::locate::words::fold;
 use crate::source::{Diagnostic, SourceFile, code};
+use crate::words::fold;
 
 pub(super) fn signal_step(signal: &Signal, file: &SourceFile) -> Step {
     let text = grammar::text(&signal.value, &grammar::Context::default());

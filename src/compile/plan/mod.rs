@@ -8,13 +8,13 @@ mod steps;
 use std::collections::HashMap;
 
 use super::calls::Callees;
+use super::emit::HandWritten;
 use super::keys;
+use crate::catalog::Catalog;
 use crate::config::Config;
-use crate::emit::HandWritten;
 use crate::grammar;
 use crate::ir::{Flows, Origin, Plan, Primitive, Row, Section, Session, Step};
 use crate::journey::{CleanupPolicy, Journey, Sentence};
-use crate::locate::Catalog;
 use crate::source::{Diagnostic, SourceFile, Span, code};
 use frontmatter::{negative_case, signal_step};
 use steps::{Reading, block_cycles};

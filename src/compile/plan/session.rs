@@ -1,12 +1,12 @@
 //! Whether a test starts logged in.
 
 use super::Planner;
+use crate::compile::emit::slug;
 use crate::config::Login;
-use crate::emit::slug;
 use crate::ir::{Action, Callee, Flow, Origin, Plan, Primitive, Section, Session, Step};
 use crate::journey::Journey;
-use crate::locate::words::tokens;
 use crate::source::{Diagnostic, code, path};
+use crate::words::tokens;
 
 impl Planner<'_> {
     pub(super) fn session(&self, journey: &Journey) -> Session {

@@ -1,11 +1,12 @@
 //! Sentences to steps, for a Journey or a flow.
 
 use super::Planner;
+use crate::catalog::defaults;
 use crate::compile::keys;
 use crate::grammar;
 use crate::ir::{Check, Flow, Flows, Origin, Primitive, Session, Step, Target};
 use crate::journey::Sentence;
-use crate::locate::{defaults, roles};
+use crate::page::roles;
 use crate::source::Span;
 
 /// What the sentences of one Journey or flow are read against.

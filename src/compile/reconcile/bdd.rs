@@ -1,10 +1,10 @@
 //! What BDD mode adds: feature files, which are ours whole or not at all, and a project in the Playwright config.
 
 use super::{Draft, Input, Work};
+use crate::bdd::emit::bdd;
+use crate::bdd::gherkin::digest_of;
+use crate::compile::emit::registry::SpecRecord;
 use crate::config::{Format, Settings};
-use crate::emit::registry::SpecRecord;
-use crate::emit::steps::bdd;
-use crate::gherkin::digest_of;
 use crate::source::{Diagnostic, Severity, SourceFile, code, unified_diff};
 
 pub fn foundation(settings: &Settings) -> &'static [(&'static str, &'static str)] {

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::{Draft, Work};
-use crate::emit::registry::Registry;
+use crate::compile::emit::registry::Registry;
 use crate::source::encoding::line_end;
 use crate::source::{Diagnostic, path};
 

@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use super::{Draft, Input};
+use crate::compile::emit::registry::{MemberRecord, ModuleRecord, SpecRecord};
+use crate::compile::emit::{MemberInfo, Module, Spec};
 use crate::config::Regeneration;
-use crate::emit::registry::{MemberRecord, ModuleRecord, SpecRecord};
-use crate::emit::{MemberInfo, Module, Spec};
 use crate::source::{Diagnostic, SourceFile, Span, code};
 use crate::ts::{MemberState, MergedMember, PrintedBlock, merge_block, merge_object};
 

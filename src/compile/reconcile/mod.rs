@@ -11,10 +11,10 @@ use std::collections::{BTreeMap, BTreeSet};
 pub use references::{CODE_ENDINGS, resolve_import, without_ending};
 pub use unused::{UnusedItem, UnusedKind};
 
+use super::emit::registry::{JourneyRecord, Registry};
+use super::emit::{Spec, foundation};
 use super::{Generated, GeneratedJourney};
 use crate::config::Settings;
-use crate::emit::registry::{JourneyRecord, Registry};
-use crate::emit::{Spec, foundation};
 use crate::journey::Journey;
 use crate::source::{Diagnostic, Severity, code, has_errors};
 use crate::ts::map_in_parallel;

@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::merge::kept_records;
 use super::references::{Candidate, References};
 use super::{Draft, Modules, Work};
-use crate::emit::registry::{ModuleRecord, SpecRecord};
+use crate::compile::emit::registry::{ModuleRecord, SpecRecord};
 use crate::source::{Diagnostic, SourceFile, Span};
 use crate::ts::{MemberState, MergedMember, PrintedObject, is_wholly_ours, merge_object, remove_members};
 

@@ -1,11 +1,11 @@
 //! No step, scope or condition is lost without an error on its line, and prose is left alone.
 
 use super::*;
+use crate::catalog::Catalog;
+use crate::compile::emit::{HandWritten, Pins};
 use crate::compile::{Input, generate};
 use crate::config::Config;
-use crate::emit::{HandWritten, Pins};
 use crate::journey::Sentence;
-use crate::locate::Catalog;
 use crate::source::Diagnostic;
 use crate::ts;
 

@@ -47,17 +47,11 @@ module.exports = class Reporter {
     this.probing ??= probe(test.parent.project()?.use ?? {}).then((reason) => {
       if (reason) send("unreachable", { reason });
     });
-    send("testBegin", { file: test.location.file, title: test.title });
   }
 
   /** @type {(test: TestCase, result: TestResult, step: TestStep) => void} */
   onStepBegin(test, _result, step) {
     if (step.category === "test.step") send("stepBegin", { file: test.location.file, title: step.title });
-  }
-
-  /** @type {(chunk: string | Buffer, test?: TestCase) => void} */
-  onStdOut(chunk, test) {
-    if (test) send("output", { text: String(chunk) });
   }
 
   /** @param {string | Buffer} chunk */

@@ -8,10 +8,9 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-use crate::emit::value::{self, Context};
+use crate::compile::emit::value::{self, Context};
 use crate::ir::{Locator, Segment, Variable};
-use crate::locate::Values;
-use crate::locate::page::Page;
+use crate::page::{Page, Values};
 use crate::ts::{self, Stmt};
 
 #[derive(Deserialize)]

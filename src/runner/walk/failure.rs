@@ -1,11 +1,10 @@
 //! What Playwright threw during a walk, in the author's terms.
 
-use crate::emit::foundation::EXPORTS;
+use crate::compile::emit::foundation::EXPORTS;
 use crate::ir::{Check, Primitive, Step};
-use crate::locate::Values;
-use crate::locate::page::Page;
-use crate::locate::words::fold;
+use crate::page::{Page, Values};
 use crate::source::code::{self, Code};
+use crate::words::fold;
 
 /// The code, the message and the help.
 pub fn explain(step: &Step, error: &str, page: &Page, values: &Values) -> (&'static Code, String, String) {

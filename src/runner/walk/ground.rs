@@ -6,13 +6,13 @@ use super::browser::{Fault, frame_of};
 use super::messages::no_locator;
 use super::walker::{Stop, Walker};
 use super::{Grounding, NewElement};
-use crate::emit::value::{self, Context};
+use crate::catalog::{Element, Widget, defaults, naming};
+use crate::compile::emit::value::{self, Context};
 use crate::ir::{Check, Comparison, Locator, Primitive, Segment, Step, Target};
-use crate::locate::find::{self, Finding, Found, Tier};
-use crate::locate::page::{Family, Node, Page};
-use crate::locate::propose::Proposal;
-use crate::locate::words::{fold, has_words};
-use crate::locate::{Element, Purpose, Slot, Widget, defaults, naming, roles};
+use crate::page::find::{self, Finding, Found, Tier};
+use crate::page::propose::Proposal;
+use crate::page::{Family, Node, Page, Purpose, Slot, roles};
+use crate::words::{fold, has_words};
 
 /// How long a weak match or a tie must last, in case the page is still adding or removing something.
 const LASTING: Duration = Duration::from_millis(600);

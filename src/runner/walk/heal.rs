@@ -6,12 +6,11 @@ use super::Healing;
 use super::browser::{Fault, frame_of};
 use super::ground::widget;
 use super::walker::{Stop, Walker, stop};
-use crate::emit::{self, value};
-use crate::heal::{self, Change, Lost, Refusal, Relocated, Repair};
+use crate::catalog::{Change, Element, ElementId, Repair, resolve};
+use crate::compile::emit::{self, value};
 use crate::ir::{Locator, Segment, Step};
-use crate::locate::fingerprint::Fingerprint;
-use crate::locate::page::Page;
-use crate::locate::{Element, ElementId, Slot, resolve};
+use crate::page::fingerprint::Fingerprint;
+use crate::page::{self, Lost, Page, Refusal, Relocated, Slot};
 use crate::source::code;
 
 /// How long the same replacement must stand, in case the old element is only late.
@@ -129,7 +128,7 @@ impl Walker<'_> {
             old_page: &all.page_of(fingerprint),
             later_neighbours: &healing.neighbours.of(owner, &slot.key),
         };
-        Ok(heal::relocate(&lost, page, scope.as_deref(), &self.values).map(|found| (fingerprint.clone(), found)))
+        Ok(page::relocate(&lost, page, scope.as_deref(), &self.values).map(|found| (fingerprint.clone(), found)))
     }
 
     /// Returns whether Playwright confirmed a locator for the replacement.
@@ -154,7 +153,7 @@ impl Walker<'_> {
         let new = Element { locator: locators[at].clone(), widget: widget(page, element, slot.purpose), ..old.clone() };
         let names = (fingerprint.traits.name.clone(), self.values.redact(page[element].caption()));
         let renamed =
-            Some(names).filter(|(old, new)| !old.is_empty() && !new.is_empty() && heal::is_reworded(old, new));
+            Some(names).filter(|(old, new)| !old.is_empty() && !new.is_empty() && page::is_reworded(old, new));
         let change =
             Change::Locator { old: old.locator.clone(), new, alone: self.proven.contains(id), was_ambiguous, renamed };
         let repair =

@@ -3,9 +3,10 @@
 use super::NewElement;
 use super::ground::widget;
 use super::walker::{Stop, Walker};
+use crate::catalog::{Element, defaults, naming};
 use crate::ir::Locator;
-use crate::locate::find::Finding;
-use crate::locate::{Element, Slot, defaults, naming, roles};
+use crate::page::find::Finding;
+use crate::page::{Slot, roles};
 
 impl Walker<'_> {
     /// Such a locator knows no page, so it serves only where the words name no one element outright.

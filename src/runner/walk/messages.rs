@@ -5,11 +5,10 @@ use super::rewrite::{ORDINALS, narrowed};
 use super::walker::{Stop, Walker, stop};
 use crate::grammar::{Context, Narrowing};
 use crate::ir::{Step, Target, Variable};
-use crate::locate::find::{self, Finding, Found, Tier};
-use crate::locate::page::Page;
-use crate::locate::words::fold;
-use crate::locate::{Purpose, Slot, roles};
+use crate::page::find::{self, Finding, Found, Tier};
+use crate::page::{Page, Purpose, Slot, roles};
 use crate::source::{Severity, code};
+use crate::words::fold;
 
 impl Walker<'_> {
     pub fn warn_of_weak_match(&mut self, step: &Step, target: &Target, page: &Page, found: &Found) {

@@ -20,12 +20,12 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use super::{Context, Request, Scratch};
+use crate::catalog::{Catalog, Element, Repair};
+use crate::compile::emit;
 use crate::config::Config;
-use crate::emit;
-use crate::heal::{Neighbours, Repair};
 use crate::ir::{Flows, Origin, Plan};
-use crate::locate::fingerprint::Fingerprints;
-use crate::locate::{Catalog, Element};
+use crate::page::Neighbours;
+use crate::page::fingerprint::Fingerprints;
 use crate::source::code::{self, Code};
 use crate::source::{Diagnostic, Severity};
 use browser::Browser;
@@ -105,7 +105,7 @@ pub struct Remark {
 impl Grounding {
     /// Words bind a target once, so a binding that is there already stays.
     pub fn add_to(&self, catalog: &mut Catalog) {
-        use crate::locate::Binding;
+        use crate::catalog::Binding;
         if catalog.binding(&self.owner, &self.key).is_some() {
             return;
         }

@@ -3,9 +3,9 @@
 use std::time::Duration;
 
 use super::walker::Walker;
-use crate::heal::{self, Change, Fix, Repair};
+use crate::catalog::{Change, Fix, Repair};
 use crate::ir::{Primitive, Step};
-use crate::locate::is_negative;
+use crate::page::is_negative;
 
 /// A page that is busy for less is just a page.
 const NOTICEABLE: Duration = Duration::from_millis(300);
@@ -54,7 +54,7 @@ impl Walker<'_> {
         let limit = Duration::from_millis(timing.timeout.unwrap_or(self.usual_timeout(step)).into()) * 9 / 10;
         // A timeout grows once, and never past the cap.
         let cap = self.patience(step).filter(|_| timing.timeout.is_none());
-        let wait = heal::wait_for(&step.primitive, busy);
+        let wait = crate::catalog::wait_for(&step.primitive, busy);
         let may_settle = wait.is_allowed(&self.job.config.settings.heal) || cap.is_none();
         let settles = may_settle && !busy.is_empty() && (*settling > NOTICEABLE || healing.any_race);
         if settles && !timing.settle {

@@ -5,7 +5,7 @@ mod parse;
 mod read;
 mod simple;
 
-pub use parse::{SyntaxError, parse};
+pub use parse::parse;
 
 use super::Span;
 

@@ -17,8 +17,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 
 pub use append::{append_statements, object_members, with_object};
-pub use block::{MergedBlock, merge_block};
-pub use object::{MemberState, MergedMember, MergedObject, merge_object, remove_members};
+pub use block::merge_block;
+pub use object::{MemberState, MergedMember, merge_object, remove_members};
 pub use read::{MemberUse, block_statements, exported_objects, imported_paths, is_wholly_ours, member_uses};
 
 use super::print::print_head;

@@ -1,5 +1,7 @@
 //! Merges of single files. The laws that hold over a whole history are tested in `compile::reconcile`.
 
+use super::block::MergedBlock;
+use super::object::MergedObject;
 use super::*;
 use crate::source::{Diagnostic, SourceFile, code};
 use crate::ts::{

@@ -1,0 +1,167 @@
+//! Feature files and Journeys made of a work item's own words, with each gap marked.
+
+use std::fmt::Write;
+
+use super::criteria::{Criteria, Criterion, sentences};
+use super::gap::{Gap, GapKind};
+use super::item::{self, WorkItem};
+use super::rich_text::plain;
+use super::text::{slug, words};
+use crate::bdd::gherkin::{self, Feature, Header, Scenario, Step};
+
+/// The frontmatter that a work item does not give.
+pub struct JourneyFields<'a> {
+    pub id: &'a str,
+    pub tier: &'a str,
+    pub scope: &'a str,
+    pub actor: &'a str,
+    /// The work item's page.
+    pub link: &'a str,
+}
+
+/// One feature for `item`, with a scenario for each criterion of each source: the item itself and its children.
+pub fn feature(item: &WorkItem, sources: &[(&WorkItem, Criteria)], gaps: &[Gap]) -> String {
+    let header = Header { tags: vec![tag(item.id)], comments: marks(gaps, None, None), ..Header::named(item.title()) };
+    let mut feature = Feature { header, ..Feature::default() };
+    let titles: Vec<_> = sources.iter().flat_map(|(_, criteria)| &criteria.list).map(|one| &one.title).collect();
+    for (source, criteria) in sources {
+        let shares_background = sources.len() == 1;
+        if shares_background {
+            feature.background.clone_from(&criteria.background);
+        }
+        for criterion in &criteria.list {
+            let mut scenario: Scenario = criterion.scenario();
+            scenario.header.comments = marks(gaps, Some(source.id), Some(criterion));
+            if !shares_background && !scenario.steps.is_empty() {
+                scenario.steps.splice(..0, criteria.background.iter().cloned());
+            }
+            if source.id != item.id {
+                scenario.header.tags.push(tag(source.id));
+                // Two stories may well each have a "Happy path".
+                if titles.iter().filter(|title| ***title == criterion.title).count() > 1 {
+                    scenario.header.name = format!("{}: {}", source.title(), criterion.title);
+                }
+            }
+            feature.scenarios.push(scenario);
+        }
+    }
+    gherkin::print(&feature)
+}
+
+/// It holds no title, so that it stays the same when the item is renamed.
+pub fn feature_name(item: &WorkItem) -> String {
+    format!("work-item-{}.feature", item.id)
+}
+
+fn tag(id: u32) -> String {
+    format!("@ado-{id}")
+}
+
+fn marks(gaps: &[Gap], work_item: Option<u32>, criterion: Option<&Criterion>) -> Vec<String> {
+    let is_here = |gap: &&Gap| {
+        gap.criterion.as_ref() == criterion.map(|criterion| &criterion.id)
+            && work_item.is_none_or(|id| id == gap.work_item)
+    };
+    gaps.iter().filter(is_here).map(Gap::mark).collect()
+}
+
+/// Its status is `defined`, which `gen` skips until a person has looked it over.
+pub fn journey(item: &WorkItem, criteria: &Criteria, gaps: &[Gap], fields: &JourneyFields) -> String {
+    // A JSON string is a YAML string too.
+    let quote = |text: &str| serde_json::json!(text).to_string();
+    let JourneyFields { id, tier, scope, actor, link } = fields;
+    let mut text = format!("---\nid: {}\ntitle: {}\nstatus: defined\n", quote(id), quote(&item.title()));
+    let _ = write!(text, "tier: {}\nscope: {}\nactor: {}\n", quote(tier), quote(scope), quote(actor));
+    let _ = write!(text, "links:\n  issues:\n    - {}\n---\n\n", quote(link));
+    for mark in marks(gaps, None, None) {
+        let _ = write!(text, "{mark}\n\n");
+    }
+    text += "## Acceptance Criteria\n";
+    let runs = criteria.list.iter().flat_map(|one| criteria.runs(one).into_iter().map(move |run| (one, run)));
+    for ((criterion, run), number) in runs.zip(1..) {
+        let _ = write!(text, "\n### AC-{number}: {}\n\n", inert(&run.title));
+        for mark in marks(gaps, None, Some(criterion)) {
+            let _ = write!(text, "{mark}\n\n");
+        }
+        text.extend(sentences(&without_forms(&run.steps), " ").iter().map(|step| format!("- {}\n", inert(step))));
+    }
+    if !criteria.notes.is_empty() {
+        text += "\n## Data/Environment Notes\n\n";
+        text.extend(criteria.notes.iter().map(|note| format!("- {}\n", inert(note))));
+    }
+    text.replace("\n\n\n", "\n\n")
+}
+
+/// A Journey's step has no table, so each field of a form becomes a step.
+fn without_forms(steps: &[Step]) -> Vec<Step> {
+    let expand = |step: &Step| match gherkin::form_fields(step) {
+        Some(fields) => fields.into_iter().map(|field| Step::new(step.keyword, field.sentence.text)).collect(),
+        None => vec![step.clone()],
+    };
+    steps.iter().flat_map(expand).collect()
+}
+
+/// Text from a work item must not open a comment that swallows the lines after it. In quotes it opens none.
+fn inert(text: &str) -> String {
+    let parts: Vec<_> = text.split('"').collect();
+    let escape = |(index, part): (usize, &&str)| match index % 2 == 1 && index + 1 < parts.len() {
+        true => part.to_string(),
+        false => part.replace("<!--", "<\\!--"),
+    };
+    parts.iter().enumerate().map(escape).collect::<Vec<_>>().join("\"").replace('\n', " ")
+}
+
+pub fn journey_name(id: &str, item: &WorkItem) -> String {
+    let parts = [id.to_owned(), slug(&item.title())];
+    parts.iter().filter(|part| !part.is_empty()).map(String::as_str).collect::<Vec<_>>().join("-") + ".md"
+}
+
+/// The last part of the item's area.
+pub fn scope(item: &WorkItem) -> Option<String> {
+    item.text(item::AREA).rsplit('\\').next().map(slug).filter(|scope| !scope.is_empty())
+}
+
+/// The role in "As a store clerk, I want …".
+pub fn actor(item: &WorkItem) -> Result<String, Gap> {
+    let text = [item.title(), plain(&item.lines(item::DESCRIPTION)), plain(&item.lines(item::ACCEPTANCE_CRITERIA))];
+    let role = |line: &str| {
+        let said = words(line.split(',').next().unwrap_or(line));
+        let [first, article, rest @ ..] = said.as_slice() else { return None };
+        let role: Vec<_> = rest.iter().map(String::as_str).take_while(|word| !matches!(*word, "i" | "we")).collect();
+        (first == "as" && matches!(article.as_str(), "a" | "an" | "the") && (1..=3).contains(&role.len()))
+            .then(|| role.join("_"))
+    };
+    let found = text.iter().flat_map(|text| text.lines()).find_map(role);
+    found.ok_or_else(|| Gap::new(GapKind::NoActor, item.id, "nothing says who does this"))
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+    use crate::bdd::gherkin::Keyword;
+    use crate::source::SourceFile;
+
+    #[test]
+    fn a_journey_reads_back_with_the_words_of_the_work_item() {
+        let pieces = ["a", " b", "*", "**", "_", "<!--", "-->", "<i>", "&amp;", "[c](d)", "#", ": ", "\\", "`", "é"];
+        let mut random = fastrand::Rng::with_seed(8);
+        for _ in 0..500 {
+            let value: String = (0..6).map(|_| pieces[random.usize(..pieces.len())]).collect();
+            let value = crate::ado::text::squeeze(&value);
+            let item = json!({ "id": 1, "rev": 1, "fields": { item::TITLE: format!("{value}!") } });
+            let item: WorkItem = serde_json::from_value(item).unwrap();
+            let steps =
+                [Keyword::When, Keyword::Then].map(|keyword| Step::new(keyword, format!("I see \"{value}\" here")));
+            let criterion = Criterion { title: format!("{value}!"), steps: steps.to_vec(), ..Criterion::default() };
+            let criteria = Criteria { list: vec![criterion], notes: vec![value.clone()], ..Criteria::default() };
+            let fields = JourneyFields { id: "JRN-1", tier: "smoke", scope: "a", actor: "b", link: "https://host/1" };
+            let text = journey(&item, &criteria, &[Gap::new(GapKind::NoData, 1, &value)], &fields);
+
+            let read = crate::journey::parse(SourceFile::new("a.md", &text)).journey.unwrap();
+            let texts: Vec<_> = read.sentences().map(|sentence| sentence.text.clone()).collect();
+            assert_eq!((read.title, texts), (item.title(), sentences(&steps, " ")), "{text}");
+        }
+    }
+}

@@ -1,0 +1,150 @@
+//! Manual test cases, from a work item's criteria or from a Journey, in the author's own words.
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::criteria::{Criterion, step_lines};
+use super::parameters::Values;
+use super::text::squeeze;
+use crate::bdd::gherkin::{Keyword, ReadStep, Row, Step};
+use crate::ir::Primitive;
+use crate::journey::{Journey, Sentence, Signal, SignalKind};
+
+/// In UTF-16 units, the strictest way to count.
+const LONGEST_TITLE: usize = 255;
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+pub struct TestCase {
+    pub title: String,
+    pub steps: Vec<TestStep>,
+}
+
+/// A test case that a work item has.
+pub struct LinkedCase {
+    pub id: u32,
+    pub case: TestCase,
+    /// The values of its `@parameters`, for each run.
+    pub rows: Vec<Values>,
+}
+
+/// One row of a manual test case.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[schemars(rename = "AdoTestStep")]
+pub struct TestStep {
+    pub action: String,
+    /// Empty if the step checks nothing; a line for each check.
+    pub expected: String,
+}
+
+impl TestStep {
+    pub fn action(action: &str) -> Self {
+        Self { action: action.to_owned(), expected: String::new() }
+    }
+
+    /// A check with no action before it.
+    fn check(expected: &str) -> Self {
+        Self { action: format!("Verify: {expected}"), expected: expected.to_owned() }
+    }
+}
+
+impl TestCase {
+    /// Checks become the expected result of the action before them.
+    pub fn new(run: &Criterion) -> Self {
+        let mut steps: Vec<TestStep> = Vec::new();
+        for step in &run.steps {
+            let lines = step_lines(step).into_iter().map(|line| squeeze(&line)).filter(|line| !line.is_empty());
+            let text = capitalized(lines.collect::<Vec<_>>().join("\n"));
+            match (step.keyword, steps.last_mut()) {
+                (Keyword::Then, Some(last)) if last.expected.is_empty() => last.expected = text,
+                (Keyword::Then, Some(last)) => last.expected += &format!("\n{text}"),
+                (Keyword::Then, None) => steps.push(TestStep::check(&text)),
+                _ => steps.push(TestStep::action(&text)),
+            }
+        }
+        if steps.is_empty() {
+            steps.push(TestStep::check(&run.title));
+        }
+        Self { title: stored_title(&run.title), steps }
+    }
+
+    /// Whether it only repeats a statement, and has no procedure of its own.
+    pub fn is_statement(&self) -> bool {
+        matches!(self.steps.as_slice(), [only] if *only == TestStep::check(&only.expected))
+    }
+}
+
+/// A step loses its keyword. A first word such as `iPhone` or `ann@example.com` stays as it is.
+fn capitalized(mut text: String) -> String {
+    if text.split(' ').next().is_some_and(|word| !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_lowercase()))
+    {
+        text[..1].make_ascii_uppercase();
+    }
+    text
+}
+
+/// The title as the service will hold it, which is also what a later run compares.
+fn stored_title(title: &str) -> String {
+    let title = squeeze(title);
+    if title.encode_utf16().count() <= LONGEST_TITLE {
+        return title;
+    }
+    let mut units = 0;
+    let kept = title.chars().take_while(|letter| {
+        units += letter.len_utf16();
+        units < LONGEST_TITLE
+    });
+    kept.chain(['…']).collect()
+}
+
+/// A Journey's criteria run one after the other, so together they are one procedure.
+pub fn criterion_of(journey: &Journey, read_step: ReadStep) -> Criterion {
+    let step = |sentence: &Sentence| {
+        let mut text = sentence.text.clone();
+        for (column, _) in journey.data_rows.iter().take(1).flat_map(|row| &row.values) {
+            for written in [format!("{{{{data.{column}}}}}"), format!("{{{{{column}}}}}")] {
+                text = text.replace(&written, &format!("<{column}>"));
+            }
+        }
+        let is_check = read_step(&Step::new(Keyword::When, &sentence.text)).last().is_some_and(Primitive::is_check);
+        Step {
+            doc_string: sentence.block.clone(),
+            ..Step::new(if is_check { Keyword::Then } else { Keyword::When }, text)
+        }
+    };
+    let earlier = journey.prerequisites.iter().map(|id| Step::new(Keyword::Given, format!("Complete {id}")));
+    let sentences = journey.setup.iter().chain(journey.criteria.iter().flat_map(|criterion| &criterion.sentences));
+    let signals = journey.completion.iter().map(|signal| Step::new(Keyword::Then, describe(signal)));
+    let steps = earlier.chain(sentences.map(step)).chain(signals).chain(journey.cleanup.iter().map(step)).collect();
+
+    let header = journey.data_rows.first().map(|row| Row::new(row.values.iter().map(|(column, _)| column)));
+    let rows = journey.data_rows.iter().map(|row| Row::new(row.values.iter().map(|(_, value)| value)));
+    let examples = header.into_iter().chain(rows).collect();
+    Criterion { id: journey.id.clone(), title: journey.title.clone(), steps, examples }
+}
+
+fn describe(Signal { kind, value, .. }: &Signal) -> String {
+    match kind {
+        SignalKind::Url => format!("The URL contains \"{value}\""),
+        SignalKind::Title => format!("The page title contains \"{value}\""),
+        SignalKind::Text => format!("See \"{value}\""),
+        SignalKind::Toast => format!("A toast shows \"{value}\""),
+        SignalKind::Element => format!("The element `{value}` is visible"),
+        SignalKind::ElementGone => format!("The element `{value}` is gone"),
+        SignalKind::Api => format!("A response arrives from \"{value}\""),
+    }
+}
+
+#[cfg(test)]
+pub(super) mod tests {
+    use super::*;
+
+    pub fn read_step(step: &Step) -> Vec<Primitive> {
+        crate::bdd::gherkin::StepReader::new(&Default::default()).read(step)
+    }
+
+    #[test]
+    fn a_long_title_is_cut_between_characters() {
+        assert_eq!(stored_title(&"a".repeat(255)).len(), 255);
+        assert_eq!(stored_title(&"😀".repeat(200)), "😀".repeat(127) + "…");
+    }
+}

@@ -1,0 +1,233 @@
+//! From the steps of scenarios to definitions that are as general as they can be without being ambiguous.
+
+use super::rewrite::{in_world, meaning, replace, replace_in};
+use crate::bdd::gherkin::{Keyword, steps};
+use crate::catalog::naming::free_name;
+use crate::compile::emit::statement;
+use crate::compile::emit::value::{self, Context};
+use crate::grammar;
+use crate::ir::{Check, Primitive, Step};
+use crate::page::slots;
+use crate::ts::{Expr, Param, Stmt, print_statements, token_digest};
+
+const DOC_STRING: &str = "structure";
+
+/// One step of a scenario, as it runs.
+#[derive(Clone, Debug)]
+pub struct Use {
+    pub keyword: Keyword,
+    pub text: String,
+    pub doc_string: Option<String>,
+    pub body: Vec<Stmt>,
+    /// The test data in the body, each with a name for its parameter.
+    pub values: Vec<(&'static str, Expr)>,
+}
+
+/// Two are the same definition if they are equal; the keyword does not count in Gherkin.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Definition {
+    pieces: Vec<Piece>,
+    takes_doc_string: bool,
+    pub body: Vec<Stmt>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+enum Piece {
+    Text(String),
+    /// A `{string}`, by the name of its parameter.
+    Parameter(String),
+}
+
+impl Use {
+    /// `steps` are what the sentence says, and `body` performs them.
+    pub fn new(keyword: Keyword, text: String, steps: &[&Step], body: Vec<Stmt>) -> Self {
+        let doc_string = steps.iter().find_map(|step| match &step.primitive {
+            Primitive::Expect { check: Check::Structure(yaml), .. } => Some(yaml.clone()),
+            _ => None,
+        });
+        let body = match &doc_string {
+            Some(yaml) => replace(&body, &[(Expr::str(yaml), Expr::word(DOC_STRING))]),
+            None => body,
+        };
+        // Words that name an element are part of the definition, even where they are a value too.
+        let targets = steps.iter().flat_map(|step| slots(step)).filter_map(|slot| slot.target.name.as_ref());
+        let names: Vec<Expr> = targets.map(|name| value::text(name, Context::Test)).collect();
+        let values =
+            steps.iter().flat_map(|step| values_of(step)).filter(|(_, value)| !names.contains(value)).collect();
+        Self { keyword, text, doc_string, body, values }
+    }
+
+    /// The same step with other expressions in its body, such as the values of a row.
+    pub fn with(&self, text: String, pairs: &[(Expr, Expr)]) -> Self {
+        let values = self.values.iter().map(|(name, value)| (*name, replace_in(value, pairs))).collect();
+        Self {
+            keyword: self.keyword,
+            text,
+            doc_string: self.doc_string.clone(),
+            body: replace(&self.body, pairs),
+            values,
+        }
+    }
+
+    /// Whether one definition can serve both.
+    pub fn does_the_same(&self, other: &Self) -> bool {
+        self.body == other.body && self.doc_string.is_some() == other.doc_string.is_some()
+    }
+
+    /// The definition that matches this step alone.
+    pub fn literal(&self) -> Definition {
+        let pieces = vec![Piece::Text(self.text.clone())];
+        Definition { pieces, takes_doc_string: self.doc_string.is_some(), body: self.body.clone() }
+    }
+
+    /// The definition with a parameter for each quotation that is a value.
+    pub fn general(&self) -> Definition {
+        let (mut pieces, mut pairs, mut done) = (Vec::new(), Vec::new(), 0);
+        for (start, content) in quotations(&self.text) {
+            let expr = value::text(&grammar::text(content, &grammar::Context::default()), Context::Test);
+            let is_unique = quotations(&self.text).filter(|(_, other)| *other == content).count() == 1;
+            let named = self.values.iter().find(|(_, value)| *value == expr);
+            let Some((name, _)) = named.filter(|_| is_unique && !content.contains('\\')) else { continue };
+            let name = free_name(name, |taken| pieces.contains(&Piece::Parameter(taken.to_owned())));
+            pairs.push((expr, Expr::word("world").method("text", [Expr::word(&name)])));
+            pieces.extend([Piece::Text(self.text[done..start].to_owned()), Piece::Parameter(name)]);
+            done = start + content.len() + 2;
+        }
+        pieces.push(Piece::Text(self.text[done..].to_owned()));
+        Definition { pieces, takes_doc_string: self.doc_string.is_some(), body: replace(&self.body, &pairs) }
+    }
+}
+
+/// A key's name is left out, since `I press "Save"` is no key.
+fn values_of(step: &Step) -> Vec<(&'static str, Expr)> {
+    let text = |text| ("value", value::text(text, Context::Test));
+    match &step.primitive {
+        Primitive::CallModule { args, .. } => args.iter().map(text).collect(),
+        Primitive::AcceptDialog { prompt_text } => prompt_text.iter().map(text).collect(),
+        _ => {
+            let arguments =
+                statement::arguments(step, Context::Test).into_iter().filter(|argument| argument.name != "key");
+            arguments.map(|argument| (argument.name, argument.value)).collect()
+        }
+    }
+}
+
+/// Where each quotation starts, and what it holds. An apostrophe within a word opens and closes none.
+fn quotations(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    let mut from = 0;
+    std::iter::from_fn(move || {
+        let opens = |at: &usize| text[*at..].starts_with('"') || !text[..*at].ends_with(char::is_alphanumeric);
+        let start = text[from..].match_indices(['"', '\'']).map(|(at, _)| from + at).find(opens)?;
+        let length = text[start + 1..].find(&text[start..=start])?;
+        from = start + length + 2;
+        Some((start, &text[start + 1..from - 1]))
+    })
+}
+
+/// One for each use. A definition keeps its parameters unless it would take a step that means something else,
+/// or one that `is_foreign` objects to. Uses with the same text must do the same.
+pub fn definitions(uses: &[&Use], is_foreign: impl Fn(&Definition) -> bool) -> Vec<Definition> {
+    let first =
+        |one: &&Use| Some(one.general()).filter(|general| !is_foreign(general)).unwrap_or_else(|| one.literal());
+    let mut all: Vec<Definition> = uses.iter().map(first).collect();
+    loop {
+        let overreaches = |at: &usize| {
+            let mut others = uses.iter().zip(&all);
+            all[*at].pieces.len() > 1 && others.any(|(other, its)| all[*at].matches(&other.text) && *its != all[*at])
+        };
+        let too_general: Vec<usize> = (0..all.len()).filter(overreaches).collect();
+        if too_general.is_empty() {
+            return all;
+        }
+        too_general.into_iter().for_each(|at| all[at] = uses[at].literal());
+    }
+}
+
+impl Definition {
+    pub fn expression(&self) -> String {
+        let piece = |piece: &Piece| match piece {
+            Piece::Text(text) => steps::escape(text),
+            Piece::Parameter(_) => "{string}".to_owned(),
+        };
+        self.pieces.iter().map(piece).collect()
+    }
+
+    /// It is stored, to tell later whether the same words still mean the same.
+    pub fn digest(&self) -> String {
+        token_digest(&print_statements(&meaning(&self.body)))
+    }
+
+    /// The one step that it matches, if it has no parameter.
+    pub fn only_step(&self) -> Option<&str> {
+        match self.pieces.as_slice() {
+            [Piece::Text(text)] => Some(text),
+            _ => None,
+        }
+    }
+
+    pub fn matches(&self, step: &str) -> bool {
+        let after = |rest: &str, piece: &Piece| match piece {
+            Piece::Text(text) => rest.starts_with(text).then_some(text.len()),
+            Piece::Parameter(_) => string_length(rest),
+        };
+        self.pieces.iter().try_fold(step, |rest, piece| Some(&rest[after(rest, piece)?..])) == Some("")
+    }
+
+    /// `Given("…", options, async (fixtures, value) => { … });`
+    pub fn statement(&self, keyword: Keyword, options: Option<Expr>, fixtures: Option<Param>) -> Stmt {
+        let names = self.pieces.iter().filter_map(|piece| match piece {
+            Piece::Parameter(name) => Some(name.as_str()),
+            Piece::Text(_) => None,
+        });
+        let names = names.chain(self.takes_doc_string.then_some(DOC_STRING));
+        let params = fixtures.into_iter().chain(names.map(|name| Param::Named(name.into(), Some("string".into()))));
+        let function = Expr::async_arrow(params.collect(), in_world(&self.body));
+        let args = [Some(Expr::str(self.expression())), options, Some(function)];
+        Stmt::Expr(Expr::word(keyword.name()).call(args.into_iter().flatten().collect::<Vec<_>>()))
+    }
+}
+
+/// The length of what `{string}` matches at the start of `text`.
+fn string_length(text: &str) -> Option<usize> {
+    let quote = text.chars().next().filter(|mark| matches!(mark, '"' | '\''))?;
+    let mut escaped = false;
+    let closes = |(_, letter): &(usize, char)| {
+        let is_plain = !std::mem::take(&mut escaped);
+        escaped = is_plain && *letter == '\\';
+        is_plain && *letter == quote
+    };
+    text.char_indices().skip(1).find(closes).map(|(at, _)| at + 1)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn used(text: &str, method: &str, value: &str) -> Use {
+        let body = vec![Expr::word(method).call([Expr::str(value)]).await_stmt()];
+        Use {
+            keyword: Keyword::When,
+            text: text.into(),
+            doc_string: None,
+            body,
+            values: vec![("value", Expr::str(value))],
+        }
+    }
+
+    fn expressions(uses: &[Use]) -> Vec<String> {
+        definitions(&uses.iter().collect::<Vec<_>>(), |_| false).iter().map(Definition::expression).collect()
+    }
+
+    #[test]
+    fn values_become_parameters_and_names_stay() {
+        let uses = [used(r#"I don't type "a" in "Name" (1/2)"#, "fill", "a"), used("I see 'b'", "see", "b")];
+        assert_eq!(expressions(&uses), [r#"I don't type {string} in "Name" \(1\/2)"#, "I see {string}"]);
+        assert_eq!(expressions(&[used(r#"I type "a" in "a""#, "fill", "a")]), [r#"I type "a" in "a""#]);
+    }
+
+    #[test]
+    fn the_same_words_for_two_elements_stay_apart() {
+        let uses = [used(r#"I type "a" in Name"#, "one", "a"), used(r#"I type "b" in Name"#, "other", "b")];
+        assert_eq!(expressions(&uses), [r#"I type "a" in Name"#, r#"I type "b" in Name"#]);
+    }
+}

@@ -1,0 +1,109 @@
+//! A Journey's sentence as a Gherkin step that the grammar reads back to the same thing.
+
+use crate::bdd::gherkin::{Keyword, marks, one_line};
+use crate::config::JourneysConfig;
+use crate::grammar::{self, Context};
+use crate::ir::{Action, Check, Plan, Primitive, Step, Text, Variable};
+use crate::journey::SignalKind;
+
+/// A sentence that starts with one of these reads better after "When I".
+const COMMANDS: &str = "accept add attach browse change check choose clear click close confirm dismiss double-click drag \
+    enter expect fill focus go hit hover log navigate open pick press refresh reload right-click scroll search see select \
+    set sign submit switch tap tick toggle type uncheck untick upload visit wait";
+/// These start with a capital only because they start the sentence.
+const OPENERS: &str = "a an the there in on under";
+
+pub(super) struct Wording<'a> {
+    plan: &'a Plan,
+    config: &'a JourneysConfig,
+    columns: Vec<String>,
+}
+
+impl<'a> Wording<'a> {
+    pub fn new(plan: &'a Plan, config: &'a JourneysConfig) -> Self {
+        let columns = plan.rows.iter().take(1).flat_map(|row| &row.values).map(|(column, _)| column.clone()).collect();
+        Self { plan, config, columns }
+    }
+
+    /// `steps` are what one sentence says.
+    pub fn of(&self, steps: &[&Step], criterion: &str, after_check: bool) -> (Keyword, String) {
+        let first = steps[0];
+        let is_of_frontmatter = criterion == "Completion" || criterion == "Error";
+        if let Some(text) = signal(&first.primitive).filter(|_| is_of_frontmatter) {
+            return (Keyword::Then, one_line(&text));
+        }
+        let block = steps.iter().find_map(|step| match &step.primitive {
+            Primitive::Expect { check: Check::Structure(yaml), .. } => Some(yaml.as_str()),
+            _ => None,
+        });
+        let context = Context { config: Some(self.config), data_names: &self.columns, block, after_check };
+        let sentence = steps.iter().fold(first.origin.sentence.clone(), |text, step| self.with_own_input(text, step));
+        let meaning = grammar::read(&sentence, &context);
+        let keyword = if first.primitive.is_check() { Keyword::Then } else { Keyword::When };
+        let spelt = |part| {
+            grammar::text(part, &context).expand(|variable| match variable {
+                Variable::Data(column) => format!("<{column}>"),
+                other => other.to_string(),
+            })
+        };
+        // Part by part, so that an escaped bracket stays escaped.
+        let plain = one_line(&without_keyword(&sentence).split('\\').map(spelt).collect::<Vec<_>>().join("\\"));
+        let candidates = [(keyword, after_keyword(&plain)), (keyword, plain.clone()), (Keyword::Given, plain.clone())];
+        let means_the_same = |(keyword, text): &(Keyword, String)| {
+            grammar::read(&format!("{} {text}", keyword.name()), &Context { after_check: false, ..context }) == meaning
+        };
+        candidates.into_iter().find(means_the_same).unwrap_or((keyword, plain))
+    }
+
+    /// A negative path types other values than its sentences say.
+    fn with_own_input(&self, sentence: String, step: &Step) -> String {
+        let usual = self.plan.steps().find(|usual| usual.key == step.key).and_then(|usual| typed(&usual.primitive));
+        match usual.zip(typed(&step.primitive)).filter(|(usual, own)| usual != own) {
+            None => sentence,
+            Some((usual, own)) if sentence.contains(&format!("\"{usual}\"")) => {
+                sentence.replacen(&format!("\"{usual}\""), &format!("\"{own}\""), 1)
+            }
+            Some((_, own)) => format!("{sentence}, with \"{own}\" as the value"),
+        }
+    }
+}
+
+fn typed(primitive: &Primitive) -> Option<&Text> {
+    match primitive {
+        Primitive::Act { action: Action::Fill(text) | Action::Select(text), .. } => Some(text),
+        _ => None,
+    }
+}
+
+fn without_keyword(sentence: &str) -> &str {
+    let is_keyword = |word: &str| ["Given", "When", "Then", "And", "But"].contains(&word.trim_matches(['*', '_', ',']));
+    sentence.split_once(' ').filter(|(first, _)| is_keyword(first)).map_or(sentence, |(_, rest)| rest)
+}
+
+fn after_keyword(sentence: &str) -> String {
+    let (first, rest) = sentence.split_at(sentence.find([' ', ',']).unwrap_or(sentence.len()));
+    let word = first.to_lowercase();
+    match () {
+        () if COMMANDS.split_whitespace().any(|command| command == word) => format!("I {word}{rest}"),
+        () if OPENERS.split(' ').any(|opener| opener == word) => format!("{word}{rest}"),
+        () => sentence.to_owned(),
+    }
+}
+
+/// The step for a check that the frontmatter asks for.
+fn signal(primitive: &Primitive) -> Option<String> {
+    let (kind, value) = match primitive {
+        Primitive::ExpectUrl { expected, .. } => (SignalKind::Url, expected.text.to_string()),
+        Primitive::ExpectTitle { expected } => (SignalKind::Title, expected.text.to_string()),
+        Primitive::ExpectToast { text, .. } => (SignalKind::Toast, text.as_ref()?.to_string()),
+        Primitive::WaitForResponse { url_pattern } => (SignalKind::Api, url_pattern.to_string()),
+        Primitive::Expect { target, check } => match (&target.hint.selector, check) {
+            (Some(selector), Check::Text(text)) => return Some(format!("`{selector}` contains \"{text}\"")),
+            (Some(selector), Check::NotVisible) => (SignalKind::ElementGone, selector.clone()),
+            (Some(selector), _) => (SignalKind::Element, selector.clone()),
+            (None, _) => (SignalKind::Text, target.name.as_ref()?.to_string()),
+        },
+        _ => return None,
+    };
+    Some(marks::signal_step(kind, &value))
+}

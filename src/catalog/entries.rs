@@ -1,0 +1,288 @@
+//! The selector catalog: what grounding learnt, committed like a lockfile.
+
+use std::collections::BTreeMap;
+
+use serde::de::IgnoredAny;
+use serde::{Deserialize, Serialize};
+
+use super::listed::Listed;
+use super::naming;
+use crate::ir::Locator;
+use crate::ir::bare::store_bare;
+use crate::source::stored::is_default;
+use crate::source::{Diagnostic, SourceFile, stored};
+
+const VERSION: u32 = 1;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Catalog {
+    /// [`stored`] reads and writes the version. The next three are notes of other tools, which are not kept.
+    #[serde(skip_serializing)]
+    pub version: IgnoredAny,
+    #[serde(skip_serializing, rename = "$schema")]
+    pub schema: IgnoredAny,
+    #[serde(skip_serializing, rename = "generatedAt")]
+    pub generated_at: IgnoredAny,
+    #[serde(skip_serializing)]
+    pub sources: IgnoredAny,
+    /// By Journey or flow, then by the step's key.
+    pub bindings: BTreeMap<String, BTreeMap<String, Binding>>,
+    /// By module (`scope.module`), then by member name.
+    pub elements: BTreeMap<String, BTreeMap<String, Element>>,
+    /// Waits that healing added, keyed like `bindings`.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub timing: BTreeMap<String, BTreeMap<String, Timing>>,
+    /// Locators that people list, by group and name, as `{ strategy, role, name, … }`.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub entries: BTreeMap<String, BTreeMap<String, Listed>>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub scanned: Scanned,
+}
+
+/// What the words of one step turned out to mean.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(remote = "Self", rename_all = "camelCase")]
+pub enum Binding {
+    /// The words only describe a place, so the check reads the whole page.
+    WholePage,
+    /// A page that is named in words.
+    Route(String),
+    /// A field of whose value the check names only a part.
+    PartOf(ElementId),
+    Element(ElementId),
+}
+
+store_bare!(Binding, "element", |value| value.as_str().is_some_and(|id| id.contains('.')));
+
+/// `scope.module.member`
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct ElementId(pub String);
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Element {
+    pub locator: Locator,
+    /// Where it was seen, without the origin and with record ids masked.
+    #[serde(default)]
+    pub route: String,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub widget: Widget,
+    /// A click on it loads another document, whose scripts the next step must not outrun.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub navigates: bool,
+    /// What to hover over for the element to show.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub hover: Option<Locator>,
+}
+
+/// How an element has to be worked.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Widget {
+    #[default]
+    Plain,
+    /// An `input` or a `textarea` that takes text.
+    Input,
+    /// An area that takes text and has no `value`.
+    RichText,
+    /// A `select`, a custom dropdown or a radio group.
+    Choice,
+    /// A checkbox or a switch that is worked through its label, or that changes after a delay.
+    Switch,
+    /// A hidden `select` or `textarea` that is worked through what a script draws in its place.
+    StandIn,
+    /// An option of a `select` that drops down.
+    Option,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Timing {
+    /// Wait for the page to settle before the step.
+    #[serde(skip_serializing_if = "is_default")]
+    pub settle: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub timeout: Option<u32>,
+}
+
+/// What `catalog generate` found in the app's source.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase", deny_unknown_fields)]
+pub struct Scanned {
+    pub test_ids: BTreeMap<String, ScannedTestId>,
+    /// Each path, and the file that declares it.
+    pub routes: BTreeMap<String, String>,
+    /// From existing tests, by `module.member`.
+    pub locators: BTreeMap<String, Locator>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct ScannedTestId {
+    pub file: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub role: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub text: Option<String>,
+}
+
+impl Catalog {
+    pub fn parse(file: &SourceFile) -> Result<Self, Diagnostic> {
+        stored::parse(file, VERSION)
+    }
+
+    pub fn to_text(&self) -> String {
+        stored::print(self, VERSION, 3)
+    }
+
+    /// A binding whose element has been deleted from the file counts as none.
+    pub fn binding(&self, owner: &str, key: &str) -> Option<&Binding> {
+        let binding = self.bindings.get(owner)?.get(key)?;
+        binding.element().is_none_or(|id| self.element(id).is_some()).then_some(binding)
+    }
+
+    pub fn bind(&mut self, owner: &str, key: &str, binding: Binding) {
+        self.bindings.entry(owner.to_owned()).or_default().insert(key.to_owned(), binding);
+    }
+
+    pub fn element(&self, id: &ElementId) -> Option<&Element> {
+        self.elements.get(id.module())?.get(id.member())
+    }
+
+    pub fn timing(&self, owner: &str, key: &str) -> Timing {
+        self.timing.get(owner).and_then(|steps| steps.get(key)).copied().unwrap_or_default()
+    }
+
+    /// The entry for an element: the one that it has already, else a new one under a free name.
+    pub fn add_element(&mut self, module: &str, wanted_name: &str, element: Element) -> ElementId {
+        let members = self.elements.entry(module.to_owned()).or_default();
+        let is_same = |known: &Element| Element { navigates: element.navigates, ..known.clone() } == element;
+        let known = members.iter().find(|(_, known)| is_same(known)).map(|(name, _)| name.clone());
+        let name = known.unwrap_or_else(|| {
+            let elsewhere = members.get(wanted_name).is_some_and(|namesake| namesake.route != element.route);
+            let suffix = if elsewhere { naming::route_suffix(&element.route) } else { String::new() };
+            naming::free_name(&format!("{wanted_name}{suffix}"), |name| members.contains_key(name))
+        });
+        let navigates = element.navigates || members.get(&name).is_some_and(|known| known.navigates);
+        members.insert(name.clone(), Element { navigates, ..element });
+        ElementId::new(module, &name)
+    }
+
+    /// The member that serves an entry. Namesakes on several routes share one for as long as their locators agree.
+    pub fn member_for<'a>(&'a self, id: &'a ElementId) -> &'a str {
+        let (own, members) = (self.element(id), self.elements.get(id.module()));
+        let is_twin = |(name, other): &(&String, &Element)| {
+            id.member().starts_with(*name)
+                && own.is_some_and(|own| Element { route: own.route.clone(), ..(*other).clone() } == *own)
+        };
+        members.into_iter().flatten().find(is_twin).map_or(id.member(), |(name, _)| name)
+    }
+
+    /// The locators that people listed or that a scan found, each with its name.
+    pub fn known_locators(&self) -> Vec<(&str, Locator)> {
+        let listed = self.entries.values().flatten();
+        let listed = listed.map(|(name, entry)| (name.as_str(), entry.segment.clone().into()));
+        let scanned = self.scanned.locators.iter();
+        listed.chain(scanned.map(|(id, locator)| (id.rsplit('.').next().unwrap_or(id), locator.clone()))).collect()
+    }
+}
+
+impl Binding {
+    pub fn element(&self) -> Option<&ElementId> {
+        match self {
+            Self::Element(id) | Self::PartOf(id) => Some(id),
+            Self::WholePage | Self::Route(_) => None,
+        }
+    }
+
+    /// The same binding, to another entry.
+    pub fn to(&self, id: ElementId) -> Self {
+        if matches!(self, Self::PartOf(_)) { Self::PartOf(id) } else { Self::Element(id) }
+    }
+}
+
+impl ElementId {
+    pub fn new(module: &str, member: &str) -> Self {
+        Self(format!("{module}.{member}"))
+    }
+
+    pub fn module(&self) -> &str {
+        self.0.rsplit_once('.').map_or("", |(module, _)| module)
+    }
+
+    pub fn member(&self) -> &str {
+        self.0.rsplit_once('.').map_or(&self.0, |(_, member)| member)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::ir::{Pattern, Segment, Text};
+
+    fn parse(text: &str) -> Result<Catalog, Diagnostic> {
+        Catalog::parse(&SourceFile::new("catalog.json", text))
+    }
+
+    #[test]
+    fn what_is_written_reads_back() {
+        let name = Some(Pattern::Exact(Text::parse("Team {{runId}}")));
+        let row = Segment::Has(Segment::Text(Pattern::Words(Text::literal("a \"b\""))).into());
+        let locator = Locator(vec![Segment::role("row", None), row, Segment::role("link", name), Segment::Visible]);
+        let mut catalog = Catalog::default();
+        let id = catalog.add_element("auth.groups", "teamLink", Element { locator, ..Element::default() });
+        catalog.bind("JRN-1", "AC-1 click", Binding::Element(id.clone()));
+        catalog.bind("JRN-1", "AC-1 value", Binding::PartOf(id));
+        catalog.bind("JRN-1", "AC-1 text", Binding::WholePage);
+        assert_eq!(parse(&catalog.to_text()).unwrap(), catalog);
+        let stored = r#"[{"role":"row"},{"has":[{"text":{"words":"a \"b\""}}]},{"role":"link","name":"Team {{runId}}"},"visible"]"#;
+        assert!(catalog.to_text().contains(stored) && catalog.to_text().contains(r#"click": "auth.groups.teamLink""#));
+    }
+
+    #[test]
+    fn listed_entries_are_read_and_kept() {
+        let text = r#"{ "version": "1.0", "generatedAt": "x",
+            "entries": { "forms": { "emailField": { "strategy": "label", "label": "Email" } } } }"#;
+        let catalog = parse(&parse(text).unwrap().to_text()).unwrap();
+        let label = Segment::Label(Pattern::Exact(Text::literal("Email")));
+        assert_eq!(catalog.known_locators(), [("emailField", label.into())]);
+    }
+
+    #[test]
+    fn an_unknown_key_is_refused_wherever_it_is() {
+        let element = |inside: &str| format!(r#""elements": {{ "a.b": {{ "c": {{ {inside} }} }} }}"#);
+        let locator = |segment: &str| element(&format!(r#""locator": [{segment}]"#));
+        let entry = |inside: &str| format!(r#""entries": {{ "a": {{ "b": {{ {inside} }} }} }}"#);
+        let cases = [
+            (locator(r#"{ "role": "button", "slip": "Save" }"#), "name"),
+            (locator(r#"{ "slip": "button", "name": "Save" }"#), "role"),
+            (locator(r#"{ "slip": "Save" }"#), "label"),
+            (locator(r#""slip""#), "visible"),
+            (locator(r#"{ "label": "Save", "slip": true }"#), "testId"),
+            (locator(r#"{ "has": [{ "role": "cell", "name": { "slip": "A" } }] }"#), "words"),
+            (locator(r#"{ "text": { "regex": { "source": "a", "flags": "", "slip": 1 } } }"#), "flags"),
+            (element(r#""locator": [], "slip": true"#), "navigates"),
+            (entry(r#""strategy": "role", "role": "button", "slip": "Save""#), "name"),
+            (entry(r#""slip": "role", "role": "button""#), "strategy"),
+            (entry(r#""strategy": "slip", "value": "a""#), "css"),
+            (r#""bindings": { "A": { "b": { "slip": "/" } } }"#.into(), "route"),
+            (r#""timing": { "A": { "b": { "slip": true } } }"#.into(), "settle"),
+            (r#""scanned": { "testIds": { "a": { "slip": "" } } }"#.into(), "file"),
+            (r#""scanned": { "slip": {} }"#.into(), "routes"),
+            (r#""slip": {}"#.into(), "bindings"),
+        ];
+        for (line, known) in cases {
+            let error = parse(&format!("{{\n{line}\n}}")).expect_err(&line);
+            let column = line.find("\"slip\"").unwrap() as u32 + 1;
+            assert_eq!((error.line, error.column), (Some(2), Some(column)), "{line}: {}", error.message);
+            assert!(error.message.contains("`slip`") && error.message.contains(&format!("`{known}`")), "{error:?}");
+        }
+    }
+
+    #[test]
+    fn a_newer_or_damaged_file_is_refused() {
+        assert!(parse(r#"{ "version": 2 }"#).unwrap_err().message.contains("format version 2"));
+        assert_eq!(parse("{\n<<<<<<< HEAD\n").unwrap_err().line, Some(2));
+    }
+}

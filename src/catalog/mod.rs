@@ -1,0 +1,14 @@
+//! What the page has decided, written down: bindings, elements and their names, and the repairs that change them.
+
+pub mod defaults;
+mod entries;
+mod fix;
+mod listed;
+pub mod naming;
+mod repair;
+mod resolve;
+
+pub use entries::{Binding, Catalog, Element, ElementId, Scanned, ScannedTestId, Timing, Widget};
+pub use fix::{Fix, wait_for};
+pub use repair::{Change, Repair, revert};
+pub use resolve::{Located, Resolved, Source, resolve};

@@ -1,0 +1,197 @@
+//! The `ado` commands. Each reads first, shows what it would write, and writes only with consent to that very thing.
+
+pub mod attach;
+mod delivery;
+pub mod fetch;
+pub mod gherkin;
+mod grounding;
+pub mod import;
+pub mod test_cases;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::project::{Location, Project};
+use super::{JourneyResult, Outcome};
+use crate::ado::consent::Confirmation;
+use crate::ado::criteria::{self, Criteria};
+use crate::ado::item::{self, Kind, Types, WorkItem};
+use crate::ado::{Client, Connection};
+use crate::bdd::gherkin::{Step, StepReader};
+use crate::host::{Lock, Session};
+use crate::ir::Primitive;
+use crate::source::{Diagnostic, code};
+pub use delivery::AdoFile;
+
+/// A work item, and where it is.
+#[derive(Clone, Debug, Default, clap::Args, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Subject {
+    /// The work item's ID
+    #[arg(value_name = "ID")]
+    pub id: u32,
+    /// The organization or collection URL [default: azureDevops.org in the config]
+    #[arg(long, value_name = "URL")]
+    pub org: Option<String>,
+    /// The project's name [default: azureDevops.project in the config]
+    #[arg(long, value_name = "NAME")]
+    pub project: Option<String>,
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub location: Location,
+}
+
+/// A work item, in short.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct AdoWorkItem {
+    pub id: u32,
+    /// As the server names it.
+    pub r#type: String,
+    pub kind: Kind,
+    pub title: String,
+    pub state: String,
+    /// Its page in a browser.
+    pub url: String,
+}
+
+/// What became of a write.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum AdoStatus {
+    /// Shown only, since nobody consented.
+    Preview,
+    Declined,
+    Done,
+    /// It was there before.
+    UpToDate,
+    /// Stopped by gaps, or by a file that is invalid or not grounded.
+    Blocked,
+    EpicNotSupported,
+    /// A Feature takes test cases only with a second consent.
+    ConfirmationRequired,
+    /// Something like it exists, and a person has to choose.
+    DecisionRequired,
+    /// The write was tried, and failed.
+    Failed,
+}
+
+/// An open connection, and the item that was asked for.
+struct Visit<'a> {
+    project: Project,
+    client: Client<'a>,
+    types: Types,
+    item: WorkItem,
+    diagnostics: Vec<Diagnostic>,
+    /// This command's turn at the item, if it may write.
+    turn: Option<Lock>,
+}
+
+impl<'a> Visit<'a> {
+    /// `confirmed` is `None` for a command that never writes.
+    fn open(subject: &Subject, confirmed: Option<&[Confirmation]>, session: &'a Session) -> Result<Self, Diagnostic> {
+        if subject.id == 0 {
+            return Err(Diagnostic::error(code::USAGE, "a work item's ID is needed").help("IDs start at 1"));
+        }
+        let project = Project::open_or_default(&subject.location, session)?;
+        let mut settings = project.config.settings.azure_devops.clone();
+        settings.org = subject.org.clone().or(settings.org);
+        settings.project = subject.project.clone().or(settings.project);
+        let connection =
+            Connection::new(&settings, &Session { env: project.private_env(session)?, ..session.clone() })?;
+        let diagnostics = project.warnings.iter().cloned().chain(connection.warning()).collect();
+        let may_write = confirmed.is_some_and(|kinds| !kinds.is_empty() || session.interactive);
+        let turn =
+            may_write.then(|| session.take_turn(&format!("#{} of {}", subject.id, connection.base))).transpose()?;
+        let client = Client::new(connection, session)?;
+        let item = client.item(subject.id)?;
+        check_project(&item, &client.connection().project)?;
+        Ok(Self { project, types: client.types()?, client, item, diagnostics, turn })
+    }
+
+    fn kind(&self) -> Kind {
+        self.types.kind_of(&self.item)
+    }
+
+    fn summarize(&self, item: &WorkItem) -> AdoWorkItem {
+        AdoWorkItem {
+            id: item.id,
+            r#type: item.type_name(),
+            kind: self.types.kind_of(item),
+            title: item.title(),
+            state: item.text(item::STATE).to_owned(),
+            url: self.client.web_url(item.id),
+        }
+    }
+
+    fn read_step(&self) -> impl Fn(&Step) -> Vec<Primitive> {
+        |step| StepReader::new(&self.project.config.journeys).read(step)
+    }
+
+    fn criteria(&self, item: &WorkItem) -> Criteria {
+        criteria::of(item, self.types.kind_of(item), &self.read_step())
+    }
+
+    /// Warns of linked items that were left out of a reply, as deleted or forbidden ones are.
+    fn note_unreadable(&mut self, linked: &[u32], found: impl Iterator<Item = u32>) {
+        let found: std::collections::BTreeSet<u32> = found.collect();
+        let missing: Vec<_> = linked.iter().filter(|id| !found.contains(id)).map(|id| format!("#{id}")).collect();
+        if !missing.is_empty() {
+            let message = format!("linked items cannot be read, and are left out: {}", missing.join(", "));
+            let help = "they are deleted, or in an area that the token may not read";
+            self.diagnostics.push(Diagnostic::warning(code::ADO_NOT_FOUND, message).help(help));
+        }
+    }
+
+    /// Warns of a consent that this command has no use for. It is not kept for another.
+    fn note_unused(&mut self, confirmed: &[Confirmation], used: &[Confirmation]) {
+        for kind in confirmed.iter().filter(|kind| !used.contains(kind)) {
+            let warning = Diagnostic::warning(code::IGNORED, format!("`{}` has no effect here", kind.flag()));
+            self.diagnostics.push(warning.help("a consent covers one kind of write, in one command"));
+        }
+    }
+
+    /// The hard stop for an Epic, which names the children to use.
+    fn refuse_epic(&mut self, what: &str) -> Result<AdoStatus, Diagnostic> {
+        let children = self.client.items(self.item.linked(item::CHILD))?;
+        let list: String = children.iter().map(|child| format!("\n  {child}")).collect();
+        let help = if list.is_empty() {
+            "add a Feature under it, and name that".into()
+        } else {
+            format!("name one of its children:{list}")
+        };
+        let message = format!("{} {what} (epic_not_supported)", self.item);
+        self.diagnostics.push(Diagnostic::error(code::ADO_EPIC_NOT_SUPPORTED, message).help(help));
+        Ok(AdoStatus::EpicNotSupported)
+    }
+
+    fn expect_requirement(&self) -> Result<(), Diagnostic> {
+        match self.kind() {
+            Kind::Task | Kind::TestCase => {
+                Err(Diagnostic::error(code::USAGE, format!("{} is no requirement", self.item))
+                    .help("name the story, backlog item, bug or Feature that it belongs to"))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn finish<Details>(self, details: Details, journeys: Vec<JourneyResult>) -> Outcome<Details> {
+        Outcome::new(details, journeys, self.diagnostics)
+    }
+}
+
+/// IDs are shared by all of an organization's projects, so a slip of one digit can land in another team's.
+fn check_project(item: &WorkItem, wanted: &str) -> Result<(), Diagnostic> {
+    let actual = item.text(item::PROJECT);
+    let is_guid = wanted.len() == 36 && wanted.chars().all(|letter| letter == '-' || letter.is_ascii_hexdigit());
+    if is_guid || actual.is_empty() || actual.to_lowercase() == wanted.to_lowercase() {
+        return Ok(());
+    }
+    Err(Diagnostic::error(code::USAGE, format!("{item} is in the project {actual:?}, not in {wanted:?}"))
+        .help(format!("check the ID, or pass --project {actual:?}")))
+}
+
+impl std::fmt::Display for AdoWorkItem {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(out, "{} #{} \"{}\"", self.r#type, self.id, self.title)
+    }
+}

@@ -1,0 +1,125 @@
+//! The catalog entries and fingerprints that no Journey needs, and the warnings about all that is unused.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde_json::Value;
+
+use super::Prepared;
+use crate::catalog::{Catalog, ElementId};
+use crate::command::project::{JourneySet, Project};
+use crate::compile::emit::registry::Registry;
+use crate::compile::reconcile::{UnusedItem, UnusedKind};
+use crate::host::fs;
+use crate::source::{Diagnostic, code, has_errors, path};
+
+/// A file of which we cannot tell what it needs. A draft that never had code needs none.
+pub fn unseen_journey<'a>(set: &'a JourneySet, registry: &Registry) -> Option<&'a str> {
+    let invalid = set.all.iter().filter(|loaded| has_errors(&loaded.diagnostics)).map(|loaded| &loaded.journey);
+    let mut in_use = invalid.filter(|journey| journey.status.is_ready() || registry.journeys.contains_key(&journey.id));
+    set.unreadable.first().or_else(|| in_use.next().map(|journey| &journey.file.path)).map(String::as_str)
+}
+
+pub fn refusal(unseen: &str) -> Diagnostic {
+    Diagnostic::error(code::JOURNEY_SCHEMA_INVALID, format!("nothing is pruned, since {unseen} has errors"))
+        .help(format!("`artk-autogen validate {unseen}` shows them; repair or delete the file, and prune again"))
+}
+
+/// A draft or a deprecated Journey keeps its groundings, since only a running app can make them again.
+pub fn sweep_groundings<'a>(
+    project: &'a Project,
+    mut owners: BTreeSet<&'a String>,
+    catalog: &Catalog,
+    prune: bool,
+    prepared: &mut Prepared,
+) -> Result<(), Diagnostic> {
+    let paths = &project.config.settings.paths;
+    owners.extend(project.config.journeys.flows.keys());
+    let item = |kind, file: &str, name| UnusedItem { kind, file: file.to_owned(), name, edited: false, removed: prune };
+
+    let mut kept = catalog.clone();
+    let is_wanted = |owner: &String, key: &String| {
+        owners.contains(owner) && prepared.generated.step_keys.get(owner).is_none_or(|keys| keys.contains(key))
+    };
+    let mut names = remove_steps(&mut kept.bindings, is_wanted);
+    names.extend(remove_steps(&mut kept.timing, is_wanted));
+    names.extend(remove_unbound_elements(&mut kept));
+    if prune && !names.is_empty() {
+        prepared.also_write(project, &paths.catalog_file, Some(kept.to_text()))?;
+    }
+    prepared.unused.extend(names.into_iter().map(|name| item(UnusedKind::CatalogEntry, &paths.catalog_file, name)));
+
+    // The folder may hold anything, so a file is ours only by both its name and its content.
+    let known: BTreeSet<String> =
+        catalog.bindings.keys().chain(prepared.old_registry.journeys.keys()).cloned().collect();
+    for file in fs::list_if_there(&project.root, &paths.fingerprints_dir)? {
+        let owner = path::relative(&paths.fingerprints_dir, &file).strip_suffix(".json").map(str::to_owned);
+        let Some(owner) = owner.filter(|owner| known.contains(owner) && !owners.contains(owner)) else { continue };
+        let json = project.source(&file).ok().flatten().and_then(|file| serde_json::from_str::<Value>(&file.text).ok());
+        if !json.is_some_and(|json| ["version", "elements", "pages"].iter().all(|key| json.get(key).is_some())) {
+            continue;
+        }
+        if prune {
+            prepared.also_write(project, &file, None)?;
+        }
+        prepared.unused.push(item(UnusedKind::Fingerprints, &file, owner));
+    }
+    Ok(())
+}
+
+/// Returns the names of what it removed, as does the next.
+fn remove_steps<T>(
+    by_owner: &mut BTreeMap<String, BTreeMap<String, T>>,
+    is_wanted: impl Fn(&String, &String) -> bool,
+) -> BTreeSet<String> {
+    let mut names = BTreeSet::new();
+    for (owner, steps) in by_owner.iter_mut() {
+        names.extend(steps.keys().filter(|key| !is_wanted(owner, key)).map(|key| format!("{owner} {key}")));
+        steps.retain(|key, _| is_wanted(owner, key));
+    }
+    by_owner.retain(|_, steps| !steps.is_empty());
+    names
+}
+
+fn remove_unbound_elements(catalog: &mut Catalog) -> Vec<String> {
+    let mut names = Vec::new();
+    let bound: BTreeSet<&ElementId> =
+        catalog.bindings.values().flat_map(BTreeMap::values).filter_map(|binding| binding.element()).collect();
+    for (module, elements) in &mut catalog.elements {
+        let unbound: Vec<ElementId> =
+            elements.keys().map(|name| ElementId::new(module, name)).filter(|id| !bound.contains(id)).collect();
+        elements.retain(|name, _| unbound.iter().all(|id| id.member() != name));
+        names.extend(unbound.into_iter().map(|id| id.0));
+    }
+    catalog.elements.retain(|_, elements| !elements.is_empty());
+    names
+}
+
+/// One warning for each file, or two where only some of it was edited.
+pub fn warnings(unused: &[UnusedItem]) -> Vec<Diagnostic> {
+    let mut groups: BTreeMap<(&str, bool), Vec<&UnusedItem>> = BTreeMap::new();
+    for item in unused.iter().filter(|item| !item.removed) {
+        groups.entry((&item.file, item.edited)).or_default().push(item);
+    }
+    let warning = |((file, edited), items): ((&str, bool), Vec<&UnusedItem>)| {
+        let message = match items[0].kind {
+            UnusedKind::Spec => format!("{file} is left over from {}, and Playwright still runs it", items[0].name),
+            UnusedKind::Fingerprints => format!("{file} is left over from {}", items[0].name),
+            UnusedKind::Member | UnusedKind::CatalogEntry => format!("no Journey uses {}", listed(&items)),
+        };
+        let help = match edited {
+            true => "it was edited by hand, so it is never removed for you; delete it when you no longer need it",
+            false => "remove it with `artk-autogen gen --prune`",
+        };
+        Diagnostic::warning(code::UNUSED, message).help(help).in_file(file)
+    };
+    groups.into_iter().map(warning).collect()
+}
+
+fn listed(items: &[&UnusedItem]) -> String {
+    const MOST: usize = 5;
+    let names: Vec<String> = items.iter().take(MOST).map(|item| format!("`{}`", item.name)).collect();
+    match items.len().saturating_sub(MOST) {
+        0 => names.join(", "),
+        more => format!("{} and {more} more", names.join(", ")),
+    }
+}

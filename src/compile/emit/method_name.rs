@@ -1,0 +1,67 @@
+//! Methods are named for what they do: `save`, `fillUsername`, `expectTotalValue`.
+
+use crate::ir::{Action, Check, Primitive};
+use crate::words::capitalized;
+
+/// The name of the method that performs `primitive` on the locator member `element`.
+pub fn method_name(primitive: &Primitive, element: &str, is_text: bool) -> String {
+    let whole = capitalized(element);
+    let without = |nouns: &[&str]| {
+        let cut = nouns.iter().find_map(|noun| element.rfind(noun).map(|at| (at, noun.len())));
+        cut.map(|(at, length)| format!("{}{}", &element[..at], &element[at + length..]))
+    };
+    let stem =
+        without(&["Field", "Dropdown", "Checkbox", "Switch", "Radio"]).map_or(whole.clone(), |stem| capitalized(&stem));
+    match primitive {
+        Primitive::Act { action: Action::Click, .. } => {
+            without(&["Button"]).filter(|verb| reads_as_method(verb)).unwrap_or_else(|| format!("click{whole}"))
+        }
+        Primitive::Act { action, .. } => format!("{}{stem}", verb(action)),
+        Primitive::DragTo { .. } => format!("drag{whole}"),
+        Primitive::Expect { check, .. } => match check {
+            Check::Visible if is_text => format!("expectTextIn{whole}"),
+            Check::Count(1..) if is_text => format!("expectTextCountIn{whole}"),
+            Check::NotVisible | Check::Count(0) if is_text => format!("expectNoTextIn{whole}"),
+            Check::NotVisible | Check::Count(0) => format!("expectNo{}", whole.strip_prefix("Any").unwrap_or(&whole)),
+            Check::Text(_) => format!("expectTextIn{whole}"),
+            Check::NotText(_) => format!("expectNoTextIn{whole}"),
+            Check::Value(value) => {
+                let not = if value.negated { "Not" } else { "" };
+                format!("expect{stem}{not}{}", if value.text.is_empty() { "Empty" } else { "Value" })
+            }
+            Check::Visible => format!("expect{whole}"),
+            Check::Count(_) => format!("expect{whole}Count"),
+            Check::Checked => format!("expect{stem}Checked"),
+            Check::Unchecked => format!("expect{stem}Unchecked"),
+            Check::Enabled => format!("expect{whole}Enabled"),
+            Check::Disabled => format!("expect{whole}Disabled"),
+            Check::Focused => format!("expect{whole}Focused"),
+            Check::Structure(_) => format!("expect{whole}Structure"),
+        },
+        Primitive::ExpectPage { .. } => format!("expect{whole}"),
+        _ => format!("open{}", capitalized(&without(&["Link"]).unwrap_or(whole))),
+    }
+}
+
+/// A `then` would make the page object a promise, and `expect…` marks the methods that assert.
+fn reads_as_method(name: &str) -> bool {
+    !name.starts_with("expect") && !matches!(name, "then" | "constructor" | "toString" | "valueOf")
+}
+
+fn verb(action: &Action) -> &'static str {
+    match action {
+        Action::Click => "click",
+        Action::DoubleClick => "doubleClick",
+        Action::RightClick => "rightClick",
+        Action::Hover => "hover",
+        Action::Focus => "focus",
+        Action::ScrollTo => "scrollTo",
+        Action::Fill(_) => "fill",
+        Action::Clear => "clear",
+        Action::Select(_) => "select",
+        Action::Check => "check",
+        Action::Uncheck => "uncheck",
+        Action::Upload(_) => "uploadTo",
+        Action::Press(_) => "pressIn",
+    }
+}

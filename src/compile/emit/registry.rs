@@ -1,0 +1,294 @@
+//! The module registry: what was generated, under which names, and which Journeys use it.
+//!
+//! Its digests are how `gen` tells its own code from a person's, so it is committed with that code.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use unicode_width::UnicodeWidthStr;
+
+use super::Pins;
+use crate::source::{Diagnostic, SourceFile, code, stored};
+use crate::ts::{Head, Ours};
+
+const VERSION: u32 = 1;
+const PRINT_WIDTH: usize = 80;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Registry {
+    /// By ID.
+    pub journeys: BTreeMap<String, JourneyRecord>,
+    /// Each foundation module's path, by name.
+    pub foundation: BTreeMap<String, String>,
+    /// By path.
+    pub modules: BTreeMap<String, ModuleRecord>,
+    /// By path.
+    pub specs: BTreeMap<String, SpecRecord>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct JourneyRecord {
+    pub file: String,
+    pub spec: String,
+    pub foundation: Vec<String>,
+    /// Each `scope.module`.
+    pub modules: Vec<String>,
+    /// Each `scope.module.member`.
+    pub members: Vec<String>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct ModuleRecord {
+    /// `scope.module`
+    pub key: String,
+    /// The name that it exports.
+    pub object: String,
+    #[serde(flatten)]
+    pub head: Head,
+    /// By name.
+    pub members: BTreeMap<String, MemberRecord>,
+    /// See [`Registry::while_replacing`].
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub earlier: Vec<String>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct MemberRecord {
+    /// What the member stands for. Its name is pinned to this.
+    pub key: String,
+    /// Of our version: the one in the file, or the one that a person's version was last squared with.
+    pub digest: String,
+    /// It holds a default locator, which grounding will replace.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub provisional: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub debt: Option<String>,
+    /// The digest that a person's version had when it was found to clash with ours.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub clash: Option<String>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct SpecRecord {
+    /// The ID of its block.
+    pub block: String,
+    /// A file that several Journeys share has none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub journey: Option<String>,
+    pub digest: String,
+    #[serde(flatten)]
+    pub head: Head,
+    /// See [`Registry::while_replacing`].
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub earlier: Vec<String>,
+}
+
+impl ModuleRecord {
+    pub fn ours(&self) -> Ours {
+        let digests = self.members.values().map(|member| &member.digest).chain(&self.earlier);
+        let names = Some(self.members.keys().cloned().collect());
+        Ours { head: self.head.clone(), digests: digests.cloned().collect(), names }
+    }
+}
+
+impl SpecRecord {
+    pub fn ours(&self) -> Ours {
+        let digests = self.earlier.iter().chain([&self.digest]).cloned().collect();
+        Ours { head: self.head.clone(), digests, names: None }
+    }
+}
+
+impl Registry {
+    pub fn parse(file: &SourceFile) -> Result<Self, Diagnostic> {
+        let registry: Self = stored::parse(file, VERSION).map_err(|error| match error.line {
+            Some(_) => error.help(
+                "resolve its merge conflict by keeping both sides, or restore it from git; without it, generated code \
+                 that is out of date counts as edited by hand",
+            ),
+            None => error,
+        })?;
+        // `gen --prune` deletes the files that are named here.
+        let is_code = |path: &&String| ["ts", "js", ".feature"].iter().any(|ending| path.ends_with(ending));
+        match registry.modules.keys().chain(registry.specs.keys()).find(|path| !is_code(path)) {
+            Some(path) => Err(Diagnostic::error(code::FORMAT_UNREADABLE, format!("`{path}` is no module or spec"))
+                .help("restore the registry from git, or choose another file with `paths.registryFile`")
+                .in_file(&file.path)),
+            None => Ok(registry),
+        }
+    }
+
+    /// Laid out as Prettier leaves it.
+    pub fn to_text(&self) -> String {
+        #[derive(Serialize)]
+        struct Versioned<'a> {
+            version: u32,
+            #[serde(flatten)]
+            registry: &'a Registry,
+        }
+        // Growing would copy megabytes, and room that is never written to costs nothing.
+        let room = self.modules.values().map(|module| 2048 + 320 * module.members.len()).sum();
+        let mut joiner = LeafJoiner { text: Vec::with_capacity(room), ..LeafJoiner::default() };
+        let versioned = Versioned { version: VERSION, registry: self };
+        serde_json::to_writer_pretty(&mut joiner, &versioned).expect("every key is a string");
+        joiner.text.push(b'\n');
+        String::from_utf8(joiner.text).expect("JSON is UTF-8")
+    }
+
+    pub fn pins(&self) -> Pins {
+        let mut pins = Pins::new();
+        for module in self.modules.values() {
+            let names = module.members.iter().map(|(name, member)| (member.key.clone(), name.clone()));
+            pins.entry(module.key.clone()).or_default().extend(names);
+        }
+        pins
+    }
+
+    /// What stands on disk while the files go from `old` to `self`. It owns the code of both, so a run that is killed
+    /// half way leaves nothing that looks edited by hand.
+    pub fn while_replacing(&self, old: &Self) -> Self {
+        let (foundation, modules, specs) = (self.foundation.clone(), self.modules.clone(), self.specs.clone());
+        let mut both = Self { journeys: old.journeys.clone(), foundation, modules, specs };
+        for (path, before) in old.modules.iter().filter(|(path, before)| self.modules.get(*path) != Some(before)) {
+            let module = both.modules.entry(path.clone()).or_insert_with(|| before.clone());
+            for (name, member) in &before.members {
+                module.members.entry(name.clone()).or_insert_with(|| member.clone());
+            }
+            module.earlier.extend(only_in(before.ours(), module.ours()));
+        }
+        for (path, before) in old.specs.iter().filter(|(path, before)| self.specs.get(*path) != Some(before)) {
+            let spec = both.specs.entry(path.clone()).or_insert_with(|| before.clone());
+            spec.earlier.extend(only_in(before.ours(), spec.ours()));
+        }
+        both
+    }
+}
+
+fn only_in(before: Ours, after: Ours) -> Vec<String> {
+    let all = |ours: Ours| ours.head.digests().chain(ours.digests.clone()).collect::<std::collections::BTreeSet<_>>();
+    all(before).difference(&all(after)).cloned().collect()
+}
+
+/// Takes indented JSON, and puts each list or map that lies within a record and holds no other on one line, if it fits.
+#[derive(Default)]
+struct LeafJoiner {
+    text: Vec<u8>,
+    line_start: usize,
+    leaf_start: Option<usize>,
+    joined: Vec<u8>,
+}
+
+impl std::io::Write for LeafJoiner {
+    /// serde_json writes no line end but at the end of a piece.
+    #[inline]
+    fn write(&mut self, piece: &[u8]) -> std::io::Result<usize> {
+        self.text.extend_from_slice(piece);
+        if piece.last() == Some(&b'\n') {
+            self.end_line();
+        }
+        Ok(piece.len())
+    }
+
+    #[inline]
+    fn write_all(&mut self, piece: &[u8]) -> std::io::Result<()> {
+        self.write(piece).map(drop)
+    }
+
+    fn flush(&mut self) -> std::io::Result<()> {
+        Ok(())
+    }
+}
+
+impl LeafJoiner {
+    fn end_line(&mut self) {
+        const WITHIN_A_RECORD: &[u8] = b"      ";
+        match &self.text[self.line_start..] {
+            line @ [.., b'{' | b'[', b'\n'] => {
+                self.leaf_start = line.starts_with(WITHIN_A_RECORD).then_some(self.line_start)
+            }
+            [.., b'}' | b']', b'\n'] | [.., b'}' | b']', b',', b'\n'] => {
+                if let Some(start) = self.leaf_start.take() {
+                    self.join_from(start);
+                }
+            }
+            _ => {}
+        }
+        self.line_start = self.text.len();
+    }
+
+    fn join_from(&mut self, start: usize) {
+        let joined = &mut self.joined;
+        joined.clear();
+        for line in self.text[start..self.text.len() - 1].split(|&byte| byte == b'\n') {
+            let part = if joined.is_empty() { line } else { line.trim_ascii_start() };
+            let is_spaced = !joined.is_empty() && !joined.ends_with(b"[") && !part.starts_with(b"]");
+            joined.extend(is_spaced.then_some(b' '));
+            joined.extend_from_slice(part);
+            if joined.len() > PRINT_WIDTH
+                && (joined.is_ascii() || String::from_utf8_lossy(joined).width() > PRINT_WIDTH)
+            {
+                return;
+            }
+        }
+        self.text.truncate(start);
+        self.text.append(joined);
+        self.text.push(b'\n');
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn parse(text: &str) -> Result<Registry, Diagnostic> {
+        Registry::parse(&SourceFile::new("registry.json", text))
+    }
+
+    fn with_member(name: &str, digest: &str) -> Registry {
+        let member = MemberRecord { key: format!("key of {name}"), digest: digest.into(), ..MemberRecord::default() };
+        let module =
+            ModuleRecord { key: "a.b".into(), members: [(name.into(), member)].into(), ..ModuleRecord::default() };
+        Registry { modules: [("a.ts".into(), module)].into(), ..Registry::default() }
+    }
+
+    #[test]
+    fn what_is_written_reads_back() {
+        let registry = with_member("save", "1").while_replacing(&with_member("save", "0"));
+        assert_eq!(parse(&registry.to_text()).unwrap(), registry);
+        assert_eq!(registry.pins()["a.b"]["key of save"], "save");
+    }
+
+    #[test]
+    fn only_leaves_that_fit_are_on_one_line() {
+        let mut registry = with_member("save", "1");
+        let members = vec!["x".repeat(40); 2];
+        let record = JourneyRecord { modules: vec!["é".repeat(50), "]".into()], members, ..JourneyRecord::default() };
+        registry.journeys.insert("JRN-1".into(), record);
+        let text = registry.to_text();
+        assert!(
+            text.contains("\n        \"save\": { \"key\": \"key of save\", \"digest\": \"1\" }\n      }\n"),
+            "{text}"
+        );
+        assert!(text.contains("é\", \"]\"],\n      \"members\": [\n        \"xxx"), "{text}");
+    }
+
+    #[test]
+    fn an_interrupted_run_owns_every_version() {
+        let twice = with_member("open", "2")
+            .while_replacing(&with_member("save", "1").while_replacing(&with_member("save", "0")));
+        let mut digests = twice.modules["a.ts"].ours().digests;
+        digests.sort();
+        assert_eq!(digests, ["0", "1", "2"]);
+    }
+
+    #[test]
+    fn a_newer_damaged_or_foreign_file_is_refused() {
+        assert!(parse(r#"{ "version": 2 }"#).unwrap_err().message.contains("format version 2"));
+        assert!(parse("{\n<<<<<<< HEAD\n").unwrap_err().help.unwrap().contains("both sides"));
+        assert!(parse(r#"{ "modules": { "login": {} } }"#).unwrap_err().message.contains("`login`"));
+    }
+}

@@ -1,0 +1,75 @@
+//! Output remembers its source, so that a failure points at the author's sentence.
+
+use crate::ir::{Operation, Primitive};
+use crate::page::is_negative;
+use crate::source::Span;
+use crate::ts::Stmt;
+
+/// One statement of an operation, and the sentence behind it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Site {
+    /// The Journey that holds the sentence.
+    pub file: String,
+    pub span: Span,
+    pub criterion: String,
+    pub sentence: String,
+    pub kind: SiteKind,
+    /// The step's key in the catalog.
+    pub binding: Option<String>,
+    /// By this a failure finds its site, however the file has been reformatted.
+    pub statement: Stmt,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SiteKind {
+    Navigate,
+    Act,
+    Call,
+    Check,
+    NegativeCheck,
+    UrlCheck,
+    Wait,
+    Blocked,
+}
+
+impl Site {
+    /// One for each statement of an operation. All but its action only listen or wait.
+    pub fn of(operation: &Operation, criterion: &str, statements: &[Stmt]) -> impl Iterator<Item = Self> {
+        let (step, action) = (operation.step, statements.len() - 1 - usize::from(operation.awaits_work));
+        statements.iter().enumerate().map(move |(at, statement)| Self {
+            file: step.origin.file.clone(),
+            span: step.origin.span,
+            criterion: criterion.to_owned(),
+            sentence: step.origin.sentence.clone(),
+            kind: if at == action { SiteKind::of(&step.primitive) } else { SiteKind::Wait },
+            binding: Some(step.key.clone()),
+            statement: statement.clone(),
+        })
+    }
+}
+
+impl SiteKind {
+    pub fn of(primitive: &Primitive) -> Self {
+        use Primitive::*;
+        match primitive {
+            Goto { .. } | Reload | GoBack | GoForward => Self::Navigate,
+            CallModule { .. } => Self::Call,
+            ExpectUrl { .. } | ExpectPage { .. } => Self::UrlCheck,
+            WaitForLoading { .. } | WaitForResponse { .. } => Self::Wait,
+            Blocked { .. } => Self::Blocked,
+            Expect { .. } | ExpectTitle { .. } if is_negative(primitive) => Self::NegativeCheck,
+            Expect { .. } | ExpectTitle { .. } | ExpectToast { .. } | ExpectDialog { .. } | ExpectDownload { .. } => {
+                Self::Check
+            }
+            GotoPage { .. }
+            | Act { .. }
+            | DragTo { .. }
+            | Press { .. }
+            | AcceptDialog { .. }
+            | DismissDialog
+            | SwitchToNewTab
+            | SwitchToFirstTab
+            | CloseTab => Self::Act,
+        }
+    }
+}

@@ -1,0 +1,84 @@
+//! The things that a check counts: "3 rows", "the list has 2 todos". Their number plays no part in finding them.
+
+use super::names::{Names, Tier, has_markup};
+use super::place::{is_data_row, is_navigation};
+use super::{Finding, Search, ties};
+use crate::ir::Target;
+use crate::page::{Purpose, roles};
+
+pub fn find(search: &Search, target: &Target) -> Finding {
+    let page = search.page;
+    let visible = || page.all().filter(|&at| !page[at].hidden && !page[at].inert);
+    let select = |fits: &dyn Fn(usize) -> bool| visible().filter(|&at| fits(at)).collect::<Vec<_>>();
+    let names = Names::new(search, target).filter(|_| !roles::is_description(target));
+    let is_named = |at: usize| match &names {
+        Some(names) if roles::names_row(target) => {
+            page.subtree(at).any(|inner| names.answered_by(page, inner, Tier::Words))
+        }
+        Some(names) => names.answered_by(page, at, Tier::Folded),
+        None => true,
+    };
+    let rows = select(&|at| is_data_row(page, at) && is_named(at));
+    let items = select(&|at| page[at].role == "listitem" && is_named(at));
+    let noun = target.noun.as_deref().unwrap_or_default();
+    let kinds = match target.stated_role() {
+        Some("row") if target.hint.role.is_none() && rows.is_empty() => vec![items],
+        Some("row") => vec![rows],
+        Some(role) => {
+            let all = select(&|at| page[at].role == role && is_named(at));
+            return search.choose(target, Purpose::Count, &all, Tier::Exact);
+        }
+        None => {
+            let is_list_of =
+                |at: usize| page.parent(at).is_some_and(|list| has_markup([&page[list]].into_iter(), noun));
+            let marked = page.outermost(&select(&|at| {
+                has_markup([&page[at]].into_iter(), noun) && page.is_repeated(at) && is_named(at)
+            }));
+            let listed = items.iter().copied().filter(|&at| is_list_of(at)).collect();
+            let articles = select(&|at| page[at].role == "article" && is_named(at));
+            let says = |at: usize, words: &[&str]| words.iter().any(|word| has_markup([&page[at]].into_iter(), word));
+            let is_boxed = |at: usize| {
+                says(at, &["item", "card", "row"]) && page.parent(at).is_some_and(|list| says(list, &["list", "grid"]))
+            };
+            let boxes = page.outermost(&select(&|at| is_boxed(at) && is_named(at)));
+            let says_list = target.within.as_deref().is_some_and(|scope| scope.stated_role() == Some("list"));
+            if says_list {
+                vec![listed, marked, items, rows, articles, boxes]
+            } else {
+                vec![listed, rows, marked, articles, items, boxes]
+            }
+        }
+    };
+    let mut last = Finding::None;
+    for mut kind in kinds.into_iter().filter(|kind| !kind.is_empty()) {
+        kind.retain(|&at| {
+            target.within.is_some() && !super::place::is_loose(target.within.as_deref().unwrap_or(target))
+                || !is_navigation(page, at)
+        });
+        match search.choose(target, Purpose::Count, &kind, Tier::Exact) {
+            Finding::One(found) => return of_one_list(search, found),
+            other => last = other,
+        }
+    }
+    last
+}
+
+/// Rows of two tables are not one number.
+fn of_one_list(search: &Search, found: super::Found) -> Finding {
+    let page = search.page;
+    let list_of = |at: usize| {
+        let table =
+            page.closest(at, |node| roles::TABLES.contains(&node.role.as_str())).filter(|_| page[at].role == "row");
+        table.or(page.parent(at)).unwrap_or(at)
+    };
+    let mut lists: Vec<usize> = found.elements.iter().map(|&at| list_of(at)).collect();
+    lists.sort_unstable();
+    lists.dedup();
+    let mut lists = page.outermost(&lists);
+    ties::prefer(&mut lists, |at| page.closest(at, |node| node.role == "main").is_some());
+    let [list] = lists[..] else { return Finding::Several(lists) };
+    let elements: Vec<usize> = found.elements.iter().copied().filter(|&at| list_of(at) == list).collect();
+    let scopes =
+        found.scopes.into_iter().filter(|scope| page.subtree(scope.container).contains(&elements[0])).collect();
+    Finding::One(super::Found { elements, scopes, ..found })
+}

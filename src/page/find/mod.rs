@@ -1,0 +1,335 @@
+//! Which element of a page the words of a step name. It never picks between two that are equally good.
+
+mod collection;
+mod explain;
+pub mod icons;
+mod names;
+mod place;
+mod pool;
+mod ties;
+
+use std::collections::BTreeMap;
+
+pub use explain::{describe, distinguish, near_names};
+pub use names::Tier;
+pub use place::Scope;
+
+use super::{Family, Page, Purpose, Values, roles};
+use crate::ir::{Relation, Target, Text};
+use crate::words::fold;
+use place::Place;
+
+pub struct Search<'a> {
+    pub page: &'a Page,
+    pub values: &'a Values,
+    pub aliases: &'a BTreeMap<String, Vec<String>>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Finding {
+    One(Found),
+    /// The words only describe a place, and no element can be told to be it.
+    WholePage,
+    Several(Vec<usize>),
+    None,
+    /// The scope that the sentence names is not on the page.
+    NoScope(Box<Target>),
+}
+
+#[derive(Clone, Debug)]
+pub struct Found {
+    /// One element; for a count, all that are counted.
+    pub elements: Vec<usize>,
+    pub tier: Tier,
+    /// From the outermost inwards. If the element is itself a place, the last one is the element.
+    pub scopes: Vec<Scope>,
+    pub is_place: bool,
+    /// The value beside a label: its text is what is checked, so only the label may find it.
+    pub is_value: bool,
+    /// Elements that would do as well: links to one address, or twins that a check finds present.
+    pub has_twins: bool,
+}
+
+impl Found {
+    pub fn element(&self) -> usize {
+        self.elements.first().copied().unwrap_or_default()
+    }
+
+    /// The weakest match among the element's and its scopes'.
+    pub fn weakest_tier(&self) -> Tier {
+        self.scopes.iter().map(|scope| scope.tier).fold(self.tier, Tier::max)
+    }
+}
+
+impl Search<'_> {
+    pub fn find(&self, target: &Target, purpose: Purpose) -> Finding {
+        match purpose {
+            Purpose::Scope { text, negative } => {
+                self.find_place(target, text.map(|text| fold(&self.values.expand(text))), negative)
+            }
+            Purpose::Count => collection::find(self, target),
+            _ => self.find_element(target, purpose, false),
+        }
+    }
+
+    /// As `find`, among the controls that are not drawn: one of them may show on hover.
+    pub fn find_hidden(&self, target: &Target, purpose: Purpose) -> Finding {
+        self.find_element(target, purpose, true)
+    }
+
+    /// As `find`, among the elements that the author's hint selects.
+    pub fn find_among(&self, target: &Target, purpose: Purpose, selected: &[usize]) -> Finding {
+        let usable: Vec<usize> = selected.iter().copied().filter(|&at| !self.page[at].hidden).collect();
+        let usable = if usable.is_empty() && !purpose.is_check() { selected } else { &usable };
+        let named = names::best(self, target, usable).filter(|_| usable.len() > 1 && purpose != Purpose::Count);
+        self.choose(target, purpose, named.as_ref().map_or(usable, |(_, found)| found), Tier::Exact)
+    }
+
+    fn find_element(&self, target: &Target, purpose: Purpose, hidden: bool) -> Finding {
+        if matches!(purpose, Purpose::Click | Purpose::Point | Purpose::Presence) && pool::is_place(target) && !hidden {
+            if let Some(opener) = self.find_opener(target, purpose) {
+                return opener;
+            }
+            let found = self.find_container(target, &[], purpose == Purpose::Presence);
+            if !matches!(found, Finding::None | Finding::NoScope(_))
+                || roles::names_row(target) && target.role.is_some()
+            {
+                return found;
+            }
+        }
+        self.find_in_tiers(target, purpose, pool::tiers(self, target, purpose, hidden))
+    }
+
+    /// "Open the File menu" and "Expand the Search panel" mean what opens the place, and not its middle.
+    fn find_opener(&self, target: &Target, purpose: Purpose) -> Option<Finding> {
+        let is_menu = target.stated_role() == Some("menu") && target.hint.role.is_none();
+        let opens = purpose == Purpose::Click || (purpose == Purpose::Point && is_menu);
+        if !opens || roles::names_row(target) || target.hint.role.is_some() {
+            return None;
+        }
+        let name = target.name.clone().or_else(|| is_menu.then(|| Text::literal("menu")))?;
+        let opener = Target { name: Some(name), role: None, ..target.clone() };
+        let mut tiers = pool::tiers(self, &opener, purpose, false);
+        tiers.retain(|(tier, _)| is_menu || tier.is_strong());
+        match self.find_in_tiers(&opener, purpose, tiers) {
+            Finding::None | Finding::NoScope(_) if !is_menu => None,
+            // A box that holds one control is as good as that control.
+            Finding::None => Some(match self.find_container(target, &[], false) {
+                Finding::One(found) if self.page.controls_in(found.element()).count() <= 1 => Finding::One(found),
+                _ => Finding::None,
+            }),
+            finding => Some(finding),
+        }
+    }
+
+    fn find_in_tiers(&self, target: &Target, purpose: Purpose, tiers: Vec<(Tier, Vec<usize>)>) -> Finding {
+        if let Some(item) = self.find_in_open_menu(target, purpose, &tiers) {
+            return item;
+        }
+        let mut last = Finding::None;
+        for (tier, candidates) in tiers {
+            let finding = match tier {
+                Tier::Beside => self.beside_its_text(target, purpose, &candidates),
+                _ => self.choose(target, purpose, &candidates, tier),
+            };
+            match finding {
+                Finding::None => {}
+                Finding::NoScope(_) => last = finding,
+                Finding::Several(_) if tier == Tier::Sole => {}
+                _ => return finding,
+            }
+        }
+        last
+    }
+
+    /// "Rename in the menu" is its "Rename F2", though a button elsewhere is called just that.
+    fn find_in_open_menu(&self, target: &Target, purpose: Purpose, tiers: &[(Tier, Vec<usize>)]) -> Option<Finding> {
+        target.within.as_deref().filter(|scope| purpose == Purpose::Click && scope.stated_role() == Some("menu"))?;
+        let is_in_menu = |&at: &usize| self.page.closest(at, |node| node.role == "menu").is_some();
+        let mut named = tiers.iter().filter(|(tier, _)| tier.is_strong());
+        named.find_map(|(tier, candidates)| {
+            let items: Vec<usize> = candidates.iter().copied().filter(is_in_menu).collect();
+            Some(self.choose(target, purpose, &items, *tier)).filter(|finding| matches!(finding, Finding::One(_)))
+        })
+    }
+
+    /// A control with no label goes by the text beside it.
+    fn beside_its_text(&self, target: &Target, purpose: Purpose, candidates: &[usize]) -> Finding {
+        let label = Target { relation: Relation::Beside, role: None, noun: None, nth: None, ..target.clone() };
+        let bare = Target { name: None, within: Some(Box::new(label)), ..target.clone() };
+        match self.choose(&bare, purpose, candidates, Tier::Beside) {
+            Finding::One(found)
+                if found
+                    .scopes
+                    .iter()
+                    .any(|scope| scope.tier.is_strong() && scope.labels(self.page, found.element())) =>
+            {
+                Finding::One(found)
+            }
+            _ => Finding::None,
+        }
+    }
+
+    /// Narrows candidates that match equally well by scope, ordinal and the words that break ties.
+    fn choose(&self, target: &Target, purpose: Purpose, candidates: &[usize], tier: Tier) -> Finding {
+        let places = match place::resolve(self, target.within.as_deref(), candidates) {
+            Ok(places) => places,
+            Err(scope) => return Finding::NoScope(Box::new(scope.clone())),
+        };
+        let mut hits: Vec<usize> = places.iter().flat_map(|place| place.hits.iter().copied()).collect();
+        hits.sort_unstable();
+        hits.dedup();
+        let hits = match purpose {
+            Purpose::Count => hits,
+            _ => ties::narrow(self.page, target, purpose, self.page.innermost(&hits)),
+        };
+        let has_twins = hits.len() > 1 && (purpose == Purpose::Presence || ties::lead_to_one_address(self.page, &hits));
+        let Some(&first) = hits.first() else { return Finding::None };
+        if hits.len() > 1 && !has_twins && purpose != Purpose::Count {
+            return Finding::Several(hits);
+        }
+        let scopes = places.into_iter().rfind(|place| place.hits.contains(&first)).map(|place| place.scopes);
+        let elements = if purpose == Purpose::Count { hits } else { vec![first] };
+        Finding::One(Found {
+            elements,
+            tier,
+            scopes: scopes.unwrap_or_default(),
+            is_place: false,
+            is_value: false,
+            has_twins,
+        })
+    }
+
+    /// The place that a check reads: a field, a named element, a container, or the page if the words only describe.
+    fn find_place(&self, target: &Target, text: Option<String>, negative: bool) -> Finding {
+        let holders = text.as_deref().map(|text| self.page.holding(text)).unwrap_or_default();
+        let is_field = roles::names_field(target) && target.relation == Relation::Inside;
+        let may_be_field =
+            is_field || (target.name.is_some() && target.role.is_none() && target.relation == Relation::Inside);
+        if may_be_field && !roles::names_row(target) {
+            match self.find_element(target, Purpose::ReadValue, false) {
+                Finding::One(found) if is_field || found.tier.is_strong() => return Finding::One(found),
+                other if is_field && target.role.is_some() => return other,
+                _ => {}
+            }
+        }
+        let is_cell = roles::names_column(target) && target.within.is_some();
+        let holds_others = is_cell || pool::is_place(target) || roles::is_among(target.stated_role(), roles::TOASTS);
+        let names_element = target.stated_role().is_some() && !holds_others;
+        if names_element && target.relation == Relation::Inside {
+            return match self.find_element(target, Purpose::Presence, false) {
+                Finding::One(found) if found.has_twins => {
+                    self.choose(target, Purpose::Presence, &self.around(&holders, target), found.tier)
+                }
+                // The text that is looked for is part of the name: the "Inbox" tab shows "3".
+                Finding::None if !negative && !holders.is_empty() && target.name.is_some() => {
+                    let mut tiers = pool::tiers(self, target, Purpose::Point, false);
+                    tiers.retain(|(tier, _)| *tier == Tier::Words);
+                    let holds = |&at: &usize| holders.iter().any(|holder| self.page.subtree(at).contains(holder));
+                    tiers.iter_mut().for_each(|(_, candidates)| candidates.retain(holds));
+                    self.find_in_tiers(target, Purpose::Point, tiers)
+                }
+                finding => finding,
+            };
+        }
+        if negative && holders.is_empty() && text.is_some() && place::is_loose(target) {
+            return Finding::WholePage;
+        }
+        match self.find_container(target, &holders, false) {
+            Finding::One(found)
+                if target.role.is_none()
+                    && target.relation == Relation::Inside
+                    && roles::place(target).roles.is_empty() =>
+            {
+                Finding::One(self.narrowed_to_value(found, target))
+            }
+            finding => finding,
+        }
+    }
+
+    /// A label that is no heading names only the value beside it, not all that follows.
+    fn narrowed_to_value(&self, mut found: Found, target: &Target) -> Found {
+        let page = self.page;
+        let is_label = |&anchor: &usize| {
+            page.closest(anchor, |node| node.is_heading()).is_none()
+                && !roles::names_row(target)
+                && !roles::names_column(target)
+        };
+        let Some(scope) = found.scopes.last_mut() else { return found };
+        let Some(anchor) = scope.anchor.filter(is_label) else { return found };
+        if let Some(value) =
+            place::value_beside(page, anchor).filter(|_| scope.tier.is_strong() && page[scope.container].role != "row")
+        {
+            scope.container = page.parent(value).unwrap_or(value);
+            (found.elements, found.is_place, found.is_value) = (vec![value], false, true);
+        }
+        found
+    }
+
+    /// The elements of the target's role that hold one of `holders`.
+    fn around(&self, holders: &[usize], target: &Target) -> Vec<usize> {
+        holders
+            .iter()
+            .filter_map(|&at| self.page.closest(at, |node| Some(node.role.as_str()) == target.stated_role()))
+            .collect()
+    }
+
+    fn find_container(&self, target: &Target, holders: &[usize], any_will_do: bool) -> Finding {
+        let mut places = match place::resolve(self, Some(target), holders) {
+            Ok(places) => places,
+            Err(scope) if scope == target => return Finding::None,
+            Err(scope) => return Finding::NoScope(Box::new(scope.clone())),
+        };
+        if places.iter().any(|place| !place.hits.is_empty()) {
+            places.retain(|place| !place.hits.is_empty());
+        }
+        let container = |place: &Place| place.scopes.last().map(|scope| scope.container);
+        let mut containers: Vec<usize> = places.iter().filter_map(container).collect();
+        containers.sort_unstable();
+        containers.dedup();
+        let containers = ties::narrow(
+            self.page,
+            &Target { nth: None, ..target.clone() },
+            Purpose::Point,
+            self.page.innermost(&containers),
+        );
+        let chosen = places.into_iter().find(|place| container(place) == containers.first().copied());
+        let Some(Place { scopes, .. }) = chosen else { return Finding::None };
+        let (Some(own), loose) = (scopes.last(), place::is_loose(target)) else {
+            return if holders.is_empty() && any_will_do { Finding::None } else { Finding::WholePage };
+        };
+        let node = &self.page[own.container];
+        let is_vague = own.anchor.is_none() && node.role.is_empty() && node.family() == Family::Other && !any_will_do;
+        match containers.len() {
+            _ if is_vague && scopes.iter().all(|scope| !scope.is_named) && (loose || roles::names_dialog(target)) => {
+                Finding::WholePage
+            }
+            2.. if loose && !any_will_do => Finding::WholePage,
+            2.. if !any_will_do && holders.is_empty() => Finding::Several(containers),
+            count => Finding::One(Found {
+                elements: vec![own.container],
+                tier: own.tier,
+                is_place: true,
+                is_value: false,
+                has_twins: count > 1,
+                scopes,
+            }),
+        }
+    }
+}
+
+/// The visible iframes that answer to the target, by title, label, `name` or id.
+pub fn frames(search: &Search, target: &Target) -> Vec<usize> {
+    let page = search.page;
+    let all: Vec<usize> =
+        page.all().filter(|&at| matches!(page[at].tag.as_str(), "iframe" | "frame") && !page[at].hidden).collect();
+    let named = match names::Names::new(search, target) {
+        None => all,
+        Some(names) => names::best(search, target, &all).map(|(_, found)| found).unwrap_or_else(|| {
+            let marked: Vec<usize> =
+                all.iter().copied().filter(|&at| names.answered_by(page, at, Tier::Markup)).collect();
+            if marked.is_empty() && roles::is_description(target) { all } else { marked }
+        }),
+    };
+    target.nth.map_or(named.clone(), |nth| ties::nth_of(&named, nth).into_iter().collect())
+}

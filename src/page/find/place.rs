@@ -1,0 +1,391 @@
+//! The part of a page that a scope means: "in the dialog", "in the row for X", "under the heading X".
+
+use std::ops::Range;
+
+use super::names::{Names, Tier, has_markup};
+use super::{Search, ties};
+use crate::ir::{Relation, Target, Text};
+use crate::page::{Node, Page, roles};
+use crate::words::{fold, has_words, singular};
+
+/// One scope of a sentence, found.
+#[derive(Clone, Debug)]
+pub struct Scope {
+    pub container: usize,
+    /// The text inside or beside the container by which it was found.
+    pub anchor: Option<usize>,
+    /// What the author called it.
+    pub words: Option<Text>,
+    pub tier: Tier,
+    pub nth: Option<i32>,
+    /// A scope that the sentence names is part of every locator, and of every heal.
+    pub is_named: bool,
+    /// For a cell found by its column's heading: its place among the cells of its role in its row.
+    pub column: Option<i32>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Place {
+    range: Range<usize>,
+    /// Those of the wanted elements that lie here.
+    pub hits: Vec<usize>,
+    pub scopes: Vec<Scope>,
+}
+
+impl Scope {
+    /// Whether the anchor reads as the label of the element.
+    pub fn labels(&self, page: &Page, element: usize) -> bool {
+        self.anchor.is_some_and(|anchor| !page[anchor].is_control() && belong_together(page, anchor, element))
+    }
+}
+
+/// Whether the scope only breaks ties where the page has nothing like it.
+pub fn is_loose(scope: &Target) -> bool {
+    let binds =
+        (roles::names_dialog(scope) && !roles::names_popup(scope)) || scope.nth.is_some() || scope.hint.role.is_some();
+    let is_row = roles::names_row(scope) || scope.relation == Relation::Beside;
+    roles::is_description(scope) && !binds && !(is_row && scope.name.is_some())
+}
+
+/// Every place that fits the chain of scopes, or the scope that nothing fits.
+pub fn resolve<'t>(search: &Search, scope: Option<&'t Target>, wanted: &[usize]) -> Result<Vec<Place>, &'t Target> {
+    let Some(scope) = scope else {
+        return Ok(vec![Place { range: search.page.all(), hits: wanted.to_vec(), scopes: Vec::new() }]);
+    };
+    let outer = resolve(search, scope.within.as_deref(), wanted)?;
+    if roles::is_page(scope) {
+        return Ok(outer);
+    }
+    let inner: Vec<Place> = outer.iter().flat_map(|place| refine(search, place, scope)).collect();
+    let holds_any = wanted.is_empty() || inner.iter().any(|place| !place.hits.is_empty());
+    let by_name = inner.iter().any(|place| place.scopes.last().is_some_and(|own| own.is_named));
+    match inner.is_empty() {
+        false if holds_any || by_name || !is_loose(scope) => Ok(inner),
+        _ if is_loose(scope) => Ok(outer),
+        _ => Err(scope),
+    }
+}
+
+fn refine(search: &Search, place: &Place, scope: &Target) -> Vec<Place> {
+    let page = search.page;
+    let mut found = in_column(search, place, scope).map_or_else(|| named(search, place, scope), |cell| vec![cell]);
+    if found.is_empty() && (roles::is_description(scope) && !(roles::names_row(scope) && scope.name.is_some())) {
+        let by_kind = |container| place.inside(page, scope, container, None, Tier::Exact, scope.nth.is_some());
+        found = of_kind(search, place, scope).into_iter().map(by_kind).collect();
+    }
+    let Some(nth) = scope.nth else { return found };
+    let numbers: Vec<usize> = (0..found.len()).collect();
+    ties::nth_of(&numbers, nth).map(|at| found.swap_remove(at)).into_iter().collect()
+}
+
+/// In a row, the cell under the heading that the scope names. With no row named, the heading's table.
+fn in_column(search: &Search, place: &Place, scope: &Target) -> Option<Place> {
+    let page = search.page;
+    let row = place.scopes.last().map(|outer| outer.container).filter(|&outer| page[outer].role == "row");
+    let table_of = |at: usize| page.closest(at, |node| roles::TABLES.contains(&node.role.as_str()));
+    let is_heading = |&at: &usize| page[at].role == "columnheader" && !page[at].hidden;
+    let mut headings: Vec<usize> = page.all().filter(is_heading).filter(|_| roles::names_column(scope)).collect();
+    // Some grids keep their heading in a table of its own.
+    ties::prefer(&mut headings, |at| row.is_some_and(|row| table_of(row) == table_of(at)));
+    let (tier, found) = super::names::best(search, scope, &headings)?;
+    let ([heading], Some(row)) = (&found[..], row) else {
+        return Some(place.inside(page, scope, table_of(*found.first()?)?, found.first().copied(), tier, true));
+    };
+    let middle = page[*heading].rect[0] + page[*heading].rect[2] / 2;
+    let cells: Vec<usize> = page
+        .subtree(row)
+        .filter(|&at| ["cell", "gridcell", "rowheader"].contains(&page[at].role.as_str()) && !page[at].hidden)
+        .collect();
+    let cell = *cells.iter().find(|&&at| (page[at].rect[0]..page[at].rect[0] + page[at].rect[2]).contains(&middle))?;
+    let mut inside = place.inside(page, scope, cell, None, tier, true);
+    inside.scopes.last_mut()?.column =
+        Some(cells.iter().filter(|&&at| at < cell && page[at].role == page[cell].role).count() as i32);
+    Some(inside)
+}
+
+/// "The Total shows 5": the element that holds the value of the label `anchor`, whatever that value is.
+pub fn value_beside(page: &Page, anchor: usize) -> Option<usize> {
+    let value =
+        (page.subtree(anchor).end..page.nodes.len()).find(|&at| !page[at].hidden && !page[at].text.is_empty())?;
+    let is_sibling =
+        page.ancestors(anchor).take(3).any(|above| page.parent(value) == Some(above) && !page[above].has_own_text);
+    is_sibling.then_some(value)
+}
+
+impl Place {
+    fn inside(
+        &self,
+        page: &Page,
+        scope: &Target,
+        container: usize,
+        anchor: Option<usize>,
+        tier: Tier,
+        is_named: bool,
+    ) -> Self {
+        let subtree = page.subtree(container);
+        let range = subtree.start.max(self.range.start)..subtree.end.min(self.range.end);
+        let own = Scope { container, anchor, words: scope.name.clone(), tier, nth: scope.nth, is_named, column: None };
+        let hits = self.hits.iter().copied().filter(|hit| range.contains(hit)).collect();
+        Self { range, hits, scopes: self.scopes.iter().cloned().chain([own]).collect() }
+    }
+
+    fn visible(&self, page: &Page) -> Vec<usize> {
+        self.range.clone().filter(|&at| !page[at].hidden && !page[at].inert).collect()
+    }
+}
+
+fn is_of_kind(node: &Node, kind: &roles::Place) -> bool {
+    let marked = || {
+        !node.is_control()
+            && node.tag != "body"
+            && kind.markup_words.iter().any(|word| has_markup([node].into_iter(), word))
+    };
+    kind.roles.contains(&node.role.as_str()) || marked()
+}
+
+/// The containers that the noun describes.
+fn of_kind(search: &Search, place: &Place, scope: &Target) -> Vec<usize> {
+    let page = search.page;
+    let (visible, kind) = (place.visible(page), roles::place(scope));
+    let select = |fits: &dyn Fn(usize) -> bool| visible.iter().copied().filter(|&at| fits(at)).collect::<Vec<_>>();
+    let name = scope.name.as_ref().map(|name| fold(&search.values.expand(name)));
+    let described = name.as_deref().or(scope.noun.as_deref()).unwrap_or_default();
+    let is_called = |at: usize| {
+        let words: Vec<String> = fold(&page[at].name).split(' ').map(singular).collect();
+        !page[at].is_control()
+            && (has_words(&words.join(" "), &singular(described)) || has_markup([&page[at]].into_iter(), described))
+    };
+    if roles::names_row(scope) {
+        let rows = select(&|at| is_data_row(page, at));
+        let marked = page.outermost(&select(&|at| is_called(at) && page.is_repeated(at)));
+        let items = select(&|at| roles::ROWS[1..].contains(&page[at].role.as_str()) && !is_navigation(page, at));
+        return [rows, marked, items].into_iter().find(|found| !found.is_empty()).unwrap_or_default();
+    }
+    let mut found = select(&|at| kind.roles.contains(&page[at].role.as_str()));
+    ties::prefer(&mut found, is_called);
+    let holds_hit =
+        |found: &[usize]| found.iter().any(|&at| place.hits.iter().any(|hit| page.subtree(at).contains(hit)));
+    if found.is_empty() || (!place.hits.is_empty() && !holds_hit(&found) && is_loose(scope)) {
+        found =
+            page.outermost(&select(&|at| page[at].tag != "body" && (is_of_kind(&page[at], &kind) || is_called(at))));
+    }
+    // Many things are classed as a header or a footer; the page's own is at its edge.
+    for (role, edge) in [("banner", "top"), ("contentinfo", "bottom")] {
+        if kind.roles == [role] && found.iter().filter(|&&at| holds_hit(&[at])).count() > 1 {
+            ties::by_look(page, edge, &mut found);
+        }
+    }
+    if found.is_empty() && roles::names_dialog(scope) {
+        found = select(&|at| {
+            page[at].floating && page.subtree(at).any(|inner| page[inner].is_control()) && page[at].rect[3] > 120
+        });
+    }
+    found
+}
+
+pub fn is_data_row(page: &Page, at: usize) -> bool {
+    page[at].role == "row" && !page.subtree(at).any(|inner| page[inner].role == "columnheader")
+}
+
+pub fn is_navigation(page: &Page, at: usize) -> bool {
+    let chrome = ["navigation", "menu", "menubar", "banner", "contentinfo", "toolbar", "tablist"];
+    page.closest(at, |node| chrome.contains(&node.role.as_str()) || node.tag == "footer").is_some()
+}
+
+/// The places that carry the scope's name, in the best tier that has any.
+fn named(search: &Search, place: &Place, scope: &Target) -> Vec<Place> {
+    let page = search.page;
+    let Some(names) = Names::new(search, scope) else { return Vec::new() };
+    let (visible, kind) = (place.visible(page), roles::place(scope));
+    let is_row = roles::names_row(scope);
+    let holds_things = |node: &Node| {
+        kind.roles.contains(&node.role.as_str())
+            || (kind.roles.is_empty() || kind.roles.contains(&"region"))
+                && !node.is_control()
+                && !node.is_heading()
+                && node.name != node.text
+    };
+    let tiers: &[Tier] =
+        if is_loose(scope) { &[Tier::Exact, Tier::Folded] } else { &[Tier::Exact, Tier::Folded, Tier::Words] };
+    for &tier in tiers {
+        let answering: Vec<usize> = visible.iter().copied().filter(|&at| names.answered_by(page, at, tier)).collect();
+        let by_own_name = |&at: &usize| {
+            scope.relation == Relation::Inside
+                && !is_row
+                && !page[at].name.is_empty()
+                && holds_things(&page[at])
+                && names.is_name_of(&page[at], tier)
+        };
+        let own: Vec<Place> = answering
+            .iter()
+            .copied()
+            .filter(by_own_name)
+            .map(|at| place.inside(page, scope, at, None, tier, true))
+            .collect();
+        if !own.is_empty() {
+            return own;
+        }
+        let mut anchors = page.innermost(&answering);
+        if !is_row && scope.relation != Relation::Beside {
+            ties::prefer(&mut anchors, |at| page.closest(at, Node::is_heading).is_some());
+            // A description is not a name, so only a title can make it one.
+            anchors.retain(|&at| !is_loose(scope) || page.closest(at, Node::is_heading).is_some());
+        }
+        let mut found: Vec<Place> =
+            anchors.into_iter().filter_map(|anchor| by_anchor(page, place, scope, &kind, anchor, tier)).collect();
+        found.dedup_by_key(|place| (place.range.clone(), place.hits.clone()));
+        if is_row && found.iter().any(|place| has_row_role(page, place)) {
+            found.retain(|place| has_row_role(page, place));
+        }
+        if !found.is_empty() {
+            return found;
+        }
+    }
+    Vec::new()
+}
+
+fn has_row_role(page: &Page, place: &Place) -> bool {
+    place.scopes.last().is_some_and(|own| roles::ROWS.contains(&page[own.container].role.as_str()))
+}
+
+fn by_anchor(
+    page: &Page,
+    place: &Place,
+    scope: &Target,
+    kind: &roles::Place,
+    anchor: usize,
+    tier: Tier,
+) -> Option<Place> {
+    let inside = |container| place.inside(page, scope, container, Some(anchor), tier, true);
+    let above = || page.ancestors(anchor).take_while(|above| place.range.contains(above));
+    if scope.relation == Relation::Inside && roles::names_row(scope) {
+        let is_more = |&at: &usize| {
+            page[at].text != page[anchor].text
+                || page.subtree(at).any(|inner| inner != anchor && page[inner].is_control())
+        };
+        let marked = || {
+            above()
+                .filter(|&at| {
+                    scope
+                        .noun
+                        .as_ref()
+                        .is_some_and(|noun| page[at].classes.iter().any(|class| class.ends_with(noun.as_str())))
+                })
+                .find(is_more)
+        };
+        let card = || {
+            above()
+                .filter(is_more)
+                .take(4)
+                .find(|&at| page.is_repeated(at) && (place.hits.is_empty() || !inside(at).hits.is_empty()))
+        };
+        // A lone row that is drawn with plain boxes shows itself only by holding what is wanted.
+        let lone = || above().take(3).find(|&at| page[at].tag != "body" && !inside(at).hits.is_empty());
+        return page.row_of(anchor).or_else(marked).or_else(card).or_else(lone).map(inside);
+    }
+    if scope.relation == Relation::Inside && !kind.roles.contains(&"region") {
+        let container = above().find(|&at| kind.roles.contains(&page[at].role.as_str()));
+        let container =
+            container.or_else(|| above().find(|&at| is_of_kind(&page[at], kind) && !inside(at).hits.is_empty()));
+        if container.is_some() || roles::names_dialog(scope) {
+            return container.map(inside);
+        }
+    }
+    near(page, place, scope, anchor, tier)
+}
+
+/// The smallest box around the anchor that holds something wanted, on the side that the sentence says.
+fn near(page: &Page, place: &Place, scope: &Target, anchor: usize, tier: Tier) -> Option<Place> {
+    const MOST_LEVELS: usize = 6;
+    let heading = page.closest(anchor, Node::is_heading);
+    let is_under = matches!(scope.relation, Relation::Inside | Relation::Under);
+    let next_heading = |own: usize| {
+        let ends = |node: &Node| {
+            node.is_heading()
+                && !node.hidden
+                && node.level <= page[own].level
+                && (node.level > 0 || node.tag == page[own].tag)
+        };
+        (page.subtree(own).end..page.nodes.len()).find(|&at| ends(&page[at]))
+    };
+    let end = heading.filter(|_| is_under).and_then(next_heading).unwrap_or(usize::MAX);
+    let on_side = |hit: usize| match scope.relation {
+        Relation::Inside | Relation::Under => hit > anchor && hit < end,
+        Relation::Above => page[hit].rect[1] < page[anchor].rect[1],
+        Relation::LeftOf => page[hit].rect[0] < page[anchor].rect[0],
+        Relation::RightOf => page[hit].rect[0] > page[anchor].rect[0],
+        Relation::Beside => hit != anchor,
+    };
+    let row = page.closest(anchor, |node| node.role == "columnheader").or_else(|| page.row_of(anchor));
+    let row = row.filter(|_| !is_under && scope.relation != Relation::Above);
+    let (mut smallest, mut wider) = (None, 0);
+    for container in std::iter::once(anchor).chain(page.ancestors(anchor)).take(MOST_LEVELS + 1) {
+        let mut here = place.inside(page, scope, row.unwrap_or(container), Some(anchor), tier, true);
+        here.hits.retain(|&hit| on_side(hit));
+        here.range.end = here.range.end.min(end);
+        let is_section = is_under && (heading.is_some() || scope.relation == Relation::Inside);
+        if !is_section && row.is_none() {
+            here.hits = nearest(page, anchor, &here.hits, scope.relation);
+        }
+        if !here.hits.is_empty() || row.is_some() {
+            return Some(here);
+        }
+        let holds_more = page[container].text != page[anchor].text;
+        wider += usize::from(holds_more);
+        smallest = smallest.or(holds_more.then_some(here));
+        if heading.is_none() && wider >= 3 {
+            break;
+        }
+        // Beyond its own card or section lies what belongs to others.
+        if holds_more
+            && (page.is_repeated(container) && is_section || roles::LANDMARKS.contains(&page[container].role.as_str()))
+        {
+            break;
+        }
+    }
+    smallest
+}
+
+fn nearest(page: &Page, anchor: usize, hits: &[usize], relation: Relation) -> Vec<usize> {
+    let middle = |at: usize| page[at].rect[1] + page[at].rect[3] / 2;
+    let in_line = |at: usize| (middle(at) - middle(anchor)).abs() <= page[anchor].rect[3].max(page[at].rect[3]) / 2 + 2;
+    let mut near: Vec<usize> = hits.to_vec();
+    match relation {
+        Relation::Inside | Relation::Under => near.truncate(1),
+        Relation::Above => near = near.last().copied().into_iter().collect(),
+        _ => {
+            near.retain(|&hit| in_line(hit) || belong_together(page, anchor, hit));
+            ties::prefer(&mut near, |hit| are_adjacent(page, anchor, hit));
+            ties::prefer(&mut near, in_line);
+            // A label comes before its field, and after its checkbox.
+            ties::prefer(&mut near, |hit| (hit > anchor) != roles::TOGGLES.contains(&page[hit].role.as_str()));
+        }
+    }
+    near
+}
+
+/// Whether the two are adjacent, or the anchor opens a box of help texts that has no other control.
+fn belong_together(page: &Page, anchor: usize, element: usize) -> bool {
+    let opens = |shared: usize| {
+        page.first_text(shared).is_some_and(|first| page.subtree(anchor).contains(&first))
+            && page.controls_in(shared).all(|control| control == element)
+            && !matches!(page[shared].tag.as_str(), "form" | "main" | "body")
+    };
+    let shared = page.ancestors(anchor).find(|&above| page.subtree(above).contains(&element));
+    are_adjacent(page, anchor, element) || (anchor < element && shared.is_some_and(opens))
+}
+
+/// Whether no other text or control stands between the two. A field never takes the text after it.
+fn are_adjacent(page: &Page, anchor: usize, element: usize) -> bool {
+    let (first, second) = (anchor.min(element), anchor.max(element));
+    let speaks = |at: usize| {
+        let node = &page[at];
+        !node.hidden
+            && !page.subtree(at).contains(&second)
+            && (node.is_control() || node.has_own_text && node.text.chars().any(char::is_alphanumeric))
+    };
+    let follows_field = element < anchor
+        && page[element].editable
+        && !page.subtree(page.parent(element).unwrap_or(0)).contains(&anchor);
+    !follows_field && !(page.subtree(first).end.min(second)..second).any(speaks)
+}

@@ -1,0 +1,102 @@
+//! Preferences between elements that match equally well. None of them can make a match.
+
+use super::names::has_markup;
+use super::pool::has_role;
+use crate::ir::Target;
+use crate::page::{Family, Node, Page, Purpose, roles};
+use crate::words::fold;
+
+pub fn narrow(page: &Page, target: &Target, purpose: Purpose, mut hits: Vec<usize>) -> Vec<usize> {
+    prefer(&mut hits, |at| !page.is_behind(at));
+    // What stands in for a `select` has parts that borrow its label.
+    if matches!(purpose, Purpose::Fill | Purpose::Select(_) | Purpose::ReadValue) || roles::names_field(target) {
+        prefer(&mut hits, |at| page[at].has_stand_in() && page[at].tag == "select" && !page[at].label.is_empty());
+    }
+    prefer(&mut hits, |at| !page[at].hidden);
+    prefer(&mut hits, |at| page.is_dropped_down(at));
+    prefer(&mut hits, |at| has_role(&page[at], target));
+    prefer(&mut hits, |at| page[at].role != "tab" || page.closest(at, |node| node.role == "tablist").is_some());
+    if let Some(nth) = target.nth {
+        return nth_of(&hits, nth).into_iter().collect();
+    }
+    match purpose {
+        Purpose::Fill => prefer(&mut hits, |at| page[at].editable),
+        Purpose::Upload => prefer(&mut hits, |at| page[at].kind == "file"),
+        Purpose::Click if !roles::names_field(target) => prefer(&mut hits, |at| page[at].family() != Family::Field),
+        Purpose::Select(option) => {
+            let option = fold(&option.to_string());
+            prefer(&mut hits, |at| page[at].options.iter().any(|listed| fold(listed) == option));
+            prefer(&mut hits, |at| !page[at].editable || page[at].role == "combobox");
+        }
+        _ => {}
+    }
+    // A name is what the element is called; a title or hidden text only describes it.
+    if let Some(name) = target.name.as_ref().and_then(|name| name.as_literal()).map(fold) {
+        prefer(&mut hits, |at| [page[at].caption(), &page[at].text].iter().any(|said| fold(said) == name));
+    }
+    prefer(&mut hits, |at| page[at].rect[0] + page[at].rect[2] > 0 && page[at].rect[2] > 1);
+    for word in &target.looks {
+        by_look(page, word, &mut hits);
+    }
+    if let Some(noun) = target.noun.as_ref().filter(|_| !hits.iter().any(|&at| has_role(&page[at], target))) {
+        let says = |at: usize, word| has_markup(page.ancestors(at).take(3).chain([at]).map(|near| &page[near]), word);
+        prefer(&mut hits, |at| says(at, noun) || (noun == "button" && has_markup([&page[at]].into_iter(), "btn")));
+        // Tabs belong to the content, and the app's own navigation does not.
+        prefer(&mut hits, |at| noun == "tab" && page.closest(at, |node| node.role == "main").is_some());
+    }
+    hits
+}
+
+/// Keeps those that fit, unless none does.
+pub fn prefer(hits: &mut Vec<usize>, fits: impl Fn(usize) -> bool) {
+    if hits.len() > 1 {
+        let fitting: Vec<usize> = hits.iter().copied().filter(|&at| fits(at)).collect();
+        if !fitting.is_empty() {
+            *hits = fitting;
+        }
+    }
+}
+
+pub fn nth_of(hits: &[usize], nth: i32) -> Option<usize> {
+    let at = usize::try_from(nth).ok().or_else(|| hits.len().checked_sub(nth.unsigned_abs() as usize))?;
+    hits.get(at).copied()
+}
+
+pub fn lead_to_one_address(page: &Page, hits: &[usize]) -> bool {
+    let first = &page[hits[0]].href;
+    let leads_somewhere = !first.is_empty() && first != "#" && !first.starts_with("javascript:");
+    leads_somewhere && hits.iter().all(|&at| page[at].href == *first && page[at].role == "link")
+}
+
+pub fn by_look(page: &Page, word: &str, hits: &mut Vec<usize>) {
+    const NEAR: i32 = 8;
+    let (axis, sign) = match word {
+        "top" | "upper" | "topmost" => (1, 1),
+        "bottom" | "lower" => (1, -1),
+        "left" | "leftmost" => (0, 1),
+        "right" | "rightmost" => (0, -1),
+        _ => {
+            return prefer(hits, |at| {
+                colour_of(&page[at]) == Some(word) || page[at].markup_words().iter().any(|own| own == word)
+            });
+        }
+    };
+    let furthest = hits.iter().map(|&at| sign * page[at].rect[axis]).min().unwrap_or_default();
+    prefer(hits, |at| sign * page[at].rect[axis] <= furthest + NEAR);
+}
+
+/// The name of the first of its background and text colours that has a hue.
+fn colour_of(node: &Node) -> Option<&'static str> {
+    node.colours.iter().find_map(|colour| {
+        let numbers: Vec<f32> = colour.split(['(', ',', ')']).filter_map(|part| part.trim().parse().ok()).collect();
+        let [red, green, blue, ref alpha @ ..] = numbers[..] else { return None };
+        let (most, least) = (red.max(green).max(blue), red.min(green).min(blue));
+        if most - least < 40.0 || alpha.first() == Some(&0.0) {
+            return None;
+        }
+        let hue = (3f32.sqrt() * (green - blue)).atan2(2.0 * red - green - blue).to_degrees().rem_euclid(360.0);
+        let names =
+            [(15.0, "red"), (42.0, "orange"), (70.0, "yellow"), (170.0, "green"), (255.0, "blue"), (320.0, "purple")];
+        Some(names.iter().find(|(up_to, _)| hue < *up_to).map_or("red", |(_, name)| name))
+    })
+}

@@ -1,0 +1,22 @@
+//! A listing of a page, and what can be told from it: which element some words name, how to locate it, and where a
+//! lost one has gone.
+
+pub mod find;
+pub mod fingerprint;
+mod listing;
+mod meaning;
+mod neighbours;
+mod pairing;
+pub mod propose;
+mod relocate;
+pub mod roles;
+mod slot;
+mod suspicion;
+mod values;
+
+pub use listing::{Family, Node, Page};
+pub use neighbours::Neighbours;
+pub use relocate::{Lost, Refusal, Relocated, is_reworded, relocate};
+pub use slot::{Purpose, Slot, absent_control, is_negative, slots};
+pub use suspicion::Suspicions;
+pub use values::Values;

@@ -1,0 +1,74 @@
+//! Reading and writing versioned JSON files.
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+use crate::source::{Diagnostic, SourceFile, Span, closest, code};
+
+pub fn parse<T: DeserializeOwned>(file: &SourceFile, newest: u32) -> Result<T, Diagnostic> {
+    #[derive(serde::Deserialize)]
+    struct Versioned {
+        #[serde(default)]
+        version: Value,
+    }
+    let text = file.text.trim_start_matches('\u{feff}');
+    let damaged = |error| unreadable(file, &error);
+    let Versioned { version } = serde_json::from_str(text).map_err(damaged)?;
+    let number = version.as_f64().or_else(|| version.as_str()?.parse().ok()).unwrap_or_default();
+    if number.floor() > f64::from(newest) {
+        let message = format!("{} has format version {version}, and this release reads up to {newest}", file.path);
+        return Err(Diagnostic::error(code::FORMAT_UNREADABLE, message)
+            .in_file(&file.path)
+            .help("update @artk/core-autogen"));
+    }
+    serde_json::from_str(text).map_err(damaged)
+}
+
+fn unreadable(file: &SourceFile, error: &serde_json::Error) -> Diagnostic {
+    let (said, line) = (error.to_string(), file.line_span(error.line()));
+    let found =
+        |cause: &str| Diagnostic::error(code::FORMAT_UNREADABLE, format!("{} cannot be read: {cause}", file.path));
+    // Serde tells where it stopped, which is after the value that holds an unknown key.
+    let read_so_far = file.text.get(..line.start + error.column() + 1).unwrap_or(&file.text[..line.end]);
+    let unknown = said.strip_prefix("unknown ").and_then(|rest| rest.split('`').nth(1));
+    let Some((word, at)) = unknown.and_then(|word| Some((word, read_so_far.rfind(&format!("\"{word}\""))?))) else {
+        return found(&said).at(file, line).help(
+            "correct it, resolve its merge conflict or restore it from git; `implement` makes a deleted one anew",
+        );
+    };
+    let help = match closest(word, said.split('`').skip(3).step_by(2)) {
+        Some(near) => format!("did you mean `{near}`?"),
+        None => "correct it, or remove it".to_owned(),
+    };
+    let cause = said.rsplit_once(" at line ").map_or(&*said, |(cause, _)| cause);
+    let cause = cause.replacen("unknown variant", "unknown key", 1).replacen("unknown field", "unknown key", 1);
+    found(&cause).at(file, Span::new(at, at + word.len() + 2)).help(help)
+}
+
+/// Indented down to `depth`, and one line a value below that, so that a diff shows one line a change.
+pub fn print(content: &impl Serialize, version: u32, depth: usize) -> String {
+    let mut root = serde_json::Map::from_iter([("version".to_owned(), version.into())]);
+    if let Ok(Value::Object(fields)) = serde_json::to_value(content) {
+        root.extend(fields);
+    }
+    let mut text = String::new();
+    write(&mut text, &root.into(), 0, depth);
+    text + "\n"
+}
+
+fn write(text: &mut String, value: &Value, level: usize, depth: usize) {
+    let Some(fields) = value.as_object().filter(|fields| level < depth && !fields.is_empty()) else {
+        return text.push_str(&value.to_string());
+    };
+    for (at, (key, field)) in fields.iter().enumerate() {
+        text.push_str(if at == 0 { "{\n" } else { ",\n" });
+        text.push_str(&format!("{}{}: ", "  ".repeat(level + 1), Value::from(key.as_str())));
+        write(text, field, level + 1, depth);
+    }
+    text.push_str(&format!("\n{}}}", "  ".repeat(level)));
+}
+
+pub fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
