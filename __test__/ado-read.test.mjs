@@ -107,7 +107,7 @@ test("contract 3D: a draft Journey is saved only when asked, once, and never ove
   assert.equal(project.exists(name), false);
   const saved = assertExit(await ado(`import ${id} --confirm save`));
   assert.deepEqual([saved.journeys, saved.gaps], [[{ id: "SHOP-042", status: "imported", file: name }], []]);
-  assert.match(project.read(name), /status: defined\ntier: "regression"\nscope: "check-out"\nactor: "store_clerk"/);
+  assert.match(project.read(name), /status: defined\ntier: regression\nscope: check-out\nactor: "store_clerk"/);
   assert.ok(project.read(name).includes(`${service.url}/Web%20Shop/_workitems/edit/${id}`));
 
   const edited = project.edit(name, "defined", "clarified").files();

@@ -1,29 +1,40 @@
 //! What of a file is new beside the files that a work item has.
 
+use schemars::JsonSchema;
+use serde::Serialize;
+
 use super::code_delta::delta;
+use super::consent::AdoStatus;
 use super::dedup::meaning;
-use super::item::Attachment;
-use crate::bdd::gherkin::{self, ReadStep};
+use crate::bdd::gherkin::{self, Scenario, StepReader};
 use crate::source::{Diagnostic, SourceFile, code, count, path};
 
 /// An attachment with its content; the file's path is the attachment's name.
 pub struct Attached {
-    pub attachment: Attachment,
+    pub id: String,
     pub file: SourceFile,
 }
 
-pub enum Plan {
-    Upload(Upload),
-    /// There is nothing to add, for this reason.
-    Present(String),
+/// A file on its way to a work item or to the disk.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct AdoFile {
+    /// The attachment's name, or the path from the project's root.
+    pub name: String,
+    pub status: AdoStatus,
+    /// What deduplication found.
+    pub note: String,
+    /// What is or would be written.
+    pub content: String,
+    /// The IDs of the attachments whose place it takes.
+    #[serde(skip)]
+    pub(super) replaced: Vec<String>,
 }
 
-pub struct Upload {
-    pub name: String,
-    pub text: String,
-    /// The IDs of the attachments whose place it takes.
-    pub replaced: Vec<String>,
-    pub note: String,
+impl AdoFile {
+    pub fn new(file: &SourceFile, status: AdoStatus, note: &str) -> Self {
+        let SourceFile { path: name, text: content } = file.clone();
+        Self { name, status, note: note.to_owned(), content, replaced: Vec::new() }
+    }
 }
 
 pub fn is_feature(name: &str) -> bool {
@@ -39,8 +50,8 @@ pub fn plan_feature(
     file: &SourceFile,
     attached: &[Attached],
     replace: bool,
-    read_step: ReadStep,
-) -> Result<Plan, Diagnostic> {
+    reader: StepReader,
+) -> Result<AdoFile, Diagnostic> {
     if let Some(plan) = identical(file, attached) {
         return Ok(plan);
     }
@@ -51,14 +62,14 @@ pub fn plan_feature(
         let message = format!("existing attachment found: the work item has a {name} with other content");
         return Err(conflict(message, "pass --replace to put this one in its place"));
     }
-    let ours = scenarios(file, read_step);
-    let theirs: Vec<_> = others.iter().map(|other| (&other.file.path, scenarios(&other.file, read_step))).collect();
+    let ours = scenarios(file, reader);
+    let theirs: Vec<_> = others.iter().map(|other| (&other.file.path, scenarios(&other.file, reader))).collect();
     let holder = |steps: &Vec<String>| theirs.iter().find(|(_, list)| list.iter().any(|(_, other)| other == steps));
     let repeated: Vec<_> = ours.iter().filter_map(|(title, steps)| Some((title, holder(steps)?.0))).collect();
     match repeated.first() {
         None => Ok(whole(file, &namesakes)),
         Some((_, other)) if repeated.len() == ours.len() && namesakes.is_empty() => {
-            Ok(Plan::Present(format!("its scenarios are in {other}")))
+            Ok(AdoFile::new(file, AdoStatus::UpToDate, &format!("its scenarios are in {other}")))
         }
         Some(_) => {
             let list: Vec<_> = repeated.iter().map(|(title, other)| format!("\"{title}\" is in {other}")).collect();
@@ -69,7 +80,7 @@ pub fn plan_feature(
 }
 
 /// Code is cut down to what no attachment has, unless it is to replace its namesake.
-pub fn plan_code(file: &SourceFile, attached: &[Attached], replace: bool) -> Result<Plan, Diagnostic> {
+pub fn plan_code(file: &SourceFile, attached: &[Attached], replace: bool) -> Result<AdoFile, Diagnostic> {
     if let Some(plan) = identical(file, attached) {
         return Ok(plan);
     }
@@ -84,7 +95,7 @@ pub fn plan_code(file: &SourceFile, attached: &[Attached], replace: bool) -> Res
     let code: Vec<_> = attached.iter().map(|other| &other.file).filter(|other| is_code(&other.path)).collect();
     let found = delta(file, &code)?;
     if found.new == 0 && found.known > 0 {
-        return Ok(Plan::Present("all that it declares is attached".to_owned()));
+        return Ok(AdoFile::new(file, AdoStatus::UpToDate, "all that it declares is attached"));
     }
     if found.known == 0 && versions.is_empty() {
         return Ok(whole(file, &[]));
@@ -92,36 +103,27 @@ pub fn plan_code(file: &SourceFile, attached: &[Attached], replace: bool) -> Res
     let mut names = (1..).map(|number| format!("{stem}.delta-{number}.{ending}"));
     let name = names.find(|name| attached.iter().all(|other| other.file.path != *name)).unwrap_or_default();
     let note = format!("{}; {} attached before", count(found.new, "new declaration"), found.known);
-    Ok(Plan::Upload(Upload { name, text: found.text, replaced: Vec::new(), note }))
+    Ok(AdoFile::new(&SourceFile::new(name, found.text), AdoStatus::Preview, &note))
 }
 
-fn identical(file: &SourceFile, attached: &[Attached]) -> Option<Plan> {
+fn identical(file: &SourceFile, attached: &[Attached]) -> Option<AdoFile> {
     fn lines(text: &str) -> impl Iterator<Item = &str> {
         text.trim_start_matches('\u{feff}').trim_end().lines()
     }
     let same = attached.iter().find(|other| lines(&other.file.text).eq(lines(&file.text)))?;
-    Some(Plan::Present(format!("it is the same as {}", same.file.path)))
+    Some(AdoFile::new(file, AdoStatus::UpToDate, &format!("it is the same as {}", same.file.path)))
 }
 
-fn whole(file: &SourceFile, replaced: &[&Attached]) -> Plan {
+fn whole(file: &SourceFile, replaced: &[&Attached]) -> AdoFile {
     let names: Vec<_> = replaced.iter().map(|old| old.file.path.as_str()).collect();
-    Plan::Upload(Upload {
-        name: path::file_name(&file.path).to_owned(),
-        text: file.text.clone(),
-        replaced: replaced.iter().map(|old| old.attachment.id.clone()).collect(),
-        note: if names.is_empty() { "new".to_owned() } else { format!("replaces {}", names.join(", ")) },
-    })
+    let note = if names.is_empty() { "new".to_owned() } else { format!("replaces {}", names.join(", ")) };
+    let (name, replaced) =
+        (path::file_name(&file.path).to_owned(), replaced.iter().map(|old| old.id.clone()).collect());
+    AdoFile { name, status: AdoStatus::Preview, note, content: file.text.clone(), replaced }
 }
 
 /// Each scenario's name, with what all its runs do.
-fn scenarios(file: &SourceFile, read_step: ReadStep) -> Vec<(String, Vec<String>)> {
-    let feature = gherkin::parse(file).unwrap_or_default();
-    let describe = |case: &gherkin::Case| {
-        let runs = case.scenario.runs();
-        let steps = runs
-            .iter()
-            .flat_map(|run| case.background.iter().copied().chain(&case.scenario.steps).map(|step| step.filled(run)));
-        (case.scenario.header.name.clone(), steps.flat_map(|step| meaning(&step, read_step)).collect())
-    };
-    feature.cases().iter().map(describe).collect()
+fn scenarios(file: &SourceFile, reader: StepReader) -> Vec<(String, Vec<String>)> {
+    let meant = |scenario: &Scenario| scenario.all_steps().iter().flat_map(|step| meaning(step, reader)).collect();
+    gherkin::parse(file).unwrap_or_default().scenarios.iter().map(|one| (one.header.name.clone(), meant(one))).collect()
 }

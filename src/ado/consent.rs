@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use crate::host::Session;
 use crate::source::Diagnostic;
@@ -28,11 +28,25 @@ pub enum Confirmation {
 /// Proof of consent. It can be made only here, and every write asks for one.
 pub struct Permit(());
 
-pub enum Answer {
-    Yes(Permit),
-    No,
-    /// There was no flag, and nobody to ask.
-    NotAsked,
+/// What became of a write.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum AdoStatus {
+    /// Shown only, since nobody consented.
+    Preview,
+    Declined,
+    Done,
+    /// It was there before.
+    UpToDate,
+    /// Stopped by gaps, or by a file that is invalid or not grounded.
+    Blocked,
+    EpicNotSupported,
+    /// A Feature takes test cases only with a second consent.
+    ConfirmationRequired,
+    /// Something like it exists, and a person has to choose.
+    DecisionRequired,
+    /// The write was tried, and failed.
+    Failed,
 }
 
 pub struct Consent<'a> {
@@ -56,14 +70,15 @@ impl<'a> Consent<'a> {
         self.unseen.replace(text);
     }
 
-    /// Takes the flag for this kind of write, or else asks.
-    pub fn request(&self, kind: Confirmation, question: &str) -> Result<Answer, Diagnostic> {
+    /// Runs `write` if the flag for this kind of write is there, or if a person says yes.
+    pub fn request(
+        &self,
+        kind: Confirmation,
+        question: &str,
+        write: impl FnOnce(&Permit) -> AdoStatus,
+    ) -> Result<AdoStatus, Diagnostic> {
         let answer = if self.is_confirmed(kind) { Some(true) } else { self.ask(question)? };
-        Ok(match answer {
-            Some(true) => Answer::Yes(Permit(())),
-            Some(false) => Answer::No,
-            None => Answer::NotAsked,
-        })
+        Ok(answer.map_or(AdoStatus::Preview, |is_yes| if is_yes { write(&Permit(())) } else { AdoStatus::Declined }))
     }
 
     /// A question that permits nothing by itself.

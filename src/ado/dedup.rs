@@ -6,11 +6,10 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::criteria;
-use super::gap::why_blocked;
 use super::parameters::Values;
 use super::test_case::{LinkedCase, TestCase};
 use super::text::{mask_quotes, words};
-use crate::bdd::gherkin::{Keyword, ReadStep, Step};
+use crate::bdd::gherkin::{Keyword, Step, StepReader};
 use crate::ir::{Primitive, Target, Text};
 
 /// The share of title words, or of steps, that two cases must have in common to be shown as a near match.
@@ -44,14 +43,14 @@ struct Signature {
 }
 
 /// A finding for each proposed case, in order.
-pub fn compare(proposed: &[(String, TestCase)], existing: &[LinkedCase], read_step: ReadStep) -> Vec<Finding> {
+pub fn compare(proposed: &[(String, TestCase)], existing: &[LinkedCase], reader: StepReader) -> Vec<Finding> {
     let as_written = Values::default();
-    let sign = |case: &TestCase| Signature::new(case, &as_written, &[], read_step);
+    let sign = |case: &TestCase| Signature::new(case, &as_written, &[], reader);
     let ours: Vec<_> = proposed.iter().map(|(_, case)| sign(case)).collect();
     // A case with parameters stands for each of its runs. As written it counts too: an address's `@` may be no parameter.
     let mut theirs = Vec::new();
     for LinkedCase { id, case, rows } in existing {
-        let runs = rows.iter().map(|values| Signature::new(case, values, &ours, read_step));
+        let runs = rows.iter().map(|values| Signature::new(case, values, &ours, reader));
         theirs.extend(runs.chain([sign(case)]).map(|run| (*id, case, run)));
     }
     // Criteria of one item are often alike. The case made from one must not hold up the next on a rerun.
@@ -77,7 +76,7 @@ pub fn compare(proposed: &[(String, TestCase)], existing: &[LinkedCase], read_st
 
 impl Signature {
     /// People write `Type @name` for `Type "<name>"`, so a value is quoted where that gives a step of `proposed`.
-    fn new(case: &TestCase, values: &Values, proposed: &[Self], read_step: ReadStep) -> Self {
+    fn new(case: &TestCase, values: &Values, proposed: &[Self], reader: StepReader) -> Self {
         let lines = case.steps.iter().flat_map(|step| {
             let actions = step.action.lines().map(|line| (Keyword::When, line));
             actions.chain(step.expected.lines().map(|line| (Keyword::Then, line)))
@@ -85,7 +84,7 @@ impl Signature {
         let is_proposed = |step: &String| proposed.iter().any(|other| other.steps.contains(step));
         let read = |(keyword, line): (Keyword, &str)| {
             let text = criteria::keyword(line).map_or(line, |(_, text)| text);
-            let filled = |quote: &str| meaning(&Step::new(keyword, values.fill(text, quote)), read_step);
+            let filled = |quote: &str| meaning(&Step::new(keyword, values.fill(text, quote)), reader);
             Some(filled("\""))
                 .filter(|steps| !text.contains('@') || steps.iter().all(is_proposed))
                 .unwrap_or_else(|| filled(""))
@@ -119,16 +118,21 @@ impl Signature {
 }
 
 /// What a step does, in a form that is equal for `Click the "Save" button` and `I click "Save"`.
-pub(super) fn meaning(step: &Step, read_step: ReadStep) -> Vec<String> {
-    let mut reading = read_step(step);
-    if reading.is_empty() || why_blocked(&reading).is_some() {
-        return vec![wording(&criteria::step_lines(step).join(" "))];
+pub(super) fn meaning(step: &Step, reader: StepReader) -> Vec<String> {
+    let mut reading = reader.read(step);
+    if reading.iter().any(Primitive::is_blocked) {
+        return vec![wording(&step.lines().join(" "))];
     }
     for primitive in &mut reading {
+        use Primitive::*;
         match primitive {
-            Primitive::Act { target, .. } | Primitive::Expect { target, .. } => keep_name(target),
-            Primitive::GotoPage { page } | Primitive::ExpectPage { page } => keep_name(page),
-            _ => {}
+            Act { target, .. } | Expect { target, .. } => keep_name(target),
+            GotoPage { page } | ExpectPage { page } => keep_name(page),
+            // These are compared as they stand.
+            Goto { .. } | Reload | GoBack | GoForward | SwitchToNewTab | SwitchToFirstTab | CloseTab => {}
+            DragTo { .. } | Press { .. } | AcceptDialog { .. } | DismissDialog | CallModule { .. } => {}
+            ExpectUrl { .. } | ExpectTitle { .. } | ExpectToast { .. } | ExpectDialog { .. } => {}
+            ExpectDownload { .. } | WaitForLoading { .. } | WaitForResponse { .. } | Blocked { .. } => {}
         }
     }
     reading.iter().map(|primitive| format!("{primitive:?}")).collect()
@@ -177,7 +181,6 @@ fn overlap(left: &[String], right: &[String]) -> f64 {
 mod tests {
     use super::*;
     use crate::ado::test_case::TestStep;
-    use crate::ado::test_case::tests::read_step;
 
     fn case(title: &str, actions: &[&str]) -> TestCase {
         TestCase { title: title.to_owned(), steps: actions.iter().map(|action| TestStep::action(action)).collect() }
@@ -185,10 +188,14 @@ mod tests {
 
     fn matches(proposed: &[TestCase], existing: TestCase) -> Vec<Match> {
         let proposed: Vec<_> = proposed.iter().map(|case| ("AC".to_owned(), case.clone())).collect();
-        compare(&proposed, &[LinkedCase { id: 1, case: existing, rows: Vec::new() }], &read_step)
-            .iter()
-            .map(|finding| finding.r#match)
-            .collect()
+        compare(
+            &proposed,
+            &[LinkedCase { id: 1, case: existing, rows: Vec::new() }],
+            StepReader::new(&Default::default()),
+        )
+        .iter()
+        .map(|finding| finding.r#match)
+        .collect()
     }
 
     #[test]

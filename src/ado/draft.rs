@@ -1,38 +1,25 @@
 //! Feature files and Journeys made of a work item's own words, with each gap marked.
 
-use std::fmt::Write;
-
 use super::criteria::{Criteria, Criterion, sentences};
 use super::gap::{Gap, GapKind};
 use super::item::{self, WorkItem};
 use super::rich_text::plain;
-use super::text::{slug, words};
-use crate::bdd::gherkin::{self, Feature, Header, Scenario, Step};
-
-/// The frontmatter that a work item does not give.
-pub struct JourneyFields<'a> {
-    pub id: &'a str,
-    pub tier: &'a str,
-    pub scope: &'a str,
-    pub actor: &'a str,
-    /// The work item's page.
-    pub link: &'a str,
-}
+use super::text::words;
+use crate::bdd::gherkin::{self, Header, Step};
+use crate::journey::draft::{Draft, yaml};
+use crate::source::SourceFile;
 
 /// One feature for `item`, with a scenario for each criterion of each source: the item itself and its children.
-pub fn feature(item: &WorkItem, sources: &[(&WorkItem, Criteria)], gaps: &[Gap]) -> String {
+pub fn feature(item: &WorkItem, sources: &[(&WorkItem, Criteria)], gaps: &[Gap]) -> SourceFile {
     let header = Header { tags: vec![tag(item.id)], comments: marks(gaps, None, None), ..Header::named(item.title()) };
-    let mut feature = Feature { header, ..Feature::default() };
+    let shared = if let [(_, only)] = sources { Some(only.background.as_slice()) } else { None };
     let titles: Vec<_> = sources.iter().flat_map(|(_, criteria)| &criteria.list).map(|one| &one.title).collect();
+    let mut scenarios = Vec::new();
     for (source, criteria) in sources {
-        let shares_background = sources.len() == 1;
-        if shares_background {
-            feature.background.clone_from(&criteria.background);
-        }
         for criterion in &criteria.list {
-            let mut scenario: Scenario = criterion.scenario();
+            let mut scenario = criterion.scenario();
             scenario.header.comments = marks(gaps, Some(source.id), Some(criterion));
-            if !shares_background && !scenario.steps.is_empty() {
+            if shared.is_none() && !scenario.steps.is_empty() {
                 scenario.steps.splice(..0, criteria.background.iter().cloned());
             }
             if source.id != item.id {
@@ -42,15 +29,12 @@ pub fn feature(item: &WorkItem, sources: &[(&WorkItem, Criteria)], gaps: &[Gap])
                     scenario.header.name = format!("{}: {}", source.title(), criterion.title);
                 }
             }
-            feature.scenarios.push(scenario);
+            scenarios.push(scenario);
         }
     }
-    gherkin::print(&feature)
-}
-
-/// It holds no title, so that it stays the same when the item is renamed.
-pub fn feature_name(item: &WorkItem) -> String {
-    format!("work-item-{}.feature", item.id)
+    // The name holds no title, so that it stays the same when the item is renamed.
+    let name = format!("work-item-{}.feature", item.id);
+    SourceFile::new(name, gherkin::print(&header, shared.unwrap_or_default(), &scenarios))
 }
 
 fn tag(id: u32) -> String {
@@ -65,31 +49,23 @@ fn marks(gaps: &[Gap], work_item: Option<u32>, criterion: Option<&Criterion>) ->
     gaps.iter().filter(is_here).map(Gap::mark).collect()
 }
 
-/// Its status is `defined`, which `gen` skips until a person has looked it over.
-pub fn journey(item: &WorkItem, criteria: &Criteria, gaps: &[Gap], fields: &JourneyFields) -> String {
-    // A JSON string is a YAML string too.
-    let quote = |text: &str| serde_json::json!(text).to_string();
-    let JourneyFields { id, tier, scope, actor, link } = fields;
-    let mut text = format!("---\nid: {}\ntitle: {}\nstatus: defined\n", quote(id), quote(&item.title()));
-    let _ = write!(text, "tier: {}\nscope: {}\nactor: {}\n", quote(tier), quote(scope), quote(actor));
-    let _ = write!(text, "links:\n  issues:\n    - {}\n---\n\n", quote(link));
-    for mark in marks(gaps, None, None) {
-        let _ = write!(text, "{mark}\n\n");
-    }
-    text += "## Acceptance Criteria\n";
+/// A Journey with no ID or actor yet. `link` is the item's page.
+pub fn journey(item: &WorkItem, criteria: &Criteria, gaps: &[Gap], link: &str) -> Draft {
+    let marked = |criterion| marks(gaps, None, criterion).into_iter().map(|mark| mark + "\n\n").collect::<String>();
+    let mut text = format!("\n{}## Acceptance Criteria\n", marked(None));
     let runs = criteria.list.iter().flat_map(|one| criteria.runs(one).into_iter().map(move |run| (one, run)));
     for ((criterion, run), number) in runs.zip(1..) {
-        let _ = write!(text, "\n### AC-{number}: {}\n\n", inert(&run.title));
-        for mark in marks(gaps, None, Some(criterion)) {
-            let _ = write!(text, "{mark}\n\n");
-        }
+        text += &format!("\n### AC-{number}: {}\n\n{}", inert(&run.title), marked(Some(criterion)));
         text.extend(sentences(&without_forms(&run.steps), " ").iter().map(|step| format!("- {}\n", inert(step))));
     }
     if !criteria.notes.is_empty() {
         text += "\n## Data/Environment Notes\n\n";
         text.extend(criteria.notes.iter().map(|note| format!("- {}\n", inert(note))));
     }
-    text.replace("\n\n\n", "\n\n")
+    let area = words(item.text(item::AREA).rsplit('\\').next().unwrap_or_default()).join("-");
+    let scope = if area.is_empty() { "app".to_owned() } else { area };
+    let fields = format!("links:\n  issues:\n    - {}\n", yaml(link));
+    Draft { title: item.title(), scope, fields, body: text.replace("\n\n\n", "\n\n"), ..Draft::default() }
 }
 
 /// A Journey's step has no table, so each field of a form becomes a step.
@@ -109,16 +85,6 @@ fn inert(text: &str) -> String {
         false => part.replace("<!--", "<\\!--"),
     };
     parts.iter().enumerate().map(escape).collect::<Vec<_>>().join("\"").replace('\n', " ")
-}
-
-pub fn journey_name(id: &str, item: &WorkItem) -> String {
-    let parts = [id.to_owned(), slug(&item.title())];
-    parts.iter().filter(|part| !part.is_empty()).map(String::as_str).collect::<Vec<_>>().join("-") + ".md"
-}
-
-/// The last part of the item's area.
-pub fn scope(item: &WorkItem) -> Option<String> {
-    item.text(item::AREA).rsplit('\\').next().map(slug).filter(|scope| !scope.is_empty())
 }
 
 /// The role in "As a store clerk, I want …".
@@ -141,7 +107,6 @@ mod tests {
 
     use super::*;
     use crate::bdd::gherkin::Keyword;
-    use crate::source::SourceFile;
 
     #[test]
     fn a_journey_reads_back_with_the_words_of_the_work_item() {
@@ -156,10 +121,11 @@ mod tests {
                 [Keyword::When, Keyword::Then].map(|keyword| Step::new(keyword, format!("I see \"{value}\" here")));
             let criterion = Criterion { title: format!("{value}!"), steps: steps.to_vec(), ..Criterion::default() };
             let criteria = Criteria { list: vec![criterion], notes: vec![value.clone()], ..Criteria::default() };
-            let fields = JourneyFields { id: "JRN-1", tier: "smoke", scope: "a", actor: "b", link: "https://host/1" };
-            let text = journey(&item, &criteria, &[Gap::new(GapKind::NoData, 1, &value)], &fields);
+            let draft = journey(&item, &criteria, &[Gap::new(GapKind::NoData, 1, &value)], "https://host/1");
+            let draft = Draft { id: "JRN-1".into(), actor: "b".into(), ..draft };
+            let (SourceFile { text, .. }, parsed) = draft.write(&Default::default());
 
-            let read = crate::journey::parse(SourceFile::new("a.md", &text)).journey.unwrap();
+            let read = parsed.journey.unwrap();
             let texts: Vec<_> = read.sentences().map(|sentence| sentence.text.clone()).collect();
             assert_eq!((read.title, texts), (item.title(), sentences(&steps, " ")), "{text}");
         }

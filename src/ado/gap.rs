@@ -3,9 +3,9 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::criteria::{Criteria, Criterion, step_lines};
+use super::criteria::{Criteria, Criterion};
 use super::text::{mask_quotes, words};
-use crate::bdd::gherkin::{Keyword, ReadStep, Step, placeholder};
+use crate::bdd::gherkin::{Keyword, Step, StepReader, placeholder, why_blocked};
 use crate::ir::{Action, Primitive};
 use crate::source::{Diagnostic, Severity, code};
 
@@ -49,10 +49,6 @@ impl Gap {
         Self { kind, work_item, criterion: None, message: message.into() }
     }
 
-    pub fn no_criteria(work_item: u32) -> Self {
-        Self::new(GapKind::NoCriteria, work_item, "there are no acceptance criteria")
-    }
-
     pub fn diagnostic(&self, severity: Severity) -> Diagnostic {
         let criterion = self.criterion.as_ref().map_or(String::new(), |id| format!(" {id}"));
         let kind = serde_json::json!(self.kind);
@@ -87,13 +83,13 @@ impl GapKind {
 }
 
 /// Every gap in an item's criteria. Each command decides which kinds stop it.
-pub fn find(work_item: u32, criteria: &Criteria, read_step: ReadStep) -> Vec<Gap> {
+pub fn find(work_item: u32, criteria: &Criteria, reader: StepReader) -> Vec<Gap> {
     if criteria.list.is_empty() {
-        return vec![Gap::no_criteria(work_item)];
+        return vec![Gap::new(GapKind::NoCriteria, work_item, "there are no acceptance criteria")];
     }
     let mut gaps = Vec::new();
     for criterion in &criteria.list {
-        for (kind, message) in criteria.runs(criterion).iter().flat_map(|run| in_run(run, read_step)) {
+        for (kind, message) in criteria.runs(criterion).iter().flat_map(|run| in_run(run, reader)) {
             let gap = Gap { kind, work_item, criterion: Some(criterion.id.clone()), message };
             if !gaps.contains(&gap) {
                 gaps.push(gap);
@@ -103,21 +99,21 @@ pub fn find(work_item: u32, criteria: &Criteria, read_step: ReadStep) -> Vec<Gap
     gaps
 }
 
-fn in_run(run: &Criterion, read_step: ReadStep) -> Vec<(GapKind, String)> {
+fn in_run(run: &Criterion, reader: StepReader) -> Vec<(GapKind, String)> {
     let open_question = |text: &str| (GapKind::OpenQuestion, format!("`{text}` is not settled"));
     if run.steps.is_empty() {
         let is_open = placeholder::find_mark(&run.title).is_some() || run.title.ends_with('?');
         let no_steps = (GapKind::NoSteps, format!("`{}` has no steps", run.title));
         return vec![if is_open { open_question(&run.title) } else { no_steps }];
     }
-    let readings: Vec<_> = run.steps.iter().map(|step| (step, read_step(step))).collect();
+    let readings: Vec<_> = run.steps.iter().map(|step| (step, reader.read(step))).collect();
     let mut gaps = Vec::new();
     let mut opening = readings.iter().take_while(|(step, _)| step.keyword != Keyword::Then);
     if !opening.any(|(step, reading)| names_screen(step, reading)) {
         gaps.push((GapKind::NoScreen, "no step says on which screen it starts".to_owned()));
     }
     for (step, reading) in &readings {
-        if step_lines(step).iter().any(|line| placeholder::find_mark(line).is_some()) {
+        if step.lines().iter().any(|line| placeholder::find_mark(line).is_some()) {
             gaps.push(open_question(&step.text));
         } else if lacks_data(step, reading) {
             gaps.push((GapKind::NoData, format!("`{}` gives no value", step.text)));
@@ -129,13 +125,6 @@ fn in_run(run: &Criterion, read_step: ReadStep) -> Vec<(GapKind, String)> {
         gaps.push((GapKind::NoOutcome, "there is no expected result".to_owned()));
     }
     gaps
-}
-
-pub(super) fn why_blocked(reading: &[Primitive]) -> Option<&str> {
-    reading.iter().find_map(|primitive| match primitive {
-        Primitive::Blocked { reason, .. } => Some(reason.as_str()),
-        _ => None,
-    })
 }
 
 fn names_screen(step: &Step, reading: &[Primitive]) -> bool {
@@ -157,9 +146,9 @@ fn lacks_data(step: &Step, reading: &[Primitive]) -> bool {
     let masked = mask_quotes(&step.text);
     let said = words(&masked);
     let says = |list: &[&str]| said.iter().any(|word| list.contains(&word.as_str()));
-    let is_supplied = |one: &Primitive| match one {
-        Primitive::Act { action: Action::Fill(text), .. } => text.as_literal().is_none(),
-        other => matches!(other, Primitive::CallModule { .. }),
+    let is_supplied = |one: &Primitive| {
+        matches!(one, Primitive::Act { action: Action::Fill(text), .. } if text.as_literal().is_none())
+            || matches!(one, Primitive::CallModule { .. })
     };
     let has_value = masked != step.text || masked.contains(|letter: char| letter.is_ascii_digit());
     let is_bare = !has_value && why_blocked(reading).is_some() && !said.iter().any(|word| word == "with");

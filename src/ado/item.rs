@@ -75,7 +75,7 @@ pub enum Kind {
 }
 
 /// A project's types of work item, by category.
-pub struct Types(Vec<Category>);
+pub struct Types(pub(super) Vec<Category>);
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -143,10 +143,6 @@ pub(super) fn last_segment(url: &str) -> &str {
 }
 
 impl Types {
-    pub(super) fn new(categories: Vec<Category>) -> Self {
-        Self(categories)
-    }
-
     /// A type is known by its category, since it may be custom or translated, or else by its stock name.
     pub fn kind_of(&self, item: &WorkItem) -> Kind {
         // A team may also list bugs as requirements or as tasks, so the order matters.

@@ -1,9 +1,9 @@
 //! Azure DevOps: its work item API, and the way from a work item's text to test cases, features and Journeys.
 //!
-//! Only `transport` and `client` talk to the service, and nothing is written without a [`consent::Permit`].
+//! Only `transport` and `api` talk to the service, and nothing is written without a [`consent::Permit`].
 
+mod api;
 pub mod attachment;
-mod client;
 mod code_delta;
 mod connection;
 pub mod consent;
@@ -19,6 +19,6 @@ pub mod test_case;
 mod text;
 mod transport;
 
-pub use client::Client;
 pub use connection::Connection;
 pub use rich_text::plain as plain_text;
+pub use transport::Client;

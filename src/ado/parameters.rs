@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use roxmltree::{Document, Node};
-use serde::Deserialize;
+use serde_json::Value;
 
 use super::item::{self, WorkItem};
 use super::text::{mask_quotes, squeeze};
@@ -13,40 +13,24 @@ use super::text::{mask_quotes, squeeze};
 pub struct Values(BTreeMap<String, String>);
 
 /// What the data source holds in place of a table, if the values are shared.
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-struct Shared {
-    parameter_map: Vec<Mapping>,
-    shared_parameter_data_set_ids: Vec<u32>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-struct Mapping {
-    local_param_name: String,
-    shared_parameter_name: Option<String>,
-}
-
-fn shared(case: &WorkItem) -> Option<Shared> {
+fn shared(case: &WorkItem) -> Option<Value> {
     serde_json::from_str(case.text(item::DATA_SOURCE)).ok()
 }
 
 /// The Shared Parameter item that a case takes its values from. It can have only one.
 pub fn reference(case: &WorkItem) -> Option<u32> {
-    shared(case)?.shared_parameter_data_set_ids.first().copied()
+    shared(case)?["sharedParameterDataSetIds"][0].as_u64()?.try_into().ok()
 }
 
 /// Each row of a case's values. `sets` has the items that cases refer to.
 pub fn rows(case: &WorkItem, sets: &[WorkItem]) -> Vec<Values> {
     let Some(shared) = shared(case) else { return own_rows(case) };
-    let id = shared.shared_parameter_data_set_ids.first();
-    let xml = sets.iter().find(|set| Some(&set.id) == id).map_or("", |set| set.text(item::PARAMETERS));
+    let xml = sets.iter().find(|set| Some(set.id) == reference(case)).map_or("", |set| set.text(item::PARAMETERS));
     let Ok(set) = Document::parse(xml) else { return Vec::new() };
     let values = |row: Node| {
-        Values::new(shared.parameter_map.iter().map(|mapping| {
-            let key = mapping.shared_parameter_name.as_deref();
-            let cell = row.children().find(|cell| cell.attribute("key") == key);
-            (mapping.local_param_name.as_str(), cell.and_then(|cell| cell.attribute("value")).unwrap_or_default())
+        Values::new(shared["parameterMap"].as_array().into_iter().flatten().filter_map(|mapping| {
+            let cell = row.children().find(|cell| cell.attribute("key") == mapping["sharedParameterName"].as_str());
+            Some((mapping["localParamName"].as_str()?, cell.and_then(|cell| cell.attribute("value")).unwrap_or("")))
         }))
     };
     set.descendants().filter(|node| node.has_tag_name("dataRow")).map(values).collect()
@@ -68,9 +52,7 @@ fn own_rows(case: &WorkItem) -> Vec<Values> {
 
 impl Values {
     fn new<'a>(cells: impl Iterator<Item = (&'a str, &'a str)>) -> Self {
-        let mut values = BTreeMap::new();
-        values.extend(cells.map(|(name, value)| (name.to_lowercase(), squeeze(value))));
-        Self(values)
+        Self(cells.map(|(name, value)| (name.to_lowercase(), squeeze(value))).collect())
     }
 
     /// Puts each value in place of its `@name`, between two of `quote` unless it stands in quotes already.

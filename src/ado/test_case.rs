@@ -3,10 +3,10 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::criteria::{Criterion, step_lines};
+use super::criteria::Criterion;
 use super::parameters::Values;
 use super::text::squeeze;
-use crate::bdd::gherkin::{Keyword, ReadStep, Row, Step};
+use crate::bdd::gherkin::{Keyword, Row, Step, StepReader};
 use crate::ir::Primitive;
 use crate::journey::{Journey, Sentence, Signal, SignalKind};
 
@@ -19,11 +19,15 @@ pub struct TestCase {
     pub steps: Vec<TestStep>,
 }
 
-/// A test case that a work item has.
+/// A test case that a work item has, with shared steps written out.
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "AdoLinkedTestCase")]
 pub struct LinkedCase {
     pub id: u32,
+    #[serde(flatten)]
     pub case: TestCase,
     /// The values of its `@parameters`, for each run.
+    #[serde(skip)]
     pub rows: Vec<Values>,
 }
 
@@ -52,7 +56,7 @@ impl TestCase {
     pub fn new(run: &Criterion) -> Self {
         let mut steps: Vec<TestStep> = Vec::new();
         for step in &run.steps {
-            let lines = step_lines(step).into_iter().map(|line| squeeze(&line)).filter(|line| !line.is_empty());
+            let lines = step.lines().into_iter().map(|line| squeeze(&line)).filter(|line| !line.is_empty());
             let text = capitalized(lines.collect::<Vec<_>>().join("\n"));
             match (step.keyword, steps.last_mut()) {
                 (Keyword::Then, Some(last)) if last.expected.is_empty() => last.expected = text,
@@ -97,7 +101,7 @@ fn stored_title(title: &str) -> String {
 }
 
 /// A Journey's criteria run one after the other, so together they are one procedure.
-pub fn criterion_of(journey: &Journey, read_step: ReadStep) -> Criterion {
+pub fn criterion_of(journey: &Journey, reader: StepReader) -> Criterion {
     let step = |sentence: &Sentence| {
         let mut text = sentence.text.clone();
         for (column, _) in journey.data_rows.iter().take(1).flat_map(|row| &row.values) {
@@ -105,7 +109,7 @@ pub fn criterion_of(journey: &Journey, read_step: ReadStep) -> Criterion {
                 text = text.replace(&written, &format!("<{column}>"));
             }
         }
-        let is_check = read_step(&Step::new(Keyword::When, &sentence.text)).last().is_some_and(Primitive::is_check);
+        let is_check = reader.read_text(&sentence.text).last().is_some_and(Primitive::is_check);
         Step {
             doc_string: sentence.block.clone(),
             ..Step::new(if is_check { Keyword::Then } else { Keyword::When }, text)
@@ -116,9 +120,7 @@ pub fn criterion_of(journey: &Journey, read_step: ReadStep) -> Criterion {
     let signals = journey.completion.iter().map(|signal| Step::new(Keyword::Then, describe(signal)));
     let steps = earlier.chain(sentences.map(step)).chain(signals).chain(journey.cleanup.iter().map(step)).collect();
 
-    let header = journey.data_rows.first().map(|row| Row::new(row.values.iter().map(|(column, _)| column)));
-    let rows = journey.data_rows.iter().map(|row| Row::new(row.values.iter().map(|(_, value)| value)));
-    let examples = header.into_iter().chain(rows).collect();
+    let examples = Row::table(journey.data_rows.iter().map(|row| &row.values));
     Criterion { id: journey.id.clone(), title: journey.title.clone(), steps, examples }
 }
 
@@ -135,12 +137,8 @@ fn describe(Signal { kind, value, .. }: &Signal) -> String {
 }
 
 #[cfg(test)]
-pub(super) mod tests {
+mod tests {
     use super::*;
-
-    pub fn read_step(step: &Step) -> Vec<Primitive> {
-        crate::bdd::gherkin::StepReader::new(&Default::default()).read(step)
-    }
 
     #[test]
     fn a_long_title_is_cut_between_characters() {

@@ -41,10 +41,6 @@ pub fn mask_quotes(text: &str) -> String {
     masked
 }
 
-pub fn slug(text: &str) -> String {
-    words(text).iter().take(8).map(String::as_str).collect::<Vec<_>>().join("-").chars().take(60).collect()
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use super::Connection;
 use crate::host::Session;
-use crate::host::http::{Http, Request, Response};
+use crate::host::http::{Http, Response};
 use crate::source::{Diagnostic, code};
 
 const MOST_ATTEMPTS: u32 = 3;
@@ -18,15 +18,15 @@ const LONGEST_WAIT: Duration = Duration::from_secs(300);
 /// Server 2022, 2020 and 2019.
 const API_VERSIONS: [&str; 3] = ["7.0", "6.0", "5.0"];
 
-pub(super) struct Transport<'a> {
+pub struct Client<'a> {
     pub connection: Connection,
-    pub session: &'a Session,
+    session: &'a Session,
     http: Http<'a>,
     api_version: RefCell<String>,
     /// What the last reply's `Retry-After` asked for.
     owed_wait: Cell<Duration>,
     /// Whether the last call may have been carried out, or may yet be, although it failed.
-    pub in_doubt: Cell<bool>,
+    pub(super) in_doubt: Cell<bool>,
 }
 
 pub(super) struct Call<'a> {
@@ -50,14 +50,14 @@ pub(super) fn encode(text: &str) -> String {
     utf8_percent_encode(text, RESERVED).to_string()
 }
 
-impl<'a> Transport<'a> {
+impl<'a> Client<'a> {
     pub fn new(connection: Connection, session: &'a Session) -> Result<Self, Diagnostic> {
         let http = Http::new(&connection.base, session)?;
         let api_version = RefCell::new(connection.api_version.clone());
         Ok(Self { connection, session, http, api_version, owed_wait: Cell::default(), in_doubt: Cell::default() })
     }
 
-    pub fn json<Reply: serde::de::DeserializeOwned>(&self, call: &Call) -> Result<Reply, Diagnostic> {
+    pub(super) fn json<Reply: serde::de::DeserializeOwned>(&self, call: &Call) -> Result<Reply, Diagnostic> {
         let response = self.send(call, "application/json")?;
         let text = self.connection.token.scrub(&String::from_utf8_lossy(&response.body));
         let text = text.trim_start_matches('\u{feff}').trim_start();
@@ -70,14 +70,10 @@ impl<'a> Transport<'a> {
         })
     }
 
-    pub fn bytes(&self, call: &Call) -> Result<Vec<u8>, Diagnostic> {
+    pub(super) fn bytes(&self, call: &Call) -> Result<Vec<u8>, Diagnostic> {
         let response = self.send(call, "application/octet-stream")?;
-        match response.header("content-type") {
-            Some(kind) if kind.starts_with("text/html") => {
-                Err(self.sign_in_failure("it sent a web page, not the file"))
-            }
-            _ => Ok(response.body),
-        }
+        let is_page = response.header("content-type").is_some_and(|kind| kind.starts_with("text/html"));
+        if is_page { Err(self.sign_in_failure("it sent a web page, not the file")) } else { Ok(response.body) }
     }
 
     fn send(&self, call: &Call, accept: &str) -> Result<Response, Diagnostic> {
@@ -100,7 +96,7 @@ impl<'a> Transport<'a> {
     }
 
     /// Delays the next call, unless the service has said how long to wait.
-    pub fn back_off(&self, attempt: u32) {
+    pub(super) fn back_off(&self, attempt: u32) {
         if self.owed_wait.get().is_zero() {
             self.owed_wait.set(Duration::from_millis(250 << attempt));
         }
@@ -119,8 +115,7 @@ impl<'a> Transport<'a> {
             ("X-TFS-FedAuthRedirect", "Suppress"),
         ];
         self.in_doubt.set(true);
-        let response =
-            self.http.send(&Request { method: call.method, path: &path, headers: &headers, body: call.body })?;
+        let response = self.http.send(call.method, &path, &headers, call.body)?;
         // A gateway that gives up (502, 504) does not stop the server behind it.
         self.in_doubt.set(!matches!(response.status, 400..=500 | 503));
         // The header also comes with a success, and then concerns the next call.

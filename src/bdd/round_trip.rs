@@ -136,10 +136,11 @@ fn journeys_survive_the_way_through_gherkin_and_share_their_steps_without_ambigu
     for (journey, generated) in owned.iter().zip(&generated.journeys) {
         let before = meaning(&plan(journey, &config));
         let text = &generated.spec.as_ref().and_then(|spec| spec.feature.as_ref()).unwrap().text;
-        let feature = gherkin::parse(&SourceFile::new("a.feature", text)).unwrap();
-        let [draft] = &drafts(&feature, &config)[..] else { panic!("not one Journey:\n{text}") };
+        let file = SourceFile::new("a.feature", text);
+        let feature = gherkin::parse(&file).unwrap();
+        let [draft] = &drafts(&file, &feature, &config)[..] else { panic!("not one Journey:\n{text}") };
         assert!(draft.is_ready, "{text}");
-        assert_eq!(meaning(&plan(&parsed(draft.to_markdown("a.feature")), &config)), before, "{text}");
+        assert_eq!(meaning(&plan(&parsed(draft.write(&config).0.text), &config)), before, "{text}");
     }
 
     let text_of = |file| ts::merge_block(None, file, &ts::Ours::default()).unwrap().text;

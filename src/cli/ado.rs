@@ -1,10 +1,9 @@
 //! The `ado` commands, and what they print.
 
-use std::fmt::Write;
-
 use clap::Subcommand;
 
 use super::{Printer, Style, examples};
+use crate::command::Outcome;
 use crate::command::ado::attach::{self, AdoAttach, AdoAttachOptions};
 use crate::command::ado::fetch::{self, AdoFetch, AdoFetchOptions};
 use crate::command::ado::gherkin::{self, AdoGherkin, AdoGherkinOptions};
@@ -35,25 +34,18 @@ pub enum AdoCommand {
 
 pub fn run(command: AdoCommand, session: &Session, printer: &Printer) -> u8 {
     match command {
-        AdoCommand::Fetch(options) => {
-            printer.finish(fetch::run(&options, session), |done, style| fetched(&done.details, style))
-        }
-        AdoCommand::Import(options) => {
-            printer.finish(import::run(&options, session), |done, style| imported(&done.details, style))
-        }
+        AdoCommand::Fetch(options) => printer.finish(fetch::run(&options, session), fetched),
+        AdoCommand::Import(options) => printer.finish(import::run(&options, session), imported),
         // No flag silences the deduplication report.
-        AdoCommand::TestCases(options) => Printer { quiet: false, ..*printer }
-            .finish(test_cases::run(&options, session), |done, style| proposed(&done.details, style)),
-        AdoCommand::Gherkin(options) => {
-            printer.finish(gherkin::run(&options, session), |done, style| composed(&done.details, style))
+        AdoCommand::TestCases(options) => {
+            Printer { quiet: false, ..*printer }.finish(test_cases::run(&options, session), proposed)
         }
-        AdoCommand::Attach(options) => {
-            printer.finish(attach::run(&options, session), |done, style| attached(&done.details, style))
-        }
+        AdoCommand::Gherkin(options) => printer.finish(gherkin::run(&options, session), composed),
+        AdoCommand::Attach(options) => printer.finish(attach::run(&options, session), attached),
     }
 }
 
-fn fetched(found: &AdoFetch, style: Style) -> String {
+fn fetched(Outcome { details: found, .. }: &Outcome<AdoFetch>, style: Style) -> String {
     let item = &found.work_item;
     let mut text = format!("{} ({})\n{}\n", style.bold(&item.to_string()), item.state, style.dim(&item.url));
     let mut section = |title: &str, entries: Vec<String>, when_empty: &str| match (entries.is_empty(), when_empty) {
@@ -71,16 +63,13 @@ fn fetched(found: &AdoFetch, style: Style) -> String {
     section(&format!("Criteria in {}", found.criteria_field), criteria.collect(), "none");
     section("Notes", found.notes.iter().filter(|note| !found.description.contains(*note)).cloned().collect(), "");
     section("Children", found.children.iter().map(ToString::to_string).collect(), "none");
-    let cases = found
-        .test_cases
-        .iter()
-        .map(|case| format!("#{} \"{}\" ({})", case.id, case.title, count(case.steps.len(), "step")));
-    section("Test cases", cases.collect(), "none");
+    let cases = found.test_cases.iter().map(|one| (one.id, &one.case.title, count(one.case.steps.len(), "step")));
+    section("Test cases", cases.map(|(id, title, steps)| format!("#{id} \"{title}\" ({steps})")).collect(), "none");
     section("Attachments", found.attachments.iter().map(|file| file.name.clone()).collect(), "none");
     text
 }
 
-fn imported(result: &AdoImport, style: Style) -> String {
+fn imported(Outcome { details: result, .. }: &Outcome<AdoImport>, style: Style) -> String {
     let Some(file) = &result.file else { return String::new() };
     let next = match (file.status, result.gaps.len()) {
         (AdoStatus::Done, 0) => "Look it over, set `status: clarified`, and run `artk-autogen implement`.\n".to_owned(),
@@ -89,10 +78,10 @@ fn imported(result: &AdoImport, style: Style) -> String {
         }
         _ => String::new(),
     };
-    unwritten_content(file) + &fate(file, "saved", "save", style) + &next
+    unwritten_content(file) + &fate(file, "saved", "add `--confirm save`", style) + &next
 }
 
-fn proposed(report: &AdoTestCases, style: Style) -> String {
+fn proposed(Outcome { details: report, .. }: &Outcome<AdoTestCases>, style: Style) -> String {
     const NONE: &str = "No test cases were created.";
     let wanted = count(report.having(AdoDecision::Create).count(), "test case");
     let created = report.test_cases.iter().filter(|case| case.created_id.is_some()).count();
@@ -110,32 +99,27 @@ fn proposed(report: &AdoTestCases, style: Style) -> String {
     format!("{}\n{closing}\n", report.describe())
 }
 
-fn composed(result: &AdoGherkin, style: Style) -> String {
+fn composed(Outcome { details: result, .. }: &Outcome<AdoGherkin>, style: Style) -> String {
     let mut blocks = Vec::new();
     for feature in &result.features {
         let mut text = format!("{}\n\n", style.bold(&feature.work_item.to_string()));
         if !feature.saved.as_ref().is_some_and(|saved| matches!(saved.status, AdoStatus::Done | AdoStatus::UpToDate)) {
             text += &unwritten_content(&feature.attachment);
         }
-        text += &fate(&feature.attachment, "attached", "gherkin", style);
-        if feature.work_item.id != result.work_item.id && feature.attachment.status == AdoStatus::Preview {
-            text = text.replace(
-                "add `--confirm gherkin`",
-                &format!("run `ado gherkin {} --confirm gherkin`", feature.work_item.id),
-            );
-        }
-        text.extend(feature.saved.iter().map(|saved| fate(saved, "saved", "save", style)));
+        // An Epic's children each need a command of their own.
+        let id = feature.work_item.id;
+        let start = if id == result.work_item.id { "add `".to_owned() } else { format!("run `ado gherkin {id} ") };
+        text += &fate(&feature.attachment, "attached", &format!("{start}--confirm gherkin`"), style);
+        text.extend(feature.saved.iter().map(|saved| fate(saved, "saved", "add `--confirm save`", style)));
         blocks.push(text);
     }
     blocks.join("\n")
 }
 
-fn attached(result: &AdoAttach, style: Style) -> String {
+fn attached(Outcome { details: result, .. }: &Outcome<AdoAttach>, style: Style) -> String {
     let mut text = format!("{}\n", style.bold(&result.work_item.to_string()));
-    for (files, kind) in [(&result.features, "gherkin"), (&result.code, "code")] {
-        for file in files {
-            let _ = write!(text, "  {}", fate(file, "attached", kind, style));
-        }
+    for (files, how) in [(&result.features, "add `--confirm gherkin`"), (&result.code, "add `--confirm code`")] {
+        text.extend(files.iter().map(|file| format!("  {}", fate(file, "attached", how, style))));
     }
     text
 }
@@ -148,12 +132,12 @@ fn unwritten_content(file: &AdoFile) -> String {
     }
 }
 
-fn fate(file: &AdoFile, done: &str, kind: &str, style: Style) -> String {
+fn fate(file: &AdoFile, done: &str, how_to_consent: &str, style: Style) -> String {
     let note = if matches!(file.note.as_str(), "" | "new") { String::new() } else { format!(" ({})", file.note) };
     let fate = match file.status {
         AdoStatus::Done => style.good(done) + &note,
         AdoStatus::UpToDate => format!("{done} before{note}"),
-        AdoStatus::Preview => format!("not {done}{note}; to consent, add `--confirm {kind}`"),
+        AdoStatus::Preview => format!("not {done}{note}; to consent, {how_to_consent}"),
         AdoStatus::Declined => format!("not {done}"),
         _ => style.bad(&format!("not {done}")) + &note,
     };

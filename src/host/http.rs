@@ -27,14 +27,6 @@ pub struct Http<'a> {
     session: &'a Session,
 }
 
-pub struct Request<'a> {
-    pub method: &'static str,
-    /// What follows the base URL, already percent-encoded. No request can name another host.
-    pub path: &'a str,
-    pub headers: &'a [(&'static str, &'a str)],
-    pub body: &'a [u8],
-}
-
 pub struct Response {
     pub status: u16,
     pub body: Vec<u8>,
@@ -101,13 +93,18 @@ impl<'a> Http<'a> {
         Ok(Self { agent: config.new_agent(), base: base.to_string(), session })
     }
 
+    /// `path` follows the base URL, so no request can name another host. It is percent-encoded already.
     /// Any status is a response. After an `ENV_UNREACHABLE` error the request may or may not have arrived.
-    pub fn send(&self, request: &Request) -> Result<Response, Diagnostic> {
-        let start =
-            ureq::http::Request::builder().method(request.method).uri(format!("{}/{}", self.base, request.path));
-        let builder = request.headers.iter().fold(start, |builder, (name, value)| builder.header(*name, *value));
-        let (agent, body) = (self.agent.clone(), request.body.to_vec());
-        let has_body = request.method != "GET";
+    pub fn send(
+        &self,
+        method: &str,
+        path: &str,
+        headers: &[(&str, &str)],
+        body: &[u8],
+    ) -> Result<Response, Diagnostic> {
+        let start = ureq::http::Request::builder().method(method).uri(format!("{}/{path}", self.base));
+        let builder = headers.iter().fold(start, |builder, (name, value)| builder.header(*name, *value));
+        let (agent, body, has_body) = (self.agent.clone(), body.to_vec(), method != "GET");
         let result = self.session.wait_for(move || {
             let response = if has_body { agent.run(builder.body(body)?)? } else { agent.run(builder.body(())?)? };
             let (head, mut body) = response.into_parts();

@@ -161,6 +161,10 @@ impl Expected {
 }
 
 impl Primitive {
+    pub fn is_blocked(&self) -> bool {
+        matches!(self, Self::Blocked { .. })
+    }
+
     /// Whether it asserts something. A call is judged by what it calls.
     pub fn is_check(&self) -> bool {
         matches!(

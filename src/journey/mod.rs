@@ -5,6 +5,7 @@
 
 mod account;
 mod data;
+pub mod draft;
 mod dress;
 mod frontmatter;
 mod headings;

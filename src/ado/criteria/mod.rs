@@ -7,7 +7,7 @@ mod tests;
 
 use super::item::{self, Kind, WorkItem};
 use super::rich_text::{Line, Shape};
-use crate::bdd::gherkin::{Examples, Keyword, ReadStep, Row, Scenario, Step};
+use crate::bdd::gherkin::{Example, Keyword, Row, Scenario, Step, StepReader, with_keywords};
 use marker::Label;
 pub(super) use marker::keyword;
 use reader::Prose;
@@ -34,8 +34,8 @@ pub struct Criterion {
 }
 
 /// Reads the field that the item's form shows. A hidden field may hold stale text from before a change of type.
-pub fn of(item: &WorkItem, kind: Kind, read_step: ReadStep) -> Criteria {
-    let from = |field, lines: &[Line], prose| Criteria { field, ..reader::read(lines, prose, read_step) };
+pub fn of(item: &WorkItem, kind: Kind, reader: StepReader) -> Criteria {
+    let from = |field, lines: &[Line], prose| Criteria { field, ..reader::read(lines, prose, reader) };
     let own = item.lines(item::ACCEPTANCE_CRITERIA);
     let mut criteria = if !own.is_empty() {
         from(item::ACCEPTANCE_CRITERIA, &own, Prose::Criteria)
@@ -73,8 +73,7 @@ fn criteria_section(lines: &[Line]) -> Option<&[Line]> {
 impl Criteria {
     /// Each time that `criterion` runs: once, or once for each row of its examples.
     pub fn runs(&self, criterion: &Criterion) -> Vec<Criterion> {
-        let scenario = criterion.scenario();
-        let run = |(example, number): (crate::bdd::gherkin::Example, usize)| {
+        let run = |(example, number): (Example, usize)| {
             let background = self.background.iter().filter(|_| !criterion.steps.is_empty());
             let steps = background.chain(&criterion.steps).map(|step| step.filled(&example)).collect();
             let (mut id, mut title) = (criterion.id.clone(), criterion.title.clone());
@@ -85,7 +84,7 @@ impl Criteria {
             }
             Criterion { id, title, steps, examples: Vec::new() }
         };
-        scenario.runs().into_iter().zip(1..).map(run).collect()
+        criterion.scenario().runs().into_iter().zip(1..).map(run).collect()
     }
 
     /// A title is made of the author's own words: the action and its outcome, and the start too if those repeat.
@@ -113,25 +112,11 @@ fn sentence(steps: &[Step], without_given: bool) -> String {
 
 impl Criterion {
     pub fn scenario(&self) -> Scenario {
-        let has_values = self.examples.len() > 1;
-        let examples = has_values.then(|| Examples { table: self.examples.clone(), ..Examples::default() });
-        Scenario { examples: examples.into_iter().collect(), ..Scenario::new(&self.title, self.steps.clone()) }
+        Scenario::new(&self.title, self.steps.clone(), self.examples.clone())
     }
 }
 
-/// A step with the table or the text under it, a line each.
-pub fn step_lines(step: &Step) -> Vec<String> {
-    let rows = step.table.iter().map(|row| format!("| {} |", row.cells.join(" | ").replace('\n', " ")));
-    let block = step.doc_string.iter().flat_map(|text| text.lines().map(str::to_owned));
-    std::iter::once(step.text.clone()).chain(block).chain(rows).collect()
-}
-
-/// Each step with its keyword, which is "And" where it repeats. `separator` joins the lines of one step.
+/// Each step with its keyword. `separator` joins the lines of one step.
 pub fn sentences(steps: &[Step], separator: &str) -> Vec<String> {
-    let mut previous = None;
-    let sentence = |step: &Step| {
-        let keyword = if previous.replace(step.keyword) == Some(step.keyword) { "And" } else { step.keyword.name() };
-        format!("{keyword} {}", step_lines(step).join(separator))
-    };
-    steps.iter().map(sentence).collect()
+    with_keywords(steps).map(|(keyword, step)| format!("{keyword} {}", step.lines().join(separator))).collect()
 }

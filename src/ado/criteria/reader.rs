@@ -4,7 +4,7 @@ use super::marker::{self, Label};
 use super::{Criteria, Criterion};
 use crate::ado::rich_text::{IMAGE, Line, Shape};
 use crate::ado::text::{mask_quotes, squeeze, words};
-use crate::bdd::gherkin::{Keyword, ReadStep, Row, Step};
+use crate::bdd::gherkin::{Keyword, Row, Step, StepReader};
 use crate::ir::Primitive;
 
 /// Looking further ahead from each line of a long list would take quadratic time.
@@ -21,17 +21,10 @@ pub(super) enum Prose {
     Notes,
 }
 
-pub(super) fn read(lines: &[Line], prose: Prose, read_step: ReadStep) -> Criteria {
+pub(super) fn read(lines: &[Line], prose: Prose, grammar: StepReader) -> Criteria {
     let lines: Vec<Line> = lines.iter().map(marker::reshape).collect();
-    let mut reader = Reader {
-        prose,
-        read_step,
-        found: Criteria::default(),
-        open: Criterion::default(),
-        section: None,
-        step_depth: 0,
-        step_was_after_gap: false,
-    };
+    let (found, open) = Default::default();
+    let mut reader = Reader { prose, grammar, found, open, section: None, step_depth: 0, step_was_after_gap: false };
     let mut rest = lines.as_slice();
     while !rest.is_empty() {
         rest = &rest[reader.take(rest)..];
@@ -42,7 +35,7 @@ pub(super) fn read(lines: &[Line], prose: Prose, read_step: ReadStep) -> Criteri
 
 struct Reader<'a> {
     prose: Prose,
-    read_step: ReadStep<'a>,
+    grammar: StepReader<'a>,
     found: Criteria,
     /// The criterion, or the background, that steps are added to.
     open: Criterion,
@@ -170,11 +163,8 @@ impl Reader<'_> {
         let line = &lines[0];
         let is_repro_step = self.prose == Prose::Steps && (line.shape == Shape::Item || self.is_action(&line.text));
         if let Some(Label::Steps(keyword)) = self.section {
-            self.push_step(
-                if keyword == Keyword::When { self.keyword_for(&line.text) } else { keyword },
-                &line.text,
-                line.depth,
-            );
+            let keyword = if keyword == Keyword::When { self.keyword_for(&line.text) } else { keyword };
+            self.push_step(keyword, &line.text, line.depth);
         } else if is_repro_step {
             self.push_step(self.keyword_for(&line.text), &line.text, line.depth);
         } else if leads_scenario(lines) && self.awaits_steps() {
@@ -295,12 +285,12 @@ impl Reader<'_> {
     }
 
     fn is_action(&self, text: &str) -> bool {
-        let reading = (self.read_step)(&Step::new(Keyword::When, text));
-        reading.first().is_some_and(|first| !first.is_check() && !matches!(first, Primitive::Blocked { .. }))
+        let reading = self.grammar.read_text(text);
+        reading.first().is_some_and(|first| !first.is_check() && !first.is_blocked())
     }
 
     fn keyword_for(&self, text: &str) -> Keyword {
-        let reading = (self.read_step)(&Step::new(Keyword::When, text));
+        let reading = self.grammar.read_text(text);
         if reading.first().is_some_and(Primitive::is_check) { Keyword::Then } else { Keyword::When }
     }
 

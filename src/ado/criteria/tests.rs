@@ -3,15 +3,18 @@
 use serde_json::json;
 
 use super::*;
-use crate::ado::test_case::tests::read_step;
 
 fn read(kind: Kind, fields: serde_json::Value) -> Criteria {
-    of(&serde_json::from_value(json!({ "id": 1, "rev": 1, "fields": fields })).unwrap(), kind, &read_step)
+    of(
+        &serde_json::from_value(json!({ "id": 1, "rev": 1, "fields": fields })).unwrap(),
+        kind,
+        StepReader::new(&Default::default()),
+    )
 }
 
 /// Each criterion as `title <G a|W b|T c>`.
 fn sketch(criteria: &Criteria) -> Vec<String> {
-    let step = |step: &Step| format!("{} {}", &step.keyword.name()[..1], step_lines(step).join("/"));
+    let step = |step: &Step| format!("{} {}", &step.keyword.name()[..1], step.lines().join("/"));
     let one = |run: Criterion| format!("{} <{}>", run.title, run.steps.iter().map(step).collect::<Vec<_>>().join("|"));
     criteria.list.iter().flat_map(|criterion| criteria.runs(criterion)).map(one).collect()
 }

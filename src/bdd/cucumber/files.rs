@@ -2,15 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use super::runs::stem;
 use super::{Entry, EntryAction, EntryKind, Input, Output, RECORD_FILE, Record};
 use crate::bdd::emit::cucumber;
 use crate::bdd::emit::pages::{Existing, LOCATORS, Pages};
-use crate::bdd::gherkin::digest_of;
+use crate::bdd::gherkin::layout::stem;
 use crate::bdd::gherkin::marks::UNVERIFIED;
+use crate::bdd::gherkin::{self, digest_of};
 use crate::compile::emit::Mentions;
 use crate::source::{Diagnostic, Severity, SourceFile, apply_edits, code, path};
-use crate::ts::{self, Member, MemberState, ObjectFile, Ours, Stmt};
+use crate::ts::{self, Import, Member, MemberState, ObjectFile, Ours, Stmt};
 use crate::words::{camel_case, capitalized, tokens};
 
 /// The files of one feature, from the project's root.
@@ -27,14 +27,8 @@ impl Places {
     pub fn of(input: &Input) -> Self {
         let paths = &input.config.settings.gherkin.cucumber;
         let existing_or = |usual: String| {
-            let all = || {
-                input
-                    .files
-                    .iter()
-                    .map(|file| &file.path)
-                    .filter(|file| path::file_name(file) == path::file_name(&usual))
-            };
-            all().find(|file| **file == usual).or(all().next()).cloned().unwrap_or(usual.clone())
+            let namesakes = input.files.iter().filter(|file| path::file_name(&file.path) == path::file_name(&usual));
+            namesakes.min_by_key(|file| file.path != usual).map_or(usual.clone(), |file| file.path.clone())
         };
         let stem = stem(input.feature);
         let name = camel_case(&tokens(&format!("{} page", stem.trim_end_matches("-page"))));
@@ -51,16 +45,13 @@ impl Places {
 }
 
 pub(super) struct Files<'a> {
-    input: &'a Input<'a>,
+    pub input: &'a Input<'a>,
+    pub places: &'a Places,
     pub record: Record,
     pub output: Output,
 }
 
 impl<'a> Files<'a> {
-    pub fn new(input: &'a Input<'a>, record: Record) -> Self {
-        Self { input, record, output: Output::default() }
-    }
-
     fn existing(&self, path: &str) -> Option<&'a SourceFile> {
         self.input.files.iter().find(|file| file.path == path)
     }
@@ -76,79 +67,53 @@ impl<'a> Files<'a> {
     }
 
     /// Copies the feature into the project. Only an unedited copy of the same feature is replaced.
-    pub fn add_feature(&mut self, places: &Places) -> Result<(), Diagnostic> {
-        let (written, copy) = (self.input.feature, &places.feature);
-        let feature = crate::bdd::gherkin::parse(written).unwrap_or_default();
+    pub fn add_feature(&mut self) -> Result<(), Diagnostic> {
+        let (written, copy) = (self.input.feature, &self.places.feature);
+        let feature = gherkin::parse(written).unwrap_or_default();
         // Cucumber would run it without a step that we have read. Only a copy is ours to respell.
         if self.input.place.is_some() {
-            let misread = crate::bdd::gherkin::misread_by_cucumber(written, &feature).into_iter().next();
+            let misread = gherkin::misread_by_cucumber(written, &feature).into_iter().next();
             return misread.map_or(Ok(()), |found| Err(Diagnostic { severity: Severity::Error, ..found }));
         }
-        let source = &SourceFile::new(&written.path, apply_edits(&written.text, feature.respellings));
-        let found = self.existing(copy).map(|file| digest_of(&file.text));
-        let recorded =
-            self.record.digests.entry(copy.clone()).or_default().insert(String::new(), digest_of(&source.text));
-        match found {
-            Some(found) if found == digest_of(&source.text) => {}
-            Some(found)
-                if Some(&found) != recorded.as_ref()
-                    || self.existing(copy).and_then(feature_name) != feature_name(source) =>
-            {
+        let text = apply_edits(&written.text, feature.respellings);
+        let recorded = self.record.digests.entry(copy.clone()).or_default().insert(String::new(), digest_of(&text));
+        let is_namesake = |old| gherkin::parse(old).is_ok_and(|old| old.header.name == feature.header.name);
+        match self.existing(copy) {
+            Some(old) if digest_of(&old.text) == digest_of(&text) => {}
+            Some(old) if Some(digest_of(&old.text)) != recorded || !is_namesake(old) => {
                 let message = format!("{copy} is another feature, or was edited, so nothing was written");
                 return Err(Diagnostic::error(code::MERGE_CONFLICT, message)
-                    .help(format!("run the command on that file, delete it, or rename {}", source.path)));
+                    .help(format!("run the command on that file, delete it, or rename {}", written.path)));
             }
-            _ => self.write(copy, source.text.clone()),
+            _ => self.write(copy, text),
         }
         Ok(())
     }
 
-    pub fn add_members(&mut self, places: &Places, pages: &Pages) -> Result<(), Diagnostic> {
-        let objects = objects(places, pages);
-        self.merge(
-            EntryKind::Locator,
-            &places.locators,
-            LOCATORS,
-            pages.locators.values().cloned().collect(),
-            &objects,
-        )?;
-        let mut by_page: BTreeMap<(&str, &str), Vec<Member>> = BTreeMap::new();
-        for (method, member) in &pages.methods {
-            by_page.entry((&method.file, &method.object)).or_default().push(member.clone());
-        }
-        for ((file, object), members) in by_page {
-            self.merge(EntryKind::Method, file, object, members, &objects)?;
-        }
+    pub fn add_members(&mut self, pages: &Pages) -> Result<(), Diagnostic> {
+        let mut by_object: BTreeMap<_, Vec<Member>> = BTreeMap::new();
+        let locators = pages.locators.values().map(|one| ((EntryKind::Locator, &*self.places.locators, LOCATORS), one));
+        let methods = pages.methods.iter().map(|(at, one)| ((EntryKind::Method, &*at.file, &*at.object), one));
+        locators.chain(methods).for_each(|(place, member)| by_object.entry(place).or_default().push(member.clone()));
+        by_object.into_iter().try_for_each(|(place, members)| self.merge(place, members, pages))?;
         for words in &pages.disputed {
             let name = &pages.known.targets[words].name;
-            let message = format!(
-                "`{name}` stands for elements that are worked in different ways, and its methods suit the first"
-            );
+            let fault = "stands for elements that are worked in different ways, and its methods suit the first";
             let help = "give each element its own words, as in `the \"Role\" dropdown` and `the \"Role\" field`";
-            self.output
-                .diagnostics
-                .push(Diagnostic::warning(code::STEP_DEFINITION, message).in_file(&self.input.feature.path).help(help));
+            let warning = Diagnostic::warning(code::STEP_DEFINITION, format!("`{name}` {fault}"));
+            self.output.diagnostics.push(warning.in_file(&self.input.feature.path).help(help));
         }
         Ok(())
     }
 
-    fn merge(
-        &mut self,
-        kind: EntryKind,
-        path: &str,
-        object: &str,
-        members: Vec<Member>,
-        objects: &BTreeMap<String, String>,
-    ) -> Result<(), Diagnostic> {
-        if members.is_empty() {
-            return Ok(());
-        }
+    /// `place` is what the members are, their file and their object.
+    fn merge(&mut self, place: (EntryKind, &str, &str), members: Vec<Member>, pages: &Pages) -> Result<(), Diagnostic> {
+        let (kind, path, object) = place;
         let mut mentions = Mentions::default();
         members.iter().for_each(|member| mentions.function(&member.function));
-        let imports = cucumber::imports(path, &mentions, objects, &self.input.config.settings);
-        let header = vec![format!(
-            "Generated by artk-autogen, which keeps its notes in {RECORD_FILE}. What you edit or add is kept."
-        )];
+        let imports = self.imports(path, &mentions, pages);
+        let note = format!("Generated by artk-autogen, which keeps its notes in {RECORD_FILE}.");
+        let header = vec![note + " What you edit or add is kept."];
         let before = self.members(path, object)?;
         let existing = self.existing(path).map(|file| ts::with_object(file, object)).transpose()?;
         let wanted = ObjectFile { header, imports, object: object.to_owned(), members };
@@ -175,15 +140,19 @@ impl<'a> Files<'a> {
         Ok(())
     }
 
-    pub fn add_steps(&mut self, places: &Places, pages: &Pages, statements: Vec<Stmt>) -> Result<(), Diagnostic> {
-        if statements.is_empty() {
-            return Ok(());
+    pub fn add_steps(&mut self, pages: &Pages, statements: &[Stmt]) -> Result<(), Diagnostic> {
+        if !statements.is_empty() {
+            let path = &self.places.steps;
+            let imports = self.imports(path, &Mentions::of(statements), pages);
+            self.write(path, ts::append_statements(self.existing(path), &imports, statements)?);
         }
-        let settings = &self.input.config.settings;
-        let imports = cucumber::imports(&places.steps, &Mentions::of(&statements), &objects(places, pages), settings);
-        let text = ts::append_statements(self.existing(&places.steps), &imports, &statements)?;
-        self.write(&places.steps, text);
         Ok(())
+    }
+
+    fn imports(&self, path: &str, mentions: &Mentions, pages: &Pages) -> Vec<Import> {
+        let of_pages = pages.methods.keys().map(|method| (method.object.clone(), method.file.clone()));
+        let objects = of_pages.chain([(LOCATORS.to_owned(), self.places.locators.clone())]).collect();
+        cucumber::imports(path, mentions, objects, &self.input.config.settings)
     }
 }
 
@@ -191,14 +160,4 @@ fn kept(object: &str, name: &str, diff: &str) -> Diagnostic {
     let message = format!("your `{object}.{name}` is kept and used, but this feature asks for something else");
     Diagnostic::warning(code::MERGE_CONFLICT, message)
         .help(format!("see that yours serves it too, or delete yours and run the command again:\n{diff}"))
-}
-
-fn feature_name(file: &SourceFile) -> Option<String> {
-    crate::bdd::gherkin::parse(file).ok().map(|feature| feature.header.name)
-}
-
-/// Each object that code may call, and its file.
-fn objects(places: &Places, pages: &Pages) -> BTreeMap<String, String> {
-    let of_pages = pages.methods.keys().map(|method| (method.object.clone(), method.file.clone()));
-    of_pages.chain([(LOCATORS.to_owned(), places.locators.clone())]).collect()
 }

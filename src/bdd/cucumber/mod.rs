@@ -15,7 +15,6 @@ pub use runs::{Run, runs};
 pub use steps::is_performable;
 
 use super::emit::pages::{Known, Method, Pages};
-use super::gherkin::layout::FileKind;
 use crate::catalog::Catalog;
 use crate::compile::Planner;
 use crate::compile::emit::HandWritten;
@@ -62,7 +61,7 @@ pub struct Entry {
     pub file: Option<String>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 #[schemars(rename = "GherkinReportKind")]
 pub enum EntryKind {
@@ -105,7 +104,7 @@ pub fn generate(input: &Input) -> Result<Output, Diagnostic> {
     let stored = input.files.iter().find(|file| file.path == RECORD_FILE);
     let before: Record = stored.map(|file| stored::parse(file, RECORD_VERSION)).transpose()?.unwrap_or_default();
     let places = Places::of(input);
-    let mut files = Files::new(input, before.clone());
+    let mut files = Files { input, places: &places, record: before.clone(), output: Output::default() };
 
     let journeys: Vec<&Journey> = input.runs.iter().map(|run| &run.journey).collect();
     let hand_written = HandWritten::none();
@@ -123,10 +122,10 @@ pub fn generate(input: &Input) -> Result<Output, Diagnostic> {
         methods: BTreeMap::new(),
         disputed: BTreeSet::new(),
     };
-    let statements = steps::new_statements(input, &plans, &places, &mut pages, &mut files)?;
-    files.add_feature(&places)?;
-    files.add_members(&places, &pages)?;
-    files.add_steps(&places, &pages, statements)?;
+    let statements = steps::new_statements(&plans, &mut pages, &mut files)?;
+    files.add_feature()?;
+    files.add_members(&pages)?;
+    files.add_steps(&pages, &statements)?;
     files.record.known = pages.known;
 
     let Files { mut output, record, .. } = files;
@@ -134,12 +133,6 @@ pub fn generate(input: &Input) -> Result<Output, Diagnostic> {
         output.changes.push(SourceFile::new(RECORD_FILE, stored::print(&record, RECORD_VERSION, 3)));
     }
     Ok(output)
-}
-
-/// The files that may define steps for cucumber-js.
-pub fn defines_steps(file: &SourceFile) -> bool {
-    let is_steps = FileKind::of(&file.path) == FileKind::Steps || file.text.contains("@cucumber/cucumber");
-    is_steps && super::gherkin::layout::is_code(&file.path) && !file.text.contains("playwright-bdd")
 }
 
 #[cfg(test)]

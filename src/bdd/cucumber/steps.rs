@@ -2,16 +2,17 @@
 
 use std::collections::BTreeSet;
 
-use super::files::{Files, Places};
-use super::{Entry, EntryAction, EntryKind, Input, Run, defines_steps};
+use super::files::Files;
+use super::{Entry, EntryAction, EntryKind, Run};
 use crate::bdd::emit::pages::Pages;
-use crate::bdd::emit::{Use, cucumber, definitions};
+use crate::bdd::emit::{Use, aria_snapshot, cucumber, definitions};
+use crate::bdd::gherkin::layout::{self, FileKind};
 use crate::bdd::gherkin::steps::{self, find_definitions};
 use crate::bdd::gherkin::{self, StepReader, form_fields};
 use crate::compile::Planned;
 use crate::compile::emit::value::Context;
 use crate::compile::emit::{lower, operation};
-use crate::ir::{Check, Flows, Listener, Operation, Primitive, Program, Step};
+use crate::ir::{Flows, Listener, Operation, Program, Step};
 use crate::source::{Diagnostic, SourceFile, code};
 use crate::ts::{Expr, Stmt, print_expr, token_digest};
 
@@ -28,31 +29,25 @@ impl<'a> Line<'a> {
 }
 
 struct Writer<'a, 'b> {
-    input: &'a Input<'a>,
-    places: &'a Places,
+    reader: StepReader<'b>,
     files: &'a mut Files<'b>,
     code: &'a [SourceFile],
     existing: Vec<steps::Definition<'a>>,
     statements: Vec<Stmt>,
 }
 
-pub(super) fn new_statements(
-    input: &Input,
-    plans: &[Planned],
-    places: &Places,
-    pages: &mut Pages,
-    files: &mut Files,
-) -> Result<Vec<Stmt>, Diagnostic> {
+pub(super) fn new_statements(plans: &[Planned], pages: &mut Pages, files: &mut Files) -> Result<Vec<Stmt>, Diagnostic> {
+    let (input, places, reader) = (files.input, files.places, StepReader::new(&files.input.config.journeys));
     let code: Vec<SourceFile> = input.files.iter().filter(|file| defines_steps(file)).cloned().collect();
     let (existing, problems) = find_definitions(&code);
     if let Some(error) = problems.iter().find(|problem| problem.is_error()) {
         return Err(error.clone());
     }
     files.output.diagnostics.extend(problems);
-    let mut writer = Writer { input, places, files, code: &code, existing, statements: Vec::new() };
+    let mut writer = Writer { reader, files, code: &code, existing, statements: Vec::new() };
     let mut lines = Vec::new();
     for (run, planned) in input.runs.iter().zip(plans) {
-        let mut own = lines_of(run, &lower(&planned.plan, input.catalog), StepReader::new(&input.config.journeys));
+        let mut own = lines_of(run, &lower(&planned.plan, input.catalog), reader);
         writer.add_hooks(&mut own)?;
         lines.extend(own);
     }
@@ -68,6 +63,11 @@ pub(super) fn new_statements(
     Ok(writer.statements)
 }
 
+fn defines_steps(file: &SourceFile) -> bool {
+    let is_steps = FileKind::of(&file.path) == FileKind::Steps || file.text.contains("@cucumber/cucumber");
+    is_steps && layout::is_code(&file.path) && !file.text.contains("playwright-bdd")
+}
+
 fn lines_of<'a>(run: &'a Run, program: &Program<'a>, reader: StepReader) -> Vec<Line<'a>> {
     let line = |step: &'a gherkin::Step| {
         let spans: Vec<_> =
@@ -78,15 +78,9 @@ fn lines_of<'a>(run: &'a Run, program: &Program<'a>, reader: StepReader) -> Vec<
     run.steps.iter().map(line).collect()
 }
 
-/// Why a step that was read cannot run under cucumber-js.
-fn unsupported(step: &Step) -> Option<&'static str> {
-    let is_snapshot = matches!(step.primitive, Primitive::Expect { check: Check::Structure(_), .. });
-    is_snapshot.then_some("an ARIA snapshot needs Playwright's own test runner")
-}
-
 pub fn is_performable(step: &Step, flows: &Flows) -> bool {
     let inner = step.flow().map_or(&[][..], |name| &flows[name].steps);
-    !step.is_blocked() && unsupported(step).is_none() && inner.iter().all(|step| is_performable(step, flows))
+    !step.is_blocked() && aria_snapshot(step).is_none() && inner.iter().all(|step| is_performable(step, flows))
 }
 
 impl Writer<'_, '_> {
@@ -103,25 +97,24 @@ impl Writer<'_, '_> {
         self.present(&step.text).is_some_and(|found| !self.files.record.steps.contains_key(&found.pattern.to_string()))
     }
 
-    fn report(&mut self, kind: EntryKind, name: &str, action: EntryAction, file: Option<&str>) {
+    /// Returns whether the entry is the first of its name.
+    fn report(&mut self, kind: EntryKind, name: &str, action: EntryAction, file: Option<String>) -> bool {
         let report = &mut self.files.output.report;
-        if report.iter().all(|entry| entry.kind != kind || entry.name != name) {
-            report.push(Entry { kind, name: name.to_owned(), action, file: file.map(str::to_owned) });
-        }
+        let is_first = report.iter().all(|entry| entry.kind != kind || entry.name != name);
+        report.extend(is_first.then(|| Entry { kind, name: name.to_owned(), action, file }));
+        is_first
     }
 
     /// Reports the step as present, if it is.
     fn skip(&mut self, text: &str) -> bool {
-        let found = self.present(text).map(|found| (found.pattern.to_string(), found.file.path.clone()));
-        found
-            .inspect(|(pattern, file)| self.report(EntryKind::Step, pattern, EntryAction::Skipped, Some(file)))
-            .is_some()
+        let Some(found) = self.present(text) else { return false };
+        self.report(EntryKind::Step, &found.pattern.to_string(), EntryAction::Skipped, Some(found.file.path.clone()));
+        true
     }
 
     fn add(&mut self, kind: EntryKind, name: &str, statement: Stmt) {
-        if self.files.output.report.iter().all(|entry| entry.kind != kind || entry.name != name) {
+        if self.report(kind, name, EntryAction::Added, Some(self.files.places.steps.clone())) {
             self.statements.push(statement);
-            self.report(kind, name, EntryAction::Added, Some(&self.places.steps));
         }
     }
 
@@ -137,22 +130,23 @@ impl Writer<'_, '_> {
         if self.skip(&line.step.text) {
             return;
         }
-        let file = self.input.feature;
+        let file = self.files.input.feature;
         let error = |cause: &str| Diagnostic::error(code::MAPPING_BLOCKED, cause).at(file, line.step.span);
-        let own_cause = StepReader::new(&self.input.config.journeys).sentences(line.step).err();
+        let own_cause = self.reader.sentences(line.step).err();
         let stopped = line.planned().find(|step| !is_performable(step, flows));
         let at = stopped.map(|step| file.line_of(step.origin.span.start) as u32);
         let is_here = |found: &&Diagnostic| {
             found.code == code::MAPPING_BLOCKED && found.line == at && found.file.as_ref() == Some(&file.path)
         };
-        let mut error = match own_cause.or(stopped.and_then(|step| unsupported(step))) {
+        let snapshot = stopped.and_then(aria_snapshot).map(|_| "an ARIA snapshot needs Playwright's own test runner");
+        let mut error = match own_cause.or(snapshot) {
             Some(cause) => error(cause),
             None => {
                 let planned = plans.iter().flat_map(|planned| &planned.diagnostics).find(is_here);
                 planned.cloned().unwrap_or_else(|| error("a step of the flow that this calls cannot run"))
             }
         };
-        let by_hand = format!("the step stays undefined; you can define it by hand in {}", self.places.steps);
+        let by_hand = format!("the step stays undefined; you can define it by hand in {}", self.files.places.steps);
         error.help = Some(error.help.map_or(by_hand.clone(), |help| format!("{help}\n{by_hand}")));
         self.error(error);
         self.report(EntryKind::Step, &line.step.text, EntryAction::Undefined, None);
@@ -173,53 +167,35 @@ impl Writer<'_, '_> {
                 // A step that a person defined does its own listening.
                 if !self.is_defined_by_hand(steps[last]) {
                     let body: Vec<Stmt> = listeners.iter().map(|one| operation::listen(one, Context::Test)).collect();
-                    let call = |key| cucumber::listener(key, &body);
-                    self.add_hook(EntryKind::Listener, cucumber::LISTENER, &steps[first..=last], call)?;
+                    let (name, key) = hook_key(&steps[first..=last]);
+                    let args = vec![key, cucumber::listener(&body)];
+                    self.register(EntryKind::Listener, cucumber::LISTENER, &name, args)?;
                 }
             }
             if line_of.get(at + 1) != Some(&first) && std::mem::take(&mut operation.awaits_work) {
-                let pair = &steps[first..steps.len().min(first + 2)];
-                self.add_hook(EntryKind::Wait, cucumber::WAIT, pair, cucumber::wait)?;
+                let (name, key) = hook_key(&steps[first..steps.len().min(first + 2)]);
+                self.register(EntryKind::Wait, cucumber::WAIT, &name, vec![key])?;
             }
         }
         Ok(())
     }
 
-    fn add_hook(
-        &mut self,
-        kind: EntryKind,
-        callee: &str,
-        steps: &[&gherkin::Step],
-        call: impl FnOnce(Expr) -> Stmt,
-    ) -> Result<(), Diagnostic> {
-        let texts: Vec<&str> = steps.iter().map(|step| step.text.as_str()).collect();
-        let key = Expr::Array(texts.iter().copied().map(Expr::str).collect());
-        self.register(kind, callee, &texts.join(", "), &key, call(key.clone()))
-    }
-
     /// Adds a call of `callee`, unless there is one with the same first argument.
-    fn register(
-        &mut self,
-        kind: EntryKind,
-        callee: &str,
-        name: &str,
-        key: &Expr,
-        call: Stmt,
-    ) -> Result<(), Diagnostic> {
-        let key = token_digest(&print_expr(key));
+    fn register(&mut self, kind: EntryKind, callee: &str, name: &str, args: Vec<Expr>) -> Result<(), Diagnostic> {
+        let key = token_digest(&print_expr(&args[0]));
         for file in self.code.iter().filter(|file| file.text.contains(callee)) {
             if steps::first_arguments(file, callee)?.into_iter().any(|span| token_digest(file.slice(span)) == key) {
-                self.report(kind, name, EntryAction::Skipped, Some(&file.path));
+                self.report(kind, name, EntryAction::Skipped, Some(file.path.clone()));
             }
         }
-        self.add(kind, name, call);
+        self.add(kind, name, Stmt::Expr(Expr::word(callee).call(args)));
         Ok(())
     }
 
     fn use_of(&self, line: &Line, pages: &mut Pages) -> Use {
         let body = line.operations.iter().flat_map(|operation| pages.perform(operation)).collect();
         let mut used = Use::new(line.step.keyword, line.step.text.clone(), &line.planned().collect::<Vec<_>>(), body);
-        if StepReader::new(&self.input.config.journeys).depends_on_keyword(line.step) {
+        if self.reader.depends_on_keyword(line.step) {
             used.values.clear();
         }
         used
@@ -232,16 +208,13 @@ impl Writer<'_, '_> {
             let rival = uses.iter().find(|(_, other)| other.text == used.text && !other.does_the_same(used));
             let recorded =
                 self.present(&used.text).and_then(|found| self.files.record.steps.get(&found.pattern.to_string()));
-            if rival.is_some()
-                || recorded
-                    .is_some_and(|digest| [used.general(), used.literal()].iter().all(|one| one.digest() != *digest))
-            {
+            let is_other = |digest: &String| [used.general(), used.literal()].iter().all(|one| one.digest() != *digest);
+            if rival.is_some() || recorded.is_some_and(is_other) {
                 let message =
                     "cucumber-js would run this step as another that has the same words and means something else";
                 let help = "reword one of the two; for a check, write `I should be on` or `I should see`";
-                self.error(
-                    Diagnostic::error(code::STEP_DEFINITION, message).at(self.input.feature, step.span).help(help),
-                );
+                let error = Diagnostic::error(code::STEP_DEFINITION, message).help(help);
+                self.error(error.at(self.files.input.feature, step.span));
                 two_faced.insert(used.text.clone());
             } else if !self.skip(&used.text) {
                 new.push(used);
@@ -259,12 +232,11 @@ impl Writer<'_, '_> {
 
     /// Steps that a new definition must not match too.
     fn steps_defined_elsewhere(&self) -> BTreeSet<String> {
-        let features = self.input.files.iter().filter(|file| file.path.ends_with(".feature"));
+        let features = self.files.input.files.iter().filter(|file| layout::is_feature(&file.path));
         let features = features.filter_map(|file| gherkin::parse(file).ok());
         let used = features.flat_map(|feature| feature.steps_as_run()).map(|(_, text)| text);
-        used.filter(|text| self.present(text).is_some())
-            .chain(self.existing.iter().flat_map(steps::Definition::samples))
-            .collect()
+        let samples = self.existing.iter().flat_map(|definition| definition.samples.clone());
+        used.filter(|text| self.present(text).is_some()).chain(samples).collect()
     }
 
     fn add_form(&mut self, line: &Line, pages: &mut Pages) -> Result<(), Diagnostic> {
@@ -274,9 +246,15 @@ impl Writer<'_, '_> {
             self.add(EntryKind::Step, &expression, cucumber::form(line.step.keyword, &expression));
         }
         for (field, operation) in form_fields(line.step).into_iter().flatten().zip(&line.operations) {
-            let call = cucumber::field(&field.name, operation.step, &pages.perform(operation));
-            self.register(EntryKind::Field, cucumber::FIELD, &field.name, &Expr::str(&field.name), call)?;
+            let args = vec![Expr::str(&field.name), cucumber::field(operation.step, &pages.perform(operation))];
+            self.register(EntryKind::Field, cucumber::FIELD, &field.name, args)?;
         }
         Ok(())
     }
+}
+
+/// The steps that a hook is for: as the report names them, and as its first argument.
+fn hook_key(steps: &[&gherkin::Step]) -> (String, Expr) {
+    let texts: Vec<&str> = steps.iter().map(|step| step.text.as_str()).collect();
+    (texts.join(", "), Expr::Array(texts.into_iter().map(Expr::str).collect()))
 }

@@ -77,7 +77,7 @@ fn a_second_feature_adds_only_what_is_new() {
 fn grounding_replaces_a_default_and_is_not_undone() {
     let mut project = Project::default();
     assert_eq!(project.add("one", SAVE, None).unverified, 2);
-    assert!(gherkin::check_grounded(&SourceFile::new(LOCATORS, project.text(LOCATORS))).is_some());
+    assert!(project.text(LOCATORS).contains(gherkin::marks::UNVERIFIED));
     assert_eq!(project.add("one", SAVE, Some("save")).unverified, 0);
     assert!(project.text(LOCATORS).contains("getByTestId(\"save\")") && !project.text(LOCATORS).contains("UNVERIFIED"));
     assert!(project.add("one", SAVE, None).changes.is_empty());

@@ -57,15 +57,14 @@ fn step_file(members: &[Member], scope: Option<&str>, settings: &Settings) -> Op
     // playwright-bdd prefers a definition with tags, so a common one need not mind the steps of a scope.
     let mut users: HashMap<&str, BTreeSet<&str>> = HashMap::new();
     for member in &members {
-        for step in member.feature.steps.iter().filter(|step| scope.is_some() || !step.is_of_scope) {
+        for (step, definition) in member.feature.steps.iter().filter(|(step, _)| scope.is_some() || !step.is_of_scope) {
             users.entry(&step.text).or_default().insert(member.id);
             if step.is_of_scope == scope.is_some() {
-                share(
-                    by_expression.entry(step.definition.expression()).or_default(),
-                    step.keyword,
-                    &step.definition,
-                    member.id,
-                );
+                let known = by_expression.entry(definition.expression()).or_default();
+                match known.iter_mut().find(|one| one.definition == definition) {
+                    Some(one) => one.journeys.extend([member.id]),
+                    None => known.push(Shared { keyword: step.keyword, definition, journeys: [member.id].into() }),
+                }
             }
         }
     }
@@ -83,13 +82,6 @@ fn step_file(members: &[Member], scope: Option<&str>, settings: &Settings) -> Op
     let imports = imports(&file, &statements, &objects, settings);
     let header = vec!["Generated from the Journeys. Edit those, or add steps outside the markers.".to_owned()];
     (!members.is_empty()).then(|| (file, BlockFile { header, imports, id: BLOCK.to_owned(), statements }.printed()))
-}
-
-fn share<'a>(known: &mut Vec<Shared<'a>>, keyword: Keyword, definition: &'a Definition, journey: &'a str) {
-    match known.iter_mut().find(|one| one.definition == definition) {
-        Some(one) => drop(one.journeys.insert(journey)),
-        None => known.push(Shared { keyword, definition, journeys: [journey].into() }),
-    }
 }
 
 /// The tags of a definition that matches a step of a Journey which does not use it. Within one Journey none does.
@@ -112,12 +104,15 @@ fn opening(keywords: &BTreeSet<Keyword>, scope: Option<&str>) -> Stmt {
 
 fn imports(file: &str, statements: &[Stmt], objects: &BTreeMap<String, String>, settings: &Settings) -> Vec<Import> {
     let Some((_, definitions)) = statements.split_first() else { return Vec::new() };
-    let import = |name: &str, from: String| Import { from, names: vec![name.to_owned()], types: Vec::new() };
     let fixtures = path::import_specifier(file, &foundation::path(&settings.paths.modules_dir, "bdd"));
     let mut imports = Mentions::of(definitions).imports(file, objects, settings);
-    imports.extend([import("createBdd", "playwright-bdd".into()), import("test", fixtures)]);
+    imports.extend([import("createBdd", "playwright-bdd"), import("test", &fixtures)]);
     imports.sort_by_key(|import| (import.from.starts_with('.'), import.from.clone()));
     imports
+}
+
+fn import(name: &str, from: &str) -> Import {
+    Import { from: from.into(), names: vec![name.into()], types: Vec::new() }
 }
 
 /// The patterns of the files that define steps and fixtures, from `folder`.
@@ -153,7 +148,6 @@ pub fn wired(config: &SourceFile, settings: &Settings) -> Result<String, Diagnos
     let named =
         SourceFile::new(&config.path, apply_edits(&config.text, vec![Edit::replace(keywords, "const baseConfig = ")]));
     let export = Expr::word(format!("export default {WITH_BDD}")).call([Expr::word("baseConfig"), options]);
-    let import = |name: &str, from: &str| Import { from: from.into(), names: vec![name.into()], types: Vec::new() };
     // The first is only there to say where the second goes.
     let imports = [import("defineConfig", "@playwright/test"), import(WITH_BDD, &from)];
     ts::append_statements(Some(&named), &imports, &[Stmt::Expr(export)])

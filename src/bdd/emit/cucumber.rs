@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use super::pages;
 use super::rewrite::{in_world, replace};
 use crate::bdd::gherkin::Keyword;
 use crate::bdd::gherkin::layout::CONFIG_FILES;
@@ -13,7 +12,9 @@ use crate::ir::Step;
 use crate::source::path;
 use crate::ts::{Body, Expr, Function, Import, Param, Stmt, string_literal};
 
+/// Sets listeners whenever a scenario is about to run exactly the steps that it is given.
 pub const LISTENER: &str = "listenBefore";
+/// Waits for the work of a step, wherever a second follows it or its scenario ends with it.
 pub const WAIT: &str = "waitAfter";
 const WAIT_FILE: &str = "pending-work.ts";
 pub const FIELD: &str = "formField";
@@ -50,12 +51,10 @@ fn world_path(paths: &CucumberPaths) -> String {
 pub fn imports(
     file: &str,
     mentions: &Mentions,
-    objects: &BTreeMap<String, String>,
+    mut objects: BTreeMap<String, String>,
     settings: &Settings,
 ) -> Vec<Import> {
     let paths = &settings.gherkin.cucumber;
-    let mut objects = objects.clone();
-    objects.entry(pages::LOCATORS.to_owned()).or_insert_with(|| paths.locators_file.clone());
     objects.extend(["world", LISTENER, FIELD, FILL_FORM].map(|name| (name.to_owned(), world_path(paths))));
     objects.insert(WAIT.to_owned(), path::join(&paths.support_dir, WAIT_FILE));
     let mut settings = settings.clone();
@@ -68,15 +67,9 @@ pub fn imports(
     of_cucumber.into_iter().chain(mentions.imports(file, &objects, &settings)).collect()
 }
 
-/// Sets `listeners` whenever a scenario is about to run exactly these steps.
-pub fn listener(steps: Expr, listeners: &[Stmt]) -> Stmt {
-    let function = Function { is_async: false, params: Vec::new(), body: Body::Block(in_world(listeners)) };
-    Stmt::Expr(Expr::word(LISTENER).call([steps, Expr::Arrow(Box::new(function))]))
-}
-
-/// Waits for the work of the first of these steps, wherever the second follows it or its scenario ends with it.
-pub fn wait(steps: Expr) -> Stmt {
-    Stmt::Expr(Expr::word(WAIT).call([steps]))
+/// The function that `LISTENER` is given.
+pub fn listener(listeners: &[Stmt]) -> Expr {
+    Expr::Arrow(Box::new(Function { is_async: false, params: Vec::new(), body: Body::Block(in_world(listeners)) }))
 }
 
 /// The definition of a step whose table lists fields and values.
@@ -86,10 +79,10 @@ pub fn form(keyword: Keyword, expression: &str) -> Stmt {
     Stmt::Expr(Expr::word(keyword.name()).call([Expr::str(expression), function]))
 }
 
-/// Says how to fill one field of such a table.
-pub fn field(name: &str, step: &Step, body: &[Stmt]) -> Stmt {
+/// The function that `FIELD` is given, which fills one field of such a table.
+pub fn field(step: &Step, body: &[Stmt]) -> Expr {
     let arguments = statement::arguments(step, Context::Test).into_iter();
     let pairs: Vec<_> = arguments.map(|argument| (argument.value, Expr::word("value"))).collect();
     let params = vec![Param::Named("value".into(), Some("string".into()))];
-    Stmt::Expr(Expr::word(FIELD).call([Expr::str(name), Expr::async_arrow(params, in_world(&replace(body, &pairs)))]))
+    Expr::async_arrow(params, in_world(&replace(body, &pairs)))
 }

@@ -13,7 +13,7 @@ use crate::ts::{Expr, Param, Stmt, print_statements, token_digest};
 const DOC_STRING: &str = "structure";
 
 /// One step of a scenario, as it runs.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Use {
     pub keyword: Keyword,
     pub text: String,
@@ -21,6 +21,8 @@ pub struct Use {
     pub body: Vec<Stmt>,
     /// The test data in the body, each with a name for its parameter.
     pub values: Vec<(&'static str, Expr)>,
+    /// Whether it calls a page object of its Journey's scope.
+    pub is_of_scope: bool,
 }
 
 /// Two are the same definition if they are equal; the keyword does not count in Gherkin.
@@ -41,32 +43,22 @@ enum Piece {
 impl Use {
     /// `steps` are what the sentence says, and `body` performs them.
     pub fn new(keyword: Keyword, text: String, steps: &[&Step], body: Vec<Stmt>) -> Self {
-        let doc_string = steps.iter().find_map(|step| match &step.primitive {
-            Primitive::Expect { check: Check::Structure(yaml), .. } => Some(yaml.clone()),
-            _ => None,
-        });
-        let body = match &doc_string {
-            Some(yaml) => replace(&body, &[(Expr::str(yaml), Expr::word(DOC_STRING))]),
-            None => body,
-        };
+        let doc_string = steps.iter().find_map(|step| aria_snapshot(step)).map(str::to_owned);
+        let named = |yaml| replace(&body, &[(Expr::str(yaml), Expr::word(DOC_STRING))]);
+        let body = doc_string.as_ref().map(named).unwrap_or(body);
         // Words that name an element are part of the definition, even where they are a value too.
         let targets = steps.iter().flat_map(|step| slots(step)).filter_map(|slot| slot.target.name.as_ref());
         let names: Vec<Expr> = targets.map(|name| value::text(name, Context::Test)).collect();
         let values =
             steps.iter().flat_map(|step| values_of(step)).filter(|(_, value)| !names.contains(value)).collect();
-        Self { keyword, text, doc_string, body, values }
+        Self { keyword, text, doc_string, body, values, is_of_scope: false }
     }
 
     /// The same step with other expressions in its body, such as the values of a row.
     pub fn with(&self, text: String, pairs: &[(Expr, Expr)]) -> Self {
-        let values = self.values.iter().map(|(name, value)| (*name, replace_in(value, pairs))).collect();
-        Self {
-            keyword: self.keyword,
-            text,
-            doc_string: self.doc_string.clone(),
-            body: replace(&self.body, pairs),
-            values,
-        }
+        let mut values = self.values.clone();
+        values.iter_mut().for_each(|(_, value)| replace_in(value, pairs));
+        Self { text, body: replace(&self.body, pairs), values, doc_string: self.doc_string.clone(), ..*self }
     }
 
     /// Whether one definition can serve both.
@@ -98,18 +90,21 @@ impl Use {
     }
 }
 
+/// What a structure check expects, which a feature holds as a doc string.
+pub fn aria_snapshot(step: &Step) -> Option<&str> {
+    if let Primitive::Expect { check: Check::Structure(yaml), .. } = &step.primitive { Some(yaml) } else { None }
+}
+
 /// A key's name is left out, since `I press "Save"` is no key.
 fn values_of(step: &Step) -> Vec<(&'static str, Expr)> {
     let text = |text| ("value", value::text(text, Context::Test));
-    match &step.primitive {
-        Primitive::CallModule { args, .. } => args.iter().map(text).collect(),
-        Primitive::AcceptDialog { prompt_text } => prompt_text.iter().map(text).collect(),
-        _ => {
-            let arguments =
-                statement::arguments(step, Context::Test).into_iter().filter(|argument| argument.name != "key");
-            arguments.map(|argument| (argument.name, argument.value)).collect()
-        }
+    if let Primitive::CallModule { args, .. } = &step.primitive {
+        return args.iter().map(text).collect();
+    } else if let Primitive::AcceptDialog { prompt_text } = &step.primitive {
+        return prompt_text.iter().map(text).collect();
     }
+    let arguments = statement::arguments(step, Context::Test).into_iter().filter(|argument| argument.name != "key");
+    arguments.map(|argument| (argument.name, argument.value)).collect()
 }
 
 /// Where each quotation starts, and what it holds. An apostrophe within a word opens and closes none.
@@ -168,7 +163,7 @@ impl Definition {
     pub fn matches(&self, step: &str) -> bool {
         let after = |rest: &str, piece: &Piece| match piece {
             Piece::Text(text) => rest.starts_with(text).then_some(text.len()),
-            Piece::Parameter(_) => string_length(rest),
+            Piece::Parameter(_) => steps::string_length(rest),
         };
         self.pieces.iter().try_fold(step, |rest, piece| Some(&rest[after(rest, piece)?..])) == Some("")
     }
@@ -187,31 +182,13 @@ impl Definition {
     }
 }
 
-/// The length of what `{string}` matches at the start of `text`.
-fn string_length(text: &str) -> Option<usize> {
-    let quote = text.chars().next().filter(|mark| matches!(mark, '"' | '\''))?;
-    let mut escaped = false;
-    let closes = |(_, letter): &(usize, char)| {
-        let is_plain = !std::mem::take(&mut escaped);
-        escaped = is_plain && *letter == '\\';
-        is_plain && *letter == quote
-    };
-    text.char_indices().skip(1).find(closes).map(|(at, _)| at + 1)
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
 
     fn used(text: &str, method: &str, value: &str) -> Use {
         let body = vec![Expr::word(method).call([Expr::str(value)]).await_stmt()];
-        Use {
-            keyword: Keyword::When,
-            text: text.into(),
-            doc_string: None,
-            body,
-            values: vec![("value", Expr::str(value))],
-        }
+        Use { text: text.into(), body, values: vec![("value", Expr::str(value))], ..Use::default() }
     }
 
     fn expressions(uses: &[Use]) -> Vec<String> {

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::wording::Wording;
 use super::{Definition, Use, definitions};
 use crate::bdd::gherkin::marks::{ACTOR_TAG, AFTERWARDS, AFTERWARDS_IF_POSSIBLE, SESSION_TAG};
-use crate::bdd::gherkin::{self, Example, Examples, Header, Keyword, Row, Scenario};
+use crate::bdd::gherkin::{self, Example, Header, Keyword, Row, Scenario};
 use crate::catalog::naming;
 use crate::compile::emit::value::{self, Context};
 use crate::compile::emit::{Emitter, Mentions, Owner, Site, SiteKind, Spec, Usage};
@@ -20,28 +20,18 @@ pub struct FeatureFile {
     pub text: String,
     /// For each of the spec's sites, which step of the file it belongs to.
     pub step_of_site: Vec<usize>,
-    pub steps: Vec<DefinedStep>,
+    /// Each step as it runs.
+    pub steps: Vec<(Use, Definition)>,
     /// The objects that the definitions call, each with its file.
     pub objects: BTreeMap<String, String>,
-}
-
-/// A step as it runs.
-#[derive(Clone, Debug)]
-pub struct DefinedStep {
-    pub keyword: Keyword,
-    pub text: String,
-    pub definition: Definition,
-    /// It calls a page object of the Journey's scope.
-    pub is_of_scope: bool,
 }
 
 /// One sentence, with its `<columns>` still in it.
 #[derive(Clone)]
 struct Line {
     used: Use,
-    comment: Option<String>,
+    comments: Vec<String>,
     sites: Vec<Site>,
-    is_of_scope: bool,
 }
 
 pub fn feature_path(id: &str, settings: &Settings) -> String {
@@ -64,30 +54,21 @@ pub fn feature(emitter: &mut Emitter, program: &Program) -> Spec {
     }
 
     let usage = writer.usage;
-    let statements: Vec<Stmt> = scenarios.runs.iter().flat_map(|(used, _)| used.body.clone()).collect();
-    let steps = scenarios.defined_steps();
-    let feature =
-        gherkin::Feature { header: header(plan), scenarios: scenarios.written, ..gherkin::Feature::default() };
+    let statements: Vec<Stmt> = scenarios.runs.iter().flat_map(|used| used.body.clone()).collect();
+    let defined = definitions(&scenarios.runs.iter().collect::<Vec<_>>(), |_| false);
+    let steps = scenarios.runs.into_iter().zip(defined).collect();
+    let text = gherkin::print(&header(plan), &[], &scenarios.written);
+    let (step_of_site, sites) = scenarios.sites.into_iter().unzip();
     Spec {
         path: feature_path(&plan.id, &config.settings),
         file: BlockFile { id: plan.id.clone(), ..BlockFile::default() },
         test_count: plan.rows.len().max(1) * (1 + plan.negative_cases.len()),
-        sites: scenarios.sites.concat(),
+        sites,
         modules: usage.modules.into_iter().collect(),
         members: usage.members.into_iter().collect(),
         foundation: Mentions::of(&statements).foundation(),
         unverified: usage.unverified,
-        feature: Some(FeatureFile {
-            text: gherkin::print(&feature),
-            step_of_site: scenarios
-                .sites
-                .iter()
-                .enumerate()
-                .flat_map(|(at, own)| own.iter().map(move |_| at))
-                .collect(),
-            steps,
-            objects: usage.objects,
-        }),
+        feature: Some(FeatureFile { text, step_of_site, steps, objects: usage.objects }),
     }
 }
 
@@ -117,7 +98,7 @@ impl Writer<'_, '_> {
             lines.extend(self.lines(&section.id, operations));
             if let Some(first) = lines.get_mut(start) {
                 let title = if section.title.is_empty() { String::new() } else { format!(": {}", section.title) };
-                first.comment = Some(format!("{}{title}", section.id));
+                first.comments.push(format!("{}{title}", section.id));
             }
         }
         // What a scenario does before it acts or checks sets the scene.
@@ -155,8 +136,8 @@ impl Writer<'_, '_> {
             let (keyword, text) = self.wording.of(&steps, criterion, after_check);
             after_check = steps.last().is_some_and(|last| last.primitive.is_check());
             let is_of_scope = usage.modules.iter().any(|key| !key.starts_with("flows."));
-            let used = Use::new(keyword, text, &steps, body);
-            lines.push(Line { used, comment: None, sites, is_of_scope });
+            let used = Use { is_of_scope, ..Use::new(keyword, text, &steps, body) };
+            lines.push(Line { used, comments: Vec::new(), sites });
             self.usage.extend(usage);
         }
         lines
@@ -167,10 +148,10 @@ impl Writer<'_, '_> {
 #[derive(Default)]
 struct Scenarios {
     written: Vec<Scenario>,
-    /// For each written step.
-    sites: Vec<Vec<Site>>,
-    /// Each step with each row, and whether it calls a page object of the scope.
-    runs: Vec<(Use, bool)>,
+    /// Each site, after the number of its written step.
+    sites: Vec<(usize, Site)>,
+    /// Each step with each row.
+    runs: Vec<Use>,
 }
 
 impl Scenarios {
@@ -187,32 +168,21 @@ impl Scenarios {
     }
 
     fn add_scenario(&mut self, title: &str, lines: Vec<Line>, rows: &[ir::Row]) {
-        let mut scenario = Scenario::new(title, Vec::new());
-        for Line { used, comment, sites, is_of_scope } in lines {
+        let before: usize = self.written.iter().map(|scenario| scenario.steps.len()).sum();
+        let mut steps = Vec::new();
+        for Line { used, comments, sites } in lines {
             let used = self.told_apart(used, rows);
-            self.runs.extend(runs_of(&used, rows).into_iter().map(|run| (run, is_of_scope)));
-            self.sites.push(sites);
+            self.runs.extend(runs_of(&used, rows));
+            self.sites.extend(sites.into_iter().map(|site| (before + steps.len(), site)));
             let step = gherkin::Step::new(used.keyword, used.text);
-            scenario.steps.push(gherkin::Step {
-                comments: Vec::from_iter(comment),
-                doc_string: used.doc_string,
-                ..step
-            });
+            steps.push(gherkin::Step { comments, doc_string: used.doc_string, ..step });
         }
-        if let Some(first) = rows.first() {
-            let columns = Row::new(first.values.iter().map(|(column, _)| column));
-            let values = rows.iter().map(|row| Row::new(row.values.iter().map(|(_, cell)| cell.to_string())));
-            scenario
-                .examples
-                .push(Examples { table: std::iter::once(columns).chain(values).collect(), ..Examples::default() });
-        }
-        self.written.push(scenario);
+        self.written.push(Scenario::new(title, steps, Row::table(rows.iter().map(|row| &row.values))));
     }
 
     /// Words that meant something else earlier in the feature get a count, as in `I click "Save" [2]`.
     fn told_apart(&self, used: Use, rows: &[ir::Row]) -> Use {
-        let clashes =
-            |run: &Use| self.runs.iter().any(|(known, _)| known.text == run.text && !known.does_the_same(run));
+        let clashes = |run: &Use| self.runs.iter().any(|known| known.text == run.text && !known.does_the_same(run));
         let mut counted = used.clone();
         let mut count = 1;
         while runs_of(&counted, rows).iter().any(clashes) {
@@ -220,17 +190,6 @@ impl Scenarios {
             counted.text = format!("{} [{count}]", used.text);
         }
         counted
-    }
-
-    fn defined_steps(&self) -> Vec<DefinedStep> {
-        let uses: Vec<&Use> = self.runs.iter().map(|(used, _)| used).collect();
-        let step = |((used, is_of_scope), definition): (&(Use, bool), Definition)| DefinedStep {
-            keyword: used.keyword,
-            text: used.text.clone(),
-            definition,
-            is_of_scope: *is_of_scope,
-        };
-        self.runs.iter().zip(definitions(&uses, |_| false)).map(step).collect()
     }
 }
 

@@ -8,5 +8,5 @@ pub mod pages;
 mod rewrite;
 mod wording;
 
-pub use definition::{Definition, Use, definitions};
+pub use definition::{Definition, Use, aria_snapshot, definitions};
 pub use feature::{FeatureFile, feature, feature_path};

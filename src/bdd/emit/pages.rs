@@ -115,12 +115,8 @@ impl Pages<'_> {
         for (at, Wanted { words, name }) in wanted(step).into_iter().enumerate() {
             let element =
                 resolved.elements.get(at).map(|found| Element { route: String::new(), ..found.element.clone() });
-            let sighting = Sighting {
-                grounded: resolved.unverified == 0,
-                element,
-                route: resolved.route.clone(),
-                partial: resolved.partial,
-            };
+            let (grounded, route) = (resolved.unverified == 0, resolved.route.clone());
+            let sighting = Sighting { grounded, element, route, partial: resolved.partial };
             let (_, sightings) = fresh.entry(words).or_insert((name, Vec::new()));
             if !sightings.contains(&sighting) {
                 sightings.push(sighting);
@@ -231,11 +227,8 @@ fn is_in_the_way(existing: &Existing, name: &str, parameters: usize) -> bool {
 }
 
 fn member(name: &str, function: Function, grounded: bool) -> Member {
-    Member {
-        name: name.to_owned(),
-        comments: (!grounded).then(|| UNVERIFIED.to_owned()).into_iter().collect(),
-        function,
-    }
+    let comments = Vec::from_iter((!grounded).then(|| UNVERIFIED.to_owned()));
+    Member { name: name.to_owned(), comments, function }
 }
 
 /// In the order of the elements that [`resolve`] gives.

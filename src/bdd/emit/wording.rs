@@ -1,5 +1,6 @@
 //! A Journey's sentence as a Gherkin step that the grammar reads back to the same thing.
 
+use super::aria_snapshot;
 use crate::bdd::gherkin::{Keyword, marks, one_line};
 use crate::config::JourneysConfig;
 use crate::grammar::{self, Context};
@@ -32,10 +33,7 @@ impl<'a> Wording<'a> {
         if let Some(text) = signal(&first.primitive).filter(|_| is_of_frontmatter) {
             return (Keyword::Then, one_line(&text));
         }
-        let block = steps.iter().find_map(|step| match &step.primitive {
-            Primitive::Expect { check: Check::Structure(yaml), .. } => Some(yaml.as_str()),
-            _ => None,
-        });
+        let block = steps.iter().find_map(|step| aria_snapshot(step));
         let context = Context { config: Some(self.config), data_names: &self.columns, block, after_check };
         let sentence = steps.iter().fold(first.origin.sentence.clone(), |text, step| self.with_own_input(text, step));
         let meaning = grammar::read(&sentence, &context);
@@ -69,10 +67,8 @@ impl<'a> Wording<'a> {
 }
 
 fn typed(primitive: &Primitive) -> Option<&Text> {
-    match primitive {
-        Primitive::Act { action: Action::Fill(text) | Action::Select(text), .. } => Some(text),
-        _ => None,
-    }
+    let Primitive::Act { action: Action::Fill(text) | Action::Select(text), .. } = primitive else { return None };
+    Some(text)
 }
 
 fn without_keyword(sentence: &str) -> &str {
@@ -92,18 +88,22 @@ fn after_keyword(sentence: &str) -> String {
 
 /// The step for a check that the frontmatter asks for.
 fn signal(primitive: &Primitive) -> Option<String> {
+    use Primitive::*;
     let (kind, value) = match primitive {
-        Primitive::ExpectUrl { expected, .. } => (SignalKind::Url, expected.text.to_string()),
-        Primitive::ExpectTitle { expected } => (SignalKind::Title, expected.text.to_string()),
-        Primitive::ExpectToast { text, .. } => (SignalKind::Toast, text.as_ref()?.to_string()),
-        Primitive::WaitForResponse { url_pattern } => (SignalKind::Api, url_pattern.to_string()),
-        Primitive::Expect { target, check } => match (&target.hint.selector, check) {
+        ExpectUrl { expected, .. } => (SignalKind::Url, expected.text.to_string()),
+        ExpectTitle { expected } => (SignalKind::Title, expected.text.to_string()),
+        ExpectToast { text, .. } => (SignalKind::Toast, text.as_ref()?.to_string()),
+        WaitForResponse { url_pattern } => (SignalKind::Api, url_pattern.to_string()),
+        Expect { target, check } => match (&target.hint.selector, check) {
             (Some(selector), Check::Text(text)) => return Some(format!("`{selector}` contains \"{text}\"")),
             (Some(selector), Check::NotVisible) => (SignalKind::ElementGone, selector.clone()),
             (Some(selector), _) => (SignalKind::Element, selector.clone()),
             (None, _) => (SignalKind::Text, target.name.as_ref()?.to_string()),
         },
-        _ => return None,
+        ExpectPage { .. } | ExpectDialog { .. } | ExpectDownload { .. } | WaitForLoading { .. } => return None,
+        Goto { .. } | GotoPage { .. } | Reload | GoBack | GoForward | SwitchToNewTab | SwitchToFirstTab => return None,
+        Act { .. } | DragTo { .. } | Press { .. } | AcceptDialog { .. } | DismissDialog | CloseTab => return None,
+        CallModule { .. } | Blocked { .. } => return None,
     };
     Some(marks::signal_step(kind, &value))
 }

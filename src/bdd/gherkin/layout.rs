@@ -3,7 +3,8 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::source::path;
+use crate::compile::emit::slug;
+use crate::source::{SourceFile, path};
 
 /// The names under which cucumber-js looks for its config. A new project gets the first.
 pub const CONFIG_FILES: [&str; 9] = [
@@ -55,6 +56,16 @@ impl FileKind {
             _ => Self::Other,
         }
     }
+}
+
+/// The feature's name as a scope and in the names of files: `user-groups` for `User Groups.feature`.
+pub fn stem(feature: &SourceFile) -> String {
+    let stem = slug(path::file_name(&feature.path).trim_end_matches(".feature"));
+    if stem.is_empty() { "app".to_owned() } else { stem }
+}
+
+pub fn is_feature(file: &str) -> bool {
+    file.ends_with(".feature")
 }
 
 pub fn is_code(file: &str) -> bool {

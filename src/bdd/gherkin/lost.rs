@@ -1,55 +1,30 @@
 //! Lines that might be steps, and that Gherkin takes for a description and silently runs without.
 
-use std::collections::BTreeSet;
-
-use super::lines::{self, Kind};
-use super::{Feature, Keyword, ReadStep, Step};
+use super::{Described, Description, Feature, StepReader};
 use crate::ir::Primitive;
-use crate::source::{Diagnostic, SourceFile, Span, closest, code};
+use crate::source::{Diagnostic, SourceFile, closest, code};
 
-pub struct LostStep {
-    /// The first line of the scenario that it stands in. Elsewhere, any scenario may lack it.
-    pub scenario: Option<Span>,
-    pub warning: Diagnostic,
+pub(super) fn lost_steps(file: &SourceFile, feature: &Feature, reader: StepReader) -> Vec<Description> {
+    let is_prose = |line: &Description| matches!(line.of, Described::Feature | Described::Rule);
+    let lines = feature.descriptions.iter().copied();
+    lines.filter(|line| might_be_step(file.slice(line.span), is_prose(line), reader)).collect()
 }
 
-pub fn lost_steps(file: &SourceFile, feature: &Feature, read_step: ReadStep) -> Vec<LostStep> {
-    let cases = feature.cases();
-    let backgrounds = feature.background.iter().chain(feature.rules.iter().flat_map(|rule| &rule.background));
-    let steps = backgrounds.chain(cases.iter().flat_map(|case| &case.scenario.steps)).map(|step| step.span.end);
-    let examples = cases.iter().flat_map(|case| &case.scenario.examples).map(|examples| examples.header.span.end);
-    let read: BTreeSet<usize> = steps.chain(examples).collect();
-    let scenarios: BTreeSet<Span> = cases.iter().map(|case| case.scenario.header.span).collect();
-    let mut outer = std::iter::once(&feature.header).chain(feature.rules.iter().map(|rule| &rule.header)).peekable();
-
-    let (mut lost, mut scenario, mut prose) = (Vec::new(), None, [].as_slice());
-    for line in lines::split(&file.text).iter().filter(|line| line.kind == Kind::Words) {
-        if let Some(header) = outer.next_if(|header| header.span == line.span) {
-            (scenario, prose) = (None, header.description.as_slice());
-        } else if scenarios.contains(&line.span) {
-            (scenario, prose) = (Some(line.span), &[]);
-        } else if !read.contains(&line.span.end)
-            && might_be_step(line.text, prose.iter().any(|text| text == line.text), read_step)
-        {
-            let help = "if it is a step, begin it with `Given `, `When ` or `Then `, under a `Scenario:` or a \
-                        `Background:`; if not, begin it with `#`";
-            let warning = Diagnostic::warning(code::IGNORED, "this line is read as a description, and never runs");
-            lost.push(LostStep { scenario, warning: warning.at(file, line.span).help(help) });
-        }
-    }
-    lost
+pub fn lost_step_warnings(file: &SourceFile, feature: &Feature, reader: StepReader) -> Vec<Diagnostic> {
+    let help = "if it is a step, begin it with `Given `, `When ` or `Then `, under a `Scenario:` or a \
+                `Background:`; if not, begin it with `#`";
+    let warning = Diagnostic::warning(code::IGNORED, "this line is read as a description, and never runs").help(help);
+    lost_steps(file, feature, reader).iter().map(|line| warning.clone().at(file, line.span)).collect()
 }
 
 /// A feature or a rule is described in prose, where a sentence may well begin with "When".
-fn might_be_step(line: &str, is_prose: bool, read_step: ReadStep) -> bool {
+fn might_be_step(line: &str, is_prose: bool, reader: StepReader) -> bool {
     const ORDINARY: [&str; 6] = ["the", "they", "them", "than", "give", "gives"];
     let is_mark = |letter: char| !letter.is_alphabetic();
     let text = line.trim_start_matches(is_mark);
     let (word, rest) = text.split_once(char::is_whitespace).unwrap_or((text, ""));
     let word = word.split(is_mark).next().unwrap_or_default().to_lowercase();
-    let is_read = |text: &str| {
-        !read_step(&Step::new(Keyword::When, text)).iter().any(|one| matches!(one, Primitive::Blocked { .. }))
-    };
+    let is_read = |text: &str| !reader.read_text(text).iter().any(Primitive::is_blocked);
     let is_keyword = matches!(&*word, "and" | "but")
         || (closest(&word, ["Given", "When", "Then"]).is_some() && !ORDINARY.contains(&&*word));
     let names_something = line.contains(['"', '“', '/']);
@@ -74,12 +49,12 @@ pub fn misread_by_cucumber(file: &SourceFile, feature: &Feature) -> Vec<Diagnost
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::bdd::gherkin::{StepReader, parse};
+    use crate::bdd::gherkin::parse;
 
     fn lost_lines(text: &str) -> Vec<u32> {
         let file = SourceFile::new("a.feature", text);
-        let read = |step: &Step| StepReader::new(&Default::default()).read(step);
-        lost_steps(&file, &parse(&file).unwrap(), &read).iter().filter_map(|lost| lost.warning.line).collect()
+        let found = lost_step_warnings(&file, &parse(&file).unwrap(), StepReader::new(&Default::default()));
+        found.iter().filter_map(|warning| warning.line).collect()
     }
 
     #[test]

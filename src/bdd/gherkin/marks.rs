@@ -3,7 +3,6 @@
 use percent_encoding::{AsciiSet, CONTROLS, percent_decode_str, utf8_percent_encode};
 
 use crate::journey::SignalKind;
-use crate::source::{Diagnostic, SourceFile, code};
 
 /// Starts a tag that names whose credentials `{{actor.…}}` reads.
 pub const ACTOR_TAG: &str = "@actor-";
@@ -49,18 +48,4 @@ pub fn signal_step(kind: SignalKind, value: &str) -> String {
 pub fn without_count(step: &str) -> &str {
     let counted = step.strip_suffix(']').and_then(|rest| rest.rsplit_once(" ["));
     counted.filter(|(_, count)| count.parse::<u32>().is_ok()).map_or(step, |(words, _)| words)
-}
-
-/// An error if a file from `gherkin codegen` holds a locator that was not grounded on the live app.
-pub fn check_grounded(file: &SourceFile) -> Option<Diagnostic> {
-    let (mark, _) = UNVERIFIED.split_once(':')?;
-    let first = file.text.find(mark)?;
-    let message =
-        format!("{} member(s) of this file were not grounded on the live app", file.text.matches(mark).count());
-    let error = Diagnostic::error(code::ADO_NOT_GROUNDED, message).at(file, file.line_span(file.line_of(first)));
-    Some(
-        error.help(
-            "run `artk-autogen gherkin codegen` again with `--base-url`; or check each by hand and remove its mark",
-        ),
-    )
 }

@@ -15,10 +15,9 @@ pub mod steps;
 mod validate;
 
 pub use lines::digest_of;
-pub use lost::{lost_steps, misread_by_cucumber};
-pub use marks::check_grounded;
+pub use lost::{lost_step_warnings, misread_by_cucumber};
 pub use model::*;
 pub use parse::parse;
 pub use print::{one_line, print};
-pub use sentences::{StepReader, form_fields};
-pub use validate::{ReadStep, Scope, check, validate};
+pub use sentences::{StepReader, form_fields, why_blocked};
+pub use validate::{Scope, advise, validate};

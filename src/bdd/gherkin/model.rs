@@ -7,38 +7,48 @@ use crate::source::{Edit, Span};
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Feature {
     pub header: Header,
-    pub background: Vec<Step>,
+    /// Those in rules too, in the order of the file.
     pub scenarios: Vec<Scenario>,
-    pub rules: Vec<Rule>,
+    pub descriptions: Vec<Description>,
     /// What makes the file plain Gherkin, where a keyword has a bullet before it or a special space in it.
     pub respellings: Vec<Edit>,
 }
 
-/// What a feature, a rule, a scenario and a set of examples all begin with.
+/// What a feature, a scenario and a set of examples all begin with.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Header {
-    /// The `#` lines right above it, without the `#`.
+    /// The `#` lines to print above it, without the `#`.
     pub comments: Vec<String>,
-    /// Each with its `@`.
+    /// Each with its `@`. A parsed scenario's begin with those of its feature and its rule.
     pub tags: Vec<String>,
     pub name: String,
-    /// Free text under the name, a line an entry.
-    pub description: Vec<String>,
     /// The line of the keyword.
     pub span: Span,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Rule {
-    pub header: Header,
-    pub background: Vec<Step>,
-    pub scenarios: Vec<Scenario>,
+/// A line of free text, which never runs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Description {
+    pub of: Described,
+    pub span: Span,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Described {
+    Feature,
+    Rule,
+    Background,
+    /// By the scenario's first line.
+    Scenario(Span),
+    Examples(Span),
 }
 
 /// A scenario; with examples, an outline.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Scenario {
     pub header: Header,
+    /// That of its feature, then that of its rule.
+    pub background: Vec<Step>,
     pub steps: Vec<Step>,
     pub examples: Vec<Examples>,
 }
@@ -77,14 +87,6 @@ pub enum Keyword {
     Then,
 }
 
-/// A scenario with what it inherits from its feature and its rule.
-#[derive(Clone, Debug)]
-pub struct Case<'a> {
-    pub scenario: &'a Scenario,
-    pub background: Vec<&'a Step>,
-    pub tags: Vec<&'a str>,
-}
-
 /// One row of an outline's examples, as columns and their values.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Example {
@@ -93,32 +95,10 @@ pub struct Example {
 }
 
 impl Feature {
-    /// Every scenario, those in rules too, in the order of the file.
-    pub fn cases(&self) -> Vec<Case<'_>> {
-        let loose = self.scenarios.iter().map(|scenario| self.case(None, scenario));
-        let ruled = self.rules.iter().flat_map(|rule| rule.scenarios.iter().map(|one| self.case(Some(rule), one)));
-        loose.chain(ruled).collect()
-    }
-
     /// Each text that needs a definition, with the values of examples in place, and where its step stands.
     pub fn steps_as_run(&self) -> BTreeSet<(Span, String)> {
-        let mut steps = BTreeSet::new();
-        for case in self.cases() {
-            steps.extend(case.background.iter().map(|step| (step.span, step.text.clone())));
-            for run in case.scenario.runs() {
-                steps.extend(case.scenario.steps.iter().map(|step| (step.span, run.fill(&step.text))));
-            }
-        }
-        steps
-    }
-
-    fn case<'a>(&'a self, rule: Option<&'a Rule>, scenario: &'a Scenario) -> Case<'a> {
-        let headers = [Some(&self.header), rule.map(|rule| &rule.header), Some(&scenario.header)];
-        Case {
-            scenario,
-            background: self.background.iter().chain(rule.into_iter().flat_map(|rule| &rule.background)).collect(),
-            tags: headers.into_iter().flatten().flat_map(|header| &header.tags).map(String::as_str).collect(),
-        }
+        let steps = self.scenarios.iter().flat_map(|scenario| [scenario.background.clone(), scenario.all_steps()]);
+        steps.flatten().map(|step| (step.span, step.text)).collect()
     }
 }
 
@@ -129,8 +109,20 @@ impl Header {
 }
 
 impl Scenario {
-    pub fn new(name: impl Into<String>, steps: Vec<Step>) -> Self {
-        Self { header: Header::named(name), steps, examples: Vec::new() }
+    /// `table` makes it an outline, if it has values under its row of columns.
+    pub fn new(name: impl Into<String>, steps: Vec<Step>, table: Vec<Row>) -> Self {
+        let examples = Vec::from_iter((table.len() > 1).then(|| Examples { table, ..Examples::default() }));
+        Self { header: Header::named(name), background: Vec::new(), steps, examples }
+    }
+
+    /// The background's steps, then its own with the values of `run` in place.
+    pub fn steps_of(&self, run: &Example) -> Vec<Step> {
+        self.background.iter().cloned().chain(self.steps.iter().map(|step| step.filled(run))).collect()
+    }
+
+    /// The steps of all its runs.
+    pub fn all_steps(&self) -> Vec<Step> {
+        self.runs().iter().flat_map(|run| self.steps_of(run)).collect()
     }
 
     /// Each time that it runs: once for each row of examples, or once with no values.
@@ -161,11 +153,31 @@ impl Step {
         }
         step
     }
+
+    /// Its text, and the doc string or the table under it.
+    pub fn lines(&self) -> Vec<String> {
+        let rows = self.table.iter().map(|row| format!("| {} |", row.cells.join(" | ").replace('\n', " ")));
+        let block = self.doc_string.iter().flat_map(|text| text.lines().map(str::to_owned));
+        std::iter::once(self.text.clone()).chain(block).chain(rows).collect()
+    }
+}
+
+/// Each step with its keyword as it is written, which is "And" where it repeats.
+pub fn with_keywords(steps: &[Step]) -> impl Iterator<Item = (&'static str, &Step)> {
+    let repeats = |at: usize| at > 0 && steps[at - 1].keyword == steps[at].keyword;
+    steps.iter().enumerate().map(move |(at, step)| (if repeats(at) { "And" } else { step.keyword.name() }, step))
 }
 
 impl Row {
     pub fn new(cells: impl IntoIterator<Item = impl Into<String>>) -> Self {
         Self { cells: cells.into_iter().map(Into::into).collect(), span: Span::default() }
+    }
+
+    /// A row of columns, then the values of each of `runs`.
+    pub fn table<'a, Value: ToString + 'a>(runs: impl Iterator<Item = &'a Vec<(String, Value)>>) -> Vec<Self> {
+        let mut runs = runs.peekable();
+        let columns = runs.peek().map(|first| Self::new(first.iter().map(|(column, _)| column)));
+        columns.into_iter().chain(runs.map(|run| Self::new(run.iter().map(|(_, value)| value.to_string())))).collect()
     }
 }
 

@@ -4,7 +4,7 @@ use ::gherkin as syntax;
 
 use super::dialect::{self, Dialect};
 use super::lines::{self, Kind, Line};
-use super::{Examples, Feature, Header, Keyword, Rule, Scenario, Step};
+use super::{Described, Description, Examples, Feature, Header, Keyword, Scenario, Step};
 use crate::source::{Diagnostic, Edit, SourceFile, Span, code};
 
 /// The parser's time grows with the square of the number of lines.
@@ -22,7 +22,8 @@ pub fn parse(file: &SourceFile) -> Result<Feature, Vec<Diagnostic>> {
         let mut errors = reader.ragged_rows();
         let parsed = reader.parse_past_errors(&mut Skeleton::new(&reader.lines, language, spell), &mut errors);
         errors.sort_by_key(|error| error.line);
-        parsed.filter(|_| errors.is_empty()).map(|feature| reader.feature(&feature, &dialect)).ok_or(errors)
+        let builder = Builder { lines: &reader.lines, dialect: &dialect, built: Feature::default() };
+        parsed.filter(|_| errors.is_empty()).map(|feature| builder.feature(&feature)).ok_or(errors)
     };
     // A list in a description may look like steps, until the prose goes on under it.
     read(&|line| dialect.respell(line)).or_else(|errors| read(&dialect::with_plain_spaces).map_err(|_| errors))
@@ -161,76 +162,69 @@ impl<'a> Reader<'a> {
         };
         self.error(line.span, message, help)
     }
+}
 
-    fn feature(&self, feature: &syntax::Feature, dialect: &Dialect) -> Feature {
-        Feature {
-            header: self.header(feature.position, &feature.name, &feature.description),
-            background: self.background(&feature.background, dialect),
-            scenarios: feature.scenarios.iter().map(|scenario| self.scenario(scenario, dialect)).collect(),
-            rules: feature.rules.iter().map(|rule| self.rule(rule, dialect)).collect(),
-            respellings: self.respellings(feature),
+/// Fills what the parser found with the text that it was not shown.
+struct Builder<'a> {
+    lines: &'a [Line<'a>],
+    dialect: &'a Dialect<'a>,
+    built: Feature,
+}
+
+impl Builder<'_> {
+    fn feature(mut self, feature: &syntax::Feature) -> Feature {
+        let header = self.header(feature.position, &feature.name, &feature.description, Described::Feature);
+        let background = self.background(&feature.background);
+        feature.scenarios.iter().for_each(|scenario| self.scenario(scenario, &header.tags, &background));
+        for rule in &feature.rules {
+            let own = self.header(rule.position, &rule.name, &rule.description, Described::Rule);
+            let tags = [header.tags.clone(), own.tags].concat();
+            let background = [background.clone(), self.background(&rule.background)].concat();
+            rule.scenarios.iter().for_each(|scenario| self.scenario(scenario, &tags, &background));
         }
+        Feature { header, ..self.built }
     }
 
-    fn respellings(&self, feature: &syntax::Feature) -> Vec<Edit> {
-        let scenarios = || feature.scenarios.iter().chain(feature.rules.iter().flat_map(|rule| &rule.scenarios));
-        let backgrounds = feature.background.iter().chain(feature.rules.iter().flat_map(|rule| &rule.background));
-        let steps = backgrounds.flat_map(|one| &one.steps).chain(scenarios().flat_map(|one| &one.steps));
-        let keywords = steps.map(|step| (step.position, step.keyword.clone(), &step.value));
-        let titles = scenarios().map(|one| (one.position, format!("{}:", one.keyword), &one.name));
-        let respell = |(position, keyword, rest): (syntax::LineCol, String, &String)| {
-            let line = &self.lines[position.line - 1];
-            let start = Span::new(line.span.start, line.span.end - line.ending(rest).len());
-            (!line.text.starts_with(&keyword)).then(|| Edit::replace(start, keyword))
+    fn background(&mut self, background: &Option<syntax::Background>) -> Vec<Step> {
+        let Some(found) = background else { return Vec::new() };
+        // Its name is free text too, and may be meant as its first step.
+        let span = self.lines[found.position.line - 1].span;
+        self.built.descriptions.push(Description { of: Described::Background, span });
+        self.header(found.position, "", &found.description, Described::Background);
+        self.steps(&found.steps)
+    }
+
+    fn scenario(&mut self, found: &syntax::Scenario, tags: &[String], background: &[Step]) {
+        let line = self.lines[found.position.line - 1];
+        self.respell(&line, format!("{}:", found.keyword), &found.name);
+        let mut header = self.header(found.position, &found.name, &found.description, Described::Scenario(line.span));
+        header.tags.splice(..0, tags.iter().cloned());
+        let steps = self.steps(&found.steps);
+        let examples = |found: &syntax::Examples| Examples {
+            header: self.header(found.position, "", &found.description, Described::Examples(line.span)),
+            table: found.table.iter().flat_map(|rows| lines::table(&self.lines[rows.position.line - 1..])).collect(),
         };
-        let mut edits: Vec<_> = keywords.chain(titles).filter_map(respell).collect();
-        edits.sort_by_key(|edit| edit.span);
-        edits
+        let examples = found.examples.iter().map(examples).collect();
+        self.built.scenarios.push(Scenario { header, background: background.to_vec(), steps, examples });
     }
 
-    fn rule(&self, rule: &syntax::Rule, dialect: &Dialect) -> Rule {
-        Rule {
-            header: self.header(rule.position, &rule.name, &rule.description),
-            background: self.background(&rule.background, dialect),
-            scenarios: rule.scenarios.iter().map(|scenario| self.scenario(scenario, dialect)).collect(),
-        }
+    /// `rest` is what the parser found after the keyword.
+    fn respell(&mut self, line: &Line, keyword: String, rest: &str) {
+        let start = Span::new(line.span.start, line.span.end - line.ending(rest).len());
+        self.built.respellings.extend((!line.text.starts_with(&keyword)).then(|| Edit::replace(start, keyword)));
     }
 
-    fn background(&self, background: &Option<syntax::Background>, dialect: &Dialect) -> Vec<Step> {
-        background.iter().flat_map(|background| self.steps(&background.steps, dialect)).collect()
-    }
-
-    fn scenario(&self, scenario: &syntax::Scenario, dialect: &Dialect) -> Scenario {
-        let examples = |examples: &syntax::Examples| Examples {
-            header: self.header(examples.position, examples.name.as_deref().unwrap_or(""), &examples.description),
-            table: examples
-                .table
-                .as_ref()
-                .map_or(Vec::new(), |rows| lines::table(&self.lines[rows.position.line - 1..])),
-        };
-        Scenario {
-            header: self.header(scenario.position, &scenario.name, &scenario.description),
-            steps: self.steps(&scenario.steps, dialect),
-            examples: scenario.examples.iter().map(examples).collect(),
-        }
-    }
-
-    fn header(&self, position: syntax::LineCol, name: &str, description: &Option<String>) -> Header {
+    fn header(&mut self, position: syntax::LineCol, name: &str, description: &Option<String>, of: Described) -> Header {
         let at = position.line - 1;
         let below = self.lines[at + 1..].iter().filter(|line| !line.is_skipped());
-        let described = description.as_ref().map_or(0, |text| text.lines().count());
-        let above = self.lines_above(at);
-        Header {
-            comments: comments(above),
-            tags: above.iter().filter(|line| line.kind == Kind::Tags).flat_map(Line::tags).collect(),
-            name: self.lines[at].ending(name).to_owned(),
-            description: below.take(described).map(|line| line.text.to_owned()).collect(),
-            span: self.lines[at].span,
-        }
+        let described = below.take(description.as_ref().map_or(0, |text| text.lines().count()));
+        self.built.descriptions.extend(described.map(|line| Description { of, span: line.span }));
+        let tags = self.lines_above(at).iter().filter(|line| line.kind == Kind::Tags).flat_map(Line::tags).collect();
+        Header { tags, span: self.lines[at].span, ..Header::named(self.lines[at].ending(name)) }
     }
 
     /// The parser takes `*` for a `Given`, and so each `And` after it too.
-    fn steps(&self, steps: &[syntax::Step], dialect: &Dialect) -> Vec<Step> {
+    fn steps(&mut self, steps: &[syntax::Step]) -> Vec<Step> {
         // The first of the steps that are of the current type.
         let mut lead: Option<&syntax::Step> = None;
         let mut read = Vec::new();
@@ -238,7 +232,7 @@ impl<'a> Reader<'a> {
             let goes_on = |lead: &&syntax::Step| {
                 let is_conjunction = || {
                     let [first, second] = [*lead, step].map(|one| format!("{}_", one.keyword));
-                    dialect.step(&[&first, &second]).is_some_and(|second| second.ty == lead.ty)
+                    self.dialect.step(&[&first, &second]).is_some_and(|second| second.ty == lead.ty)
                 };
                 step.ty == lead.ty
                     || step.keyword.trim() == "*"
@@ -251,11 +245,14 @@ impl<'a> Reader<'a> {
         read
     }
 
-    fn step(&self, step: &syntax::Step, kind: syntax::StepType) -> Step {
+    fn step(&mut self, step: &syntax::Step, kind: syntax::StepType) -> Step {
         let at = step.position.line - 1;
-        let (text, end) = (self.lines[at].ending(&step.value), self.lines[at].span.end);
+        let line = self.lines[at];
+        self.respell(&line, step.keyword.clone(), &step.value);
+        let text = line.ending(&step.value);
+        let comments = self.lines_above(at).iter().filter(|line| line.kind == Kind::Comment);
         Step {
-            comments: comments(self.lines_above(at)),
+            comments: comments.map(|line| line.text[1..].trim().to_owned()).collect(),
             keyword: match kind {
                 syntax::StepType::Given => Keyword::Given,
                 syntax::StepType::When => Keyword::When,
@@ -264,20 +261,15 @@ impl<'a> Reader<'a> {
             text: text.to_owned(),
             doc_string: lines::doc_string(&self.lines[at + 1..]),
             table: lines::table(&self.lines[at + 1..]),
-            span: Span::new(end - text.len(), end),
+            span: Span::new(line.span.end - text.len(), line.span.end),
         }
     }
 
     /// The tags, comments and blank lines that lead up to a line.
-    fn lines_above(&self, at: usize) -> &[Line<'a>] {
+    fn lines_above(&self, at: usize) -> &[Line<'_>] {
         let leads_up = |line: &&Line| line.is_skipped() || line.kind == Kind::Tags;
         &self.lines[at - self.lines[..at].iter().rev().take_while(leads_up).count()..at]
     }
-}
-
-fn comments(lines: &[Line]) -> Vec<String> {
-    let comments = lines.iter().filter(|line| line.kind == Kind::Comment && language_of(line).is_none());
-    comments.map(|line| line.text[1..].trim().to_owned()).collect()
 }
 
 fn language_of<'a>(line: &Line<'a>) -> Option<&'a str> {
@@ -291,6 +283,10 @@ mod tests {
 
     fn parsed(text: &str) -> Feature {
         parse(&SourceFile::new("a.feature", text)).unwrap()
+    }
+
+    fn descriptions(text: &str) -> Vec<&str> {
+        parsed(text).descriptions.iter().map(|line| &text[line.span.start..line.span.end]).collect()
     }
 
     fn wrong_lines(text: &str) -> Vec<u32> {
@@ -340,8 +336,7 @@ Feature: Refunds
     #[test]
     fn reads_the_whole_syntax() {
         let feature = parsed(FULL);
-        assert_eq!(feature.header.comments, ["About refunds"]);
-        assert_eq!(feature.header.description, ["Rules for refunds are simple."]);
+        assert_eq!(descriptions(FULL), ["Rules for refunds are simple.", "Background:", "Background:"]);
         let steps = &feature.scenarios[0].steps;
         assert_eq!(steps[0].comments, ["First"]);
         assert_eq!(steps[0].doc_string.as_deref(), Some("{\n  \"a\": \"\"\"\n}"));
@@ -349,11 +344,11 @@ Feature: Refunds
         assert_eq!(steps[1].table[0].cells, [r"C:\dir", "a|b"]);
         assert_eq!(steps[1].table[1].cells, ["x\ny", ""]);
         assert_eq!(&FULL[steps[2].span.start..steps[2].span.end], "I see \"no #1\"");
-        let outline = &feature.cases()[1];
-        assert_eq!(outline.tags, ["@billing", "@slow", "@ruled"]);
+        let outline = &feature.scenarios[1];
+        assert_eq!(outline.header.tags, ["@billing", "@slow", "@ruled"]);
         assert_eq!(outline.background.len(), 2);
-        let runs = outline.scenario.runs();
-        let texts: Vec<_> = runs.iter().map(|run| outline.scenario.steps[0].filled(run).text).collect();
+        let runs = outline.runs();
+        let texts: Vec<_> = runs.iter().map(|run| outline.steps[0].filled(run).text).collect();
         assert_eq!(texts, ["I see \"1\"", "I see \"900\""]);
     }
 
@@ -389,8 +384,7 @@ Feature: Refunds
             assert_eq!((step.keyword, &text[step.span.start..step.span.end]), (Keyword::When, "c\u{a0}é"));
             assert_eq!(crate::source::apply_edits(&text, feature.respellings), plain);
         }
-        let described = parsed("Feature: a\nScenario: b\n- When in doubt\nask.\nThen c");
-        assert_eq!(described.scenarios[0].header.description, ["- When in doubt", "ask."]);
+        assert_eq!(descriptions("Feature: a\nScenario: b\n- When in doubt\nask.\nThen c"), ["- When in doubt", "ask."]);
     }
 
     #[test]

@@ -1,33 +1,24 @@
-//! A [`Feature`] to text, with English keywords. No name, step or cell can change the structure around it.
+//! A feature to text, with English keywords. No name, step or cell can change the structure around it.
 
 use unicode_width::UnicodeWidthStr;
 
 use super::lines::{FENCES, escape_fence};
-use super::{Feature, Header, Row, Scenario, Step};
+use super::{Header, Row, Scenario, Step, with_keywords};
 
-/// A description that began with one of these, or with a sign, would be read as something else.
-const STRUCTURE: &[&str] = &[
-    "Feature",
-    "Business Need",
-    "Ability",
-    "Rule",
-    "Background",
-    "Scenario",
-    "Example",
-    "Given ",
-    "When ",
-    "Then ",
-    "And ",
-    "But ",
-];
-
-pub fn print(feature: &Feature) -> String {
+pub fn print(header: &Header, background: &[Step], scenarios: &[Scenario]) -> String {
     let mut printer = Printer::default();
-    printer.header(0, "Feature", &feature.header);
-    printer.body(1, &feature.background, &feature.scenarios);
-    for rule in &feature.rules {
-        printer.header(1, "Rule", &rule.header);
-        printer.body(2, &rule.background, &rule.scenarios);
+    printer.header(0, "Feature", header);
+    if !background.is_empty() {
+        printer.header(1, "Background", &Header::default());
+        printer.steps(background);
+    }
+    for scenario in scenarios {
+        printer.header(1, if scenario.examples.is_empty() { "Scenario" } else { "Scenario Outline" }, &scenario.header);
+        printer.steps(&scenario.steps);
+        for examples in &scenario.examples {
+            printer.header(2, "Examples", &examples.header);
+            printer.table(3, &examples.table);
+        }
     }
     printer.text
 }
@@ -63,40 +54,14 @@ impl Printer {
             self.line(depth, &header.tags.iter().map(|name| tag(name)).collect::<Vec<_>>().join(" "));
         }
         self.line(depth, format!("{keyword}: {}", one_line(&header.name)).trim_end());
-        for line in header.description.iter().flat_map(|text| text.split(['\r', '\n'])).map(str::trim) {
-            let is_marked = line.starts_with(|letter: char| !letter.is_alphabetic());
-            let quote = if is_marked || STRUCTURE.iter().any(|start| line.starts_with(start)) { "> " } else { "" };
-            self.line(depth + 1, &format!("{quote}{line}"));
-        }
     }
 
-    fn body(&mut self, depth: usize, background: &[Step], scenarios: &[Scenario]) {
-        if !background.is_empty() {
-            self.header(depth, "Background", &Header::default());
-            self.steps(depth + 1, background);
-        }
-        for scenario in scenarios {
-            let keyword = if scenario.examples.is_empty() { "Scenario" } else { "Scenario Outline" };
-            self.header(depth, keyword, &scenario.header);
-            self.steps(depth + 1, &scenario.steps);
-            for examples in &scenario.examples {
-                self.header(depth + 1, "Examples", &examples.header);
-                self.table(depth + 2, &examples.table);
-            }
-        }
-    }
-
-    fn steps(&mut self, depth: usize, steps: &[Step]) {
-        let mut previous = None;
-        for step in steps {
-            let keyword =
-                if previous.replace(step.keyword) == Some(step.keyword) { "And" } else { step.keyword.name() };
-            self.comments(depth, &step.comments);
-            self.line(depth, &format!("{keyword} {}", one_line(&step.text)));
-            if let Some(text) = &step.doc_string {
-                self.doc_string(depth + 1, text);
-            }
-            self.table(depth + 1, &step.table);
+    fn steps(&mut self, steps: &[Step]) {
+        for (keyword, step) in with_keywords(steps) {
+            self.comments(2, &step.comments);
+            self.line(2, &format!("{keyword} {}", one_line(&step.text)));
+            step.doc_string.iter().for_each(|text| self.doc_string(3, text));
+            self.table(3, &step.table);
         }
     }
 
@@ -139,19 +104,17 @@ fn tag(name: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::bdd::gherkin::{Examples, Keyword, parse};
+    use crate::bdd::gherkin::{Keyword, parse};
     use crate::source::SourceFile;
 
     #[test]
     fn lays_out_a_feature() {
         let steps = vec![Step::new(Keyword::When, "I pay <sum>"), Step::new(Keyword::When, "I wait\nScenario: x")];
-        let examples = Examples { table: vec![Row::new(["sum"]), Row::new(["1|2"])], ..Examples::default() };
-        let scenario = Scenario { examples: vec![examples], ..Scenario::new("Pay", steps) };
-        let header =
-            Header { tags: vec!["two words".into()], description: vec!["Rule: no".into()], ..Header::named("A") };
-        let expected = "@two-words\nFeature: A\n  > Rule: no\n\n  Scenario Outline: Pay\n    When I pay <sum>\n    \
+        let scenario = Scenario::new("Pay", steps, vec![Row::new(["sum"]), Row::new(["1|2"])]);
+        let header = Header { tags: vec!["two words".into()], ..Header::named("A") };
+        let expected = "@two-words\nFeature: A\n\n  Scenario Outline: Pay\n    When I pay <sum>\n    \
                         And I wait Scenario: x\n\n    Examples:\n      | sum  |\n      | 1\\|2 |\n";
-        assert_eq!(print(&Feature { header, scenarios: vec![scenario], ..Feature::default() }), expected);
+        assert_eq!(print(&header, &[], &[scenario]), expected);
     }
 
     #[test]
@@ -166,9 +129,9 @@ mod tests {
             let quoted = Step { doc_string: Some(text.clone()), ..Step::new(Keyword::When, &text) };
             let listed =
                 Step { table: vec![Row::new([&cell])], comments: vec![text.clone()], ..Step::new(Keyword::Then, "b") };
-            let header = Header { description: vec![text.clone()], tags: vec![text.clone()], ..Header::named(&text) };
-            let scenario = Scenario { header: header.clone(), steps: vec![quoted, listed], examples: Vec::new() };
-            let printed = print(&Feature { header, scenarios: vec![scenario], ..Feature::default() });
+            let header = Header { comments: vec![text.clone()], tags: vec![text.clone()], ..Header::named(&text) };
+            let scenario = Scenario { header: header.clone(), steps: vec![quoted, listed], ..Scenario::default() };
+            let printed = print(&header, &[], &[scenario]);
             let read = parse(&SourceFile::new("a.feature", &printed)).unwrap_or_else(|_| panic!("{printed}"));
             let [Scenario { steps, .. }] = read.scenarios.as_slice() else { panic!("{printed}") };
             assert_eq!(steps.len(), 2, "{printed}");

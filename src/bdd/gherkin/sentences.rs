@@ -35,6 +35,11 @@ impl<'a> StepReader<'a> {
         }
     }
 
+    /// What a line with no keyword means.
+    pub fn read_text(&self, text: &str) -> Vec<Primitive> {
+        self.read(&Step::new(Keyword::When, text))
+    }
+
     /// Fails if the step has a table or a doc string that its sentences would leave out.
     pub fn sentences(&self, step: &Step) -> Result<Vec<Sentence>, &'static str> {
         if !step.table.is_empty() {
@@ -62,6 +67,11 @@ impl<'a> StepReader<'a> {
     fn meaning(&self, text: &str, block: Option<&str>, after_check: bool) -> Vec<Primitive> {
         grammar::read(text, &Context { config: Some(self.config), data_names: self.columns, block, after_check })
     }
+}
+
+/// Why a step with this reading cannot be automated.
+pub fn why_blocked(reading: &[Primitive]) -> Option<&str> {
+    reading.iter().find_map(|one| if let Primitive::Blocked { reason, .. } = one { Some(&**reason) } else { None })
 }
 
 fn with_keyword(step: &Step) -> String {

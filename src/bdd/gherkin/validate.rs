@@ -7,10 +7,12 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::lines::{self, Kind};
-use super::{Case, Feature, Keyword, Scenario, Step, lost_steps, misread_by_cucumber, parse, placeholder};
+use super::{
+    Feature, Keyword, Scenario, Step, StepReader, lost_step_warnings, misread_by_cucumber, parse, placeholder,
+};
 use crate::ir::Primitive;
 use crate::source::code::{self, Code};
-use crate::source::{Diagnostic, SourceFile, Span};
+use crate::source::{Diagnostic, Severity, SourceFile, Span, count};
 
 /// What a feature file describes, which sets how many scenarios it must have.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, clap::ValueEnum)]
@@ -33,29 +35,28 @@ impl Scope {
     }
 }
 
-/// Reads a step, with the values of its examples in place, by the grammar of Journeys.
-pub type ReadStep<'a> = &'a dyn Fn(&Step) -> Vec<Primitive>;
-
-/// Parses and checks a feature file. A step that cannot be read is a warning, since a person can define it.
-pub fn validate(file: &SourceFile, scope: Option<Scope>, read_step: ReadStep) -> Vec<Diagnostic> {
-    parse(file).map_or_else(
-        |errors| errors,
-        |feature| [misread_by_cucumber(file, &feature), check(file, &feature, scope, read_step)].concat(),
-    )
+/// Parses and checks a feature file, and counts its scenarios. A person can define a step that cannot be read, so
+/// that is a warning.
+pub fn validate(file: &SourceFile, scope: Option<Scope>, reader: StepReader) -> (usize, Vec<Diagnostic>) {
+    let feature = match parse(file) {
+        Ok(feature) => feature,
+        Err(errors) => return (0, errors),
+    };
+    (feature.scenarios.len(), [misread_by_cucumber(file, &feature), check(file, &feature, scope, reader)].concat())
 }
 
-/// Checks a feature that was parsed from `file`.
-pub fn check(file: &SourceFile, feature: &Feature, scope: Option<Scope>, read_step: ReadStep) -> Vec<Diagnostic> {
-    let mut checker = Checker { file, read_step, found: Vec::new(), unread: BTreeSet::new() };
-    let cases = feature.cases();
-    checker.count(feature, cases.len(), scope);
-    checker.duplicates(&cases);
+/// What [`validate`] objects to in a feature that was parsed from `file`, all as warnings.
+pub fn advise(file: &SourceFile, feature: &Feature, reader: StepReader) -> impl Iterator<Item = Diagnostic> + use<> {
+    check(file, feature, None, reader).into_iter().map(|found| Diagnostic { severity: Severity::Warning, ..found })
+}
+
+fn check(file: &SourceFile, feature: &Feature, scope: Option<Scope>, reader: StepReader) -> Vec<Diagnostic> {
+    let mut checker = Checker { file, reader, found: Vec::new(), unread: BTreeSet::new() };
+    checker.count(feature, scope);
+    checker.duplicates(&feature.scenarios);
     checker.notes();
-    checker.found.extend(lost_steps(file, feature, read_step).into_iter().map(|lost| lost.warning));
-    for case in &cases {
-        checker.examples(case.scenario);
-        checker.steps(case);
-    }
+    checker.found.extend(lost_step_warnings(file, feature, reader));
+    feature.scenarios.iter().for_each(|scenario| checker.scenario(scenario));
     checker.found.sort_by_key(|found| (found.line, found.column));
     checker.found.dedup();
     checker.found
@@ -63,7 +64,7 @@ pub fn check(file: &SourceFile, feature: &Feature, scope: Option<Scope>, read_st
 
 struct Checker<'a> {
     file: &'a SourceFile,
-    read_step: ReadStep<'a>,
+    reader: StepReader<'a>,
     found: Vec<Diagnostic>,
     /// Steps that are reported already; a background or an outline runs many times.
     unread: BTreeSet<Span>,
@@ -74,34 +75,33 @@ impl Checker<'_> {
         self.found.push(Diagnostic::error(code, message).at(self.file, span).help(help));
     }
 
-    fn count(&mut self, feature: &Feature, count: usize, scope: Option<Scope>) {
-        let allowed = scope.map_or(1..=usize::MAX, Scope::scenarios);
-        if allowed.contains(&count) {
+    fn count(&mut self, feature: &Feature, scope: Option<Scope>) {
+        let (number, allowed) = (feature.scenarios.len(), scope.map_or(1..=usize::MAX, Scope::scenarios));
+        if allowed.contains(&number) {
             return;
         }
-        let (least, most) = allowed.into_inner();
-        let has = if count == 1 { "1 scenario".to_owned() } else { format!("{count} scenarios") };
+        let (has, (least, most)) = (count(number, "scenario"), allowed.into_inner());
         let message = match scope {
             None => "the feature has no scenario".to_owned(),
             Some(Scope::Feature) => format!("the file has {has}, and a Feature needs {least} to {most}"),
             Some(Scope::WorkItem) => format!("the file has {has}, and a work item needs {least} to {most}"),
         };
-        let help = match count < least {
-            true => format!("add {} more, each under `Scenario: <name>`; an outline counts once", least - count),
+        let help = match number < least {
+            true => format!("add {} more, each under `Scenario: <name>`; an outline counts once", least - number),
             false => "split the file, or join scenarios that differ only in their data into an outline".to_owned(),
         };
         self.error(code::GHERKIN_SCENARIO_COUNT, feature.header.span, message, help);
     }
 
-    fn duplicates(&mut self, cases: &[Case]) {
+    fn duplicates(&mut self, scenarios: &[Scenario]) {
         let (mut names, mut bodies) = (BTreeMap::new(), BTreeMap::new());
-        for case in cases {
-            let header = &case.scenario.header;
+        for scenario in scenarios {
+            let header = &scenario.header;
             let name = header.name.to_lowercase().split_whitespace().collect::<Vec<_>>().join(" ");
             let same_name = *names.entry(name).or_insert(header.span);
-            let same_body = *bodies.entry(what_runs(case)).or_insert(header.span);
+            let same_body = *bodies.entry(what_runs(scenario)).or_insert(header.span);
             let (first, what, help) = match () {
-                () if same_body != header.span && !case.scenario.steps.is_empty() => (same_body, "steps", "remove one"),
+                () if same_body != header.span && !scenario.steps.is_empty() => (same_body, "steps", "remove one"),
                 () if same_name != header.span && !header.name.is_empty() => {
                     (same_name, "name", "rename or remove one")
                 }
@@ -125,16 +125,12 @@ impl Checker<'_> {
         }
     }
 
-    fn examples(&mut self, scenario: &Scenario) {
+    fn scenario(&mut self, scenario: &Scenario) {
         for examples in scenario.examples.iter().filter(|examples| examples.table.len() < 2) {
             let help = "add a row of column names, and a row of values for each run";
             self.error(code::GHERKIN_PLACEHOLDER, examples.header.span, "these examples have no values", help);
         }
-    }
-
-    fn steps(&mut self, case: &Case) {
-        let scenario = case.scenario;
-        for step in &case.background {
+        for step in &scenario.background {
             self.read(step, step);
         }
         let runs = scenario.runs();
@@ -156,8 +152,8 @@ impl Checker<'_> {
                 self.error(code::GHERKIN_PLACEHOLDER, written.span, format!("nothing fills in <{name}>"), help);
             }
         }
-        let reading = (self.read_step)(filled);
-        if let Some(Primitive::Blocked { reason, rewrite }) = reading.iter().find(|one| is_blocked(one))
+        let reading = self.reader.read(filled);
+        if let Some(Primitive::Blocked { reason, rewrite }) = reading.iter().find(|one| one.is_blocked())
             && placeholder::find_mark(&written.text).is_none()
             && self.unread.insert(written.span)
         {
@@ -171,55 +167,39 @@ impl Checker<'_> {
     }
 }
 
-fn is_blocked(primitive: &Primitive) -> bool {
-    matches!(primitive, Primitive::Blocked { .. })
-}
-
 /// Where the words do not tell, the keyword does. A `Given` that says where the user is only sets the scene.
 fn is_check(keyword: Keyword, reading: &[Primitive]) -> bool {
-    reading.iter().any(|primitive| match primitive {
-        Primitive::Blocked { .. } | Primitive::CallModule { .. } => keyword == Keyword::Then,
-        Primitive::ExpectPage { .. } | Primitive::ExpectUrl { .. } => keyword != Keyword::Given,
-        other => other.is_check(),
+    reading.iter().any(|one| {
+        let is_opaque = matches!(one, Primitive::Blocked { .. } | Primitive::CallModule { .. });
+        let is_place = matches!(one, Primitive::ExpectPage { .. } | Primitive::ExpectUrl { .. });
+        if is_opaque { keyword == Keyword::Then } else { one.is_check() && !(is_place && keyword == Keyword::Given) }
     })
 }
 
 /// Everything that a scenario does, whatever its name, keywords and layout.
-fn what_runs(case: &Case) -> Vec<String> {
+fn what_runs(scenario: &Scenario) -> Vec<String> {
     let words = |step: Step| {
         let cells: Vec<_> = step.table.iter().map(|row| &row.cells).collect();
         format!("{:?} {:?} {cells:?}", step.text.split_whitespace().collect::<Vec<_>>(), step.doc_string)
     };
-    let steps = || case.background.iter().copied().chain(&case.scenario.steps);
-    let runs = case.scenario.runs();
-    match runs.is_empty() {
-        true => steps().cloned().map(words).collect(),
-        false => runs.iter().flat_map(|run| steps().map(|step| words(step.filled(run)))).collect(),
-    }
+    let steps = if scenario.runs().is_empty() { scenario.steps_of(&Default::default()) } else { scenario.all_steps() };
+    steps.into_iter().map(words).collect()
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::ir::{Check, Target};
-
-    fn read(step: &Step) -> Vec<Primitive> {
-        vec![match step.text.split(' ').next() {
-            Some("see") => Primitive::Expect { target: Target::default(), check: Check::Visible },
-            Some("reload") => Primitive::Reload,
-            _ => Primitive::Blocked { reason: "unknown".into(), rewrite: None },
-        }]
-    }
 
     fn findings(body: &str, scope: Option<Scope>) -> Vec<String> {
-        let found = validate(&SourceFile::new("a.feature", format!("Feature: a\n{body}")), scope, &read);
+        let file = SourceFile::new("a.feature", format!("Feature: a\n{body}"));
+        let (_, found) = validate(&file, scope, StepReader::new(&Default::default()));
         found.iter().map(|one| format!("{} {:?} {}", one.line.unwrap(), one.severity, &one.code.name[7..])).collect()
     }
 
     #[test]
     fn counts_scenarios_by_scope() {
         let passing = |scope| {
-            let body = |count| (0..count).map(|n| format!("Scenario: s{n}\nThen see {n}\n")).collect::<String>();
+            let body = |count| (0..count).map(|n| format!("Scenario: s{n}\nThen I see \"{n}\"\n")).collect::<String>();
             (0..12).filter(|count| findings(&body(*count), scope).is_empty()).collect::<Vec<_>>()
         };
         assert_eq!(passing(Some(Scope::Feature)), [5, 6, 7, 8, 9, 10]);
@@ -229,19 +209,20 @@ mod tests {
 
     #[test]
     fn finds_duplicates_by_name_and_by_steps() {
-        let body = "Scenario: One\nThen see a\nScenario: one\nThen see b\nScenario: Two\n* see  a\n";
+        let body = "Scenario: One\nThen I see `a`\nScenario: one\nThen I see `b`\nScenario: Two\n* I see  `a`\n";
         assert_eq!(findings(body, None), ["4 Error GHERKIN_DUPLICATE", "6 Error GHERKIN_DUPLICATE"]);
     }
 
     #[test]
     fn a_check_is_judged_by_its_words_then_by_its_keyword() {
-        assert_eq!(findings("Scenario: a\nThen reload\n", None), ["2 Error GHERKIN_NO_CHECK"]);
-        assert_eq!(findings("Scenario: a\nThen all is well\n", None), ["3 Warning MAPPING_BLOCKED"]);
+        assert_eq!(findings("Scenario: a\nThen I reload the page\n", None), ["2 Error GHERKIN_NO_CHECK"]);
+        assert_eq!(findings("Scenario: a\nThen the moon wobbles\n", None), ["3 Warning MAPPING_BLOCKED"]);
     }
 
     #[test]
     fn finds_placeholders_and_lost_steps() {
-        let body = "# TODO: ask\nScenario Outline: a\nGven b\nThen see <x> <y>\nExamples:\n|x|\n|1|\n|2|\nExamples:\n";
+        let body =
+            "# TODO: ask\nScenario Outline: a\nGven b\nThen I see `<x> <y>`\nExamples:\n|x|\n|1|\n|2|\nExamples:\n";
         let placeholder = |line| format!("{line} Error GHERKIN_PLACEHOLDER");
         assert_eq!(findings(body, None), [placeholder(2), "4 Warning IGNORED".into(), placeholder(5), placeholder(10)]);
     }

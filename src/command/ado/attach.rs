@@ -3,16 +3,14 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::gherkin::scope_of;
 use super::grounding::Grounding;
-use super::{AdoFile, AdoStatus, AdoWorkItem, Subject, Visit, delivery};
+use super::{AdoFile, AdoStatus, AdoWorkItem, Subject, Visit};
 use crate::ado::attachment::{self, is_code, is_feature};
-use crate::ado::consent::{Confirmation, Consent};
+use crate::ado::consent::Confirmation;
 use crate::ado::item::Kind;
-use crate::bdd::gherkin;
 use crate::command::Outcome;
 use crate::host::{Session, fs};
-use crate::source::{Diagnostic, SourceFile, code, has_errors, path};
+use crate::source::{Diagnostic, SourceFile, code, path};
 
 /// The service's limit.
 const MOST_BYTES: usize = 60 << 20;
@@ -43,50 +41,46 @@ pub struct AdoAttach {
 }
 
 pub fn run(options: &AdoAttachOptions, session: &Session) -> Result<Outcome<AdoAttach>, Diagnostic> {
-    let mut visit = Visit::open(&options.subject, Some(&options.confirm), session)?;
-    visit.expect_requirement()?;
+    if options.files.is_empty() {
+        return Err(Diagnostic::error(code::USAGE, "there is no file to attach").help("name one in `files`"));
+    }
+    let kind_of = |name: &String| if is_feature(name) { Confirmation::Gherkin } else { Confirmation::Code };
+    let used: Vec<_> = options.files.iter().map(kind_of).collect();
+    let mut visit = Visit::open(&options.subject, &options.confirm, &used, session)?;
     let files = read_files(&options.files, &visit, session)?;
     let (features, code): (Vec<_>, Vec<_>) = files.into_iter().partition(|file| is_feature(&file.path));
-    let kinds = [(Confirmation::Gherkin, &features), (Confirmation::Code, &code)];
-    let used: Vec<_> = kinds.iter().filter(|(_, files)| !files.is_empty()).map(|(kind, _)| *kind).collect();
-    visit.note_unused(&options.confirm, &used);
     let (item, work_item) = (visit.item.clone(), visit.summarize(&visit.item));
     if visit.kind() == Kind::Epic {
         let status = visit.refuse_epic("cannot take attachments")?;
         let refuse = |files: &[SourceFile]| files.iter().map(|file| AdoFile::new(file, status, "")).collect();
-        return Ok(visit.finish(AdoAttach { work_item, features: refuse(&features), code: refuse(&code) }, Vec::new()));
+        return Ok(visit.finish(AdoAttach { work_item, features: refuse(&features), code: refuse(&code) }));
     }
 
-    let mut features = plan_features(&features, options.replace, &mut visit)?;
-    let mut code = plan_code(&code, options.replace, &mut visit, session)?;
-    let consent = Consent::new(&options.confirm, session);
+    let attached = if features.is_empty() { Vec::new() } else { visit.client.attached(&item, is_feature)? };
+    let plan = |file| visit.plan_feature(file, visit.scope_of(&item), &attached, options.replace);
+    let mut features: Vec<_> = features.iter().map(plan).collect();
+    let mut code = if code.is_empty() { Vec::new() } else { plan_code(&code, options.replace, &mut visit, session)? };
     for (kind, files) in [(Confirmation::Gherkin, &mut features), (Confirmation::Code, &mut code)] {
         // Files of one kind belong together: steps are of no use without their locators.
         if files.iter().all(|file| matches!(file.status, AdoStatus::Preview | AdoStatus::UpToDate)) {
-            delivery::attach(files, kind, &item, &consent, &mut visit)?;
-        } else {
-            let held = files.iter_mut().filter(|file| file.status == AdoStatus::Preview);
-            held.for_each(|file| {
-                (file.status, file.note) = (AdoStatus::Blocked, "held back with the others".to_owned())
-            });
+            visit.attach(files, kind, &item)?;
+            continue;
+        }
+        for file in files.iter_mut().filter(|file| file.status == AdoStatus::Preview) {
+            (file.status, file.note) = (AdoStatus::Blocked, "held back with the others".to_owned());
         }
     }
-    Ok(visit.finish(AdoAttach { work_item, features, code }, Vec::new()))
+    Ok(visit.finish(AdoAttach { work_item, features, code }))
 }
 
 /// A path counts from the current folder, or else from the root.
 fn read_files(paths: &[String], visit: &Visit, session: &Session) -> Result<Vec<SourceFile>, Diagnostic> {
-    if paths.is_empty() {
-        return Err(Diagnostic::error(code::USAGE, "there is no file to attach").help("name one in `files`"));
-    }
     let mut files: Vec<SourceFile> = Vec::new();
     for given in paths {
         let wrong = |message: &str, help: &str| Diagnostic::error(code::USAGE, message).in_file(given).help(help);
         if !is_feature(given) && !is_code(given) {
-            return Err(wrong(
-                "this is neither a feature file nor code",
-                "only .feature, .ts and .js files are attached",
-            ));
+            let help = "only .feature, .ts and .js files are attached";
+            return Err(wrong("this is neither a feature file nor code", help));
         }
         let place =
             Some(session.cwd.join(given)).filter(|place| place.exists()).unwrap_or_else(|| visit.project.path(given));
@@ -94,7 +88,7 @@ fn read_files(paths: &[String], visit: &Visit, session: &Session) -> Result<Vec<
         let file = SourceFile::new(fs::relative(&visit.project.root, &place), text);
         if file.text.len() > MOST_BYTES {
             return Err(wrong("an attachment may have 60 MB at most", "split the file"));
-        } else if visit.client.connection().token.scrub(&file.text) != file.text {
+        } else if visit.client.connection.token.scrub(&file.text) != file.text {
             return Err(wrong("this file holds the Azure DevOps token", "take the token out, and revoke it"));
         }
         match files.iter().find(|other| path::file_name(&other.path) == path::file_name(&file.path)) {
@@ -108,44 +102,19 @@ fn read_files(paths: &[String], visit: &Visit, session: &Session) -> Result<Vec<
     Ok(files)
 }
 
-fn plan_features(files: &[SourceFile], replace: bool, visit: &mut Visit) -> Result<Vec<AdoFile>, Diagnostic> {
-    if files.is_empty() {
-        return Ok(Vec::new());
-    }
-    let attached = delivery::download(&visit.client, &visit.item, is_feature)?;
-    let plan = |file: &SourceFile| {
-        let mut found = gherkin::validate(file, Some(scope_of(visit.kind())), &visit.read_step());
-        let planned = match has_errors(&found) {
-            true => AdoFile::new(file, AdoStatus::Blocked, "it does not validate"),
-            false => AdoFile::planned(
-                file,
-                attachment::plan_feature(file, &attached, replace, &visit.read_step()),
-                &mut found,
-            ),
-        };
-        visit.diagnostics.extend(found);
-        planned
-    };
-    Ok(files.iter().map(plan).collect())
-}
-
 fn plan_code(
     files: &[SourceFile],
     replace: bool,
     visit: &mut Visit,
     session: &Session,
 ) -> Result<Vec<AdoFile>, Diagnostic> {
-    if files.is_empty() {
-        return Ok(Vec::new());
-    }
     let grounding = Grounding::of(&visit.project, session)?;
-    let attached = delivery::download(&visit.client, &visit.item, is_code)?;
-    let plan = |file: &SourceFile| match grounding.check(file) {
-        Ok(()) => AdoFile::planned(file, attachment::plan_code(file, &attached, replace), &mut visit.diagnostics),
-        Err(error) => {
-            visit.diagnostics.push(error);
-            AdoFile::new(file, AdoStatus::Blocked, "it is not known to be grounded")
-        }
+    let attached = visit.client.attached(&visit.item, is_code)?;
+    let plan = |file: &SourceFile| {
+        let grounded = grounding.check(file, &visit.project.path(&file.path));
+        let note = if grounded.is_ok() { "" } else { "it is not known to be grounded" };
+        let plan = grounded.and_then(|()| attachment::plan_code(file, &attached, replace));
+        plan.unwrap_or_else(|cause| visit.stop(file, AdoStatus::Blocked, note, cause))
     };
     Ok(files.iter().map(plan).collect())
 }

@@ -7,7 +7,7 @@ use super::{AdoWorkItem, Subject, Visit};
 use crate::ado::criteria::{Criterion, sentences};
 use crate::ado::item::{self, Attachment, Kind};
 use crate::ado::plain_text;
-use crate::ado::test_case::{LinkedCase, TestStep};
+use crate::ado::test_case::LinkedCase;
 use crate::command::Outcome;
 use crate::host::Session;
 use crate::source::Diagnostic;
@@ -34,7 +34,7 @@ pub struct AdoFetch {
     /// Lines of that field that belong to no criterion.
     pub notes: Vec<String>,
     pub children: Vec<AdoWorkItem>,
-    pub test_cases: Vec<AdoLinkedTestCase>,
+    pub test_cases: Vec<LinkedCase>,
     pub attachments: Vec<Attachment>,
 }
 
@@ -49,23 +49,13 @@ pub struct AdoCriterion {
     pub examples: Vec<Vec<String>>,
 }
 
-#[derive(Serialize, JsonSchema)]
-pub struct AdoLinkedTestCase {
-    pub id: u32,
-    pub title: String,
-    /// With shared steps written out.
-    pub steps: Vec<TestStep>,
-}
-
 pub fn run(options: &AdoFetchOptions, session: &Session) -> Result<Outcome<AdoFetch>, Diagnostic> {
-    let mut visit = Visit::open(&options.subject, None, session)?;
+    let mut visit = Visit::open(&options.subject, &[], &[], session)?;
     let children = visit.client.items(visit.item.linked(item::CHILD))?;
     let test_cases = visit.client.linked_test_cases(&visit.item)?;
     let linked = [visit.item.linked(item::CHILD), visit.item.linked(item::TESTED_BY)].concat();
-    visit.note_unreadable(
-        &linked,
-        children.iter().map(|child| child.id).chain(test_cases.iter().map(|linked| linked.id)),
-    );
+    let found = children.iter().map(|child| child.id).chain(test_cases.iter().map(|linked| linked.id));
+    visit.note_unreadable(&linked, found);
 
     let body = if visit.kind() == Kind::Bug { &[item::SYMPTOM, item::REPRO_STEPS][..] } else { &[item::DESCRIPTION] };
     let criteria = visit.criteria(&visit.item);
@@ -77,13 +67,10 @@ pub fn run(options: &AdoFetchOptions, session: &Session) -> Result<Outcome<AdoFe
         criteria: criteria.list.into_iter().map(AdoCriterion::from).collect(),
         notes: criteria.notes,
         children: children.iter().map(|child| visit.summarize(child)).collect(),
-        test_cases: test_cases
-            .into_iter()
-            .map(|LinkedCase { id, case, .. }| AdoLinkedTestCase { id, title: case.title, steps: case.steps })
-            .collect(),
+        test_cases,
         attachments: visit.item.attachments(),
     };
-    Ok(visit.finish(details, Vec::new()))
+    Ok(visit.finish(details))
 }
 
 impl From<Criterion> for AdoCriterion {

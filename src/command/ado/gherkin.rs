@@ -3,16 +3,16 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{AdoFile, AdoStatus, AdoWorkItem, Subject, Visit, delivery};
-use crate::ado::consent::{Confirmation, Consent};
+use super::{AdoFile, AdoStatus, AdoWorkItem, Subject, Visit};
+use crate::ado::consent::Confirmation;
 use crate::ado::criteria::Criteria;
 use crate::ado::gap::{self, Gap, GapKind};
 use crate::ado::item::{self, Kind, WorkItem};
 use crate::ado::{attachment, draft};
-use crate::bdd::gherkin::{self, Scope};
+use crate::bdd::gherkin::Scope;
 use crate::command::Outcome;
 use crate::host::{Session, fs};
-use crate::source::{Diagnostic, Severity, SourceFile, code, count, has_errors, path};
+use crate::source::{Diagnostic, Severity, SourceFile, code, count, path};
 
 const DEFAULT_FOLDER: &str = "features";
 
@@ -53,9 +53,8 @@ pub struct AdoFeature {
 }
 
 pub fn run(options: &AdoGherkinOptions, session: &Session) -> Result<Outcome<AdoGherkin>, Diagnostic> {
-    let mut visit = Visit::open(&options.subject, Some(&options.confirm), session)?;
-    visit.expect_requirement()?;
-    visit.note_unused(&options.confirm, &[Confirmation::Gherkin, Confirmation::Save]);
+    let used = [Confirmation::Gherkin, Confirmation::Save];
+    let mut visit = Visit::open(&options.subject, &options.confirm, &used, session)?;
     let is_epic = visit.kind() == Kind::Epic;
     let owners = if is_epic { children(&visit.item.clone(), &mut visit)? } else { vec![visit.item.clone()] };
     if owners.is_empty() {
@@ -70,30 +69,23 @@ pub fn run(options: &AdoGherkinOptions, session: &Session) -> Result<Outcome<Ado
     if is_blanket {
         visit.refuse_epic("cannot take attachments, and each child needs a consent of its own")?;
     }
-    let consent = Consent::new(&options.confirm, session);
     for (owner, feature) in owners.iter().zip(&mut features) {
         if feature.attachment.status == AdoStatus::Blocked {
             continue;
         }
         if !is_blanket {
-            delivery::attach(
-                std::slice::from_mut(&mut feature.attachment),
-                Confirmation::Gherkin,
-                owner,
-                &consent,
-                &mut visit,
-            )?;
+            visit.attach(std::slice::from_mut(&mut feature.attachment), Confirmation::Gherkin, owner)?;
         }
         let has_failed = feature.attachment.status == AdoStatus::Failed;
-        if options.output_dir.is_some() || consent.is_confirmed(Confirmation::Save) || has_failed {
+        if options.output_dir.is_some() || visit.consent.is_confirmed(Confirmation::Save) || has_failed {
             let root = &visit.project.root;
             let folder = fs::relative(root, &root.join(options.output_dir.as_deref().unwrap_or(DEFAULT_FOLDER)));
             let file = SourceFile::new(path::join(&folder, &feature.attachment.name), &feature.attachment.content);
-            feature.saved = Some(delivery::save(root, &file, &consent, &mut visit.diagnostics)?);
+            feature.saved = Some(visit.save(&file)?);
         }
     }
     let work_item = visit.summarize(&visit.item);
-    Ok(visit.finish(AdoGherkin { work_item, features }, Vec::new()))
+    Ok(visit.finish(AdoGherkin { work_item, features }))
 }
 
 /// The children that can have criteria.
@@ -106,7 +98,7 @@ fn children(parent: &WorkItem, visit: &mut Visit) -> Result<Vec<WorkItem>, Diagn
 }
 
 fn compose(owner: &WorkItem, options: &AdoGherkinOptions, visit: &mut Visit) -> Result<AdoFeature, Diagnostic> {
-    let scope = scope_of(visit.types.kind_of(owner));
+    let scope = visit.scope_of(owner);
     let children = if scope == Scope::Feature { children(owner, visit)? } else { Vec::new() };
     let mut sources: Vec<_> =
         std::iter::once(owner).chain(&children).map(|item| (item, visit.criteria(item))).collect();
@@ -115,30 +107,20 @@ fn compose(owner: &WorkItem, options: &AdoGherkinOptions, visit: &mut Visit) -> 
         sources.remove(0);
     }
     let gaps = find_gaps(owner, &sources, scope, visit);
-    let file = SourceFile::new(draft::feature_name(owner), draft::feature(owner, &sources, &gaps));
-    let mut found: Vec<_> = match gaps.is_empty() {
-        true => gherkin::validate(&file, Some(scope), &visit.read_step()),
-        false => gaps.iter().map(|gap| gap.diagnostic(Severity::Error)).collect(),
+    visit.diagnostics.extend(gaps.iter().map(|gap| gap.diagnostic(Severity::Error)));
+    let file = draft::feature(owner, &sources, &gaps);
+    let attachment = match gaps.is_empty() {
+        true => {
+            visit.plan_feature(&file, scope, &visit.client.attached(owner, attachment::is_feature)?, options.replace)
+        }
+        false => AdoFile::new(&file, AdoStatus::Blocked, ""),
     };
-    let attachment = if has_errors(&found) {
-        AdoFile::new(&file, AdoStatus::Blocked, "")
-    } else {
-        let attached = delivery::download(&visit.client, owner, attachment::is_feature)?;
-        let plan = attachment::plan_feature(&file, &attached, options.replace, &visit.read_step());
-        AdoFile::planned(&file, plan, &mut found)
-    };
-    visit.diagnostics.extend(found);
     Ok(AdoFeature { work_item: visit.summarize(owner), attachment, saved: None, gaps })
 }
 
-pub(super) fn scope_of(kind: Kind) -> Scope {
-    if kind == Kind::Feature { Scope::Feature } else { Scope::WorkItem }
-}
-
 fn find_gaps(owner: &WorkItem, sources: &[(&WorkItem, Criteria)], scope: Scope, visit: &Visit) -> Vec<Gap> {
-    let read_step = visit.read_step();
     let mut gaps: Vec<_> =
-        sources.iter().flat_map(|(item, criteria)| gap::find(item.id, criteria, &read_step)).collect();
+        sources.iter().flat_map(|(item, criteria)| gap::find(item.id, criteria, visit.reader())).collect();
     // A step that we cannot automate is still good Gherkin; the validator warns of it.
     gaps.retain(|gap| gap.kind != GapKind::UnreadableStep);
     let (number, allowed) = (sources.iter().map(|(_, criteria)| criteria.list.len()).sum(), scope.scenarios());

@@ -1,30 +1,34 @@
 //! Whether the locators behind a code file were confirmed on a live page. What cannot be shown counts as no.
 
-use crate::command::generate::{self, Prepared};
-use crate::command::gherkin;
-use crate::command::project::{Project, Selection};
-use crate::compile::emit::registry::{ModuleRecord, Registry};
-use crate::host::Session;
-use crate::source::{Diagnostic, SourceFile, code};
+use std::path::Path;
 
-pub(super) struct Grounding<'a> {
-    project: &'a Project,
+use crate::bdd::cucumber::RECORD_FILE;
+use crate::bdd::gherkin::layout::FileKind;
+use crate::bdd::gherkin::marks::UNVERIFIED;
+use crate::command::generate::{self, Prepared};
+use crate::command::project::{Project, Selection, resolve};
+use crate::compile::emit::registry::{ModuleRecord, Registry};
+use crate::host::{Session, fs};
+use crate::source::{Diagnostic, SourceFile, code, path};
+use crate::ts;
+
+pub(super) struct Grounding {
     registry: Registry,
     /// What `gen` would write now.
     prepared: Prepared,
 }
 
-impl<'a> Grounding<'a> {
-    pub fn of(project: &'a Project, session: &Session) -> Result<Self, Diagnostic> {
+impl Grounding {
+    pub fn of(project: &Project, session: &Session) -> Result<Self, Diagnostic> {
         let journeys = project.journeys(&Selection::default(), session)?;
         Ok(Self {
-            project,
             registry: project.registry()?,
             prepared: generate::prepare(project, &journeys, &project.catalog()?)?,
         })
     }
 
-    pub fn check(&self, file: &SourceFile) -> Result<(), Diagnostic> {
+    /// `file` lies at `place`.
+    pub fn check(&self, file: &SourceFile, place: &Path) -> Result<(), Diagnostic> {
         let doubt = if let Some(spec) = self.registry.specs.get(&file.path) {
             // A file that no one Journey owns, such as the sign-in, may serve any of them.
             let any = || self.registry.journeys.keys().find_map(|id| self.doubt_about_journey(id));
@@ -32,7 +36,7 @@ impl<'a> Grounding<'a> {
         } else if let Some(module) = self.registry.modules.get(&file.path) {
             self.doubt_about_module(module)
         } else {
-            return gherkin::check_grounded(file, &self.project.path(&file.path));
+            return check_cucumber_code(file, place);
         };
         doubt.map_or(Ok(()), |doubt| Err(doubt.in_file(&file.path)))
     }
@@ -61,6 +65,28 @@ impl<'a> Grounding<'a> {
         let doubt = not_grounded(format!("`{name}` was written or edited by hand, so no grounding has seen it"));
         Some(doubt.help("keep hand-written code in a module of its own"))
     }
+}
+
+/// Fails unless `file` is from `gherkin codegen`, and neither it nor a file that it imports is marked as unverified.
+fn check_cucumber_code(file: &SourceFile, place: &Path) -> Result<(), Diagnostic> {
+    if !place.ancestors().any(|folder| folder.join(RECORD_FILE).is_file()) {
+        let message = format!("nothing shows that this file was grounded: no folder above it has {RECORD_FILE}");
+        let help = "generate it with `artk-autogen gherkin codegen --base-url URL --write DIR`";
+        return Err(not_grounded(message).in_file(&file.path).help(help));
+    }
+    let mut files = vec![file.clone()];
+    let is_steps = FileKind::of(&file.path) == FileKind::Steps;
+    for specifier in ts::imported_paths(&file.text).into_iter().filter(|from| is_steps && from.starts_with('.')) {
+        let name = format!("{}.ts", specifier.trim_end_matches(".js"));
+        let text = fs::read_text(&resolve(place.parent().unwrap_or(place), &name))?;
+        files.extend(text.map(|text| SourceFile::new(path::join(path::parent(&file.path), &name), text)));
+    }
+    let mark = UNVERIFIED.split(':').next().unwrap_or(UNVERIFIED);
+    let Some((file, first)) = files.iter().find_map(|file| Some((file, file.text.find(mark)?))) else { return Ok(()) };
+    let members = file.text.matches(mark).count();
+    let help = "run `artk-autogen gherkin codegen` again with `--base-url`; or check each by hand and remove its mark";
+    let error = not_grounded(format!("{members} member(s) of this file were not grounded on the live app"));
+    Err(error.at(file, file.line_span(file.line_of(first))).help(help))
 }
 
 fn not_grounded(message: String) -> Diagnostic {

@@ -3,15 +3,16 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{AdoFile, AdoStatus, AdoWorkItem, Subject, Visit, delivery};
-use crate::ado::consent::{Confirmation, Consent};
-use crate::ado::draft::{self, JourneyFields};
+use super::{AdoFile, AdoStatus, AdoWorkItem, Subject, Visit};
+use crate::ado::consent::Confirmation;
+use crate::ado::draft;
 use crate::ado::gap::{self, Gap};
 use crate::ado::item::Kind;
 use crate::command::{JourneyResult, JourneyStatus, Outcome};
 use crate::host::Session;
+use crate::journey::draft::Draft;
 use crate::journey::{self, Journey};
-use crate::source::{Diagnostic, Severity, SourceFile, code, path};
+use crate::source::{Diagnostic, Severity, SourceFile, code};
 
 #[derive(Default, clap::Args, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
@@ -47,13 +48,11 @@ pub struct AdoImport {
 }
 
 pub fn run(options: &AdoImportOptions, session: &Session) -> Result<Outcome<AdoImport>, Diagnostic> {
-    let mut visit = Visit::open(&options.subject, Some(&options.confirm), session)?;
-    visit.expect_requirement()?;
-    visit.note_unused(&options.confirm, &[Confirmation::Save]);
+    let mut visit = Visit::open(&options.subject, &options.confirm, &[Confirmation::Save], session)?;
     let work_item = visit.summarize(&visit.item);
     if visit.kind() == Kind::Epic {
         let status = visit.refuse_epic("is too wide for one Journey")?;
-        return Ok(visit.finish(AdoImport { work_item, status, file: None, gaps: Vec::new() }, Vec::new()));
+        return Ok(visit.finish(AdoImport { work_item, status, file: None, gaps: Vec::new() }));
     }
 
     let _turn = visit.turn.is_some().then(|| visit.project.take_turn_at_ids(session)).transpose()?;
@@ -61,49 +60,37 @@ pub fn run(options: &AdoImportOptions, session: &Session) -> Result<Outcome<AdoI
     if let Some(Journey { id, file, .. }) = existing.iter().find(|journey| links_to(journey, &work_item.url)) {
         let (status, result) = (AdoStatus::UpToDate, JourneyResult::new(id, &file.path, JourneyStatus::Unchanged));
         let file = Some(AdoFile::new(file, status, "it links to this work item, and is left as it is"));
-        return Ok(visit.finish(AdoImport { work_item, status, file, gaps: Vec::new() }, vec![result]));
+        return Ok(Outcome::new(
+            AdoImport { work_item, status, file, gaps: Vec::new() },
+            vec![result],
+            visit.diagnostics,
+        ));
     }
 
     let id = choose_id(options, &existing)?;
-    let (draft, gaps) = write_draft(options, &visit, &id);
-    check_frontmatter(&draft, &visit)?;
+    let (draft, gaps) = write_draft(options, &visit, &id)?;
     visit.diagnostics.extend(gaps.iter().map(|gap| gap.diagnostic(Severity::Warning)));
-    let consent = Consent::new(&options.confirm, session);
-    consent.present(format!("{}\n", draft.text));
-    let file = delivery::save(&visit.project.root, &draft, &consent, &mut visit.diagnostics)?;
-    let imported =
-        (file.status == AdoStatus::Done).then(|| JourneyResult::new(&id, &file.name, JourneyStatus::Imported));
-    Ok(visit
-        .finish(AdoImport { work_item, status: file.status, file: Some(file), gaps }, imported.into_iter().collect()))
+    visit.consent.present(format!("{}\n", draft.text));
+    let (status, file) = visit.save(&draft).map(|file| (file.status, Some(file)))?;
+    let imported = (status == AdoStatus::Done).then(|| JourneyResult::new(&id, &draft.path, JourneyStatus::Imported));
+    Ok(Outcome::new(AdoImport { work_item, status, file, gaps }, Vec::from_iter(imported), visit.diagnostics))
 }
 
-fn write_draft(options: &AdoImportOptions, visit: &Visit, id: &str) -> (SourceFile, Vec<Gap>) {
-    let (item, config) = (&visit.item, &visit.project.config);
-    let criteria = visit.criteria(item);
-    let mut gaps = gap::find(item.id, &criteria, &visit.read_step());
+fn write_draft(options: &AdoImportOptions, visit: &Visit, id: &str) -> Result<(SourceFile, Vec<Gap>), Diagnostic> {
+    let (item, criteria) = (&visit.item, visit.criteria(&visit.item));
+    let mut gaps = gap::find(item.id, &criteria, visit.reader());
     let actor = options.actor.clone().map_or_else(|| draft::actor(item), Ok).unwrap_or_else(|gap| {
         gaps.insert(0, gap);
         "TODO".to_owned()
     });
-    let scope = options.scope.clone().or_else(|| draft::scope(item)).unwrap_or_else(|| "app".to_owned());
-    let tier = options.tier.as_deref().or(config.journeys.tier_names().pop()).unwrap_or_default();
-    let fields = JourneyFields { id, tier, scope: &scope, actor: &actor, link: &visit.client.web_url(item.id) };
-    let name = path::join(&config.settings.paths.journeys_dir, &draft::journey_name(id, item));
-    (SourceFile::new(name, draft::journey(item, &criteria, &gaps, &fields)), gaps)
-}
-
-/// A flag may give an ID, a tier or a scope that no Journey can have.
-fn check_frontmatter(draft: &SourceFile, visit: &Visit) -> Result<(), Diagnostic> {
-    let journey::Parsed { journey, mut diagnostics } = journey::parse(draft.clone());
-    diagnostics
-        .extend(journey.iter().flat_map(|journey| journey::check_conventions(journey, &visit.project.config.journeys)));
-    let last_line = draft.line_of(draft.text.find("\n---").unwrap_or_default());
-    match diagnostics
-        .into_iter()
-        .find(|found| found.is_error() && found.line.is_some_and(|line| line as usize <= last_line))
-    {
+    let draft = draft::journey(item, &criteria, &gaps, &visit.client.web_url(item.id));
+    let (tier, scope) = (options.tier.clone(), options.scope.clone().unwrap_or(draft.scope));
+    let (file, parsed) = Draft { id: id.to_owned(), tier, scope, actor, ..draft }.write(&visit.project.config);
+    // A flag may give an ID, a tier or a scope that no Journey can have.
+    let last_line = file.line_of(file.text.find("\n---").unwrap_or_default());
+    match parsed.diagnostics.into_iter().find(|found| found.line.is_some_and(|line| line as usize <= last_line)) {
         Some(found) => Err(Diagnostic { help: found.help, ..Diagnostic::error(code::USAGE, found.message) }),
-        None => Ok(()),
+        None => Ok((file, gaps)),
     }
 }
 
@@ -114,9 +101,7 @@ fn links_to(journey: &Journey, url: &str) -> bool {
 }
 
 fn choose_id(options: &AdoImportOptions, existing: &[Journey]) -> Result<String, Diagnostic> {
-    let Some(id) = &options.journey_id else {
-        return Ok(crate::journey::next_id(existing));
-    };
+    let Some(id) = &options.journey_id else { return Ok(journey::next_id(existing)) };
     match existing.iter().find(|journey| journey.id.eq_ignore_ascii_case(id)) {
         Some(holder) => Err(Diagnostic::error(code::USAGE, format!("the ID {id} is taken"))
             .in_file(&holder.file.path)

@@ -11,17 +11,17 @@ pub mod test_cases;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::Outcome;
 use super::project::{Location, Project};
-use super::{JourneyResult, Outcome};
-use crate::ado::consent::Confirmation;
+pub use crate::ado::attachment::AdoFile;
+pub use crate::ado::consent::AdoStatus;
+use crate::ado::consent::{Confirmation, Consent};
 use crate::ado::criteria::{self, Criteria};
 use crate::ado::item::{self, Kind, Types, WorkItem};
 use crate::ado::{Client, Connection};
-use crate::bdd::gherkin::{Step, StepReader};
+use crate::bdd::gherkin::StepReader;
 use crate::host::{Lock, Session};
-use crate::ir::Primitive;
 use crate::source::{Diagnostic, code};
-pub use delivery::AdoFile;
 
 /// A work item, and where it is.
 #[derive(Clone, Debug, Default, clap::Args, Deserialize, JsonSchema)]
@@ -54,41 +54,26 @@ pub struct AdoWorkItem {
     pub url: String,
 }
 
-/// What became of a write.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-pub enum AdoStatus {
-    /// Shown only, since nobody consented.
-    Preview,
-    Declined,
-    Done,
-    /// It was there before.
-    UpToDate,
-    /// Stopped by gaps, or by a file that is invalid or not grounded.
-    Blocked,
-    EpicNotSupported,
-    /// A Feature takes test cases only with a second consent.
-    ConfirmationRequired,
-    /// Something like it exists, and a person has to choose.
-    DecisionRequired,
-    /// The write was tried, and failed.
-    Failed,
-}
-
 /// An open connection, and the item that was asked for.
 struct Visit<'a> {
     project: Project,
     client: Client<'a>,
     types: Types,
     item: WorkItem,
+    consent: Consent<'a>,
     diagnostics: Vec<Diagnostic>,
     /// This command's turn at the item, if it may write.
     turn: Option<Lock>,
 }
 
 impl<'a> Visit<'a> {
-    /// `confirmed` is `None` for a command that never writes.
-    fn open(subject: &Subject, confirmed: Option<&[Confirmation]>, session: &'a Session) -> Result<Self, Diagnostic> {
+    /// For a command that makes the kinds of write in `used`. With none it only reads, and takes any kind of item.
+    fn open(
+        subject: &Subject,
+        confirmed: &'a [Confirmation],
+        used: &[Confirmation],
+        session: &'a Session,
+    ) -> Result<Self, Diagnostic> {
         if subject.id == 0 {
             return Err(Diagnostic::error(code::USAGE, "a work item's ID is needed").help("IDs start at 1"));
         }
@@ -98,14 +83,23 @@ impl<'a> Visit<'a> {
         settings.project = subject.project.clone().or(settings.project);
         let connection =
             Connection::new(&settings, &Session { env: project.private_env(session)?, ..session.clone() })?;
-        let diagnostics = project.warnings.iter().cloned().chain(connection.warning()).collect();
-        let may_write = confirmed.is_some_and(|kinds| !kinds.is_empty() || session.interactive);
+        let unused = confirmed.iter().filter(|kind| !used.contains(kind)).map(|kind| {
+            let warning = Diagnostic::warning(code::IGNORED, format!("`{}` has no effect here", kind.flag()));
+            warning.help("a consent covers one kind of write, in one command")
+        });
+        let diagnostics = project.warnings.iter().cloned().chain(connection.warning()).chain(unused).collect();
+        let may_write = !used.is_empty() && (!confirmed.is_empty() || session.interactive);
         let turn =
             may_write.then(|| session.take_turn(&format!("#{} of {}", subject.id, connection.base))).transpose()?;
         let client = Client::new(connection, session)?;
         let item = client.item(subject.id)?;
-        check_project(&item, &client.connection().project)?;
-        Ok(Self { project, types: client.types()?, client, item, diagnostics, turn })
+        check_project(&item, &client.connection.project)?;
+        let types = client.types()?;
+        if !used.is_empty() && matches!(types.kind_of(&item), Kind::Task | Kind::TestCase) {
+            return Err(Diagnostic::error(code::USAGE, format!("{item} is no requirement"))
+                .help("name the story, backlog item, bug or Feature that it belongs to"));
+        }
+        Ok(Self { project, client, types, item, consent: Consent::new(confirmed, session), diagnostics, turn })
     }
 
     fn kind(&self) -> Kind {
@@ -123,12 +117,12 @@ impl<'a> Visit<'a> {
         }
     }
 
-    fn read_step(&self) -> impl Fn(&Step) -> Vec<Primitive> {
-        |step| StepReader::new(&self.project.config.journeys).read(step)
+    fn reader(&self) -> StepReader<'_> {
+        StepReader::new(&self.project.config.journeys)
     }
 
     fn criteria(&self, item: &WorkItem) -> Criteria {
-        criteria::of(item, self.types.kind_of(item), &self.read_step())
+        criteria::of(item, self.types.kind_of(item), self.reader())
     }
 
     /// Warns of linked items that were left out of a reply, as deleted or forbidden ones are.
@@ -142,40 +136,18 @@ impl<'a> Visit<'a> {
         }
     }
 
-    /// Warns of a consent that this command has no use for. It is not kept for another.
-    fn note_unused(&mut self, confirmed: &[Confirmation], used: &[Confirmation]) {
-        for kind in confirmed.iter().filter(|kind| !used.contains(kind)) {
-            let warning = Diagnostic::warning(code::IGNORED, format!("`{}` has no effect here", kind.flag()));
-            self.diagnostics.push(warning.help("a consent covers one kind of write, in one command"));
-        }
-    }
-
     /// The hard stop for an Epic, which names the children to use.
     fn refuse_epic(&mut self, what: &str) -> Result<AdoStatus, Diagnostic> {
         let children = self.client.items(self.item.linked(item::CHILD))?;
         let list: String = children.iter().map(|child| format!("\n  {child}")).collect();
-        let help = if list.is_empty() {
-            "add a Feature under it, and name that".into()
-        } else {
-            format!("name one of its children:{list}")
-        };
+        let help = if list.is_empty() { "add a Feature under it, and name that" } else { "name one of its children:" };
         let message = format!("{} {what} (epic_not_supported)", self.item);
-        self.diagnostics.push(Diagnostic::error(code::ADO_EPIC_NOT_SUPPORTED, message).help(help));
+        self.diagnostics.push(Diagnostic::error(code::ADO_EPIC_NOT_SUPPORTED, message).help(format!("{help}{list}")));
         Ok(AdoStatus::EpicNotSupported)
     }
 
-    fn expect_requirement(&self) -> Result<(), Diagnostic> {
-        match self.kind() {
-            Kind::Task | Kind::TestCase => {
-                Err(Diagnostic::error(code::USAGE, format!("{} is no requirement", self.item))
-                    .help("name the story, backlog item, bug or Feature that it belongs to"))
-            }
-            _ => Ok(()),
-        }
-    }
-
-    fn finish<Details>(self, details: Details, journeys: Vec<JourneyResult>) -> Outcome<Details> {
-        Outcome::new(details, journeys, self.diagnostics)
+    fn finish<Details>(self, details: Details) -> Outcome<Details> {
+        Outcome::new(details, Vec::new(), self.diagnostics)
     }
 }
 

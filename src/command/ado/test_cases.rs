@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{AdoStatus, AdoWorkItem, Subject, Visit};
-use crate::ado::consent::{Answer, Confirmation, Consent, Permit};
+use crate::ado::consent::{Confirmation, Permit};
 use crate::ado::criteria::Criteria;
 use crate::ado::dedup::{self, Finding, Match};
 use crate::ado::gap::{self, Gap, GapKind};
@@ -73,9 +73,8 @@ pub enum AdoDecision {
 }
 
 pub fn run(options: &AdoTestCasesOptions, session: &Session) -> Result<Outcome<AdoTestCases>, Diagnostic> {
-    let mut visit = Visit::open(&options.subject, Some(&options.confirm), session)?;
-    visit.expect_requirement()?;
-    visit.note_unused(&options.confirm, &[Confirmation::TestCases, Confirmation::Feature]);
+    let used = [Confirmation::TestCases, Confirmation::Feature];
+    let mut visit = Visit::open(&options.subject, &options.confirm, &used, session)?;
     let mut report = AdoTestCases {
         work_item: visit.summarize(&visit.item),
         status: AdoStatus::Preview,
@@ -85,19 +84,19 @@ pub fn run(options: &AdoTestCasesOptions, session: &Session) -> Result<Outcome<A
     };
     if visit.kind() == Kind::Epic {
         report.status = visit.refuse_epic("cannot take test cases")?;
-        return Ok(visit.finish(report, Vec::new()));
+        return Ok(visit.finish(report));
     }
 
     let criteria = source_criteria(options, &visit, session)?;
     report.test_cases = propose(options, &criteria, &mut visit)?;
     report.gaps = blocking_gaps(&criteria, &report.test_cases, &visit);
     report.status = if report.gaps.is_empty() {
-        deliver(&mut report, &Consent::new(&options.confirm, session), &mut visit)?
+        deliver(&mut report, &mut visit)?
     } else {
         visit.diagnostics.extend(report.gaps.iter().map(|gap| gap.diagnostic(Severity::Error)));
         AdoStatus::Blocked
     };
-    Ok(visit.finish(report, Vec::new()))
+    Ok(visit.finish(report))
 }
 
 fn source_criteria(options: &AdoTestCasesOptions, visit: &Visit, session: &Session) -> Result<Criteria, Diagnostic> {
@@ -109,7 +108,7 @@ fn source_criteria(options: &AdoTestCasesOptions, visit: &Visit, session: &Sessi
     if let Some(error) = journeys.chosen().flat_map(|loaded| &loaded.diagnostics).find(|found| found.is_error()) {
         return Err(error.clone());
     }
-    let list = journeys.chosen().map(|loaded| test_case::criterion_of(&loaded.journey, &visit.read_step())).collect();
+    let list = journeys.chosen().map(|loaded| test_case::criterion_of(&loaded.journey, visit.reader())).collect();
     Ok(Criteria { list, ..Criteria::default() })
 }
 
@@ -123,7 +122,7 @@ fn propose(
     check_choices(options, &proposed)?;
     let existing = visit.client.linked_test_cases(&visit.item)?;
     visit.note_unreadable(&visit.item.linked(item::TESTED_BY), existing.iter().map(|linked| linked.id));
-    let findings = dedup::compare(&proposed, &existing, &visit.read_step());
+    let findings = dedup::compare(&proposed, &existing, visit.reader());
     let decide = |((key, case), finding): ((String, TestCase), Finding)| {
         let is_in = |choices: &[String]| choices.iter().any(|choice| names(choice, &key));
         let decision = match finding.r#match {
@@ -156,17 +155,17 @@ fn check_choices(options: &AdoTestCasesOptions, proposed: &[(String, TestCase)])
 /// A person can follow a step that names no screen or value, but not a case with no outcome or an open question.
 fn blocking_gaps(criteria: &Criteria, cases: &[AdoProposedTestCase], visit: &Visit) -> Vec<Gap> {
     let is_wanted = |id: &String| cases.iter().any(|case| names(id, &case.key) && case.decision != AdoDecision::Skip);
-    let mut gaps = gap::find(visit.item.id, criteria, &visit.read_step());
+    let mut gaps = gap::find(visit.item.id, criteria, visit.reader());
     gaps.retain(|gap| matches!(gap.kind, GapKind::NoCriteria | GapKind::NoOutcome | GapKind::OpenQuestion));
     gaps.retain(|gap| gap.criterion.as_ref().is_none_or(is_wanted));
     gaps
 }
 
-fn deliver(report: &mut AdoTestCases, consent: &Consent, visit: &mut Visit) -> Result<AdoStatus, Diagnostic> {
-    consent.present(format!("{}\n", report.describe()));
+fn deliver(report: &mut AdoTestCases, visit: &mut Visit) -> Result<AdoStatus, Diagnostic> {
+    visit.consent.present(format!("{}\n", report.describe()));
     for case in report.test_cases.iter_mut().filter(|case| case.decision == AdoDecision::Undecided) {
         let question = format!("{} has {}. Is it a test case of its own?", case.key, case.reason());
-        if let Some(is_own) = consent.ask(&question)? {
+        if let Some(is_own) = visit.consent.ask(&question)? {
             case.decision = if is_own { AdoDecision::Create } else { AdoDecision::Skip };
         }
     }
@@ -179,14 +178,22 @@ fn deliver(report: &mut AdoTestCases, consent: &Consent, visit: &mut Visit) -> R
         0 => return Ok(AdoStatus::UpToDate),
         number => count(number, "test case"),
     };
-    if let Some(refusal) = ask_about_feature(&cases, consent, visit)? {
-        return Ok(refusal);
+    if visit.kind() == Kind::Feature {
+        let answer = ask_about_feature(&cases, visit)?;
+        if answer != AdoStatus::Done {
+            return Ok(answer);
+        }
     }
-    Ok(match consent.request(Confirmation::TestCases, &format!("Create {cases}, linked to {}?", visit.item))? {
-        Answer::Yes(permit) => create(&permit, &mut report.test_cases, visit),
-        Answer::No => AdoStatus::Declined,
-        Answer::NotAsked => AdoStatus::Preview,
-    })
+    // One at a time: writes under one parent conflict when they overlap.
+    let create_all = |permit: &Permit| {
+        let mut wanted = report.test_cases.iter_mut().filter(|case| case.decision == AdoDecision::Create);
+        let created = wanted.try_for_each(|case| {
+            let id = visit.client.create_test_case(permit, &visit.item, visit.types.test_case_name(), &case.case);
+            id.map(|id| case.created_id = Some(id))
+        });
+        created.map_err(|failure| visit.diagnostics.push(failure)).map_or(AdoStatus::Failed, |()| AdoStatus::Done)
+    };
+    visit.consent.request(Confirmation::TestCases, &format!("Create {cases}, linked to {}?", visit.item), create_all)
 }
 
 fn near_match(case: &AdoProposedTestCase) -> Diagnostic {
@@ -195,41 +202,20 @@ fn near_match(case: &AdoProposedTestCase) -> Diagnostic {
         .help(format!("pass `--create {key}` if it is a test case of its own, or `--skip {key}` if it is covered"))
 }
 
-/// The status to stop with, if the item is a Feature and the second consent is missing.
-fn ask_about_feature(cases: &str, consent: &Consent, visit: &mut Visit) -> Result<Option<AdoStatus>, Diagnostic> {
-    if visit.kind() != Kind::Feature {
-        return Ok(None);
-    }
+/// The second consent, which a Feature needs. It is `Done` if it is given.
+fn ask_about_feature(cases: &str, visit: &mut Visit) -> Result<AdoStatus, Diagnostic> {
     let situation = format!("{} would get {cases}", visit.item);
-    Ok(
-        match consent.request(Confirmation::Feature, &format!("{situation}. Do they belong on the Feature itself?"))? {
-            Answer::Yes(_) => None,
-            Answer::No => Some(AdoStatus::Declined),
-            Answer::NotAsked => {
-                let severity =
-                    if consent.is_confirmed(Confirmation::TestCases) { Severity::Error } else { Severity::Warning };
-                let found =
-                    Diagnostic::new(severity, code::ADO_CONFIRMATION_REQUIRED, situation + " (confirmation_required)");
-                let help = "if they belong on the Feature itself, pass `--confirm test-cases --confirm feature`";
-                visit.diagnostics.push(found.help(help));
-                Some(AdoStatus::ConfirmationRequired)
-            }
-        },
-    )
-}
-
-/// One at a time: writes under one parent conflict when they overlap.
-fn create(permit: &Permit, cases: &mut [AdoProposedTestCase], visit: &mut Visit) -> AdoStatus {
-    for case in cases.iter_mut().filter(|case| case.decision == AdoDecision::Create) {
-        match visit.client.create_test_case(permit, &visit.item, visit.types.test_case_name(), &case.case) {
-            Ok(id) => case.created_id = Some(id),
-            Err(failure) => {
-                visit.diagnostics.push(failure);
-                return AdoStatus::Failed;
-            }
-        }
+    let question = format!("{situation}. Do they belong on the Feature itself?");
+    let answer = visit.consent.request(Confirmation::Feature, &question, |_| AdoStatus::Done)?;
+    if answer != AdoStatus::Preview {
+        return Ok(answer);
     }
-    AdoStatus::Done
+    let severity =
+        if visit.consent.is_confirmed(Confirmation::TestCases) { Severity::Error } else { Severity::Warning };
+    let found = Diagnostic::new(severity, code::ADO_CONFIRMATION_REQUIRED, situation + " (confirmation_required)");
+    let help = "if they belong on the Feature itself, pass `--confirm test-cases --confirm feature`";
+    visit.diagnostics.push(found.help(help));
+    Ok(AdoStatus::ConfirmationRequired)
 }
 
 impl AdoTestCases {

@@ -43,37 +43,23 @@ pub fn run(options: &GherkinCheckStepsOptions, session: &Session) -> Result<Outc
     let files = read_files(&options.paths, layout::is_code, session)?;
     let (features, code): (Vec<_>, Vec<_>) = files.into_iter().partition(|file| is_feature(&file.path));
     if code.is_empty() {
-        return Err(
-            Diagnostic::error(code::USAGE, "no step file is named").help("name the step files too, or their folder")
-        );
+        let help = "name the step files too, or their folder";
+        return Err(Diagnostic::error(code::USAGE, "no step file is named").help(help));
     }
     let (definitions, mut diagnostics) = steps::find_definitions(&code);
     diagnostics.extend(steps::check_definitions(&definitions));
     diagnostics.sort_by(|left, right| (&left.file, left.line).cmp(&(&right.file, right.line)));
     for file in &features {
-        diagnostics.extend(gherkin::parse(file).map_or_else(
-            |errors| errors,
-            |feature| {
-                let lost = gherkin::lost_steps(file, &feature, &|step| reader.read(step));
-                let lost = lost.into_iter().map(|lost| lost.warning).collect();
-                [gherkin::misread_by_cucumber(file, &feature), lost, steps::check_usage(file, &feature, &definitions)]
-                    .concat()
-            },
-        ));
+        let Ok(feature) = gherkin::parse(file).map_err(|errors| diagnostics.extend(errors)) else { continue };
+        diagnostics.extend(gherkin::misread_by_cucumber(file, &feature));
+        diagnostics.extend(gherkin::lost_step_warnings(file, &feature, reader));
+        diagnostics.extend(steps::check_usage(file, &feature, &definitions));
     }
-    Ok(Outcome::new(
-        GherkinCheckSteps { definitions: definitions.iter().map(listed).collect() },
-        Vec::new(),
-        diagnostics,
-    ))
+    let definitions = definitions.iter().map(listed).collect();
+    Ok(Outcome::new(GherkinCheckSteps { definitions }, Vec::new(), diagnostics))
 }
 
-fn listed(definition: &Definition) -> StepDefinition {
-    let regex = matches!(definition.pattern, StepPattern::Regex { .. }).then(|| definition.pattern.to_string());
-    StepDefinition {
-        file: definition.file.path.clone(),
-        line: definition.line(),
-        regex,
-        expression: definition.expression(),
-    }
+fn listed(found: &Definition) -> StepDefinition {
+    let regex = matches!(found.pattern, StepPattern::Regex { .. }).then(|| found.pattern.to_string());
+    StepDefinition { file: found.file.path.clone(), line: found.line(), regex, expression: found.pattern.expression() }
 }

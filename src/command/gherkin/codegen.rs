@@ -11,13 +11,12 @@ use super::read_file;
 use super::tree::{Framework, folder};
 use crate::bdd::cucumber::{self, Entry, RECORD_FILE};
 use crate::bdd::gherkin::layout::{self, FileKind, FrameworkState};
-use crate::bdd::gherkin::{self, Feature, StepReader};
+use crate::bdd::gherkin::{self, StepReader};
 use crate::catalog::Catalog;
 use crate::command::Outcome;
 use crate::command::project::{Location, Project, resolve};
 use crate::host::{Session, fs};
-use crate::source::{Diagnostic, Severity, SourceFile, code, path, unified_diff};
-use crate::ts;
+use crate::source::{Diagnostic, SourceFile, code, path, unified_diff};
 
 #[derive(Default, clap::Args, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
@@ -78,7 +77,9 @@ pub fn run(options: &GherkinCodegenOptions, session: &Session) -> Result<Outcome
         Ok(feature) => feature,
         Err(errors) => return Ok(Outcome::new(details, Vec::new(), errors)),
     };
-    let mut diagnostics = advice(&file, &feature, &project);
+    // Steps that cannot be read are reported later.
+    let advice = gherkin::advise(&file, &feature, StepReader::new(&config.journeys));
+    let mut diagnostics: Vec<_> = advice.filter(|found| found.code != code::MAPPING_BLOCKED).collect();
     let runs = cucumber::runs(&file, &feature, config);
     let with_env = Session { env: environment(&project, &folder, session)?, ..session.clone() };
     details.written = options.write.is_some() && !options.dry_run;
@@ -94,14 +95,8 @@ pub fn run(options: &GherkinCodegenOptions, session: &Session) -> Result<Outcome
     // Read after the walk, so that an edit made meanwhile is kept.
     let files = project_files(&folder)?;
     let place = Some(fs::relative(&folder, &source)).filter(|place| is_among_features(place, &project));
-    let input = cucumber::Input {
-        config,
-        feature: &file,
-        place: place.as_deref(),
-        runs: &runs,
-        catalog: &catalog,
-        files: &files,
-    };
+    let place = place.as_deref();
+    let input = cucumber::Input { config, feature: &file, place, runs: &runs, catalog: &catalog, files: &files };
     let output = cucumber::generate(&input).map_err(|error| from_cwd(error, &folder, &file, session))?;
     diagnostics.extend(output.diagnostics.into_iter().map(|found| from_cwd(found, &folder, &file, session)));
 
@@ -123,14 +118,6 @@ pub fn run(options: &GherkinCodegenOptions, session: &Session) -> Result<Outcome
 fn environment(project: &Project, folder: &Path, session: &Session) -> Result<BTreeMap<String, String>, Diagnostic> {
     let env = Project { root: folder.to_owned(), ..project.clone() }.env(session)?;
     project.env(&Session { env, ..session.clone() })
-}
-
-/// What `gherkin validate` objects to is no obstacle here, and steps that cannot be read are reported later.
-fn advice(file: &SourceFile, feature: &Feature, project: &Project) -> Vec<Diagnostic> {
-    let reader = StepReader::new(&project.config.journeys);
-    let found = gherkin::check(file, feature, None, &|step| reader.read(step));
-    let kept = found.into_iter().filter(|found| found.code != code::MAPPING_BLOCKED);
-    kept.map(|found| Diagnostic { severity: Severity::Warning, ..found }).collect()
 }
 
 fn is_among_features(place: &str, project: &Project) -> bool {
@@ -161,22 +148,4 @@ fn from_cwd(found: Diagnostic, folder: &Path, feature: &SourceFile, session: &Se
         Some(file) => Diagnostic { file: Some(fs::relative(&session.cwd, &folder.join(file))), ..found },
         None => found,
     }
-}
-
-/// Fails unless `file`, which lies at `place`, is from `gherkin codegen`, and neither it nor a file that it imports
-/// holds a locator that no page has confirmed.
-pub fn check_grounded(file: &SourceFile, place: &Path) -> Result<(), Diagnostic> {
-    if !place.ancestors().any(|folder| folder.join(RECORD_FILE).is_file()) {
-        let message = format!("nothing shows that this file was grounded: no folder above it has {RECORD_FILE}");
-        let help = "generate it with `artk-autogen gherkin codegen --base-url URL --write DIR`";
-        return Err(Diagnostic::error(code::ADO_NOT_GROUNDED, message).in_file(&file.path).help(help));
-    }
-    let mut files = vec![file.clone()];
-    let is_steps = FileKind::of(&file.path) == FileKind::Steps;
-    for specifier in ts::imported_paths(&file.text).into_iter().filter(|from| is_steps && from.starts_with('.')) {
-        let name = format!("{}.ts", specifier.trim_end_matches(".js"));
-        let text = fs::read_text(&resolve(place.parent().unwrap_or(place), &name))?;
-        files.extend(text.map(|text| SourceFile::new(path::join(path::parent(&file.path), &name), text)));
-    }
-    files.iter().find_map(gherkin::check_grounded).map_or(Ok(()), Err)
 }

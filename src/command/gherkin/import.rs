@@ -4,16 +4,14 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{is_feature, read_files};
-use crate::bdd::gherkin::import::{Draft, drafts};
-use crate::bdd::gherkin::{self, StepReader, marks};
+use crate::bdd::gherkin::import::drafts;
+use crate::bdd::gherkin::{self, StepReader};
 use crate::command::project::{Location, Project};
 use crate::command::{JourneyResult, JourneyStatus, Outcome};
-use crate::compile::emit::slug;
 use crate::host::{Lock, Session, fs};
+use crate::journey::draft::Draft;
 use crate::journey::{self, Journey};
-use crate::source::{Diagnostic, Severity, SourceFile, code, path, suggest};
-
-const MOST_NAME_WORDS: usize = 8;
+use crate::source::{Diagnostic, code, suggest};
 
 #[derive(Default, clap::Args, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
@@ -61,13 +59,35 @@ pub fn run(options: &GherkinImportOptions, session: &Session) -> Result<Outcome<
         return Err(Diagnostic::error(code::USAGE, format!("there is no tier `{tier}`")).help(suggest(tier, &tiers)));
     }
     let _turn = (!options.dry_run).then(|| project.take_turn_at_ids(session)).transpose()?;
-    let known = project.existing_journeys(session)?;
-    let mut import =
-        Import { options, project: &project, known, files: Vec::new(), results: Vec::new(), diagnostics: Vec::new() };
-    for file in read_files(&options.paths, is_feature, session)? {
-        import.feature(&file);
+    let mut known = project.existing_journeys(session)?;
+    let (mut files, mut results, mut diagnostics) = (Vec::new(), Vec::new(), Vec::new());
+    for source in read_files(&options.paths, is_feature, session)? {
+        let Ok(feature) = gherkin::parse(&source).map_err(|errors| diagnostics.extend(errors)) else { continue };
+        diagnostics.extend(gherkin::advise(&source, &feature, StepReader::new(&project.config.journeys)));
+        for draft in drafts(&source, &feature, &project.config) {
+            let draft = completed(draft, options, &known);
+            let (file, journey::Parsed { journey, diagnostics: mut errors }) = draft.write(&project.config);
+            if project.path(&file.path).exists() {
+                let message = format!("{} is in the way", file.path);
+                errors.push(Diagnostic::error(code::MERGE_CONFLICT, message).help("rename it"));
+            }
+            match journey.map(|new| (known.iter().find(|old| old.title == new.title && old.scope == new.scope), new)) {
+                Some((Some(twin), new)) => {
+                    diagnostics.extend(differs(twin, &new));
+                    results.push(JourneyResult::new(&twin.id, &twin.file.path, JourneyStatus::Unchanged));
+                }
+                Some((None, new)) if errors.is_empty() => {
+                    results.push(JourneyResult::new(&new.id, &file.path, JourneyStatus::Imported));
+                    files.push(ImportedJourney { path: file.path, content: file.text, ready: draft.is_ready });
+                    known.push(new);
+                }
+                _ => {
+                    results.push(JourneyResult::new(&draft.id, &source.path, JourneyStatus::Invalid));
+                    diagnostics.extend(errors);
+                }
+            }
+        }
     }
-    let Import { files, results, diagnostics, .. } = import;
     if !options.dry_run {
         fs::write_all(files.iter().map(|file| (project.path(&file.path), file.content.as_str())))?;
     }
@@ -81,75 +101,15 @@ impl Project {
     }
 }
 
-struct Import<'a> {
-    options: &'a GherkinImportOptions,
-    project: &'a Project,
-    /// The project's Journeys, and the new ones so far.
-    known: Vec<Journey>,
-    files: Vec<ImportedJourney>,
-    results: Vec<JourneyResult>,
-    diagnostics: Vec<Diagnostic>,
-}
-
-impl Import<'_> {
-    fn feature(&mut self, file: &SourceFile) {
-        let feature = match gherkin::parse(file) {
-            Ok(feature) => feature,
-            Err(errors) => return self.diagnostics.extend(errors),
-        };
-        let config = &self.project.config;
-        let reader = StepReader::new(&config.journeys);
-        let found = gherkin::check(file, &feature, None, &|step| reader.read(step));
-        self.diagnostics.extend(found.into_iter().map(|found| Diagnostic { severity: Severity::Warning, ..found }));
-        let lost = gherkin::lost_steps(file, &feature, &|step| reader.read(step));
-        let mut titles: Vec<String> = Vec::new();
-        for mut draft in drafts(&feature, config) {
-            draft.is_ready &= lost.iter().all(|line| line.scenario.is_some_and(|scenario| scenario != draft.scenario));
-            // A Journey is recognised by its title, so scenarios of one name are told apart.
-            let twins = titles.iter().filter(|title| **title == draft.title).count();
-            titles.push(draft.title.clone());
-            draft.title += &if twins > 0 { format!(" ({})", twins + 1) } else { String::new() };
-            self.add(self.completed(draft, file), file);
-        }
-    }
-
-    fn completed(&self, draft: Draft, file: &SourceFile) -> Draft {
-        let mut draft = draft;
-        let options = self.options;
-        let stem = slug(path::file_name(&file.path).trim_end_matches(".feature"));
-        let last_tier = self.project.config.journeys.tier_names().last().map(|tier| (*tier).to_owned());
-        draft.scope = options.scope.clone().or(draft.scope).or(Some(stem));
-        draft.tier = options.tier.clone().or(draft.tier).or(last_tier);
-        draft.actor = options.actor.clone().or(draft.actor).or(Some(marks::DEFAULT_ACTOR.into()));
-        let is_free = |id: &String| !self.known.iter().any(|journey| journey.id.eq_ignore_ascii_case(id));
-        draft.id = draft.id.filter(is_free).or_else(|| Some(journey::next_id(&self.known)));
-        draft
-    }
-
-    fn add(&mut self, draft: Draft, source: &SourceFile) {
-        let words: Vec<String> = slug(&draft.title).split('-').take(MOST_NAME_WORDS).map(str::to_owned).collect();
-        let name = format!("{}-{}.md", draft.id.as_deref().unwrap_or_default(), words.join("-"));
-        let path = path::join(&self.project.config.settings.paths.journeys_dir, &name);
-        let parsed = journey::parse(SourceFile::new(&path, draft.to_markdown(&source.path)));
-        let conventions =
-            parsed.journey.iter().flat_map(|new| journey::check_conventions(new, &self.project.config.journeys));
-        let mut errors: Vec<_> =
-            parsed.diagnostics.into_iter().chain(conventions).filter(Diagnostic::is_error).collect();
-        if self.project.path(&path).exists() {
-            errors.push(Diagnostic::error(code::MERGE_CONFLICT, format!("{path} is in the way")).help("rename it"));
-        }
-        let Some(new) = parsed.journey else { return self.diagnostics.extend(errors) };
-        if let Some(twin) = self.known.iter().find(|known| known.title == new.title && known.scope == new.scope) {
-            self.diagnostics.extend(differs(twin, &new));
-            return self.results.push(JourneyResult::new(&twin.id, &twin.file.path, JourneyStatus::Unchanged));
-        }
-        if !errors.is_empty() {
-            self.results.push(JourneyResult::new(&new.id, &source.path, JourneyStatus::Invalid));
-            return self.diagnostics.extend(errors);
-        }
-        self.results.push(JourneyResult::new(&new.id, &path, JourneyStatus::Imported));
-        self.files.push(ImportedJourney { path, content: new.file.text.clone(), ready: draft.is_ready });
-        self.known.push(new);
+/// Flags come before tags. An ID that is missing or taken gives way to the next free one.
+fn completed(draft: Draft, options: &GherkinImportOptions, known: &[Journey]) -> Draft {
+    let is_free = !draft.id.is_empty() && !known.iter().any(|journey| journey.id.eq_ignore_ascii_case(&draft.id));
+    Draft {
+        id: if is_free { draft.id } else { journey::next_id(known) },
+        tier: options.tier.clone().or(draft.tier),
+        scope: options.scope.clone().unwrap_or(draft.scope),
+        actor: options.actor.clone().unwrap_or(draft.actor),
+        ..draft
     }
 }
 

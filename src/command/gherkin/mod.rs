@@ -8,9 +8,8 @@ pub mod scaffold;
 pub mod tree;
 pub mod validate;
 
-pub use codegen::check_grounded;
-
 use super::project::resolve;
+use crate::bdd::gherkin::layout::is_feature;
 use crate::host::{Session, fs};
 use crate::source::{Diagnostic, SourceFile, code};
 
@@ -41,8 +40,4 @@ fn read_files(paths: &[String], wanted: fn(&str) -> bool, session: &Session) -> 
 fn read_file(name: &str, session: &Session) -> Result<SourceFile, Diagnostic> {
     let missing = || Diagnostic::error(code::USAGE, format!("there is no file {name}")).help("check the path");
     Ok(fs::read_document(&session.cwd, name)?.ok_or_else(missing)?.0)
-}
-
-fn is_feature(file: &str) -> bool {
-    file.ends_with(".feature")
 }

@@ -49,13 +49,7 @@ pub fn run(options: &GherkinValidateOptions, session: &Session) -> Result<Outcom
     let reader = StepReader::new(&project.config.journeys);
     let (mut features, mut diagnostics) = (Vec::new(), Vec::new());
     for file in files {
-        let (scenarios, found) = match gherkin::parse(&file) {
-            Ok(feature) => {
-                let found = gherkin::check(&file, &feature, options.scope, &|step| reader.read(step));
-                (feature.cases().len(), [gherkin::misread_by_cucumber(&file, &feature), found].concat())
-            }
-            Err(errors) => (0, errors),
-        };
+        let (scenarios, found) = gherkin::validate(&file, options.scope, reader);
         features.push(ValidatedFeature { file: file.path, valid: !has_errors(&found), scenarios });
         diagnostics.extend(found);
     }

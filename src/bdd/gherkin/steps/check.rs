@@ -2,19 +2,16 @@
 
 use std::collections::BTreeSet;
 
-use super::expression::Expression;
 use super::{Definition, StepPattern};
 use crate::bdd::gherkin::Feature;
 use crate::source::{Diagnostic, SourceFile, code};
 
 /// Reports each regex, and each definition that takes a step which an earlier one takes too.
 pub fn check_definitions(definitions: &[Definition]) -> Vec<Diagnostic> {
-    let sampled: Vec<Sampled> = definitions.iter().map(Sampled::new).collect();
     let mut found = Vec::new();
-    for (index, later) in sampled.iter().enumerate() {
-        let mut rivals = sampled[..index].iter().filter(|earlier| compete(earlier.definition, later.definition));
-        found.extend(regex_warning(later.definition));
-        found.extend(rivals.find_map(|earlier| clash(earlier, later)));
+    for (index, later) in definitions.iter().enumerate() {
+        let mut rivals = definitions[..index].iter().filter(|earlier| compete(earlier, later));
+        found.extend(regex_warning(later).into_iter().chain(rivals.find_map(|earlier| clash(earlier, later))));
     }
     found
 }
@@ -54,7 +51,7 @@ fn compete(one: &Definition, other: &Definition) -> bool {
 fn regex_warning(definition: &Definition) -> Option<Diagnostic> {
     let StepPattern::Regex { flags, .. } = &definition.pattern else { return None };
     let case = if flags.contains('i') { " (it matches case exactly)" } else { "" };
-    let help = match definition.expression() {
+    let help = match definition.pattern.expression() {
         Some(expression) => format!("write it as a Cucumber expression{case}: {}", serde_json::Value::from(expression)),
         None => "no Cucumber expression says the same; split the step, or use `defineParameterType`".to_owned(),
     };
@@ -62,36 +59,16 @@ fn regex_warning(definition: &Definition) -> Option<Diagnostic> {
     Some(warning.at(definition.file, definition.span).help(help))
 }
 
-struct Sampled<'a> {
-    definition: &'a Definition<'a>,
-    expression: Option<Expression>,
-    samples: Vec<String>,
-}
-
-impl<'a> Sampled<'a> {
-    fn new(definition: &'a Definition<'a>) -> Self {
-        let expression = definition.expression().and_then(|text| Expression::parse(&text).ok());
-        let samples = expression.as_ref().map_or(Vec::new(), |expression| expression.samples(&[]));
-        Self { definition, expression, samples }
-    }
-
-    /// Steps in which this one's parameters hold the words that `other` spells out in quotes.
-    fn samples_against(&self, other: &Self) -> Vec<String> {
-        let quoted = other.samples.iter().take(1).flat_map(|step| step.split('"').skip(1).step_by(2));
-        let quoted: Vec<String> = quoted.map(|text| format!("\"{text}\"")).collect();
-        let quoted: Vec<&str> = quoted.iter().map(String::as_str).collect();
-        self.expression.as_ref().filter(|_| quoted.len() > 1).map_or(Vec::new(), |mine| mine.samples(&quoted))
-    }
-}
-
-fn clash(earlier: &Sampled, later: &Sampled) -> Option<Diagnostic> {
-    let (first, second) = (earlier.definition, later.definition);
+fn clash(first: &Definition, second: &Definition) -> Option<Diagnostic> {
     let (message, help) = if first.pattern == second.pattern {
         let help = "remove one of the two; Given, When and Then share their definitions";
         (format!("duplicate step definition: it is also at {}", first.place()), help)
     } else {
-        let crossed = later.samples_against(earlier);
-        let mut steps = earlier.samples.iter().chain(&later.samples).chain(&crossed);
+        // Steps in which the second one's parameters hold the words that the first spells out in quotes.
+        let quoted = first.samples.iter().take(1).flat_map(|step| step.split('"').skip(1).step_by(2));
+        let quoted: Vec<String> = quoted.map(|text| format!("\"{text}\"")).collect();
+        let crossed = if quoted.len() > 1 { second.pattern.samples(&quoted) } else { Vec::new() };
+        let mut steps = first.samples.iter().chain(&second.samples).chain(&crossed);
         let step = steps.find(|step| first.matches(step) && second.matches(step))?;
         let message = format!("ambiguous step definition: `{step}` also matches the one at {}", first.place());
         (message, "remove one of the two, or make it narrower")

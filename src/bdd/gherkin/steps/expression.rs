@@ -1,15 +1,18 @@
 //! Cucumber expressions: `I have {int} cucumber(s) in my belly/stomach`.
 
 use std::collections::BTreeMap;
-use std::iter::Peekable;
 use std::str::Chars;
+
+use once_cell::sync::Lazy;
+use regex::Regex;
 
 /// The regexes of a project's own parameter types, by name.
 pub(super) type ParameterTypes = BTreeMap<String, String>;
 
+const STRING: &str = r#""(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'"#;
 /// Cucumber's own types: their names, what they match, and a value that they take.
 const BUILT_IN: [(&[&str], &str, &str); 5] = [
-    (&["string"], r#""(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'"#, "\"text\""),
+    (&["string"], STRING, "\"text\""),
     (&["int", "byte", "short", "long", "biginteger"], "-?[0-9]+", "7"),
     (&["float", "double", "bigdecimal"], r"[-+]?(?:[0-9]*\.)?[0-9]+(?:E[-+]?[0-9]+)?", "7"),
     (&["word"], r"\S+", "word"),
@@ -18,17 +21,16 @@ const BUILT_IN: [(&[&str], &str, &str); 5] = [
 
 const MAX_SAMPLES: usize = 32;
 
-pub(super) struct Expression(Vec<Node>);
+pub(super) struct Expression(Vec<Token>);
 
-enum Node {
+#[derive(PartialEq)]
+enum Token {
+    Letter(char),
+    Optional(String),
+    /// Parts the alternatives of a word.
+    Slash,
+    Space(char),
     Parameter(String),
-    /// The alternatives between two spaces or parameters; most often there is one.
-    Choice(Vec<Vec<Piece>>),
-}
-
-struct Piece {
-    text: String,
-    is_optional: bool,
 }
 
 /// The expression that matches `text` and nothing else.
@@ -37,61 +39,71 @@ pub fn escape(text: &str) -> String {
     text.chars().flat_map(escaped).collect()
 }
 
+/// The length of what `{string}` matches at the start of `text`.
+pub fn string_length(text: &str) -> Option<usize> {
+    static AT_START: Lazy<Regex> = Lazy::new(|| Regex::new(&format!("^(?s:{STRING})")).expect("it is a constant"));
+    AT_START.find(text).map(|found| found.end())
+}
+
 impl Expression {
     pub fn parse(text: &str) -> Result<Self, String> {
-        let mut letters = text.chars().peekable();
-        let mut nodes = Vec::new();
-        while let Some(&letter) = letters.peek() {
-            nodes.push(match letter {
-                '{' => Node::Parameter(enclosed(&mut letters, '}')?),
-                _ if letters.next_if(|letter| letter.is_whitespace()).is_some() => {
-                    Node::Choice(vec![vec![Piece { text: letter.into(), is_optional: false }]])
-                }
-                _ => choice(&mut letters)?,
+        let (mut letters, mut expression) = (text.chars(), Self(Vec::new()));
+        while let Some(letter) = letters.next() {
+            expression.0.push(match letter {
+                '{' => Token::Parameter(enclosed('{', &mut letters, '}')?),
+                '(' if letters.as_str().starts_with(')') => return Err("`()` is empty".into()),
+                '(' => Token::Optional(enclosed('(', &mut letters, ')')?),
+                '/' => Token::Slash,
+                _ if letter.is_whitespace() => Token::Space(letter),
+                _ => Token::Letter(literal(letter, &mut letters)?),
             });
         }
-        Ok(Self(nodes))
+        let has_letter = |choice: &[Token]| choice.iter().any(|token| matches!(token, Token::Letter(_)));
+        let is_sound = expression.words().all(|word| !word.contains(&Token::Slash) || choices(word).all(has_letter));
+        if is_sound { Ok(expression) } else { Err("`/` needs a word on each side".into()) }
+    }
+
+    /// A space or a parameter is a word by itself.
+    fn words(&self) -> impl Iterator<Item = &[Token]> {
+        let joins = |token: &Token| !matches!(token, Token::Space(_) | Token::Parameter(_));
+        self.0.chunk_by(move |left, right| joins(left) && joins(right))
     }
 
     /// Fails with the name of a parameter type that is unknown.
     pub fn to_regex(&self, types: &ParameterTypes) -> Result<String, String> {
-        let piece = |piece: &Piece| match piece.is_optional {
-            true => format!("(?:{})?", regex::escape(&piece.text)),
-            false => regex::escape(&piece.text),
+        let source_of = |name: &str| types.get(name).cloned().or_else(|| Some(built_in(name)?.0.to_owned()));
+        let token = |token: &Token| match token {
+            Token::Letter(letter) | Token::Space(letter) => Ok(regex::escape(&letter.to_string())),
+            Token::Optional(text) => Ok(format!("(?:{})?", regex::escape(text))),
+            Token::Slash => Ok("|".to_owned()),
+            Token::Parameter(name) => source_of(name).ok_or_else(|| name.clone()),
         };
-        let node = |node: &Node| match node {
-            Node::Parameter(name) => {
-                let built_in = || built_in(name).map(|(source, _)| source.to_owned());
-                types.get(name).cloned().or_else(built_in).ok_or_else(|| name.clone())
-            }
-            Node::Choice(choices) => {
-                Ok(choices.iter().map(|pieces| pieces.iter().map(piece).collect()).collect::<Vec<String>>().join("|"))
-            }
-        };
-        let groups = self.0.iter().map(|one| node(one).map(|source| format!("(?:{source})")));
-        Ok(format!("^{}$", groups.collect::<Result<String, _>>()?))
+        let word = |word: &[Token]| Ok(format!("(?:{})", word.iter().map(token).collect::<Result<String, String>>()?));
+        Ok(format!("^{}$", self.words().map(word).collect::<Result<String, String>>()?))
     }
 
     /// Steps that it matches. `strings` are more values to try for each `{string}`.
-    pub fn samples(&self, strings: &[&str]) -> Vec<String> {
-        let endings = |node: &Node| match node {
-            Node::Parameter(name) => {
-                let more = strings.iter().copied().filter(|_| name == "string");
-                built_in(name).map(|(_, value)| value).into_iter().chain(more).map(str::to_owned).collect()
+    pub fn samples(&self, strings: &[String]) -> Vec<String> {
+        let values = |token: &Token| match token {
+            Token::Letter(letter) | Token::Space(letter) => vec![letter.to_string()],
+            Token::Optional(text) => vec![String::new(), text.clone()],
+            Token::Slash => Vec::new(),
+            Token::Parameter(name) => {
+                let more = strings.iter().filter(|_| name == "string").cloned();
+                built_in(name).map(|(_, value)| value.to_owned()).into_iter().chain(more).collect()
             }
-            Node::Choice(choices) => choices.iter().flat_map(|pieces| spellings(pieces)).collect(),
         };
-        combinations(self.0.iter().map(endings))
+        let spellings = |choice: &[Token]| combinations(choice.iter().map(values));
+        combinations(self.words().map(|word| choices(word).flat_map(spellings).collect()))
     }
+}
+
+fn choices(word: &[Token]) -> impl Iterator<Item = &[Token]> {
+    word.split(|token| *token == Token::Slash)
 }
 
 fn built_in(name: &str) -> Option<(&'static str, &'static str)> {
     BUILT_IN.iter().find(|(names, ..)| names.contains(&name)).map(|(_, source, value)| (*source, *value))
-}
-
-fn spellings(pieces: &[Piece]) -> Vec<String> {
-    let with_and_without = |piece: &Piece| piece.is_optional.then(String::new).into_iter().chain([piece.text.clone()]);
-    combinations(pieces.iter().map(|piece| with_and_without(piece).collect()))
 }
 
 fn combinations(parts: impl Iterator<Item = Vec<String>>) -> Vec<String> {
@@ -101,53 +113,22 @@ fn combinations(parts: impl Iterator<Item = Vec<String>>) -> Vec<String> {
     })
 }
 
-fn choice(letters: &mut Peekable<Chars>) -> Result<Node, String> {
-    let mut choices = Vec::new();
-    let mut pieces: Vec<Piece> = Vec::new();
-    while let Some(letter) = letters.peek().filter(|letter| **letter != '{' && !letter.is_whitespace()) {
-        match (letter, pieces.last_mut()) {
-            ('/', _) => {
-                letters.next();
-                choices.push(std::mem::take(&mut pieces));
-            }
-            ('(', _) => pieces.push(optional(letters)?),
-            (_, Some(last)) if !last.is_optional => last.text.push(literal(letters)?),
-            _ => pieces.push(Piece { text: literal(letters)?.into(), is_optional: false }),
-        }
-    }
-    choices.push(pieces);
-    match choices.len() > 1 && choices.iter().any(|pieces| pieces.iter().all(|piece| piece.is_optional)) {
-        true => Err("`/` needs a word on each side".into()),
-        false => Ok(Node::Choice(choices)),
-    }
-}
-
-fn optional(letters: &mut Peekable<Chars>) -> Result<Piece, String> {
-    let text = enclosed(letters, ')')?;
-    if text.is_empty() { Err("`()` is empty".into()) } else { Ok(Piece { text, is_optional: true }) }
-}
-
-/// What stands between the bracket that comes next and `closer`.
-fn enclosed(letters: &mut Peekable<Chars>, closer: char) -> Result<String, String> {
-    let opener = letters.next().unwrap_or_default();
+/// What stands between `opener`, which has been read, and `closer`.
+fn enclosed(opener: char, letters: &mut Chars, closer: char) -> Result<String, String> {
     let mut text = String::new();
-    while letters.next_if_eq(&closer).is_none() {
-        match letters.peek() {
-            None => return Err(format!("`{opener}` is never closed")),
-            Some(inner @ ('(' | '{' | '/')) => return Err(format!("`{inner}` cannot stand inside `{opener}{closer}`")),
-            Some(_) => text.push(literal(letters)?),
+    loop {
+        match letters.next().ok_or_else(|| format!("`{opener}` is never closed"))? {
+            letter if letter == closer => return Ok(text),
+            inner @ ('(' | '{' | '/') => return Err(format!("`{inner}` cannot stand inside `{opener}{closer}`")),
+            letter => text.push(literal(letter, letters)?),
         }
     }
-    Ok(text)
 }
 
-fn literal(letters: &mut Peekable<Chars>) -> Result<char, String> {
-    match letters.next() {
-        Some('\\') => letters
-            .next_if(|letter| letter.is_whitespace() || r"(){}/\".contains(*letter))
-            .ok_or_else(|| r"`\` can only escape a bracket, `/`, `\` or a space".into()),
-        letter => Ok(letter.unwrap_or_default()),
-    }
+fn literal(letter: char, rest: &mut Chars) -> Result<char, String> {
+    let can_be_escaped = |letter: &char| letter.is_whitespace() || r"(){}/\".contains(*letter);
+    let meant = if letter == '\\' { rest.next().filter(can_be_escaped) } else { Some(letter) };
+    meant.ok_or_else(|| r"`\` can only escape a bracket, `/`, `\` or a space".into())
 }
 
 #[cfg(test)]

@@ -9,8 +9,8 @@ use regex::{Regex, RegexBuilder};
 
 use crate::source::{Diagnostic, SourceFile, Span, code};
 pub use check::{check_definitions, check_usage};
-pub use expression::escape;
 use expression::{Expression, ParameterTypes};
+pub use expression::{escape, string_length};
 pub use scan::first_arguments;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -27,6 +27,8 @@ pub struct Definition<'a> {
     pub pattern: StepPattern,
     /// The tag expression that limits it to some scenarios, in playwright-bdd.
     pub tags: Option<String>,
+    /// Some of the steps that it matches.
+    pub samples: Vec<String>,
     /// `None` if the pattern is wrong or beyond us; a diagnostic says which.
     matcher: Option<Regex>,
 }
@@ -34,20 +36,15 @@ pub struct Definition<'a> {
 /// The step definitions of some files, and what stood in the way of reading them.
 pub fn find_definitions(files: &[SourceFile]) -> (Vec<Definition<'_>>, Vec<Diagnostic>) {
     let mut problems = Vec::new();
-    let mut scanned = Vec::new();
-    for file in files {
-        match scan::scan(file) {
-            Ok(found) => scanned.push((file, found)),
-            Err(error) => problems.push(error),
-        }
-    }
+    let scan = |file| Some((file, scan::scan(file).map_err(|error| problems.push(error)).ok()?));
+    let scanned: Vec<_> = files.iter().filter_map(scan).collect();
     let types: ParameterTypes = scanned.iter().flat_map(|(_, found)| found.parameter_types.clone()).collect();
     let mut definitions = Vec::new();
     for (file, found) in scanned {
         for scan::Call { span, pattern, tags } in found.calls {
             let matcher = compile(&pattern, &types).map_err(|problem| problems.push(problem.at(file, span))).ok();
             let tags = tags.or_else(|| found.default_tags.clone());
-            definitions.push(Definition { file, span, pattern, tags, matcher });
+            definitions.push(Definition { file, span, samples: pattern.samples(&[]), pattern, tags, matcher });
         }
     }
     (definitions, problems)
@@ -62,13 +59,22 @@ impl std::fmt::Display for StepPattern {
     }
 }
 
-impl Definition<'_> {
-    /// Some of the steps that it matches.
-    pub fn samples(&self) -> Vec<String> {
-        let expression = self.expression().and_then(|text| Expression::parse(&text).ok());
-        expression.map_or(Vec::new(), |expression| expression.samples(&[]))
+impl StepPattern {
+    /// The Cucumber expression that it is, or that can take the place of its regex.
+    pub fn expression(&self) -> Option<String> {
+        match self {
+            Self::Expression(text) => Some(text.clone()),
+            Self::Regex { source, .. } => suggest::expression_for(source),
+        }
     }
 
+    /// `strings` are more values to try for each `{string}`.
+    fn samples(&self, strings: &[String]) -> Vec<String> {
+        self.expression().and_then(|text| Expression::parse(&text).ok()).map_or(Vec::new(), |it| it.samples(strings))
+    }
+}
+
+impl Definition<'_> {
     pub fn matches(&self, step: &str) -> bool {
         self.matcher.as_ref().is_some_and(|matcher| matcher.is_match(step))
     }
@@ -80,14 +86,6 @@ impl Definition<'_> {
     /// `path:line`
     pub fn place(&self) -> String {
         format!("{}:{}", self.file.path, self.line())
-    }
-
-    /// The Cucumber expression that it is, or that can take the place of its regex.
-    pub fn expression(&self) -> Option<String> {
-        match &self.pattern {
-            StepPattern::Expression(text) => Some(text.clone()),
-            StepPattern::Regex { source, .. } => suggest::expression_for(source),
-        }
     }
 }
 

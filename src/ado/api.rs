@@ -5,22 +5,20 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use super::attachment::{AdoFile, Attached};
 use super::consent::Permit;
 use super::item::{self, Attachment, Types, WorkItem};
 use super::test_case::{LinkedCase, TestCase};
 use super::text::squeeze;
-use super::transport::{Call, Transport, encode};
-use super::{Connection, parameters, steps};
-use crate::host::Session;
-use crate::source::{Diagnostic, code};
+use super::transport::{Call, Client, encode};
+use super::{parameters, steps};
+use crate::source::{Diagnostic, SourceFile, code};
 
 const MOST_IDS: usize = 200;
 const MOST_WRITE_ATTEMPTS: u32 = 3;
 /// How often a write that is in doubt is looked for. The pauses double, and come to 7.5 seconds.
 const MOST_LOOKS: u32 = 4;
 const MOST_SHARED_STEP_LEVELS: usize = 4;
-
-pub struct Client<'a>(Transport<'a>);
 
 #[derive(Deserialize)]
 struct List<T> {
@@ -32,22 +30,14 @@ struct Upload {
     url: String,
 }
 
-impl<'a> Client<'a> {
-    pub fn new(connection: Connection, session: &'a Session) -> Result<Self, Diagnostic> {
-        Transport::new(connection, session).map(Self)
-    }
-
-    pub fn connection(&self) -> &Connection {
-        &self.0.connection
-    }
-
+impl Client<'_> {
     /// The item's page in a browser.
     pub fn web_url(&self, id: u32) -> String {
-        format!("{}/{}/_workitems/edit/{id}", self.connection().base, encode(&self.connection().project))
+        format!("{}/{}/_workitems/edit/{id}", self.connection.base, encode(&self.connection.project))
     }
 
     pub fn item(&self, id: u32) -> Result<WorkItem, Diagnostic> {
-        self.0.json(&Call::get(&format!("workitems/{id}?$expand=relations")))
+        self.json(&Call::get(&format!("workitems/{id}?$expand=relations")))
     }
 
     /// The items that exist and may be read, in the order of their IDs.
@@ -57,14 +47,14 @@ impl<'a> Client<'a> {
         for ids in ids.chunks(MOST_IDS) {
             let body = json!({ "ids": ids, "$expand": "relations", "errorPolicy": "omit" }).to_string();
             let call = Call { method: "POST", body: body.as_bytes(), ..Call::get("workitemsbatch") };
-            items.extend(self.0.json::<List<Option<WorkItem>>>(&call)?.value.into_iter().flatten());
+            items.extend(self.json::<List<Option<WorkItem>>>(&call)?.value.into_iter().flatten());
         }
         items.sort_by_key(|item| item.id);
         Ok(items)
     }
 
     pub fn types(&self) -> Result<Types, Diagnostic> {
-        Ok(Types::new(self.0.json::<List<_>>(&Call::get("workitemtypecategories"))?.value))
+        Ok(Types(self.json::<List<_>>(&Call::get("workitemtypecategories"))?.value))
     }
 
     /// The test cases linked to `item`, with their shared steps written out and the values of their parameters.
@@ -88,11 +78,20 @@ impl<'a> Client<'a> {
         Ok(cases.iter().map(read).collect())
     }
 
+    /// The item's attachments whose names are `wanted`, with their content.
+    pub fn attached(&self, item: &WorkItem, wanted: fn(&str) -> bool) -> Result<Vec<Attached>, Diagnostic> {
+        let read = |attachment: Attachment| {
+            let file = SourceFile::new(&attachment.name, String::from_utf8_lossy(&self.download(&attachment)?));
+            Ok(Attached { id: attachment.id, file })
+        };
+        item.attachments().into_iter().filter(|attachment| wanted(&attachment.name)).map(read).collect()
+    }
+
     /// Only the ID is taken from the attachment's URL, so the token cannot follow that URL elsewhere.
-    pub fn download(&self, attachment: &Attachment) -> Result<Vec<u8>, Diagnostic> {
+    fn download(&self, attachment: &Attachment) -> Result<Vec<u8>, Diagnostic> {
         let path =
             format!("attachments/{}?fileName={}&download=true", encode(&attachment.id), encode(&attachment.name));
-        self.0.bytes(&Call::get(&path))
+        self.bytes(&Call::get(&path))
     }
 
     /// Creates a test case and links it to `parent` in one call, so that a case never exists unlinked.
@@ -107,7 +106,7 @@ impl<'a> Client<'a> {
         let mut patch = vec![field(item::TITLE, &case.title), field(item::STEPS, &steps::write(&case.steps))];
         let inherited = [item::AREA, item::ITERATION].into_iter().filter(|name| !parent.text(name).is_empty());
         patch.extend(inherited.map(|name| field(name, parent.text(name))));
-        let url = format!("{}/_apis/wit/workItems/{}", self.connection().base, parent.id);
+        let url = format!("{}/_apis/wit/workItems/{}", self.connection.base, parent.id);
         patch.push(add_relation(json!({ "rel": item::TESTS, "url": url })));
 
         let mut attempt = 0;
@@ -119,10 +118,10 @@ impl<'a> Client<'a> {
                 Err(failure) => return Err(failure),
             };
             // The API has no idempotency key, so a create that may still be under way is never sent again.
-            let in_doubt = self.0.in_doubt.get();
+            let in_doubt = self.in_doubt.get();
             let looks = if in_doubt { MOST_LOOKS } else { 1 };
             for look in 0..looks {
-                self.0.back_off(attempt + look);
+                self.back_off(attempt + look);
                 let linked = self.linked_test_cases(&self.item(parent.id)?)?;
                 if let Some(found) = linked.iter().find(|found| found.case == *case) {
                     return Ok(found.id);
@@ -138,20 +137,14 @@ impl<'a> Client<'a> {
         }
     }
 
-    /// Uploads a file and links it, removing the attachments in `replaced` in the same change.
+    /// Uploads a file and links it, removing the attachments that it replaces in the same change.
     /// `seen` is the item as it was when the file was found missing. False means that another has attached it since.
-    pub fn attach(
-        &self,
-        _: &Permit,
-        seen: &WorkItem,
-        name: &str,
-        bytes: &[u8],
-        replaced: &[String],
-    ) -> Result<bool, Diagnostic> {
+    pub fn attach(&self, _: &Permit, seen: &WorkItem, file: &AdoFile) -> Result<bool, Diagnostic> {
+        let (name, bytes) = (&file.name, file.content.as_bytes());
         let path = format!("attachments?fileName={}", encode(name));
         // An upload that is never linked shows nowhere, so it may be repeated.
         let call = Call { method: "POST", content_type: "application/octet-stream", body: bytes, ..Call::get(&path) };
-        let Upload { url } = self.0.json(&call)?;
+        let Upload { url } = self.json(&call)?;
         let is_linked = |item: &WorkItem| item.attachments().iter().any(|file| file.id == item::last_segment(&url));
         // Without a comment, some versions show the file as empty.
         let attributes = json!({ "comment": "Attached by artk-autogen" });
@@ -169,13 +162,13 @@ impl<'a> Client<'a> {
                 let error = Diagnostic::error(code::ADO_STALE, message).help("run the command again");
                 return if self.download(&rival)? == bytes { Ok(false) } else { Err(error) };
             }
-            let patch = [removals(&current, replaced), vec![link.clone()]].concat();
+            let patch = [removals(&current, &file.replaced), vec![link.clone()]].concat();
             let failure = match self.write("PATCH", &format!("workitems/{id}"), &patch) {
                 Ok(_) => return Ok(true),
                 Err(failure) if may_pass(&failure) => failure,
                 Err(failure) => return Err(failure),
             };
-            self.0.back_off(attempt - 1);
+            self.back_off(attempt - 1);
             current = self.item(id)?;
             if is_linked(&current) {
                 return Ok(true);
@@ -188,7 +181,7 @@ impl<'a> Client<'a> {
     fn write(&self, method: &'static str, path: &str, patch: &[Value]) -> Result<WorkItem, Diagnostic> {
         let body = json!(patch).to_string();
         let content_type = "application/json-patch+json";
-        self.0.json(&Call { method, path, content_type, body: body.as_bytes(), repeatable: false })
+        self.json(&Call { method, path, content_type, body: body.as_bytes(), repeatable: false })
     }
 }
 
