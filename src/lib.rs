@@ -17,6 +17,7 @@ mod scan;
 mod source;
 mod ts;
 mod verdict;
+mod widget;
 mod words;
 
 // The outside: files, processes, HTTP and the clock.

@@ -1,32 +1,27 @@
 //! Locators from words and hints alone, for when there is no page to ask.
 
-use super::{Catalog, Element, Widget};
+use super::{Catalog, Element};
 use crate::config::{Config, Strategy};
 use crate::ir::{Locator, Pattern, Relation, Segment, Target, Text};
 use crate::page::roles::{self, is_among};
 use crate::page::{Purpose, Slot};
+use crate::widget::Widget;
 use crate::words::{fold, singular, tokens};
 
 /// The element for a slot that has no binding. `None` is the whole page.
 pub fn element(slot: &Slot, catalog: &Catalog, config: &Config) -> Option<Element> {
     let Slot { target, purpose, .. } = *slot;
-    let is_field = roles::names_field(target);
     let locator = match purpose {
-        Purpose::Scope { .. } if !is_field => Some(scope(Some(target))).filter(|locator| !locator.0.is_empty())?,
+        Purpose::Scope { .. } if !roles::names_field(target) => {
+            Some(scope(Some(target))).filter(|locator| !locator.0.is_empty())?
+        }
         _ => {
             let own = pinned(target).or_else(|| known(slot, catalog, config));
             let own = own.unwrap_or_else(|| from_words(target, purpose, &config.settings.selector_policy.prefer));
             scope(target.within.as_deref()).then(own.0).then(target.nth.map(Segment::Nth))
         }
     };
-    let widget = match purpose {
-        Purpose::Select(_) => Widget::Choice,
-        _ if is_among(target.stated_role(), &["combobox", "listbox"]) && purpose.is_check() => Widget::Choice,
-        Purpose::Fill | Purpose::ReadValue => Widget::Input,
-        Purpose::Scope { .. } if is_field => Widget::Input,
-        _ => Widget::Plain,
-    };
-    Some(Element { locator, widget, ..Element::default() })
+    Some(Element { locator, widget: Widget::of_words(target, purpose), ..Element::default() })
 }
 
 /// The locator that the author's hint spells out, without its scope.

@@ -11,6 +11,7 @@ use crate::ir::Locator;
 use crate::ir::bare::store_bare;
 use crate::source::stored::is_default;
 use crate::source::{Diagnostic, SourceFile, stored};
+use crate::widget::Widget;
 
 const VERSION: u32 = 1;
 
@@ -74,26 +75,6 @@ pub struct Element {
     /// What to hover over for the element to show.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub hover: Option<Locator>,
-}
-
-/// How an element has to be worked.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub enum Widget {
-    #[default]
-    Plain,
-    /// An `input` or a `textarea` that takes text.
-    Input,
-    /// An area that takes text and has no `value`.
-    RichText,
-    /// A `select`, a custom dropdown or a radio group.
-    Choice,
-    /// A checkbox or a switch that is worked through its label, or that changes after a delay.
-    Switch,
-    /// A hidden `select` or `textarea` that is worked through what a script draws in its place.
-    StandIn,
-    /// An option of a `select` that drops down.
-    Option,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -8,7 +8,7 @@ pub mod naming;
 mod repair;
 mod resolve;
 
-pub use entries::{Binding, Catalog, Element, ElementId, Scanned, ScannedTestId, Timing, Widget};
+pub use entries::{Binding, Catalog, Element, ElementId, Scanned, ScannedTestId, Timing};
 pub use fix::{Fix, wait_for};
 pub use repair::{Change, Repair, revert};
 pub use resolve::{Located, Resolved, Source, resolve};

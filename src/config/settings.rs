@@ -72,7 +72,18 @@ section!(
     }
 );
 
+/// The config that Playwright itself would take in `folder`.
+pub fn playwright_config_in(folder: &str, exists: impl Fn(&str) -> bool) -> Option<String> {
+    let file = |ending| crate::source::path::join(folder, &format!("playwright.config.{ending}"));
+    ["ts", "js", "mts", "mjs", "cts", "cjs"].into_iter().map(file).find(|file| exists(file))
+}
+
 impl Paths {
+    /// The one that is named, even if it is not there; else Playwright's own choice.
+    pub fn find_playwright_config(&self, exists: impl Fn(&str) -> bool) -> Option<String> {
+        self.playwright_config.clone().or_else(|| playwright_config_in("", exists))
+    }
+
     pub(super) fn all_mut(&mut self) -> impl Iterator<Item = &mut String> {
         let folders = [&mut self.journeys_dir, &mut self.test_dir, &mut self.journey_test_dir, &mut self.modules_dir];
         let stores =

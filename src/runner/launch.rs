@@ -5,7 +5,7 @@ use std::process::Command;
 
 use serde::Serialize;
 
-use super::{Browser, Context, Request, Scratch, bdd, find_browser, real_path};
+use super::{Context, Request, Scratch, bdd, browser, real_path};
 use crate::config::Format;
 use crate::host::fs;
 use crate::source::{Diagnostic, code, digest};
@@ -16,9 +16,6 @@ const SCRIPTS: [(&str, &str); 4] = [
     ("probe.cjs", include_str!("js/probe.cjs")),
     ("reporter.cjs", include_str!("js/reporter.cjs")),
 ];
-
-/// In the order in which Playwright looks for them.
-const CONFIG_ENDINGS: [&str; 6] = ["ts", "js", "mts", "mjs", "cts", "cjs"];
 
 pub(super) struct Launch {
     cli: PathBuf,
@@ -39,7 +36,6 @@ struct Plan<'a> {
     project: Option<&'a str>,
     base_url: Option<&'a str>,
     chosen_browser: Option<PathBuf>,
-    fallback_browser: Option<PathBuf>,
     test_id_attribute: &'a str,
     action_timeout: Option<u32>,
     default_action_timeout: u32,
@@ -63,6 +59,7 @@ impl Launch {
         for (name, source) in SCRIPTS.into_iter().chain(request.observer.map(|source| ("observer.js", source))) {
             launch.scratch.write(name, source)?;
         }
+        launch.scratch.write("browser.mjs", &browser::finder())?;
         let plan = serde_json::to_string(&launch.plan(context, request, &folder)?);
         launch.scratch.write("plan.json", &plan.map_err(|error| Diagnostic::error(code::IO, error.to_string()))?)?;
         fs::replace(&launch.wrapper, launch.wrapper_source(config.as_deref()).as_bytes())?;
@@ -70,13 +67,6 @@ impl Launch {
     }
 
     fn plan<'a>(&'a self, context: &'a Context, request: &Request, folder: &Path) -> Result<Plan<'a>, Diagnostic> {
-        let (chosen_browser, fallback_browser) = match find_browser(folder, context.env) {
-            Ok(Browser::Chosen(file)) => (Some(file), None),
-            Ok(Browser::System(file)) => (None, Some(file)),
-            Err(error) if context.var("ARTK_BROWSER").is_some() => return Err(error),
-            // The config may name a browser that we know nothing of. If not, Playwright will say so.
-            Ok(Browser::PlaywrightsOwn) | Err(_) => (None, None),
-        };
         let settings = context.settings;
         let spec_files: Vec<_> = request.spec_files.iter().map(|file| self.spec_of(file, context)).collect();
         let callers = spec_files.iter().filter_map(|file| file.parent()).filter(|folder| Scratch::is_at(folder));
@@ -85,8 +75,7 @@ impl Launch {
             spec_files,
             project: settings.verify.project.as_deref(),
             base_url: context.chosen_base_url(),
-            chosen_browser,
-            fallback_browser,
+            chosen_browser: browser::chosen(folder, context.env)?,
             test_id_attribute: &settings.selector_policy.test_id_attribute,
             action_timeout: request.action_timeout_ms,
             default_action_timeout: settings.verify.action_timeout,
@@ -171,11 +160,9 @@ fn check_base_url(context: &Context) -> Result<(), Diagnostic> {
 }
 
 fn find_config(context: &Context) -> Result<Option<PathBuf>, Diagnostic> {
-    let Some(named) = &context.settings.paths.playwright_config else {
-        let mut usual = CONFIG_ENDINGS.iter().map(|ending| context.root.join(format!("playwright.config.{ending}")));
-        return Ok(usual.find(|file| file.is_file()));
-    };
-    let file = context.root.join(named);
+    let found = context.settings.paths.find_playwright_config(|file| context.root.join(file).is_file());
+    let Some(named) = found else { return Ok(None) };
+    let file = context.root.join(&named);
     if !file.is_file() {
         return Err(Diagnostic::error(code::SETUP, format!("there is no Playwright config at {named}"))
             .help("correct `paths.playwrightConfig`, which starts from the project's root"));

@@ -16,7 +16,7 @@ mod zip;
 use std::collections::BTreeMap;
 use std::path::Path;
 
-pub use browser::{Browser, find_browser};
+pub use browser::check_browser;
 pub use events::Event;
 pub use scratch::Scratch;
 

@@ -29,7 +29,9 @@ impl<'a> Graph<'a> {
     pub fn read(project: &'a Project, set: &'a JourneySet, changed: &BTreeSet<&str>) -> Result<Self, Diagnostic> {
         let registry = project.registry()?;
         let mut files = project.test_code()?;
-        files.extend(playwright_configs(project));
+        let exists = |file: &str| project.exists(file);
+        files.extend(project.config.settings.paths.playwright_config.clone().filter(|file| exists(file)));
+        files.extend(crate::config::playwright_config_in("", exists));
         let imports = map_in_parallel(&files, |file| {
             let aliased = |specifier| format!("*/{}", without_ending(path::file_name(specifier)));
             let text = project.read_lossy(file)?;
@@ -162,15 +164,6 @@ impl<'a> Graph<'a> {
 
 fn is_playwright_config(file: &str) -> bool {
     without_ending(file) == "playwright.config"
-}
-
-fn playwright_configs(project: &Project) -> Vec<String> {
-    let usual = ["ts", "js", "mts", "mjs", "cts", "cjs"].map(|ending| format!("playwright.config.{ending}"));
-    usual
-        .into_iter()
-        .chain(project.config.settings.paths.playwright_config.clone())
-        .filter(|file| project.exists(file))
-        .collect()
 }
 
 /// `:id`, `[id]` and `*` in either stand for any one part.

@@ -81,7 +81,7 @@ impl Manifest {
         changes: &mut Changes,
     ) -> Result<(), Diagnostic> {
         let paths = &project.config.settings.paths;
-        for (name, text) in foundation::FILES {
+        for (name, text) in foundation::FILES.iter() {
             self.refresh_file(&path::join(&paths.modules_dir, &format!("foundation/{name}")), text, mode, changes)?;
         }
         for (folder, (name, template)) in

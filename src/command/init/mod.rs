@@ -179,7 +179,8 @@ fn missing_tools(project: &Project, session: &Session) -> Vec<Diagnostic> {
         let warning = Diagnostic::warning(code::SETUP, "Playwright is not installed");
         missing.push(warning.help("run `npm install --save-dev @playwright/test`"));
     }
-    let no_browser = project.env(session).and_then(|env| runner::find_browser(&project.root, &env)).err();
+    let no_browser =
+        project.env(session).and_then(|env| runner::check_browser(&project.root, &env, &session.node)).err();
     missing.extend(no_browser.map(|error| Diagnostic { severity: Severity::Warning, ..error }));
     missing
 }

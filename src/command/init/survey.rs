@@ -10,7 +10,7 @@ use crate::host::{Session, fs};
 use crate::source::{Diagnostic, SourceFile, code, path};
 use crate::ts;
 
-const PLAYWRIGHT_ENDINGS: [&str; 6] = ["ts", "js", "mts", "mjs", "cts", "cjs"];
+const ESLINT_ENDINGS: [&str; 6] = ["ts", "js", "mts", "mjs", "cts", "cjs"];
 /// Where a project keeps its browser tests, when not in its root.
 const TEST_FOLDERS: [&str; 6] = ["e2e", "tests", "test", "playwright", "tests/e2e", "test/e2e"];
 
@@ -84,7 +84,7 @@ impl Survey {
             let file = self.root.join(format!("eslint.config.{ending}"));
             file.is_file() && text_of(&file) != crate::lint::ESLINT_CONFIG
         };
-        if PLAYWRIGHT_ENDINGS.iter().any(is_theirs) { "artk/eslint.config.mjs" } else { "eslint.config.mjs" }.to_owned()
+        if ESLINT_ENDINGS.iter().any(is_theirs) { "artk/eslint.config.mjs" } else { "eslint.config.mjs" }.to_owned()
     }
 
     /// What the user's own configs need, since we do not edit them.
@@ -115,8 +115,7 @@ fn nearest_instance(start: &Path, is_pinned: bool) -> Option<(PathBuf, String)> 
 }
 
 fn playwright_config_in(root: &Path, folder: &str) -> Option<String> {
-    let mut names = PLAYWRIGHT_ENDINGS.iter().map(|ending| path::join(folder, &format!("playwright.config.{ending}")));
-    names.find(|name| root.join(name).is_file())
+    crate::config::playwright_config_in(folder, |file| root.join(file).is_file())
 }
 
 pub fn find_playwright_config(root: &Path) -> Option<String> {

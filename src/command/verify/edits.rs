@@ -97,5 +97,5 @@ fn warning(check: &EditedCheck, ids: &BTreeSet<&str>) -> Diagnostic {
 }
 
 fn is_of_foundation(check: &EditedCheck) -> bool {
-    path::file_name(path::parent(&check.file.path)) == "foundation"
+    path::file_name(path::parent(&check.file.path).trim_end_matches("/widget")) == "foundation"
 }

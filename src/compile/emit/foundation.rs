@@ -1,11 +1,16 @@
 //! The helpers that generated code calls. They are copied into the user's project, and owe nothing to this package.
 
+use once_cell::sync::Lazy;
+
 macro_rules! files {
     ($($name:literal),* $(,)?) => { &[$(($name, include_str!(concat!("foundation/", $name)))),*] };
 }
 
 /// Each file's name and text.
-pub const FILES: &[(&str, &str)] = files![
+pub static FILES: Lazy<Vec<(&str, &str)>> =
+    Lazy::new(|| OWN.iter().copied().chain(crate::widget::foundation_files()).collect());
+
+const OWN: &[(&str, &str)] = files![
     "auth.ts",
     "base-url.ts",
     "browser.ts",

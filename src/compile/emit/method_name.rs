@@ -5,6 +5,7 @@ use crate::words::capitalized;
 
 /// The name of the method that performs `primitive` on the locator member `element`.
 pub fn method_name(primitive: &Primitive, element: &str, is_text: bool) -> String {
+    use Primitive::*;
     let whole = capitalized(element);
     let without = |nouns: &[&str]| {
         let cut = nouns.iter().find_map(|noun| element.rfind(noun).map(|at| (at, noun.len())));
@@ -13,12 +14,12 @@ pub fn method_name(primitive: &Primitive, element: &str, is_text: bool) -> Strin
     let stem =
         without(&["Field", "Dropdown", "Checkbox", "Switch", "Radio"]).map_or(whole.clone(), |stem| capitalized(&stem));
     match primitive {
-        Primitive::Act { action: Action::Click, .. } => {
+        Act { action: Action::Click, .. } => {
             without(&["Button"]).filter(|verb| reads_as_method(verb)).unwrap_or_else(|| format!("click{whole}"))
         }
-        Primitive::Act { action, .. } => format!("{}{stem}", verb(action)),
-        Primitive::DragTo { .. } => format!("drag{whole}"),
-        Primitive::Expect { check, .. } => match check {
+        Act { action, .. } => format!("{}{stem}", verb(action)),
+        DragTo { .. } => format!("drag{whole}"),
+        Expect { check, .. } => match check {
             Check::Visible if is_text => format!("expectTextIn{whole}"),
             Check::Count(1..) if is_text => format!("expectTextCountIn{whole}"),
             Check::NotVisible | Check::Count(0) if is_text => format!("expectNoTextIn{whole}"),
@@ -38,8 +39,13 @@ pub fn method_name(primitive: &Primitive, element: &str, is_text: bool) -> Strin
             Check::Focused => format!("expect{whole}Focused"),
             Check::Structure(_) => format!("expect{whole}Structure"),
         },
-        Primitive::ExpectPage { .. } => format!("expect{whole}"),
-        _ => format!("open{}", capitalized(&without(&["Link"]).unwrap_or(whole))),
+        ExpectPage { .. } => format!("expect{whole}"),
+        GotoPage { .. } => format!("open{}", capitalized(&without(&["Link"]).unwrap_or(whole))),
+        // These have no element, so no page object has a method for them.
+        Goto { .. } | Reload | GoBack | GoForward | Press { .. } | AcceptDialog { .. } | DismissDialog => whole,
+        SwitchToNewTab | SwitchToFirstTab | CloseTab | WaitForLoading { .. } | WaitForResponse { .. } => whole,
+        ExpectUrl { .. } | ExpectTitle { .. } | ExpectToast { .. } | ExpectDialog { .. } => whole,
+        ExpectDownload { .. } | CallModule { .. } | Blocked { .. } => whole,
     }
 }
 

@@ -1,11 +1,12 @@
 //! What each primitive does, as statements. Generated code and the walk both run these.
 
 use super::value::{self, Context, helper, page};
-use crate::catalog::{Resolved, Widget};
+use crate::catalog::Resolved;
 use crate::ir::{Action, Check, Comparison, Expected, Primitive, Step, Text, ToastKind};
 use crate::page::{is_negative, roles};
 use crate::source::path;
 use crate::ts::{Expr, Stmt};
+use crate::widget::{Content, Widget};
 
 /// The helper that puts a path under the base URL.
 pub const APP_URL: &str = "appUrl";
@@ -34,6 +35,7 @@ pub struct Argument {
 }
 
 pub fn arguments(step: &Step, context: Context) -> Vec<Argument> {
+    use Primitive::*;
     let typed = |name, type_name, value| Argument { name, type_name, value };
     let string = |name, text: &Text| typed(name, "string", value::text(text, context));
     let expected = |expected: &Expected| match &expected.comparison {
@@ -42,7 +44,7 @@ pub fn arguments(step: &Step, context: Context) -> Vec<Argument> {
     };
     let optional = |text: &Option<Text>| text.iter().map(|text| string("text", text)).collect();
     match &step.primitive {
-        Primitive::Act { action, .. } => match action {
+        Act { action, .. } => match action {
             Action::Fill(text) => vec![string("value", text)],
             Action::Select(option) => vec![string("option", option)],
             Action::Press(key) => vec![typed("key", "string", Expr::str(key))],
@@ -53,7 +55,7 @@ pub fn arguments(step: &Step, context: Context) -> Vec<Argument> {
             }
             _ => Vec::new(),
         },
-        Primitive::Expect { target, check } => {
+        Expect { target, check } => {
             let mut all: Vec<_> = optional(&target.name.clone().filter(|_| looks_for_text(&step.primitive)));
             all.extend(match check {
                 Check::Text(text) | Check::NotText(text) => Some(string("text", text)),
@@ -64,14 +66,14 @@ pub fn arguments(step: &Step, context: Context) -> Vec<Argument> {
             });
             all
         }
-        Primitive::Goto { url: text } | Primitive::WaitForResponse { url_pattern: text } => vec![string("value", text)],
-        Primitive::ExpectUrl { expected: value, .. } | Primitive::ExpectTitle { expected: value } => {
+        Goto { url: text } | WaitForResponse { url_pattern: text } => vec![string("value", text)],
+        ExpectUrl { expected: value, .. } | ExpectTitle { expected: value } => {
             vec![expected(value)]
         }
-        Primitive::ExpectToast { text, .. }
-        | Primitive::ExpectDownload { file_name: text }
-        | Primitive::ExpectDialog { text } => optional(text),
-        _ => Vec::new(),
+        ExpectToast { text, .. } | ExpectDownload { file_name: text } | ExpectDialog { text } => optional(text),
+        GotoPage { .. } | Reload | GoBack | GoForward | DragTo { .. } | Press { .. } | ExpectPage { .. } => Vec::new(),
+        AcceptDialog { .. } | DismissDialog | SwitchToNewTab | SwitchToFirstTab | CloseTab => Vec::new(),
+        CallModule { .. } | WaitForLoading { .. } | Blocked { .. } => Vec::new(),
     }
 }
 
@@ -94,45 +96,40 @@ fn object(name: &str, method: &str, args: impl Into<Vec<Expr>>) -> Expr {
 
 /// Calls to flows and modules need names, so their callers write them.
 pub fn perform(primitive: &Primitive, operands: &Operands) -> Vec<Stmt> {
+    use Primitive::*;
     let go_on_in = |method| vec![Stmt::Assign("page".into(), object("tabs", method, [page()]).awaited())];
     let route = || Expr::str(operands.route.clone().unwrap_or_default());
     let go_to = |address| page().method("goto", operands.with_options([helper(APP_URL, [address])]));
     let call = match primitive {
-        Primitive::Goto { .. } => go_to(operands.argument()),
-        Primitive::GotoPage { .. } if operands.route.is_some() => go_to(route()),
-        Primitive::GotoPage { .. } => act(&Action::Click, operands),
-        Primitive::Reload => page().method("reload", []),
-        Primitive::GoBack => page().method("goBack", []),
-        Primitive::GoForward => page().method("goForward", []),
-        Primitive::Act { action, .. } => act(action, operands),
-        Primitive::DragTo { .. } => {
+        Goto { .. } => go_to(operands.argument()),
+        GotoPage { .. } if operands.route.is_some() => go_to(route()),
+        GotoPage { .. } => act(&Action::Click, operands),
+        Reload => page().method("reload", []),
+        GoBack => page().method("goBack", []),
+        GoForward => page().method("goForward", []),
+        Act { action, .. } => act(action, operands),
+        DragTo { .. } => {
             let ends = std::iter::once(operands.subject()).chain(operands.drop_target.clone());
             object("controls", "drag", operands.with_options(ends))
         }
-        Primitive::Press { key } => page().member("keyboard").method("press", [Expr::str(key)]),
-        Primitive::AcceptDialog { .. } | Primitive::DismissDialog => object("dialogs", "answered", [page()]),
-        Primitive::SwitchToNewTab => return go_on_in("opened"),
-        Primitive::SwitchToFirstTab => return go_on_in("original"),
-        Primitive::CloseTab => return go_on_in("close"),
-        Primitive::WaitForLoading { .. } => object("waits", "settled", operands.with_options([page()])),
-        Primitive::WaitForResponse { .. } => {
+        Press { key } => page().member("keyboard").method("press", [Expr::str(key)]),
+        AcceptDialog { .. } | DismissDialog => object("dialogs", "answered", [page()]),
+        SwitchToNewTab => return go_on_in("opened"),
+        SwitchToFirstTab => return go_on_in("original"),
+        CloseTab => return go_on_in("close"),
+        WaitForLoading { .. } => object("waits", "settled", operands.with_options([page()])),
+        WaitForResponse { .. } => {
             object("waits", "expectResponse", [page(), object("urls", "containing", operands.arguments.clone())])
         }
-        Primitive::Expect { check, .. } => expect(check, looks_for_text(primitive), operands),
-        Primitive::ExpectUrl { expected, .. } => {
-            assert(page(), expected.negated, "toHaveURL", url(expected, operands), operands)
-        }
-        Primitive::ExpectPage { .. } => {
-            assert(page(), false, "toHaveURL", Some(object("urls", "at", [route()])), operands)
-        }
-        Primitive::ExpectTitle { expected } => {
+        Expect { check, .. } => expect(check, looks_for_text(primitive), operands),
+        ExpectUrl { expected, .. } => assert(page(), expected.negated, "toHaveURL", url(expected, operands), operands),
+        ExpectPage { .. } => assert(page(), false, "toHaveURL", Some(object("urls", "at", [route()])), operands),
+        ExpectTitle { expected } => {
             let title = matcher(&expected.comparison, operands.argument());
             assert(page(), expected.negated, "toHaveTitle", Some(title), operands)
         }
-        Primitive::ExpectToast { text: Some(_), .. } => {
-            object("checks", "expectText", operands.with_arguments([page()]))
-        }
-        Primitive::ExpectToast { kind, .. } => {
+        ExpectToast { text: Some(_), .. } => object("checks", "expectText", operands.with_arguments([page()])),
+        ExpectToast { kind, .. } => {
             let kind = match kind {
                 Some(ToastKind::Success) => "success",
                 Some(ToastKind::Error) => "error",
@@ -142,18 +139,18 @@ pub fn perform(primitive: &Primitive, operands: &Operands) -> Vec<Stmt> {
             };
             object("checks", "expectToast", operands.with_options([page(), Expr::str(kind)]))
         }
-        Primitive::ExpectDialog { .. } => object("dialogs", "expectOpened", operands.page_and_arguments()),
-        Primitive::ExpectDownload { .. } => object("downloads", "expectDownload", operands.page_and_arguments()),
-        Primitive::CallModule { module, method, .. } => {
+        ExpectDialog { .. } => object("dialogs", "expectOpened", operands.page_and_arguments()),
+        ExpectDownload { .. } => object("downloads", "expectDownload", operands.page_and_arguments()),
+        CallModule { module, method, .. } => {
             return vec![blocked(&format!("{module}.{method} is not defined"))];
         }
-        Primitive::Blocked { reason, .. } => return vec![blocked(reason)],
+        Blocked { reason, .. } => return vec![blocked(reason)],
     };
     // The helpers for absent text and controls settle by themselves.
-    let settles_itself = matches!(primitive, Primitive::Expect { check, .. } if !reads_value(check, operands));
+    let settles_itself = matches!(primitive, Expect { check, .. } if !reads_value(check, operands));
     let wait = (is_negative(primitive) && !settles_itself).then(|| object("waits", "atRest", [page()]).await_stmt());
     let hover = operands.hover.clone().map(|place| place.method("hover", []).await_stmt());
-    let clicks = matches!(primitive, Primitive::Act { action: Action::Click, .. } | Primitive::GotoPage { .. });
+    let clicks = matches!(primitive, Act { action: Action::Click, .. } | GotoPage { .. });
     let arrival = (clicks && operands.navigates)
         .then(|| page().method("waitForLoadState", [Expr::str("domcontentloaded")]).await_stmt());
     wait.into_iter().chain(hover).chain([call.await_stmt()]).chain(arrival).collect()
@@ -165,39 +162,32 @@ fn blocked(reason: &str) -> Stmt {
 
 fn act(action: &Action, operands: &Operands) -> Expr {
     let direct = |method| operands.subject().method(method, operands.with_arguments([]));
-    let helped = |method| object("controls", method, operands.with_arguments([operands.subject()]));
-    match (action, operands.widget) {
-        (Action::Click, Widget::StandIn) => helped("open"),
-        (Action::Click, Widget::Option) => helped("pick"),
-        (Action::Click, _) => direct("click"),
-        (Action::DoubleClick, _) => direct("dblclick"),
-        (Action::RightClick, _) => {
-            operands.subject().method("click", [operands.options_with("button", Expr::str("right"))])
-        }
-        (Action::Hover, _) => direct("hover"),
-        (Action::Focus, _) => direct("focus"),
-        (Action::ScrollTo, _) => direct("scrollIntoViewIfNeeded"),
-        (Action::Fill(_), Widget::Choice) | (Action::Select(_), _) => helped("choose"),
-        (Action::Fill(_), Widget::StandIn) => helped("write"),
-        (Action::Fill(_), _) => direct("fill"),
-        (Action::Clear, Widget::StandIn) => {
-            object("controls", "write", operands.with_options([operands.subject(), Expr::str("")]))
-        }
-        (Action::Clear, _) => direct("clear"),
-        (Action::Check | Action::Uncheck, Widget::Switch) => {
-            let state = Expr::word(*action == Action::Check);
-            object("controls", "setChecked", operands.with_options([operands.subject(), state]))
-        }
-        (Action::Check, _) => direct("check"),
-        (Action::Uncheck, _) => direct("uncheck"),
-        (Action::Upload(_), _) => helped("upload"),
-        (Action::Press(_), _) => direct("press"),
+    let helped = |method, value: Option<Expr>| {
+        object("controls", method, operands.with_arguments(std::iter::once(operands.subject()).chain(value)))
+    };
+    if let Some((method, value)) = operands.widget.helper(action) {
+        return helped(method, value);
+    }
+    match action {
+        Action::Click => direct("click"),
+        Action::DoubleClick => direct("dblclick"),
+        Action::RightClick => operands.subject().method("click", [operands.options_with("button", Expr::str("right"))]),
+        Action::Hover => direct("hover"),
+        Action::Focus => direct("focus"),
+        Action::ScrollTo => direct("scrollIntoViewIfNeeded"),
+        Action::Fill(_) => direct("fill"),
+        Action::Clear => direct("clear"),
+        Action::Check => direct("check"),
+        Action::Uncheck => direct("uncheck"),
+        Action::Press(_) => direct("press"),
+        Action::Select(_) => helped("choose", None),
+        Action::Upload(_) => helped("upload", None),
     }
 }
 
 /// "The Author field shows X" is about a value, though its words are those of a text check.
 fn reads_value(check: &Check, operands: &Operands) -> bool {
-    let is_field = matches!(operands.widget, Widget::Input | Widget::Choice | Widget::StandIn);
+    let is_field = operands.widget.content() != Content::Text;
     matches!(check, Check::Value(_)) || (is_field && matches!(check, Check::Text(_) | Check::NotText(_)))
 }
 
@@ -232,15 +222,14 @@ fn expect_value(comparison: &Comparison, negated: bool, operands: &Operands) -> 
     // "Contains" usually means "is". The stricter reading stands unless grounding saw a longer value.
     let is_whole = *comparison == Comparison::Contains && !operands.partial && !negated;
     let wanted = matcher(if is_whole { &Comparison::Equals } else { comparison }, operands.argument());
-    match (operands.widget, negated) {
-        (Widget::Input, _) => assert(operands.subject(), negated, "toHaveValue", Some(wanted), operands),
-        (_, true) => object(
-            "controls",
-            "expectValue",
-            [operands.subject(), wanted, operands.options_with("not", Expr::word(true))],
-        ),
-        (_, false) => object("controls", "expectValue", operands.with_options([operands.subject(), wanted])),
+    if operands.widget.content() == Content::OwnValue {
+        return assert(operands.subject(), negated, "toHaveValue", Some(wanted), operands);
     }
+    let arguments = match negated {
+        true => vec![operands.subject(), wanted, operands.options_with("not", Expr::word(true))],
+        false => operands.with_options([operands.subject(), wanted]),
+    };
+    object("controls", "expectValue", arguments)
 }
 
 fn matcher(comparison: &Comparison, text: Expr) -> Expr {

@@ -44,10 +44,7 @@ pub fn wire_config(work: &mut Work) -> Result<(), Diagnostic> {
     if generated.journeys.iter().all(|journey| journey.spec.as_ref().is_none_or(|spec| spec.feature.is_none())) {
         return Ok(());
     }
-    let usual = || ["ts", "js", "mts", "mjs", "cts", "cjs"].map(|ending| format!("playwright.config.{ending}"));
-    let found =
-        settings.paths.playwright_config.clone().or_else(|| usual().into_iter().find(|file| files.exists(file)));
-    let Some(path) = found else { return Ok(()) };
+    let Some(path) = settings.paths.find_playwright_config(|file| files.exists(file)) else { return Ok(()) };
     let Some(before) = files.read(&path)? else { return Ok(()) };
     match bdd::wired(&SourceFile::new(&path, &before), settings) {
         Ok(after) => drop(work.drafts.insert(path, Draft { before: Some(before), after: Some(after) })),

@@ -9,7 +9,6 @@
  * @property {string | null} project
  * @property {string | null} baseUrl
  * @property {string | null} chosenBrowser `ARTK_BROWSER`, which wins over the config.
- * @property {string | null} fallbackBrowser For a config that names no browser.
  * @property {string} testIdAttribute
  * @property {number | null} actionTimeout Wins over the config.
  * @property {number} defaultActionTimeout

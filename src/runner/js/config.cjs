@@ -24,10 +24,13 @@ exports.wrap = async (exported) => {
   const config = exported ?? {};
   const projects = config.projects?.length ? config.projects : [{}];
   const chosen = choose(projects);
+  // `../browser.rs` writes this file, from the foundation's.
+  const finder = "./browser.mjs";
+  const fallbackBrowser = plan.chosenBrowser ? undefined : (await import(finder)).findBrowser();
   const adapted = [...neededBy(chosen, projects)].map((project) => ({
     ...project,
     ...(project === chosen ? onlyOurSpecs(project, config, ofFeatures) : withoutUnusedLogins(project, config)),
-    use: adapt({ ...config.use, ...project.use }),
+    use: adapt({ ...config.use, ...project.use }, fallbackBrowser),
   }));
   // A global set-up may provide the URL, which the workers then see as they read the config again.
   if (!adapted[0].use.baseURL && !config.globalSetup && !hasPort(config) && !hasPort(chosen)) {
@@ -119,8 +122,11 @@ function withoutUnusedLogins(project, config) {
   return { testIgnore: [...[project.testIgnore ?? config.testIgnore ?? []].flat(), unused] };
 }
 
-/** @param {Use} use */
-function adapt(use) {
+/**
+ * @param {Use} use
+ * @param {string | undefined} fallbackBrowser The machine's, where Playwright lacks its own.
+ */
+function adapt(use, fallbackBrowser) {
   if (plan.baseUrl) use.baseURL = plan.baseUrl;
   use.actionTimeout = plan.actionTimeout ?? (use.actionTimeout || plan.defaultActionTimeout);
   // Left unset, a navigation would inherit the action timeout, which is too short for a cold server.
@@ -129,9 +135,9 @@ function adapt(use) {
   use.screenshot = plan.screenshots ? "only-on-failure" : "off";
   const isChromium = (use.browserName ?? use.defaultBrowserType ?? "chromium") === "chromium";
   const namesOne = use.channel || use.launchOptions?.channel || use.launchOptions?.executablePath;
-  const executablePath = plan.chosenBrowser ?? (namesOne ? null : plan.fallbackBrowser);
+  const executablePath = plan.chosenBrowser ?? (namesOne ? null : fallbackBrowser);
   if (isChromium && executablePath) use.launchOptions = { ...use.launchOptions, executablePath };
   // Video needs Playwright's ffmpeg, which is missing wherever its browsers are.
-  if (plan.fallbackBrowser || !plan.videos) use.video = "off";
+  if (fallbackBrowser || !plan.videos) use.video = "off";
   return use;
 }

@@ -6,12 +6,13 @@ use super::browser::{Fault, frame_of};
 use super::messages::no_locator;
 use super::walker::{Stop, Walker};
 use super::{Grounding, NewElement};
-use crate::catalog::{Element, Widget, defaults, naming};
+use crate::catalog::{Element, defaults, naming};
 use crate::compile::emit::value::{self, Context};
 use crate::ir::{Check, Comparison, Locator, Primitive, Segment, Step, Target};
 use crate::page::find::{self, Finding, Found, Tier};
 use crate::page::propose::Proposal;
 use crate::page::{Family, Node, Page, Purpose, Slot, roles};
+use crate::widget::Widget;
 use crate::words::{fold, has_words};
 
 /// How long a weak match or a tie must last, in case the page is still adding or removing something.
@@ -194,7 +195,7 @@ impl Walker<'_> {
         let element = Element {
             locator: locators[at].clone(),
             route,
-            widget: widget(page, found.element(), slot.purpose),
+            widget: Widget::of_element(page, found.element(), slot.purpose),
             navigates: false,
             hover: hover.clone(),
         };
@@ -285,23 +286,4 @@ fn without_frames(target: &Target) -> (Vec<Target>, Target) {
     }
     let within = Some(outer).filter(|scope| !roles::is_page(scope)).map(Box::new);
     (frames, Target { within, ..target.clone() })
-}
-
-pub fn widget(page: &Page, at: usize, purpose: Purpose) -> Widget {
-    let node = &page[at];
-    match node.family() {
-        _ if node.has_stand_in() && purpose != Purpose::Presence => Widget::StandIn,
-        _ if page.is_dropped_down(at) => Widget::Option,
-        Family::Field if node.kind == "file" => Widget::Plain,
-        Family::Field if node.role == "combobox" && purpose.is_check() && node.value.is_empty() => Widget::Choice,
-        Family::Field if node.editable && matches!(node.tag.as_str(), "input" | "textarea") => Widget::Input,
-        Family::Field if node.editable => Widget::RichText,
-        Family::Field if node.role == "listbox" && matches!(purpose, Purpose::Scope { .. }) => Widget::Plain,
-        Family::Field => Widget::Choice,
-        family if (family == Family::Toggle || node.pressable) && (node.covered || node.tag != "input") => {
-            Widget::Switch
-        }
-        _ if matches!(purpose, Purpose::Select(_) | Purpose::ReadValue) => Widget::Choice,
-        _ => Widget::Plain,
-    }
 }

@@ -4,7 +4,6 @@ use std::time::{Duration, Instant};
 
 use super::Healing;
 use super::browser::{Fault, frame_of};
-use super::ground::widget;
 use super::walker::{Stop, Walker, stop};
 use crate::catalog::{Change, Element, ElementId, Repair, resolve};
 use crate::compile::emit::{self, value};
@@ -12,6 +11,7 @@ use crate::ir::{Locator, Segment, Step};
 use crate::page::fingerprint::Fingerprint;
 use crate::page::{self, Lost, Page, Refusal, Relocated, Slot};
 use crate::source::code;
+use crate::widget::Widget;
 
 /// How long the same replacement must stand, in case the old element is only late.
 const LASTING: Duration = Duration::from_millis(700);
@@ -150,7 +150,11 @@ impl Walker<'_> {
         let locators: Vec<Locator> = proposals.into_iter().map(|proposal| proposal.locator).collect();
         let Some(at) = self.browser.confirm(&locators, &[element], &self.values)? else { return Ok(false) };
         let was_ambiguous = self.browser.find(&old.locator, &self.values)?.len() > 1;
-        let new = Element { locator: locators[at].clone(), widget: widget(page, element, slot.purpose), ..old.clone() };
+        let new = Element {
+            locator: locators[at].clone(),
+            widget: Widget::of_element(page, element, slot.purpose),
+            ..old.clone()
+        };
         let names = (fingerprint.traits.name.clone(), self.values.redact(page[element].caption()));
         let renamed =
             Some(names).filter(|(old, new)| !old.is_empty() && !new.is_empty() && page::is_reworded(old, new));

@@ -1,12 +1,12 @@
 //! Binding a target to a locator that a person listed in the catalog, or that a scan found.
 
 use super::NewElement;
-use super::ground::widget;
 use super::walker::{Stop, Walker};
 use crate::catalog::{Element, defaults, naming};
 use crate::ir::Locator;
 use crate::page::find::Finding;
 use crate::page::{Slot, roles};
+use crate::widget::Widget;
 
 impl Walker<'_> {
     /// Such a locator knows no page, so it serves only where the words name no one element outright.
@@ -27,7 +27,8 @@ impl Walker<'_> {
         }
         let route = self.values.route(&page.url);
         let module = self.module_for(owner, &route);
-        let element = Element { locator, route, widget: widget(&page, at, purpose), hover: None, navigates: false };
+        let element =
+            Element { locator, route, widget: Widget::of_element(&page, at, purpose), hover: None, navigates: false };
         let name = naming::element_name(target, purpose, target.stated_role());
         self.record_fingerprint(owner, slot, &page, at, Locator::default());
         self.learn(owner, slot, Some(NewElement { module, name, element, partial: false })).map(|()| true)

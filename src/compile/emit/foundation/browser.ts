@@ -23,17 +23,17 @@ const BROWSERS = [
  * A value for `launchOptions.executablePath`: `ARTK_BROWSER`; else nothing, if
  * Playwright's own browser is installed; else Chrome, Chromium or Edge.
  */
-export function findBrowser(): string | undefined {
+export function findBrowser() {
   const chosen = setting("ARTK_BROWSER");
   if (chosen) return chosen;
   if (fs.existsSync(chromium.executablePath())) return undefined;
   const folders = searchFolders();
   return BROWSERS.flatMap((browser) =>
     folders.map((folder) => path.join(folder, browser)),
-  ).find(isFile);
+  ).find((file) => fs.existsSync(file) && fs.statSync(file).isFile());
 }
 
-function searchFolders(): string[] {
+function searchFolders() {
   const variables = [
     "PATH",
     "PROGRAMFILES",
@@ -44,8 +44,4 @@ function searchFolders(): string[] {
     .flatMap((name) => process.env[name]?.split(path.delimiter) ?? [])
     .concat("/usr/bin", "/Applications")
     .filter((folder) => path.isAbsolute(folder));
-}
-
-function isFile(file: string): boolean {
-  return fs.existsSync(file) && fs.statSync(file).isFile();
 }

@@ -45,6 +45,7 @@ function describeControl(element, listed, style) {
 
 /**
  * Whether a script has hidden the field, and drawn a dropdown or an editor of its own beside or around it.
+ * A test finds it by the same rule, in `widget/stand-in.ts`; `__test__/stand-in.test.mjs` holds both to the same cases.
  * @param {Element} element
  */
 function hasStandIn(element) {
