@@ -129,7 +129,7 @@ test("a spec under an earlier name is reported, and pruned only if unedited", as
   ]);
 });
 
-test("an edited block, a hand-written spec and a broken module are left alone, even with --force", async (t) => {
+test("an edited block, a hand-written spec and a broken module are left alone", async (t) => {
   const others = [2, 3, 4].map((n) => [`journeys/${n}.md`, clicking("Save", { id: `JRN-000${n}`, scope: `s${n}` })]);
   const project = await generated(t, Object.fromEntries(others));
   project.edit(SPEC, '"Done"', '"Mine"').write("tests/journeys/JRN-0002.spec.ts", "// Mine.\n");
@@ -137,7 +137,7 @@ test("an edited block, a hand-written spec and a broken module are left alone, e
   for (const name of ["a", 2, 3, 4]) project.edit(`journeys/${name}.md`, "Done", "Saved");
   const before = project.files("tests/journeys");
 
-  const result = assertExit(await project.json(["generate", "--force", "--modules"]), 1);
+  const result = assertExit(await project.json(["generate"]), 1);
   assert.deepEqual(statuses(result), ["stale", "stale", "stale", "generated"]);
   const changed = Object.entries(project.files("tests/journeys")).filter(([name, text]) => text !== before[name]);
   assert.deepEqual(

@@ -26,7 +26,7 @@ pub struct Arguments {
 #[derive(Subcommand)]
 pub enum Command {
     /// Set up this repository; nothing that is there is overwritten
-    #[command(alias = "install", after_help = examples::INIT)]
+    #[command(after_help = examples::INIT)]
     Init(command::init::InitOptions),
     /// Turn Journeys into passing tests: ground them in a browser, generate, validate and verify
     #[command(after_help = examples::IMPLEMENT)]
@@ -58,7 +58,7 @@ pub enum Command {
     /// Turn Azure DevOps work items into test cases, Gherkin and Journeys; nothing is written without consent
     #[command(subcommand, after_help = examples::ADO)]
     Ado(ado::AdoCommand),
-    /// Refresh the files that init added, or take over a project of the TypeScript artk-autogen
+    /// Refresh the files that init added, and keep your edits
     #[command(after_help = examples::UPGRADE)]
     Upgrade(command::upgrade::UpgradeOptions),
 }
@@ -69,7 +69,7 @@ pub fn run(command: Command, session: &Session, printer: &Printer) -> u8 {
         Command::Implement(options) => printer.finish(command::implement::run(&options, session), implement::summary),
         Command::Gen(arguments) => generate::run(&arguments, session, printer),
         Command::Validate(arguments) => validate::run(&arguments, session, printer),
-        Command::Verify(options) => verify::run(&options, session, printer),
+        Command::Verify(options) => printer.finish(command::verify::run(&options, session), verify::summary),
         Command::Report(options) => printer.finish(command::report::run(&options, session), verify::report_summary),
         Command::Explain(options) => printer.finish(command::explain::run(&options, session), explain::summary),
         Command::Impact(options) => printer.finish(command::impact::run(&options, session), impact::summary),

@@ -6,7 +6,6 @@ use super::{Printer, Style};
 use crate::command::generate::{self, FileAction, Generate, GenerateOptions};
 use crate::command::{JourneyStatus, Outcome};
 use crate::host::Session;
-use crate::source::{Diagnostic, code};
 
 /// Beyond this many, files are counted and not listed.
 const MOST_LISTED: usize = 20;
@@ -18,25 +17,10 @@ pub struct Arguments {
     /// Generate again whenever a Journey, a module or a config file changes
     #[arg(short, long, conflicts_with_all = ["check", "dry_run", "prune"])]
     watch: bool,
-    // Scripts written for the original tool pass the rest.
-    #[arg(short, long, hide = true)]
-    force: bool,
-    #[arg(short, long, hide = true)]
-    modules: bool,
-    #[arg(long, hide = true)]
-    no_llkb: bool,
-    #[arg(long, hide = true, aliases = ["llkb-config", "llkb-glossary"])]
-    plan: Vec<String>,
 }
 
 pub fn run(arguments: &Arguments, session: &Session, printer: &Printer) -> u8 {
-    let finish = |result: Result<Outcome<Generate>, Diagnostic>| {
-        let with_notes = |mut outcome: Outcome<Generate>| {
-            outcome.diagnostics.extend(notes(arguments));
-            outcome
-        };
-        printer.finish(result.map(with_notes), summary)
-    };
+    let finish = |result| printer.finish(result, summary);
     if !arguments.watch {
         return finish(generate::run(&arguments.options, session));
     }
@@ -45,20 +29,6 @@ pub fn run(arguments: &Arguments, session: &Session, printer: &Printer) -> u8 {
         session.progress.stage("Watching for changes; Ctrl-C stops.");
     });
     watched.map_or_else(|error| finish(Err(error)), |()| 0)
-}
-
-fn notes(arguments: &Arguments) -> Vec<Diagnostic> {
-    let notes = [
-        (arguments.force, "`--force` has no effect", "`gen` always runs, and never overwrites an edit"),
-        (arguments.modules, "`--modules` has no effect", "modules are always generated"),
-        (
-            !arguments.plan.is_empty(),
-            "`--plan`, `--llkb-config` and `--llkb-glossary` have no effect",
-            "choose Journeys with `--journey`, and keep the glossary in journeys.config.yml",
-        ),
-    ];
-    let given = notes.into_iter().filter(|(is_given, ..)| *is_given);
-    given.map(|(_, message, help)| Diagnostic::info(code::IGNORED, message).help(help)).collect()
 }
 
 fn summary(outcome: &Outcome<Generate>, style: Style) -> String {

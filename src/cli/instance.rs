@@ -51,10 +51,8 @@ fn is_changed(file: &InstanceFile) -> bool {
 /// The diffs of files that exist, then a line for each file. A folder of new files takes one line.
 fn file_list(files: &[InstanceFile], root: &str, written: bool, style: Style) -> String {
     let is_new = |file: &InstanceFile| file.action == InstanceFileAction::Created;
-    let is_moved = files.iter().any(|file| file.action == InstanceFileAction::Removed);
-    let is_shown = |file: &&InstanceFile| !is_new(file) || (is_moved && file.path.ends_with("autogen.config.yml"));
-    let mut text: String =
-        files.iter().filter(is_shown).filter_map(|file| Some(format!("{}\n", file.diff.as_ref()?))).collect();
+    let diffs = files.iter().filter(|file| !is_new(file)).filter_map(|file| file.diff.as_ref());
+    let mut text: String = diffs.map(|diff| format!("{diff}\n")).collect();
     let listed: Vec<&InstanceFile> = files.iter().filter(|file| file.action != InstanceFileAction::Unchanged).collect();
     for group in listed
         .chunk_by(|left, right| is_new(left) && is_new(right) && path::parent(&left.path) == path::parent(&right.path))

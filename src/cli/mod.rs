@@ -5,7 +5,6 @@ mod arguments;
 mod catalog;
 mod examples;
 mod explain;
-mod former;
 mod generate;
 mod gherkin;
 mod impact;
@@ -34,9 +33,6 @@ pub fn run(args: Vec<String>, mut session: Session) -> u8 {
     let (style, error_style) = (Style::of(&stdout(), &session), Style::of(&stderr(), &session));
     let notices = &session.notices.clone();
     let mut printer = Printer { json, quiet: false, style, error_style, progress: Progress::Silent, notices };
-    if let Some(refusal) = args.first().and_then(|command| former::refusal(command)) {
-        return printer.failure(refusal);
-    }
     let arguments = match Arguments::try_parse_from(std::iter::once("artk-autogen".to_owned()).chain(args)) {
         Ok(arguments) => arguments,
         Err(error) if json && error.use_stderr() => {

@@ -54,7 +54,7 @@ fn commands(parent: &Command, prefix: &str) -> Vec<(String, Command)> {
 fn section(name: &str, command: &Command) -> String {
     let mut built = command.clone().disable_help_flag(true);
     built.build();
-    let own = built.get_arguments().filter(|arg| !is_common(arg) && !arg.is_hide_set());
+    let own = built.get_arguments().filter(|arg| !is_common(arg));
     format!("\n## `{name}`\n\n{}.\n\n```sh\n{}```\n\n{}", about(command), examples(command), flags(own))
 }
 

@@ -1,10 +1,9 @@
 //! The summaries of `verify` and `report`.
 
-use super::{Printer, Style};
+use super::Style;
 use crate::command::report::Report;
-use crate::command::verify::{self, OutputFormat, Verify, VerifyOptions};
+use crate::command::verify::Verify;
 use crate::command::{JourneyResult, JourneyStatus, Outcome};
-use crate::host::Session;
 
 type Paint = fn(Style, &str) -> String;
 
@@ -22,12 +21,7 @@ const STATUSES: [(JourneyStatus, &str, Paint); 10] = [
     (JourneyStatus::NotApplicable, "not applicable", Style::dim),
 ];
 
-pub fn run(options: &VerifyOptions, session: &Session, printer: &Printer) -> u8 {
-    let printer = Printer { json: printer.json || options.format == Some(OutputFormat::Json), ..*printer };
-    printer.finish(verify::run(options, session), summary)
-}
-
-fn summary(outcome: &Outcome<Verify>, style: Style) -> String {
+pub fn summary(outcome: &Outcome<Verify>, style: Style) -> String {
     if outcome.journeys.is_empty() {
         return "No Journey was run.\n".to_owned();
     }

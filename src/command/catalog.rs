@@ -35,7 +35,7 @@ pub struct GenerateCatalogOptions {
     #[serde(flatten)]
     pub location: Location,
     /// Scan components and templates for test ids [default: all three kinds, unless one is named]
-    #[arg(long = "scan-testid", alias = "scan-testids")]
+    #[arg(long = "scan-testid")]
     pub scan_test_ids: bool,
     /// Scan for the routes of React Router, Next.js, Vue Router and Angular
     #[arg(long)]

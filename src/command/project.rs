@@ -38,7 +38,7 @@ pub const COMMON_OPTIONS: &str = "Common options";
 #[serde(default, rename_all = "camelCase")]
 pub struct Location {
     /// The project's root [default: the nearest folder, from here upwards, that has a config]
-    #[arg(short = 'd', long = "root", alias = "dir", value_name = "DIR", help_heading = COMMON_OPTIONS)]
+    #[arg(short = 'd', long = "root", value_name = "DIR", help_heading = COMMON_OPTIONS)]
     pub root_dir: Option<String>,
     /// The config file [default: artk/autogen.config.yml]
     #[arg(short = 'c', long = "config", value_name = "FILE", help_heading = COMMON_OPTIONS)]

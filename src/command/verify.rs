@@ -11,7 +11,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 pub use findings::{diagnostic_of, of_clean_up, result_of, store};
-pub use options::{Mode, OutputFormat, VerifyOptions};
+pub use options::{Mode, VerifyOptions};
 pub use prove::{Proof, prove};
 pub use readiness::{Readiness, missing_state_file, why_not_applicable};
 
@@ -47,7 +47,7 @@ pub fn run(options: &VerifyOptions, session: &Session) -> Result<Outcome<Verify>
     let (set, unmapped) = choose(&project, options, session)?;
     let Readiness { subjects, held_back, diagnostics } = Readiness::of(&project, &set, session)?;
 
-    let mut tally = Tally { diagnostics: [project.warnings.clone(), options.ignored()].concat(), ..Tally::default() };
+    let mut tally = Tally { diagnostics: project.warnings.clone(), ..Tally::default() };
     tally.details.repeats = proof.repeats;
     tally.diagnostics.extend(unmapped.into_iter().chain(diagnostics));
     for (status, mut verdict) in held_back {

@@ -1,7 +1,6 @@
 //! Typed settings, from `artk/autogen.config.yml` and `journeys/journeys.config.yml`.
 
 mod journeys;
-pub mod legacy;
 mod read_journeys;
 mod read_settings;
 mod settings;
@@ -9,6 +8,7 @@ mod settings;
 mod tests;
 
 pub use journeys::*;
+pub use read_settings::TRACE_MODES;
 pub use settings::*;
 
 use crate::source::yaml::{self, Node};

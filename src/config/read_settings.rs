@@ -8,7 +8,6 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
 
-use super::legacy::{RENAMED, RETIRED};
 use super::{Config, Settings, read_journeys};
 use crate::source::yaml::{Entry, Node, Value, same_key};
 use crate::source::{Findings, Span, closest, path, suggest};
@@ -27,7 +26,8 @@ const UNSAFE_FIXES: &[&str] = &[
     "add-sleep", "remove-assertion", "delete-assertion", "weaken-assertion", "add-force-click", "force-click",
     "change-journey-text", "use-network-idle", "bypass-auth",
 ];
-const TRACE_MODES: &[&str] = &[
+/// The values of Playwright's `--trace`.
+pub const TRACE_MODES: &[&str] = &[
     "off",
     "on",
     "retain-on-failure",
@@ -48,7 +48,6 @@ pub(super) fn read(root: &Node, config: &mut Config, findings: &mut Findings) {
     config.settings = Settings::deserialize(&reader.values).unwrap_or_default();
     reader.settle_paths(&mut config.settings);
     reader.check(&config.settings);
-    config.settings.validation.forbidden_patterns.iter_mut().for_each(super::legacy::mark_regex);
     if let Some(glossary) = root.get("glossary") {
         read_journeys::read_glossary(glossary, config, findings);
     }
@@ -75,30 +74,17 @@ impl Reader<'_, '_> {
     }
 
     fn read_entry(&mut self, entry: &Entry, section: &str) {
-        let written = dotted(section, &entry.key);
         let known =
             self.keys_of(section).into_iter().find(|key| same_key(key, &entry.key)).map(|key| dotted(section, key));
-        let find =
-            |table: &[(&str, &'static str)]| table.iter().find(|(old, _)| same_key(old, &written)).map(|row| row.1);
-        let is_old_section =
-            || RENAMED.iter().any(|(old, _)| old.split_once('.').is_some_and(|(name, _)| name == written));
-        match known.or_else(|| find(RENAMED).map(str::to_owned)) {
+        match known {
             Some(key) if self.keys_of(&key).is_empty() => self.read_value(entry, &key),
-            Some(key) => self.read_section(entry, &key),
-            None if is_old_section() => self.read_section(entry, &written),
-            None => match find(RETIRED) {
-                Some(help) => self.findings.ignored(entry.key_span, format!("`{written}` has no effect"), help),
-                None => {
-                    let help = self.help_for_unknown(&entry.key, section);
-                    self.findings.ignored(entry.key_span, format!("unknown key `{written}`"), help);
-                }
-            },
-        }
-    }
-
-    fn read_section(&mut self, entry: &Entry, section: &str) {
-        for inner in self.findings.entries(Some(&entry.node), section) {
-            self.read_entry(inner, section);
+            Some(key) => {
+                self.findings.entries(Some(&entry.node), &key).iter().for_each(|inner| self.read_entry(inner, &key))
+            }
+            None => {
+                let help = self.help_for_unknown(&entry.key, section);
+                self.findings.ignored(entry.key_span, format!("unknown key `{}`", dotted(section, &entry.key)), help);
+            }
         }
     }
 
@@ -109,7 +95,6 @@ impl Reader<'_, '_> {
         match (closest(key, beside.iter().copied()), elsewhere) {
             (None, Some(other)) => format!("it belongs under `{other}`"),
             (None, None) if read_journeys::KEYS.contains(&key) => "it belongs in journeys.config.yml".into(),
-            (None, None) if beside.is_empty() => "remove it".into(),
             _ => suggest(key, &beside),
         }
     }
@@ -191,6 +176,12 @@ impl Reader<'_, '_> {
         if settings.selector_policy.prefer.is_empty() {
             let key = "selectorPolicy.prefer";
             self.findings.error(self.span(key), format!("`{key}` is empty"), "list at least one kind, such as `role`");
+        }
+        for pattern in &settings.validation.forbidden_patterns {
+            if pattern.contains('\\') && !pattern.starts_with('/') {
+                let (span, help) = (self.span("validation.forbiddenPatterns"), "put a regular expression between slashes");
+                self.findings.ignored(span, format!("`{pattern}` is plain text, so its `\\` escapes nothing"), help);
+            }
         }
         for fix in settings.heal.allowed_fixes.iter().flatten() {
             if UNSAFE_FIXES.contains(&fix.as_str()) {

@@ -25,7 +25,7 @@ fn silent(settings: &str, journeys: &str) -> Config {
 #[test]
 fn an_empty_file_and_the_defaults_written_out_are_the_same() {
     assert_eq!(silent("# Nothing yet\n", "").settings, Settings::default());
-    assert_eq!(silent(&serde_yaml::to_string(&Settings::default()).unwrap(), "").settings, Settings::default());
+    assert_eq!(silent(&json!(Settings::default()).to_string(), "").settings, Settings::default());
 }
 
 #[test]
@@ -73,27 +73,18 @@ fn a_newer_format_is_refused() {
 }
 
 #[test]
-fn the_shapes_of_the_typescript_tool_are_read() {
+fn a_file_with_keys_that_have_no_effect_still_opens() {
     let (config, findings) = read(
-        "version: '1.0'\nbaseUrl: http://a\ntestIdAttribute: data-qa\npaths: { journeys: flows, tests: out }\n\
-         healing: { maxAttempts: 5 }\n\
-         selectorPolicy: { priority: [testid, css] }\nregenerationStrategy: blocks\n\
-         validation: { forbiddenPatterns: ['a\\.b', 'c('] }\n\
+        "version: '1.0'\ntestIdAttribute: data-qa\nhealing: { maxAttempts: 5 }\n\
+         selectorPolicy: { prefer: [testid, css] }\nvalidation: { forbiddenPatterns: ['a\\.b', '/c\\(/', 'c('] }\n\
          glossary:\n  synonyms: [{ canonical: click, terms: [smash] }]",
         "",
     );
-    assert_eq!(
-        findings,
-        ["Warning 2: `baseUrl` has no effect; set ARTK_BASE_URL, or `use.baseURL` in the Playwright config"]
-    );
-    let Settings { paths, selector_policy, heal, generation, validation, .. } = config.settings;
-    assert_eq!(
-        [paths.journeys_dir, paths.journey_test_dir, selector_policy.test_id_attribute],
-        ["flows", "out", "data-qa"]
-    );
-    assert_eq!(selector_policy.prefer, [Strategy::TestId, Strategy::CssLastResort]);
-    assert_eq!((heal.max_attempts, generation.regeneration_strategy), (5, Regeneration::Blocks));
-    assert_eq!(validation.forbidden_patterns, [r"/a\.b/", "c("]);
+    assert_eq!(findings.len(), 3);
+    assert_eq!(findings[0], "Warning 2: unknown key `testIdAttribute`; it belongs under `selectorPolicy`");
+    assert!(findings[1].starts_with("Warning 3: unknown key `healing`"));
+    assert!(findings[2].starts_with(r"Warning 5: `a\.b` is plain text"));
+    assert_eq!(config.settings.selector_policy.prefer, [Strategy::TestId, Strategy::CssLastResort]);
     assert_eq!(config.journeys.glossary.synonyms["smash"], "click");
 }
 

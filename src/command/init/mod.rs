@@ -44,15 +44,6 @@ pub struct InitOptions {
     /// Show the changes, and write nothing
     #[arg(long)]
     pub dry_run: bool,
-    /// Accepted for older scripts; it has no effect.
-    #[arg(short = 'n', long = "name", hide = true)]
-    pub project_name: Option<String>,
-    /// Accepted for older scripts; a file that is there is always kept.
-    #[arg(long = "skip-existing", hide = true)]
-    pub skip_if_exists: bool,
-    /// Accepted for older scripts; a file that is there is always kept.
-    #[arg(short, long, hide = true)]
-    pub force: bool,
 }
 
 impl Default for InitOptions {
@@ -65,9 +56,6 @@ impl Default for InitOptions {
             include_prompts: true,
             eslint: false,
             dry_run: false,
-            project_name: None,
-            skip_if_exists: false,
-            force: false,
         }
     }
 }
@@ -99,11 +87,6 @@ pub fn run(options: &InitOptions, session: &Session) -> Result<Outcome<Init>, Di
     scaffold::harness(&project, options.base_url.as_deref(), &mut changes)?;
     if options.eslint {
         changes.create(&survey.eslint_config_file(), crate::lint::ESLINT_CONFIG)?;
-    }
-    if options.force {
-        let help = "`upgrade` refreshes the files that you have not edited; delete any other to get a new one";
-        changes
-            .report(Diagnostic::warning(code::IGNORED, "`--force` has no effect: no file is overwritten").help(help));
     }
     let (files, mut diagnostics) = changes.finish(options.dry_run)?;
     diagnostics.extend(project.warnings.iter().cloned());

@@ -1,7 +1,6 @@
 //! `upgrade`: brings an instance up to this release, and keeps its config and its edits.
 
 mod convert;
-mod migrate;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -45,7 +44,7 @@ impl Default for UpgradeOptions {
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Upgrade {
-    /// Null for an instance of the TypeScript tool, or one that was set up by hand.
+    /// Null for an instance that was set up by hand.
     pub from_version: Option<String>,
     pub to_version: String,
     pub files: Vec<InstanceFile>,
@@ -66,7 +65,6 @@ pub fn run(options: &UpgradeOptions, session: &Session) -> Result<Outcome<Upgrad
     let from_version = manifest.release.clone();
     check_versions(from_version.as_deref(), options.to_version.as_deref())?;
 
-    let migrated = migrate::config(&project, options.location.config_path.is_none(), &mut changes)?;
     let prompts_dir = match from_version {
         Some(_) => manifest.prompts_dir(),
         None => Some(Survey::take(&located_at(&project), session)?.prompts_dir()),
@@ -75,14 +73,13 @@ pub fn run(options: &UpgradeOptions, session: &Session) -> Result<Outcome<Upgrad
     if from_version.is_none() {
         scaffold::journeys(&project, false, &mut changes)?;
     }
-    scaffold::harness(&project, migrated.base_url.as_deref(), &mut changes)?;
-    migrate::leftovers(&project)?.into_iter().for_each(|warning| changes.report(warning));
+    scaffold::harness(&project, None, &mut changes)?;
 
     let backup_dir = if options.backup && !options.dry_run { back_up(&project, &changes)? } else { None };
     let (files, mut diagnostics) = changes.finish(options.dry_run)?;
     let mut journeys = Vec::new();
     if !options.dry_run {
-        let location = Location { config_path: Some(migrated.config_file), ..located_at(&project) };
+        let location = Location { config_path: project.config_file.clone(), ..located_at(&project) };
         let validated = validate::run(&ValidateOptions { location, ..Default::default() }, session);
         // The files are written by now, so what stops the validation is one more finding.
         let (results, found) =

@@ -6,18 +6,8 @@ use serde::Deserialize;
 use super::Proof;
 use super::quarantine::RUNS_FOR_RELEASE;
 use crate::command::project::{Location, Selection};
-use crate::config::Settings;
+use crate::config::{Settings, TRACE_MODES};
 use crate::source::{Diagnostic, code, suggest};
-
-const TRACE_MODES: [&str; 7] = [
-    "off",
-    "on",
-    "on-first-retry",
-    "on-all-retries",
-    "retain-on-failure",
-    "retain-on-first-failure",
-    "retain-on-failure-and-retries",
-];
 
 #[derive(Clone, Debug, Default, clap::Args, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
@@ -35,7 +25,7 @@ pub struct VerifyOptions {
     #[arg(long)]
     pub mode: Option<Mode>,
     /// Run each test this many times, in place of the mode's number
-    #[arg(long, value_name = "N", alias = "stability-runs")]
+    #[arg(long, value_name = "N")]
     pub repeat_each: Option<u32>,
     /// Repair broken locators and waits, where that cannot hide a regression
     #[arg(long)]
@@ -76,20 +66,6 @@ pub struct VerifyOptions {
     #[command(flatten)]
     #[serde(flatten)]
     pub location: Location,
-
-    // Flags that scripts written for the TypeScript autogen pass.
-    #[arg(long, hide = true)]
-    #[serde(skip)]
-    pub stability: bool,
-    #[arg(long, hide = true)]
-    #[serde(skip)]
-    pub format: Option<OutputFormat>,
-    #[arg(short, long, hide = true)]
-    #[serde(skip)]
-    pub output: Option<String>,
-    #[arg(long, hide = true)]
-    #[serde(skip)]
-    pub reporter: Option<String>,
 }
 
 /// How thorough a proof is.
@@ -101,12 +77,6 @@ pub enum Mode {
     #[default]
     Standard,
     Max,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
-pub enum OutputFormat {
-    Text,
-    Json,
 }
 
 impl Mode {
@@ -130,7 +100,7 @@ impl VerifyOptions {
         settings.heal.max_attempts = self.max_heal_attempts.unwrap_or(settings.heal.max_attempts);
         match &self.trace {
             Some(mode) if !TRACE_MODES.contains(&mode.as_str()) => {
-                let help = suggest(mode, &TRACE_MODES);
+                let help = suggest(mode, TRACE_MODES);
                 return Err(Diagnostic::error(code::USAGE, format!("`{mode}` is no trace mode")).help(help));
             }
             Some(mode) => verify.trace_mode = mode.clone(),
@@ -151,7 +121,7 @@ impl VerifyOptions {
         if self.repeat_each == Some(0) || self.workers == Some(0) {
             return usage("`--repeat-each` and `--workers` cannot be 0", "give 1 or more");
         }
-        let to_find_flakes = (self.quarantine || self.stability).then_some(RUNS_FOR_RELEASE);
+        let to_find_flakes = self.quarantine.then_some(RUNS_FOR_RELEASE);
         let repeats = self.repeat_each.or(self.mode.map(Mode::repeats)).or(to_find_flakes);
         Ok(Proof {
             base_url: self.base_url.clone(),
@@ -163,14 +133,5 @@ impl VerifyOptions {
             keep_secret_traces: self.keep_trace,
             ..Proof::default()
         })
-    }
-
-    pub(super) fn ignored(&self) -> Vec<Diagnostic> {
-        let flags = [
-            (&self.output, "`--output` has no effect", "specs are where `paths.journeyTestDir` says"),
-            (&self.reporter, "`--reporter` has no effect", "use `--json`, or `artk-autogen report` for a page"),
-        ];
-        let given = flags.into_iter().filter(|(value, ..)| value.is_some());
-        given.map(|(_, message, help)| Diagnostic::warning(code::IGNORED, message).help(help)).collect()
     }
 }
