@@ -179,7 +179,8 @@ impl Reader<'_, '_> {
         }
         for pattern in &settings.validation.forbidden_patterns {
             if pattern.contains('\\') && !pattern.starts_with('/') {
-                let (span, help) = (self.span("validation.forbiddenPatterns"), "put a regular expression between slashes");
+                let (span, help) =
+                    (self.span("validation.forbiddenPatterns"), "put a regular expression between slashes");
                 self.findings.ignored(span, format!("`{pattern}` is plain text, so its `\\` escapes nothing"), help);
             }
         }

@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 
 use super::rule::Finding;
-use super::{Options, Place, Reader, Suite, Target, findings};
+use super::{Options, Place, Suite, Target, findings};
 use crate::config::Validation;
 use crate::source::{Edit, SourceFile, apply_edits};
-use crate::ts;
+use crate::ts::{self, resolve::Reader};
 
 /// One fix can uncover or overlap another; they settle in two or three passes.
 const MOST_PASSES: usize = 10;

@@ -5,7 +5,6 @@ mod edited;
 mod exemptions;
 mod fixes;
 mod flow;
-mod imports;
 mod playwright;
 #[cfg(test)]
 mod reference;
@@ -19,10 +18,9 @@ mod value;
 
 pub use edited::{EditedCheck, edited_checks};
 pub use fixes::{fix, fix_suite};
-pub use imports::is_code;
 pub use rule::Rule;
 pub use rules::RULES;
-pub use suite::{Reader, Suite};
+pub use suite::Suite;
 
 use crate::config::{RuleLevel, Validation};
 use crate::source::{Diagnostic, Severity, SourceFile, closest, code};

@@ -3,14 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::OnceLock;
 
-use super::imports::Finder;
 use super::playwright::Role;
 use super::tree::{Node, Tree};
-use crate::source::{Diagnostic, SourceFile};
+use crate::source::{Diagnostic, SourceFile, path};
 use crate::ts;
-
-/// Gives the text of the file at a path from the root, if there is one.
-pub type Reader<'a> = &'a dyn Fn(&str) -> Option<String>;
+use crate::ts::resolve::{Reader, Resolver};
 
 pub struct Suite {
     /// Those that were given come first, in their order.
@@ -42,7 +39,9 @@ impl Suite {
     pub fn load(sources: &[SourceFile], read: Reader) -> Self {
         let mut places: HashMap<_, _> = sources.iter().map(|source| source.path.clone()).zip(0..).collect();
         let mut files = ts::map_in_parallel(sources, File::parse);
-        let mut finder = Finder::new(read);
+        let mut resolver = Resolver::new(read);
+        // By folder and specifier.
+        let mut known = HashMap::new();
         let mut linked = 0;
         while linked < files.len() {
             let (count, mut found) = (files.len(), Vec::new());
@@ -54,7 +53,15 @@ impl Suite {
             };
             for file in &mut files[linked..] {
                 let link = |specifier: &str| {
-                    Some((specifier.to_owned(), finder.find(&file.source.path, specifier, &mut place_of)?))
+                    let from = &file.source.path;
+                    let place =
+                        known.entry((path::parent(from).to_owned(), specifier.to_owned())).or_insert_with(|| {
+                            resolver
+                                .candidates(from, specifier)
+                                .filter(|it| ts::is_code(it))
+                                .find_map(|it| place_of(&it))
+                        });
+                    Some((specifier.to_owned(), (*place)?))
                 };
                 file.links = file.tree.specifiers().filter_map(link).collect();
             }

@@ -6,9 +6,9 @@ use swc_ecma_ast::{
 };
 use swc_ecma_visit::{Visit, VisitWith};
 
-use super::syntax::{self, argument, has_key, property, string};
 use crate::ir::{Locator, Pattern, Segment, Text};
 use crate::source::path;
+use crate::ts::syntax::{self, argument, has_key, property, string};
 use crate::words::{camel_case, tokens};
 
 const ACTIONS: [&str; 9] =

@@ -8,7 +8,6 @@ mod locators;
 mod next;
 mod router;
 mod routes;
-mod syntax;
 mod template;
 #[cfg(test)]
 mod tests;
@@ -23,7 +22,6 @@ use crate::ts;
 use element::TestId;
 use routes::RouteFile;
 
-const SCRIPTS: [&str; 8] = ["js", "jsx", "mjs", "cjs", "ts", "tsx", "mts", "cts"];
 const TEMPLATES: [&str; 15] = [
     "html", "htm", "vue", "svelte", "astro", "hbs", "ejs", "erb", "njk", "jinja", "j2", "twig", "liquid", "cshtml",
     "php",
@@ -51,7 +49,7 @@ struct Findings {
 /// Whether [`scan`] has a use for a file of this name.
 pub fn is_scanned(file: &str) -> bool {
     let is_built = file.ends_with(".min.js") || file.ends_with(".d.ts");
-    let is_source = SCRIPTS.contains(&ending(file)) || TEMPLATES.contains(&ending(file)) || ending(file) == "mdx";
+    let is_source = ts::is_code(file) || TEMPLATES.contains(&ending(file)) || ending(file) == "mdx";
     (is_source && !is_built) || path::file_name(file) == "package.json"
 }
 
@@ -89,7 +87,7 @@ fn scan_file(file: &SourceFile, search: &Search) -> Result<Findings, Diagnostic>
     }
     let routes = search.routes && !is_test && mentions(&["path", "Route", "router"]);
     let locators = search.locators && is_test && mentions(&[".getBy", ".locator("]);
-    if !SCRIPTS.contains(&ending(&file.path)) || !(test_ids || routes || locators) {
+    if !ts::is_code(&file.path) || !(test_ids || routes || locators) {
         return Ok(Findings::default());
     }
     ts::parse(file, |parsed| Findings {

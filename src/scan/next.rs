@@ -2,13 +2,14 @@
 
 use serde_json::Value;
 
-use super::{SCRIPTS, ending};
+use super::ending;
 use crate::source::{SourceFile, path};
+use crate::ts::is_code;
 
 /// Each route with its file. A `pages` folder means nothing in a package that does not depend on Next.js.
 pub fn routes(files: &[SourceFile]) -> Vec<(String, String)> {
     let apps: Vec<&str> = files.iter().filter(|file| uses_next(file)).map(|file| path::parent(&file.path)).collect();
-    let pages = files.iter().filter(|file| SCRIPTS.contains(&ending(&file.path)) || ending(&file.path) == "mdx");
+    let pages = files.iter().filter(|file| is_code(&file.path) || ending(&file.path) == "mdx");
     let route_of = |file: &str| apps.iter().find_map(|app| route(&path::relative(app, file)));
     pages.filter_map(|file| Some((route_of(&file.path)?, file.path.clone()))).collect()
 }

@@ -5,8 +5,9 @@ use std::collections::BTreeMap;
 use swc_ecma_ast::{ArrayLit, CallExpr, Expr, FnDecl, Ident, ImportDecl, JSXElement, Module, ObjectLit, VarDeclarator};
 use swc_ecma_visit::{Visit, VisitWith};
 
+use super::jsx;
 use super::routes::{Mount, RouteFile, nest};
-use super::syntax::{self, argument, has_key, property, string};
+use crate::ts::syntax::{self, argument, has_key, property, string};
 
 /// A route that has one of these shows a page. A menu's entry has a `path` too, but none of them.
 const VIEWS: [&str; 7] = ["component", "components", "Component", "element", "lazy", "loadComponent", "render"];
@@ -231,13 +232,13 @@ impl Visit for Reader {
     }
 
     fn visit_jsx_element(&mut self, element: &JSXElement) {
-        let attributes = syntax::attributes(element);
-        match syntax::tag(element) {
+        let attributes = jsx::attributes(element);
+        match jsx::tag(element) {
             "HashRouter" => self.base = Some(HASH.to_owned()),
             "BrowserRouter" => self.base = attributes.get("basename").cloned().flatten(),
             _ => {}
         }
-        if !syntax::tag(element).ends_with("Route") {
+        if !jsx::tag(element).ends_with("Route") {
             return element.visit_children_with(self);
         }
         let path = attributes.get("path").map_or(Some(""), Option::as_deref);

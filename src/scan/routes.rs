@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::source::path;
+use crate::ts::resolve::{candidates, is_relative, without_ending};
 
 /// What one file declares. A path with no leading `/` goes on from wherever the file is mounted.
 #[derive(Debug, Default)]
@@ -86,21 +87,13 @@ fn mounted<'a>(name: &str, file: &'a RouteFile, files: &Files<'a>) -> Vec<(Optio
 
 /// The files whose routes an import brings. An Angular module keeps them in a routing module beside it.
 fn imported<'a>(from: &str, module: &str, files: &Files<'a>) -> Vec<&'a str> {
-    let is_relative = module.starts_with('.');
+    let is_relative = is_relative(module);
     // An alias such as `@/` stands for a folder that only the bundler knows, so the end of the path has to do.
     let unaliased = module.split_once('/').map_or(module, |(_, rest)| rest);
-    let wanted = if is_relative { path::join(path::parent(from), module) } else { format!("/{unaliased}") };
-    let wanted = without_ending(&wanted);
-    let routing = format!("{}-routing", wanted.trim_end_matches("module").trim_end_matches(['.', '-']));
-    let stems =
-        [wanted.to_owned(), format!("{wanted}/index"), format!("{routing}.module"), format!("{routing}-module")];
-    let matches = |name: &&str| {
-        let name = without_ending(name);
-        stems.iter().any(|stem| if is_relative { name == stem } else { name.ends_with(stem) })
-    };
+    let stem = if is_relative { path::join(path::parent(from), module) } else { format!("/{unaliased}") };
+    let feature = without_ending(&stem).trim_end_matches("module").trim_end_matches(['.', '-']);
+    let stems = [format!("{feature}-routing.module"), format!("{feature}-routing-module"), stem];
+    let paths: Vec<String> = stems.into_iter().flat_map(candidates).collect();
+    let matches = |name: &&str| paths.iter().any(|path| if is_relative { name == path } else { name.ends_with(path) });
     files.keys().copied().filter(matches).filter(|name| *name != from).collect()
-}
-
-fn without_ending(name: &str) -> &str {
-    name.rsplit_once('.').filter(|(_, ending)| super::SCRIPTS.contains(ending)).map_or(name, |(stem, _)| stem)
 }

@@ -22,14 +22,6 @@ pub fn is_reserved(name: &str) -> bool {
 /// A string literal, in the quotes that need fewer escapes.
 pub fn string_literal(text: &str) -> String {
     let mut literal = String::with_capacity(text.len() + 2);
-    push_string_literal(&mut literal, text);
-    literal
-}
-
-pub(super) fn push_string_literal(literal: &mut String, text: &str) {
-    if text.bytes().all(|byte| matches!(byte, b' '..=b'~') && !matches!(byte, b'"' | b'\\')) {
-        return literal.extend(["\"", text, "\""]);
-    }
     let count = |quote| text.bytes().filter(|&byte| byte == quote).count();
     let quote = if count(b'"') > count(b'\'') { '\'' } else { '"' };
     literal.push(quote);
@@ -37,9 +29,10 @@ pub(super) fn push_string_literal(literal: &mut String, text: &str) {
         if letter == quote || letter == '\\' {
             literal.push('\\');
         }
-        push_visible(literal, letter);
+        push_visible(&mut literal, letter);
     }
     literal.push(quote);
+    literal
 }
 
 /// Appends the text of a template literal.

@@ -5,6 +5,8 @@ mod merge;
 mod nesting;
 mod parse;
 mod print;
+pub mod resolve;
+pub mod syntax;
 mod token;
 mod tree;
 
@@ -14,5 +16,6 @@ pub use parse::{Comment, Parsed, map_in_parallel, parse, span_of};
 #[cfg(test)]
 pub use print::print_object_file;
 pub use print::{print_block_file, print_expr, print_statements};
+pub use resolve::{is_code, without_ending};
 pub use token::token_digest;
 pub use tree::*;

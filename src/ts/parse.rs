@@ -215,6 +215,7 @@ mod tests {
         let member = "  async save(page: Page): Promise<void> {\n    await page.getByText(\":(\").click();\n  },\n";
         assert_eq!(count_items("a.ts", &format!("export const a = {{\n{}}};", member.repeat(7_000))), Ok(1));
         assert_eq!(count_items("a.ts", &"await page.a().b(/[(']/)\n".repeat(10_000)), Ok(10_000));
+        assert_eq!(count_items("a.tsx", &"f(<p>{a && <b c={`${d}`} />}</p>);\n".repeat(1_000)), Ok(1_000));
     }
 
     #[test]

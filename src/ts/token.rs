@@ -86,11 +86,13 @@ pub(super) struct Tokens<'a> {
     braces: Vec<bool>,
     /// The last token that is no comment.
     last: Option<Token<'a>>,
+    /// Whether a `/` after this token starts a regex.
+    pub expects_value: fn(Token) -> bool,
 }
 
 impl<'a> Tokens<'a> {
     pub fn of(code: &'a str) -> Self {
-        Self { code, at: 0, braces: Vec::new(), last: None }
+        Self { code, at: 0, braces: Vec::new(), last: None, expects_value }
     }
 
     /// Returns the byte after the space.
@@ -119,7 +121,7 @@ impl<'a> Iterator for Tokens<'a> {
         let (kind, length) = match first {
             b'/' if rest.starts_with("//") => (Kind::Comment, line_length(rest)),
             b'/' if rest.starts_with("/*") => (Kind::Comment, rest[2..].find("*/").map_or(rest.len(), |end| end + 4)),
-            b'/' if self.last.is_none_or(expects_value) => (Kind::Verbatim, quoted_length(rest)),
+            b'/' if self.last.is_none_or(self.expects_value) => (Kind::Verbatim, quoted_length(rest)),
             b'"' | b'\'' => (Kind::Str, quoted_length(rest)),
             _ if is_template => (Kind::Verbatim, template_length(rest)),
             _ if is_ascii_word(first) || !first.is_ascii() => (Kind::Word, word_length(rest)),

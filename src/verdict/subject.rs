@@ -5,8 +5,8 @@ use std::ops::RangeInclusive;
 use super::{RunError, TestRun};
 use crate::compile::emit::Site;
 use crate::journey::Journey;
-use crate::source::{Diagnostic, SourceFile, Span, code, path};
-use crate::ts::{block_statements, print_statements, token_digest};
+use crate::source::{Diagnostic, SourceFile, Span, code};
+use crate::ts::{block_statements, imported_paths, print_statements, resolve, token_digest};
 
 #[derive(Clone, Debug)]
 pub struct Subject<'a> {
@@ -93,8 +93,8 @@ impl<'a> Subject<'a> {
     /// Whether a spec that does not load is this one's doing: the error is in it, or in a file that it imports.
     pub fn is_broken_by(&self, error: &RunError) -> bool {
         let imports = |file: &str| {
-            let specifier = path::import_specifier(&self.spec.path, file);
-            self.spec.text.contains(&specifier)
+            let specifiers = imported_paths(&self.spec.text).into_iter();
+            specifiers.flat_map(|from| resolve::relative(&self.spec.path, from)).any(|path| path == file)
         };
         error.message.contains(&self.spec.path)
             || error.frames.iter().any(|frame| frame.file == self.spec.path || imports(&frame.file))

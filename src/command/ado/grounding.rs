@@ -76,9 +76,10 @@ fn check_cucumber_code(file: &SourceFile, place: &Path) -> Result<(), Diagnostic
     }
     let mut files = vec![file.clone()];
     let is_steps = FileKind::of(&file.path) == FileKind::Steps;
-    for specifier in ts::imported_paths(&file.text).into_iter().filter(|from| is_steps && from.starts_with('.')) {
-        let name = format!("{}.ts", specifier.trim_end_matches(".js"));
-        let text = fs::read_text(&resolve(place.parent().unwrap_or(place), &name))?;
+    let on_disk = |name: &str| resolve(place.parent().unwrap_or(place), name);
+    for specifier in ts::imported_paths(&file.text).into_iter().filter(|_| is_steps) {
+        let Some(name) = ts::resolve::relative("", specifier).find(|name| on_disk(name).is_file()) else { continue };
+        let text = fs::read_text(&on_disk(&name))?;
         files.extend(text.map(|text| SourceFile::new(path::join(path::parent(&file.path), &name), text)));
     }
     let mark = UNVERIFIED.split(':').next().unwrap_or(UNVERIFIED);

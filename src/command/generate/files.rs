@@ -6,10 +6,10 @@ use crate::catalog::Catalog;
 use crate::command::project::Project;
 use crate::compile::emit::registry::Registry;
 use crate::compile::emit::{HandWritten, HandWrittenObject, HandWrittenObjects, foundation};
-use crate::compile::reconcile::{CODE_ENDINGS, Files, without_ending};
+use crate::compile::reconcile::Files;
 use crate::host::{Lock, fs};
 use crate::source::{Diagnostic, path};
-use crate::ts::{exported_objects, map_in_parallel};
+use crate::ts::{exported_objects, is_code, map_in_parallel, without_ending};
 
 impl Project {
     /// Waits for other commands. Hold it from reading the catalog, the registry or generated code until writing them,
@@ -83,8 +83,4 @@ impl Files for Project {
         }
         Ok(files)
     }
-}
-
-fn is_code(file: &str) -> bool {
-    CODE_ENDINGS.iter().any(|ending| file.ends_with(ending))
 }

@@ -5,10 +5,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use crate::catalog::{Catalog, Element, ElementId};
 use crate::command::project::{JourneySet, Project};
 use crate::compile::emit::registry::Registry;
-use crate::compile::reconcile::{Files, resolve_import, without_ending};
+use crate::compile::reconcile::Files;
 use crate::journey::Journey;
 use crate::source::{Diagnostic, path};
-use crate::ts::{imported_paths, map_in_parallel};
+use crate::ts::resolve::{Resolver, is_relative};
+use crate::ts::{imported_paths, map_in_parallel, without_ending};
 
 const PACKAGE_FILES: [&str; 6] =
     ["package.json", "package-lock.json", "pnpm-lock.yaml", "yarn.lock", "bun.lock", "tsconfig.json"];
@@ -20,7 +21,7 @@ pub struct Graph<'a> {
     journeys: Vec<&'a Journey>,
     registry: Registry,
     catalog: Catalog,
-    /// By what is imported, without its ending: a path from the root, or `*/name` for an import through an alias.
+    /// By what is imported: a path from the root, or [`any_named`].
     importers: BTreeMap<String, Vec<String>>,
     has_changed_code: bool,
 }
@@ -33,16 +34,21 @@ impl<'a> Graph<'a> {
         files.extend(project.config.settings.paths.playwright_config.clone().filter(|file| exists(file)));
         files.extend(crate::config::playwright_config_in("", exists));
         let imports = map_in_parallel(&files, |file| {
-            let aliased = |specifier| format!("*/{}", without_ending(path::file_name(specifier)));
-            let text = project.read_lossy(file)?;
-            let targets = imported_paths(&text)
-                .into_iter()
-                .map(|from| resolve_import(file, from).unwrap_or_else(|| aliased(from)));
-            Ok::<Vec<String>, Diagnostic>(targets.collect())
+            project.read_lossy(file).map(|text| Vec::from_iter(imported_paths(&text).into_iter().map(str::to_owned)))
         });
+        let known: BTreeSet<&str> = files.iter().map(String::as_str).chain(changed.iter().copied()).collect();
+        let read = |file: &str| project.source(file).ok()?.map(|source| source.text);
+        let mut resolver = Resolver::new(&read);
         let mut importers: BTreeMap<String, Vec<String>> = BTreeMap::new();
-        for (file, targets) in files.iter().zip(imports) {
-            targets?.into_iter().for_each(|target| importers.entry(target).or_default().push(file.clone()));
+        for (file, specifiers) in files.iter().zip(imports) {
+            for specifier in specifiers? {
+                let mut targets: Vec<_> =
+                    resolver.candidates(file, &specifier).filter(|it| known.contains(&**it)).collect();
+                if targets.is_empty() && !is_relative(&specifier) {
+                    targets.push(any_named(&specifier));
+                }
+                targets.into_iter().for_each(|target| importers.entry(target).or_default().push(file.clone()));
+            }
         }
         let has_changed_code =
             changed.iter().any(|file| registry.modules.contains_key(*file) || registry.specs.contains_key(*file));
@@ -79,9 +85,8 @@ impl<'a> Graph<'a> {
         let mut pending = vec![file];
         while let Some(file) = pending.pop() {
             if found.insert(file.to_owned()) {
-                let stem = without_ending(file);
-                let stems = [Some(stem), stem.strip_suffix("/index")].into_iter().flatten();
-                let keys = stems.flat_map(|stem| [stem.to_owned(), format!("*/{}", path::file_name(stem))]);
+                let folder = without_ending(file).strip_suffix("/index");
+                let keys = [file.to_owned(), any_named(file)].into_iter().chain(folder.map(any_named));
                 pending.extend(keys.filter_map(|key| self.importers.get(&key)).flatten().map(String::as_str));
             }
         }
@@ -160,6 +165,11 @@ impl<'a> Graph<'a> {
             }
         }
     }
+}
+
+/// An alias that no `tsconfig.json` explains may stand for any file of its name.
+fn any_named(file: &str) -> String {
+    format!("*/{}", without_ending(path::file_name(file)))
 }
 
 fn is_playwright_config(file: &str) -> bool {

@@ -7,6 +7,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use super::Entry;
 use crate::command::heal::log::{Attempt, Fix, HealLog};
 use crate::verdict::{Evidence, Failure, StepResult, StepStatus, VerdictStatus};
+use crate::words::capitalized;
 
 const STYLE: &str = include_str!("page.css");
 /// Pages under test write parts of this one, so nothing in it may run or load.
@@ -229,11 +230,6 @@ fn with_code(text: &str) -> String {
         _ => format!("<code>{}</code>", Escaped(part)),
     };
     text.split('`').enumerate().map(part).collect()
-}
-
-fn capitalized(text: &str) -> String {
-    let mut letters = text.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
 fn seconds(milliseconds: u64) -> String {

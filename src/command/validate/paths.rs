@@ -6,8 +6,9 @@ use globset::GlobBuilder;
 
 use crate::command::project::{Project, resolve};
 use crate::host::{Session, fs};
-use crate::lint::{Place, is_code};
+use crate::lint::Place;
 use crate::source::{Diagnostic, code, path};
+use crate::ts::is_code;
 
 /// Folders that tools write. They are entered only when named.
 const OUTPUT_FOLDERS: [&str; 5] = ["build", "coverage", "dist", "playwright-report", "test-results"];

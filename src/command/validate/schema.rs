@@ -6,8 +6,9 @@ use crate::compile::emit;
 use crate::compile::reconcile::JourneyCode;
 use crate::host::fs;
 use crate::journey::Journey;
-use crate::lint::{Place, is_code};
+use crate::lint::Place;
 use crate::source::{Diagnostic, Span, closest, code, has_errors, path};
+use crate::ts::is_code;
 
 pub(super) struct Checked<'a> {
     pub journey: &'a Journey,

@@ -8,7 +8,6 @@ mod unused;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-pub use references::{CODE_ENDINGS, resolve_import, without_ending};
 pub use unused::{UnusedItem, UnusedKind};
 
 use super::emit::registry::{JourneyRecord, Registry};
@@ -17,7 +16,7 @@ use super::{Generated, GeneratedJourney};
 use crate::config::Settings;
 use crate::journey::Journey;
 use crate::source::{Diagnostic, Severity, code, has_errors};
-use crate::ts::map_in_parallel;
+use crate::ts::{map_in_parallel, without_ending};
 use merge::{ModuleOutcome, merge_module, merge_spec};
 
 /// The project's files, by their paths from its root.

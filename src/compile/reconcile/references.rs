@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::Work;
-use crate::source::{Diagnostic, Span, path};
-use crate::ts::{MemberUse, map_in_parallel, member_uses};
+use crate::source::{Diagnostic, Span};
+use crate::ts::{MemberUse, map_in_parallel, member_uses, resolve};
 
 /// A member that no Journey wants.
 pub struct Candidate {
@@ -24,7 +24,7 @@ impl References {
         for (index, candidate) in candidates.iter().enumerate() {
             by_name.entry(&candidate.name).or_default().push(index);
         }
-        let modules: BTreeSet<&str> = work.result.registry.modules.keys().map(|file| without_ending(file)).collect();
+        let modules: BTreeSet<&str> = work.result.registry.modules.keys().map(String::as_str).collect();
         let uses_in = |file: &str, text: &str| {
             let mut edges = Vec::new();
             for found in member_uses(text) {
@@ -66,21 +66,9 @@ impl References {
 fn refers_to(found: &MemberUse, file: &str, candidate: &Candidate, modules: &BTreeSet<&str>) -> bool {
     let Some(from) = found.from else {
         let is_own_file = file == candidate.path;
-        return (found.object == candidate.object && (is_own_file || !modules.contains(without_ending(file))))
+        return (found.object == candidate.object && (is_own_file || !modules.contains(file)))
             || (found.object == "this" && is_own_file);
     };
-    let source = resolve_import(file, from).filter(|source| modules.contains(source.as_str()));
-    found.object == candidate.object && source.is_none_or(|source| source == without_ending(&candidate.path))
-}
-
-/// The path, without its ending, that a relative import in `file` leads to.
-pub fn resolve_import(file: &str, specifier: &str) -> Option<String> {
-    specifier.starts_with('.').then(|| path::join(path::parent(file), without_ending(specifier)))
-}
-
-/// The endings of the files that Playwright loads.
-pub const CODE_ENDINGS: [&str; 8] = [".ts", ".js", ".tsx", ".jsx", ".mts", ".mjs", ".cts", ".cjs"];
-
-pub fn without_ending(file: &str) -> &str {
-    CODE_ENDINGS.iter().find_map(|ending| file.strip_suffix(ending)).unwrap_or(file)
+    let source = || resolve::relative(file, from).find(|source| modules.contains(source.as_str()));
+    found.object == candidate.object && source().is_none_or(|source| source == candidate.path)
 }

@@ -2,8 +2,8 @@
 //! `validation.allowedImports`.
 
 use super::prelude::*;
-use crate::lint::imports::{is_code, is_relative};
 use crate::source::path;
+use crate::ts::resolve::{is_code, is_relative};
 
 pub(super) const RULE: Rule = Rule {
     name: "allowed-imports",

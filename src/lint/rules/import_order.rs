@@ -1,7 +1,7 @@
 //! A spec's imports are sorted by specifier, packages first, so that they merge cleanly.
 
 use super::prelude::*;
-use crate::lint::imports::is_relative;
+use crate::ts::resolve::is_relative;
 
 pub(super) const RULE: Rule = Rule {
     name: "import-order",

@@ -6,7 +6,7 @@ use swc_ecma_visit::{Visit, VisitWith};
 
 use super::{Data, Kind, Tree};
 use crate::source::Span;
-use crate::ts::span_of;
+use crate::ts::{span_of, syntax};
 
 pub(super) fn lower(module: &Module) -> Tree {
     let mut lower = Lower { tree: Tree::default(), open: 0 };
@@ -49,12 +49,7 @@ impl Lower {
     }
 
     fn keyed(&mut self, kind: Kind, at: &impl Spanned, key: &PropName, value: &impl VisitWith<Self>) {
-        let name = match key {
-            PropName::Ident(name) => &name.sym,
-            PropName::Str(name) => name.value.as_str().unwrap_or_default(),
-            _ => "",
-        };
-        self.node(kind, at, name, |this| value.visit_with(this));
+        self.node(kind, at, syntax::key(key).unwrap_or_default(), |this| value.visit_with(this));
     }
 
     fn field(&mut self, at: &impl Spanned, name: &str, kind: &Option<Box<TsTypeAnn>>, value: Option<&Expr>) {
@@ -348,15 +343,8 @@ impl Visit for Lower {
     }
 
     fn visit_member_expr(&mut self, member: &MemberExpr) {
-        let name = match &member.prop {
-            MemberProp::Ident(name) => &name.sym,
-            MemberProp::PrivateName(name) => &name.name,
-            MemberProp::Computed(index) => match &*index.expr {
-                Expr::Lit(Lit::Str(name)) => name.value.as_str().unwrap_or_default(),
-                Expr::Tpl(template) if template.exprs.is_empty() => &template.quasis[0].raw,
-                _ => "",
-            },
-        };
+        let index = || syntax::string(&member.prop.as_computed()?.expr);
+        let name = syntax::member_name(&member.prop).or_else(index).unwrap_or_default();
         self.node(Kind::Member, member, name, |this| member.visit_children_with(this));
     }
 

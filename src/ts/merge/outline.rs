@@ -1,10 +1,11 @@
 //! Where things are in a file, as plain spans: its imports, its top-level objects and its marked blocks.
 
 use swc_common::Spanned;
-use swc_ecma_ast::{self as ast, Decl, ModuleDecl, ModuleItem, Prop, PropName, PropOrSpread};
+use swc_ecma_ast::{self as ast, Decl, ModuleDecl, ModuleItem, Prop, PropOrSpread};
 
 use crate::source::{Diagnostic, SourceFile, Span, code};
 use crate::ts::print::{BEGIN_MARKER, END_MARKER};
+use crate::ts::syntax::{bare, key};
 use crate::ts::{Comment, Parsed, parse, span_of};
 
 #[derive(Debug, Default)]
@@ -104,7 +105,9 @@ impl Outline {
                 for variable in &variables.decls {
                     let Some(name) = variable.name.as_ident() else { continue };
                     note(name);
-                    let Some(object) = variable.init.as_deref().and_then(object_literal) else { continue };
+                    let Some(object) = variable.init.as_deref().and_then(|value| bare(value).as_object()) else {
+                        continue;
+                    };
                     let (name, span) = (name.sym.to_string(), span_of(object.span));
                     let properties = object.props.iter().map(property).collect();
                     self.objects.push(Object { name, is_exported, statement, span, properties });
@@ -167,23 +170,8 @@ fn import_line(import: &ast::ImportDecl) -> ImportLine {
     }
 }
 
-fn object_literal(value: &ast::Expr) -> Option<&ast::ObjectLit> {
-    match value {
-        ast::Expr::Object(object) => Some(object),
-        ast::Expr::Paren(ast::ParenExpr { expr, .. })
-        | ast::Expr::TsAs(ast::TsAsExpr { expr, .. })
-        | ast::Expr::TsSatisfies(ast::TsSatisfiesExpr { expr, .. })
-        | ast::Expr::TsConstAssertion(ast::TsConstAssertion { expr, .. }) => object_literal(expr),
-        _ => None,
-    }
-}
-
 fn property(property: &PropOrSpread) -> Property {
-    let name_of = |key: &PropName| match key {
-        PropName::Ident(name) => name.sym.to_string(),
-        PropName::Str(name) => name.value.to_string_lossy().into_owned(),
-        _ => String::new(),
-    };
+    let name_of = |name| key(name).unwrap_or_default().to_owned();
     let (name, parameter_count) = match property.as_prop().map(|prop| &**prop) {
         Some(Prop::Method(method)) => (name_of(&method.key), Some(method.function.params.len())),
         Some(Prop::KeyValue(entry)) => (name_of(&entry.key), parameter_count(&entry.value)),

@@ -287,15 +287,12 @@ impl<'d> Renderer<'d> {
     }
 
     fn new_line(&mut self, depth: usize) {
-        new_line(&mut self.output.text, depth);
+        let text = &mut self.output.text;
+        text.truncate(text.trim_end_matches(' ').len());
+        text.push('\n');
+        text.extend(std::iter::repeat_n("  ", depth));
         self.column = depth * TAB_WIDTH;
     }
-}
-
-pub fn new_line(text: &mut String, depth: usize) {
-    text.truncate(text.trim_end_matches(' ').len());
-    text.push('\n');
-    text.extend(std::iter::repeat_n("  ", depth));
 }
 
 fn push<'d>(stack: &mut Vec<Command<'d>>, parts: &'d [Doc<'d>], depth: usize, flat: bool) {

@@ -3,17 +3,16 @@
 mod call;
 mod doc;
 mod layout;
-mod one_line;
 mod shape;
 #[cfg(test)]
 mod tests;
 
-use doc::{Apart, Doc, PRINT_WIDTH, TAB_WIDTH, concat, docs, group, list, new_line, render, render_after, width};
+use doc::{Apart, Doc, PRINT_WIDTH, concat, docs, group, list, render, render_after};
 use layout::{Layout, Place};
 
 use super::literal::comment;
 use super::{
-    BlockFile, Body, Expr, Import, Member, ObjectFile, PrintedBlock, PrintedMember, PrintedObject, Stmt, string_literal,
+    BlockFile, Expr, Import, Member, ObjectFile, PrintedBlock, PrintedMember, PrintedObject, Stmt, string_literal,
 };
 
 pub(super) const BEGIN_MARKER: &str = "ARTK:BEGIN GENERATED";
@@ -63,54 +62,15 @@ pub fn print_expr(expr: &Expr) -> String {
 pub fn print_member(member: &Member) -> String {
     let mut text = String::with_capacity(2 * PRINT_WIDTH);
     text.push_str("  ");
-    if print_plain_member(&mut text, member).is_none() {
-        text.truncate(TAB_WIDTH);
-        settle(&mut text, 1, |layout| concat(docs![layout.member(member), ","]));
-    }
+    settle(&mut text, 1, |layout| concat(docs![layout.member(member), ","]));
     // A large project keeps tens of thousands of these.
     text.as_str().to_owned()
 }
 
-/// A method of one statement, or an arrow whose call fits beside or under it.
-fn print_plain_member(text: &mut String, Member { name, comments, function }: &Member) -> Option<()> {
-    comments.is_empty().then_some(())?;
-    if_it_fits(text, TAB_WIDTH, |line| one_line::signature(line, name, function))?;
-    match &function.body {
-        Body::Block(statements) => {
-            let [only @ Stmt::Expr(_)] = &statements[..] else { return None };
-            new_line(text, 2);
-            only.print(text, 2);
-            new_line(text, 1);
-            text.push_str("},");
-            Some(())
-        }
-        Body::Expr(call @ Expr::Call(..)) => {
-            let mut body = String::with_capacity(PRINT_WIDTH);
-            if_it_fits(&mut body, 2 * TAB_WIDTH + ",".len(), |line| one_line::expr(line, call))?;
-            let fits_beside = width(text) + width(&body) + " ,".len() <= PRINT_WIDTH;
-            text.extend([if fits_beside { " " } else { "\n    " }, &body, ","]);
-            Some(())
-        }
-        Body::Expr(_) => None,
-    }
-}
-
 impl Apart for Stmt {
     fn print(&self, text: &mut String, depth: usize) {
-        if if_it_fits(text, depth * TAB_WIDTH, |line| one_line::statement(line, self)).is_none() {
-            settle(text, depth, |layout| layout.statement(self));
-        }
+        settle(text, depth, |layout| layout.statement(self));
     }
-}
-
-/// Keeps what `append` adds only if it ends within the width, when `taken` columns are not free.
-fn if_it_fits(text: &mut String, taken: usize, append: impl FnOnce(&mut String) -> Option<()>) -> Option<()> {
-    let start = text.len();
-    let kept = append(text).filter(|()| taken + width(&text[start..]) <= PRINT_WIDTH);
-    if kept.is_none() {
-        text.truncate(start);
-    }
-    kept
 }
 
 /// `body` is members as [`print_member`] gives them.

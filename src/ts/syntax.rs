@@ -1,11 +1,6 @@
 //! Literals in a script's tree.
 
-use swc_ecma_ast::{
-    CallExpr, Expr, JSXAttrName, JSXAttrOrSpread, JSXAttrValue, JSXElement, JSXElementName, JSXExpr, Lit, MemberProp,
-    ObjectLit, Prop, PropName,
-};
-
-use super::element::Attributes;
+use swc_ecma_ast::{CallExpr, Expr, Lit, MemberProp, ObjectLit, Prop, PropName};
 
 /// The expression without parentheses and type assertions.
 pub fn bare(expr: &Expr) -> &Expr {
@@ -70,36 +65,4 @@ pub fn method_call(call: &CallExpr) -> Option<(&Expr, &str)> {
 
 pub fn argument(call: &CallExpr, index: usize) -> Option<&Expr> {
     call.args.get(index).map(|argument| bare(&argument.expr))
-}
-
-/// The tag's name; that of `<Menu.Item>` is `Item`.
-pub fn tag(element: &JSXElement) -> &str {
-    match &element.opening.name {
-        JSXElementName::Ident(name) => &name.sym,
-        JSXElementName::JSXMemberExpr(member) => &member.prop.sym,
-        JSXElementName::JSXNamespacedName(name) => &name.name.sym,
-    }
-}
-
-pub fn attributes(element: &JSXElement) -> Attributes {
-    let read = |attribute: &JSXAttrOrSpread| {
-        let JSXAttrOrSpread::JSXAttr(attribute) = attribute else { return None };
-        let JSXAttrName::Ident(name) = &attribute.name else { return None };
-        let value = match &attribute.value {
-            None => Some("true"),
-            Some(JSXAttrValue::Str(text)) => text.value.as_str(),
-            Some(JSXAttrValue::JSXExprContainer(braces)) => embedded_string(&braces.expr),
-            Some(_) => None,
-        };
-        Some((name.sym.to_string(), value.map(str::to_owned)))
-    };
-    element.opening.attrs.iter().filter_map(read).collect()
-}
-
-/// The text of `{"text"}`. That of `{/* a comment */}` is empty.
-pub fn embedded_string(expr: &JSXExpr) -> Option<&str> {
-    match expr {
-        JSXExpr::Expr(expr) => string(expr),
-        JSXExpr::JSXEmptyExpr(_) => Some(""),
-    }
 }
