@@ -163,7 +163,7 @@ pub(super) fn read_glossary(node: &Node, config: &mut Config, findings: &mut Fin
         }
     }
     match node.get("labelAliases") {
-        Some(Node { value: Value::List(_), span }) => {
+        Some(Node { value: Value::List(_), span, .. }) => {
             let help =
                 r#"list other names, as in `Submit: ["Save"]`, or put a hint on the step, as in `(testid=save)`"#;
             findings.ignored(*span, "aliases from a label to a selector have no effect", help);

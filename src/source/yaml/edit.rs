@@ -40,10 +40,10 @@ impl Document {
         }
         let known = (0..=path.len()).rfind(|&depth| self.get(&path[..depth]).is_some()).unwrap_or(0);
         let nested = |keys: &[&str]| keys.iter().rfold(value.clone(), |inner, key| serde_json::json!({ *key: inner }));
-        let edits = match self.get(&path[..known]).and_then(|node| node.entries().last()) {
-            Some(last) if known < path.len() => self.add_after(last, &nested(&path[known..]))?,
+        let edits = match self.get(&path[..known]).filter(|node| !node.entries().is_empty()) {
+            Some(map) if known < path.len() => vec![self.add_to(map, &nested(&path[known..]))],
             _ if known == 0 => vec![Edit::insert(self.text.len(), self.block(&nested(path), "") + self.line_end)],
-            _ => self.replace(self.entry(&path[..known])?, &nested(&path[known..]))?,
+            _ => self.replace(&path[..known], &nested(&path[known..]))?,
         };
         self.apply(edits, path)?;
         holds_it(self).then_some(()).ok_or(Uneditable)
@@ -51,14 +51,13 @@ impl Document {
 
     /// Removes a key, and the keys above it that are left with nothing.
     pub fn remove(&mut self, path: &[&str]) -> Result<(), Uneditable> {
-        let Ok(entry) = self.entry(path) else { return Ok(()) };
-        let above = &path[..path.len() - 1];
-        if !above.is_empty() && self.get(above).is_some_and(|parent| parent.entries().len() == 1) {
-            return self.remove(above);
+        let Some((map, entry)) = self.entry(path) else { return Ok(()) };
+        if path.len() > 1 && map.entries().len() == 1 {
+            return self.remove(&path[..path.len() - 1]);
         }
-        let place = self.place(entry)?;
-        let whole = Span::new(place.key_start, place.value.end);
-        let span = if place.in_brackets { self.with_comma(whole) } else { self.whole_lines(whole) };
+        let quote = usize::from(self.text[..entry.key_span.start].ends_with(['"', '\'']));
+        let whole = Span::new(entry.key_span.start - quote, entry.node.extent.end);
+        let span = if self.is_in_brackets(map) { self.with_comma(whole) } else { self.whole_lines(whole) };
         self.apply(vec![Edit::delete(span)], path)
     }
 
@@ -74,8 +73,10 @@ impl Document {
             items.iter().map(|item| name_of(item).unwrap_or_default()).collect()
         };
         let wanted: Vec<String> = wanted.iter().map(|name| as_seen(name)).collect();
+        let is_done =
+            |names: &[String]| names.iter().all(|it| wanted.contains(it)) && wanted.iter().all(|it| names.contains(it));
         let present = names(self);
-        if present.iter().all(|name| wanted.contains(name)) && wanted.iter().all(|name| present.contains(name)) {
+        if is_done(&present) {
             return Ok(());
         }
         let has_items = matches!(self.get(path), Some(Node { value: Value::List(items), .. }) if !items.is_empty());
@@ -84,42 +85,59 @@ impl Document {
         }
         for name in &wanted {
             if !names(self).contains(name) {
-                self.apply(vec![self.append(self.entry(path)?, name)?], path)?;
+                self.apply(vec![self.append(self.get(path).ok_or(Uneditable)?, name)?], path)?;
             }
         }
         for (index, _) in present.iter().enumerate().rev().filter(|(_, name)| !wanted.contains(name)) {
-            let (items, in_brackets) = self.items(self.entry(path)?)?;
-            let item = *items.get(index).ok_or(Uneditable)?;
-            let span = if in_brackets { self.with_comma(item) } else { self.whole_lines(item) };
+            let list = self.get(path).ok_or(Uneditable)?;
+            let item = list.items().get(index).ok_or(Uneditable)?;
+            let span = match self.is_in_brackets(list) {
+                true => self.with_comma(item.extent),
+                false => self.whole_lines(Span::new(self.dash_of(item)?, item.extent.end)),
+            };
             self.apply(vec![Edit::delete(span)], path)?;
         }
-        let now = names(self);
-        (now.iter().all(|name| wanted.contains(name)) && wanted.iter().all(|name| now.contains(name)))
-            .then_some(())
-            .ok_or(Uneditable)
+        is_done(&names(self)).then_some(()).ok_or(Uneditable)
     }
 
     /// Keeps the edits only if the text still parses and nothing outside `path` has changed.
     fn apply(&mut self, edits: Vec<Edit>, path: &[&str]) -> Result<(), Uneditable> {
         let edited = Self::new(&apply_edits(&self.text, edits), self.line_end)?;
-        if !are_alike(all_but(&edited.root, path), all_but(&self.root, path)) {
+        if all_but(&edited.root, path) != all_but(&self.root, path) {
             return Err(Uneditable);
         }
         *self = edited;
         Ok(())
     }
 
-    fn entry(&self, path: &[&str]) -> Result<&Entry, Uneditable> {
-        let (key, above) = path.split_last().ok_or(Uneditable)?;
-        self.get(above).and_then(|parent| parent.entry(key)).ok_or(Uneditable)
+    /// With the map that holds it.
+    fn entry(&self, path: &[&str]) -> Option<(&Node, &Entry)> {
+        let (key, above) = path.split_last()?;
+        let map = self.get(above)?;
+        Some((map, map.entry(key)?))
     }
 
-    fn replace(&self, entry: &Entry, value: &Json) -> Result<Vec<Edit>, Uneditable> {
-        let place = self.place(entry)?;
-        let Place { after_colon, value: old, .. } = place;
+    fn is_in_brackets(&self, collection: &Node) -> bool {
+        let written = &self.text[collection.extent.start..];
+        // An anchor or a tag may come first.
+        written
+            .split_whitespace()
+            .find(|word| !word.starts_with(['&', '!']))
+            .is_some_and(|it| it.starts_with(['[', '{']))
+    }
+
+    fn dash_of(&self, item: &Node) -> Result<usize, Uneditable> {
+        self.text[..item.extent.start].rfind('-').ok_or(Uneditable)
+    }
+
+    fn replace(&self, path: &[&str], value: &Json) -> Result<Vec<Edit>, Uneditable> {
+        let (map, Entry { key_span, node, .. }) = self.entry(path).ok_or(Uneditable)?;
+        let old = node.extent;
+        let before = self.text.get(key_span.end..old.start).ok_or(Uneditable)?;
+        let after_colon = key_span.end + before.find(':').ok_or(Uneditable)? + 1;
         let on_key_line = inline(value, self.text[old.start..old.end].chars().next());
         let starts_below = self.text[after_colon..old.start].contains('\n');
-        if place.in_brackets || (is_short(value) && !starts_below && old.start < old.end) {
+        if self.is_in_brackets(map) || (is_short(value) && !starts_below && old.start < old.end) {
             let gap = if old.start == after_colon { " " } else { "" };
             return Ok(vec![Edit::replace(old, format!("{gap}{on_key_line}"))]);
         }
@@ -131,134 +149,30 @@ impl Document {
         let added = if is_short(value) {
             Edit::insert(after_colon, format!(" {on_key_line}"))
         } else {
-            let lines = self.block(value, &format!("{}  ", self.indent(place.key_start)));
+            let lines = self.block(value, &format!("{}  ", self.indent(key_span.start)));
             let at = if starts_below { removed.start } else { self.end_of_line(old.end) };
             Edit::insert(at, format!("{}{lines}", self.line_end))
         };
         Ok(vec![added, Edit::delete(removed)])
     }
 
-    fn add_after(&self, last: &Entry, keys: &Json) -> Result<Vec<Edit>, Uneditable> {
-        let place = self.place(last)?;
-        if place.in_brackets {
-            let map = inline(keys, None);
-            return Ok(vec![Edit::insert(place.value.end, format!(", {}", map[1..map.len() - 1].trim()))]);
+    fn add_to(&self, map: &Node, keys: &Json) -> Edit {
+        if self.is_in_brackets(map) {
+            let (pairs, last) = (inline(keys, None), map.entries().iter().map(|entry| entry.node.extent.end).max());
+            return Edit::insert(last.unwrap_or_default(), format!(", {}", pairs[1..pairs.len() - 1].trim()));
         }
-        let lines = self.block(keys, self.indent(place.key_start));
-        Ok(vec![Edit::insert(self.end_of_line(place.value.end), format!("{}{lines}", self.line_end))])
+        let lines = self.block(keys, self.indent(map.span.start));
+        Edit::insert(self.end_of_line(map.extent.end), format!("{}{lines}", self.line_end))
     }
 
-    fn append(&self, list: &Entry, name: &str) -> Result<Edit, Uneditable> {
-        let (items, in_brackets) = self.items(list)?;
-        let last = *items.last().ok_or(Uneditable)?;
-        let item = scalar(name, self.text[last.start..].trim_start_matches(['-', ' ']).chars().next());
-        Ok(match in_brackets {
-            true => Edit::insert(last.end, format!(", {item}")),
-            false => Edit::insert(
-                self.end_of_line(last.end),
-                format!("{}{}- {item}", self.line_end, self.indent(last.start)),
-            ),
-        })
-    }
-
-    /// Where each item of a list stands, and whether the list is in brackets.
-    fn items(&self, list: &Entry) -> Result<(Vec<Span>, bool), Uneditable> {
-        let value = self.place(list)?.value;
-        let in_brackets = self.text[value.start..].starts_with('[');
-        let mut items = Vec::new();
-        let mut at = self.next_token(value.start + usize::from(in_brackets));
-        while at < value.end && !self.text[at..].starts_with(']') {
-            let end = if in_brackets { self.end_in_brackets(at) } else { self.end_of_block(at, at, false) };
-            items.push(Span::new(at, end));
-            at = self.next_token(end);
-            if self.text[at..].starts_with(',') {
-                at = self.next_token(at + 1);
-            } else if in_brackets {
-                break;
-            }
+    fn append(&self, list: &Node, name: &str) -> Result<Edit, Uneditable> {
+        let last = list.items().last().ok_or(Uneditable)?;
+        let item = scalar(name, self.text[last.extent.start..].chars().next());
+        if self.is_in_brackets(list) {
+            return Ok(Edit::insert(last.extent.end, format!(", {item}")));
         }
-        Ok((items, in_brackets))
-    }
-
-    fn place(&self, entry: &Entry) -> Result<Place, Uneditable> {
-        let is_quoted = self.text[..entry.key_span.start].ends_with(['"', '\'']);
-        let key_start = entry.key_span.start - usize::from(is_quoted);
-        let after_colon = entry.key_span.end + self.text[entry.key_span.end..].find(':').ok_or(Uneditable)? + 1;
-        let in_brackets = self.is_in_brackets(&self.root, 0, entry);
-        let start = self.next_token(after_colon);
-        let end = match in_brackets {
-            true => self.end_in_brackets(start),
-            false if self.text[start..].starts_with(['[', '{']) => self.end_in_brackets(start),
-            false => self.end_of_block(key_start, after_colon, true),
-        };
-        let value = if end > start { Span::new(start, end) } else { Span::at(after_colon) };
-        Ok(Place { key_start, after_colon, value, in_brackets })
-    }
-
-    /// Whether the map that holds `entry` opens with `{`. The search starts in `map`, which is written from `start` on.
-    fn is_in_brackets(&self, map: &Node, start: usize, entry: &Entry) -> bool {
-        let holder = map.entries().iter().rfind(|other| other.key_span < entry.key_span);
-        let is_own = map.entries().iter().any(|own| own.key_span == entry.key_span);
-        self.text[self.next_token(start)..].starts_with('{')
-            || holder.filter(|_| !is_own).is_some_and(|holder| {
-                let colon = self.text[holder.key_span.end..].find(':').map_or(0, |at| at + 1);
-                self.is_in_brackets(&holder.node, holder.key_span.end + colon, entry)
-            })
-    }
-
-    /// The end of what belongs to the key or dash at `owner`, from `from` on, without a last comment.
-    fn end_of_block(&self, owner: usize, from: usize, takes_dashes: bool) -> usize {
-        let depth = self.indent(owner).chars().count();
-        let mut end = from;
-        loop {
-            let next = self.next_token(end);
-            let next_depth = self.indent(next).chars().count();
-            let is_item = takes_dashes && next_depth == depth && self.text[next..].starts_with('-');
-            let belongs = !self.text[end..next].contains('\n') || next_depth > depth || is_item;
-            if next == self.text.len() || !belongs {
-                return end;
-            }
-            end = self.end_of_word(next);
-        }
-    }
-
-    fn end_of_word(&self, start: usize) -> usize {
-        let rest = &self.text[start..];
-        let opens_value = self.text[..start].trim_end().ends_with([':', '-', ',', '[', '{']);
-        let quoted = quoted_length(rest).filter(|_| opens_value);
-        start + quoted.unwrap_or_else(|| rest.find(char::is_whitespace).unwrap_or(rest.len()))
-    }
-
-    /// The end of the value that starts at `start` and is in brackets, or opens some.
-    fn end_in_brackets(&self, start: usize) -> usize {
-        let (mut end, mut depth) = (start, 0_usize);
-        loop {
-            let at = self.next_token(end);
-            let rest = &self.text[at..];
-            let Some(letter) = rest.chars().next() else { return end };
-            let opens_value = at == start || self.text[..end].ends_with([':', ',', '[', '{']) || at > end;
-            match letter {
-                ',' | ']' | '}' if depth == 0 => return end,
-                ']' | '}' if depth == 1 => return at + 1,
-                ']' | '}' => depth -= 1,
-                '[' | '{' => depth += 1,
-                _ => {}
-            }
-            end = at + quoted_length(rest).filter(|_| opens_value).unwrap_or(letter.len_utf8());
-        }
-    }
-
-    /// Skips space and comments.
-    fn next_token(&self, from: usize) -> usize {
-        let mut at = from;
-        loop {
-            at = self.text.len() - self.text[at..].trim_start().len();
-            let after_space = self.text[..at].chars().next_back().is_none_or(char::is_whitespace);
-            if !(after_space && self.text[at..].starts_with('#')) {
-                return at;
-            }
-            at = self.end_of_line(at);
-        }
+        let line = format!("{}{}- {item}", self.line_end, self.indent(self.dash_of(last)?));
+        Ok(Edit::insert(self.end_of_line(last.extent.end), line))
     }
 
     fn start_of_line(&self, at: usize) -> usize {
@@ -285,8 +199,7 @@ impl Document {
     }
 
     fn with_comma(&self, item: Span) -> Span {
-        let next = self.next_token(item.end);
-        if let Some(after) = self.text[next..].strip_prefix(',') {
+        if let Some(after) = self.text[item.end..].trim_start().strip_prefix(',') {
             return Span::new(item.start, self.text.len() - after.trim_start_matches(' ').len());
         }
         Span::new(
@@ -313,13 +226,6 @@ impl Document {
         };
         lines.join(self.line_end)
     }
-}
-
-struct Place {
-    key_start: usize,
-    after_colon: usize,
-    value: Span,
-    in_brackets: bool,
 }
 
 /// Whether a value is written on its key's line.
@@ -362,20 +268,6 @@ pub fn scalar(text: &str, quote: Option<char>) -> String {
     }
 }
 
-fn quoted_length(text: &str) -> Option<usize> {
-    let quote = text.bytes().next().filter(|byte| b"\"'".contains(byte))?;
-    let bytes = text.as_bytes();
-    let mut at = 1;
-    loop {
-        match (*bytes.get(at)?, quote) {
-            (b'\\', b'"') => at += 2,
-            (b'\'', b'\'') if bytes.get(at + 1) == Some(&b'\'') => at += 2,
-            (byte, _) if byte == quote => return Some(at + 1),
-            _ => at += 1,
-        }
-    }
-}
-
 /// The value as [`Node::to_json`] gives it back.
 fn as_read(value: &Json) -> Json {
     match value {
@@ -388,31 +280,11 @@ fn as_read(value: &Json) -> Json {
 }
 
 /// Every value that is not on the way to `path`.
-fn all_but<'a>(node: &'a Node, path: &[&str]) -> Vec<&'a Entry> {
+fn all_but<'a>(node: &'a Node, path: &[&str]) -> Vec<(&'a str, &'a Node)> {
     let Some((first, rest)) = path.split_first() else { return Vec::new() };
     let of_entry = |entry: &'a Entry| match same_key(&entry.key, first) {
         true => all_but(&entry.node, rest),
-        false => vec![entry],
+        false => vec![(entry.key.as_str(), &entry.node)],
     };
     node.entries().iter().flat_map(of_entry).collect()
-}
-
-fn are_alike<'a>(left: impl IntoIterator<Item = &'a Entry>, right: impl IntoIterator<Item = &'a Entry>) -> bool {
-    let mut right = right.into_iter();
-    let is_next =
-        |one: &Entry| right.next().is_some_and(|other| one.key == other.key && is_same(&one.node, &other.node));
-    left.into_iter().all(is_next) && right.next().is_none()
-}
-
-/// Whether two nodes say the same, wherever they stand.
-fn is_same(left: &Node, right: &Node) -> bool {
-    match (&left.value, &right.value) {
-        (Value::Null, Value::Null) => true,
-        (Value::Text(left), Value::Text(right)) => left == right,
-        (Value::List(left), Value::List(right)) => {
-            left.len() == right.len() && left.iter().zip(right).all(|(left, right)| is_same(left, right))
-        }
-        (Value::Map(left), Value::Map(right)) => are_alike(left, right),
-        _ => false,
-    }
 }

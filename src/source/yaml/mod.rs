@@ -1,9 +1,9 @@
 //! YAML as a tree with spans, so that a finding can point at a key and an edit can leave the rest alone.
 
 pub mod edit;
+mod events;
 mod parse;
 mod read;
-mod simple;
 
 pub use parse::parse;
 
@@ -14,9 +14,11 @@ pub struct Node {
     pub value: Value,
     /// A scalar's text, without quotes. For anything else, the nearest such text.
     pub span: Span,
+    /// All that is written for it, with quotes, brackets and what it holds.
+    pub extent: Span,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub enum Value {
     #[default]
     Null,
@@ -31,6 +33,19 @@ pub struct Entry {
     pub key: String,
     pub key_span: Span,
     pub node: Node,
+}
+
+/// Nodes are equal if they say the same, wherever they stand.
+impl PartialEq for Node {
+    fn eq(&self, other: &Self) -> bool {
+        self.value == other.value
+    }
+}
+
+impl PartialEq for Entry {
+    fn eq(&self, other: &Self) -> bool {
+        self.key == other.key && self.node == other.node
+    }
 }
 
 /// `statusReason`, `status_reason` and `Status-Reason` are one key.

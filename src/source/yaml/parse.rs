@@ -1,18 +1,15 @@
 //! Text to a tree, within limits.
-//!
-//! serde_yaml tells no positions, but it lends out scalars as slices of its input. So a first pass learns the
-//! document's shape, and a second asks for each scalar as a string and notes where that slice lies.
 
-use serde::de::{DeserializeSeed, Deserializer, Error, IgnoredAny, MapAccess, SeqAccess, Visitor};
-use serde_yaml::Value as Shape;
+use std::collections::{BTreeMap, BTreeSet};
 
+use super::events::{Event, Events};
 use super::{Entry, Node, Value};
 use crate::source::Span;
 use crate::source::encoding::{as_seen, is_invisible, is_no_break_space};
 
-const MOST_DEPTH: usize = 100;
-/// Aliases times bytes, which bounds the size of the document once its aliases are copied out.
-const MOST_EXPANSION: usize = 2_000_000;
+const MOST_DEPTH: usize = 128;
+/// The bytes that aliases may stand for.
+const MOST_COPIED: usize = 2_000_000;
 
 #[derive(Debug)]
 pub struct SyntaxError {
@@ -23,19 +20,15 @@ pub struct SyntaxError {
 
 /// Parses the part `within` of a text. Spans count from the start of the whole text.
 pub fn parse(text: &str, within: Span) -> Result<Node, SyntaxError> {
-    super::simple::parse(&text[within.start..within.end], within.start).map_or_else(|| parse_in_full(text, within), Ok)
-}
-
-pub(super) fn parse_in_full(text: &str, within: Span) -> Result<Node, SyntaxError> {
     let input = Input::new(text, within);
-    check_limits(&input)?;
-    let failure = |error| explain(&input, &error);
-    let shape: Shape = serde_yaml::from_str(&input.text).map_err(failure)?;
-    if shape.is_null() {
-        return Ok(Node { value: Value::Null, span: Span::at(within.start) });
+    let mut reader = Reader { input: &input, events: Events::of(&input.text), anchors: BTreeMap::new(), copied: 0 };
+    let root = reader.node(Span::at(within.start), 0)?;
+    // Past the end of the document, there must be the end of the text.
+    reader.next()?;
+    match reader.next()? {
+        (Event::End, ..) => Ok(root.unwrap_or(Node { span: Span::at(within.start), ..Node::default() })),
+        (_, _, at) => Err(input.refuse(at, "a second YAML document starts here".into(), "remove the `---`")),
     }
-    let seed = Seed { input: &input, shape: &shape, near: Span::at(within.start) };
-    seed.deserialize(serde_yaml::Deserializer::from_str(&input.text)).map_err(failure)
 }
 
 /// The text with pasted no-break spaces made plain, which YAML would take for letters.
@@ -49,7 +42,11 @@ struct Input {
 impl Input {
     fn new(whole: &str, within: Span) -> Self {
         let mut input = Self { text: String::new(), start: within.start, shifts: Vec::new() };
-        for (at, letter) in whole[within.start..within.end].char_indices() {
+        let text = &whole[within.start..within.end];
+        if text.is_ascii() {
+            return Self { text: text.to_owned(), ..input };
+        }
+        for (at, letter) in text.char_indices() {
             if !is_no_break_space(letter) && !is_invisible(letter) {
                 input.text.push(letter);
                 continue;
@@ -60,7 +57,7 @@ impl Input {
         input
     }
 
-    fn span(&self, start: usize, end: usize) -> Span {
+    fn span(&self, Span { start, end }: Span) -> Span {
         let original = |offset: usize| {
             let passed = self.shifts.partition_point(|(from, _)| *from <= offset);
             self.start + offset + self.shifts[..passed].last().map_or(0, |(_, shift)| *shift)
@@ -68,47 +65,13 @@ impl Input {
         Span::new(original(start), original(end))
     }
 
-    fn offset_of(&self, slice: &str) -> usize {
-        slice.as_ptr().addr() - self.text.as_ptr().addr()
-    }
-
-    fn span_of(&self, slice: &str) -> Span {
-        self.span(self.offset_of(slice), self.offset_of(slice) + slice.len())
+    fn refuse(&self, at: Span, message: String, help: &'static str) -> SyntaxError {
+        SyntaxError { span: self.span(at), message, help }
     }
 }
 
-fn check_limits(input: &Input) -> Result<(), SyntaxError> {
-    let bytes = input.text.as_bytes();
-    let has_anchors = bytes.contains(&b'&');
-    let (mut depth, mut expansion) = (0_usize, 0);
-    for (at, byte) in bytes.iter().enumerate() {
-        match byte {
-            b'[' | b'{' => depth += 1,
-            b']' | b'}' => depth = depth.saturating_sub(1),
-            b'*' if has_anchors && at > 0 && b" \t\n[{,".contains(&bytes[at - 1]) => expansion += bytes.len(),
-            _ => continue,
-        }
-        let refuse = |message, help| Err(SyntaxError { span: input.span(at, at + 1), message, help });
-        if depth > MOST_DEPTH {
-            return refuse(format!("the YAML is nested more than {MOST_DEPTH} deep"), "flatten it");
-        }
-        if expansion > MOST_EXPANSION {
-            return refuse("the YAML has too many aliases".into(), "write the values out");
-        }
-    }
-    Ok(())
-}
-
-fn explain(input: &Input, error: &serde_yaml::Error) -> SyntaxError {
-    let text = error.to_string();
-    let cause = text.split(" at line ").next().unwrap_or_default();
-    let reported = error.location().map_or(0, |location| location.index());
+fn explain(input: &Input, cause: &str, reported: usize) -> SyntaxError {
     let at = (0..=reported.min(input.text.len())).rfind(|&at| input.text.is_char_boundary(at)).unwrap_or(0);
-    if let Some((_, key)) = cause.split_once("duplicate entry with key ") {
-        let key = key.trim_matches('"');
-        let span = second_use(&input.text, at, key).map_or(input.span(at, at), |key| input.span_of(key));
-        return SyntaxError { span, message: format!("the key `{key}` is given twice"), help: "keep one of them" };
-    }
     let line = input.text[input.text[..at].rfind('\n').map_or(0, |end| end + 1)..].lines().next().unwrap_or_default();
     let help = if line.trim_start_matches(' ').starts_with('\t') {
         "indent with spaces: YAML does not allow tabs"
@@ -123,86 +86,123 @@ fn explain(input: &Input, error: &serde_yaml::Error) -> SyntaxError {
     } else {
         "check the indentation, the quotes and the brackets on this line and the one above"
     };
-    SyntaxError { span: input.span(at, at), message: format!("this is not valid YAML: {cause}"), help }
+    input.refuse(Span::at(at), format!("this is not valid YAML: {cause}"), help)
 }
 
-/// serde_yaml reports a repeated key at the start of its map.
-fn second_use<'a>(text: &'a str, map_start: usize, key: &str) -> Option<&'a str> {
-    let column = map_start - text[..map_start].rfind('\n').map_or(0, |end| end + 1);
-    let lines = text[map_start - column..].lines();
-    let keys = lines.filter_map(|line| line.get(column..)?.split_once(':')).map(|(key, _)| key);
-    keys.filter(|found| found.trim_matches(['"', '\'']) == key).nth(1)
-}
-
-#[derive(Clone, Copy)]
-struct Seed<'a> {
+struct Reader<'a> {
     input: &'a Input,
-    shape: &'a Shape,
-    /// The last position that is known, for a value that has none of its own.
-    near: Span,
+    events: Events<'a>,
+    /// Each with the bytes that it stands for.
+    anchors: BTreeMap<String, (Node, usize)>,
+    copied: usize,
 }
 
-impl<'de> DeserializeSeed<'de> for Seed<'_> {
-    type Value = Node;
-
-    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Node, D::Error> {
-        match self.shape {
-            Shape::Null => deserializer.deserialize_ignored_any(IgnoredAny).map(|_| self.node(Value::Null)),
-            Shape::Sequence(_) => deserializer.deserialize_seq(self),
-            Shape::Mapping(_) => deserializer.deserialize_map(self),
-            Shape::Tagged(tagged) => Seed { shape: &tagged.value, ..self }.deserialize(deserializer),
-            Shape::Bool(_) | Shape::Number(_) | Shape::String(_) => deserializer.deserialize_str(self),
-        }
-    }
-}
-
-impl Seed<'_> {
-    fn node(self, value: Value) -> Node {
-        Node { value, span: self.near }
-    }
-}
-
-impl<'de> Visitor<'de> for Seed<'_> {
-    type Value = Node;
-
-    fn expecting(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-        formatter.write_str("a value")
+impl Reader<'_> {
+    fn next(&mut self) -> Result<(Event, Option<String>, Span), SyntaxError> {
+        self.events.read().map_err(|(cause, at)| explain(self.input, &cause, at))
     }
 
-    fn visit_borrowed_str<E: Error>(self, text: &'de str) -> Result<Node, E> {
-        let is_quoted = self.input.text[..self.input.offset_of(text)].ends_with(['"', '\'']);
-        let value = if is_quoted { text } else { without_curly_quotes(text) };
-        Seed { near: self.input.span_of(text), ..self }.visit_str(value)
+    /// The next value; or, at the end of a list or a map, `Err` with the place of its bracket, which may be empty.
+    /// `near` is the last position that is known, for a value that has none of its own.
+    fn node(&mut self, near: Span, depth: usize) -> Result<Result<Node, Span>, SyntaxError> {
+        let (input, copied_before) = (self.input, self.copied);
+        let (event, anchor, at) = self.next()?;
+        let too_deep = || input.refuse(at, format!("the YAML is nested more than {MOST_DEPTH} deep"), "flatten it");
+        let node = match event {
+            Event::Start => return self.node(near, depth),
+            Event::End => return Ok(Err(input.span(at))),
+            _ if depth > MOST_DEPTH => return Err(too_deep()),
+            Event::Scalar(text, is_bare) => scalar(input, text, is_bare, at, near),
+            Event::List => {
+                let (items, extent) = self.children(at, near, depth)?;
+                Node { value: Value::List(items), span: near, extent }
+            }
+            Event::Map => {
+                let (children, extent) = self.children(at, near, depth)?;
+                let entries = entries(children)?;
+                Node { span: entries.first().map_or(near, |first| first.key_span), value: Value::Map(entries), extent }
+            }
+            Event::Alias(name) => {
+                let Some((node, size)) = self.anchors.get(&name) else {
+                    let help = "put a value that starts with `*` in quotes";
+                    return Err(input.refuse(
+                        at,
+                        format!("this is not valid YAML: there is no anchor `&{name}`"),
+                        help,
+                    ));
+                };
+                self.copied += size;
+                if self.copied > MOST_COPIED {
+                    return Err(input.refuse(at, "the YAML has too many aliases".into(), "write the values out"));
+                } else if depth + height(node) > MOST_DEPTH {
+                    return Err(too_deep());
+                }
+                Node { extent: input.span(at), ..node.clone() }
+            }
+        };
+        let size = node.extent.end - node.extent.start + self.copied - copied_before;
+        self.anchors.extend(anchor.map(|name| (name, (node.clone(), size))));
+        Ok(Ok(node))
     }
 
-    fn visit_str<E: Error>(self, text: &str) -> Result<Node, E> {
-        Ok(self.node(Value::Text(as_seen(text))))
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(self, mut access: A) -> Result<Node, A::Error> {
-        let mut items: Vec<Node> = Vec::new();
-        for shape in self.shape.as_sequence().into_iter().flatten() {
-            let near = items.last().map_or(self.near, |item| item.span);
-            items.extend(access.next_element_seed(Seed { shape, near, ..self })?);
-        }
-        Ok(self.node(Value::List(items)))
-    }
-
-    fn visit_map<A: MapAccess<'de>>(self, mut access: A) -> Result<Node, A::Error> {
-        let (mut entries, mut merged) = (Vec::new(), Vec::new());
-        for (key_shape, shape) in self.shape.as_mapping().into_iter().flatten() {
-            let Some(key) = access.next_key_seed(Seed { shape: key_shape, ..self })? else { break };
-            let node = access.next_value_seed(Seed { shape, near: key.span, ..self })?;
-            match key.text().unwrap_or_default() {
-                "<<" => merged.extend(node.items().iter().flat_map(Node::entries).cloned()),
-                text => entries.push(Entry { key: text.to_owned(), key_span: key.span, node }),
+    /// The items of a list, or the keys and values of a map in turn, and the extent of the whole.
+    fn children(&mut self, opening: Span, near: Span, depth: usize) -> Result<(Vec<Node>, Span), SyntaxError> {
+        let mut children: Vec<Node> = Vec::new();
+        loop {
+            match self.node(children.last().map_or(near, |last| last.span), depth + 1)? {
+                Ok(child) => children.push(child),
+                Err(closing) => {
+                    let last = children.last().filter(|_| closing.start == closing.end);
+                    let end = last.map_or(closing.end, |last| last.extent.end);
+                    return Ok((children, Span::new(self.input.span(opening).start, end)));
+                }
             }
         }
-        merged.retain(|inherited: &Entry| entries.iter().all(|own| own.key != inherited.key));
-        entries.extend(merged);
-        let span = entries.first().map_or(self.near, |entry| entry.key_span);
-        Ok(Node { value: Value::Map(entries), span })
     }
+}
+
+fn scalar(input: &Input, text: String, is_bare: bool, at: Span, near: Span) -> Node {
+    let mut written = input.text[at.start..at.end].trim_end();
+    let end = at.start + written.len();
+    let extent = input.span(Span::new(at.start, end));
+    // An anchor and a tag may come first.
+    while written.starts_with(['&', '!']) {
+        written = written.trim_start_matches(|letter: char| !letter.is_whitespace()).trim_start();
+    }
+    if written.is_empty() || (is_bare && matches!(written, "~" | "null" | "Null" | "NULL")) {
+        return Node { value: Value::Null, span: near, extent };
+    }
+    let quote = usize::from(written.starts_with(['"', '\'']));
+    let span = input.span(Span::new(end - written.len() + quote, end - quote));
+    let text = if text.is_ascii() { text } else { as_seen(if is_bare { without_curly_quotes(&text) } else { &text }) };
+    Node { value: Value::Text(text), span, extent }
+}
+
+/// Pairs keys with their values, and adds what `<<` brings.
+fn entries(children: Vec<Node>) -> Result<Vec<Entry>, SyntaxError> {
+    let (mut entries, mut merged) = (Vec::with_capacity(children.len() / 2), Vec::new());
+    let mut children = children.into_iter();
+    while let (Some(key), Some(node)) = (children.next(), children.next()) {
+        match key.text().unwrap_or_default() {
+            "<<" => merged.extend(node.items().iter().flat_map(Node::entries).cloned()),
+            text => entries.push(Entry { key: text.to_owned(), key_span: key.span, node }),
+        }
+    }
+    let mut own = BTreeSet::new();
+    if let Some(Entry { key, key_span, .. }) =
+        entries.iter().find(|entry| !entry.key.is_empty() && !own.insert(&entry.key))
+    {
+        let message = format!("the key `{key}` is given twice");
+        return Err(SyntaxError { span: *key_span, message, help: "keep one of them" });
+    }
+    merged.retain(|inherited: &Entry| !own.contains(&inherited.key));
+    entries.extend(merged);
+    Ok(entries)
+}
+
+fn height(node: &Node) -> usize {
+    let items = if let Value::List(items) = &node.value { &items[..] } else { &[] };
+    items.iter().chain(node.entries().iter().map(|entry| &entry.node)).map(|child| 1 + height(child)).max().unwrap_or(0)
 }
 
 /// A word processor turns the quotes around a value into ones that YAML takes for part of it.
@@ -247,5 +247,26 @@ mod tests {
         let aliases = format!("a: &a [{}]\nb: [{}]", "1,".repeat(2000), "*a,".repeat(2000));
         assert!(parsed(&aliases).unwrap_err().message.contains("aliases"));
         assert!(parsed(&"- ".repeat(5000)).is_err());
+        let chain: String = (1..300).map(|link| format!("- &a{link} [*a{}]\n", link - 1)).collect();
+        assert!(parsed(&format!("- &a0 x\n{chain}")).unwrap_err().message.contains("nested"));
+    }
+
+    #[test]
+    fn loose_indentation_is_read() {
+        let root = parsed("a: [\nb, !c,\n]\nd: \"e\nf\"#g\nh: |\n  i").unwrap();
+        assert_eq!(root.to_json(), serde_json::json!({ "a": ["b", null], "d": "e f", "h": "i" }));
+    }
+
+    #[test]
+    fn any_text_gives_a_tree_or_a_place() {
+        let pieces = r#"a,: ,:,- ,[,],{,},",',\,#,&a ,*a,!,|,>,? ,---,<<,é,“"#.split(',');
+        let pieces: Vec<&str> =
+            pieces.chain([",", "\n", "\n", "\r\n", " ", "  ", "\t", "\0", "\u{a0}", "\u{85}"]).collect();
+        let mut random = fastrand::Rng::with_seed(3);
+        for _ in 0..20_000 {
+            let text: String = (0..random.usize(..12)).map(|_| pieces[random.usize(..pieces.len())]).collect();
+            let spans = parsed(&text).map_or_else(|error| [error.span; 2], |root| [root.span, root.extent]);
+            assert!(spans.iter().all(|span| text.get(span.start..span.end).is_some()), "{text:?}");
+        }
     }
 }

@@ -31,7 +31,7 @@ impl Findings<'_> {
     }
 
     pub fn entries<'n>(&mut self, node: Option<&'n Node>, name: &str) -> &'n [Entry] {
-        if let Some(Node { value: Value::Text(_) | Value::List(_), span }) = node {
+        if let Some(Node { value: Value::Text(_) | Value::List(_), span, .. }) = node {
             self.error(*span, format!("`{name}` must hold keys"), "write `key: value` lines, indented under it");
         }
         node.map_or(&[], Node::entries)
