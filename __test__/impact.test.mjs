@@ -38,6 +38,18 @@ test("impact", async (t) => {
     assert.deepEqual([causes, unmapped], [{ "JRN-0003": ["../src/Invoice.tsx"] }, ["../src/util.ts"]]);
   });
 
+  await t.test("follows the aliases of tsconfig.json, and any other by its name", async () => {
+    project.write("e2e/tsconfig.json", { compilerOptions: { paths: { "@clock": ["tests/helpers/time.ts"] } } });
+    project.write("e2e/tests/helpers/time.ts", "").write("e2e/tests/helpers/money.ts", "");
+    project.edit(
+      "e2e/tests/modules/features/cart/cart.cart.ts",
+      "import",
+      'import "@clock";\nimport "#lib/money";\nimport',
+    );
+    assert.deepEqual(await affected("e2e/tests/helpers/time.ts"), [1, 2]);
+    assert.deepEqual(await affected("e2e/tests/helpers/money.ts"), [1, 2]);
+  });
+
   await t.test("reads git", async () => {
     await git("init", "--quiet");
     await git("add", ".");
