@@ -8,9 +8,10 @@ use serde::Serialize;
 use super::criteria;
 use super::parameters::Values;
 use super::test_case::{LinkedCase, TestCase};
-use super::text::{mask_quotes, words};
+use super::text::words;
 use crate::bdd::gherkin::{Keyword, Step, StepReader};
 use crate::ir::{Primitive, Target, Text};
+use crate::words::mask_quotes;
 
 /// The share of title words, or of steps, that two cases must have in common to be shown as a near match.
 const NEAR: f64 = 0.75;
@@ -123,18 +124,7 @@ pub(super) fn meaning(step: &Step, reader: StepReader) -> Vec<String> {
     if reading.iter().any(Primitive::is_blocked) {
         return vec![wording(&step.lines().join(" "))];
     }
-    for primitive in &mut reading {
-        use Primitive::*;
-        match primitive {
-            Act { target, .. } | Expect { target, .. } => keep_name(target),
-            GotoPage { page } | ExpectPage { page } => keep_name(page),
-            // These are compared as they stand.
-            Goto { .. } | Reload | GoBack | GoForward | SwitchToNewTab | SwitchToFirstTab | CloseTab => {}
-            DragTo { .. } | Press { .. } | AcceptDialog { .. } | DismissDialog | CallModule { .. } => {}
-            ExpectUrl { .. } | ExpectTitle { .. } | ExpectToast { .. } | ExpectDialog { .. } => {}
-            ExpectDownload { .. } | WaitForLoading { .. } | WaitForResponse { .. } | Blocked { .. } => {}
-        }
-    }
+    reading.iter_mut().flat_map(Primitive::targets_mut).for_each(keep_name);
     reading.iter().map(|primitive| format!("{primitive:?}")).collect()
 }
 

@@ -79,12 +79,8 @@ fn without_forms(steps: &[Step]) -> Vec<Step> {
 
 /// Text from a work item must not open a comment that swallows the lines after it. In quotes it opens none.
 fn inert(text: &str) -> String {
-    let parts: Vec<_> = text.split('"').collect();
-    let escape = |(index, part): (usize, &&str)| match index % 2 == 1 && index + 1 < parts.len() {
-        true => part.to_string(),
-        false => part.replace("<!--", "<\\!--"),
-    };
-    parts.iter().enumerate().map(escape).collect::<Vec<_>>().join("\"").replace('\n', " ")
+    let escape = |(part, is_quoted): (&str, bool)| if is_quoted { part.into() } else { part.replace("<!--", "<\\!--") };
+    crate::words::cut_at_quotes(&text.replace('\n', " ")).into_iter().map(escape).collect::<String>()
 }
 
 /// The role in "As a store clerk, I want …".

@@ -4,10 +4,12 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::criteria::{Criteria, Criterion};
-use super::text::{mask_quotes, words};
+use super::text::words;
 use crate::bdd::gherkin::{Keyword, Step, StepReader, placeholder, why_blocked};
 use crate::ir::{Action, Primitive};
 use crate::source::{Diagnostic, Severity, code};
+use crate::words::lexicon::{Deed, sure_deed};
+use crate::words::mask_quotes;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
@@ -39,8 +41,6 @@ pub struct Gap {
 }
 
 const SCREEN_NOUNS: &[&str] = &["page", "screen", "dashboard", "homepage", "dialog", "tab", "form", "view", "url"];
-const ENTRY_VERBS: &[&str] =
-    &["enter", "enters", "type", "types", "fill", "fills", "upload", "uploads", "provide", "provides", "with"];
 const VAGUE_WORDS: &[&str] =
     &["valid", "invalid", "correct", "incorrect", "wrong", "existing", "some", "any", "random", "appropriate"];
 
@@ -146,12 +146,14 @@ fn lacks_data(step: &Step, reading: &[Primitive]) -> bool {
     let masked = mask_quotes(&step.text);
     let said = words(&masked);
     let says = |list: &[&str]| said.iter().any(|word| list.contains(&word.as_str()));
+    let enters = said.iter().any(|word| matches!(sure_deed(word), Some(Deed::Enter | Deed::Upload)))
+        || says(&["provide", "provides", "with"]);
     let is_supplied = |one: &Primitive| {
-        matches!(one, Primitive::Act { action: Action::Fill(text), .. } if text.as_literal().is_none())
+        matches!(one.action(), Some(Action::Fill(text)) if text.as_literal().is_none())
             || matches!(one, Primitive::CallModule { .. })
     };
     let has_value = masked != step.text || masked.contains(|letter: char| letter.is_ascii_digit());
     let is_bare = !has_value && why_blocked(reading).is_some() && !said.iter().any(|word| word == "with");
     let has_data = !step.table.is_empty() || step.doc_string.is_some() || reading.iter().any(is_supplied);
-    step.keyword != Keyword::Then && says(ENTRY_VERBS) && !has_data && (says(VAGUE_WORDS) || is_bare)
+    step.keyword != Keyword::Then && enters && !has_data && (says(VAGUE_WORDS) || is_bare)
 }

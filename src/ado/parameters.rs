@@ -6,7 +6,8 @@ use roxmltree::{Document, Node};
 use serde_json::Value;
 
 use super::item::{self, WorkItem};
-use super::text::{mask_quotes, squeeze};
+use super::text::squeeze;
+use crate::words::mask_quotes;
 
 /// The values of one run, by name in lower case.
 #[derive(Clone, Debug, Default)]

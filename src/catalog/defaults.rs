@@ -235,7 +235,8 @@ pub fn absent(target: &Target) -> Locator {
 /// By role, by the words in its markup, and by its text.
 fn anything_like(target: &Target) -> Locator {
     let kind = roles::place(target);
-    let said = target.name.as_ref().map(ToString::to_string).or(target.noun.clone()).unwrap_or_default();
+    let said =
+        target.name.as_ref().map(ToString::to_string).or(target.noun.as_deref().map(str::to_owned)).unwrap_or_default();
     let mut words: Vec<String> = tokens(&said).into_iter().take(1).collect();
     words.extend(kind.markup_words.iter().map(ToString::to_string).filter(|word| !said.starts_with(word)));
     let selectors =

@@ -51,12 +51,12 @@ impl Fix {
 
 /// The kind of wait that a step needs, given why the page was busy before it.
 pub fn wait_for(primitive: &Primitive, busy: &str) -> Fix {
-    match primitive {
-        Primitive::ExpectToast { .. } => Fix::ToastWait,
-        Primitive::ExpectUrl { .. } | Primitive::ExpectPage { .. } => Fix::NavigationWait,
-        _ if busy.ends_with("is navigating") || busy.ends_with("is loading") => Fix::NavigationWait,
-        _ => Fix::LoadingWait,
+    if matches!(primitive, Primitive::ExpectToast { .. }) {
+        return Fix::ToastWait;
     }
+    let arrives = matches!(primitive, Primitive::ExpectUrl { .. } | Primitive::ExpectPage { .. });
+    let navigates = arrives || busy.ends_with("is navigating") || busy.ends_with("is loading");
+    if navigates { Fix::NavigationWait } else { Fix::LoadingWait }
 }
 
 #[cfg(test)]

@@ -63,9 +63,10 @@ impl Repair {
     pub fn absence_of_new_name(&self, step: &Step) -> Option<Step> {
         let Change::Locator { renamed: Some((old, new)), .. } = &self.change else { return None };
         let mut step = step.clone();
-        let name = match &mut step.primitive {
-            Primitive::Expect { target, check: Check::NotVisible | Check::Count(0) } => target.name.as_mut()?,
-            Primitive::Expect { check: Check::NotText(text), .. } => text,
+        let Primitive::Expect { target, check } = &mut step.primitive else { return None };
+        let name = match check {
+            Check::NotVisible | Check::Count(0) => target.name.as_mut()?,
+            Check::NotText(text) => text,
             _ => return None,
         };
         let is_old = fold(&name.to_string()) == fold(old);

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Outcome;
 use super::project::{Location, Project};
-use crate::grammar::{self, Context};
+use crate::grammar::{self, StepContext};
 use crate::host::Session;
 use crate::ir::Primitive;
 use crate::ir::public::IrPrimitive;
@@ -36,14 +36,14 @@ pub fn run(options: &ExplainOptions, session: &Session) -> Result<Outcome<Explai
         );
     }
     let Project { config, warnings: mut diagnostics, .. } = Project::open_or_default(&options.location, session)?;
-    let primitives = grammar::read(&options.step, &Context { config: Some(&config.journeys), ..Context::default() });
+    let primitives =
+        grammar::read(&options.step, &StepContext { config: Some(&config.journeys), ..StepContext::default() });
     let mut readings = Vec::new();
     for primitive in &primitives {
-        match primitive {
-            Primitive::Blocked { reason, rewrite } => {
-                diagnostics.push(grammar::diagnostic(reason).fix(rewrite.as_deref()));
-            }
-            _ => readings.push(grammar::describe(primitive)),
+        if let Primitive::Blocked { reason, rewrite } = primitive {
+            diagnostics.push(grammar::diagnostic(reason).fix(rewrite.as_deref()));
+        } else {
+            readings.push(grammar::describe(primitive));
         }
     }
     let details = Explain { primitives: primitives.iter().map(IrPrimitive::from).collect(), readings };
@@ -52,5 +52,5 @@ pub fn run(options: &ExplainOptions, session: &Session) -> Result<Outcome<Explai
 
 /// Reads a sentence on its own, with no project.
 pub fn map_step(step: &str) -> Vec<IrPrimitive> {
-    grammar::read(step, &Context::default()).iter().map(IrPrimitive::from).collect()
+    grammar::read(step, &StepContext::default()).iter().map(IrPrimitive::from).collect()
 }

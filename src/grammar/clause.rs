@@ -2,14 +2,17 @@
 
 use std::cell::Cell;
 
-use super::lexicon::{self, AUXILIARY, CONDITION, CONJUNCTION, GESTURE, PREDICATE, Sort, VERB};
 use super::pattern::Capture;
 use super::phrases::{GRAMMAR, Phrase};
 use super::slots::{Mood, Slots};
 use super::target::{self, Elements};
 use super::token::Token;
 use super::{glossary, limit, names, scope, text};
-use crate::ir::{Check, Primitive, Target};
+use crate::ir::{Action, Check, Primitive, Target};
+use crate::words::lexicon::{self, AUXILIARY, CONDITION, CONJUNCTION, GESTURE, PREDICATE, Sort, VERB};
+
+const NO_KEYS: &str = "the step asks for the keyboard, and names no key to press\n\
+    name the keys, as in `Focus the Save button and press Enter`, or leave the keyboard out";
 
 /// One way to read a clause.
 pub struct Reading {
@@ -20,8 +23,8 @@ pub struct Reading {
     pub scope: Option<Target>,
     /// The row or card that "find" picked out, in which the next clause acts.
     pub found: Option<Target>,
-    /// It states a time limit that none of its primitives can keep.
-    pub loses_limit: bool,
+    /// Why the step is blocked, if the clause states a time limit or a device that its primitives cannot keep to.
+    pub loss: Option<&'static str>,
     /// What it matched; a glossary phrase is none of the table's.
     #[cfg_attr(not(test), expect(dead_code, reason = "the table's test checks that each example reaches its phrase"))]
     pub phrase: Option<&'static Phrase>,
@@ -33,7 +36,7 @@ pub struct Reader<'r> {
 }
 
 /// What the words before the phrase said.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 struct Lead {
     length: usize,
     mood: Mood,
@@ -48,7 +51,7 @@ struct Lead {
 }
 
 /// Where the phrase may end, and what the words after it said.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 struct Tail {
     start: usize,
     cost: usize,
@@ -57,26 +60,14 @@ struct Tail {
     reloads: bool,
     /// They said "for at most", which outside a wait is how long something lasts.
     is_duration: bool,
+    by_keyboard: bool,
 }
 
 impl Reader<'_> {
     pub fn readings(&self, tokens: &[Token]) -> Vec<Reading> {
         let mood = if self.elements.previous.is_empty() { Mood::Plain } else { Mood::Outcome };
         let mut readings = Vec::new();
-        self.read(
-            tokens,
-            Lead {
-                length: 0,
-                mood,
-                has_subject: false,
-                is_glued: false,
-                checks_only: false,
-                is_heading: false,
-                timeout_ms: None,
-            },
-            true,
-            &mut readings,
-        );
+        self.read(tokens, Lead { mood, ..Lead::default() }, true, &mut readings);
         readings
     }
 
@@ -183,8 +174,7 @@ impl Reader<'_> {
     }
 
     fn tails(&self, tokens: &[Token]) -> Vec<Tail> {
-        let mut tails =
-            vec![Tail { start: tokens.len(), cost: 0, timeout_ms: None, reloads: false, is_duration: false }];
+        let mut tails = vec![Tail { start: tokens.len(), ..Tail::default() }];
         for start in (1..tokens.len()).rev().filter(|&start| !tokens[start].capital) {
             // "Try again" is a name, and so is the "sign in" of "the sign in page".
             let is_in_name = tokens[start].is("again") && names::is_name(&tokens[start - 1..=start], false);
@@ -200,7 +190,8 @@ impl Reader<'_> {
                     let reloads = next.reloads || captures.iter().any(|(name, _)| *name == "reload");
                     let timeout_ms = timeout_ms.or(next.timeout_ms);
                     let is_duration = next.is_duration || captures.iter().any(|(name, _)| *name == "duration");
-                    let tail = Tail { start, cost: cost + next.cost, timeout_ms, reloads, is_duration };
+                    let by_keyboard = says_by_keyboard(&tokens[start..]);
+                    let tail = Tail { start, cost: cost + next.cost, timeout_ms, reloads, is_duration, by_keyboard };
                     found = Some(found.filter(|known| known.cost <= tail.cost).unwrap_or(tail));
                 }
             });
@@ -217,7 +208,7 @@ impl Reader<'_> {
         tail: Tail,
         readings: &mut Vec<Reading>,
     ) {
-        let mut add = |mut primitives: Vec<Primitive>, cost: usize, phrase| {
+        let mut add = |mut primitives: Vec<Primitive>, cost: usize, phrase: Option<&'static Phrase>| {
             // With nobody to have done it, "Selected items" is no action.
             let is_description = !lead.has_subject && tokens[0].text.ends_with("ed") && !is_present_tense(&tokens[0]);
             if (lead.checks_only || is_description) && !primitives.iter().all(is_passive) {
@@ -231,11 +222,14 @@ impl Reader<'_> {
             if let Some(ms) = tail.timeout_ms.or(lead.timeout_ms) {
                 primitives.iter_mut().for_each(|primitive| loses_limit |= !limit::set(primitive, ms));
             }
+            let by_keyboard = tail.by_keyboard || phrase.is_some() && says_by_keyboard(tokens);
+            let loses_keyboard = by_keyboard && !primitives.iter().any(presses_key);
+            let loss = loses_limit.then_some(limit::NOT_KEPT).or(loses_keyboard.then_some(NO_KEYS));
             let found = found_item(tokens, &primitives);
             if tail.reloads {
                 primitives.insert(0, Primitive::Reload);
             }
-            readings.push(Reading { primitives, cost: cost + tail.cost, scope: None, found, loses_limit, phrase });
+            readings.push(Reading { primitives, cost: cost + tail.cost, scope: None, found, loss, phrase });
         };
         let calls = glossary::calls(tokens, self.elements.context);
         if !calls.is_empty() {
@@ -265,6 +259,19 @@ impl Reader<'_> {
             });
         }
     }
+}
+
+/// "Using the keyboard", but not "on the keyboard icon".
+fn says_by_keyboard(tokens: &[Token]) -> bool {
+    (0..tokens.len()).filter(|&at| tokens[at].is("keyboard") && !tokens[at].capital).any(|at| {
+        let link = tokens[..at].iter().rfind(|word| !word.has(lexicon::DETERMINER) && !word.is("only"));
+        link.is_some_and(|link| link.is_any(&["with", "using", "via", "by", "on", "from", "through"]))
+            && tokens.get(at + 1..at + 2).and_then(lexicon::noun).is_none()
+    })
+}
+
+fn presses_key(primitive: &Primitive) -> bool {
+    matches!(primitive, Primitive::Press { .. } | Primitive::Act { action: Action::Press(_), .. })
 }
 
 /// For a verb that ends in "ed".

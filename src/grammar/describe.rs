@@ -30,9 +30,7 @@ pub fn describe(primitive: &Primitive) -> String {
         Primitive::ExpectTitle { expected } => format!("expect the title {}", comparison(expected)),
         Primitive::ExpectPage { page } => with("expect the page", &page.name),
         Primitive::ExpectToast { kind: None, text } => with("expect toast", text),
-        Primitive::ExpectToast { kind: Some(kind), text } => {
-            with(&format!("expect {kind:?} toast").to_lowercase(), text)
-        }
+        Primitive::ExpectToast { kind: Some(kind), text } => with(&format!("expect {} toast", kind.name()), text),
         Primitive::ExpectDialog { text } => with("expect native dialog", text),
         Primitive::ExpectDownload { file_name } => with("expect download", file_name),
         Primitive::Blocked { reason, .. } => format!("blocked: {reason}"),
@@ -94,7 +92,7 @@ fn element(target: &Target) -> String {
     let mut words: Vec<String> = Vec::new();
     words.extend(target.nth.map(|nth| if nth < 0 { "last".into() } else { format!("#{}", i64::from(nth) + 1) }));
     words.extend(target.focused.then(|| "focused".into()));
-    words.extend(target.role.clone().or_else(|| target.noun.clone()));
+    words.extend(target.role.as_deref().or(target.noun.as_deref()).map(str::to_owned));
     words
         .extend(target.name.iter().map(|name| if target.quoted { format!("\"{name}\"") } else { format!("'{name}'") }));
     let remarks = [target.looks.clone(), hints(&target.hint)].concat();
@@ -112,15 +110,11 @@ fn element(target: &Target) -> String {
 }
 
 fn hints(hint: &Hint) -> Vec<String> {
-    let name = hint.name.as_ref().map(|name| match name {
-        Pattern::Regex { source, flags } => format!("/{source}/{flags}"),
-        Pattern::Exact(text) | Pattern::Folded(text) | Pattern::Words(text) => text.to_string(),
-    });
     let shown = |text: &Option<Text>| text.as_ref().map(Text::to_string);
     let pairs = [
         ("testid", shown(&hint.test_id)),
         ("role", hint.role.clone()),
-        ("name", name),
+        ("name", hint.name.as_ref().map(Pattern::written)),
         ("label", shown(&hint.label)),
         ("placeholder", shown(&hint.placeholder)),
         ("text", shown(&hint.text)),

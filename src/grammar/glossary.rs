@@ -3,8 +3,9 @@
 use std::ops::Range;
 
 use super::token::{self, Token};
-use super::{Context, lexicon, sentence, text};
+use super::{StepContext, sentence, text};
 use crate::ir::{Primitive, Text};
+use crate::words::{in_quotes, lexicon};
 
 /// The call that `module.method` names.
 pub fn call(name: &str, args: Vec<Text>) -> Option<Primitive> {
@@ -19,12 +20,12 @@ pub fn call(name: &str, args: Vec<Text>) -> Option<Primitive> {
     })
 }
 
-fn synonyms<'c>(context: &Context<'c>) -> impl Iterator<Item = (&'c String, &'c String)> {
+fn synonyms<'c>(context: &StepContext<'c>) -> impl Iterator<Item = (&'c String, &'c String)> {
     context.config.into_iter().flat_map(|config| &config.glossary.synonyms)
 }
 
 /// The calls whose phrase is this whole clause. Arguments go in the order of the flow's parameters.
-pub fn calls(tokens: &[Token], context: &Context) -> Vec<Primitive> {
+pub fn calls(tokens: &[Token], context: &StepContext) -> Vec<Primitive> {
     let read = |(phrase, name): (&String, &String)| {
         let mut found = Vec::new();
         fit(phrase, tokens, 0, true, &mut found)?;
@@ -37,7 +38,7 @@ pub fn calls(tokens: &[Token], context: &Context) -> Vec<Primitive> {
 }
 
 /// The sentence with the phrases that stand for other words replaced, if it has any. Quoted text is left alone.
-pub fn reword(source: &str, context: &Context) -> Option<String> {
+pub fn reword(source: &str, context: &StepContext) -> Option<String> {
     let rewordings: Vec<_> = synonyms(context).filter(|(_, words)| call(words, Vec::new()).is_none()).collect();
     if rewordings.is_empty() {
         return None;
@@ -59,7 +60,8 @@ pub fn reword(source: &str, context: &Context) -> Option<String> {
         };
         result += source.get(copied..tokens[at].offset)?;
         result += &found.iter().fold(words.to_string(), |words, (slot, range)| {
-            let value = format!("“{}”", token::join(&tokens[range.clone()]));
+            let value = token::join(&tokens[range.clone()]);
+            let value = if value.contains('\\') { in_quotes(&value) } else { format!("“{value}”") };
             let forms = [
                 format!("\"{{{{{slot}}}}}\""),
                 format!("\"{{{slot}}}\""),
@@ -102,5 +104,5 @@ fn is_word(token: &Token, word: &str) -> bool {
     if !word.is_ascii() {
         return token.is_word() && token.text.to_lowercase() == word.to_lowercase();
     }
-    token.is(word) || !token.capital && token.text.ends_with('s') && token.is(&lexicon::with_s(word))
+    token.is(word) || !token.capital && token.is_form_of(word)
 }

@@ -1,8 +1,9 @@
 //! Machine hints, such as `(role=button, name="Save")`.
 
 use super::sentence::Failure;
-use super::{Context, limit, scope, text};
+use super::{StepContext, limit, text};
 use crate::ir::{Check, Hint, Pattern, Primitive, Target};
+use crate::words::unescaped;
 
 pub const KEYS: [&str; 15] = [
     "testid",
@@ -73,7 +74,7 @@ pub fn locates(hints: &Hints) -> bool {
 }
 
 /// Pins the hints on the last element that a clause names.
-pub fn apply(hints: &Hints, primitives: &mut [Primitive], context: &Context) -> Result<(), Failure> {
+pub fn apply(hints: &Hints, primitives: &mut [Primitive], context: &StepContext) -> Result<(), Failure> {
     let locates = locates(hints);
     if let Some(last @ Primitive::ExpectToast { .. }) = primitives.last_mut().filter(|_| locates)
         && let Primitive::ExpectToast { text, .. } = last.clone()
@@ -81,7 +82,7 @@ pub fn apply(hints: &Hints, primitives: &mut [Primitive], context: &Context) -> 
         *last = Primitive::Expect { target: Target::default(), check: text.map_or(Check::Visible, Check::Text) };
     }
     let mut unused = Hint::default();
-    let hint = match primitives.iter_mut().rev().find_map(scope::target_mut) {
+    let hint = match primitives.iter_mut().rev().find_map(Primitive::target_mut) {
         Some(target) => &mut target.hint,
         None if locates => {
             return Err(Failure::Stated("the hint describes an element, but the step names none".into()));
@@ -98,13 +99,13 @@ pub fn apply(hints: &Hints, primitives: &mut [Primitive], context: &Context) -> 
     if let Some((last, ms)) = primitives.last_mut().zip(unused.timeout_ms)
         && !limit::set(last, ms)
     {
-        return Err(Failure::TimeLimit);
+        return Err(Failure::Stated(limit::NOT_KEPT.to_owned()));
     }
     Ok(())
 }
 
-fn set(hint: &mut Hint, Pair { key, value, quoted }: &Pair, context: &Context) -> Option<()> {
-    let words = || Some(text(value, context));
+fn set(hint: &mut Hint, Pair { key, value, quoted }: &Pair, context: &StepContext) -> Option<()> {
+    let words = || Some(text(unescaped(value).as_ref().unwrap_or(value), context));
     match key.as_str() {
         "testid" => hint.test_id = words(),
         "role" => hint.role = Some(value.to_lowercase()).filter(|role| is_role(role)).map(Some)?,

@@ -1,26 +1,31 @@
 //! Where a stated time limit goes.
 
 use super::token::{self, Token};
-use super::{lexicon, scope};
 use crate::ir::{Primitive, Step};
+use crate::words::lexicon;
+
+pub const NOT_KEPT: &str =
+    "this time limit cannot be kept; a limit is the longest wait for an element, a text or an address";
 
 /// The timeout that the sentence itself asks for.
 pub fn stated_timeout(step: &Step) -> Option<u32> {
-    match &step.primitive {
-        check if takes_sentence_limit(check) => time_limit(&step.origin.sentence),
-        Primitive::WaitForLoading { timeout_ms } => *timeout_ms,
-        other => scope::target_of(other)?.hint.timeout_ms,
+    if let Primitive::WaitForLoading { timeout_ms } = step.primitive {
+        return timeout_ms;
+    }
+    match takes_sentence_limit(&step.primitive) {
+        true => time_limit(&step.origin.sentence),
+        false => step.primitive.target()?.hint.timeout_ms,
     }
 }
 
 /// Whether the primitive keeps the limit.
 pub fn set(primitive: &mut Primitive, limit: u32) -> bool {
-    let place = match primitive {
-        check if takes_sentence_limit(check) => return true,
-        Primitive::WaitForLoading { timeout_ms } => Some(timeout_ms),
-        other => scope::target_mut(other).map(|target| &mut target.hint.timeout_ms),
-    };
-    place.map(|place| *place = Some(limit)).is_some()
+    if let Primitive::WaitForLoading { timeout_ms } = primitive {
+        *timeout_ms = Some(limit);
+        return true;
+    }
+    takes_sentence_limit(primitive)
+        || primitive.target_mut().map(|target| target.hint.timeout_ms = Some(limit)).is_some()
 }
 
 /// These checks have no element to hold a limit, so theirs is the [`time_limit`] of their sentence.

@@ -11,7 +11,6 @@ mod describe;
 mod glossary;
 mod hint;
 mod key;
-mod lexicon;
 mod limit;
 mod names;
 mod pattern;
@@ -39,7 +38,7 @@ pub use variables::{parameters, text, unfilled_selector, unknown_name};
 
 /// What a sentence may refer to.
 #[derive(Clone, Copy, Default)]
-pub struct Context<'a> {
+pub struct StepContext<'a> {
     pub config: Option<&'a JourneysConfig>,
     /// The columns of the data table, or the parameters of the flow.
     pub data_names: &'a [String],
@@ -50,14 +49,14 @@ pub struct Context<'a> {
 }
 
 /// Reads one step. The result is never empty; a refusal is a single `Primitive::Blocked`.
-pub fn read(sentence: &str, context: &Context) -> Vec<Primitive> {
+pub fn read(sentence: &str, context: &StepContext) -> Vec<Primitive> {
     try_read(sentence, context).unwrap_or_else(|failure| {
         let rewrite = rewrite::offer(sentence, &failure, context);
         vec![Primitive::Blocked { reason: refusal::reason(sentence, failure), rewrite }]
     })
 }
 
-fn try_read(sentence: &str, context: &Context) -> Result<Vec<Primitive>, Failure> {
+fn try_read(sentence: &str, context: &StepContext) -> Result<Vec<Primitive>, Failure> {
     let reworded = glossary::reword(sentence, context);
     if let Some(reason) = variables::unknown_variable(reworded.as_deref().unwrap_or(sentence), context) {
         return Err(Failure::Stated(reason));

@@ -1,8 +1,10 @@
 //! Names without quotes: where one starts and ends, and which words it may hold.
 
-use super::lexicon::{self, AUXILIARY, CONDITION, CONJUNCTION, DETERMINER, FUNCTION, GESTURE, NEGATION, Noun};
-use super::lexicon::{CONTENT, EARLIER, LOOK, OFF_PAGE, POSITION, PREDICATE, PREPOSITION, STATE, Sort, VAGUE, VERB};
 use super::token::Token;
+use crate::words::lexicon::{
+    self, AUXILIARY, CONDITION, CONJUNCTION, CONTENT, DETERMINER, EARLIER, FUNCTION, GESTURE, KnownNoun, LOOK,
+    NEGATION, OFF_PAGE, POSITION, PREDICATE, PREPOSITION, STATE, Sort, VAGUE, VERB,
+};
 
 /// Words between a noun and its name.
 const NAMING: &str = "\
@@ -18,7 +20,7 @@ const NAMING: &str = "\
     having css,with the selector,identified by";
 
 /// A name, which may be empty, and the noun beside it.
-type Named<'t, 'a> = (&'t [Token<'a>], Option<Noun>);
+type Named<'t, 'a> = (&'t [Token<'a>], Option<KnownNoun>);
 
 /// Parts unquoted words into name and noun. They are `determined` if an article came before them.
 pub fn split<'t, 'a>(tokens: &'t [Token<'a>], determined: bool) -> Named<'t, 'a> {
@@ -53,7 +55,7 @@ fn name_before_noun<'t, 'a>(tokens: &'t [Token<'a>], determined: bool) -> Option
 }
 
 /// Whether a noun is only the last word of a label, as in `Copy Link`, `Add item` and `Password confirmation`.
-fn ends_label(name: &[Token], noun: Noun, has_capital: bool, determined: bool) -> bool {
+fn ends_label(name: &[Token], noun: KnownNoun, has_capital: bool, determined: bool) -> bool {
     const COMMON: [&str; 7] = ["confirmation", "note", "word", "phrase", "string", "line", "record"];
     let Some(first) = name.first() else { return has_capital && !(determined && noun.role.is_some()) };
     let is_command = !determined && first.capital && (first.has(VERB) || first.is("back"));
@@ -93,7 +95,7 @@ pub fn naming_suffix(tokens: &[Token]) -> usize {
 }
 
 /// The row for X is named X, and so is the link to X; but the checkbox for X is beside X.
-fn names(noun: Noun, qualifiers: &[Token], link: &Token) -> bool {
+fn names(noun: KnownNoun, qualifiers: &[Token], link: &Token) -> bool {
     if link.is("to") {
         return matches!(noun.role, Some("link" | "button" | "option"));
     }
@@ -159,8 +161,8 @@ fn joins_label(words: &[Token], at: usize) -> bool {
 
 /// Between "the" and the noun of a control, a capital starts a label that may hold nearly any word:
 /// `the Save and close button`, `the Username or email field`.
-pub fn is_framed(name: &[Token], noun: Option<Noun>) -> bool {
-    let is_control = |noun: &Noun| matches!(noun.sort, Sort::Control | Sort::Toggle | Sort::Field | Sort::Choice);
+pub fn is_framed(name: &[Token], noun: Option<KnownNoun>) -> bool {
+    let is_control = |noun: &KnownNoun| matches!(noun.sort, Sort::Control | Sort::Toggle | Sort::Field | Sort::Choice);
     let Some(noun) = noun.filter(|noun| is_control(noun) && !noun.plural) else { return false };
     let is_field = noun.sort == Sort::Field;
     let fits = |(at, word): (usize, &Token)| {
@@ -196,7 +198,7 @@ pub fn is_particle(tokens: &[Token], at: usize) -> bool {
 }
 
 /// Whether unquoted words stand for something that no element answers to, though they could be a name.
-pub fn names_nothing(words: &[Token], noun: Option<Noun>, determined: bool) -> bool {
+pub fn names_nothing(words: &[Token], noun: Option<KnownNoun>, determined: bool) -> bool {
     let (Some(first), Some(last)) = (words.first(), words.last()) else { return false };
     let is_earlier = determined && first.has(EARLIER) && !first.capital;
     match noun {

@@ -12,8 +12,8 @@ use std::cell::Cell;
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::lexicon::{self, Key, KeyMap};
 use super::token::Token;
+use crate::words::lexicon::{self, Key, KeyMap};
 
 #[derive(Clone)]
 enum Node {
@@ -103,7 +103,7 @@ impl Compiler {
         } else if let Some(name) = item.strip_prefix('#') {
             Node::Mark(name)
         } else if let Some(verb) = item.strip_suffix('~') {
-            choice(lexicon::forms(verb).iter().map(|form| vec![Node::Word(lexicon::key(form))]).collect())
+            choice(crate::words::forms(verb).iter().map(|form| vec![Node::Word(lexicon::key(form))]).collect())
         } else {
             Node::Word(lexicon::key(item))
         }

@@ -1,22 +1,13 @@
 //! Why a step cannot be read.
 
-use super::lexicon::{self, AUXILIARY, CONDITION, GESTURE, OFF_PAGE, PREDICATE, PROPERTY, VAGUE};
 use super::sentence::{self, Failure};
 use super::token::{self, MOST_BYTES, MOST_TOKENS, Token};
-use super::{Context, describe, key, names};
+use super::{StepContext, describe, key, names};
 use crate::ir::Primitive;
 use crate::source::{Diagnostic, code};
-
-/// What the first verb of a clause asks for.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Intent {
-    Click,
-    Fill,
-    Select,
-    Check,
-    Wait,
-    Other,
-}
+use crate::words::lexicon::{
+    self, AUXILIARY, CONDITION, Deed, GESTURE, OFF_PAGE, PREDICATE, PROPERTY, VAGUE, is_among,
+};
 
 /// The error for a blocked step. Any lines of the reason after its first are the help.
 pub fn diagnostic(reason: &str) -> Diagnostic {
@@ -38,10 +29,6 @@ pub fn reason(source: &str, failure: Failure) -> String {
         Failure::Remark(remark) => format!(
             "`{remark}` may be an action, a check, a place or a condition; make it a part of the step, or remove it"
         ),
-        Failure::TimeLimit => {
-            "this time limit cannot be kept; a limit is the longest wait for an element, a text or an address"
-                .to_owned()
-        }
         Failure::Stated(reason) => reason,
         Failure::Ambiguous(one, other) => {
             let mut readings = [all(&one), all(&other)];
@@ -49,7 +36,7 @@ pub fn reason(source: &str, failure: Failure) -> String {
             format!("the step has two readings: `{}` and `{}`", readings[0], readings[1])
         }
         Failure::Unread(from)
-            if from > 0 && intent(&tokens) == Intent::Select && tokens.get(from).is_some_and(Token::is_quoted) =>
+            if from > 0 && intent(&tokens) == Deed::Select && tokens.get(from).is_some_and(Token::is_quoted) =>
         {
             "a second option may join the first or replace it; choose each in a step of its own".to_owned()
         }
@@ -80,7 +67,7 @@ fn unread(source: &str, clause: &[Token]) -> String {
     };
     if let Some(word) = find(CONDITION) {
         format!("`{}` makes the step a condition or a choice, and a test must do the same thing each time", word.text)
-    } else if intent == Intent::Fill && !has_text {
+    } else if intent == Deed::Enter && !has_text {
         format!("`{words}` gives no value in quotes, and none is made up")
     } else if let Some(word) = find(VAGUE).filter(|word| word.is_any(&["every", "each"])) {
         format!(
@@ -88,16 +75,16 @@ fn unread(source: &str, clause: &[Token]) -> String {
             word.text
         )
     } else if let Some(word) =
-        find(VAGUE).or(clause.iter().find(|word| word.is("a") && intent == Intent::Click && find(GESTURE).is_some()))
+        find(VAGUE).or(clause.iter().find(|word| word.is("a") && intent == Deed::Click && find(GESTURE).is_some()))
     {
         format!("`{}` leaves open what is meant in `{words}`; give the exact name or text, in quotes", word.text)
-    } else if let Some(word) = find(OFF_PAGE | PROPERTY).filter(|_| intent == Intent::Check) {
+    } else if let Some(word) = find(OFF_PAGE | PROPERTY).filter(|_| intent == Deed::Look) {
         format!("the {} is not text on the page; check what the user sees, or call a module that checks it", word.text)
     } else if let Some(rest) = unread_end(source, clause) {
         format!("`{rest}` cannot be read, and may change what the step means; remove it, or make it a step of its own")
-    } else if matches!(intent, Intent::Check | Intent::Wait) && !has_text {
+    } else if matches!(intent, Deed::Look | Deed::Wait) && !has_text {
         format!("`{words}` names no text or element to check; quote what the page shows")
-    } else if intent == Intent::Click && find(GESTURE).is_none() {
+    } else if intent == Deed::Click && find(GESTURE).is_none() {
         format!("`{words}` is not one action on the page; spell out its steps, or name a flow for it in the glossary")
     } else {
         format!("`{words}` fits no known phrase; quote each name and value, and keep to one action or check")
@@ -144,52 +131,31 @@ fn written<'s>(source: &'s str, tokens: &[Token]) -> &'s str {
 /// What is left after the longest start of the clause that can be read.
 fn unread_end<'s>(source: &'s str, clause: &[Token]) -> Option<&'s str> {
     const MOST_TRIED: usize = 24;
-    let reads = |end: &usize| sentence::read(written(source, &clause[..*end]), &Context::default()).is_ok();
+    let reads = |end: &usize| sentence::read(written(source, &clause[..*end]), &StepContext::default()).is_ok();
     let end = (2..clause.len().min(MOST_TRIED)).rev().find(reads)?;
     Some(written(source, &clause[end..]))
 }
 
 fn is_sleep(clause: &[Token]) -> bool {
-    const TIME: [&str; 14] = [
-        "ms",
-        "milliseconds",
-        "s",
-        "sec",
-        "secs",
-        "second",
-        "seconds",
-        "min",
-        "minute",
-        "minutes",
-        "moment",
-        "while",
-        "bit",
-        "time",
-    ];
+    const TIME: &str = "ms milliseconds s sec secs second seconds min minute minutes moment while bit time";
     let is_time = |token: &Token| {
-        token.is_word() && TIME.contains(&token.text.trim_start_matches(|c: char| c.is_ascii_digit() || c == '.'))
+        token.is_word() && is_among(token.text.trim_start_matches(|c: char| c.is_ascii_digit() || c == '.'), TIME)
     };
     clause.iter().any(|token| is_form(token, &["sleep", "pause"]) && !token.capital)
         || clause.iter().any(|token| is_form(token, &["wait"])) && clause.iter().any(is_time)
 }
 
 fn is_form(token: &Token, verbs: &[&str]) -> bool {
-    verbs.iter().any(|verb| token.is(verb) || token.is(&lexicon::with_s(verb)))
+    verbs.iter().any(|verb| token.is_form_of(verb))
 }
 
-fn intent(clause: &[Token]) -> Intent {
-    const VERBS: [(&[&str], Intent); 7] = [
-        (&["click", "press", "tap", "hit"], Intent::Click),
-        (&["type", "enter", "input", "write", "provide", "fill", "set", "change"], Intent::Fill),
-        (&["select", "choose", "pick"], Intent::Select),
-        (&["tick", "untick", "uncheck", "toggle", "upload", "attach", "search"], Intent::Other),
-        (&["go", "navigate", "visit", "log", "login", "sign"], Intent::Other),
-        (&["wait"], Intent::Wait),
-        (&["see", "verify", "check", "expect", "assert", "observe", "ensure"], Intent::Check),
-    ];
+/// What the first verb of a clause asks for. A clause with none that tells is taken for a task, and so for clicks.
+fn intent(clause: &[Token]) -> Deed {
+    const TASKS: [&str; 8] = ["open", "browse", "follow", "put", "submit", "clear", "confirm", "make"];
     let by_verb = |token: &Token| {
-        let found = VERBS.iter().find(|(verbs, _)| is_form(token, verbs)).map(|found| found.1);
-        found.or_else(|| token.has(AUXILIARY | PREDICATE).then_some(Intent::Check))
+        let deed =
+            lexicon::verb(&token.text).filter(|_| token.is_word() && !is_form(token, &TASKS)).map(|verb| verb.deed);
+        deed.filter(|deed| *deed != Deed::Other).or(token.has(AUXILIARY | PREDICATE).then_some(Deed::Look))
     };
-    clause.iter().filter(|token| !token.capital).find_map(by_verb).unwrap_or(Intent::Click)
+    clause.iter().filter(|token| !token.capital).find_map(by_verb).unwrap_or(Deed::Click)
 }

@@ -1,8 +1,10 @@
 //! Which words in brackets may be left out of a step.
 
-use super::lexicon::{self, AUXILIARY, CONDITION, CONJUNCTION, FUNCTION, GESTURE, NEGATION, ORDINAL, PREDICATE};
-use super::lexicon::{LOOK, POSITION, PREPOSITION, STATE, Sort, TRAIT, VAGUE, VERB};
 use super::token::{Kind, Token};
+use crate::words::lexicon::{
+    self, AUXILIARY, CONDITION, CONJUNCTION, FUNCTION, GESTURE, LOOK, NEGATION, ORDINAL, POSITION, PREDICATE,
+    PREPOSITION, STATE, Sort, TRAIT, VAGUE, VERB,
+};
 
 /// What icons are called.
 const PICTURES: &str = "gear cog cogwheel wrench pen pencil trash trashcan bin dots ellipsis kebab hamburger burger \

@@ -1,10 +1,12 @@
 //! Sentences to offer in place of the author's. Each is read back, and is offered only if it says what theirs does.
 
-use super::lexicon::{self, AUXILIARY, CONDITION, NEGATION, Noun, ORDINAL, PREDICATE, PREPOSITION, Sort, VAGUE, VERB};
 use super::sentence::Failure;
 use super::token::{self, Token};
-use super::{Context, describe, text, try_read};
+use super::{StepContext, describe, text, try_read};
 use crate::ir::{Primitive, Target, Text};
+use crate::words::lexicon::{
+    self, AUXILIARY, CONDITION, KnownNoun, NEGATION, ORDINAL, PREDICATE, PREPOSITION, Sort, VAGUE, VERB,
+};
 
 /// Words that say nothing, wherever they stand.
 const IDLE: &[&str] = &["again", "now", "still", "already", "also", "simply", "please", "kindly", "actually"];
@@ -13,7 +15,7 @@ const SPELT: &str = "click press enter select choose upload navigate verify hove
     checkbox dropdown field visible invisible displayed shown hidden appears disappears contains enabled disabled";
 
 /// The author's sentence with one small edit, if that makes it readable in one way.
-pub fn offer(source: &str, failure: &Failure, context: &Context) -> Option<String> {
+pub fn offer(source: &str, failure: &Failure, context: &StepContext) -> Option<String> {
     let (words, candidates) = match failure {
         Failure::Remark(remark) => {
             let inside = &remark[1..remark.len() - 1];
@@ -34,7 +36,7 @@ pub fn offer(source: &str, failure: &Failure, context: &Context) -> Option<Strin
 fn as_place(remark: &str) -> Option<String> {
     let words = token::split(remark).ok()?.tokens;
     // A dialog may as well be what the step opens.
-    let is_place = |noun: Noun| matches!(noun.sort, Sort::Item | Sort::Region) && noun.role != Some("dialog");
+    let is_place = |noun: KnownNoun| matches!(noun.sort, Sort::Item | Sort::Region) && noun.role != Some("dialog");
     let lead = match words.first().filter(|_| words.chunks(1).filter_map(lexicon::noun).any(is_place))? {
         first if first.has(VERB) => return None,
         first if first.has(PREPOSITION) => "",
@@ -93,7 +95,7 @@ fn is_slip(typed: &str, meant: &str) -> bool {
 
 /// Whether names, values, numbers, negations, quantities and the words that give them their roles stand as they did,
 /// a statement is still a check, and the reading holds each quoted text.
-fn keeps_meaning(source: &str, candidate: &str, reading: &[Primitive], context: &Context) -> Option<bool> {
+fn keeps_meaning(source: &str, candidate: &str, reading: &[Primitive], context: &StepContext) -> Option<bool> {
     let (before, after) = (token::split(source).ok()?.tokens, token::split(candidate).ok()?.tokens);
     let weighty = |tokens: &[Token]| -> Vec<String> {
         let weighs = |word: &&Token| {
@@ -130,7 +132,7 @@ pub enum Narrowing<'a> {
 }
 
 /// Whether the candidate reads as the sentence does, but for that one thing more about `target`.
-pub fn narrows(sentence: &str, candidate: &str, target: &Target, by: Narrowing, context: &Context) -> bool {
+pub fn narrows(sentence: &str, candidate: &str, target: &Target, by: Narrowing, context: &StepContext) -> bool {
     let (Ok(mut before), Ok(mut after)) = (try_read(sentence, context), try_read(candidate, context)) else {
         return false;
     };
@@ -164,10 +166,5 @@ fn has_one_more_scope(old: &Target, new: &Target, place: &str) -> bool {
 }
 
 fn targets(primitives: &mut [Primitive]) -> impl Iterator<Item = &mut Target> {
-    primitives.iter_mut().flat_map(|primitive| match primitive {
-        Primitive::Act { target, .. } | Primitive::Expect { target, .. } => vec![target],
-        Primitive::GotoPage { page } => vec![page],
-        Primitive::DragTo { target, to } => vec![target, to],
-        _ => Vec::new(),
-    })
+    primitives.iter_mut().flat_map(Primitive::targets_mut)
 }

@@ -1,26 +1,8 @@
 //! How an element gets its scope, from its own words or from the start of the sentence.
 
-use super::lexicon::{self, Sort};
 use super::target::sort;
-use crate::ir::{Action, Check, Primitive, Relation, Target};
-
-pub fn target_of(primitive: &Primitive) -> Option<&Target> {
-    match primitive {
-        Primitive::Act { target, .. } | Primitive::Expect { target, .. } | Primitive::DragTo { target, .. } => {
-            Some(target)
-        }
-        _ => None,
-    }
-}
-
-pub fn target_mut(primitive: &mut Primitive) -> Option<&mut Target> {
-    match primitive {
-        Primitive::Act { target, .. } | Primitive::Expect { target, .. } | Primitive::DragTo { target, .. } => {
-            Some(target)
-        }
-        _ => None,
-    }
-}
+use crate::ir::{Action, Check, Primitive, Relation, Target, without_target};
+use crate::words::lexicon::{self, Sort};
 
 /// "The bottom" and "the upper right corner" are no elements.
 pub fn is_position(target: &Target) -> bool {
@@ -32,27 +14,14 @@ pub fn is_position(target: &Target) -> bool {
 
 /// The page or the app: where everything is, and so no scope.
 pub fn is_ambient(target: &Target) -> bool {
-    const NAMES: &[&str] = &[
-        "UI",
-        "DOM",
-        "webUI",
-        "dashboard",
-        "ui",
-        "app",
-        "application",
-        "browser",
-        "site",
-        "website",
-        "homepage",
-        "dom",
-        "document",
-    ];
+    const NAMES: &str = "UI DOM webUI dashboard ui app application browser site website homepage dom document";
     let name = target.name.as_ref().and_then(|name| name.as_literal()).unwrap_or_default();
     target.relation == Relation::Inside
-        && (sort(target) == Some(Sort::Page) || !target.quoted && target.noun.is_none() && NAMES.contains(&name))
+        && (sort(target) == Some(Sort::Page)
+            || !target.quoted && target.noun.is_none() && lexicon::is_among(name, NAMES))
 }
 
-/// A mail, an address or an occasion: places that are not on the page.
+/// A mail, an address, an occasion or the keyboard: places that are not on the page.
 pub fn is_elsewhere(place: &Target) -> bool {
     let Some(name) = place.name.as_ref().and_then(|name| name.as_literal()) else { return false };
     let is_mail = || name.split(' ').any(|word| matches!(word, "email" | "e-mail" | "mail" | "source"));
@@ -60,7 +29,9 @@ pub fn is_elsewhere(place: &Target) -> bool {
     let is_occasion = lexicon::class(lexicon::key(name)) & lexicon::OCCASION != 0
         && (name.starts_with(char::is_lowercase) || name.ends_with("days"));
     place.noun.is_none()
-        && (name.starts_with('/') || name.contains("://") || !place.quoted && (is_occasion || is_mail()))
+        && (name.starts_with('/')
+            || name.contains("://")
+            || !place.quoted && (is_occasion || is_mail() || name == "keyboard"))
 }
 
 /// Puts the target, with the scopes that it has, inside another.
@@ -84,8 +55,9 @@ pub fn place(mut target: Target, scope: Target) -> Option<Target> {
 }
 
 /// Applies a scope that was stated first: `In the dialog, click OK`. Fails if the primitive has no use for it.
+#[expect(unreachable_patterns, reason = "some of those without a target have an arm of their own")]
 pub fn apply(primitive: Primitive, scope: &Target) -> Option<Primitive> {
-    if is_ambient(scope) || target_of(&primitive) == Some(scope) {
+    if is_ambient(scope) || primitive.target() == Some(scope) {
         return Some(primitive);
     }
     let is_field = matches!(sort(scope), Some(Sort::Field | Sort::Choice));
@@ -108,21 +80,22 @@ pub fn apply(primitive: Primitive, scope: &Target) -> Option<Primitive> {
         Primitive::ExpectToast { text: Some(text), .. } => {
             Some(Primitive::Expect { target: place(Target::named(text), scope.clone())?, check: Check::Visible })
         }
-        mut other => {
-            let target = target_mut(&mut other)?;
+        mut placed @ (Primitive::Act { .. } | Primitive::Expect { .. } | Primitive::DragTo { .. }) => {
+            let target = placed.target_mut()?;
             *target = place(std::mem::take(target), scope.clone())?;
-            Some(other)
+            Some(placed)
         }
+        Primitive::GotoPage { .. } | Primitive::ExpectPage { .. } | without_target!() => None,
     }
 }
 
 /// Whether a scope that was stated first still holds after this primitive. A click may close it, and a field holds
 /// only what is typed.
 pub fn outlasts(scope: &Target, primitive: &Primitive) -> bool {
-    let keeps_place = match primitive {
-        Primitive::Act { action: Action::Clear, .. } => return true,
-        Primitive::Act { action, .. } => !matches!(action, Action::Click | Action::DoubleClick | Action::RightClick),
-        other => other.is_check(),
+    let keeps_place = match primitive.action() {
+        Some(Action::Clear) => return true,
+        Some(action) => !matches!(action, Action::Click | Action::DoubleClick | Action::RightClick),
+        None => primitive.is_check(),
     };
     keeps_place && !matches!(sort(scope), None | Some(Sort::Field | Sort::Choice))
 }

@@ -4,11 +4,11 @@ use std::cell::Cell;
 use std::ops::Range;
 
 use super::clause::{Reader, Reading};
-use super::lexicon::{AUXILIARY, GESTURE, PREDICATE};
 use super::target::Elements;
 use super::token::{self, Sentence, Token};
-use super::{Context, glossary, hint, scope, text};
+use super::{StepContext, glossary, hint, scope, text};
 use crate::ir::{Primitive, Target};
+use crate::words::lexicon::{AUXILIARY, GESTURE, PREDICATE};
 
 /// Steps of the matcher for one sentence: a thousand times what a usual one takes.
 const FUEL: u32 = 300_000;
@@ -19,9 +19,7 @@ pub enum Failure {
     OpenQuote,
     /// Words in brackets that may matter.
     Remark(String),
-    /// A time limit on a step that has no place for one.
-    TimeLimit,
-    /// A fault in a hint or a variable, in words.
+    /// Any other fault, in words.
     Stated(String),
     Ambiguous(Vec<Primitive>, Vec<Primitive>),
     /// No phrase fits the tokens from this one on.
@@ -37,10 +35,10 @@ struct Progress {
     scope: Option<Target>,
     /// A different reading that is as good.
     rival: Option<Vec<Primitive>>,
-    loses_limit: bool,
+    loss: Option<&'static str>,
 }
 
-pub fn read(source: &str, context: &Context) -> Result<Vec<Primitive>, Failure> {
+pub fn read(source: &str, context: &StepContext) -> Result<Vec<Primitive>, Failure> {
     let sentence = token::split(source)?;
     if let Some(call) = hinted_call(&sentence, context) {
         return call.map(|call| vec![call]);
@@ -81,7 +79,7 @@ pub fn read(source: &str, context: &Context) -> Result<Vec<Primitive>, Failure> 
     }
     match best.pop().flatten() {
         Some(Progress { primitives, rival: Some(rival), .. }) => Err(Failure::Ambiguous(primitives, rival)),
-        Some(Progress { loses_limit: true, .. }) => Err(Failure::TimeLimit),
+        Some(Progress { loss: Some(reason), .. }) => Err(Failure::Stated(reason.to_owned())),
         Some(Progress { primitives, .. }) => Ok(primitives),
         None => Err(Failure::Unread(reached)),
     }
@@ -116,7 +114,7 @@ fn starts_step(rest: &[Token]) -> bool {
 }
 
 /// With `(module=x.y)` the words are only a title, and the quoted texts are the arguments.
-fn hinted_call(sentence: &Sentence, context: &Context) -> Option<Result<Primitive, Failure>> {
+fn hinted_call(sentence: &Sentence, context: &StepContext) -> Option<Result<Primitive, Failure>> {
     let name = &sentence.hints.iter().flat_map(|(_, hints)| hints).find(|pair| pair.key == "module")?.value;
     let is_condition = |pair: &[Token]| {
         pair[1].is_any(&["if", "unless"]) && !pair[1].capital && !pair[0].is_any(&["check", "verify", "see", "test"])
@@ -137,12 +135,12 @@ fn hinted_call(sentence: &Sentence, context: &Context) -> Option<Result<Primitiv
 impl Progress {
     fn followed_by(&self, reading: Reading) -> Option<Self> {
         let mut next = Self { cost: self.cost + reading.cost, ..self.clone() };
-        next.loses_limit |= reading.loses_limit;
+        next.loss = next.loss.or(reading.loss);
         let is_stated = reading.scope.is_some();
         let scope = reading.scope.or(next.scope.take());
         for primitive in reading.primitives {
             next.primitives.push(match &scope {
-                Some(scope) if is_stated || scope::target_of(&primitive).is_some() => scope::apply(primitive, scope)?,
+                Some(scope) if is_stated || primitive.target().is_some() => scope::apply(primitive, scope)?,
                 _ => primitive,
             });
         }

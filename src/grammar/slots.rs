@@ -1,15 +1,16 @@
 //! What a phrase's builder sees of a match: its slots, read by their own grammars, and its marks.
 
-use super::lexicon::{self, EARLIER, Sort};
 use super::pattern::Capture;
 use super::target::{self, Elements};
 use super::token::{self, Kind, Token};
 use super::{names, scope, text};
 use crate::ir::{Check, Primitive, Target, Text};
+use crate::words::lexicon::{self, EARLIER, Sort};
 
 /// Whether "I am on /home" is a wish or a claim depends on the words before it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Mood {
+    #[default]
     Plain,
     /// After "Given", where "there are 3 posts" asks for test data.
     Given,
@@ -96,12 +97,8 @@ impl<'s> Slots<'s> {
             }
             return Some(subjects);
         }
-        match self.previous()? {
-            Primitive::Expect { target, check } if !self.has_subject && *check != Check::NotVisible => {
-                Some(vec![target.clone()])
-            }
-            _ => None,
-        }
+        let Primitive::Expect { target, check } = self.previous()? else { return None };
+        (!self.has_subject && *check != Check::NotVisible).then(|| vec![target.clone()])
     }
 
     /// The subject of `Wait on "Saved" for 500ms to be visible`.
@@ -262,7 +259,12 @@ impl<'s> Slots<'s> {
             return None;
         }
         let name = Some(self.text(&token::join(name)));
-        Some(Target { name, quoted, noun: noun.map(|noun| noun.text.to_lowercase()), ..Target::default() })
+        Some(Target {
+            name,
+            quoted,
+            noun: noun.map(|noun| noun.text.to_lowercase().as_str().into()),
+            ..Target::default()
+        })
     }
 
     /// The stops of `Settings > Users`. Inside quotation marks an arrow may be text, unless `loosely`.
@@ -298,7 +300,7 @@ impl<'s> Slots<'s> {
             let mut thing = self.elements.target(head)?;
             if let Some(noun) = lexicon::noun(head) {
                 thing = Target {
-                    noun: Some(noun.singular.to_owned()),
+                    noun: Some(noun.singular.into()),
                     role: noun.role.map(str::to_owned),
                     ..Target::default()
                 };
@@ -309,9 +311,9 @@ impl<'s> Slots<'s> {
         } else if lexicon::final_noun(head).is_some_and(|(_, noun)| noun.role.is_some()) {
             self.elements.target(head)?
         } else {
-            let singular = lexicon::singular(&last).or_else(|| (self.number() == Some(1)).then_some(last))?;
+            let singular = crate::words::singular_of(&last).or_else(|| (self.number() == Some(1)).then_some(last))?;
             let kind = token::join(&head[..head.len() - 1]).to_lowercase();
-            Target { noun: Some(format!("{kind} {singular}").trim_start().to_owned()), ..Target::default() }
+            Target { noun: Some(format!("{kind} {singular}").trim_start().into()), ..Target::default() }
         };
         if place.is_empty() { Some(thing) } else { scope::place(thing, self.elements.scope(place)?) }
     }

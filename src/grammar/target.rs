@@ -1,18 +1,19 @@
 //! The grammar of elements: `the second red "Edit" button in the row for "alice"`.
 
-use super::lexicon::{self, Noun, Sort};
-use super::lexicon::{DETERMINER, GESTURE, LOOK, ORDINAL, POSITION, PREPOSITION, STATE, TRAIT, VERB};
 use super::names::{self, is_name, is_particle, is_plain, naming_suffix};
 use super::token::{self, Kind, Token};
-use super::{Context, scope, text};
+use super::{StepContext, scope, text};
 use crate::ir::{Primitive, Relation, Target};
+use crate::words::lexicon::{
+    self, DETERMINER, GESTURE, KnownNoun, LOOK, ORDINAL, POSITION, PREPOSITION, STATE, Sort, TRAIT, VERB,
+};
 
 pub const DEEPEST_SCOPE: usize = 6;
 
 /// Reads elements. A pronoun stands for the last element of `previous`.
 #[derive(Clone, Copy)]
 pub struct Elements<'r> {
-    pub context: &'r Context<'r>,
+    pub context: &'r StepContext<'r>,
     pub previous: &'r [Primitive],
     /// The clause has a hint that finds its element, so the words need not.
     pub is_pinned: bool,
@@ -21,7 +22,7 @@ pub struct Elements<'r> {
 }
 
 pub fn sort(target: &Target) -> Option<Sort> {
-    target.noun.as_deref().and_then(lexicon::sort_of)
+    target.noun.as_ref()?.sort
 }
 
 /// Whether the name reads as text on the page, and not as a description.
@@ -32,14 +33,15 @@ pub fn has_label(target: &Target) -> bool {
 
 /// The target as if the sentence had named its role.
 pub fn of_role(role: &str, target: Target) -> Target {
-    Target { role: Some(role.to_owned()), noun: Some(role.to_owned()), ..target }
+    Target { role: Some(role.to_owned()), noun: Some(role.into()), ..target }
 }
 
 /// Takes the noun for the last word of an unquoted name: the field "Commit message", the button "List view".
 pub fn absorb_noun(target: &mut Target) {
     if let Some(noun) = target.noun.take_if(|_| !target.quoted) {
         let name = target.name.get_or_insert_default();
-        name.push_str(&if name.is_empty() { noun } else { format!(" {noun}") });
+        name.push_str(if name.is_empty() { "" } else { " " });
+        name.push_str(&noun);
     }
 }
 
@@ -117,7 +119,7 @@ impl Elements<'_> {
 
     /// `it`, `its delete button` and `"Task 2"'s checkbox`.
     fn owned(&self, tokens: &[Token]) -> Option<Target> {
-        let last = || self.previous.iter().rev().find_map(scope::target_of).cloned();
+        let last = || self.previous.iter().rev().find_map(Primitive::target).cloned();
         let (owner, rest) = match tokens {
             [only] if only.is("it") => return last(),
             // With no element before it, "its name" is a field of the form at hand.
@@ -227,7 +229,7 @@ impl Elements<'_> {
         if !is_qualifier(last) || is_participle || is_no_noun {
             return None;
         }
-        target.noun = Some(last.text.to_lowercase());
+        target.noun = Some(last.text.to_lowercase().as_str().into());
         self.qualify(qualifiers, target)
     }
 
@@ -369,7 +371,7 @@ fn is_qualifier(word: &Token) -> bool {
 }
 
 /// "3 comments" and "two rows" are counts, but "the three dots menu" is not.
-fn is_count(amount: &Token, rest: &[Token], noun: Option<Noun>, determined: bool) -> bool {
+fn is_count(amount: &Token, rest: &[Token], noun: Option<KnownNoun>, determined: bool) -> bool {
     lexicon::number(amount).is_some()
         && match rest.first() {
             Some(word) => {
@@ -391,7 +393,7 @@ fn pin(link: &[Token], name: &Token, target: &mut Target) {
     if says(&["test", "testid", "data-testid"]) {
         target.hint.test_id = target.name.clone();
     } else if says(&["id"]) {
-        target.hint.selector = Some(format!("[id={:?}]", name.text));
+        target.hint.selector = Some(format!("[id={}]", serde_json::json!(name.text)));
     } else if says(&["xpath", "css", "selector"]) || is_selector(name, target) {
         target.hint.selector = Some(name.text.to_string());
     } else {
@@ -400,12 +402,12 @@ fn pin(link: &[Token], name: &Token, target: &mut Target) {
     (target.name, target.quoted) = (None, false);
 }
 
-fn is_place(noun: Option<Noun>) -> bool {
+fn is_place(noun: Option<KnownNoun>) -> bool {
     noun.is_some_and(|noun| noun.sort == Sort::Page || noun.role == Some("dialog"))
 }
 
-fn set_noun(target: &mut Target, noun: Noun) {
-    target.noun = Some(noun.singular.to_owned());
+fn set_noun(target: &mut Target, noun: KnownNoun) {
+    target.noun = Some(noun.singular.into());
     target.role = noun.role.map(str::to_owned);
     target.hint.level = noun.singular.strip_prefix('h').and_then(|level| level.parse().ok());
 }
@@ -450,18 +452,8 @@ pub fn preposition(tokens: &[Token]) -> Option<(Relation, usize)> {
         let is_place = tokens.get(1)?.is_any(&["in", "on", "at", "under", "below", "next"]);
         return preposition(&tokens[1..]).filter(|_| is_place).map(|(relation, length)| (relation, length + 1));
     }
-    if !first.has(PREPOSITION | POSITION)
-        && !first.is_any(&[
-            "next",
-            "adjacent",
-            "alongside",
-            "belonging",
-            "corresponding",
-            "associated",
-            "located",
-            "among",
-        ])
-    {
+    let others = ["next", "adjacent", "alongside", "belonging", "corresponding", "associated", "located", "among"];
+    if !first.has(PREPOSITION | POSITION) && !first.is_any(&others) {
         return None;
     }
     let starts =

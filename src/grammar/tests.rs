@@ -4,16 +4,16 @@ use std::cell::Cell;
 use std::fmt::Write;
 
 use super::clause::Reader;
-use super::lexicon::NOUNS;
 use super::phrases::SECTIONS;
 use super::target::Elements;
-use super::{Context, describe, read, text, token, unknown_name};
+use super::{StepContext, describe, read, text, token, unknown_name};
 use crate::config::{Flow, JourneysConfig};
 use crate::ir::{Action, Check, Primitive, Text};
+use crate::words::lexicon::NOUNS;
 
 const SNAPSHOT: &str = "- link \"Home\"\n";
 
-fn reading(sentence: &str, context: &Context) -> String {
+fn reading(sentence: &str, context: &StepContext) -> String {
     read(sentence, context).iter().map(describe).collect::<Vec<_>>().join("; ")
 }
 
@@ -26,7 +26,7 @@ fn cases(file: &str) -> impl Iterator<Item = (&str, &str)> {
 #[test]
 fn sentences_are_read_as_listed() {
     let wrong: Vec<String> = cases(include_str!("cases/read.txt"))
-        .map(|(sentence, expected)| (sentence, expected, reading(sentence, &Context::default())))
+        .map(|(sentence, expected)| (sentence, expected, reading(sentence, &StepContext::default())))
         .filter(|(_, expected, given)| expected != given)
         .map(|(sentence, expected, given)| format!("{sentence}\n  expected {expected}\n  given    {given}"))
         .collect();
@@ -36,7 +36,7 @@ fn sentences_are_read_as_listed() {
 #[test]
 fn a_refusal_gives_its_cause_and_no_other_meaning() {
     for (sentence, cause) in cases(include_str!("cases/refused.txt")) {
-        let primitives = read(sentence, &Context::default());
+        let primitives = read(sentence, &StepContext::default());
         let [Primitive::Blocked { reason, rewrite }] = primitives.as_slice() else {
             panic!("`{sentence}` was read as {primitives:?}");
         };
@@ -46,10 +46,8 @@ fn a_refusal_gives_its_cause_and_no_other_meaning() {
 }
 
 fn rewrite_of(sentence: &str) -> Option<String> {
-    match read(sentence, &Context::default()).pop() {
-        Some(Primitive::Blocked { rewrite, .. }) => rewrite,
-        _ => None,
-    }
+    let Primitive::Blocked { rewrite, .. } = read(sentence, &StepContext::default()).pop()? else { return None };
+    rewrite
 }
 
 #[test]
@@ -89,7 +87,7 @@ fn a_rewrite_reads_back_with_the_same_texts_numbers_and_polarity() {
         let spoilt = words.join(" ");
         let Some(rewrite) = rewrite_of(&spoilt) else { continue };
         offered += 1;
-        let given = reading(&rewrite, &Context::default());
+        let given = reading(&rewrite, &StepContext::default());
         assert_eq!(marks(&rewrite), marks(&spoilt), "{spoilt} => {rewrite}");
         assert!(
             !given.starts_with("blocked") && (!keeps_meaning || given == meaning),
@@ -102,7 +100,7 @@ fn a_rewrite_reads_back_with_the_same_texts_numbers_and_polarity() {
 #[test]
 fn an_unknown_name_is_reported_with_the_known_ones() {
     let names = ["total".to_owned(), "Email".to_owned(), "price (EUR)".to_owned()];
-    let context = Context { data_names: &names, ..Context::default() };
+    let context = StepContext { data_names: &names, ..StepContext::default() };
     for unknown in [
         "{{runID}}",
         "{{runId}",
@@ -129,7 +127,7 @@ fn an_unknown_name_is_reported_with_the_known_ones() {
 
 #[test]
 fn each_example_is_read_by_its_own_phrase() {
-    let context = Context { block: Some(SNAPSHOT), ..Context::default() };
+    let context = StepContext { block: Some(SNAPSHOT), ..StepContext::default() };
     for phrase in SECTIONS.iter().flat_map(|(_, phrases)| *phrases) {
         let whole = read(phrase.example, &context);
         let tokens = token::split(phrase.example).unwrap().tokens;
@@ -152,7 +150,7 @@ fn each_example_is_read_by_its_own_phrase() {
 
 #[test]
 fn the_step_reference_is_current() {
-    let context = Context { block: Some(SNAPSHOT), ..Context::default() };
+    let context = StepContext { block: Some(SNAPSHOT), ..StepContext::default() };
     let mut phrases = String::new();
     for (heading, section) in SECTIONS {
         write!(phrases, "\n### {heading}\n\n| Step | Is read as |\n|---|---|\n").unwrap();
@@ -172,7 +170,7 @@ fn the_step_reference_is_current() {
 #[test]
 fn variables_have_several_spellings() {
     let names = ["path".to_owned(), "user.email".to_owned(), "city".to_owned()];
-    let context = Context { data_names: &names, ..Context::default() };
+    let context = StepContext { data_names: &names, ..StepContext::default() };
     for (written, meant) in [
         ("{{path}} {{ data.path }} <path> $path.", "{{data.path}} {{data.path}} {{data.path}} {{data.path}}."),
         ("$user.email $user.city", "{{data.user.email}} {{data.city}}"),
@@ -188,10 +186,10 @@ fn variables_have_several_spellings() {
 
 #[test]
 fn and_goes_on_from_the_step_before() {
-    let after_check = Context { after_check: true, ..Context::default() };
-    assert_eq!(reading("And I am on /home", &Context::default()), "go to /home");
+    let after_check = StepContext { after_check: true, ..StepContext::default() };
+    assert_eq!(reading("And I am on /home", &StepContext::default()), "go to /home");
     assert_eq!(reading("And I am on /home", &after_check), r#"expect the URL to be "/home""#);
-    assert_eq!(reading("And I am logged in", &Context::default()), "call auth.login()");
+    assert_eq!(reading("And I am logged in", &StepContext::default()), "call auth.login()");
     assert!(reading("And I am logged in", &after_check).starts_with("blocked"));
 }
 
@@ -201,14 +199,15 @@ fn two_readings_are_both_reported() {
     config.glossary.synonyms.insert("pay {amount}".into(), "cart.pay".into());
     config.glossary.synonyms.insert("pay {person}".into(), "staff.pay".into());
     assert_eq!(
-        reading(r#"Pay "5""#, &Context { config: Some(&config), ..Context::default() }),
+        reading(r#"Pay "5""#, &StepContext { config: Some(&config), ..StepContext::default() }),
         r#"blocked: the step has two readings: `call cart.pay("5")` and `call staff.pay("5")`"#
     );
 }
 
 #[test]
 fn a_structure_check_takes_the_block() {
-    let primitives = read("The page matches this snapshot:", &Context { block: Some(SNAPSHOT), ..Context::default() });
+    let primitives =
+        read("The page matches this snapshot:", &StepContext { block: Some(SNAPSHOT), ..StepContext::default() });
     assert_eq!(
         primitives,
         [Primitive::Expect { target: Default::default(), check: Check::Structure(SNAPSHOT.into()) }]
@@ -219,7 +218,7 @@ fn a_structure_check_takes_the_block() {
 fn a_selected_tab_is_a_snapshot_of_one_line() {
     let check = Check::Structure("- tab \"History\" [selected=false]\n".into());
     assert_eq!(
-        read("The History tab is not selected", &Context::default()),
+        read("The History tab is not selected", &StepContext::default()),
         [Primitive::Expect { target: Default::default(), check }]
     );
 }
@@ -237,7 +236,7 @@ fn the_glossary_adds_phrases_and_words() {
         config.glossary.synonyms.insert(phrase.into(), meaning.into());
     }
     config.flows.insert("cart.add".into(), Flow { params: vec!["product".into(), "count".into()], ..Flow::default() });
-    let context = Context { config: Some(&config), ..Context::default() };
+    let context = StepContext { config: Some(&config), ..StepContext::default() };
     for (sentence, expected) in [
         ("The user logs in", "call sso.enter()"),
         ("Click Log in", "click 'Log in'"),
@@ -256,7 +255,7 @@ fn quoted_text_arrives_unchanged() {
     let mut random = fastrand::Rng::with_seed(7);
     for _ in 0..500 {
         let value: String = (0..random.usize(0..8)).map(|_| pieces[random.usize(..pieces.len())]).collect();
-        let primitives = read(&format!("Fill \"Note\" with \"{value}\""), &Context::default());
+        let primitives = read(&format!("Fill \"Note\" with \"{value}\""), &StepContext::default());
         let [Primitive::Act { action, .. }] = primitives.as_slice() else { panic!("{value}: {primitives:?}") };
         assert_eq!(*action, Action::Fill(Text::literal(&value)));
     }
@@ -269,7 +268,7 @@ fn a_condition_or_a_second_action_is_never_dropped() {
             [" if it is there", " unless told otherwise", " and frobnicate it", " and frobnicate \"it\"", " or give up"]
         {
             let longer = format!("{}{addition}", sentence.trim_end_matches('.'));
-            assert!(reading(&longer, &Context::default()).starts_with("blocked"), "{longer}");
+            assert!(reading(&longer, &StepContext::default()).starts_with("blocked"), "{longer}");
         }
     }
 }
@@ -282,7 +281,7 @@ fn shuffled_words_give_a_reading_or_one_refusal() {
     let mut random = fastrand::Rng::with_seed(11);
     for _ in 0..3000 {
         let sentence: Vec<&str> = (0..random.usize(0..9)).map(|_| words[random.usize(..words.len())]).collect();
-        let primitives = read(&sentence.join(if random.u8(..8) == 0 { "" } else { " " }), &Context::default());
+        let primitives = read(&sentence.join(if random.u8(..8) == 0 { "" } else { " " }), &StepContext::default());
         let is_blocked = primitives.iter().any(|primitive| matches!(primitive, Primitive::Blocked { .. }));
         assert!(primitives.len() == 1 || !is_blocked && !primitives.is_empty(), "{sentence:?}");
     }
@@ -292,6 +291,6 @@ fn shuffled_words_give_a_reading_or_one_refusal() {
 fn oversized_steps_are_refused() {
     let nested = format!("Click \"a\"{}", " in \"b\"".repeat(70));
     for sentence in ["(".repeat(19_000), "\"a\", ".repeat(74), "a and ".repeat(74), "x".repeat(1 << 20), nested] {
-        assert!(reading(&sentence, &Context::default()).starts_with("blocked"));
+        assert!(reading(&sentence, &StepContext::default()).starts_with("blocked"));
     }
 }

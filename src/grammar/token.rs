@@ -3,78 +3,13 @@
 use std::borrow::Cow;
 
 use super::hint::{self, Hints};
-use super::lexicon::{self, Class, Key, Sort};
 use super::sentence::Failure;
+use crate::words::lexicon::{self, Sort};
+pub use crate::words::token::{Kind, Token, join};
+use crate::words::{quotation, unescaped};
 
 pub const MOST_BYTES: usize = 20_000;
 pub const MOST_TOKENS: usize = 150;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
-    Word,
-    /// In quotation marks.
-    Quoted,
-    /// In backticks.
-    Code,
-    /// In Markdown emphasis or square brackets.
-    Emphasis,
-    Punctuation,
-}
-
-#[derive(Clone, Debug)]
-pub struct Token<'a> {
-    pub kind: Kind,
-    /// Without its quotes.
-    pub text: Cow<'a, str>,
-    /// Zero for quoted text, which so matches no word of the grammar.
-    pub key: Key,
-    pub class: Class,
-    /// Starts with a capital, and is not the first word of a sentence.
-    pub capital: bool,
-    /// Where it starts in the sentence.
-    pub offset: usize,
-    pub end: usize,
-}
-
-impl Token<'_> {
-    pub fn is(&self, word: &str) -> bool {
-        self.key != 0 && self.text.eq_ignore_ascii_case(word)
-    }
-
-    pub fn is_any(&self, words: &[&str]) -> bool {
-        words.iter().any(|word| self.is(word))
-    }
-
-    pub fn has(&self, class: Class) -> bool {
-        self.class & class != 0
-    }
-
-    pub fn is_word(&self) -> bool {
-        self.kind == Kind::Word
-    }
-
-    pub fn is_quoted(&self) -> bool {
-        matches!(self.kind, Kind::Quoted | Kind::Code | Kind::Emphasis)
-    }
-
-    pub fn has_digit(&self) -> bool {
-        self.text.contains(|c: char| c.is_ascii_digit())
-    }
-
-    /// The "order" of "order's".
-    pub fn owner(&self) -> Option<&str> {
-        self.text.strip_suffix("'s").or_else(|| self.text.strip_suffix("’s")).filter(|_| self.is_word())
-    }
-
-    pub fn is_variable(&self) -> bool {
-        self.text.contains("{{") || self.text.contains("${") || self.text.starts_with(['<', '$'])
-    }
-}
-
-/// Words as they were written, with single spaces.
-pub fn join(tokens: &[Token]) -> String {
-    tokens.iter().map(|token| &*token.text).collect::<Vec<_>>().join(" ")
-}
 
 #[derive(Default)]
 pub struct Sentence<'a> {
@@ -128,7 +63,7 @@ impl<'a> Sentence<'a> {
                 length
             } else {
                 let word = word(rest);
-                self.push_word(word, offset);
+                self.push_word(word, offset)?;
                 word.len()
             };
             if let Some(last) = self.tokens[first_new..].last_mut() {
@@ -164,7 +99,7 @@ impl<'a> Sentence<'a> {
         self.tokens.push(Token { kind, text, key, class, capital, offset, end: offset });
     }
 
-    fn push_word(&mut self, word: &'a str, offset: usize) {
+    fn push_word(&mut self, word: &'a str, offset: usize) -> Result<(), Failure> {
         let (first, second) = match word.split_once(['\'', '’']) {
             Some((stem, "t")) if stem.eq_ignore_ascii_case("can") => (stem, "not"),
             Some((stem, "t")) if stem.eq_ignore_ascii_case("won") => ("will", "not"),
@@ -177,10 +112,11 @@ impl<'a> Sentence<'a> {
                 (stem, "'s")
             }
             None if word.eq_ignore_ascii_case("cannot") => ("can", "not"),
-            _ => return self.push(Kind::Word, word.into(), offset),
+            _ => return self.push_shown(Kind::Word, word, offset),
         };
         self.push(Kind::Word, first.into(), offset);
         self.push(Kind::Word, second.into(), offset);
+        Ok(())
     }
 
     fn push_quotation(&mut self, kind: Kind, text: &'a str, offset: usize) -> Result<(), Failure> {
@@ -192,8 +128,7 @@ impl<'a> Sentence<'a> {
                 return self.scan(text, offset, true);
             }
             if let Some((kind, inner, _)) = quotation(text).filter(|found| found.2 == text.len()) {
-                self.push(kind, inner.into(), offset);
-                return Ok(());
+                return self.push_shown(kind, inner, offset);
             }
         }
         // Behat steps quote the noun too: `"Edit" "link"`.
@@ -203,13 +138,28 @@ impl<'a> Sentence<'a> {
             self.push(Kind::Word, noun.into(), offset);
             return Ok(());
         }
-        let escaped = kind == Kind::Quoted && (text.contains("\\\"") || text.contains("\\'"));
-        self.push(
-            kind,
-            if escaped { text.replace("\\\"", "\"").replace("\\'", "'").into() } else { text.into() },
-            offset,
-        );
+        self.push_shown(kind, text, offset)
+    }
+
+    /// Drops the escapes that Markdown editors add. Code has none, and a pattern or a selector has its own.
+    fn push_shown(&mut self, kind: Kind, text: &'a str, offset: usize) -> Result<(), Failure> {
+        let shown = if kind == Kind::Code || !text.contains('\\') { text.into() } else { self.shown(text)?.into() };
+        self.push(kind, shown, offset);
         Ok(())
+    }
+
+    fn shown(&self, text: &str) -> Result<String, Failure> {
+        let text = text.replace("\\\"", "\"").replace("\\'", "'");
+        let says = |words: &[&str]| self.tokens.iter().any(|word| word.is_any(words));
+        let is_pattern = says(&["match", "matches"]) || says(&["matching"]) && says(&["url", "address", "title"]);
+        let is_selector = text.strip_prefix(['#', '.']).is_some_and(|name| name.starts_with(char::is_alphabetic));
+        if is_pattern || is_selector || text.starts_with('[') || says(&["css", "xpath"]) {
+            return Ok(text.replace("\\_", "_"));
+        }
+        unescaped(&text).ok_or_else(|| {
+            let cause = format!("a backslash in `{text}` may be a Markdown escape or a part of the text");
+            Failure::Stated(cause + "\nwrite the text in backticks, where every backslash counts")
+        })
     }
 
     /// Brackets hold hints, an address, the end of a name, a part of the step, or a remark that changes nothing.
@@ -270,57 +220,6 @@ fn is_stressed_keyword(text: &str, first: bool) -> bool {
     let is_gesture = || lexicon::class(lexicon::key(word)) & lexicon::GESTURE != 0;
     matches!(word, "not" | "NOT")
         || first && (is_gesture() || LEADING.split(',').any(|keyword| keyword.eq_ignore_ascii_case(word)))
-}
-
-/// The quoted text that `text` starts with, and its length with the marks.
-fn quotation(text: &str) -> Option<(Kind, &str, usize)> {
-    let (kind, open, close) = match text.chars().next()? {
-        '"' => (Kind::Quoted, "\"", "\""),
-        '\'' if !text.starts_with("'s ") => (Kind::Quoted, "'", "'"),
-        '\\' if text.starts_with("\\\"") => (Kind::Quoted, "\\\"", "\\\""),
-        '\\' if text.starts_with("\\'") => (Kind::Quoted, "\\'", "\\'"),
-        '“' => (Kind::Quoted, "“", "”"),
-        '”' => (Kind::Quoted, "”", "”"),
-        '‘' => (Kind::Quoted, "‘", "’"),
-        '„' => (Kind::Quoted, "„", "“"),
-        '«' => (Kind::Quoted, "«", "»"),
-        '「' => (Kind::Quoted, "「", "」"),
-        '`' if text.starts_with("``") => (Kind::Code, "``", "``"),
-        '`' => (Kind::Code, "`", "`"),
-        '*' if text.starts_with("**") => (Kind::Emphasis, "**", "**"),
-        '*' if !text.starts_with("* ") => (Kind::Emphasis, "*", "*"),
-        '_' if text.starts_with("__") => (Kind::Emphasis, "__", "__"),
-        '_' => (Kind::Emphasis, "_", "_"),
-        '[' if !text.split(']').next()?.contains('=') => (Kind::Emphasis, "[", "]"),
-        _ => return None,
-    };
-    let body = &text[open.len()..];
-    let end = closing(body, open, close)?;
-    let inside = if matches!(open, "«" | "``") { body[..end].trim() } else { &body[..end] };
-    Some((kind, inside, open.len() + end + close.len()))
-}
-
-/// Where a quotation ends. Quotation marks may nest, and an apostrophe ends nothing.
-fn closing(body: &str, open: &str, close: &str) -> Option<usize> {
-    let nests = matches!(open, "\"" | "“" | "'");
-    let (mut depth, mut first) = (0, None);
-    let lead = |mark: &str| mark.chars().next().unwrap_or_default();
-    for (at, _) in body.match_indices([lead(open), lead(close)]) {
-        let (before, rest) = body.split_at(at);
-        let word_follows =
-            |mark| rest.strip_prefix(mark).map(|after| after.starts_with(|c: char| c.is_alphanumeric() || c == '{'));
-        if nests && word_follows(open) == Some(true) && before.ends_with([' ', '\\', '=', '(']) {
-            depth += 1;
-        } else if word_follows(close).is_some_and(|follows| !follows || matches!(open, "`" | "**" | "「")) {
-            if depth == 0 {
-                return Some(at);
-            }
-            first = first.or(Some(at));
-            depth -= 1;
-        }
-    }
-    // With a lone mark inside, a later quotation was taken for a nested one, and nothing is certain.
-    first.filter(|_| open == "'")
 }
 
 /// What is inside the round brackets that `text` starts with.

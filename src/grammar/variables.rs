@@ -1,6 +1,6 @@
 //! The ways to write a variable in a step.
 
-use super::Context;
+use super::StepContext;
 use crate::ir::{Pattern, Primitive, Text, Variable};
 use crate::source::closest;
 
@@ -12,7 +12,7 @@ const HTML_TAGS: &str = "a b blockquote br div em h1 h2 h3 h4 h5 h6 hr html i if
     script span strong sub sup svg td textarea th tr u ul";
 
 /// Splits text at its variables. What only looks like one stays as it is.
-pub fn text(raw: &str, context: &Context) -> Text {
+pub fn text(raw: &str, context: &StepContext) -> Text {
     let mut text = Text::default();
     let mut rest = raw;
     while let Some(at) = rest.find(['{', '$', '<', '\\']) {
@@ -39,7 +39,7 @@ pub fn text(raw: &str, context: &Context) -> Text {
 }
 
 /// Why the text cannot be used, if it holds a `{{name}}` or a `<name>` that nothing fills in.
-pub fn unknown_name(raw: &str, context: &Context) -> Option<String> {
+pub fn unknown_name(raw: &str, context: &StepContext) -> Option<String> {
     unknown_variable(raw, context).or_else(|| {
         let known = || context.data_names.iter().map(String::as_str);
         let is_misspelt = |name: &&str| !is_markup(name, raw) && closest(name, known()).is_some();
@@ -50,7 +50,7 @@ pub fn unknown_name(raw: &str, context: &Context) -> Option<String> {
 }
 
 /// The same for `{{name}}` alone, since only a sentence's Journey or outline tells whether `<name>` is filled in.
-pub fn unknown_variable(raw: &str, context: &Context) -> Option<String> {
+pub fn unknown_variable(raw: &str, context: &StepContext) -> Option<String> {
     raw.match_indices("{{").find_map(|(at, _)| {
         // In `{{{runId}}}`, the first bracket is text.
         let rest = &raw[at + raw[at + 2..].bytes().take_while(|byte| *byte == b'{').count()..];
@@ -64,7 +64,7 @@ pub fn unknown_variable(raw: &str, context: &Context) -> Option<String> {
     })
 }
 
-fn unknown(written: &str, name: &str, escaped: &str, context: &Context) -> String {
+fn unknown(written: &str, name: &str, escaped: &str, context: &StepContext) -> String {
     let known = || context.data_names.iter().map(String::as_str).chain(["runId"]);
     let near = closest(name, known()).map(|near| format!(" (did you mean {{{{{near}}}}}?)")).unwrap_or_default();
     let all: Vec<_> = known().chain(["actor.<field>"]).map(|name| format!("{{{{{name}}}}}")).collect();
@@ -94,12 +94,10 @@ fn is_markup(name: &str, text: &str) -> bool {
 }
 
 /// Why the step cannot be used, if a selector or a pattern holds a variable: both reach the browser as they are.
-pub fn unfilled_selector(primitive: &Primitive, context: &Context) -> Option<String> {
-    let targets = match primitive {
-        Primitive::DragTo { target, to } => vec![target, to],
-        other => Vec::from_iter(super::scope::target_of(other)),
-    };
-    let scopes = targets.into_iter().flat_map(|target| std::iter::successors(Some(target), |at| at.within.as_deref()));
+pub fn unfilled_selector(primitive: &Primitive, context: &StepContext) -> Option<String> {
+    let drop_zone = if let Primitive::DragTo { to, .. } = primitive { Some(to) } else { None };
+    let targets = primitive.target().into_iter().chain(drop_zone);
+    let scopes = targets.flat_map(|target| std::iter::successors(Some(target), |at| at.within.as_deref()));
     let mut sources = scopes.flat_map(|target| match &target.hint.name {
         Some(Pattern::Regex { source, .. }) => [target.hint.selector.as_ref(), Some(source)].into_iter().flatten(),
         _ => [target.hint.selector.as_ref(), None].into_iter().flatten(),
@@ -109,7 +107,7 @@ pub fn unfilled_selector(primitive: &Primitive, context: &Context) -> Option<Str
 }
 
 /// The variable that `text` starts with, and its length.
-fn variable(text: &str, context: &Context) -> Option<(Variable, usize)> {
+fn variable(text: &str, context: &StepContext) -> Option<(Variable, usize)> {
     let data = |name: &str| context.data_names.iter().find(|known| *known == name).cloned().map(Variable::Data);
     let run_id = |name: &str| (name == "runId").then_some(Variable::RunId);
     if let Some((name, length)) = between(text, "{{", "}}") {

@@ -68,6 +68,14 @@ store_bare!(Segment, "role", |value| ["role", "name", "level"].iter().any(|key| 
 pub struct Locator(pub Vec<Segment>);
 
 impl Pattern {
+    /// As a hint has it: the text, or `/source/flags`.
+    pub fn written(&self) -> String {
+        match self {
+            Self::Exact(text) | Self::Folded(text) | Self::Words(text) => text.to_string(),
+            Self::Regex { source, flags } => format!("/{source}/{flags}"),
+        }
+    }
+
     pub fn text(&self) -> Option<&Text> {
         match self {
             Self::Exact(text) | Self::Folded(text) | Self::Words(text) => Some(text),

@@ -10,7 +10,8 @@ mod target;
 mod text;
 
 pub use locator::{Locator, Pattern, Segment};
-pub use plan::{Callee, Case, Flow, Flows, Origin, Plan, Row, Section, Session, Step};
+pub use plan::{Callee, Flow, Flows, NegativeCase, Origin, Plan, Row, Section, Session, Step};
+pub(crate) use primitive::without_target;
 pub use primitive::{Action, Check, Comparison, Expected, Primitive, ToastKind};
 pub use program::{Event, Group, Listener, Operation, Program, Test};
 pub use target::{Hint, Relation, Target};

@@ -23,7 +23,7 @@ pub struct Plan {
     pub cleanup: Vec<Step>,
     pub cleanup_required: bool,
     pub rows: Vec<Row>,
-    pub negative_cases: Vec<Case>,
+    pub negative_cases: Vec<NegativeCase>,
 }
 
 /// The browser state that a test starts from.
@@ -46,7 +46,7 @@ pub struct Section {
 
 /// A further test of the same Journey.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Case {
+pub struct NegativeCase {
     pub title: String,
     pub sections: Vec<Section>,
 }

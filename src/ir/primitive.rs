@@ -154,11 +154,49 @@ pub enum ToastKind {
     Info,
 }
 
+impl ToastKind {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Success => "success",
+            Self::Error => "error",
+            Self::Warning => "warning",
+            Self::Info => "info",
+        }
+    }
+}
+
 impl Expected {
     pub fn new(comparison: Comparison, text: Text) -> Self {
         Self { text, comparison, negated: false }
     }
 }
+
+/// The pattern for every primitive that names no element and no page. It stands where a wildcard would accept a new
+/// primitive in silence.
+macro_rules! without_target {
+    () => {
+        Primitive::Goto { .. }
+            | Primitive::Reload
+            | Primitive::GoBack
+            | Primitive::GoForward
+            | Primitive::Press { .. }
+            | Primitive::AcceptDialog { .. }
+            | Primitive::DismissDialog
+            | Primitive::SwitchToNewTab
+            | Primitive::SwitchToFirstTab
+            | Primitive::CloseTab
+            | Primitive::CallModule { .. }
+            | Primitive::WaitForLoading { .. }
+            | Primitive::WaitForResponse { .. }
+            | Primitive::ExpectUrl { .. }
+            | Primitive::ExpectTitle { .. }
+            | Primitive::ExpectToast { .. }
+            | Primitive::ExpectDialog { .. }
+            | Primitive::ExpectDownload { .. }
+            | Primitive::Blocked { .. }
+    };
+}
+pub(crate) use without_target;
 
 impl Primitive {
     pub fn is_blocked(&self) -> bool {
@@ -167,15 +205,72 @@ impl Primitive {
 
     /// Whether it asserts something. A call is judged by what it calls.
     pub fn is_check(&self) -> bool {
-        matches!(
-            self,
-            Self::Expect { .. }
-                | Self::ExpectUrl { .. }
-                | Self::ExpectTitle { .. }
-                | Self::ExpectPage { .. }
-                | Self::ExpectToast { .. }
-                | Self::ExpectDialog { .. }
-                | Self::ExpectDownload { .. }
-        )
+        match self {
+            Self::Expect { .. } | Self::ExpectPage { .. } | Self::ExpectUrl { .. } | Self::ExpectTitle { .. } => true,
+            Self::ExpectToast { .. } | Self::ExpectDialog { .. } | Self::ExpectDownload { .. } => true,
+            Self::Goto { .. } | Self::GotoPage { .. } | Self::Reload | Self::GoBack | Self::GoForward => false,
+            Self::Act { .. } | Self::DragTo { .. } | Self::Press { .. } | Self::CallModule { .. } => false,
+            Self::AcceptDialog { .. } | Self::DismissDialog | Self::SwitchToNewTab | Self::SwitchToFirstTab => false,
+            Self::CloseTab | Self::WaitForLoading { .. } | Self::WaitForResponse { .. } | Self::Blocked { .. } => false,
+        }
+    }
+
+    /// The element that it works or checks.
+    pub fn target(&self) -> Option<&Target> {
+        match self {
+            Self::Act { target, .. } | Self::Expect { target, .. } | Self::DragTo { target, .. } => Some(target),
+            Self::GotoPage { .. } | Self::ExpectPage { .. } | without_target!() => None,
+        }
+    }
+
+    pub fn target_mut(&mut self) -> Option<&mut Target> {
+        self.target()?;
+        self.targets_mut().into_iter().next()
+    }
+
+    /// Each element or page that it names.
+    pub fn targets_mut(&mut self) -> Vec<&mut Target> {
+        match self {
+            Self::Act { target, .. } | Self::Expect { target, .. } => vec![target],
+            Self::DragTo { target, to } => vec![target, to],
+            Self::GotoPage { page } | Self::ExpectPage { page } => vec![page],
+            without_target!() => Vec::new(),
+        }
+    }
+
+    /// What it does to its target.
+    pub fn action(&self) -> Option<&Action> {
+        if let Self::Act { action, .. } = self { Some(action) } else { None }
+    }
+
+    /// What it asserts of its target.
+    pub fn check(&self) -> Option<&Check> {
+        if let Self::Expect { check, .. } = self { Some(check) } else { None }
+    }
+
+    /// The value, address or title that it compares with.
+    pub fn expected(&self) -> Option<&Expected> {
+        let (Self::Expect { check: Check::Value(expected), .. }
+        | Self::ExpectUrl { expected, .. }
+        | Self::ExpectTitle { expected }) = self
+        else {
+            return None;
+        };
+        Some(expected)
+    }
+
+    /// The words that it looks for on the page, be they wanted or not.
+    pub fn words_sought(&self) -> Option<&Text> {
+        match self {
+            Self::Expect { check: Check::Text(text) | Check::NotText(text), .. } => Some(text),
+            Self::Expect { target, .. } => target.name.as_ref(),
+            Self::ExpectToast { text: Some(text), .. } => Some(text),
+            Self::Act { .. } | Self::DragTo { .. } | Self::GotoPage { .. } | Self::ExpectPage { .. } => None,
+            without_target!() => None,
+        }
+    }
+
+    pub fn why_blocked(&self) -> Option<&str> {
+        if let Self::Blocked { reason, .. } = self { Some(reason) } else { None }
     }
 }

@@ -6,6 +6,8 @@ use serde::Serialize;
 use super::{
     Action, Check, Comparison, Expected, Part, Pattern, Primitive, Relation, Target, Text, ToastKind, Variable,
 };
+use crate::words::lexicon::is_among;
+use crate::words::plural;
 
 /// One thing that a user does or sees.
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
@@ -273,12 +275,7 @@ impl From<&Primitive> for IrPrimitive {
             Primitive::ExpectPage { page } => Self::ExpectPage { target: page_target(page) },
             Primitive::ExpectToast { kind, text } => Self::WaitForToast {
                 element: text.clone().map(|text| Addressed::new(&Target::named(text), false)),
-                kind: kind.map(|kind| match kind {
-                    ToastKind::Success => "success",
-                    ToastKind::Error => "error",
-                    ToastKind::Warning => "warning",
-                    ToastKind::Info => "info",
-                }),
+                kind: kind.map(ToastKind::name),
             },
             Primitive::ExpectDialog { text } => Self::ExpectDialog { text: shown(text) },
             Primitive::ExpectDownload { file_name } => Self::ExpectDownload { file_name: shown(file_name) },
@@ -344,17 +341,6 @@ fn expect(target: &Target, check: &Check) -> IrPrimitive {
     }
 }
 
-/// The plural of a noun, which is also how a verb gets its third person.
-pub fn plural(word: &str) -> String {
-    match word.strip_suffix('y').filter(|stem| !stem.ends_with(['a', 'e', 'o', 'u'])) {
-        Some(stem) => format!("{stem}ies"),
-        None if word.ends_with(['s', 'x']) || word.ends_with("ch") || word.ends_with("sh") || word == "go" => {
-            format!("{word}es")
-        }
-        None => format!("{word}s"),
-    }
-}
-
 fn matching(Expected { text, comparison, negated }: &Expected) -> (String, Matching) {
     let (comparison, text) = match comparison {
         Comparison::Equals => ("equals", text.to_string()),
@@ -381,26 +367,9 @@ impl Addressed {
 impl StepTarget {
     fn new(target: &Target) -> Self {
         // These say what kind of thing it is, as a role noun does. Any other noun is part of a description.
-        const KINDS: [&str; 17] = [
-            "field",
-            "input",
-            "box",
-            "textfield",
-            "inputfield",
-            "icon",
-            "element",
-            "section",
-            "area",
-            "panel",
-            "filter",
-            "item",
-            "card",
-            "bar",
-            "label",
-            "picker",
-            "selector",
-        ];
-        let is_kind = |noun: &&str| noun.rsplit(' ').next().is_some_and(|last| KINDS.contains(&last));
+        const KINDS: &str = "field input box textfield inputfield icon element section area panel filter item card bar \
+            label picker selector";
+        let is_kind = |noun: &&str| noun.rsplit(' ').next().is_some_and(|last| is_among(last, KINDS));
         let noun = target.noun.as_deref().filter(|noun| target.role.is_none() && !target.quoted && !is_kind(noun));
         let name = match (&target.name, noun) {
             _ if target.hint.selector.is_some() && target.name.is_none() => target.hint.selector.clone(),
@@ -422,7 +391,7 @@ impl StepTarget {
     /// A scope with no other name goes by its noun: "the modal".
     fn scope(target: &Target) -> Self {
         let described = Self::new(target);
-        let noun = target.noun.clone().filter(|noun| Some(noun) != target.role.as_ref());
+        let noun = target.noun.as_deref().filter(|noun| Some(*noun) != target.role.as_deref()).map(str::to_owned);
         Self { name: described.name.or(noun), ..described }
     }
 }
@@ -447,13 +416,10 @@ impl LocatorSpec {
                 (false, true) if target.noun.as_deref() == Some("file input") => (Css, "input[type=file]".into()),
                 (false, true) => (Role, "textbox".into()),
                 (false, false) => {
-                    target.noun.clone().map_or((Css, "body".into()), |noun| (LocatorSpecStrategy::Text, noun))
+                    target.noun.as_deref().map_or((Css, "body".into()), |noun| (LocatorSpecStrategy::Text, noun.into()))
                 }
             });
-        let pinned = hint.name.as_ref().map(|name| match name {
-            Pattern::Regex { source, flags } => format!("/{source}/{flags}"),
-            Pattern::Exact(text) | Pattern::Folded(text) | Pattern::Words(text) => text.to_string(),
-        });
+        let pinned = hint.name.as_ref().map(Pattern::written);
         let name = pinned.or(target.name.as_ref().map(Text::to_string)).filter(|_| strategy == Role);
         let options = LocatorSpecOptions { name, exact: hint.exact, level: hint.level };
         Self { strategy, value, options: Some(options).filter(|options| *options != LocatorSpecOptions::default()) }

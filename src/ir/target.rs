@@ -1,6 +1,7 @@
 //! An element as a sentence describes it.
 
 use super::{Pattern, Text};
+use crate::words::lexicon::Noun;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Target {
@@ -10,8 +11,7 @@ pub struct Target {
     pub quoted: bool,
     /// The ARIA role that the noun states, or `frame`. "Field", "icon" and "section" state none.
     pub role: Option<String>,
-    /// The noun as written, in lower case and singular: "field", "top bar", "filter", "todo".
-    pub noun: Option<String>,
+    pub noun: Option<Noun>,
     pub within: Option<Box<Target>>,
     /// How this target, used as a scope, holds what is looked for.
     pub relation: Relation,

@@ -2,14 +2,15 @@
 
 use std::ops::Range;
 
-use super::dress::{self, bare_lines, is_among};
+use super::dress::{self, bare_lines};
 use super::headings::{self, Section};
-use super::likeness::{self, Place, is_a_remark, is_read, steps_in};
+use super::likeness::{self, Nearness, is_a_remark, is_read, steps_in};
 use super::markdown::{self, Block, Body, Kind, Table};
 use super::restatement::{Gist, is_action};
 use super::{Journey, Sentence, labelled, step_table};
 use crate::grammar;
 use crate::source::{Findings, Span};
+use crate::words::lexicon::is_among;
 
 const LOST_STEP: (&str, &str) = (
     "this looks like a step, and it does not run",
@@ -65,7 +66,7 @@ pub(super) fn check(
         let lines = account.statements(span);
         if !lines.first().is_some_and(|(line, _)| is_a_remark(line)) {
             for (line, span) in lines.iter().filter(|(line, _)| !line.ends_with(&journey.title)) {
-                account.prose(line, *span, Place::Notes, &[], false);
+                account.prose(line, *span, Nearness::Notes, &[], false);
             }
         }
     }
@@ -123,7 +124,7 @@ impl<'a> Account<'a, '_> {
             for line in lines {
                 let goes_on = |(last, _): &&mut (String, Span)| {
                     is_among(last.rsplit(' ').next().unwrap_or_default(), OPEN_ENDS)
-                        || (line.starts_with(char::is_lowercase) && steps_in(&line, Place::Notes).is_empty())
+                        || (line.starts_with(char::is_lowercase) && steps_in(&line, Nearness::Notes).is_empty())
                 };
                 match found.last_mut().filter(|_| std::mem::take(&mut may_go_on)).filter(goes_on) {
                     Some((last, _)) => last.extend([" ", line.as_str()]),
@@ -136,7 +137,7 @@ impl<'a> Account<'a, '_> {
     }
 
     /// Reports a line that might be a step, unless it sums up `steps`. Says whether it did.
-    fn prose(&mut self, line: &str, span: Span, place: Place, steps: &[&Sentence], is_title: bool) -> bool {
+    fn prose(&mut self, line: &str, span: Span, place: Nearness, steps: &[&Sentence], is_title: bool) -> bool {
         let is_lost = |sentence: &String| !likeness::sums_up(sentence, steps, is_title);
         let is_lost = !is_a_remark(line) && steps_in(line, place).iter().any(is_lost);
         if is_lost {
@@ -152,9 +153,9 @@ impl<'a> Account<'a, '_> {
         let steps = within(self.running, heading.span.start..end);
         let is_empty = self.text[heading.span.end..end].trim_matches(|c: char| !c.is_alphanumeric()).is_empty();
         let place = match (runs, steps.is_empty() && is_empty) {
-            (true, true) => Place::Steps,
-            (true, false) => Place::Unknown,
-            (false, _) => Place::Notes,
+            (true, true) => Nearness::Steps,
+            (true, false) => Nearness::Unknown,
+            (false, _) => Nearness::Notes,
         };
         for (line, span) in self.statements(heading.span) {
             let is_own_title = !runs && line.ends_with(&self.journey.title);
@@ -189,7 +190,7 @@ impl<'a> Account<'a, '_> {
             if likeness::qualifies_as_title(&title) {
                 self.report(span, LOST_QUALIFIER);
             } else if index > 0 || !has_id || declared.is_none() {
-                self.prose(&title, span, if index > 0 { Place::Unknown } else { Place::Notes }, &steps, true);
+                self.prose(&title, span, if index > 0 { Nearness::Unknown } else { Nearness::Notes }, &steps, true);
             } else if likeness::is_the_only_action(&title, steps.iter().copied()) {
                 self.report(span, LOST_STEP);
             }
@@ -200,11 +201,11 @@ impl<'a> Account<'a, '_> {
     /// A heading, if there is one, and what stands under it up to `end`.
     fn part(&mut self, part: &[Block], end: usize, section: Section) {
         let place = match section {
-            Section::Prose | Section::Data => Place::Notes,
-            Section::Notes => Place::Near,
-            Section::Other if part[0].is_heading() && likeness::promises_steps(&part[0].text) => Place::Near,
-            _ if section.runs() => Place::Steps,
-            _ => Place::Unknown,
+            Section::Prose | Section::Data => Nearness::Notes,
+            Section::Notes => Nearness::Near,
+            Section::Other if part[0].is_heading() && likeness::promises_steps(&part[0].text) => Nearness::Near,
+            _ if section.runs() => Nearness::Steps,
+            _ => Nearness::Unknown,
         };
         let range = part[0].span.start..end;
         for step in within(self.written, range.clone()) {
@@ -226,7 +227,7 @@ impl<'a> Account<'a, '_> {
                 _ if above.is_some_and(|above| self.is_lost_part(block, above)) => self.report(block.span, LOST_PART),
                 Kind::Table(table) => self.table(table, place),
                 Kind::Fence if self.is_read_with_a_step(block, steps) => {}
-                Kind::Item { .. } | Kind::Paragraph if place == Place::Steps && self.criterion(block) => {}
+                Kind::Item { .. } | Kind::Paragraph if place == Nearness::Steps && self.criterion(block) => {}
                 _ => self.leftover(block, next, place, steps),
             }
         }
@@ -244,7 +245,7 @@ impl<'a> Account<'a, '_> {
             self.report(step.span, UNTIED_STEP);
         } else {
             for (line, span) in self.statements(step.span) {
-                self.prose(&line, span, Place::Unknown, running, true);
+                self.prose(&line, span, Nearness::Unknown, running, true);
             }
         }
     }
@@ -263,7 +264,7 @@ impl<'a> Account<'a, '_> {
                 {
                     return self.report(span, LOST_QUALIFIER);
                 }
-                if !is_joined && !steps_in(&line, Place::Unknown).is_empty() && is_read(&before) {
+                if !is_joined && !steps_in(&line, Nearness::Unknown).is_empty() && is_read(&before) {
                     return self.report(span, JOINED_STEP);
                 }
                 before.push(' ');
@@ -296,30 +297,32 @@ impl<'a> Account<'a, '_> {
 
     fn cell(&mut self, text: &str, span: Span) {
         for line in bare_lines(text) {
-            if !self.prose(&line, span, Place::Unknown, &[], false) && !is_a_remark(&line) && likeness::qualifies(&line)
+            if !self.prose(&line, span, Nearness::Unknown, &[], false)
+                && !is_a_remark(&line)
+                && likeness::qualifies(&line)
             {
                 self.report(span, LOST_QUALIFIER);
             }
         }
     }
 
-    fn table(&mut self, table: &Table, place: Place) {
+    fn table(&mut self, table: &Table, place: Nearness) {
         let first_row = self.journey.data_rows.first();
         if first_row.is_some_and(|data| table.rows.iter().any(|row| row.span == data.span)) {
             return;
         }
-        let place = if place == Place::Steps { Place::Unknown } else { Place::Notes };
+        let place = if place == Nearness::Steps { Nearness::Unknown } else { Nearness::Notes };
         for row in std::iter::once(&table.header).chain(&table.rows) {
             let is_criterion = row.cells.first().is_some_and(|(id, _)| headings::criterion(id).is_some());
             let cells = row.cells.iter().skip(if is_criterion { 2 } else { 0 });
             let cells: Vec<String> = cells.flat_map(|(text, _)| bare_lines(text)).collect();
             if !cells.iter().any(|cell| self.prose(cell, row.span, place, &[], false)) {
-                self.prose(&cells.join(" "), row.span, Place::Notes, &[], false);
+                self.prose(&cells.join(" "), row.span, Nearness::Notes, &[], false);
             }
         }
     }
 
-    fn leftover(&mut self, block: &Block, next: Option<&Block>, place: Place, steps: &[&Sentence]) {
+    fn leftover(&mut self, block: &Block, next: Option<&Block>, place: Nearness, steps: &[&Sentence]) {
         let is_text = matches!(block.kind, Kind::Paragraph | Kind::Quote);
         let is_hinted = next.is_some_and(|next| labelled::opens_machine_hints(&next.text));
         let introduces = steps.first().is_some_and(|first| block.span.start < first.span.start);
@@ -332,7 +335,7 @@ impl<'a> Account<'a, '_> {
             if is_text && !is_hinted && !steps.is_empty() && !is_a_remark(&line) && likeness::qualifies(&line) {
                 self.report(span, LOST_QUALIFIER);
                 is_known = true;
-            } else if is_text && place == Place::Steps && !is_note && is_listed(&self.text[span.start..span.end]) {
+            } else if is_text && place == Nearness::Steps && !is_note && is_listed(&self.text[span.start..span.end]) {
                 self.report(span, LOST_STEP);
                 is_known = true;
             } else {
@@ -353,6 +356,6 @@ fn is_listed(line: &str) -> bool {
 
 /// Whether the fenced block under a step makes any difference to how it is read.
 fn takes_its_block(step: &Sentence) -> bool {
-    let read = |block| grammar::read(&step.text, &grammar::Context { block, ..Default::default() });
+    let read = |block| grammar::read(&step.text, &grammar::StepContext { block, ..Default::default() });
     step.block.is_some() && read(step.block.as_deref()) != read(None)
 }

@@ -7,6 +7,7 @@ use super::markdown::{Row, Table};
 use super::{DataRow, Journey};
 use crate::source::Findings;
 use crate::source::yaml::{Node, Value, same_key};
+use crate::words::unescaped;
 
 const MOST_NAME_LENGTH: usize = 60;
 
@@ -110,10 +111,10 @@ fn repeated(columns: &[String]) -> Option<&String> {
     columns.iter().find(|column| !column.is_empty() && !seen.insert(column.to_lowercase()))
 }
 
-/// A cell without the backticks that mark all of it as code.
+/// A cell as Markdown shows it: without its escapes, or else without the backticks that mark all of it as code.
 fn plain(cell: &str) -> String {
     let code = cell.strip_prefix('`').and_then(|rest| rest.strip_suffix('`')).filter(|inner| !inner.contains('`'));
-    code.unwrap_or(cell).to_owned()
+    code.map(str::to_owned).or_else(|| unescaped(cell)).unwrap_or_else(|| cell.to_owned())
 }
 
 fn data_row(row: &Row, columns: &[String], findings: &mut Findings) -> Option<DataRow> {

@@ -2,53 +2,13 @@
 
 use super::markdown::item;
 use crate::source::encoding::as_seen;
+use crate::words::cut_at_quotes;
+use crate::words::lexicon::is_among;
 
 const BLOCK_TAGS: &str = "ul ol li dl dt dd p br div details summary blockquote pre table thead tbody tr th td \
     h1 h2 h3 h4 h5 h6";
 const INLINE_TAGS: &str = "a b i u s em strong code kbd span del ins mark small sub sup";
 const BREAKS: [&str; 14] = [". ", "! ", "? ", "; ", ": ", "|", "(", ")", "[", "]", " - ", " — ", "->", "→"];
-
-/// Whether `word` is one of a list that spaces separate.
-pub(super) fn is_among(word: &str, list: &str) -> bool {
-    list.split(' ').any(|known| known == word)
-}
-
-/// The text cut at its quotes, each part with whether it is quoted. A quoted part keeps its marks.
-pub(super) fn cut_at_quotes(text: &str) -> Vec<(&str, bool)> {
-    let (mut parts, mut from) = (Vec::new(), 0);
-    for (at, mark) in text.char_indices() {
-        let close = match mark {
-            _ if at < from => continue,
-            '"' | '`' => mark,
-            '\'' if !text[..at].ends_with(char::is_alphanumeric) => mark,
-            '“' => '”',
-            '‘' => '’',
-            _ => continue,
-        };
-        let start = at + mark.len_utf8();
-        match text[start..].find(close) {
-            Some(length) => {
-                let end = start + length + close.len_utf8();
-                parts.extend([(&text[from..at], false), (&text[at..end], true)]);
-                from = end;
-            }
-            None if mark.is_ascii() => {}
-            None => break,
-        }
-    }
-    parts.push((&text[from..], false));
-    parts
-}
-
-/// What stands between each pair of quotes.
-pub(super) fn quoted_texts(text: &str) -> Vec<&str> {
-    let quoted = cut_at_quotes(text).into_iter().filter(|(_, is_quoted)| *is_quoted);
-    quoted.map(|(part, _)| &part[part.chars().next().map_or(0, char::len_utf8)..]).map(without_last).collect()
-}
-
-fn without_last(text: &str) -> &str {
-    text.strip_suffix(|_: char| true).unwrap_or(text)
-}
 
 /// Some editors escape every quote when they save. Beside a bare one, an escaped quote is part of a value.
 pub(super) fn with_plain_quotes(text: &str) -> String {

@@ -7,6 +7,7 @@ use super::{CleanupPolicy, Journey, NegativePath, Signal, SignalKind, Status, da
 use crate::source::encoding::is_invisible;
 use crate::source::yaml::{Node, Value};
 use crate::source::{Findings, Span, path};
+use crate::words::single_spaced;
 
 #[rustfmt::skip]
 pub(super) const KEYS: &[&str] = &[
@@ -92,7 +93,7 @@ pub(super) fn salvage(text: &str, yaml: Span) -> Journey {
 pub(super) fn read(root: &Node, findings: &mut Findings) -> Journey {
     findings.check_keys(root, "the frontmatter", KEYS);
     let span_of = |key| root.get(key).map_or(root.span, |node| node.span);
-    let mut line = |key, example| one_line(findings.required(root, key, example).unwrap_or_default());
+    let mut line = |key, example| single_spaced(findings.required(root, key, example).unwrap_or_default());
     let mut journey = Journey {
         id: line("id", "JRN-0001"),
         id_span: span_of("id"),
@@ -129,10 +130,6 @@ fn items<'a>(map: &'a Node, key: &str) -> &'a [Node] {
     map.get(key).map_or(&[], Node::items)
 }
 
-fn one_line(text: &str) -> String {
-    text.split_whitespace().collect::<Vec<_>>().join(" ")
-}
-
 /// A status that cannot be read counts as ready, so that the Journey is reported and not passed over as a draft.
 fn status(root: &Node, findings: &mut Findings) -> Status {
     let node = findings.required(root, "status", "clarified").and(root.get("status"));
@@ -144,7 +141,7 @@ fn scope(root: &Node, findings: &mut Findings) -> String {
         Some(module) => findings.text(module, "scope.module"),
         None => findings.required(root, "scope", "billing"),
     };
-    one_line(text.unwrap_or_default()).replace(' ', "-")
+    single_spaced(text.unwrap_or_default()).replace(' ', "-")
 }
 
 /// IDs and scopes become file names and tags, on every platform.
@@ -168,7 +165,7 @@ fn check_name(key: &str, name: &str, span: Span, findings: &mut Findings) {
 
 fn tags(root: &Node, findings: &mut Findings) -> Vec<String> {
     let texts = findings.texts(root.get("tags"), "tags");
-    let names = texts.iter().flat_map(|text| text.split([',', '@'])).map(one_line).filter(|name| !name.is_empty());
+    let names = texts.iter().flat_map(|text| text.split([',', '@'])).map(single_spaced).filter(|name| !name.is_empty());
     let mut seen = HashSet::new();
     names.map(|name| format!("@{}", name.replace(' ', "-"))).filter(|tag| seen.insert(tag.clone())).collect()
 }
@@ -237,7 +234,7 @@ fn negative_path(node: &Node, findings: &mut Findings) -> Option<NegativePath> {
     let input = data::pairs(node.get("input"), "input", findings);
     let element = node.get("expectedElement").and_then(|element| findings.text(element, "expectedElement"));
     Some(NegativePath {
-        name: one_line(name?),
+        name: single_spaced(name?),
         input,
         expected_error: expected_error?.to_owned(),
         expected_element: element.map(str::to_owned),

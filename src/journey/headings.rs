@@ -1,5 +1,7 @@
 //! What the words of a heading, a label or a mark mean.
 
+use crate::words::quotations;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Section {
     Criteria,
@@ -126,8 +128,9 @@ pub(super) fn take_marks(text: &str) -> (String, Vec<String>) {
     let opens: Vec<usize> = text.rmatch_indices(['(', '[']).map(|(at, _)| at).take(16).collect();
     for open in opens {
         let Some(close) = text[open..].find([')', ']']).map(|length| open + length) else { continue };
-        let is_quoted = text[..open].matches(['"', '“', '”']).count() % 2 == 1 || text[close + 1..].starts_with('\'');
-        let Some(found) = id_list(&text[open + 1..close]).filter(|_| !is_quoted) else { continue };
+        let is_quoted =
+            || quotations(&text).any(|(place, _)| place.contains(&open) && !text[place.start..].starts_with('`'));
+        let Some(found) = id_list(&text[open + 1..close]).filter(|_| !is_quoted()) else { continue };
         let emphasis = text[..open].len() - text[..open].trim_end_matches(['*', '_', '`']).len();
         let is_wrapped = text[close + 1..].starts_with(&text[open - emphasis..open]);
         let (start, end) = if is_wrapped { (open - emphasis, close + 1 + emphasis) } else { (open, close + 1) };

@@ -5,6 +5,8 @@ use super::headings::{keyword, label, plain_words};
 use super::markdown::{Block, Kind};
 use super::restatement::{action_of, is_action};
 use crate::source::{Findings, Span, suggest};
+use crate::words::lexicon::Deed;
+use crate::words::{in_quotes, unescaped};
 
 const HINT_KEYS: &[&str] = &["action", "url", "selector", "value", "pattern", "timeout", "assertion"];
 const NOUNS: [&str; 6] = ["the", "element", "button", "link", "field", "input"];
@@ -95,14 +97,14 @@ pub(super) fn as_check(text: &str) -> String {
 
 /// The action of a table row, with the value from its data column.
 pub(super) fn with_value(action: &str, value: &str) -> String {
-    let value = unquoted(value);
+    let (value, quoted) = (unquoted(value), requoted(value));
     let action = action.trim_end_matches('.');
     let object = action.split_once(' ').filter(|(verb, _)| is_action(verb)).map(|(_, object)| object);
     match (action_of(action), object) {
-        _ if action.contains(&quoted(value)) || action.split(' ').any(|word| word == value) => action.to_owned(),
-        (Some("enter"), Some(field)) if !action.starts_with("Fill") => format!("Fill {field} with {}", quoted(value)),
-        (Some("select"), Some(field)) => format!("Select {} in {field}", quoted(value)),
-        _ => format!("{action} with {}", quoted(value)),
+        _ if action.contains(&quoted) || action.split(' ').any(|word| word == value) => action.to_owned(),
+        (Some(Deed::Enter), Some(field)) if !action.starts_with("Fill") => format!("Fill {field} with {quoted}"),
+        (Some(Deed::Select), Some(field)) => format!("Select {quoted} in {field}"),
+        _ => format!("{action} with {quoted}"),
     }
 }
 
@@ -143,6 +145,11 @@ fn hint(selector: &str) -> String {
         let value = unquoted(selector.strip_prefix('[')?.strip_prefix(name)?.strip_prefix('=')?.strip_suffix(']')?);
         (!value.contains([']', '"', '\''])).then_some(value)
     };
+    // A hint takes no backticks.
+    let quoted = |text: &str| match in_quotes(text) {
+        code if code.starts_with('`') => format!("“{text}”"),
+        quoted => quoted,
+    };
     match (attribute("data-testid"), attribute("role"), selector.strip_prefix("text=")) {
         (Some(id), ..) => format!(" (testid={})", quoted(id)),
         (_, Some(role), _) => format!(" (role={role})"),
@@ -157,9 +164,10 @@ fn unquoted(text: &str) -> &str {
     ['"', '\''].into_iter().find_map(|mark| text.strip_prefix(mark)?.strip_suffix(mark)).unwrap_or(text)
 }
 
-fn quoted(text: &str) -> String {
-    let mark = ['"', '\'', '`'].into_iter().find(|mark| !text.contains(*mark));
-    mark.map_or_else(|| format!("“{text}”"), |mark| format!("{mark}{text}{mark}"))
+/// A value as the author wrote it, in marks that keep its meaning: outside code, Markdown's escapes count.
+fn requoted(written: &str) -> String {
+    let value = unquoted(written);
+    in_quotes(unescaped(value).filter(|_| !written.starts_with('`')).as_deref().unwrap_or(value))
 }
 
 pub(super) fn opens_machine_hints(text: &str) -> bool {
@@ -183,7 +191,7 @@ pub(super) fn from_machine_hints(heading: Span, hints: &[Block], findings: &mut 
             findings.ignored(block.span, format!("the hint `{key}` has no effect"), suggest(&key, HINT_KEYS));
             continue;
         }
-        let hint = Hint { key, value: unquoted(value), span: block.span };
+        let hint = Hint { key, value: unquoted(value), written: value, span: block.span };
         match groups.last_mut().filter(|group| group.iter().all(|other| other.key != hint.key)) {
             Some(group) => group.push(hint),
             None => groups.push(vec![hint]),
@@ -198,6 +206,7 @@ pub(super) fn from_machine_hints(heading: Span, hints: &[Block], findings: &mut 
 struct Hint<'a> {
     key: String,
     value: &'a str,
+    written: &'a str,
     span: Span,
 }
 
@@ -253,12 +262,12 @@ fn hinted_sentence(hints: &[Hint], findings: &mut Findings) -> Option<Sentence> 
 }
 
 /// A `pattern` is a regular expression between slashes, or else a part of the URL with `*` around it.
-fn with_hinted_value(words: &str, Hint { key, value, .. }: &Hint) -> String {
+fn with_hinted_value(words: &str, Hint { key, value, written, .. }: &Hint) -> String {
     let is_regex = value.len() > 2 && value.starts_with('/') && value.ends_with('/');
     match key.as_str() {
-        "pattern" if is_regex && words.contains("URL") => format!("The URL matches {}", quoted(value)),
-        "pattern" => words.replace("{}", &quoted(value.trim_matches('*'))),
+        "pattern" if is_regex && words.contains("URL") => format!("The URL matches {}", in_quotes(value)),
+        "pattern" => words.replace("{}", &in_quotes(value.trim_matches('*'))),
         _ if words.contains("count") => words.replace("{}", value),
-        _ => words.replace("{}", &quoted(value)),
+        _ => words.replace("{}", &requoted(written)),
     }
 }

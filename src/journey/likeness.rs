@@ -1,15 +1,18 @@
 //! Whether words that do not run might be a step, or might say where or when steps run.
 
+use once_cell::sync::Lazy;
+
 use super::Sentence;
-use super::dress::{self, cut_at_quotes, is_among, quoted_texts};
+use super::dress;
 use super::headings::{keyword, label};
 use super::restatement::{action_of, is_action};
 use crate::grammar;
-use crate::ir::Primitive;
+use crate::words::lexicon::{self, Certainty, Deed, Verb, is_among};
+use crate::words::{cut_at_quotes, quoted_texts};
 
 /// The nearer to steps a line stands, the less it takes to be suspected.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Place {
+pub(super) enum Nearness {
     Notes,
     /// A section that says neither that it runs nor that it is prose.
     Unknown,
@@ -20,13 +23,10 @@ pub(super) enum Place {
 
 const LEADS: &str = "given when then and but also now next first finally lastly afterwards please just";
 const SUBJECTS: &str = "the user i we you they he she should must";
-/// Verbs that are seldom anything but a tester's.
-const GESTURES: &str = "click double-click right-click tap press tick untick uncheck hover drag scroll fill navigate \
-    go reload refresh upload verify assert";
-const ENTRIES: &str = "enter type select choose";
-const VERBS: &str = "pick open visit log sign login logout submit clear search set attach close dismiss accept toggle \
-    switch hit";
-const LOOKS: &str = "verify assert check ensure confirm expect see wait observe validate make";
+static GESTURES: Lazy<String> = Lazy::new(|| verbs(|verb| verb.certainty == Certainty::Sure));
+static ENTRIES: Lazy<String> = Lazy::new(|| verbs(|verb| verb.certainty == Certainty::WithValue));
+static VERBS: Lazy<String> = Lazy::new(|| verbs(|verb| verb.certainty <= Certainty::Likely));
+static LOOKS: Lazy<String> = Lazy::new(|| verbs(|verb| matches!(verb.deed, Deed::Look | Deed::Wait)));
 const OBJECTS: &str = "the a an it all every each your my \" `";
 const PARTICLES: &str = "in out to for until that sure on";
 const AUXILIARIES: &str = "is are was were has have does will can cannot may must should";
@@ -42,6 +42,10 @@ const CONDITIONS: &str = "if unless when whenever while until once otherwise els
 const QUANTITIES: &str = "each every times twice again not never none or";
 const NO_VERBS: &str = "after before with without by to of during since because although so here there today all both \
     what why how where about per via like not note remember mind consider";
+
+fn verbs(fits: fn(Verb) -> bool) -> String {
+    lexicon::verbs().filter(|(_, verb)| fits(*verb)).map(|(word, _)| word).collect::<Vec<_>>().join(" ")
+}
 
 /// Words in lower case. A quoted text or a path is the one word `"`, and code is the one word `` ` ``.
 struct Words(Vec<String>);
@@ -81,7 +85,7 @@ impl Words {
         let at = (self.start()..self.0.len()).find(|&at| !self.is_at(at, SUBJECTS)).unwrap_or(0);
         let Some(verb) = self.0.get(at) else { return false };
         let stems = [Some(verb.as_str()), verb.strip_suffix('s'), verb.strip_suffix("es")];
-        let is_noun = !is_among(stems[1].unwrap_or(verb), LOOKS) && self.has_soon_after(at, AUXILIARIES);
+        let is_noun = !is_among(stems[1].unwrap_or(verb), &LOOKS) && self.has_soon_after(at, AUXILIARIES);
         !is_noun && stems.into_iter().flatten().any(|stem| is_among(stem, list))
     }
 
@@ -114,7 +118,7 @@ impl Words {
 }
 
 pub(super) fn is_read(sentence: &str) -> bool {
-    !matches!(grammar::read(sentence, &grammar::Context::default()).first(), Some(Primitive::Blocked { .. }))
+    grammar::read(sentence, &grammar::StepContext::default()).iter().all(|primitive| !primitive.is_blocked())
 }
 
 /// Whether the title of a section that does not run sounds as if it did.
@@ -128,49 +132,49 @@ pub(super) fn is_a_remark(line: &str) -> bool {
 }
 
 /// The sentences of a bare line that might be steps.
-pub(super) fn steps_in(line: &str, place: Place) -> Vec<String> {
+pub(super) fn steps_in(line: &str, place: Nearness) -> Vec<String> {
     let value = label(line).filter(|_| line.starts_with(char::is_uppercase)).map_or(line, |(_, value)| value);
-    if place == Place::Steps && value.starts_with(['"', '“']) && Words::of(value).0.len() == 1 {
+    if place == Nearness::Steps && value.starts_with(['"', '“']) && Words::of(value).0.len() == 1 {
         return vec![line.to_owned()];
     }
     let suspects = |sentence: String| match is_a_step(&sentence, place) {
         true => vec![sentence],
-        false if place == Place::Steps => {
+        false if place == Nearness::Steps => {
             let clauses = sentence.split(", ").flat_map(|clause| clause.split(" and "));
-            clauses.filter(|clause| is_a_step(clause, Place::Notes)).map(str::to_owned).collect()
+            clauses.filter(|clause| is_a_step(clause, Nearness::Notes)).map(str::to_owned).collect()
         }
         false => Vec::new(),
     };
     dress::sentences(line).into_iter().flat_map(suspects).collect()
 }
 
-fn is_a_step(sentence: &str, place: Place) -> bool {
+fn is_a_step(sentence: &str, place: Nearness) -> bool {
     let words = Words::of(sentence);
     if words.refers() || sentence.ends_with('?') {
         return false;
     }
     let (start, count) = (words.start(), words.0.len());
     let (is_quoted, is_named) = (words.has("\""), words.has("\" `"));
-    let is_gesture = words.does(GESTURES);
-    let acts = is_gesture || [ENTRIES, VERBS, LOOKS].iter().any(|verbs| words.does(verbs));
-    let is_command = [GESTURES, ENTRIES, VERBS, LOOKS].iter().any(|verbs| words.is_at(start, verbs)) && acts;
+    let is_gesture = words.does(&GESTURES);
+    let acts = words.does(&VERBS);
+    let is_command = words.is_at(start, &VERBS) && acts;
     let has_value = (0..count).any(|at| words.is_at(at, "is are be has equals") && words.is_at(at + 1, "\""));
     let states = has_value || words.has(STATES);
     let tells = words.has(SEEING) || (states && words.has(CONTROLS) && !words.has("base"));
-    let is_concrete_command = is_command && (is_gesture || words.does(ENTRIES)) && words.has_soon_after(start, "\"");
-    let is_scoped_gesture = words.is_at(0, PLACES) && (words.has(GESTURES) || words.has(ENTRIES));
+    let is_concrete_command = is_command && (is_gesture || words.does(&ENTRIES)) && words.has_soon_after(start, "\"");
+    let is_scoped_gesture = words.is_at(0, PLACES) && (words.has(&GESTURES) || words.has(&ENTRIES));
 
     let (by_shape, if_read) = match place {
-        Place::Notes => {
+        Nearness::Notes => {
             (false, (is_quoted && (acts || is_scoped_gesture)) || (is_command && is_gesture) || (is_named && tells))
         }
-        Place::Unknown => (words.commands() && words.is_at(start + 1, "\""), acts || is_scoped_gesture || tells),
-        Place::Near => (words.commands(), true),
-        Place::Steps => {
+        Nearness::Unknown => (words.commands() && words.is_at(start + 1, "\""), acts || is_scoped_gesture || tells),
+        Nearness::Near => (words.commands(), true),
+        Nearness::Steps => {
             let has_object = words.is_at(start + 1, OBJECTS) || words.is_at(start + 1, PARTICLES);
             let is_short_claim = count <= 8 && (words.is_at(count.saturating_sub(1), SEEING) || words.has("should"));
             let is_gherkin = keyword(sentence).is_some_and(|(word, _)| is_among(word, "Given Then"));
-            let is_plain = !words.has(AUXILIARIES) || (words.does(LOOKS) && !words.is_at(start, "make"));
+            let is_plain = !words.has(AUXILIARIES) || (words.does(&LOOKS) && !words.is_at(start, "make"));
             let is_check = is_quoted && (tells || states) && count <= 12 && !words.is_at(0, "it this");
             let is_action =
                 (is_command && is_plain && (is_gesture || has_object)) || (acts && is_quoted) || words.commands();
@@ -183,16 +187,16 @@ fn is_a_step(sentence: &str, place: Place) -> bool {
 /// Whether a title or a description only sums up `steps`, so that nothing is lost with it.
 pub(super) fn sums_up(sentence: &str, steps: &[&Sentence], is_title: bool) -> bool {
     let words = Words::of(sentence);
-    let mut names = quoted_texts(sentence);
+    let mut names: Vec<&str> = quoted_texts(sentence).collect();
     names.extend(sentence.split(' ').filter(|word| word.starts_with('/')));
     let holds = |step: &Sentence, name: &str| step.text.to_lowercase().contains(&name.to_lowercase());
     if !is_read(sentence) {
-        let is_loose = is_title || !words.is_at(words.start(), GESTURES) || words.does(LOOKS);
+        let is_loose = is_title || !words.is_at(words.start(), &GESTURES) || words.does(&LOOKS);
         let is_held = |name: &&str| steps.iter().any(|step| holds(step, name));
         return !steps.is_empty() && is_loose && names.iter().all(is_held);
     }
     let verb = action_of(sentence);
-    let is_exact = verb.is_some_and(|verb| is_among(verb, "click reload hover"))
+    let is_exact = matches!(verb, Some(Deed::Click | Deed::Reload | Deed::Hover))
         || (!is_title && !words.is_at(words.start(), SUBJECTS));
     let is_label = |word: &&str| match is_title {
         true => word.starts_with(char::is_uppercase) && *word != "I",
@@ -214,7 +218,7 @@ pub(super) fn sums_up(sentence: &str, steps: &[&Sentence], is_title: bool) -> bo
 /// Whether a criterion's title is a definite action, and its steps only check.
 pub(super) fn is_the_only_action<'a>(title: &str, mut steps: impl Iterator<Item = &'a Sentence>) -> bool {
     let words = Words::of(title);
-    let is_definite = words.has("\"") || words.is_at(0, GESTURES);
+    let is_definite = words.has("\"") || words.is_at(0, &GESTURES);
     is_definite && is_action(title) && !steps.any(|step| is_action(&step.text)) && is_read(title)
 }
 
@@ -247,7 +251,7 @@ fn is_a_qualifier(sentence: &str) -> bool {
         && (words.has("only optional row twice") || words.has(CONTAINERS) && words.has("\""));
     let is_open = rest.0.is_empty()
         || (rest.commands() && !rest.refers())
-        || rest.is_at(rest.start(), GESTURES)
+        || rest.is_at(rest.start(), &GESTURES)
         || rest.is_at(0, "do skip");
     is_open && (is_place || is_condition || is_tag)
 }

@@ -6,6 +6,7 @@
 use super::{dress, headings, labelled};
 use crate::source::Span;
 use crate::source::encoding::{as_seen, is_invisible};
+use crate::words::mask_quotes;
 
 /// The level of a line that only looks like a heading, such as `**Steps**`. It is below every real one.
 const LOOSE_LEVEL: usize = 7;
@@ -252,11 +253,7 @@ fn fence_of(line: &str) -> Option<&str> {
 
 /// Where a comment starts. In quotes, `<!--` is part of a value.
 fn comment_start(line: &str) -> Option<usize> {
-    let (at, _) = line.match_indices("<!--").take(8).find(|(at, _)| {
-        let count = |marks: &[char]| line[..*at].matches(marks).count();
-        count(&['"', '“', '”']) % 2 == 0 && count(&['`']) % 2 == 0 && !line[..*at].ends_with('\'')
-    })?;
-    Some(at)
+    line.contains("<!--").then(|| mask_quotes(line).find("<!--"))?
 }
 
 fn is_rule(line: &str) -> bool {

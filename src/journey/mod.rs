@@ -94,7 +94,7 @@ fn looks_like_a_journey(file: &SourceFile) -> bool {
         let titles = || blocks.iter().filter(|block| block.is_heading()).map(|block| block.text.as_str());
         let is_step = |block: &markdown::Block| {
             matches!(block.kind, markdown::Kind::Item { .. })
-                && !likeness::steps_in(&block.text, likeness::Place::Notes).is_empty()
+                && !likeness::steps_in(&block.text, likeness::Nearness::Notes).is_empty()
         };
         titles().any(headings::is_of_a_journey)
             || (titles().any(|title| headings::section(title) == Some(headings::Section::Steps))
@@ -107,7 +107,7 @@ fn looks_like_a_journey(file: &SourceFile) -> bool {
 
 /// A line of description, marked so that it is not taken for a step.
 pub fn as_remark(line: &str) -> String {
-    let is_step = |line: &String| !likeness::steps_in(line, likeness::Place::Notes).is_empty();
+    let is_step = |line: &String| !likeness::steps_in(line, likeness::Nearness::Notes).is_empty();
     if dress::bare_lines(line).iter().any(is_step) { format!("Note: {line}") } else { line.to_owned() }
 }
 

@@ -130,6 +130,21 @@ impl Journey {
     }
 }
 
+impl SignalKind {
+    /// Generated code and the catalog hold it, in the signal's sentence.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Url => "url",
+            Self::Title => "title",
+            Self::Text => "text",
+            Self::Toast => "toast",
+            Self::Element => "element",
+            Self::ElementGone => "elementgone",
+            Self::Api => "api",
+        }
+    }
+}
+
 impl Status {
     pub const NAMES: [(&str, Status); 6] = [
         ("proposed", Self::Proposed),

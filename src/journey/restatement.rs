@@ -1,16 +1,9 @@
 //! A procedural step often repeats a criterion's bullet in other words. It must run only once.
 
 use super::Sentence;
-use super::dress::quoted_texts;
+use crate::words::lexicon::{self, Certainty, Deed};
+use crate::words::{cut_at_quotes, quoted_texts};
 
-/// Verbs that mean the same. The first stands for them all.
-#[rustfmt::skip]
-const VERBS: &[&[&str]] = &[
-    &["go", "goes", "navigate", "open", "visit", "browse"], &["click", "press", "presses", "tap", "hit", "follow"],
-    &["enter", "fill", "type", "input", "set", "put"], &["select", "choose", "pick"], &["tick", "check"],
-    &["untick", "uncheck"], &["clear"], &["upload", "attach"], &["hover"], &["drag"], &["double"], &["submit"],
-    &["reload", "refresh"], &["log", "login", "sign"], &["logout"], &["search"], &["scroll"],
-];
 const SUBJECTS: &[&str] = &["given", "when", "then", "and", "the", "user", "i", "they", "we", "you"];
 #[rustfmt::skip]
 const FILLERS: &[&str] = &[
@@ -21,7 +14,7 @@ const FILLERS: &[&str] = &[
 
 /// What a sentence says, without the ways of saying it.
 pub(super) struct Gist {
-    verb: Option<&'static str>,
+    verb: Option<Deed>,
     words: Vec<String>,
     /// As written, with a value before its field.
     quoted: Vec<String>,
@@ -36,12 +29,12 @@ impl Gist {
         let verb = words.peek().filter(|(_, is_quoted)| !is_quoted).and_then(|(word, _)| verb(word));
         let rest: Vec<(String, bool)> = words.skip(usize::from(verb.is_some())).collect();
         let says = |wanted: &[&str]| rest.iter().any(|(word, is_quoted)| !is_quoted && wanted.contains(&word.as_str()));
-        let verb = verb.filter(|verb| *verb != "tick" || !says(&["that", "is", "are"]));
+        let verb = verb.filter(|verb| *verb != Deed::Tick || !says(&["that", "is", "are"]));
         let is_kept = |(word, is_quoted): &&(String, bool)| *is_quoted || !FILLERS.contains(&word.as_str());
         let mut words: Vec<String> = rest.iter().filter(is_kept).map(|(word, _)| word.clone()).collect();
         words.sort();
-        let mut quoted: Vec<String> = quoted_texts(text).into_iter().map(str::to_owned).collect();
-        if verb == Some("enter") && says(&["with", "to"]) {
+        let mut quoted: Vec<String> = quoted_texts(text).map(str::to_owned).collect();
+        if verb == Some(Deed::Enter) && says(&["with", "to"]) {
             quoted.reverse();
         }
         Self { verb, words, quoted, hints: hints.to_owned() }
@@ -69,21 +62,24 @@ fn split_hints(text: &str) -> (&str, &str) {
 
 /// Words in lower case, each with whether it stands in quotes.
 fn tokens(text: &str) -> impl Iterator<Item = (String, bool)> {
-    let parts = text.split(['"', '“', '”', '`']).enumerate();
-    parts.flat_map(|(index, part)| {
-        let words = part.split_whitespace().map(|word| word.trim_matches(['\'', '*', '.', ',', ':']));
-        words.filter(|word| !word.is_empty()).map(move |word| (word.to_lowercase(), index % 2 == 1))
+    cut_at_quotes(text).into_iter().flat_map(|(part, is_quoted)| {
+        let inside = if is_quoted { quoted_texts(part).next().unwrap_or(part) } else { part };
+        let words = inside.split_whitespace().map(|word| word.trim_matches(['\'', '*', '.', ',', ':', '\\']));
+        words.filter(|word| !word.is_empty()).map(move |word| (word.to_lowercase(), is_quoted))
     })
 }
 
-fn verb(word: &str) -> Option<&'static str> {
-    let word = word.split('-').next().unwrap_or(word);
-    let is_form = |verb: &&str| word == *verb || word.strip_suffix('s') == Some(verb);
-    VERBS.iter().find(|same| same.iter().any(is_form)).map(|same| same[0])
+/// What the word does to the page, if it is a verb of action.
+fn verb(word: &str) -> Option<Deed> {
+    if matches!(word, "check" | "checks") {
+        return Some(Deed::Tick);
+    }
+    let verb = lexicon::verb(word.split('-').next()?).filter(|verb| verb.certainty <= Certainty::Possible)?;
+    Some(verb.deed).filter(|deed| !matches!(deed, Deed::Look | Deed::Wait | Deed::Other))
 }
 
-/// The verb that stands for the one a sentence opens with, if it opens with an action.
-pub(super) fn action_of(text: &str) -> Option<&'static str> {
+/// The action that a sentence opens with.
+pub(super) fn action_of(text: &str) -> Option<Deed> {
     Gist::of(text).verb
 }
 

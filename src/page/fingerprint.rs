@@ -197,34 +197,29 @@ pub fn controls(page: &Page, element: Option<usize>) -> Vec<usize> {
     page.all().filter(|&at| page[at].is_control() && !page.is_dropped_down(at) || Some(at) == element).collect()
 }
 
+/// How a family is stored.
+fn letter(family: Family) -> &'static str {
+    match family {
+        Family::Button => "B",
+        Family::Field => "F",
+        Family::Toggle => "T",
+        Family::Other => "O",
+    }
+}
+
 impl Mark {
     fn print(&self) -> String {
-        let family = format!("{:?}", self.family)[..1].to_owned();
-        let all = [
-            &family,
-            &self.name,
-            &self.id,
-            &self.field,
-            &self.href,
-            &self.form,
-            &self.classes,
-            &self.region,
-            &self.row,
-        ];
-        all.map(String::as_str).join(".")
+        let Self { family, name, id, field, href, form, classes, region, row } = self;
+        format!("{}.{name}.{id}.{field}.{href}.{form}.{classes}.{region}.{row}", letter(*family))
     }
 
     fn parse(text: &str) -> Self {
         let mut parts = text.split('.').map(str::to_owned);
         let mut next = || parts.next().unwrap_or_default();
-        let family = match next().as_str() {
-            "B" => Family::Button,
-            "F" => Family::Field,
-            "T" => Family::Toggle,
-            _ => Family::Other,
-        };
+        let stored = next();
+        let family = [Family::Button, Family::Field, Family::Toggle].into_iter().find(|&one| letter(one) == stored);
         Self {
-            family,
+            family: family.unwrap_or_default(),
             name: next(),
             id: next(),
             field: next(),

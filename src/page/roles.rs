@@ -1,6 +1,7 @@
 //! Families of ARIA roles, and the nouns that people use for them.
 
 use crate::ir::Target;
+use crate::words::lexicon::Shape;
 
 pub const FIELDS: &[&str] = &["textbox", "searchbox", "combobox", "listbox", "spinbutton", "slider"];
 pub const TOGGLES: &[&str] = &["checkbox", "switch", "radio", "menuitemcheckbox", "menuitemradio"];
@@ -37,21 +38,14 @@ pub const LANDMARKS: &[&str] = &[
     "main",
 ];
 
-const FIELD_NOUNS: &[&str] = &["field", "input", "box", "textarea", "text area", "editor", "picker"];
-const POPUP_NOUNS: &[&str] = &["popup", "pop-up", "popover", "confirmation", "prompt"];
-const PICTURE_NOUNS: &[&str] = &["icon", "image", "logo", "picture", "avatar"];
-
-/// Parts of a page that people describe, and that rarely show the words of their description.
-#[rustfmt::skip]
-const THING_NOUNS: &[&str] = &[
-    "backdrop", "badge", "banner", "bar", "chart", "drawer", "indicator", "loader", "overlay", "panel", "popover",
-    "popup", "preview", "sidebar", "skeleton", "spinner", "tooltip", "widget",
-];
-
 /// Nouns of place, the roles that they may have, and the words that stand for them in markup without roles.
 const PLACES: &[(&[&str], &[&str], &[&str])] = &[
     (&["dialog", "alertdialog", "modal"], DIALOGS, &["dialog", "modal", "popup"]),
-    (POPUP_NOUNS, &["dialog", "alertdialog", "tooltip", "menu"], &["dialog", "modal", "popup", "popover"]),
+    (
+        &["popup", "pop-up", "popover", "confirmation", "prompt"],
+        &["dialog", "alertdialog", "tooltip", "menu"],
+        &["dialog", "modal", "popup", "popover"],
+    ),
     (
         &["toast", "notification", "snackbar", "alert", "status"],
         TOASTS,
@@ -89,23 +83,22 @@ const PLACES: &[(&[&str], &[&str], &[&str])] = &[
 ];
 
 /// What a target's noun or role may be on a page.
-#[derive(Default)]
-pub struct Place<'a> {
+pub struct PlaceKind<'a> {
     pub roles: Vec<&'a str>,
     pub markup_words: Vec<&'a str>,
 }
 
-pub fn place(target: &Target) -> Place<'_> {
+pub fn place(target: &Target) -> PlaceKind<'_> {
     if let Some(role) = target.hint.role.as_deref() {
-        return Place { roles: vec![role], markup_words: Vec::new() };
+        return PlaceKind { roles: vec![role], markup_words: Vec::new() };
     }
     let noun = target.noun.as_deref();
     let last_word = noun.and_then(|noun| noun.rsplit(' ').next());
     let entry = |word: Option<&str>| PLACES.iter().find(|(nouns, ..)| word.is_some_and(|word| nouns.contains(&word)));
     let known = entry(noun).or_else(|| entry(target.role.as_deref())).or_else(|| entry(last_word));
     match known {
-        Some((_, roles, words)) => Place { roles: roles.to_vec(), markup_words: words.to_vec() },
-        None => Place { roles: target.role.as_deref().into_iter().collect(), markup_words: Vec::new() },
+        Some((_, roles, words)) => PlaceKind { roles: roles.to_vec(), markup_words: words.to_vec() },
+        None => PlaceKind { roles: target.role.as_deref().into_iter().collect(), markup_words: Vec::new() },
     }
 }
 
@@ -113,27 +106,25 @@ pub fn is_among(role: Option<&str>, family: &[&str]) -> bool {
     role.is_some_and(|role| family.contains(&role))
 }
 
-fn noun_ends_with(target: &Target, nouns: &[&str]) -> bool {
-    let ends =
-        |noun: &str, last: &str| noun.strip_suffix(last).is_some_and(|rest| rest.is_empty() || rest.ends_with(' '));
-    target.noun.as_deref().is_some_and(|noun| nouns.iter().any(|last| ends(noun, last)))
+fn shape(target: &Target) -> Option<Shape> {
+    target.noun.as_ref()?.shape
 }
 
 pub fn names_field(target: &Target) -> bool {
     match target.stated_role() {
         Some(role) => FIELDS.contains(&role),
-        None => target.focused || target.hint.placeholder.is_some() || noun_ends_with(target, FIELD_NOUNS),
+        None => target.focused || target.hint.placeholder.is_some() || shape(target) == Some(Shape::Field),
     }
 }
 
 pub fn names_picture(target: &Target) -> bool {
-    target.stated_role().map_or_else(|| noun_ends_with(target, PICTURE_NOUNS), |role| role == "img")
+    target.stated_role().map_or(shape(target) == Some(Shape::Picture), |role| role == "img")
 }
 
 pub fn names_row(target: &Target) -> bool {
     match target.stated_role() {
         Some(role) => ROWS.contains(&role),
-        None => noun_ends_with(target, &["row", "item", "entry", "card", "tile", "line", "record"]),
+        None => shape(target) == Some(Shape::Row),
     }
 }
 
@@ -143,7 +134,7 @@ pub fn names_dialog(target: &Target) -> bool {
 
 /// Many kinds of box pop up, so the word alone does not demand a dialog.
 pub fn names_popup(target: &Target) -> bool {
-    target.hint.role.is_none() && noun_ends_with(target, POPUP_NOUNS)
+    target.hint.role.is_none() && matches!(shape(target), Some(Shape::Popup | Shape::Prompt))
 }
 
 pub fn names_frame(target: &Target) -> bool {
@@ -177,11 +168,13 @@ pub fn is_text(target: &Target) -> bool {
 
 /// "The loading spinner", "the cookie bar": looking for these words as text would find nothing, and prove nothing.
 pub fn describes_thing(target: &Target) -> bool {
-    is_description(target) && target.stated_role().is_none() && noun_ends_with(target, THING_NOUNS)
+    is_description(target)
+        && target.stated_role().is_none()
+        && matches!(shape(target), Some(Shape::Popup | Shape::Thing))
 }
 
 pub fn names_column(target: &Target) -> bool {
-    let is_cell = is_among(target.role.as_deref(), &["cell", "gridcell"]) || noun_ends_with(target, &["column"]);
+    let is_cell = is_among(target.role.as_deref(), &["cell", "gridcell"]) || shape(target) == Some(Shape::Column);
     target.name.is_some() && is_cell && target.relation == crate::ir::Relation::Inside
 }
 

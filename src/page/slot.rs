@@ -1,7 +1,7 @@
 //! Which words of a step need an element, and what the step does with it.
 
 use super::roles;
-use crate::ir::{Action, Check, Primitive, Step, Target, Text};
+use crate::ir::{Action, Check, Primitive, Step, Target, Text, without_target};
 
 #[derive(Clone, Debug)]
 pub struct Slot<'a> {
@@ -63,7 +63,7 @@ pub fn slots(step: &Step) -> Vec<Slot<'_>> {
         Primitive::Expect { target, check } => {
             checked(target, check).map(|(target, purpose)| slot(target, purpose)).into_iter().collect()
         }
-        _ => Vec::new(),
+        without_target!() => Vec::new(),
     }
 }
 
@@ -101,20 +101,11 @@ fn checked<'a>(target: &'a Target, check: &'a Check) -> Option<(&'a Target, Purp
 
 /// The control whose absence a step checks.
 pub fn absent_control(primitive: &Primitive) -> Option<&Target> {
-    match primitive {
-        Primitive::Expect { target, check: Check::NotVisible | Check::Count(0) } => {
-            Some(target).filter(|target| !roles::is_text(target))
-        }
-        _ => None,
-    }
+    let is_absent = matches!(primitive.check()?, Check::NotVisible | Check::Count(0));
+    primitive.target().filter(|target| is_absent && !roles::is_text(target))
 }
 
 pub fn is_negative(primitive: &Primitive) -> bool {
-    match primitive {
-        Primitive::Expect { check: Check::Value(expected), .. }
-        | Primitive::ExpectUrl { expected, .. }
-        | Primitive::ExpectTitle { expected } => expected.negated,
-        Primitive::Expect { check, .. } => matches!(check, Check::NotVisible | Check::NotText(_) | Check::Count(0)),
-        _ => false,
-    }
+    primitive.expected().is_some_and(|expected| expected.negated)
+        || matches!(primitive.check(), Some(Check::NotVisible | Check::NotText(_) | Check::Count(0)))
 }

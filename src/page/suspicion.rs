@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::find::{Finding, Search};
 use super::{Page, Purpose, Values, is_negative, roles};
-use crate::ir::{Check, Comparison, Origin, Primitive, Section, Step};
+use crate::ir::{Action, Check, Comparison, Origin, Primitive, Section, Step, without_target};
 use crate::words::{fold, has_words};
 
 #[derive(Default)]
@@ -60,13 +60,8 @@ impl<'a> Suspicions<'a> {
             let help = "it would pass even if they did nothing; check something that they change";
             self.found.push((step.origin.clone(), message, help.to_owned()));
         }
-        let words = match &step.primitive {
-            Primitive::Act { action: crate::ir::Action::Fill(text), .. }
-            | Primitive::ExpectToast { text: Some(text), .. } => Some(text),
-            Primitive::Expect { check: Check::Text(text) | Check::NotText(text), .. } => Some(text),
-            Primitive::Expect { target, .. } => target.name.as_ref(),
-            _ => None,
-        };
+        let typed = if let Some(Action::Fill(text)) = step.primitive.action() { Some(text) } else { None };
+        let words = typed.or(step.primitive.words_sought());
         match words.map(|words| values.expand(words)) {
             Some(words) if is_negative(&step.primitive) => self.absent.push((step, words)),
             Some(words) => self.seen.push(fold(&words)),
@@ -87,11 +82,12 @@ impl<'a> Suspicions<'a> {
 }
 
 /// `None` where the listing of a page cannot tell.
+#[expect(unreachable_patterns, reason = "some of those without a target have an arm of their own")]
 fn holds(check: &Primitive, search: &Search) -> Option<bool> {
     let Search { page, values, .. } = search;
     let shows = |text| has_words(&fold(&page.text), &fold(&values.expand(text)));
     match check {
-        Primitive::ExpectToast { text, .. } => text.as_ref().map(shows),
+        Primitive::ExpectToast { text: Some(text), .. } => Some(shows(text)),
         Primitive::ExpectUrl { expected, .. } if expected.comparison == Comparison::Contains => {
             Some(page.url.contains(&values.expand(&expected.text)) != expected.negated)
         }
@@ -111,6 +107,7 @@ fn holds(check: &Primitive, search: &Search) -> Option<bool> {
             Some(is_there == (*check == Check::Visible))
         }
         Primitive::Expect { target, check: Check::Text(text) } if roles::is_page(target) => Some(shows(text)),
-        _ => None,
+        Primitive::Expect { .. } | Primitive::ExpectPage { .. } => None,
+        Primitive::Act { .. } | Primitive::DragTo { .. } | Primitive::GotoPage { .. } | without_target!() => None,
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::Page;
-use crate::ir::{Action, Primitive, Step, Text, Variable};
+use crate::ir::{Action, Step, Text, Variable};
 use crate::words::Secrets;
 
 #[derive(Clone, Debug, Default)]
@@ -60,10 +60,8 @@ impl Values {
 
     /// A value that the step only types names nothing on the page.
     pub fn begin(&mut self, step: &Step) {
-        let typed = match &step.primitive {
-            Primitive::Act { action: Action::Fill(text), .. } => text.to_string(),
-            _ => String::new(),
-        };
+        let typed =
+            if let Some(Action::Fill(text)) = step.primitive.action() { text.to_string() } else { String::new() };
         self.sentence = Text::parse(&step.origin.sentence.replacen(&typed, "", 1));
     }
 

@@ -140,7 +140,7 @@ fn element(case: &Case) -> String {
     let locator = locator_of(case).unwrap_or_default();
     let bare = |text: &str| text.to_lowercase().replace(r"\s", "").replace(|c: char| !c.is_alphanumeric(), "");
     let innermost = bare(locator.rsplit("getBy").next().unwrap_or_default());
-    let names = case.site.into_iter().flat_map(|site| site.sentence.split(['"', '“', '”']).skip(1).step_by(2));
+    let names = case.site.into_iter().flat_map(|site| crate::words::quoted_texts(&site.sentence));
     let name = names.filter(|name| !bare(name).is_empty() && innermost.contains(&bare(name))).max_by_key(|n| n.len());
     let is_readable = locator.len() <= LONGEST_QUOTE && !locator.contains("/^");
     match (role_of(case), name.map(str::to_owned).or_else(|| own_name(locator))) {

@@ -4,12 +4,12 @@ use super::page::{FailedRequest, LOG_IN, Page, mentions};
 use super::{FailureClass as Class, NextStep as Next, Symptom};
 use crate::compile::emit::{Site, SiteKind};
 use crate::words::Secrets;
+use crate::words::lexicon::{Certainty, Deed, verb};
 
 const CLASH: &[&str] =
     &["already exists", "already taken", "already been taken", "already in use", "already registered"];
 const CREDENTIALS: &[&str] = &["password", "username", "email", "credentials"];
 const LOG_OUT: &[&str] = &["logout", "log out", "logs out", "sign out", "signs out"];
-const SUBMIT: &[&str] = &["click", "clicks", "press", "presses", "submit", "submits", "tap", "taps"];
 
 /// One failure, with all that is known of it.
 pub(super) struct Case<'a> {
@@ -110,8 +110,15 @@ fn logged_out(case: &Case) -> Option<Finding> {
         return found(Class::Auth, Next::CallOperator, "the app asks for a log-in".to_owned()).filter(|_| !is_expected);
     };
     let since = &case.before[start..];
-    let submitted = since.iter().any(|site| logs_in(site) || says(site, SUBMIT));
+    let submitted = since.iter().any(|site| logs_in(site) || submits(site));
     refused().filter(|_| submitted && !since.iter().any(|site| says(site, LOG_OUT)))
+}
+
+fn submits(site: &Site) -> bool {
+    let words = site.sentence.split(|letter: char| !letter.is_alphanumeric());
+    words
+        .filter_map(verb)
+        .any(|verb| verb.deed == Deed::Submit || verb.deed == Deed::Click && verb.certainty == Certainty::Sure)
 }
 
 fn types_secret(site: &Site) -> bool {

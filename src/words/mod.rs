@@ -1,9 +1,15 @@
-//! Comparing an author's words with a page's.
+//! English words: tokens, quotes, inflection, the lexicon, and the folding by which they are compared with a page's.
 
+mod inflection;
+pub mod lexicon;
+mod quotes;
 mod secrets;
+pub mod token;
 
 use unicode_normalization::UnicodeNormalization;
 
+pub use inflection::{forms, plural, singular, singular_of};
+pub use quotes::{cut_at_quotes, in_quotes, mask_quotes, quotation, quotations, quoted_texts, unescaped};
 pub use secrets::Secrets;
 
 /// Folds case, spacing, quote style and decoration. A name that is all decoration keeps it.
@@ -12,13 +18,17 @@ pub fn fold(text: &str) -> String {
         true => text.to_ascii_lowercase(),
         false => text.nfkc().filter_map(plain_letter).flat_map(char::to_lowercase).collect(),
     };
-    let spaced = plain.split_whitespace().collect::<Vec<_>>().join(" ");
+    let spaced = single_spaced(&plain);
     let bare = spaced.strip_prefix("+ ").unwrap_or(&spaced).trim_matches(is_decoration);
     match bare {
         "" => spaced,
         "x" => "×".to_owned(),
         _ => bare.to_owned(),
     }
+}
+
+pub fn single_spaced(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 fn plain_letter(letter: char) -> Option<char> {
@@ -74,15 +84,6 @@ pub fn tokens(text: &str) -> Vec<String> {
         }
     }
     words
-}
-
-/// Enough of English plurals to see that "groups" and "group" are one word.
-pub fn singular(word: &str) -> String {
-    match word.strip_suffix("ies") {
-        Some(stem) if stem.len() > 1 => format!("{stem}y"),
-        _ if word.ends_with("ss") => word.to_owned(),
-        _ => word.strip_suffix('s').unwrap_or(word).to_owned(),
-    }
 }
 
 pub fn camel_case(words: &[String]) -> String {

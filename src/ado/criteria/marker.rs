@@ -1,8 +1,9 @@
 //! The words and marks at the start of a line that say what the line is.
 
 use crate::ado::rich_text::{Line, Shape};
-use crate::ado::text::{mask_quotes, words};
+use crate::ado::text::words;
 use crate::bdd::gherkin::Keyword;
+use crate::words::mask_quotes;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Label {

@@ -3,9 +3,10 @@
 use super::marker::{self, Label};
 use super::{Criteria, Criterion};
 use crate::ado::rich_text::{IMAGE, Line, Shape};
-use crate::ado::text::{mask_quotes, squeeze, words};
+use crate::ado::text::{squeeze, words};
 use crate::bdd::gherkin::{Keyword, Row, Step, StepReader};
 use crate::ir::Primitive;
+use crate::words::mask_quotes;
 
 /// Looking further ahead from each line of a long list would take quadratic time.
 const LONGEST_PROCEDURE: usize = 100;

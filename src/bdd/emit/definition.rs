@@ -76,7 +76,7 @@ impl Use {
     pub fn general(&self) -> Definition {
         let (mut pieces, mut pairs, mut done) = (Vec::new(), Vec::new(), 0);
         for (start, content) in quotations(&self.text) {
-            let expr = value::text(&grammar::text(content, &grammar::Context::default()), Context::Test);
+            let expr = value::text(&grammar::text(content, &grammar::StepContext::default()), Context::Test);
             let is_unique = quotations(&self.text).filter(|(_, other)| *other == content).count() == 1;
             let named = self.values.iter().find(|(_, value)| *value == expr);
             let Some((name, _)) = named.filter(|_| is_unique && !content.contains('\\')) else { continue };
@@ -107,16 +107,11 @@ fn values_of(step: &Step) -> Vec<(&'static str, Expr)> {
     arguments.map(|argument| (argument.name, argument.value)).collect()
 }
 
-/// Where each quotation starts, and what it holds. An apostrophe within a word opens and closes none.
+/// Where each quotation that `{string}` would match starts, and what it holds.
 fn quotations(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    let mut from = 0;
-    std::iter::from_fn(move || {
-        let opens = |at: &usize| text[*at..].starts_with('"') || !text[..*at].ends_with(char::is_alphanumeric);
-        let start = text[from..].match_indices(['"', '\'']).map(|(at, _)| from + at).find(opens)?;
-        let length = text[start + 1..].find(&text[start..=start])?;
-        from = start + length + 2;
-        Some((start, &text[start + 1..from - 1]))
-    })
+    let strings = crate::words::quotations(text)
+        .filter(|(place, _)| steps::string_length(&text[place.start..]) == Some(place.len()));
+    strings.map(|(place, content)| (place.start, content))
 }
 
 /// One for each use. A definition keeps its parameters unless it would take a step that means something else,

@@ -3,14 +3,14 @@
 use super::aria_snapshot;
 use crate::bdd::gherkin::{Keyword, marks, one_line};
 use crate::config::JourneysConfig;
-use crate::grammar::{self, Context};
+use crate::grammar::{self, StepContext};
 use crate::ir::{Action, Check, Plan, Primitive, Step, Text, Variable};
 use crate::journey::SignalKind;
+use crate::words::lexicon::{is_among, verbs};
 
-/// A sentence that starts with one of these reads better after "When I".
-const COMMANDS: &str = "accept add attach browse change check choose clear click close confirm dismiss double-click drag \
-    enter expect fill focus go hit hover log navigate open pick press refresh reload right-click scroll search see select \
-    set sign submit switch tap tick toggle type uncheck untick upload visit wait";
+/// A sentence that starts with a verb reads better after "When I". These stay as they are written.
+const AS_WRITTEN: &str =
+    "verify assert ensure observe validate make login logout follow input put write provide double";
 /// These start with a capital only because they start the sentence.
 const OPENERS: &str = "a an the there in on under";
 
@@ -34,7 +34,7 @@ impl<'a> Wording<'a> {
             return (Keyword::Then, one_line(&text));
         }
         let block = steps.iter().find_map(|step| aria_snapshot(step));
-        let context = Context { config: Some(self.config), data_names: &self.columns, block, after_check };
+        let context = StepContext { config: Some(self.config), data_names: &self.columns, block, after_check };
         let sentence = steps.iter().fold(first.origin.sentence.clone(), |text, step| self.with_own_input(text, step));
         let meaning = grammar::read(&sentence, &context);
         let keyword = if first.primitive.is_check() { Keyword::Then } else { Keyword::When };
@@ -48,7 +48,8 @@ impl<'a> Wording<'a> {
         let plain = one_line(&without_keyword(&sentence).split('\\').map(spelt).collect::<Vec<_>>().join("\\"));
         let candidates = [(keyword, after_keyword(&plain)), (keyword, plain.clone()), (Keyword::Given, plain.clone())];
         let means_the_same = |(keyword, text): &(Keyword, String)| {
-            grammar::read(&format!("{} {text}", keyword.name()), &Context { after_check: false, ..context }) == meaning
+            grammar::read(&format!("{} {text}", keyword.name()), &StepContext { after_check: false, ..context })
+                == meaning
         };
         candidates.into_iter().find(means_the_same).unwrap_or((keyword, plain))
     }
@@ -80,7 +81,7 @@ fn after_keyword(sentence: &str) -> String {
     let (first, rest) = sentence.split_at(sentence.find([' ', ',']).unwrap_or(sentence.len()));
     let word = first.to_lowercase();
     match () {
-        () if COMMANDS.split_whitespace().any(|command| command == word) => format!("I {word}{rest}"),
+        () if verbs().any(|(verb, _)| verb == word) && !is_among(&word, AS_WRITTEN) => format!("I {word}{rest}"),
         () if OPENERS.split(' ').any(|opener| opener == word) => format!("{word}{rest}"),
         () => sentence.to_owned(),
     }

@@ -2,10 +2,11 @@
 
 use super::{Keyword, Row, Step};
 use crate::config::JourneysConfig;
-use crate::grammar::{self, Context};
+use crate::grammar::{self, StepContext};
 use crate::ir::Primitive;
 use crate::journey::Sentence;
 use crate::source::Span;
+use crate::words::lexicon::{Deed, sure_deed};
 
 #[derive(Clone, Copy)]
 pub struct StepReader<'a> {
@@ -65,13 +66,13 @@ impl<'a> StepReader<'a> {
     }
 
     fn meaning(&self, text: &str, block: Option<&str>, after_check: bool) -> Vec<Primitive> {
-        grammar::read(text, &Context { config: Some(self.config), data_names: self.columns, block, after_check })
+        grammar::read(text, &StepContext { config: Some(self.config), data_names: self.columns, block, after_check })
     }
 }
 
 /// Why a step with this reading cannot be automated.
 pub fn why_blocked(reading: &[Primitive]) -> Option<&str> {
-    reading.iter().find_map(|one| if let Primitive::Blocked { reason, .. } = one { Some(&**reason) } else { None })
+    reading.iter().find_map(Primitive::why_blocked)
 }
 
 fn with_keyword(step: &Step) -> String {
@@ -80,11 +81,12 @@ fn with_keyword(step: &Step) -> String {
 
 /// The fields of a step that says no more than "fill in this table".
 pub fn form_fields(step: &Step) -> Option<Vec<FormField>> {
-    const VERBS: [&str; 5] = ["fill", "enter", "complete", "type", "provide"];
     const FILLERS: &str =
         "i the user in out form with following these fields values details data information as follows";
     let text = step.text.trim_end_matches(':').to_lowercase();
-    let is_verb = |word: &str| VERBS.contains(&word.trim_end_matches('s'));
+    let is_verb = |word: &str| {
+        sure_deed(word) == Some(Deed::Enter) || matches!(word.trim_end_matches('s'), "complete" | "provide")
+    };
     let is_plain = text.split_whitespace().all(|word| is_verb(word) || FILLERS.split(' ').any(|known| known == word));
     if step.keyword == Keyword::Then || !is_plain || !text.split(' ').any(is_verb) {
         return None;
@@ -113,7 +115,8 @@ fn entries(table: &[Row]) -> Option<Vec<(&str, &str, Span)>> {
 }
 
 fn quoted(text: &str) -> Option<String> {
-    let mark = ['"', '`'].into_iter().find(|mark| !text.contains([*mark, '\n']))?;
+    let marks = if text.contains('\\') { ['`', '"'] } else { ['"', '`'] };
+    let mark = marks.into_iter().find(|mark| !text.contains([*mark, '\n']))?;
     Some(format!("{mark}{text}{mark}"))
 }
 

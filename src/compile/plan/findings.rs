@@ -2,9 +2,10 @@
 
 use super::Planner;
 use crate::grammar;
-use crate::ir::{Callee, Plan, Primitive, Step};
+use crate::ir::{Plan, Primitive, Step};
 use crate::journey::{Criterion, Journey};
 use crate::source::{Diagnostic, Span, code};
+use crate::words::single_spaced;
 
 impl Planner<'_> {
     pub(super) fn report_blocked(
@@ -19,8 +20,8 @@ impl Planner<'_> {
             let is_own = step.origin.file == plan.file;
             let file = if is_own { &journey.file } else { self.source(&step.origin.file) };
             // A sentence that was put together from several lines or fields has no one place for a rewrite.
-            let words = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
-            let is_as_written = |_: &&str| words(file.slice(step.origin.span)).contains(&words(&step.origin.sentence));
+            let is_as_written =
+                |_: &&str| single_spaced(file.slice(step.origin.span)).contains(&single_spaced(&step.origin.sentence));
             let error = grammar::diagnostic(reason).fix(rewrite.as_deref().filter(is_as_written));
             own.extend(is_own.then(|| (step.origin.span, error.message.clone())));
             found.push(error.at(file, step.origin.span));
@@ -47,13 +48,13 @@ impl Planner<'_> {
     }
 
     fn may_check(&self, step: &Step) -> bool {
-        match (&step.primitive, &step.callee) {
-            (_, Some(Callee::Flow { name, .. })) => self.flows[name].steps.iter().any(|inner| self.may_check(inner)),
-            (Primitive::CallModule { method, .. }, _) => {
-                ["expect", "assert", "verify"].iter().any(|word| method.starts_with(word))
-            }
-            (Primitive::WaitForResponse { .. } | Primitive::SwitchToNewTab | Primitive::Blocked { .. }, _) => true,
-            (primitive, _) => primitive.is_check(),
+        if let Some(flow) = step.flow() {
+            return self.flows[flow].steps.iter().any(|inner| self.may_check(inner));
         }
+        if let Primitive::CallModule { method, .. } = &step.primitive {
+            return ["expect", "assert", "verify"].iter().any(|word| method.starts_with(word));
+        }
+        let may_fail = matches!(step.primitive, Primitive::WaitForResponse { .. } | Primitive::SwitchToNewTab);
+        may_fail || step.is_blocked() || step.primitive.is_check()
     }
 }

@@ -1,13 +1,13 @@
 //! The steps that a Journey's frontmatter stands for: completion signals and negative paths.
 
 use crate::grammar;
-use crate::ir::{Action, Case, Check, Comparison, Expected, Hint, Origin, Primitive, Section, Step, Target};
+use crate::ir::{Action, Check, Comparison, Expected, Hint, NegativeCase, Origin, Primitive, Section, Step, Target};
 use crate::journey::{Journey, NegativePath, Signal, SignalKind};
 use crate::source::{Diagnostic, SourceFile, code};
 use crate::words::fold;
 
 pub(super) fn signal_step(signal: &Signal, file: &SourceFile) -> Step {
-    let text = grammar::text(&signal.value, &grammar::Context::default());
+    let text = grammar::text(&signal.value, &grammar::StepContext::default());
     let contains = || Expected::new(Comparison::Contains, text.clone());
     let primitive = match signal.kind {
         SignalKind::Url => Primitive::ExpectUrl { expected: contains(), wait: false },
@@ -18,11 +18,11 @@ pub(super) fn signal_step(signal: &Signal, file: &SourceFile) -> Step {
         SignalKind::ElementGone => Primitive::Expect { target: selected_by(&signal.value), check: Check::NotVisible },
         SignalKind::Api => Primitive::WaitForResponse { url_pattern: text },
     };
-    let context = grammar::Context::default();
+    let context = grammar::StepContext::default();
     let fault =
         grammar::unknown_name(&signal.value, &context).or_else(|| grammar::unfilled_selector(&primitive, &context));
     let primitive = fault.map_or(primitive, |reason| Primitive::Blocked { reason, rewrite: None });
-    let sentence = format!("{}: {}", format!("{:?}", signal.kind).to_lowercase(), signal.value);
+    let sentence = format!("{}: {}", signal.kind.name(), signal.value);
     Step {
         primitive,
         origin: Origin { file: file.path.clone(), span: signal.span, sentence },
@@ -32,10 +32,14 @@ pub(super) fn signal_step(signal: &Signal, file: &SourceFile) -> Step {
 }
 
 /// The Journey with other input, up to the action that submits it, and then the error.
-pub(super) fn negative_case(path: &NegativePath, main: &[Section], journey: &Journey) -> Result<Case, Diagnostic> {
+pub(super) fn negative_case(
+    path: &NegativePath,
+    main: &[Section],
+    journey: &Journey,
+) -> Result<NegativeCase, Diagnostic> {
     let invalid =
         |message: String| Diagnostic::error(code::JOURNEY_SCHEMA_INVALID, message).at(&journey.file, path.span);
-    let context = grammar::Context::default();
+    let context = grammar::StepContext::default();
     let mut values =
         path.input.iter().map(|(_, value)| value).chain([&path.expected_error]).chain(&path.expected_element);
     if let Some(reason) = values.find_map(|value| grammar::unknown_name(value, &context)) {
@@ -46,11 +50,12 @@ pub(super) fn negative_case(path: &NegativePath, main: &[Section], journey: &Jou
     let mut steps: Vec<Step> = main.iter().flat_map(|section| section.steps.clone()).collect();
     let mut last_changed = 0;
     for (field, value) in &path.input {
-        let typed = steps.iter_mut().enumerate().find_map(|(at, step)| match &mut step.primitive {
-            Primitive::Act { target, action: Action::Fill(typed) | Action::Select(typed) } => {
-                target.name.as_ref().filter(|name| letters(&name.to_string()) == letters(field)).map(|_| (at, typed))
-            }
-            _ => None,
+        let typed = steps.iter_mut().enumerate().find_map(|(at, step)| {
+            let Primitive::Act { target, action: Action::Fill(typed) | Action::Select(typed) } = &mut step.primitive
+            else {
+                return None;
+            };
+            target.name.as_ref().filter(|name| letters(&name.to_string()) == letters(field)).map(|_| (at, typed))
         });
         let (at, typed) = typed.ok_or_else(|| {
             invalid(format!("no step fills the field \"{field}\""))
@@ -89,7 +94,7 @@ pub(super) fn negative_case(path: &NegativePath, main: &[Section], journey: &Jou
     };
     let check = Step { primitive, origin, key: format!("{} error", path.name), callee: None };
     let section = |id: &str, steps| Section { id: id.to_owned(), title: String::new(), steps };
-    Ok(Case {
+    Ok(NegativeCase {
         title: format!("Negative path: {}", path.name),
         sections: vec![section("Input", steps), section("Error", vec![check])],
     })

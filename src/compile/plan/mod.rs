@@ -86,8 +86,9 @@ impl<'a> Planner<'a> {
         let cases = journey.negative_paths.iter().map(|path| negative_case(path, &sections, journey));
         let negative_cases = cases.filter_map(|case| case.map_err(|error| diagnostics.push(error)).ok()).collect();
 
-        let cell =
-            |(column, value): &(String, String)| (column.clone(), grammar::text(value, &grammar::Context::default()));
+        let cell = |(column, value): &(String, String)| {
+            (column.clone(), grammar::text(value, &grammar::StepContext::default()))
+        };
         sections.splice(..0, unfilled_cells(journey));
         let rows = journey
             .data_rows
@@ -178,7 +179,7 @@ fn column_names(journey: &Journey) -> Vec<String> {
 fn unfilled_cells(journey: &Journey) -> Option<Section> {
     let blocked = journey.data_rows.iter().filter_map(|row| {
         let reason =
-            row.values.iter().find_map(|(_, cell)| grammar::unknown_name(cell, &grammar::Context::default()))?;
+            row.values.iter().find_map(|(_, cell)| grammar::unknown_name(cell, &grammar::StepContext::default()))?;
         let origin = Origin { file: journey.file.path.clone(), span: row.span, sentence: row.name.clone() };
         Some(Step { primitive: Primitive::Blocked { reason, rewrite: None }, origin, key: String::new(), callee: None })
     });

@@ -45,15 +45,13 @@ impl Planner<'_> {
 
 fn ends_session(step: &Step) -> bool {
     let says_so = |name: &str| matches!(tokens(name).concat().as_str(), "logout" | "logoff" | "signout" | "signoff");
-    match &step.primitive {
-        _ if step.callee == Some(Callee::StoredSession) => false,
-        Primitive::CallModule { module, method, .. } => format!("{module}.{method}") == Flow::LOGIN || says_so(method),
-        Primitive::Act { target, action: Action::Click } => {
-            target.name.as_ref().is_some_and(|name| says_so(&name.to_string()))
-        }
-        Primitive::Goto { url } => url.to_string().split(['/', '?']).any(says_so),
-        _ => false,
+    if let Primitive::CallModule { module, method, .. } = &step.primitive {
+        return step.callee != Some(Callee::StoredSession)
+            && (format!("{module}.{method}") == Flow::LOGIN || says_so(method));
     }
+    let clicked = step.primitive.target().filter(|_| step.primitive.action() == Some(&Action::Click));
+    clicked.and_then(|target| target.name.as_ref()).is_some_and(|name| says_so(&name.to_string()))
+        || matches!(&step.primitive, Primitive::Goto { url } if url.to_string().split(['/', '?']).any(says_so))
 }
 
 /// The log-in that a Journey leaves unsaid, since it counts on a saved session.

@@ -29,7 +29,7 @@ impl Planner<'_> {
     pub(super) fn steps(&self, criterion: &str, sentences: &[Sentence], reading: &Reading) -> Vec<Step> {
         let mut steps = Vec::with_capacity(sentences.len());
         for Sentence { text, span, block } in sentences {
-            let context = grammar::Context {
+            let context = grammar::StepContext {
                 config: Some(&self.config.journeys),
                 data_names: reading.data_names,
                 block: block.as_deref(),
@@ -54,17 +54,17 @@ impl Planner<'_> {
 
     /// No page can tell which address a name stands for, so only the config or a scan may.
     fn with_known_page(&self, primitive: Primitive) -> Primitive {
-        match &primitive {
-            Primitive::ExpectPage { page } if defaults::route(page, self.catalog, self.config).is_none() => {
-                let name = page.name.as_ref().map(ToString::to_string).unwrap_or_default();
-                let reason = format!(
-                    "the address of the page \"{name}\" is not known\n\
-                     add it under `pages` in journeys.config.yml, or check what the page shows"
-                );
-                Primitive::Blocked { reason, rewrite: None }
-            }
-            _ => primitive,
+        if let Primitive::ExpectPage { page } = &primitive
+            && defaults::route(page, self.catalog, self.config).is_none()
+        {
+            let name = page.name.as_ref().map(ToString::to_string).unwrap_or_default();
+            let reason = format!(
+                "the address of the page \"{name}\" is not known\n\
+                 add it under `pages` in journeys.config.yml, or check what the page shows"
+            );
+            return Primitive::Blocked { reason, rewrite: None };
         }
+        primitive
     }
 }
 
@@ -74,20 +74,15 @@ fn read_native_dialogs(steps: &mut [Step]) {
     for step in steps.iter_mut().rev() {
         let is_dialog =
             |target: &Target| roles::names_dialog(target) || matches!(target.noun.as_deref(), Some("alert" | "prompt"));
-        let text = match &step.primitive {
-            Primitive::Expect { target, check: Check::Text(text) } if is_dialog(target) => Some(text.clone()),
-            Primitive::Expect { target, check: Check::Visible }
-                if is_dialog(target) || target.within.as_deref().is_some_and(is_dialog) =>
-            {
-                target.name.clone()
-            }
-            other => {
-                answered = matches!(other, Primitive::AcceptDialog { .. } | Primitive::DismissDialog);
-                continue;
-            }
-        };
-        if answered {
-            step.primitive = Primitive::ExpectDialog { text };
+        let reads_dialog = step.primitive.target().is_some_and(|target| match step.primitive.check() {
+            Some(Check::Text(_)) => is_dialog(target),
+            Some(Check::Visible) => is_dialog(target) || target.within.as_deref().is_some_and(is_dialog),
+            _ => false,
+        });
+        if !reads_dialog {
+            answered = matches!(step.primitive, Primitive::AcceptDialog { .. } | Primitive::DismissDialog);
+        } else if answered {
+            step.primitive = Primitive::ExpectDialog { text: step.primitive.words_sought().cloned() };
         }
     }
 }

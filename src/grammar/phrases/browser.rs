@@ -2,12 +2,12 @@
 
 use super::contents::comparison;
 use super::{Built, Phrase, one};
-use crate::grammar::lexicon::{self, Sort};
 use crate::grammar::names::is_name;
 use crate::grammar::slots::{Mood, Slots, is_file_name, is_url};
 use crate::grammar::target::has_label;
 use crate::grammar::{glossary, hint, token};
 use crate::ir::{Comparison, Expected, Pattern, Primitive, Text};
+use crate::words::lexicon::{self, Sort};
 
 pub const NAVIGATION: &[Phrase] = &[
     Phrase {

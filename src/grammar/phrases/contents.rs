@@ -3,11 +3,11 @@
 use super::pointer::is_control;
 use super::presence::{is_any_toast, is_headline, is_viewer, presence, toast_kind};
 use super::{Built, Phrase, each, expect, one};
-use crate::grammar::lexicon::{self, Sort};
 use crate::grammar::slots::Slots;
 use crate::grammar::target::{has_label, of_role, sort};
-use crate::grammar::{names, scope};
+use crate::grammar::{names, scope, token};
 use crate::ir::{Check, Comparison, Expected, Primitive, Relation, Target, Text};
+use crate::words::lexicon::{self, Sort};
 
 pub const PHRASES: &[Phrase] = &[
     Phrase {
@@ -62,7 +62,7 @@ pub const PHRASES: &[Phrase] = &[
                   | <see> {subject} (with [the] value|(filled|pre-filled|prefilled) with) #typed) {value}",
         example: r#"The Email field has the value "a@example.test""#,
         build: |slots| {
-            let previous = || slots.previous().and_then(scope::target_of).map(|field| vec![field.clone()]);
+            let previous = || slots.previous().and_then(Primitive::target).map(|field| vec![field.clone()]);
             let fields = if slots.has("subject") { slots.subjects() } else { previous() };
             let fields = fields.filter(|fields| !slots.has("typed") || fields.iter().all(is_field))?;
             each(fields, |field| value(slots, field, slots.value("value")?))
@@ -180,11 +180,21 @@ fn content(slots: &Slots) -> Built {
     let texts = slots.values("values")?;
     let words = slots.words("values")?;
     let is_amount = matches!(words, [number, unit, ..] if !number.is_quoted() && number.has_digit() && !unit.capital);
-    if slots.words("label").is_some_and(|label| !names::is_name(label, false)) {
+    let label = slots
+        .words("label")
+        .filter(|label| !matches!(label, [only] if !only.capital && only.is_any(&["value", "text"])));
+    if label.is_some_and(|label| !names::is_name(label, false) || slots.has("place")) {
         return None;
     }
     each(slots.subjects()?, |target| {
-        let place = slots.optional("place", |slots, slot| slots.elements.scope(slots.words(slot)?))?;
+        let place = match label {
+            // What a row shows "as its Status" stands in that column. Nothing else has a sure place for it.
+            Some(label) if target.role.as_deref() == Some("row") => {
+                Some(Target { noun: Some("column".into()), ..Target::named(slots.text(&token::join(label))) })
+            }
+            Some(_) => return None,
+            None => slots.optional("place", |slots, slot| slots.elements.scope(slots.words(slot)?))?,
+        };
         let target = match (place, slots.words("where")) {
             // In `The form shows "Required" under Name`, it is the text that is under the name.
             (Some(place), _)

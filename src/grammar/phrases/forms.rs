@@ -2,13 +2,13 @@
 
 use super::pointer::{click, is_list};
 use super::{Built, Phrase, act, each};
-use crate::grammar::lexicon::{self, DETERMINER, GESTURE, OFF_PAGE, ORDINAL, PREPOSITION, Sort, VERB};
 use crate::grammar::names::is_plain;
 use crate::grammar::scope;
 use crate::grammar::slots::{Slots, is_file_name};
 use crate::grammar::target::{absorb_noun, has_label, of_role, sort};
 use crate::grammar::token::Token;
 use crate::ir::{Action, Primitive, Target, Text};
+use crate::words::lexicon::{self, DETERMINER, GESTURE, OFF_PAGE, ORDINAL, PREPOSITION, Sort, VERB};
 
 pub const PHRASES: &[Phrase] = &[
     Phrase {
@@ -69,10 +69,8 @@ pub const PHRASES: &[Phrase] = &[
         example: r#"Type "hello""#,
         build: |slots| {
             let word = &slots.words("word")?[0];
-            let cleared = match slots.previous() {
-                Some(Primitive::Act { target, action: Action::Clear | Action::Focus }) => Some(target.clone()),
-                _ => None,
-            };
+            let cleared = slots.previous().filter(|last| matches!(last.action(), Some(Action::Clear | Action::Focus)));
+            let cleared = cleared.and_then(Primitive::target).cloned();
             let target = cleared.unwrap_or(Target { focused: true, ..Target::default() });
             // With no field at hand, an address is meant for the browser.
             let is_address = word.text.contains("://") && slots.previous().is_none() && !slots.says(&["paste"]);
@@ -268,9 +266,9 @@ fn repeated_verb(slots: &Slots) -> Built {
     let previous = slots.previous().filter(|_| starts_name && !is_verb && is_linked)?;
     let amount = || slots.number().and(slots.value("number"));
     let (field, value) = (slots.target("target")?, slots.value("quoted").or_else(amount)?);
-    match previous {
-        Primitive::Act { action: Action::Fill(_), .. } => fill(field, value),
-        Primitive::Act { action: Action::Select(_), .. } => act(field, Action::Select(value)),
+    match previous.action()? {
+        Action::Fill(_) => fill(field, value),
+        Action::Select(_) => act(field, Action::Select(value)),
         _ => None,
     }
 }
@@ -339,7 +337,7 @@ fn choose_from(option: Text, quoted: bool, source: Target) -> Built {
     let is_offer =
         |words: &str| ["suggestion", "option", "result", "autocomplete"].iter().any(|word| words.contains(word));
     let description = source.name.as_ref().filter(|_| !has_label(&source)).map(Text::to_string);
-    if source.noun.iter().chain(&description).any(|words| is_offer(words)) && !has_label(&source) {
+    if source.noun.as_deref().into_iter().chain(description.as_deref()).any(is_offer) && !has_label(&source) {
         return click(scope::place(entry(Some("option")), Target { role: None, ..source })?);
     }
     match sort(&source) {
@@ -367,14 +365,12 @@ fn choose(slots: &Slots, mut target: Target) -> Built {
     {
         return act(*list, Action::Select(target.name?));
     }
-    if target.noun.is_none() && target.within.is_none() {
-        match slots.previous() {
-            Some(Primitive::Act { action: Action::Fill(_), .. }) => target.role = Some("option".into()),
-            Some(Primitive::Act { target: list, action: Action::Click }) if is_list(list) => {
-                target.role = Some("option".into());
-            }
-            _ => {}
-        }
+    let opens_options = |last: &Primitive| match last.action() {
+        Some(Action::Click) => last.target().is_some_and(is_list),
+        action => matches!(action, Some(Action::Fill(_))),
+    };
+    if target.noun.is_none() && target.within.is_none() && slots.previous().is_some_and(opens_options) {
+        target.role = Some("option".into());
     }
     let is_known = has_label(&target) && !slots.is_generic("target")
         || target.nth.is_some()
@@ -386,7 +382,7 @@ fn choose(slots: &Slots, mut target: Target) -> Built {
 /// In `Choose the role "Admin"`, the noun names the list.
 fn list_named_by_noun(option: &Target) -> Option<Target> {
     let noun = option.noun.clone().filter(|noun| option.within.is_none() && lexicon::is_list_name(noun))?;
-    let name = [option.looks.clone(), vec![noun]].concat().join(" ");
+    let name = [option.looks.clone(), vec![noun.to_string()]].concat().join(" ");
     Some(Target { name: Some(Text::literal(&name)), ..Target::default() })
 }
 

@@ -2,11 +2,11 @@
 
 use super::pointer::{click, is_control, is_navigation};
 use super::{Built, Phrase, each, one};
-use crate::grammar::lexicon::{self, Sort, VERB};
 use crate::grammar::slots::Slots;
 use crate::grammar::target::{has_label, of_role, sort};
 use crate::grammar::{key, scope};
 use crate::ir::{Primitive, Target, Text};
+use crate::words::lexicon::{self, Sort, VERB};
 
 pub const PHRASES: &[Phrase] = &[
     Phrase {

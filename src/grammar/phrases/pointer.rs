@@ -1,11 +1,11 @@
 //! Clicks, hovers, drags and keys.
 
 use super::{Built, Phrase, act, each, one};
-use crate::grammar::lexicon::{self, Sort};
 use crate::grammar::slots::{Slots, is_url};
 use crate::grammar::target::{absorb_noun, has_label, sort};
 use crate::grammar::{key, scope};
 use crate::ir::{Action, Primitive, Target, Text};
+use crate::words::lexicon::{self, Sort};
 
 pub const PHRASES: &[Phrase] = &[
     Phrase {
@@ -160,10 +160,9 @@ pub const PHRASES: &[Phrase] = &[
         pattern: "{key}",
         example: "Press Tab, then Enter",
         build: |slots| {
-            let follows_key = match slots.previous()? {
-                Primitive::Act { action: Action::Fill(_), .. } => slots.elements.is_sequel,
-                other => matches!(other, Primitive::Press { .. }),
-            };
+            let last = slots.previous()?;
+            let follows_key = matches!(last, Primitive::Press { .. })
+                || slots.elements.is_sequel && matches!(last.action(), Some(Action::Fill(_)));
             one(Primitive::Press { key: key::chord(slots.words("key").filter(|_| follows_key)?, false)? })
         },
     },

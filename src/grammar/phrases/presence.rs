@@ -2,12 +2,12 @@
 
 use super::pointer::is_control;
 use super::{Built, Phrase, each, expect, one};
-use crate::grammar::lexicon::{self, AUXILIARY, CONTENT, EARLIER, POSITION, Sort, VERB};
 use crate::grammar::slots::{Mood, Slots};
 use crate::grammar::target::{has_label, sort};
 use crate::grammar::token::Token;
 use crate::grammar::{names, scope};
 use crate::ir::{Check, Comparison, Expected, Primitive, Relation, Target, Text, ToastKind};
+use crate::words::lexicon::{self, AUXILIARY, CONTENT, EARLIER, POSITION, Sort, VERB};
 
 pub const PHRASES: &[Phrase] = &[
     Phrase {
@@ -213,7 +213,7 @@ fn identity(slots: &Slots) -> Built {
     let text = slots.only_subject().filter(|text| text.quoted && text.noun.is_none() && text.within.is_none())?;
     if slots.has("only") {
         let things = slots.target("kind").filter(|things| !has_label(things) && !slots.negated())?;
-        let noun = things.noun.clone().or_else(|| things.name.as_ref().map(Text::to_string));
+        let noun = things.noun.clone().or_else(|| things.name.as_ref().map(|name| name.to_string().as_str().into()));
         let seen = presence(Target { within: things.within.clone(), ..text }, true)?;
         return Some([seen, expect(Target { name: None, noun, ..things }, Check::Count(1))?].concat());
     }
@@ -311,7 +311,7 @@ fn visibility(slots: &Slots) -> Built {
 
 /// "The cookie notice bar" is an element, but "the data" and "Search results" are prose.
 fn is_element(target: &Target, words: &[Token]) -> bool {
-    let is_singular = words.last().is_some_and(|last| lexicon::singular(&last.text).is_none());
+    let is_singular = words.last().is_some_and(|last| crate::words::singular_of(&last.text).is_none());
     if words[0].is("the") {
         let is_description = words.len() > 2 && is_singular && target.within.is_none() && !is_data(&words[1..]);
         return is_description || is_concrete(target) || sort(target) == Some(Sort::Region);

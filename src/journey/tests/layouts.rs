@@ -15,7 +15,7 @@ fn plan_of(body: &str) -> Vec<String> {
 fn readable_plan_of(body: &str) -> Vec<String> {
     let journey = silent(with_body(body));
     for sentence in journey.sentences() {
-        let reading = grammar::read(&sentence.text, &grammar::Context::default());
+        let reading = grammar::read(&sentence.text, &grammar::StepContext::default());
         assert!(!matches!(reading[0], Primitive::Blocked { .. }), "{}: {reading:?}", sentence.text);
     }
     plan(&journey)

@@ -17,7 +17,7 @@ pub use place::Scope;
 use super::{Family, Page, Purpose, Values, roles};
 use crate::ir::{Relation, Target, Text};
 use crate::words::fold;
-use place::Place;
+use place::Area;
 
 pub struct Search<'a> {
     pub page: &'a Page,
@@ -283,7 +283,7 @@ impl Search<'_> {
         if places.iter().any(|place| !place.hits.is_empty()) {
             places.retain(|place| !place.hits.is_empty());
         }
-        let container = |place: &Place| place.scopes.last().map(|scope| scope.container);
+        let container = |place: &Area| place.scopes.last().map(|scope| scope.container);
         let mut containers: Vec<usize> = places.iter().filter_map(container).collect();
         containers.sort_unstable();
         containers.dedup();
@@ -294,7 +294,7 @@ impl Search<'_> {
             self.page.innermost(&containers),
         );
         let chosen = places.into_iter().find(|place| container(place) == containers.first().copied());
-        let Some(Place { scopes, .. }) = chosen else { return Finding::None };
+        let Some(Area { scopes, .. }) = chosen else { return Finding::None };
         let (Some(own), loose) = (scopes.last(), place::is_loose(target)) else {
             return if holders.is_empty() && any_will_do { Finding::None } else { Finding::WholePage };
         };

@@ -3,7 +3,7 @@
 use super::{Search, icons};
 use crate::ir::Target;
 use crate::page::{Node, Page};
-use crate::words::{fold, has_words, singular, tokens};
+use crate::words::{fold, has_words, single_spaced, singular, tokens};
 
 /// From the best match to the weakest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -39,8 +39,8 @@ pub struct Names {
 
 impl Names {
     pub fn new(search: &Search, target: &Target) -> Option<Self> {
-        let name = search.values.expand(target.name.as_ref()?).split_whitespace().collect::<Vec<_>>().join(" ");
-        let with_noun = target.noun.as_ref().filter(|_| !target.quoted).map(|noun| format!("{name} {noun}"));
+        let name = single_spaced(&search.values.expand(target.name.as_ref()?));
+        let with_noun = target.noun.as_deref().filter(|_| !target.quoted).map(|noun| format!("{name} {noun}"));
         let written: Vec<String> = std::iter::once(name).chain(with_noun).collect();
         let folded: Vec<String> = written.iter().map(|name| fold(name)).collect();
         let listed = search.aliases.iter().filter(|(name, _)| fold(name) == folded[0]);

@@ -25,7 +25,7 @@ pub struct Scope {
 }
 
 #[derive(Clone, Debug)]
-pub struct Place {
+pub struct Area {
     range: Range<usize>,
     /// Those of the wanted elements that lie here.
     pub hits: Vec<usize>,
@@ -48,15 +48,15 @@ pub fn is_loose(scope: &Target) -> bool {
 }
 
 /// Every place that fits the chain of scopes, or the scope that nothing fits.
-pub fn resolve<'t>(search: &Search, scope: Option<&'t Target>, wanted: &[usize]) -> Result<Vec<Place>, &'t Target> {
+pub fn resolve<'t>(search: &Search, scope: Option<&'t Target>, wanted: &[usize]) -> Result<Vec<Area>, &'t Target> {
     let Some(scope) = scope else {
-        return Ok(vec![Place { range: search.page.all(), hits: wanted.to_vec(), scopes: Vec::new() }]);
+        return Ok(vec![Area { range: search.page.all(), hits: wanted.to_vec(), scopes: Vec::new() }]);
     };
     let outer = resolve(search, scope.within.as_deref(), wanted)?;
     if roles::is_page(scope) {
         return Ok(outer);
     }
-    let inner: Vec<Place> = outer.iter().flat_map(|place| refine(search, place, scope)).collect();
+    let inner: Vec<Area> = outer.iter().flat_map(|place| refine(search, place, scope)).collect();
     let holds_any = wanted.is_empty() || inner.iter().any(|place| !place.hits.is_empty());
     let by_name = inner.iter().any(|place| place.scopes.last().is_some_and(|own| own.is_named));
     match inner.is_empty() {
@@ -66,7 +66,7 @@ pub fn resolve<'t>(search: &Search, scope: Option<&'t Target>, wanted: &[usize])
     }
 }
 
-fn refine(search: &Search, place: &Place, scope: &Target) -> Vec<Place> {
+fn refine(search: &Search, place: &Area, scope: &Target) -> Vec<Area> {
     let page = search.page;
     let mut found = in_column(search, place, scope).map_or_else(|| named(search, place, scope), |cell| vec![cell]);
     if found.is_empty() && (roles::is_description(scope) && !(roles::names_row(scope) && scope.name.is_some())) {
@@ -79,7 +79,7 @@ fn refine(search: &Search, place: &Place, scope: &Target) -> Vec<Place> {
 }
 
 /// In a row, the cell under the heading that the scope names. With no row named, the heading's table.
-fn in_column(search: &Search, place: &Place, scope: &Target) -> Option<Place> {
+fn in_column(search: &Search, place: &Area, scope: &Target) -> Option<Area> {
     let page = search.page;
     let row = place.scopes.last().map(|outer| outer.container).filter(|&outer| page[outer].role == "row");
     let table_of = |at: usize| page.closest(at, |node| roles::TABLES.contains(&node.role.as_str()));
@@ -112,7 +112,7 @@ pub fn value_beside(page: &Page, anchor: usize) -> Option<usize> {
     is_sibling.then_some(value)
 }
 
-impl Place {
+impl Area {
     fn inside(
         &self,
         page: &Page,
@@ -134,7 +134,7 @@ impl Place {
     }
 }
 
-fn is_of_kind(node: &Node, kind: &roles::Place) -> bool {
+fn is_of_kind(node: &Node, kind: &roles::PlaceKind) -> bool {
     let marked = || {
         !node.is_control()
             && node.tag != "body"
@@ -144,7 +144,7 @@ fn is_of_kind(node: &Node, kind: &roles::Place) -> bool {
 }
 
 /// The containers that the noun describes.
-fn of_kind(search: &Search, place: &Place, scope: &Target) -> Vec<usize> {
+fn of_kind(search: &Search, place: &Area, scope: &Target) -> Vec<usize> {
     let page = search.page;
     let (visible, kind) = (place.visible(page), roles::place(scope));
     let select = |fits: &dyn Fn(usize) -> bool| visible.iter().copied().filter(|&at| fits(at)).collect::<Vec<_>>();
@@ -193,7 +193,7 @@ pub fn is_navigation(page: &Page, at: usize) -> bool {
 }
 
 /// The places that carry the scope's name, in the best tier that has any.
-fn named(search: &Search, place: &Place, scope: &Target) -> Vec<Place> {
+fn named(search: &Search, place: &Area, scope: &Target) -> Vec<Area> {
     let page = search.page;
     let Some(names) = Names::new(search, scope) else { return Vec::new() };
     let (visible, kind) = (place.visible(page), roles::place(scope));
@@ -216,7 +216,7 @@ fn named(search: &Search, place: &Place, scope: &Target) -> Vec<Place> {
                 && holds_things(&page[at])
                 && names.is_name_of(&page[at], tier)
         };
-        let own: Vec<Place> = answering
+        let own: Vec<Area> = answering
             .iter()
             .copied()
             .filter(by_own_name)
@@ -231,7 +231,7 @@ fn named(search: &Search, place: &Place, scope: &Target) -> Vec<Place> {
             // A description is not a name, so only a title can make it one.
             anchors.retain(|&at| !is_loose(scope) || page.closest(at, Node::is_heading).is_some());
         }
-        let mut found: Vec<Place> =
+        let mut found: Vec<Area> =
             anchors.into_iter().filter_map(|anchor| by_anchor(page, place, scope, &kind, anchor, tier)).collect();
         found.dedup_by_key(|place| (place.range.clone(), place.hits.clone()));
         if is_row && found.iter().any(|place| has_row_role(page, place)) {
@@ -244,18 +244,18 @@ fn named(search: &Search, place: &Place, scope: &Target) -> Vec<Place> {
     Vec::new()
 }
 
-fn has_row_role(page: &Page, place: &Place) -> bool {
+fn has_row_role(page: &Page, place: &Area) -> bool {
     place.scopes.last().is_some_and(|own| roles::ROWS.contains(&page[own.container].role.as_str()))
 }
 
 fn by_anchor(
     page: &Page,
-    place: &Place,
+    place: &Area,
     scope: &Target,
-    kind: &roles::Place,
+    kind: &roles::PlaceKind,
     anchor: usize,
     tier: Tier,
-) -> Option<Place> {
+) -> Option<Area> {
     let inside = |container| place.inside(page, scope, container, Some(anchor), tier, true);
     let above = || page.ancestors(anchor).take_while(|above| place.range.contains(above));
     if scope.relation == Relation::Inside && roles::names_row(scope) {
@@ -263,16 +263,9 @@ fn by_anchor(
             page[at].text != page[anchor].text
                 || page.subtree(at).any(|inner| inner != anchor && page[inner].is_control())
         };
-        let marked = || {
-            above()
-                .filter(|&at| {
-                    scope
-                        .noun
-                        .as_ref()
-                        .is_some_and(|noun| page[at].classes.iter().any(|class| class.ends_with(noun.as_str())))
-                })
-                .find(is_more)
-        };
+        let is_marked = |at: usize, noun: &str| page[at].classes.iter().any(|class| class.ends_with(noun));
+        let marked =
+            || above().filter(|&at| scope.noun.as_deref().is_some_and(|noun| is_marked(at, noun))).find(is_more);
         let card = || {
             above()
                 .filter(is_more)
@@ -295,7 +288,7 @@ fn by_anchor(
 }
 
 /// The smallest box around the anchor that holds something wanted, on the side that the sentence says.
-fn near(page: &Page, place: &Place, scope: &Target, anchor: usize, tier: Tier) -> Option<Place> {
+fn near(page: &Page, place: &Area, scope: &Target, anchor: usize, tier: Tier) -> Option<Area> {
     const MOST_LEVELS: usize = 6;
     let heading = page.closest(anchor, Node::is_heading);
     let is_under = matches!(scope.relation, Relation::Inside | Relation::Under);

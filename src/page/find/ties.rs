@@ -38,7 +38,7 @@ pub fn narrow(page: &Page, target: &Target, purpose: Purpose, mut hits: Vec<usiz
     for word in &target.looks {
         by_look(page, word, &mut hits);
     }
-    if let Some(noun) = target.noun.as_ref().filter(|_| !hits.iter().any(|&at| has_role(&page[at], target))) {
+    if let Some(noun) = target.noun.as_deref().filter(|_| !hits.iter().any(|&at| has_role(&page[at], target))) {
         let says = |at: usize, word| has_markup(page.ancestors(at).take(3).chain([at]).map(|near| &page[near]), word);
         prefer(&mut hits, |at| says(at, noun) || (noun == "button" && has_markup([&page[at]].into_iter(), "btn")));
         // Tabs belong to the content, and the app's own navigation does not.

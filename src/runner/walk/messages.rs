@@ -3,7 +3,7 @@
 use super::Remark;
 use super::rewrite::{ORDINALS, narrowed};
 use super::walker::{Stop, Walker, stop};
-use crate::grammar::{Context, Narrowing};
+use crate::grammar::{Narrowing, StepContext};
 use crate::ir::{Step, Target, Variable};
 use crate::page::find::{self, Finding, Found, Tier};
 use crate::page::{Page, Purpose, Slot, roles};
@@ -45,7 +45,7 @@ impl Walker<'_> {
         };
         let data_names: Vec<String> = self.values.known.keys().filter_map(data_name).collect();
         let context =
-            Context { config: Some(&self.job.config.journeys), data_names: &data_names, ..Context::default() };
+            StepContext { config: Some(&self.job.config.journeys), data_names: &data_names, ..StepContext::default() };
         let written = target.name.as_ref().map(|name| self.values.expand(name)).unwrap_or_default();
         let places = find::distinguish(page, hits);
         let choices = hits.iter().zip(&places).zip(ORDINALS).zip(0..).map(|(((&at, place), ordinal), nth)| {

@@ -1,12 +1,12 @@
 //! The sentence to offer for a name that several elements answer to.
 
-use crate::grammar::{self, Context, Narrowing};
+use crate::grammar::{self, Narrowing, StepContext};
 use crate::ir::Target;
 
 pub const ORDINALS: [&str; 5] = ["first", "second", "third", "fourth", "fifth"];
 
 /// The sentence with one thing more said about `target`, if the grammar reads it as that and nothing else.
-pub fn narrowed(sentence: &str, target: &Target, by: Narrowing, context: &Context) -> Option<String> {
+pub fn narrowed(sentence: &str, target: &Target, by: Narrowing, context: &StepContext) -> Option<String> {
     let inserted = |words: &str| -> Vec<String> {
         let gaps = sentence.match_indices([' ', ',']).map(|(at, _)| at).chain([sentence.len()]);
         gaps.map(|at| format!("{} {words}{}", &sentence[..at], &sentence[at..])).collect()
@@ -34,7 +34,7 @@ mod tests {
     use crate::ir::Text;
 
     fn offered(sentence: &str, by: Narrowing) -> Option<String> {
-        narrowed(sentence, &Target::named(Text::literal("Save")), by, &Context::default())
+        narrowed(sentence, &Target::named(Text::literal("Save")), by, &StepContext::default())
     }
 
     #[test]
