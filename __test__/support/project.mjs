@@ -5,6 +5,7 @@ import { once } from "node:events";
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
+import { NO_BROWSER } from "../../scripts/lib/browser.mjs";
 import { root } from "../../scripts/lib/shell.mjs";
 
 const TIME_LIMIT_MS = 10 * 60_000;
@@ -120,7 +121,11 @@ export class Project {
         texts.output += text;
       });
     }
-    return { child, done: once(child, "close").then(([code, signal]) => ({ code, signal, ...texts })) };
+    const done = once(child, "close").then(([code, signal]) => {
+      if (texts.output.includes(NO_BROWSER)) throw new Error(`this test needs a browser, and has ${NO_BROWSER}`);
+      return { code, signal, ...texts };
+    });
+    return { child, done };
   }
 
   /** Runs a program to its end. */

@@ -5,6 +5,9 @@ import { attempt, fail } from "./shell.mjs";
 
 const require = createRequire(import.meta.url);
 
+/** What `npm run test:quick` gives as ARTK_BROWSER. It is no file, so whatever asks for a browser fails, and names it. */
+export const NO_BROWSER = "no-browser-in-quick-tests";
+
 /** The executable that generated tests would use: the one that ARTK_BROWSER names, else Playwright's, else the system's. */
 export function findBrowser() {
   const { chromium } = require("@playwright/test");

@@ -7,9 +7,18 @@ import { readJson, root, run } from "./shell.mjs";
 
 /** Installs the packages, builds the addon and gets a browser. Each is skipped when it is there. */
 export function setUp() {
+  setUpWithoutBrowser();
+  ensureBrowser();
+}
+
+export function setUpWithoutBrowser() {
   if (!packagesAreCurrent()) run("npm", ["ci", "--include=dev", "--ignore-scripts", "--no-audit", "--no-fund"]);
   buildAddon();
-  ensureBrowser();
+}
+
+export function testFiles() {
+  const names = fs.readdirSync(path.join(root, "__test__")).filter((name) => name.endsWith(".test.mjs"));
+  return names.map((name) => path.join(root, "__test__", name));
 }
 
 function packagesAreCurrent() {

@@ -12,6 +12,8 @@ mod relocate;
 pub mod roles;
 mod slot;
 mod suspicion;
+#[cfg(test)]
+mod tests;
 mod values;
 
 pub use listing::{Family, Node, Page};
