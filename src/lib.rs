@@ -24,6 +24,7 @@ mod words;
 mod ado;
 mod host;
 mod runner;
+mod workspace;
 
 // Commands, and the two ways to call them.
 mod cli;

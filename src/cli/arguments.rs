@@ -6,8 +6,8 @@ use super::{
     Printer, ado, catalog, examples, explain, generate, gherkin, impact, implement, instance, validate, verify,
 };
 use crate::command;
-use crate::command::project::COMMON_OPTIONS;
 use crate::host::Session;
+use crate::workspace::COMMON_OPTIONS;
 
 /// Compiles plain-English Journeys into Playwright tests, proves them in a browser, and heals them safely.
 #[derive(Parser)]

@@ -60,10 +60,8 @@ fn file_list(files: &[InstanceFile], root: &str, written: bool, style: Style) ->
         let verb = match group[0].action {
             InstanceFileAction::Created if !written => style.good("would create"),
             InstanceFileAction::Updated if !written => style.caution("would update"),
-            InstanceFileAction::Removed if !written => style.caution("would remove"),
             InstanceFileAction::Created => style.good("created"),
             InstanceFileAction::Updated => style.caution("updated"),
-            InstanceFileAction::Removed => style.caution("removed"),
             InstanceFileAction::Kept | InstanceFileAction::Unchanged => style.dim("kept   "),
         };
         let folder = path::parent(&group[0].path);

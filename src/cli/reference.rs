@@ -3,7 +3,7 @@
 use clap::{Arg, Command, CommandFactory};
 
 use super::Arguments;
-use crate::command::project::COMMON_OPTIONS;
+use crate::workspace::COMMON_OPTIONS;
 
 const INTRODUCTION: &str = "\
 <!-- Generated from the definitions of the flags by `npm run generate`. Do not edit. -->

@@ -6,11 +6,11 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Outcome;
-use super::project::{Location, Project, resolve};
-use crate::catalog::{Catalog, Scanned};
+use crate::catalog::Scanned;
 use crate::host::{Session, fs};
 use crate::scan::{Search, is_scanned, scan};
 use crate::source::{Diagnostic, Severity, SourceFile, code, encoding, path};
+use crate::workspace::{Location, Project, Transaction, resolve};
 
 /// A longer file is a bundle, or data.
 const LONGEST_FILE: usize = 1 << 20;
@@ -150,12 +150,13 @@ fn holds_no_source(project: &Project, folder: &str) -> bool {
 /// Replaces the kinds that were scanned. Returns what the catalog then holds, and whether it changed.
 fn store(project: &Project, file: &str, found: Scanned, search: &Search) -> Result<(Scanned, bool), Diagnostic> {
     let _lock = project.lock()?;
-    let stored = project.source(file)?;
-    if stored.as_ref().is_some_and(|stored| is_other_json(&stored.text)) {
+    if project.source(file)?.is_some_and(|stored| is_other_json(&stored.text)) {
         let refusal = Diagnostic::error(code::USAGE, format!("{file} is not a selector catalog"));
         return Err(refusal.help("name a catalog, or a file that does not exist yet"));
     }
-    let mut catalog = stored.as_ref().map(Catalog::parse).transpose()?.unwrap_or_default();
+    let mut project = project.clone();
+    project.config.settings.paths.catalog_file = file.to_owned();
+    let mut catalog = project.catalog()?;
     let before = catalog.scanned.clone();
     if search.test_ids {
         catalog.scanned.test_ids = found.test_ids;
@@ -166,8 +167,9 @@ fn store(project: &Project, file: &str, found: Scanned, search: &Search) -> Resu
     if search.locators {
         catalog.scanned.locators = found.locators;
     }
-    let changed = catalog.scanned != before && fs::write_text(&project.path(file), &catalog.to_text())?;
-    Ok((catalog.scanned, changed))
+    let changes = if catalog.scanned == before { Vec::new() } else { project.catalog_changes(&catalog)? };
+    Transaction::of(&changes).commit(&project.root)?;
+    Ok((catalog.scanned, !changes.is_empty()))
 }
 
 /// A slip in `--output` may name a `package.json`, whose keys are no misspellings.

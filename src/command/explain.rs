@@ -4,12 +4,12 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Outcome;
-use super::project::{Location, Project};
 use crate::grammar::{self, StepContext};
 use crate::host::Session;
 use crate::ir::Primitive;
 use crate::ir::public::IrPrimitive;
 use crate::source::{Diagnostic, code};
+use crate::workspace::{Location, Project};
 
 #[derive(Default, clap::Args, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]

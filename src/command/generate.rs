@@ -1,25 +1,21 @@
 //! `gen`: Journeys to specs and modules, offline.
 
-mod files;
-mod prepare;
-mod prune;
 #[cfg(test)]
 mod tests;
 mod watch;
-mod write;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-pub use prepare::{Prepared, prepare};
-pub use prune::warnings as unused_warnings;
 pub use watch::watch;
 
-use super::project::{JourneySet, Location, Project, Selection, resolve};
 use super::{JourneyResult, JourneyStatus, Outcome};
 use crate::compile::reconcile::{FileChange, JourneyCode, UnusedItem};
 use crate::host::{Session, fs};
-use crate::source::{Diagnostic, code, encoding, has_errors, unified_diff};
+use crate::source::{Diagnostic, code, has_errors};
+use crate::workspace::{
+    JourneySet, LoadedJourney, Location, Prepared, Project, Purpose, Selection, Workspace, resolve, unused_warnings,
+};
 
 #[derive(Clone, Debug, Default, clap::Args, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
@@ -86,29 +82,30 @@ pub struct GeneratedSpec {
 pub fn run(options: &GenerateOptions, session: &Session) -> Result<Outcome<Generate>, Diagnostic> {
     let project = open(options, session)?;
     let written = !options.check && !options.dry_run;
-    let lock = written.then(|| project.lock());
-    let set = project.journeys(&options.selection, session)?;
-    let purpose = if options.prune { prepare::Purpose::Pruning } else { prepare::Purpose::Writing };
-    let prepared = prepare::prepare_with(&project, &set, &project.catalog()?, purpose)?;
+    let (mut workspace, lock) = match written {
+        true => Workspace::open(&project, &options.selection, session).map(|(opened, lock)| (opened, Some(lock)))?,
+        false => (Workspace::read(&project, &options.selection, session)?, None),
+    };
+    let purpose = if options.prune { Purpose::Pruning } else { Purpose::Writing };
+    let mut prepared = workspace.prepare(&workspace.set, purpose)?;
     session.check_interrupt()?;
-    // A read-only checkout cannot be locked, which is no fault while there is nothing to write.
-    if let Some(lock) = lock.filter(|_| !prepared.changes.is_empty()) {
-        let _held = lock?;
-        prepared.write(&project)?;
-    }
-
-    let mut diagnostics = [project.warnings.clone(), set.diagnostics.clone()].concat();
-    diagnostics.extend(if written { prepared.diagnostics_once_written() } else { prepared.diagnostics() });
-    diagnostics.extend(prune::warnings(&prepared.unused));
-    if options.check {
-        diagnostics.extend(stale_errors(&prepared, &set));
-    }
-    let result = |(loaded, code): (&super::project::LoadedJourney, &JourneyCode)| {
+    let result = |(loaded, code): (&LoadedJourney, &JourneyCode)| {
         let is_invalid = has_errors(&loaded.diagnostics);
         JourneyResult::new(&code.id, &loaded.journey.file.path, status(code, is_invalid, written))
     };
-    let journeys = set.chosen().zip(&prepared.journeys).map(result).collect();
-    let files = prepared.changes.iter().map(|change| describe(change, options.dry_run)).collect();
+    let journeys = workspace.set.chosen().zip(&prepared.journeys).map(result).collect();
+    let files: Vec<_> = prepared.all_changes().map(|change| describe(change, options.dry_run)).collect();
+    if let Some(lock) = lock.filter(|_| !files.is_empty()) {
+        let _held = lock?;
+        workspace.write(&mut prepared, &mut [])?;
+    }
+
+    let set = workspace.set;
+    let mut diagnostics = [project.warnings.clone(), set.diagnostics.clone(), prepared.diagnostics()].concat();
+    diagnostics.extend(unused_warnings(&prepared.unused));
+    if options.check {
+        diagnostics.extend(stale_errors(&prepared, &set));
+    }
     let details = Generate { written, files, specs: specs(&prepared), unused: prepared.unused.clone() };
     // Freeing it all takes a tenth of the run, which the caller need not wait for.
     rayon::spawn(move || drop((prepared, set)));
@@ -154,7 +151,7 @@ fn stale_errors(prepared: &Prepared, set: &JourneySet) -> Vec<Diagnostic> {
         })
         .collect();
     let file = |change: &FileChange| error(format!("{} is out of date", change.path)).in_file(&change.path);
-    if journeys.is_empty() { prepared.changes.iter().map(file).collect() } else { journeys }
+    if journeys.is_empty() { prepared.all_changes().map(file).collect() } else { journeys }
 }
 
 fn describe(change: &FileChange, with_diff: bool) -> GeneratedFile {
@@ -163,12 +160,8 @@ fn describe(change: &FileChange, with_diff: bool) -> GeneratedFile {
         (_, None) => FileAction::Removed,
         _ => FileAction::Updated,
     };
-    let diff = with_diff.then(|| unified_diff(&change.path, &text_of(&change.before), &text_of(&change.after)));
+    let diff = with_diff.then(|| change.diff());
     GeneratedFile { file: change.path.clone(), action, diff }
-}
-
-fn text_of(bytes: &Option<Vec<u8>>) -> String {
-    bytes.as_deref().and_then(|bytes| encoding::decode(bytes).ok()).map(|(text, _)| text).unwrap_or_default()
 }
 
 fn specs(prepared: &Prepared) -> Vec<GeneratedSpec> {

@@ -7,11 +7,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::project::{JourneySet, Location, Project, Selection, resolve};
 use super::{JourneyResult, JourneyStatus, Outcome};
 use crate::compile::emit::registry::Registry;
 use crate::host::{Session, fs, git};
 use crate::source::{Diagnostic, code, suggest};
+use crate::workspace::{JourneySet, Location, Project, Selection, resolve};
 use graph::Graph;
 
 #[derive(Clone, Debug, Default, clap::Args, Deserialize, JsonSchema)]

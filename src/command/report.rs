@@ -8,12 +8,12 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Outcome;
-use super::heal::log::HealLog;
-use super::project::{Location, Project, Selection, resolve};
 use super::verify::result_of;
 use crate::host::{Session, fs};
 use crate::source::{Diagnostic, SourceFile, code, path};
 use crate::verdict::{Record, Verdict, VerdictStatus, merge_records};
+use crate::workspace::heal_log::HealLog;
+use crate::workspace::{Location, Project, Selection, resolve};
 
 #[derive(Clone, Debug, Default, clap::Args, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]

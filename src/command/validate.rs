@@ -11,11 +11,11 @@ use rayon::prelude::*;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::project::{JourneySet, Location, Project, Selection};
 use super::{JourneyResult, JourneyStatus, Outcome};
 use crate::host::{Session, fs};
 use crate::lint::{self, Place, Suite, Target};
 use crate::source::{Diagnostic, Severity, SourceFile, code};
+use crate::workspace::{JourneySet, Location, Prepared, Project, Selection};
 use schema::Checked;
 
 #[derive(Default, clap::Args, Deserialize, JsonSchema)]
@@ -63,6 +63,8 @@ struct Request {
     fix: bool,
     eslint: bool,
     strict: bool,
+    /// How the code stands, if the caller knows.
+    prepared: Option<Prepared>,
 }
 
 pub fn run(options: &ValidateOptions, session: &Session) -> Result<Outcome<Validate>, Diagnostic> {
@@ -85,6 +87,7 @@ pub fn run(options: &ValidateOptions, session: &Session) -> Result<Outcome<Valid
         fix: options.fix,
         eslint: options.lint,
         strict: options.strict,
+        prepared: None,
     };
     let mut outcome = validate(&project, &journeys, request, session)?;
     let of_config = project.warnings.iter().map(|found| raised(found.clone(), options.strict));
@@ -97,10 +100,10 @@ pub fn run(options: &ValidateOptions, session: &Session) -> Result<Outcome<Valid
 pub fn check(
     project: &Project,
     journeys: &JourneySet,
+    prepared: Prepared,
     session: &Session,
-    fix: bool,
 ) -> Result<Outcome<Validate>, Diagnostic> {
-    validate(project, journeys, Request { fix, ..Request::default() }, session)
+    validate(project, journeys, Request { prepared: Some(prepared), ..Request::default() }, session)
 }
 
 fn validate(
@@ -138,7 +141,7 @@ fn validate(
     }
     in_code.sort_by(|left, right| (&left.file, left.line, left.column).cmp(&(&right.file, right.line, right.column)));
 
-    let (checked, of_no_journey) = schema::check(project, journeys)?;
+    let (checked, of_no_journey) = schema::check(project, journeys, request.prepared)?;
     let is_fault = |found: &Diagnostic| found.is_error() || (request.strict && found.severity == Severity::Warning);
     let faulty_files = suite
         .affected_by(&in_code.iter().filter(|found| is_fault(found)).flat_map(|found| found.file.as_deref()).collect());

@@ -15,11 +15,11 @@ pub use options::{Mode, VerifyOptions};
 pub use prove::{Proof, prove};
 pub use readiness::{Readiness, missing_state_file, why_not_applicable};
 
-use super::project::{JourneySet, Project};
 use super::{JourneyResult, Outcome};
 use crate::host::Session;
 use crate::source::{Diagnostic, code};
 use crate::verdict::{Subject, Verdict};
+use crate::workspace::{JourneySet, Project, Purpose, Workspace};
 
 #[derive(Clone, Debug, Default, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -44,8 +44,10 @@ pub fn run(options: &VerifyOptions, session: &Session) -> Result<Outcome<Verify>
     let mut project = Project::open(&options.location, session)?;
     options.apply_to(&mut project.config.settings)?;
     let proof = options.proof(&project.config.settings)?;
-    let (set, unmapped) = choose(&project, options, session)?;
-    let Readiness { subjects, held_back, diagnostics } = Readiness::of(&project, &set, session)?;
+    let (mut workspace, _) = Workspace::open(&project, &options.selection, session)?;
+    let (set, unmapped) = choose(&workspace, options)?;
+    let prepared = workspace.prepare(&set, Purpose::Running)?;
+    let Readiness { subjects, held_back, diagnostics } = Readiness::of(&project, &set, &prepared, session)?;
 
     let mut tally = Tally { diagnostics: project.warnings.clone(), ..Tally::default() };
     tally.details.repeats = proof.repeats;
@@ -60,12 +62,12 @@ pub fn run(options: &VerifyOptions, session: &Session) -> Result<Outcome<Verify>
     let verdicts = prove(&project, session, &subjects, &proof).and_then(|mut verdicts| {
         quarantine::give_second_chances(&project, session, &subjects, &proof, &mut verdicts)?;
         if options.heal {
-            tally.of_healing = super::heal::run(&project, session, options, &proof, &mut verdicts)?;
+            tally.of_healing = super::heal::run(&mut workspace, options, &proof, &mut verdicts)?;
         }
         project.note_neighbours(&verdicts).map(|()| verdicts)
     });
     match verdicts {
-        Ok(verdicts) => tally.add_verdicts(&project, options, &set, &subjects, &verdicts)?,
+        Ok(verdicts) => tally.add_verdicts(&project, options, &subjects, &verdicts)?,
         Err(outage) if outage.code == code::ENV_UNREACHABLE => tally.add_outage(&project, &proof, &subjects, outage)?,
         Err(error) => return Err(error),
     }
@@ -74,18 +76,14 @@ pub fn run(options: &VerifyOptions, session: &Session) -> Result<Outcome<Verify>
 }
 
 /// The Journeys to run, and a warning if `--changed` met files that it cannot tie to any.
-fn choose(
-    project: &Project,
-    options: &VerifyOptions,
-    session: &Session,
-) -> Result<(JourneySet, Option<Diagnostic>), Diagnostic> {
-    let mut set = project.journeys(&options.selection, session)?;
+fn choose(workspace: &Workspace, options: &VerifyOptions) -> Result<(JourneySet, Option<Diagnostic>), Diagnostic> {
+    let mut set = workspace.set.clone();
     if set.chosen.is_empty() && set.diagnostics.is_empty() {
         return Err(Diagnostic::error(code::JOURNEY_NOT_FOUND, "there is no Journey to verify")
             .help("give one `status: clarified`, and run `artk-autogen implement`"));
     }
     let Some(range) = &options.changed else { return Ok((set, None)) };
-    let unmapped = super::impact::keep_affected(project, &mut set, range, session)?.unmapped;
+    let unmapped = super::impact::keep_affected(workspace.project, &mut set, range, workspace.session)?.unmapped;
     Ok((set, warn_of_unmapped(&unmapped)))
 }
 
@@ -107,16 +105,14 @@ impl Tally {
         &mut self,
         project: &Project,
         options: &VerifyOptions,
-        set: &JourneySet,
         subjects: &[Subject],
         verdicts: &[Verdict],
     ) -> Result<(), Diagnostic> {
         for verdict in verdicts {
             let subject = subjects.iter().find(|subject| subject.journey.id == verdict.journey_id);
-            let loaded = set.chosen().find(|loaded| loaded.journey.id == verdict.journey_id);
-            let Some((subject, loaded)) = subject.zip(loaded) else { continue };
+            let Some(subject) = subject else { continue };
             let finding = diagnostic_of(project, subject, verdict);
-            self.diagnostics.extend(quarantine::apply(project, options, loaded, verdict, finding)?);
+            self.diagnostics.extend(quarantine::apply(project, options, subject.journey, verdict, finding)?);
             self.diagnostics.extend(of_clean_up(subject, verdict));
             self.diagnostics.extend(self.of_healing.remove(&verdict.journey_id).into_iter().flatten());
             self.add(project, verdict, result_of(verdict))?;

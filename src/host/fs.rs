@@ -5,8 +5,7 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use crate::source::encoding::{self, Encoding};
-use crate::source::{Diagnostic, SourceFile, code, path};
+use crate::source::{Diagnostic, code, path};
 
 fn failure(verb: &str, file: &Path, error: &std::io::Error) -> Diagnostic {
     Diagnostic::error(code::IO, format!("cannot {verb} {}: {error}", file.display()))
@@ -33,19 +32,19 @@ pub fn read(file: &Path) -> Result<Option<Vec<u8>>, Diagnostic> {
     }
 }
 
-/// The text of `root/name`, and how it was saved.
-pub fn read_document(root: &Path, name: &str) -> Result<Option<(SourceFile, Encoding)>, Diagnostic> {
-    read(&root.join(name))?.map(|bytes| encoding::decode_file(name, &bytes)).transpose()
-}
-
 /// Code, which Node reads only as UTF-8. A byte-order mark stays in the text, so that it is written back.
 pub fn read_text(file: &Path) -> Result<Option<String>, Diagnostic> {
+    as_code(file, read(file)?)
+}
+
+/// As [`read_text`], for bytes that have been read.
+pub fn as_code(file: &Path, bytes: Option<Vec<u8>>) -> Result<Option<String>, Diagnostic> {
     let not_utf8 = |error: std::string::FromUtf8Error| {
         let line = error.as_bytes()[..error.utf8_error().valid_up_to()].split(|&byte| byte == b'\n').count();
         Diagnostic::error(code::IO, format!("cannot read {}: line {line} is not UTF-8", file.display()))
             .help("save it as UTF-8")
     };
-    read(file)?.map(|bytes| String::from_utf8(bytes).map_err(not_utf8)).transpose()
+    bytes.map(|bytes| String::from_utf8(bytes).map_err(not_utf8)).transpose()
 }
 
 /// Returns whether the file changed.
@@ -55,11 +54,6 @@ pub fn write(file: &Path, bytes: impl AsRef<[u8]>) -> Result<bool, Diagnostic> {
         return Ok(false);
     }
     replace(file, bytes).map(|()| true)
-}
-
-/// As [`write`], in the encoding and with the line ends that the file has.
-pub fn write_text(file: &Path, text: &str) -> Result<bool, Diagnostic> {
-    write(file, encoding::saved_like(read(file)?.as_deref(), text))
 }
 
 /// Writes beside the file and renames, so that a reader or a crash never sees half of it.
@@ -90,27 +84,6 @@ pub fn remove_drafts(folder: &Path) {
             let _ = std::fs::remove_file(entry.path());
         }
     }
-}
-
-/// Writes every file or none: after a failure, files and folders are put back as they were.
-pub fn write_all<'a>(files: impl IntoIterator<Item = (PathBuf, &'a str)>) -> Result<(), Diagnostic> {
-    let mut replaced: Vec<(PathBuf, Option<Vec<u8>>)> = Vec::new();
-    let mut new_folders: Vec<PathBuf> = Vec::new();
-    let written = files.into_iter().try_for_each(|(file, text)| {
-        let before = read(&file)?;
-        new_folders.extend(file.ancestors().skip(1).take_while(|folder| !folder.exists()).map(Path::to_owned));
-        replace(&file, text.as_bytes())?;
-        replaced.push((file, before));
-        Ok(())
-    });
-    if written.is_err() {
-        for (file, before) in replaced {
-            let _ = before.map_or_else(|| remove(&file), |bytes| replace(&file, &bytes));
-        }
-        new_folders.sort();
-        new_folders.iter().rev().for_each(|folder| drop(std::fs::remove_dir(folder)));
-    }
-    written
 }
 
 pub fn remove(file: &Path) -> Result<(), Diagnostic> {

@@ -5,12 +5,11 @@ use std::path::Path;
 use crate::bdd::cucumber::RECORD_FILE;
 use crate::bdd::gherkin::layout::FileKind;
 use crate::bdd::gherkin::marks::UNVERIFIED;
-use crate::command::generate::{self, Prepared};
-use crate::command::project::{Project, Selection, resolve};
 use crate::compile::emit::registry::{ModuleRecord, Registry};
 use crate::host::{Session, fs};
 use crate::source::{Diagnostic, SourceFile, code, path};
 use crate::ts;
+use crate::workspace::{Prepared, Project, Selection, resolve};
 
 pub(super) struct Grounding {
     registry: Registry,
@@ -21,10 +20,7 @@ pub(super) struct Grounding {
 impl Grounding {
     pub fn of(project: &Project, session: &Session) -> Result<Self, Diagnostic> {
         let journeys = project.journeys(&Selection::default(), session)?;
-        Ok(Self {
-            registry: project.registry()?,
-            prepared: generate::prepare(project, &journeys, &project.catalog()?)?,
-        })
+        Ok(Self { registry: project.registry()?, prepared: project.prepare(&journeys)? })
     }
 
     /// `file` lies at `place`.

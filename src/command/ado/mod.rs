@@ -12,7 +12,6 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Outcome;
-use super::project::{Location, Project};
 pub use crate::ado::attachment::AdoFile;
 pub use crate::ado::consent::AdoStatus;
 use crate::ado::consent::{Confirmation, Consent};
@@ -22,6 +21,7 @@ use crate::ado::{Client, Connection};
 use crate::bdd::gherkin::StepReader;
 use crate::host::{Lock, Session};
 use crate::source::{Diagnostic, code};
+use crate::workspace::{Location, Project};
 
 /// A work item, and where it is.
 #[derive(Clone, Debug, Default, clap::Args, Deserialize, JsonSchema)]

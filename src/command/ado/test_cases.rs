@@ -13,9 +13,9 @@ use crate::ado::gap::{self, Gap, GapKind};
 use crate::ado::item::{self, Kind};
 use crate::ado::test_case::{self, TestCase};
 use crate::command::Outcome;
-use crate::command::project::Selection;
 use crate::host::Session;
 use crate::source::{Diagnostic, Severity, code, count};
+use crate::workspace::Selection;
 
 #[derive(Default, clap::Args, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]

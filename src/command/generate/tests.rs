@@ -7,6 +7,7 @@ use fastrand::Rng;
 use super::*;
 use crate::source::SourceFile;
 use crate::ts;
+use crate::workspace::tests::write_partly;
 
 const CONFIG: &str = "artk/autogen.config.yml";
 const MODULE: &str = "tests/modules/features/shop/shop.shop.ts";
@@ -55,21 +56,20 @@ impl Folder {
         run(&options, &self.session()).unwrap()
     }
 
-    fn prepare(&self) -> (Project, Prepared) {
-        let project = Project::open(&Location::default(), &self.session()).unwrap();
-        let set = project.journeys(&Selection::default(), &self.session()).unwrap();
-        let prepared = prepare(&project, &set, &project.catalog().unwrap()).unwrap();
-        (project, prepared)
+    fn with_prepared<T>(&self, work: impl FnOnce(Workspace, Prepared) -> T) -> T {
+        let session = self.session();
+        let project = Project::open(&Location::default(), &session).unwrap();
+        let workspace = Workspace::read(&project, &Selection::default(), &session).unwrap();
+        let prepared = workspace.prepare(&workspace.set, Purpose::Running).unwrap();
+        work(workspace, prepared)
     }
 
-    /// Does what a run that is killed has done: it has claimed both versions, and written some of the files.
+    fn prepare(&self) -> Prepared {
+        self.with_prepared(|_, prepared| prepared)
+    }
+
     fn generate_partly(&self, random: &mut Rng) {
-        let (project, prepared) = self.prepare();
-        self.write(REGISTRY, &prepared.new_registry.while_replacing(&prepared.old_registry).to_text());
-        for change in prepared.changes.iter().filter(|change| change.path != REGISTRY && random.bool()) {
-            let file = project.path(&change.path);
-            change.after.as_ref().map_or_else(|| fs::remove(&file), |bytes| fs::replace(&file, bytes)).unwrap();
-        }
+        self.with_prepared(|workspace, prepared| write_partly(&workspace, &prepared, || random.bool()));
     }
 }
 
@@ -244,7 +244,7 @@ fn a_clash_is_reported_until_the_person_touches_their_member_again() {
     };
     folder.edit(MODULE, "\"button\"", "\"menuitem\"");
     assert_eq!(clashes(), 0);
-    assert_eq!(folder.prepare().1.journeys[0].persons_members, ["shop.shop.saveButton"]);
+    assert_eq!(folder.prepare().journeys[0].persons_members, ["shop.shop.saveButton"]);
 
     let locator = r#"{ "saveButton": { "locator": LOCATOR } }"#.replace("LOCATOR", &test_id_locator("save"));
     folder.write("artk/selectors.catalog.json", &catalog_binding_first_step(&folder, &locator));
@@ -259,7 +259,7 @@ fn test_id_locator(id: &str) -> String {
 }
 
 fn catalog_binding_first_step(folder: &Folder, elements: &str) -> String {
-    let (_, prepared) = folder.prepare();
+    let prepared = folder.prepare();
     let key = prepared
         .spec("JRN-1")
         .unwrap()
@@ -315,7 +315,7 @@ fn the_statements_of_a_reformatted_spec_line_up_with_its_sites() {
     folder.journey(1, &[click("Delete"), "Accept the dialog".into(), "Go to /next".into()]);
     folder.write("journeys/1.md", &(folder.read("journeys/1.md") + "## Clean-up\n- Click \"Reset\"\n"));
     folder.generate(GenerateOptions::default());
-    let spec = folder.prepare().1.spec("JRN-1").unwrap().clone();
+    let spec = folder.prepare().spec("JRN-1").unwrap().clone();
     let file = SourceFile::new(&spec.path, folder.read(&spec.path).replace('(', "(\n"));
     let journey = crate::journey::Journey { id: "JRN-1".into(), ..Default::default() };
     let subject = crate::verdict::Subject::new(&journey, file.clone(), 1, &spec.sites).unwrap();
@@ -346,9 +346,10 @@ fn an_edit_made_after_preparing_is_not_overwritten() {
     folder.generate(GenerateOptions::default());
     folder.journey(1, &[click("Add")]);
     folder.journey(2, &[click("Pay")]);
-    let (project, prepared) = folder.prepare();
-    folder.edit(MODULE, "export", "// Typed meanwhile.\nexport");
-    assert!(prepared.write(&project).is_err_and(|error| error.message.contains("changed while")));
+    folder.with_prepared(|mut workspace, mut prepared| {
+        folder.edit(MODULE, "export", "// Typed meanwhile.\nexport");
+        assert!(workspace.write(&mut prepared, &mut []).is_err_and(|error| error.message.contains("changed while")));
+    });
     assert!(folder.read(MODULE).contains("Typed meanwhile"));
 }
 
@@ -358,6 +359,6 @@ fn another_journeys_new_member_does_not_make_this_one_stale() {
     folder.journey(1, &[click("Save")]);
     folder.generate(GenerateOptions::default());
     folder.journey(2, &[click("Pay")]);
-    let current: Vec<bool> = folder.prepare().1.journeys.iter().map(|journey| journey.is_current).collect();
+    let current: Vec<bool> = folder.prepare().journeys.iter().map(|journey| journey.is_current).collect();
     assert_eq!(current, [true, false]);
 }

@@ -5,9 +5,9 @@ use std::time::{Duration, SystemTime};
 
 use super::{Generate, GenerateOptions, open, run};
 use crate::command::Outcome;
-use crate::command::project::Project;
 use crate::host::{Session, fs};
 use crate::source::Diagnostic;
+use crate::workspace::Project;
 
 const PAUSE: Duration = Duration::from_millis(200);
 
@@ -44,8 +44,8 @@ fn snapshot(project: &Project) -> Vec<(PathBuf, u64, Option<SystemTime>)> {
     let folders = [&paths.journeys_dir, &paths.modules_dir, &paths.journey_test_dir];
     // The run that this sets off reports a folder that cannot be read.
     let listed = folders.into_iter().flat_map(|folder| fs::list(&project.root, folder).unwrap_or_default());
-    let files =
-        listed.chain(project.config_file.clone()).chain([paths.catalog_file.clone()]).map(|file| project.path(file));
+    let single = project.config_file.clone().into_iter().chain(project.stored_files().unwrap_or_default());
+    let files = listed.chain(single).map(|file| project.path(file));
     let stamp = |file: PathBuf| file.metadata().ok().map(|about| (file, about.len(), about.modified().ok()));
     files.filter_map(stamp).collect()
 }

@@ -7,9 +7,9 @@ use super::{is_feature, read_files};
 use crate::bdd::gherkin::steps::{self, Definition, StepPattern};
 use crate::bdd::gherkin::{self, layout};
 use crate::command::Outcome;
-use crate::command::project::{Location, Project};
 use crate::host::Session;
 use crate::source::{Diagnostic, code};
+use crate::workspace::{Location, Project};
 
 #[derive(Default, clap::Args, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]

@@ -14,9 +14,9 @@ use crate::bdd::gherkin::layout::{self, FileKind, FrameworkState};
 use crate::bdd::gherkin::{self, StepReader};
 use crate::catalog::Catalog;
 use crate::command::Outcome;
-use crate::command::project::{Location, Project, resolve};
 use crate::host::{Session, fs};
 use crate::source::{Diagnostic, SourceFile, code, path, unified_diff};
+use crate::workspace::{Location, Project, resolve, write_files};
 
 #[derive(Default, clap::Args, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
@@ -108,8 +108,7 @@ pub fn run(options: &GherkinCodegenOptions, session: &Session) -> Result<Outcome
     if details.written {
         let nothing_changed =
             |error: Diagnostic| Diagnostic { message: format!("{}; nothing was changed", error.message), ..error };
-        fs::write_all(details.files.iter().map(|new| (folder.join(&new.path), new.content.as_str())))
-            .map_err(nothing_changed)?;
+        write_files(&folder, details.files.iter().map(|new| (&new.path, &new.content))).map_err(nothing_changed)?;
     }
     Ok(Outcome::new(details, Vec::new(), diagnostics))
 }

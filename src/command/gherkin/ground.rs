@@ -5,8 +5,6 @@ use std::path::Path;
 
 use crate::bdd::cucumber::{Run, is_performable};
 use crate::catalog::Catalog;
-use crate::command::groundwork::{Plans, Site, diagnostic_of};
-use crate::command::project::Project;
 use crate::compile::Planner;
 use crate::compile::emit::HandWritten;
 use crate::config::{Config, Format, Paths};
@@ -15,6 +13,7 @@ use crate::ir::{Flows, Plan};
 use crate::page::slots;
 use crate::runner::Scratch;
 use crate::source::{Diagnostic, SourceFile, code, path};
+use crate::workspace::{Plans, Project, Site, diagnostic_of};
 
 pub(super) struct Grounding<'a> {
     pub config: &'a Config,
@@ -66,7 +65,7 @@ impl Grounding<'_> {
         let settings = &mut config.settings;
         (settings.paths, settings.verify.project) = (Paths::default(), None);
         (settings.generation.format, settings.generation.fixtures_import) = (Format::Playwright, None);
-        let project = Project { root: scratch.path().to_owned(), config, config_file: None, warnings: Vec::new() };
+        let project = Project { config, ..Project::at(scratch.path().to_owned(), None) };
         Ok((scratch, project))
     }
 

@@ -6,12 +6,12 @@ use serde::{Deserialize, Serialize};
 use super::{is_feature, read_files};
 use crate::bdd::gherkin::import::drafts;
 use crate::bdd::gherkin::{self, StepReader};
-use crate::command::project::{Location, Project};
 use crate::command::{JourneyResult, JourneyStatus, Outcome};
-use crate::host::{Lock, Session, fs};
+use crate::host::{Lock, Session};
 use crate::journey::draft::Draft;
 use crate::journey::{self, Journey};
 use crate::source::{Diagnostic, code, suggest};
+use crate::workspace::{Location, Project, write_files};
 
 #[derive(Default, clap::Args, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
@@ -89,7 +89,7 @@ pub fn run(options: &GherkinImportOptions, session: &Session) -> Result<Outcome<
         }
     }
     if !options.dry_run {
-        fs::write_all(files.iter().map(|file| (project.path(&file.path), file.content.as_str())))?;
+        write_files(&project.root, files.iter().map(|file| (&file.path, &file.content)))?;
     }
     Ok(Outcome::new(GherkinImport { written: !options.dry_run && !files.is_empty(), files }, results, diagnostics))
 }

@@ -8,10 +8,10 @@ pub mod scaffold;
 pub mod tree;
 pub mod validate;
 
-use super::project::resolve;
 use crate::bdd::gherkin::layout::is_feature;
 use crate::host::{Session, fs};
 use crate::source::{Diagnostic, SourceFile, code};
+use crate::workspace::resolve;
 
 /// The files that `paths` name from the current folder. A folder stands for the files in it that are `wanted`.
 fn read_files(paths: &[String], wanted: fn(&str) -> bool, session: &Session) -> Result<Vec<SourceFile>, Diagnostic> {
@@ -39,5 +39,5 @@ fn read_files(paths: &[String], wanted: fn(&str) -> bool, session: &Session) -> 
 /// A file from the current folder.
 fn read_file(name: &str, session: &Session) -> Result<SourceFile, Diagnostic> {
     let missing = || Diagnostic::error(code::USAGE, format!("there is no file {name}")).help("check the path");
-    Ok(fs::read_document(&session.cwd, name)?.ok_or_else(missing)?.0)
+    Ok(crate::source::encoding::decode_file(name, &fs::read(&session.cwd.join(name))?.ok_or_else(missing)?)?.0)
 }

@@ -5,9 +5,9 @@ use serde::Serialize;
 
 use super::tree::{Framework, GherkinFolderOptions, folder};
 use crate::command::Outcome;
-use crate::command::project::Project;
-use crate::host::{Session, fs};
+use crate::host::Session;
 use crate::source::Diagnostic;
+use crate::workspace::{Project, write_files};
 
 #[derive(Serialize, JsonSchema)]
 pub struct GherkinScaffold {
@@ -19,7 +19,7 @@ pub fn run(options: &GherkinFolderOptions, session: &Session) -> Result<Outcome<
     let project = Project::open_or_default(&options.location, session)?;
     let folder = folder(&options.folder, session)?;
     let missing = Framework::of(&folder, &project.config.settings).missing;
-    fs::write_all(missing.iter().map(|file| (folder.join(&file.path), file.text.as_str())))?;
+    write_files(&folder, missing.iter().map(|file| (&file.path, &file.text)))?;
     let created = missing.into_iter().map(|file| file.path).collect();
     Ok(Outcome::new(GherkinScaffold { created }, Vec::new(), Vec::new()))
 }

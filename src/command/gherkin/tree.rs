@@ -8,10 +8,10 @@ use serde::{Deserialize, Serialize};
 use crate::bdd::emit::cucumber;
 use crate::bdd::gherkin::layout::{CONFIG_FILES, FileKind, FrameworkState};
 use crate::command::Outcome;
-use crate::command::project::{Location, Project, resolve};
 use crate::config::Settings;
 use crate::host::{Session, fs};
 use crate::source::{Diagnostic, SourceFile, code};
+use crate::workspace::{Location, Project, resolve};
 
 #[derive(Default, clap::Args, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]

@@ -6,9 +6,9 @@ use serde::{Deserialize, Serialize};
 use super::{is_feature, read_files};
 use crate::bdd::gherkin::{self, Scope, StepReader};
 use crate::command::Outcome;
-use crate::command::project::{Location, Project};
 use crate::host::Session;
 use crate::source::{Diagnostic, SourceFile, has_errors};
+use crate::workspace::{Location, Project};
 
 #[derive(Default, clap::Args, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]

@@ -1,24 +1,21 @@
 //! The bounded loop for one Journey: what to try next.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
-use super::log::{self, HealLog};
 use super::tell::{self, Teller};
 use super::trial::{Patch, Trial};
 use crate::bdd::emit::bdd;
 use crate::catalog::{Change, Fix, Repair};
-use crate::command::groundwork::{Plans, Site};
-use crate::command::project::{JourneySet, Project, Selection};
 use crate::command::verify::Proof;
 use crate::config::Format;
-use crate::host::Session;
 use crate::ir::Plan;
 use crate::lint;
 use crate::page::fingerprint::Fingerprints;
-use crate::page::slots;
 use crate::runner::walk::{Healing, Remark};
 use crate::source::{Diagnostic, SourceFile, code};
 use crate::verdict::{Failure, FailureClass, NextStep, Verdict};
+use crate::workspace::heal_log::{self as log, HealLog};
+use crate::workspace::{JourneySet, Site, Workspace};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Aim {
@@ -28,8 +25,6 @@ pub enum Aim {
 }
 
 pub struct Healer<'a> {
-    pub project: &'a Project,
-    pub session: &'a Session,
     pub proof: &'a Proof<'a>,
     pub aim: Aim,
     pub attempts: u32,
@@ -46,11 +41,10 @@ pub struct Healed {
 }
 
 /// What the loop has so far.
-struct State<'a> {
+struct State<'a, 'w> {
+    /// The Journeys as they were planned, which the origins of steps point into.
     set: JourneySet,
-    plans: Plans,
-    healable: BTreeSet<(String, String)>,
-    trial: Trial<'a>,
+    trial: Trial<'a, 'w>,
     repairs: Vec<Repair>,
     fingerprints: BTreeMap<String, Fingerprints>,
     log: Vec<log::Attempt>,
@@ -68,24 +62,14 @@ enum Ending {
 }
 
 impl Healer<'_> {
-    pub fn heal(&self, verdict: &mut Verdict) -> Result<Healed, Diagnostic> {
-        let Self { project, session, .. } = *self;
-        let set = project.journeys(&Selection::default(), session)?;
-        let plans = Plans::of(project, &set, &project.catalog()?)?;
-        let steps = plans.by_id.values().flat_map(|plan| plan.steps_with_flows(&plans.flows));
-        let bindings = steps.flat_map(|(owner, step)| slots(step).into_iter().map(move |slot| (owner, slot)));
-        let healable = bindings
-            .filter(|(_, slot)| slot.purpose.may_heal())
-            .map(|(owner, slot)| (owner.to_owned(), slot.key))
-            .collect();
-        let (trial, fingerprints) = (Trial::new(project, session, &verdict.journey_id), BTreeMap::new());
+    pub fn heal(&self, workspace: &mut Workspace, verdict: &mut Verdict) -> Result<Healed, Diagnostic> {
+        workspace.refresh()?;
+        let plans = workspace.plans()?;
         let mut state = State {
-            set,
-            plans,
-            healable,
-            trial,
+            set: workspace.set.clone(),
+            trial: Trial::new(workspace, &plans, &verdict.journey_id),
             repairs: Vec::new(),
-            fingerprints,
+            fingerprints: BTreeMap::new(),
             log: Vec::new(),
             stop: None,
             next: NextStep::ReworkJourney,
@@ -98,10 +82,11 @@ impl Healer<'_> {
     }
 
     fn try_repairs(&self, state: &mut State, first: &Verdict) -> Result<Ending, Diagnostic> {
-        let Some(plan) = state.plans.by_id.get(&first.journey_id).cloned() else {
+        let Workspace { project, session, .. } = *state.trial.workspace;
+        let Some(plan) = state.trial.plans.by_id.get(&first.journey_id) else {
             return Ok(Ending::Refused("the Journey has changed since it ran".into()));
         };
-        if !self.project.config.settings.heal.enabled {
+        if !project.config.settings.heal.enabled {
             return Ok(Ending::Refused("healing is switched off by `heal.enabled`".into()));
         }
         if self.attempts == 0 {
@@ -109,14 +94,14 @@ impl Healer<'_> {
         }
         let mut latest = first.clone();
         for number in 1..=self.attempts {
-            self.session.progress.stage(&format!("Looking for a safe repair of {} (attempt {number})", plan.id));
+            session.progress.stage(&format!("Looking for a safe repair of {} (attempt {number})", plan.id));
             state.log.push(attempt_after(number, &latest));
-            let patch = match self.propose(state, &plan, &latest)? {
+            let patch = match self.propose(state, plan, &latest)? {
                 Ok(patch) => patch,
                 Err(reason) => return Ok(Ending::Refused(reason)),
             };
-            let fixes = self.describe(&patch, &state.set);
-            let written = state.trial.apply(&plan, &patch, &state.plans, &state.healable, self.dry_run)?;
+            let fixes = state.describe(&patch);
+            let written = state.trial.apply(plan, &patch, self.dry_run)?;
             let entry = &mut state.log[number as usize - 1];
             entry.fixes = fixes;
             match written {
@@ -132,7 +117,7 @@ impl Healer<'_> {
             let proof = Proof { repeats: self.proof.repeats.max(if is_timing { 2 } else { 1 }), ..self.proof.clone() };
             latest = state.trial.rerun(&plan.id, &proof)?;
             if latest.passed() {
-                return Ok(match state.trial.rerun_sharers(&plan.id, &state.plans, self.proof)? {
+                return Ok(match state.trial.rerun_sharers(&plan.id, self.proof)? {
                     Ok(sharers) => Ending::Kept(Box::new(latest), sharers),
                     Err(reason) => Ending::Exhausted(reason),
                 });
@@ -149,16 +134,18 @@ impl Healer<'_> {
 
     /// The next thing to try, or why there is none.
     fn propose(&self, state: &mut State, plan: &Plan, verdict: &Verdict) -> Result<Result<Patch, String>, Diagnostic> {
-        let Self { project, session, .. } = *self;
+        let workspace = &*state.trial.workspace;
+        let Workspace { project, session, .. } = *workspace;
         let settings = &project.config.settings.heal;
-        let edits = if self.aim == Aim::Repair { self.mend_hand_written(plan)? } else { Vec::new() };
+        let mend = || if self.aim == Aim::Repair { mend_hand_written(workspace, plan) } else { Vec::new() };
+        let edits = mend();
         let class = verdict.failure.as_ref().map(|failure| failure.class);
         if !edits.is_empty() && class != Some(FailureClass::Selector) {
             return Ok(Ok(Patch { repairs: Vec::new(), edits }));
         }
         let healing = Healing {
             neighbours: &project.neighbours(),
-            healable: &state.healable,
+            healable: &state.trial.healable,
             may_relocate: self.aim == Aim::Repair && Fix::OF_LOCATORS.iter().any(|fix| fix.is_allowed(settings)),
             longest_wait_ms: [Fix::Timeout, Fix::ToastWait]
                 .iter()
@@ -168,13 +155,14 @@ impl Healer<'_> {
             any_race: self.aim == Aim::Steady,
         };
         let site = Site { project, session, base_url: self.proof.base_url.as_deref(), headed: self.proof.headed };
-        let walked = site.walk(&state.plans, &[plan], &project.catalog()?, Some(healing))?.pop().unwrap_or_default();
+        let walked =
+            site.walk(state.trial.plans, &[plan], workspace.catalog(), Some(healing))?.pop().unwrap_or_default();
         if let Some(stop) = walked.stop.filter(|stop| stop.code != code::HEALED) {
             let reason = stop.message.clone();
             let is_of_the_app = walked.lost_element || stop.code == code::VERIFY_FAILED;
             state.next = if is_of_the_app { NextStep::FileBug } else { NextStep::ReworkJourney };
             (state.stop, state.lost_element) = (Some(stop), walked.lost_element);
-            let on_the_way = self.describe(&Patch { repairs: walked.repairs, edits: Vec::new() }, &state.set);
+            let on_the_way = state.describe(&Patch { repairs: walked.repairs, edits: Vec::new() });
             if let Some(attempt) = state.log.last_mut() {
                 attempt.fixes = on_the_way;
             }
@@ -185,6 +173,8 @@ impl Healer<'_> {
             let name = forbidden.fix().name();
             return Ok(Err(format!("it needs the fix `{name}`, which the heal settings do not allow")));
         }
+        // A person's code is left alone where it is not the cause, and is read again since they may have edited it.
+        let edits = if repairs.is_empty() { mend() } else { Vec::new() };
         if repairs.is_empty() && edits.is_empty() {
             state.next = NextStep::Quarantine;
             return Ok(Err(
@@ -197,47 +187,58 @@ impl Healer<'_> {
         for (owner, new) in walked.fingerprints.into_iter().filter(|(owner, _)| moves(owner)) {
             state.fingerprints.entry(owner).or_default().absorb(new);
         }
-        // A person's code is left alone where it is not the cause.
-        Ok(Ok(Patch { edits: if repairs.is_empty() { edits } else { Vec::new() }, repairs }))
+        Ok(Ok(Patch { repairs, edits }))
     }
 
-    /// The safe lint fixes, in the hand-written code that the Journey's spec reaches.
-    fn mend_hand_written(&self, plan: &Plan) -> Result<Vec<(Fix, SourceFile)>, Diagnostic> {
-        let project = self.project;
-        let settings = &project.config.settings;
-        let spec = project.registry()?.journeys.get(&plan.id).map(|record| record.spec.clone());
-        let read = |file: &str| project.source(file).ok().flatten();
-        let roots = match settings.generation.format {
-            Format::Playwright => Vec::from_iter(spec),
-            Format::Bdd => [None, Some(&*plan.scope)].map(|scope| bdd::steps_path(scope, settings)).into(),
+    fn conclude(&self, mut state: State, ending: Ending, verdict: &mut Verdict) -> Result<Healed, Diagnostic> {
+        let project = state.trial.workspace.project;
+        let id = verdict.journey_id.clone();
+        let mut healed = Healed { walk_failed: state.stop.is_some(), ..Healed::default() };
+        let (status, result, reason) = match &ending {
+            Ending::Kept(..) => ("healed", "pass", None),
+            Ending::Proposed => ("proposed", "proposed", None),
+            Ending::Refused(reason) => ("refused", "refused", Some(reason.clone())),
+            Ending::Exhausted(reason) => ("exhausted", "fail", Some(reason.clone())),
         };
-        let suite = lint::Suite::load(&roots.iter().filter_map(|file| read(file)).collect::<Vec<_>>(), &|file| {
-            read(file).map(|file| file.text)
-        });
-        let mut files: Vec<SourceFile> = suite.sources().filter(|file| !file.path.starts_with("..")).cloned().collect();
-        let mut edits = Vec::new();
-        for (fix, rule) in
-            [(Fix::MissingAwait, "missing-playwright-await"), (Fix::WebFirst, "prefer-web-first-assertions")]
-        {
-            for fixed in fix
-                .is_allowed(&settings.heal)
-                .then(|| lint::fix(&files, &settings.validation, &[rule]))
-                .into_iter()
-                .flatten()
-            {
-                files.iter_mut().filter(|file| file.path == fixed.path).for_each(|file| *file = fixed.clone());
-                edits.push((fix, fixed));
+        if let Some(last) = state.log.last_mut() {
+            (last.result, last.reason) = (result.to_owned(), reason.clone());
+        }
+        let teller = Teller { project, set: &state.set, plans: state.trial.plans };
+        if reason.is_none() {
+            let headline = format!("{id} {}", if self.dry_run { "could be healed" } else { "was healed" });
+            let edits = state.log.iter().flat_map(|attempt| &attempt.fixes).filter(|fix| fix.line.is_none());
+            healed.diagnostics.extend(state.repairs.iter().flat_map(|repair| teller.of_repair(&headline, repair)));
+            let relocated = state.repairs.iter().find(|repair| matches!(repair.change, Change::Locator { .. }));
+            healed.diagnostics.extend(relocated.filter(|_| self.dry_run).map(|repair| teller.of_dry_stop(repair)));
+            healed.diagnostics.extend(edits.map(|fix| tell::of_edit(&headline, fix)));
+        }
+        let log = HealLog::store(project, &id, status, std::mem::take(&mut state.log))?;
+        if let Ending::Kept(rerun, sharers) = ending {
+            store_fingerprints(state.trial.workspace, state.fingerprints, &state.repairs)?;
+            (*verdict, healed.sharers) = (Verdict { healed: true, ..*rerun }, sharers);
+        } else if let Some(reason) = reason {
+            let likely = if state.lost_element { "this is likely a regression\n" } else { "" };
+            let help = format!("{likely}no file was changed; what was tried is in {log}");
+            healed.diagnostics.push(teller.of_refusal(verdict, &reason, state.stop.as_ref(), help));
+            let awaits_heal = |failure: &&mut Failure| failure.next == NextStep::Heal && self.aim == Aim::Repair;
+            if let Some(failure) = verdict.failure.as_mut().filter(awaits_heal) {
+                failure.next = state.next;
             }
         }
-        Ok(edits)
+        Ok(healed)
     }
+}
 
-    fn describe(&self, patch: &Patch, set: &JourneySet) -> Vec<log::Fix> {
+impl State<'_, '_> {
+    fn describe(&self, patch: &Patch) -> Vec<log::Fix> {
         let of_repair = |repair: &Repair| {
             let (before, after) = crate::compile::repaired::before_and_after(&repair.change);
             log::Fix {
                 fix: repair.label().to_owned(),
-                line: Some(self.project.source_of(set, &repair.origin).line_of(repair.origin.span.start) as u32),
+                line: Some(
+                    self.trial.workspace.project.source_of(&self.set, &repair.origin).line_of(repair.origin.span.start)
+                        as u32,
+                ),
                 sentence: Some(repair.origin.sentence.clone()),
                 before: Some(before),
                 after: Some(after),
@@ -251,72 +252,62 @@ impl Healer<'_> {
         };
         patch.repairs.iter().map(of_repair).chain(patch.edits.iter().map(of_edit)).collect()
     }
+}
 
-    fn conclude(&self, mut state: State, ending: Ending, verdict: &mut Verdict) -> Result<Healed, Diagnostic> {
-        let project = self.project;
-        let id = verdict.journey_id.clone();
-        let mut healed = Healed { walk_failed: state.stop.is_some(), ..Healed::default() };
-        let (status, result, reason) = match &ending {
-            Ending::Kept(..) => ("healed", "pass", None),
-            Ending::Proposed => ("proposed", "proposed", None),
-            Ending::Refused(reason) => ("refused", "refused", Some(reason.clone())),
-            Ending::Exhausted(reason) => ("exhausted", "fail", Some(reason.clone())),
-        };
-        if let Some(last) = state.log.last_mut() {
-            (last.result, last.reason) = (result.to_owned(), reason.clone());
+/// The safe lint fixes, in the hand-written code that the Journey's spec reaches.
+fn mend_hand_written(workspace: &Workspace, plan: &Plan) -> Vec<(Fix, SourceFile)> {
+    let project = workspace.project;
+    let settings = &project.config.settings;
+    let read = |file: &str| project.source(file).ok().flatten();
+    let roots = match settings.generation.format {
+        Format::Playwright => Vec::from_iter(workspace.spec_of(&plan.id).map(str::to_owned)),
+        Format::Bdd => [None, Some(&*plan.scope)].map(|scope| bdd::steps_path(scope, settings)).into(),
+    };
+    let suite = lint::Suite::load(&roots.iter().filter_map(|file| read(file)).collect::<Vec<_>>(), &|file| {
+        read(file).map(|file| file.text)
+    });
+    let mut files: Vec<SourceFile> = suite.sources().filter(|file| !file.path.starts_with("..")).cloned().collect();
+    let mut edits = Vec::new();
+    for (fix, rule) in [(Fix::MissingAwait, "missing-playwright-await"), (Fix::WebFirst, "prefer-web-first-assertions")]
+    {
+        for fixed in fix
+            .is_allowed(&settings.heal)
+            .then(|| lint::fix(&files, &settings.validation, &[rule]))
+            .into_iter()
+            .flatten()
+        {
+            files.iter_mut().filter(|file| file.path == fixed.path).for_each(|file| *file = fixed.clone());
+            edits.push((fix, fixed));
         }
-        let teller = Teller { project, set: &state.set, plans: &state.plans };
-        if reason.is_none() {
-            let headline = format!("{id} {}", if self.dry_run { "could be healed" } else { "was healed" });
-            let edits = state.log.iter().flat_map(|attempt| &attempt.fixes).filter(|fix| fix.line.is_none());
-            healed.diagnostics.extend(state.repairs.iter().flat_map(|repair| teller.of_repair(&headline, repair)));
-            let relocated = state.repairs.iter().find(|repair| matches!(repair.change, Change::Locator { .. }));
-            healed.diagnostics.extend(relocated.filter(|_| self.dry_run).map(|repair| teller.of_dry_stop(repair)));
-            healed.diagnostics.extend(edits.map(|fix| tell::of_edit(&headline, fix)));
-        }
-        let log = HealLog::store(project, &id, status, std::mem::take(&mut state.log))?;
-        if let Ending::Kept(rerun, sharers) = ending {
-            self.store_fingerprints(state.fingerprints, &state.repairs)?;
-            (*verdict, healed.sharers) = (Verdict { healed: true, ..*rerun }, sharers);
-        } else if let Some(reason) = reason {
-            let likely = if state.lost_element { "this is likely a regression\n" } else { "" };
-            let help = format!("{likely}no file was changed; what was tried is in {log}");
-            healed.diagnostics.push(teller.of_refusal(verdict, &reason, state.stop.as_ref(), help));
-            let awaits_heal = |failure: &&mut Failure| failure.next == NextStep::Heal && self.aim == Aim::Repair;
-            if let Some(failure) = verdict.failure.as_mut().filter(awaits_heal) {
-                failure.next = state.next;
-            }
-        }
-        Ok(healed)
     }
+    edits
+}
 
-    /// The other Journeys that share a healed element learn its new traits, and keep their own view of its page.
-    fn store_fingerprints(
-        &self,
-        mut new: BTreeMap<String, Fingerprints>,
-        repairs: &[Repair],
-    ) -> Result<(), Diagnostic> {
-        let project = self.project;
-        let _lock = project.lock()?;
-        let catalog = project.catalog()?;
-        let healed_traits = |repair: &Repair| {
-            let traits = new.get(&repair.owner)?.elements.get(&repair.key)?.traits.clone();
-            Some((catalog.binding(&repair.owner, &repair.key)?.element()?, traits))
-        };
-        let traits: BTreeMap<_, _> = repairs.iter().filter_map(healed_traits).collect();
-        let traits_of = |owner: &str, key: &str| traits.get(catalog.binding(owner, key)?.element()?);
-        let shares = |(owner, keys): &(&String, &BTreeMap<String, _>)| {
-            !new.contains_key(*owner) && keys.keys().any(|key| traits_of(owner, key).is_some())
-        };
-        let sharers = project.fingerprints(catalog.bindings.iter().filter(shares).map(|(owner, _)| owner.as_str()))?;
-        for (owner, mut known) in sharers.into_iter().filter(|(_, known)| !known.elements.is_empty()) {
-            for (key, fingerprint) in &mut known.elements {
-                fingerprint.traits = traits_of(&owner, key).unwrap_or(&fingerprint.traits).clone();
-            }
-            new.insert(owner, known);
+/// The other Journeys that share a healed element learn its new traits, and keep their own view of its page.
+fn store_fingerprints(
+    workspace: &mut Workspace,
+    mut new: BTreeMap<String, Fingerprints>,
+    repairs: &[Repair],
+) -> Result<(), Diagnostic> {
+    let _lock = workspace.lock()?;
+    let catalog = workspace.catalog();
+    let healed_traits = |repair: &Repair| {
+        let traits = new.get(&repair.owner)?.elements.get(&repair.key)?.traits.clone();
+        Some((catalog.binding(&repair.owner, &repair.key)?.element()?, traits))
+    };
+    let traits: BTreeMap<_, _> = repairs.iter().filter_map(healed_traits).collect();
+    let traits_of = |owner: &str, key: &str| traits.get(catalog.binding(owner, key)?.element()?);
+    for (owner, keys) in &catalog.bindings {
+        if new.contains_key(owner) || keys.keys().all(|key| traits_of(owner, key).is_none()) {
+            continue;
         }
-        project.store_fingerprints(new, &catalog)
+        let mut known = workspace.project.fingerprints(owner)?;
+        for (key, fingerprint) in &mut known.elements {
+            fingerprint.traits = traits_of(owner, key).unwrap_or(&fingerprint.traits).clone();
+        }
+        new.extend((!known.elements.is_empty()).then(|| (owner.clone(), known)));
     }
+    workspace.store_fingerprints(new)
 }
 
 fn attempt_after(number: u32, verdict: &Verdict) -> log::Attempt {

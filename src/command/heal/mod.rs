@@ -1,18 +1,15 @@
 //! `verify --heal`: propose a repair, regenerate, rerun, and keep it only if the rerun passes.
 
 mod attempt;
-pub mod journal;
-pub mod log;
 mod tell;
 mod trial;
 
 use std::collections::BTreeMap;
 
-use super::project::Project;
 use super::verify::{Mode, Proof, VerifyOptions};
-use crate::host::Session;
 use crate::source::Diagnostic;
 use crate::verdict::{FailureClass, NextStep, Symptom, Verdict, VerdictStatus};
+use crate::workspace::Workspace;
 use attempt::{Aim, Healer};
 
 /// What healing has to say, by Journey.
@@ -20,16 +17,15 @@ pub type Findings = BTreeMap<String, Vec<Diagnostic>>;
 
 /// Heals what may be healed among the failed verdicts, and updates them.
 pub fn run(
-    project: &Project,
-    session: &Session,
+    workspace: &mut Workspace,
     options: &VerifyOptions,
     proof: &Proof,
     verdicts: &mut [Verdict],
 ) -> Result<Findings, Diagnostic> {
-    let settings = &project.config.settings.heal;
+    let settings = &workspace.project.config.settings.heal;
     let attempts = options.mode.map_or(settings.max_attempts, Mode::repeats).min(settings.max_attempts);
     let proof = Proof { shard: None, ..proof.clone() };
-    let healer = Healer { project, session, proof: &proof, aim: Aim::Repair, attempts, dry_run: options.dry_run };
+    let healer = Healer { proof: &proof, aim: Aim::Repair, attempts, dry_run: options.dry_run };
     let (mut findings, mut log_in_is_lost) = (Findings::new(), false);
     for at in 0..verdicts.len() {
         let id = verdicts[at].journey_id.clone();
@@ -38,10 +34,10 @@ pub fn run(
             continue;
         }
         if !is_worth_trying(&verdicts[at]) {
-            findings.entry(id).or_default().extend(tell::of_fixed_data(project, session, &verdicts[at])?);
+            findings.entry(id).or_default().extend(tell::of_fixed_data(workspace, &verdicts[at])?);
             continue;
         }
-        let healed = healer.heal(&mut verdicts[at])?;
+        let healed = healer.heal(workspace, &mut verdicts[at])?;
         log_in_is_lost |= verdicts[at].log_in_failed;
         findings.insert(id.clone(), healed.diagnostics);
         // One repair often mends every Journey that shares the locator, and their reruns are newer than what we hold.
@@ -68,8 +64,7 @@ fn could_be_mended(verdict: &Verdict) -> bool {
 /// For a Journey that passed its walk and then failed as code. Either the code outran the page, which a wait mends,
 /// or the Journey passes only once.
 pub fn after_grounding(
-    project: &Project,
-    session: &Session,
+    workspace: &mut Workspace,
     verdict: &mut Verdict,
     proof: &Proof,
 ) -> Result<Vec<Diagnostic>, Diagnostic> {
@@ -78,9 +73,8 @@ pub fn after_grounding(
         FailureClass::Environment => false,
         FailureClass::Data => true,
         _ => {
-            let attempts = project.config.settings.heal.max_attempts.min(2);
-            let healed =
-                Healer { project, session, proof, aim: Aim::Steady, attempts, dry_run: false }.heal(verdict)?;
+            let attempts = workspace.project.config.settings.heal.max_attempts.min(2);
+            let healed = Healer { proof, aim: Aim::Steady, attempts, dry_run: false }.heal(workspace, verdict)?;
             if verdict.passed() {
                 return Ok(healed.diagnostics);
             }
@@ -94,7 +88,7 @@ pub fn after_grounding(
             (failure.class, failure.next) = (FailureClass::Data, NextStep::ReworkJourney);
         });
     }
-    Ok(tell::of_fixed_data(project, session, verdict)?.into_iter().collect())
+    Ok(tell::of_fixed_data(workspace, verdict)?.into_iter().collect())
 }
 
 /// No change to a test mends a server error, a refused log-in or clashing data.

@@ -1,15 +1,12 @@
 //! What the user is told of a heal, or of why there was none.
 
-use super::log;
 use crate::catalog::{Change, Repair};
-use crate::command::groundwork::Plans;
-use crate::command::project::{JourneySet, Project, Selection};
-use crate::host::Session;
 use crate::ir::{Action, Origin, Primitive, Step};
 use crate::runner::walk::Remark;
 use crate::source::{Diagnostic, code};
 use crate::verdict::{Failure, FailureClass, Symptom, Verdict};
 use crate::words::{fold, has_words};
+use crate::workspace::{JourneySet, Plans, Project, Workspace, heal_log as log};
 
 pub struct Teller<'a> {
     pub project: &'a Project,
@@ -20,6 +17,11 @@ pub struct Teller<'a> {
 impl Teller<'_> {
     fn at(&self, origin: &Origin, found: Diagnostic) -> Diagnostic {
         found.at(self.project.source_of(self.set, origin), origin.span)
+    }
+
+    fn steps(&self) -> impl Iterator<Item = &Step> {
+        let of_journeys = self.plans.by_id.values().flat_map(|plan| plan.steps());
+        of_journeys.chain(self.plans.flows.values().flat_map(|flow| &flow.steps))
     }
 
     /// `headline` is such as "JRN-0001 was healed".
@@ -33,9 +35,7 @@ impl Teller<'_> {
             .help("the Journey still has the old words; update them when you agree with the change");
         found.push(self.at(&repair.origin, stale));
 
-        let of_journeys = self.plans.by_id.values().flat_map(|plan| plan.steps());
-        let steps = of_journeys.chain(self.plans.flows.values().flat_map(|flow| &flow.steps));
-        found.extend(steps.filter(|step| repair.absence_of_new_name(step).is_some()).map(|step| {
+        found.extend(self.steps().filter(|step| repair.absence_of_new_name(step).is_some()).map(|step| {
             let weak =
                 Diagnostic::warning(code::WEAK_CHECK, format!("\"{old}\" was renamed, so this check may never fail"));
             self.at(&step.origin, weak.help(format!("if it means that element, write \"{new}\"")))
@@ -51,8 +51,11 @@ impl Teller<'_> {
     /// It follows the Journey's failure, which has the next step, and repeats nothing of it.
     pub fn of_refusal(&self, verdict: &Verdict, reason: &str, stop: Option<&Remark>, help: String) -> Diagnostic {
         let failed = verdict.failure.as_ref().and_then(|failure| failure.sentence.as_ref());
-        let elsewhere = stop.filter(|stop| Some(&stop.origin.sentence) != failed);
-        let is_same_check = elsewhere.is_none() && reason.starts_with("this check does not hold");
+        let is_same_check = stop.is_some_and(|stop| {
+            let mut steps = self.steps().filter(|step| step.origin == stop.origin);
+            let is_check = stop.code == code::VERIFY_FAILED && steps.all(|step| step.primitive.is_check());
+            is_check && Some(&stop.origin.sentence) == failed
+        });
         let reason = if is_same_check { "waiting does not help, and healing never changes a check" } else { reason };
         let found = Diagnostic::error(code::HEAL_EXHAUSTED, format!("{} was not healed: {reason}", verdict.journey_id));
         match stop {
@@ -72,15 +75,10 @@ pub fn of_sharer(verdict: &Verdict, healed: &str) -> Diagnostic {
 }
 
 /// For a clash of data: the value that the Journey should make new in each run.
-pub fn of_fixed_data(
-    project: &Project,
-    session: &Session,
-    verdict: &Verdict,
-) -> Result<Option<Diagnostic>, Diagnostic> {
+pub fn of_fixed_data(workspace: &Workspace, verdict: &Verdict) -> Result<Option<Diagnostic>, Diagnostic> {
     let is_clash = |failure: &&Failure| failure.class == FailureClass::Data && failure.symptom != Symptom::NoSuchOption;
     let Some(failure) = verdict.failure.as_ref().filter(is_clash) else { return Ok(None) };
-    let set = project.journeys(&Selection::default(), session)?;
-    let plans = Plans::of(project, &set, &project.catalog()?)?;
+    let plans = workspace.plans()?;
     let steps = plans.by_id.get(&verdict.journey_id).into_iter().flat_map(|plan| plan.steps());
     let earlier = steps.take_while(|step| Some(&step.origin.sentence) != failure.sentence.as_ref());
     let typed: Vec<(&Step, String, String)> = earlier.filter_map(typed_literal).collect();
@@ -94,7 +92,7 @@ pub fn of_fixed_data(
             None => format!("{value}-{{{{runId}}}}"),
         };
         let help = format!("if this is what clashes, write \"{unique}\" here and in the steps that look for it");
-        Teller { project, set: &set, plans: &plans }
+        Teller { project: workspace.project, set: &workspace.set, plans: &plans }
             .at(&step.origin, Diagnostic::info(code::HEAL_EXHAUSTED, message).help(help))
     }))
 }

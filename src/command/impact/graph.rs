@@ -3,13 +3,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::catalog::{Catalog, Element, ElementId};
-use crate::command::project::{JourneySet, Project};
 use crate::compile::emit::registry::Registry;
 use crate::compile::reconcile::Files;
 use crate::journey::Journey;
 use crate::source::{Diagnostic, path};
 use crate::ts::resolve::{Resolver, is_relative};
 use crate::ts::{imported_paths, map_in_parallel, without_ending};
+use crate::workspace::{JourneySet, Project};
 
 const PACKAGE_FILES: [&str; 6] =
     ["package.json", "package-lock.json", "pnpm-lock.yaml", "yarn.lock", "bun.lock", "tsconfig.json"];

@@ -1,14 +1,16 @@
 //! What `init` or `upgrade` will write. Nothing is written until all of it is known.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::command::project::ENV_FILE;
+use super::managed::MANIFEST_FILE;
+use crate::compile::reconcile::FileChange;
 use crate::host::fs;
-use crate::source::encoding::{self, Encoding};
-use crate::source::{Diagnostic, SourceFile, unified_diff};
+use crate::source::Diagnostic;
+use crate::workspace::{ENV_FILE, Transaction};
 
 /// A file of the instance, and what was done with it.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
@@ -27,7 +29,6 @@ pub struct InstanceFile {
 pub enum InstanceFileAction {
     Created,
     Updated,
-    Removed,
     /// It is yours, and stays as it is.
     Kept,
     Unchanged,
@@ -35,38 +36,22 @@ pub enum InstanceFileAction {
 
 pub struct Changes {
     root: PathBuf,
-    planned: Vec<Planned>,
+    /// By path. A file that stays as it is has no change.
+    planned: BTreeMap<String, (InstanceFileAction, Option<FileChange>)>,
     diagnostics: Vec<Diagnostic>,
-}
-
-struct Planned {
-    path: String,
-    action: InstanceFileAction,
-    before: Vec<u8>,
-    after: Vec<u8>,
 }
 
 impl Changes {
     pub fn new(root: &Path) -> Self {
-        Self { root: root.to_owned(), planned: Vec::new(), diagnostics: Vec::new() }
+        Self { root: root.to_owned(), planned: BTreeMap::new(), diagnostics: Vec::new() }
     }
 
     /// The file as it will be, if it is planned to be updated.
     pub fn read(&self, path: &str) -> Result<Option<Vec<u8>>, Diagnostic> {
-        match self.planned.iter().find(|file| file.path == path && file.action == InstanceFileAction::Updated) {
-            Some(file) => Ok(Some(file.after.clone())),
-            None => fs::read(&self.root.join(path)),
+        match self.planned.get(path) {
+            Some((InstanceFileAction::Updated, Some(change))) => Ok(change.after.clone()),
+            _ => fs::read(&self.root.join(path)),
         }
-    }
-
-    pub fn read_document(&self, path: &str) -> Result<Option<(SourceFile, Encoding)>, Diagnostic> {
-        self.read(path)?.map(|bytes| encoding::decode_file(path, &bytes)).transpose()
-    }
-
-    /// Drops what was planned for the file, and gives what it holds now.
-    fn start_over(&mut self, path: &str) -> Result<Option<Vec<u8>>, Diagnostic> {
-        self.planned.retain(|file| file.path != path);
-        self.read(path)
     }
 
     /// Adds a file, unless there is one.
@@ -79,24 +64,14 @@ impl Changes {
     }
 
     pub fn write(&mut self, path: &str, after: impl Into<Vec<u8>>) -> Result<(), Diagnostic> {
-        let (before, after) = (self.start_over(path)?, after.into());
-        let action = match &before {
+        let (before, after) = (fs::read(&self.root.join(path))?, Some(after.into()));
+        let action = match before {
             None => InstanceFileAction::Created,
-            Some(before) if *before == after => InstanceFileAction::Unchanged,
-            Some(_) => InstanceFileAction::Updated,
+            _ if before == after => InstanceFileAction::Unchanged,
+            _ => InstanceFileAction::Updated,
         };
-        self.planned.push(Planned { path: path.to_owned(), action, before: before.unwrap_or_default(), after });
-        Ok(())
-    }
-
-    pub fn remove(&mut self, path: &str) -> Result<(), Diagnostic> {
-        let before = self.start_over(path)?.unwrap_or_default();
-        self.planned.push(Planned {
-            path: path.to_owned(),
-            action: InstanceFileAction::Removed,
-            before,
-            after: Vec::new(),
-        });
+        let change = (before != after).then(|| FileChange { path: path.to_owned(), before, after });
+        self.planned.insert(path.to_owned(), (action, change));
         Ok(())
     }
 
@@ -105,43 +80,32 @@ impl Changes {
     }
 
     pub fn leave(&mut self, path: &str, action: InstanceFileAction) {
-        if self.planned.iter().all(|file| file.path != path) {
-            self.planned.push(Planned { path: path.to_owned(), action, before: Vec::new(), after: Vec::new() });
-        }
+        self.planned.entry(path.to_owned()).or_insert((action, None));
     }
 
     pub fn report(&mut self, diagnostic: Diagnostic) {
         self.diagnostics.push(diagnostic);
     }
 
-    /// The files that will be changed or removed, each with what it holds now. Secrets get no copy.
+    /// The files that will be changed, each with what it holds now. Secrets get no copy.
     pub fn replaced(&self) -> impl Iterator<Item = (&str, &[u8])> {
-        let is_replaced =
-            |file: &&Planned| matches!(file.action, InstanceFileAction::Updated | InstanceFileAction::Removed);
-        self.planned
-            .iter()
-            .filter(is_replaced)
-            .filter(|file| file.path != ENV_FILE)
-            .map(|file| (file.path.as_str(), file.before.as_slice()))
+        let changes = self.planned.values().filter_map(|(_, change)| change.as_ref());
+        let shown = changes.filter(|change| change.path != ENV_FILE);
+        shown.filter_map(|change| Some((change.path.as_str(), change.before.as_deref()?)))
     }
 
-    /// Makes the changes in the order in which they were planned, or only describes them.
+    /// Makes the changes, or only describes them.
     pub fn finish(self, dry_run: bool) -> Result<(Vec<InstanceFile>, Vec<Diagnostic>), Diagnostic> {
-        let mut files = Vec::new();
-        for Planned { path, action, before, after } in self.planned {
-            let text = |bytes: &[u8]| {
-                encoding::decode(bytes).map_or_else(|_| String::from_utf8_lossy(bytes).into_owned(), |(text, _)| text)
-            };
-            let mut diff = None;
-            match action {
-                InstanceFileAction::Kept | InstanceFileAction::Unchanged => {}
-                _ if dry_run => diff = (path != ENV_FILE).then(|| unified_diff(&path, &text(&before), &text(&after))),
-                InstanceFileAction::Removed => fs::remove(&self.root.join(&path))?,
-                _ => fs::replace(&self.root.join(&path), &after)?,
-            }
-            files.push(InstanceFile { path, action, diff });
+        let describe = |(path, (action, change)): (&String, &(InstanceFileAction, Option<FileChange>))| {
+            let diff = change.as_ref().filter(|_| dry_run && path != ENV_FILE).map(FileChange::diff);
+            InstanceFile { path: path.clone(), action: *action, diff }
+        };
+        let files = self.planned.iter().map(describe).collect();
+        if !dry_run {
+            let all = self.planned.into_values().filter_map(|(_, change)| change);
+            let (last, changes): (Vec<_>, Vec<_>) = all.partition(|change| change.path == MANIFEST_FILE);
+            Transaction { meanwhile: &[], changes: &changes, last: &last }.commit(&self.root)?;
         }
-        files.sort_by(|left, right| left.path.cmp(&right.path));
         Ok((files, self.diagnostics))
     }
 }

@@ -9,16 +9,16 @@ use serde::{Deserialize, Serialize};
 
 use super::InstanceFileAction;
 use super::changes::Changes;
-use crate::command::project::Project;
 use crate::compile::emit::foundation;
 use crate::config::Paths;
 use crate::host::fs;
 use crate::source::encoding::line_end;
 use crate::source::{Diagnostic, code, digest, path};
 use crate::ts::token_digest;
+use crate::workspace::{Project, resolve};
 
 pub const RELEASE: &str = env!("CARGO_PKG_VERSION");
-const MANIFEST_FILE: &str = "artk/installed.json";
+pub(super) const MANIFEST_FILE: &str = "artk/installed.json";
 const MANIFEST_VERSION: u32 = 1;
 
 const INSTRUCTIONS: &str = "instructions/artk-autogen.instructions.md";
@@ -90,8 +90,7 @@ impl Manifest {
             let file = path::join(folder, name);
             let was_deleted = self.files.contains_key(&file) && !project.path(&file).exists();
             if mode == Mode::Install || !was_deleted {
-                let root =
-                    fs::relative(&crate::command::project::resolve(&project.root, path::parent(folder)), &project.root);
+                let root = fs::relative(&resolve(&project.root, path::parent(folder)), &project.root);
                 self.refresh_file(&file, &fill_in(template, &root, paths), mode, changes)?;
             }
         }

@@ -10,11 +10,10 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Outcome;
-use super::project::{CONFIG_FILE, Location, Project};
-use crate::config::Config;
 use crate::host::{Session, fs};
 use crate::runner;
-use crate::source::{Diagnostic, Severity, SourceFile, code};
+use crate::source::{Diagnostic, Severity, code};
+use crate::workspace::{CONFIG_FILE, Location, Project};
 use changes::Changes;
 pub use changes::{InstanceFile, InstanceFileAction};
 use managed::{Manifest, Mode};
@@ -80,7 +79,7 @@ pub fn run(options: &InitOptions, session: &Session) -> Result<Outcome<Init>, Di
         Some(file) => existing_project(&survey, file, options, &mut changes)?,
         None => new_project(&survey, options, &mut changes)?,
     };
-    super::heal::journal::recover(&project, session)?;
+    crate::workspace::journal::recover(&project, session)?;
     let mut manifest = Manifest::read(&project)?;
     let prompts_dir = manifest.prompts_dir().unwrap_or_else(|| survey.prompts_dir());
     manifest.refresh(&project, options.include_prompts.then_some(&prompts_dir), Mode::Install, &mut changes)?;
@@ -119,16 +118,12 @@ fn check(options: &InitOptions) -> Result<(), Diagnostic> {
 /// The project as it will be once the changes are written.
 fn new_project(survey: &Survey, options: &InitOptions, changes: &mut Changes) -> Result<Project, Diagnostic> {
     let config_file = survey.new_config_file.clone().unwrap_or_else(|| CONFIG_FILE.to_owned());
-    let settings = SourceFile::new(&config_file, scaffold::settings(survey, &config_file, options)?);
-    let mut config = Config::default();
-    if let Some(error) = config.read_settings(&settings).into_iter().find(Diagnostic::is_error) {
-        return Err(error);
-    }
-    let mut project =
-        Project { root: survey.root.clone(), config, config_file: Some(config_file), warnings: Vec::new() };
-    project.load_journeys_config(Project::config_source)?;
+    let settings = scaffold::settings(survey, &config_file, options)?;
+    let mut project = Project::at(survey.root.clone(), Some(config_file.clone()));
+    project.set_unsaved(&config_file, settings.clone());
+    let project = project.load()?;
     scaffold::journeys(&project, options.include_example, changes)?;
-    changes.create(&settings.path, &settings.text)?;
+    changes.create(&config_file, &settings)?;
     survey.advice()?.into_iter().for_each(|advice| changes.report(advice));
     Ok(project)
 }
@@ -139,7 +134,7 @@ fn existing_project(
     options: &InitOptions,
     changes: &mut Changes,
 ) -> Result<Project, Diagnostic> {
-    let project = Project::load(survey.root.clone(), Some(file.clone()), Project::config_source)?;
+    let project = Project::at(survey.root.clone(), Some(file.clone())).load()?;
     let settings = &project.config.settings;
     let is_other = |attribute: &String| *attribute != settings.selector_policy.test_id_attribute;
     let unapplied = [

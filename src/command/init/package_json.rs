@@ -4,9 +4,9 @@ use serde_json::Value;
 
 use super::changes::Changes;
 use super::scaffold::PACKAGE;
-use crate::command::project::Project;
 use crate::source::encoding::{self, line_end};
 use crate::source::{Diagnostic, code};
+use crate::workspace::Project;
 
 const FILE: &str = "package.json";
 const COMMANDS: [&str; 3] = ["gen", "validate", "verify"];

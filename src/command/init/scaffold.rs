@@ -5,12 +5,12 @@ use unicode_width::UnicodeWidthStr;
 use super::changes::Changes;
 use super::survey::{Survey, find_playwright_config};
 use super::{InitOptions, package_json};
-use crate::command::project::Project;
 use crate::host::fs;
 use crate::source::encoding::{self, line_end};
 use crate::source::yaml::edit::scalar;
 use crate::source::{Diagnostic, code, path};
 use crate::ts::string_literal;
+use crate::workspace::Project;
 
 pub(super) const PACKAGE: &str = "@artk/core-autogen";
 const PRETTIER_WIDTH: usize = 80;

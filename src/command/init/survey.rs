@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 use swc_ecma_ast::{KeyValueProp, PropName, Str};
 use swc_ecma_visit::{Visit, VisitWith};
 
-use crate::command::project::{HARNESS_DIR, Location, instance_in, resolve};
 use crate::host::{Session, fs};
 use crate::source::{Diagnostic, SourceFile, code, path};
 use crate::ts;
+use crate::workspace::{HARNESS_DIR, Location, instance_in, resolve};
 
 const ESLINT_ENDINGS: [&str; 6] = ["ts", "js", "mts", "mjs", "cts", "cjs"];
 /// Where a project keeps its browser tests, when not in its root.

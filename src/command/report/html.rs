@@ -5,9 +5,9 @@ use std::fmt::{self, Display, Formatter};
 use base64::prelude::{BASE64_STANDARD, Engine};
 
 use super::Entry;
-use crate::command::heal::log::{Attempt, Fix, HealLog};
 use crate::verdict::{Evidence, Failure, StepResult, StepStatus, VerdictStatus};
 use crate::words::capitalized;
+use crate::workspace::heal_log::{Attempt, Fix, HealLog};
 
 const STYLE: &str = include_str!("page.css");
 /// Pages under test write parts of this one, so nothing in it may run or load.

@@ -10,10 +10,10 @@ use super::init::changes::Changes;
 use super::init::managed::{Manifest, Mode, RELEASE};
 use super::init::survey::Survey;
 use super::init::{InstanceFile, scaffold};
-use super::project::{Location, Project};
-use super::validate::{self, ValidateOptions};
+use super::validate::{self, Validate, ValidateOptions};
 use crate::host::{Session, fs};
-use crate::source::{Diagnostic, code, digest, path};
+use crate::source::{Diagnostic, code, digest};
+use crate::workspace::{Location, Project, Selection, Workspace};
 
 #[derive(Clone, Debug, clap::Args, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
@@ -80,7 +80,7 @@ pub fn run(options: &UpgradeOptions, session: &Session) -> Result<Outcome<Upgrad
     let mut journeys = Vec::new();
     if !options.dry_run {
         let location = Location { config_path: project.config_file.clone(), ..located_at(&project) };
-        let validated = validate::run(&ValidateOptions { location, ..Default::default() }, session);
+        let validated = open_and_validate(location, session);
         // The files are written by now, so what stops the validation is one more finding.
         let (results, found) =
             validated.map_or_else(|error| (Vec::new(), vec![error]), |outcome| (outcome.journeys, outcome.diagnostics));
@@ -89,6 +89,11 @@ pub fn run(options: &UpgradeOptions, session: &Session) -> Result<Outcome<Upgrad
     }
     let details = Upgrade { from_version, to_version: RELEASE.into(), files, backup_dir, written: !options.dry_run };
     Ok(Outcome::new(details, journeys, diagnostics))
+}
+
+fn open_and_validate(location: Location, session: &Session) -> Result<Outcome<Validate>, Diagnostic> {
+    drop(Workspace::open(&Project::open(&location, session)?, &Selection::default(), session)?);
+    validate::run(&ValidateOptions { location, ..Default::default() }, session)
 }
 
 fn located_at(project: &Project) -> Location {
@@ -125,7 +130,7 @@ fn back_up(project: &Project, changes: &Changes) -> Result<Option<String>, Diagn
     if contents.is_empty() {
         return Ok(None);
     }
-    let folder = path::join(&project.config.settings.paths.reports_dir, &format!("backup-{}", &digest(&contents)[..8]));
+    let folder = project.report_file(&format!("backup-{}", &digest(&contents)[..8]));
     for (file, bytes) in changes.replaced() {
         // The ending keeps compilers and test runners away from the copies.
         fs::write(&project.path(format!("{folder}/{}.bak", file.replace("../", ""))), bytes)?;

@@ -5,11 +5,11 @@ use std::process::Command;
 
 use serde::Deserialize;
 
-use crate::command::project::Project;
 use crate::host::process::{Child, Output};
 use crate::host::{Session, fs};
 use crate::lint::bare_name;
 use crate::source::{Diagnostic, Severity, SourceFile, Span, code};
+use crate::workspace::Project;
 
 /// Windows allows a command line 32,767 characters.
 const FILES_PER_RUN: usize = 200;

@@ -4,11 +4,11 @@ use std::collections::BTreeSet;
 
 use globset::GlobBuilder;
 
-use crate::command::project::{Project, resolve};
 use crate::host::{Session, fs};
 use crate::lint::Place;
 use crate::source::{Diagnostic, code, path};
 use crate::ts::is_code;
+use crate::workspace::{Project, resolve};
 
 /// Folders that tools write. They are entered only when named.
 const OUTPUT_FOLDERS: [&str; 5] = ["build", "coverage", "dist", "playwright-report", "test-results"];

@@ -1,7 +1,5 @@
 //! The first layer: each Journey is sound, what it refers to exists, and its code is current.
 
-use crate::command::generate;
-use crate::command::project::{JourneySet, Project};
 use crate::compile::emit;
 use crate::compile::reconcile::JourneyCode;
 use crate::host::fs;
@@ -9,6 +7,7 @@ use crate::journey::Journey;
 use crate::lint::Place;
 use crate::source::{Diagnostic, Span, closest, code, has_errors, path};
 use crate::ts::is_code;
+use crate::workspace::{JourneySet, Prepared, Project, unused_warnings};
 
 pub(super) struct Checked<'a> {
     pub journey: &'a Journey,
@@ -20,11 +19,12 @@ pub(super) struct Checked<'a> {
 pub(super) fn check<'a>(
     project: &Project,
     journeys: &'a JourneySet,
+    prepared: Option<Prepared>,
 ) -> Result<(Vec<Checked<'a>>, Vec<Diagnostic>), Diagnostic> {
     if journeys.chosen.is_empty() {
         return Ok((Vec::new(), journeys.diagnostics.clone()));
     }
-    let prepared = generate::prepare(project, journeys, &project.catalog()?)?;
+    let prepared = prepared.map_or_else(|| project.prepare(journeys), Ok)?;
     let modules = module_names(project)?;
     let checked = journeys.chosen().zip(prepared.journeys).map(
         |(loaded, JourneyCode { mut diagnostics, is_current, is_writable, .. })| {
@@ -40,8 +40,7 @@ pub(super) fn check<'a>(
         },
     );
     let of_none =
-        [&journeys.diagnostics[..], &prepared.shared_diagnostics, &generate::unused_warnings(&prepared.unused)]
-            .concat();
+        [&journeys.diagnostics[..], &prepared.shared_diagnostics, &unused_warnings(&prepared.unused)].concat();
     Ok((checked.collect(), of_none))
 }
 

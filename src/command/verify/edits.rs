@@ -3,13 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::bdd::emit::bdd;
-use crate::command::generate::Prepared;
-use crate::command::project::Project;
 use crate::compile::emit::{foundation, slug};
 use crate::lint::{EditedCheck, Suite, edited_checks};
 use crate::source::{Diagnostic, SourceFile, code, path};
 use crate::ts::{Ours, PrintedBlock, map_in_parallel, merge_block, merge_object};
 use crate::verdict::Subject;
+use crate::workspace::{Prepared, Project};
 
 /// By Journey: why its tests would prove nothing.
 type Gutted = BTreeMap<String, Vec<Diagnostic>>;

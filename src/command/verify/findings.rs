@@ -1,10 +1,10 @@
 //! A verdict as a command reports it: a result, a diagnostic at the Journey's sentence, and a stored record.
 
-use crate::command::project::Project;
 use crate::command::{JourneyResult, JourneyStatus};
 use crate::host::{clock, fs};
-use crate::source::{Diagnostic, Severity, SourceFile, code, path};
+use crate::source::{Diagnostic, Severity, SourceFile, code};
 use crate::verdict::{Failure, FailureClass, Record, Shard, Subject, Verdict, VerdictStatus};
+use crate::workspace::Project;
 
 const MOST_CONSOLE_ERRORS: usize = 3;
 
@@ -78,7 +78,7 @@ fn help_for(failure: &Failure, subject: &Subject) -> String {
 }
 
 fn record_path(project: &Project, id: &str, shard: Option<Shard>) -> String {
-    path::join(&project.config.settings.paths.reports_dir, &Record::file_name(id, shard))
+    project.report_file(&Record::file_name(id, shard))
 }
 
 /// A Journey can move to another shard, and its record from this one would then be joined to the new one.

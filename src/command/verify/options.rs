@@ -5,9 +5,9 @@ use serde::Deserialize;
 
 use super::Proof;
 use super::quarantine::RUNS_FOR_RELEASE;
-use crate::command::project::{Location, Selection};
 use crate::config::{Settings, TRACE_MODES};
 use crate::source::{Diagnostic, code, suggest};
+use crate::workspace::{Location, Selection};
 
 #[derive(Clone, Debug, Default, clap::Args, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]

@@ -1,10 +1,10 @@
 //! Runs Journeys' specs in one Playwright process and judges each. `implement` and healing build on it.
 
-use crate::command::project::Project;
 use crate::host::Session;
 use crate::runner::{self, Event, Request};
 use crate::source::Diagnostic;
 use crate::verdict::{Report, RunFacts, Shard, Subject, TestRun, Verdict, judge};
+use crate::workspace::Project;
 
 /// How to prove. What is not set comes from the project's `verify` settings.
 #[derive(Clone, Debug, Default)]

@@ -1,11 +1,11 @@
 //! Quarantine: a flaky Journey keeps running, and stops failing the build, until it is steady again.
 
 use super::{Proof, VerifyOptions, prove};
-use crate::command::project::{LoadedJourney, Project};
 use crate::host::Session;
-use crate::journey::{FrontmatterUpdate, Status};
+use crate::journey::{FrontmatterUpdate, Journey, Status};
 use crate::source::{Diagnostic, Severity, code};
 use crate::verdict::{Subject, Verdict, VerdictStatus};
+use crate::workspace::Project;
 
 pub const RUNS_FOR_RELEASE: u32 = 3;
 
@@ -13,16 +13,15 @@ pub const RUNS_FOR_RELEASE: u32 = 3;
 pub fn apply(
     project: &Project,
     options: &VerifyOptions,
-    loaded: &LoadedJourney,
+    journey: &Journey,
     verdict: &Verdict,
     finding: Option<Diagnostic>,
 ) -> Result<Vec<Diagnostic>, Diagnostic> {
-    let journey = &loaded.journey;
     let is_quarantined = journey.status == Status::Quarantined;
     let may_write = options.quarantine && !options.dry_run;
     let set_status = |status, reason: Option<String>| {
         let update = FrontmatterUpdate { status: Some(status), status_reason: Some(reason), ..Default::default() };
-        project.update_journey(loaded, &update)
+        project.update_journey(&journey.file.path, &update)
     };
     let note =
         |text: &str| Diagnostic::info(code::QUARANTINED, format!("{} {text}", journey.id)).in_file(&verdict.file);

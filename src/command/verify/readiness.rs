@@ -5,8 +5,6 @@ use rayon::prelude::*;
 
 use super::edits;
 use crate::command::JourneyStatus;
-use crate::command::generate::prepare;
-use crate::command::project::{JourneySet, LoadedJourney, Project};
 use crate::compile::emit::Spec;
 use crate::compile::reconcile::JourneyCode;
 use crate::config::Login;
@@ -14,6 +12,7 @@ use crate::host::{Session, fs};
 use crate::journey::Journey;
 use crate::source::{Diagnostic, SourceFile, code, has_errors};
 use crate::verdict::{Subject, Verdict, VerdictStatus};
+use crate::workspace::{JourneySet, LoadedJourney, Prepared, Project};
 
 #[derive(Default)]
 pub struct Readiness<'a> {
@@ -26,8 +25,12 @@ pub struct Readiness<'a> {
 struct Obstacle(JourneyStatus, Vec<Diagnostic>);
 
 impl<'a> Readiness<'a> {
-    pub fn of(project: &Project, set: &'a JourneySet, session: &Session) -> Result<Self, Diagnostic> {
-        let prepared = prepare(project, set, &project.catalog()?)?;
+    pub fn of(
+        project: &Project,
+        set: &'a JourneySet,
+        prepared: &Prepared,
+        session: &Session,
+    ) -> Result<Self, Diagnostic> {
         let chosen: Vec<&LoadedJourney> = set.chosen().collect();
         let checked: Vec<_> = (&chosen, &prepared.journeys)
             .into_par_iter()
@@ -38,7 +41,7 @@ impl<'a> Readiness<'a> {
         let diagnostics = set.diagnostics.iter().chain(shared).cloned().collect();
         let mut readiness = Self { diagnostics, ..Self::default() };
         let ready: Vec<&Subject> = checked.iter().flatten().collect();
-        let (mut gutted, warnings) = edits::review(project, &prepared, &ready)?;
+        let (mut gutted, warnings) = edits::review(project, prepared, &ready)?;
         readiness.diagnostics.extend(warnings);
         for (loaded, checked) in chosen.into_iter().zip(checked) {
             match (checked, gutted.remove(&loaded.journey.id)) {
@@ -98,7 +101,7 @@ fn check<'a>(
 }
 
 /// A Journey whose `spec` is current on disk.
-pub fn subject_of<'a>(project: &Project, journey: &'a Journey, spec: &Spec) -> Result<Subject<'a>, Diagnostic> {
+fn subject_of<'a>(project: &Project, journey: &'a Journey, spec: &Spec) -> Result<Subject<'a>, Diagnostic> {
     let text = fs::read_text(&project.path(&spec.path))?.unwrap_or_default();
     let file = SourceFile::new(&spec.path, text);
     match &spec.feature {

@@ -15,7 +15,7 @@ use super::emit::{Spec, foundation};
 use super::{Generated, GeneratedJourney};
 use crate::config::Settings;
 use crate::journey::Journey;
-use crate::source::{Diagnostic, Severity, code, has_errors};
+use crate::source::{Diagnostic, Severity, code, encoding, has_errors, unified_diff};
 use crate::ts::{map_in_parallel, without_ending};
 use merge::{ModuleOutcome, merge_module, merge_spec};
 
@@ -60,6 +60,17 @@ pub struct FileChange {
     pub path: String,
     pub before: Option<Vec<u8>>,
     pub after: Option<Vec<u8>>,
+}
+
+impl FileChange {
+    /// As a unified diff.
+    pub fn diff(&self) -> String {
+        let [before, after] = [&self.before, &self.after].map(|bytes| {
+            let bytes = bytes.as_deref().unwrap_or_default();
+            encoding::decode(bytes).map_or_else(|_| String::from_utf8_lossy(bytes).into_owned(), |(text, _)| text)
+        });
+        unified_diff(&self.path, &before, &after)
+    }
 }
 
 /// How one Journey's code stands.

@@ -2,6 +2,7 @@
 
 use super::*;
 use crate::journey::{FrontmatterUpdate, Status};
+use crate::workspace::{LoadedJourney, Selection};
 
 fn journey(id: &str, status: &str, tier: &str) -> String {
     format!(
@@ -54,7 +55,7 @@ impl Repository {
 #[test]
 fn the_root_is_found_from_any_folder() {
     let repository = Repository::new();
-    repository.write("web/artk-e2e/autogen.config.yml", "");
+    repository.write("web/artk-e2e/artk/autogen.config.yml", "");
     repository.write("ci/other.yml", "");
     let found = |folder: &str, config: Option<&str>| {
         let location = Location { root_dir: None, config_path: config.map(str::to_owned) };
@@ -62,7 +63,7 @@ fn the_root_is_found_from_any_folder() {
         format!("{}:{}", fs::relative(repository.0.path(), &project.root), project.config_file.unwrap())
     };
     assert_eq!([found("journeys/more", None), found("artk", None)], [":artk/autogen.config.yml"; 2]);
-    assert_eq!(found("web", None), "web/artk-e2e:autogen.config.yml");
+    assert_eq!(found("web", None), "web/artk-e2e:artk/autogen.config.yml");
     assert_eq!(found("web", Some("../artk/autogen.config.yml")), ":artk/autogen.config.yml");
     assert_eq!(found("", Some("ci/other.yml")), ":ci/other.yml");
     let elsewhere = Location { root_dir: Some("ci".into()), config_path: None };
@@ -129,7 +130,7 @@ fn an_update_keeps_the_encoding_and_an_edit_made_meanwhile() {
         repository.write("journeys/z.md", save(&journey("A-1", "clarified", "release")));
         let update = FrontmatterUpdate { status: Some(Status::Implemented), ..Default::default() };
         assert_eq!(
-            [project.update_journey(loaded, &update), project.update_journey(loaded, &update)],
+            [project.update_journey("journeys/z.md", &update), project.update_journey("journeys/z.md", &update)],
             [Ok(true), Ok(false)]
         );
         assert_eq!(

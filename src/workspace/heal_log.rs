@@ -2,9 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::command::project::Project;
+use super::Project;
 use crate::host::fs;
-use crate::source::{Diagnostic, SourceFile, path};
+use crate::source::{Diagnostic, SourceFile};
 use crate::verdict::parse_stored;
 
 const VERSION: u64 = 1;
@@ -66,7 +66,7 @@ impl HealLog {
         attempts: Vec<Attempt>,
     ) -> Result<String, Diagnostic> {
         let log = Self { version: VERSION, journey_id: journey_id.to_owned(), status: status.to_owned(), attempts };
-        let file = path::join(&project.config.settings.paths.reports_dir, &format!("{journey_id}{}", Self::ENDING));
+        let file = project.report_file(&format!("{journey_id}{}", Self::ENDING));
         let text = serde_json::to_string_pretty(&log).unwrap_or_default() + "\n";
         fs::replace(&project.path(&file), text.as_bytes()).map(|()| file)
     }

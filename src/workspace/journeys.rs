@@ -1,15 +1,39 @@
-//! Loading a project's Journeys, choosing among them, and writing their frontmatter back.
+//! Loading a project's Journeys, and choosing among them.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use globset::GlobBuilder;
 use rayon::prelude::*;
+use schemars::JsonSchema;
+use serde::Deserialize;
 
-use super::{Project, Selection, resolve};
+use super::{Project, resolve};
+use crate::compile::reconcile::Files;
 use crate::host::{Session, fs};
-use crate::journey::{self, FrontmatterUpdate, Journey};
+use crate::ir::Origin;
+use crate::journey::{self, Journey};
 use crate::source::encoding::Encoding;
 use crate::source::{Diagnostic, SourceFile, closest, code, has_errors, path, suggest};
+
+/// Which Journeys a command takes. With nothing set, all that are ready.
+#[derive(Clone, Debug, Default, clap::Args, Deserialize, JsonSchema)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Selection {
+    /// One Journey, by ID.
+    #[arg(skip)]
+    pub journey_id: Option<String>,
+    /// A Journey's ID; repeatable
+    #[arg(short = 'j', long = "journey", value_name = "ID", value_delimiter = ',')]
+    pub journey_ids: Vec<String>,
+    /// Journey files, folders or globs
+    pub paths: Vec<String>,
+    /// Only Journeys of this tier
+    #[arg(long)]
+    pub tier: Option<String>,
+    /// Only Journeys of this scope
+    #[arg(long)]
+    pub scope: Option<String>,
+}
 
 #[derive(Clone, Debug, Default)]
 pub struct JourneySet {
@@ -28,11 +52,26 @@ pub struct LoadedJourney {
     pub journey: Journey,
     pub diagnostics: Vec<Diagnostic>,
     pub encoding: Encoding,
+    /// How many of the findings come from the file alone. The rest depend on other files, or on the selection.
+    own_findings: usize,
 }
 
 impl JourneySet {
     pub fn chosen(&self) -> impl Iterator<Item = &LoadedJourney> {
         self.chosen.iter().map(|&index| &self.all[index])
+    }
+
+    /// The same Journeys, with the ready ones that `is_wanted` as the chosen.
+    pub fn choosing(&self, is_wanted: impl Fn(&String) -> bool) -> Self {
+        let is_chosen = |journey: &Journey| journey.status.is_ready() && is_wanted(&journey.id);
+        let chosen = (0..self.all.len()).filter(|&at| is_chosen(&self.all[at].journey)).collect();
+        Self { chosen, ..self.clone() }
+    }
+}
+
+impl LoadedJourney {
+    pub fn can_run(&self) -> bool {
+        self.journey.status.is_ready() && !has_errors(&self.diagnostics)
     }
 }
 
@@ -46,10 +85,22 @@ struct Named {
 
 impl Project {
     pub fn journeys(&self, selection: &Selection, session: &Session) -> Result<JourneySet, Diagnostic> {
+        self.journeys_since(&JourneySet::default(), selection, session)
+    }
+
+    /// A Journey whose file is as it was in `earlier` is not parsed again.
+    pub(super) fn journeys_since(
+        &self,
+        earlier: &JourneySet,
+        selection: &Selection,
+        session: &Session,
+    ) -> Result<JourneySet, Diagnostic> {
+        let earlier: BTreeMap<_, _> = earlier.all.iter().map(|loaded| (&loaded.journey.file.path, loaded)).collect();
         let mut files = BTreeSet::from_iter(self.journey_files()?);
         let named = self.named_files(&selection.paths, session)?;
         files.extend(named.all.iter().cloned());
-        let loaded: Vec<_> = files.par_iter().map(|file| (file, self.load_journey(file))).collect();
+        let loaded: Vec<_> =
+            files.par_iter().map(|file| (file, self.load_journey(file, earlier.get(file).copied()))).collect();
 
         let ids: Vec<&String> = selection.journey_id.iter().chain(&selection.journey_ids).collect();
         let names_none = ids.is_empty() && selection.paths.is_empty();
@@ -108,37 +159,30 @@ impl Project {
         }
     }
 
-    /// The Journey's file with the update made, in its own encoding. `None` if nothing would change.
-    pub fn render_journey(
-        &self,
-        loaded: &LoadedJourney,
-        update: &FrontmatterUpdate,
-    ) -> Result<Option<Vec<u8>>, Diagnostic> {
-        render(&loaded.journey.file, loaded.encoding, update)
-    }
-
-    /// Updates the file as it is now, so that an edit made during a long run is kept. Returns whether it changed.
-    pub fn update_journey(&self, loaded: &LoadedJourney, update: &FrontmatterUpdate) -> Result<bool, Diagnostic> {
-        let name = &loaded.journey.file.path;
-        let Some((file, encoding)) = fs::read_document(&self.root, name)? else {
-            let message = format!("{name} was moved or removed while the command ran");
-            return Err(Diagnostic::error(code::IO, message).help("run the command again"));
-        };
-        render(&file, encoding, update)?.map_or(Ok(false), |bytes| fs::write(&self.path(name), bytes))
+    /// The file of `set`, or the config, that a step came from.
+    pub fn source_of<'a>(&'a self, set: &'a JourneySet, origin: &Origin) -> &'a SourceFile {
+        let mut files = set.all.iter().map(|loaded| &loaded.journey.file);
+        files.find(|file| file.path == origin.file).unwrap_or(&self.config.journeys.file)
     }
 
     /// The findings hold no error for a file that is plainly no Journey.
-    fn load_journey(&self, file: &str) -> Result<LoadedJourney, Vec<Diagnostic>> {
-        let read = fs::read_document(&self.root, file).transpose().unwrap_or_else(|| {
+    fn load_journey(&self, file: &str, earlier: Option<&LoadedJourney>) -> Result<LoadedJourney, Vec<Diagnostic>> {
+        let read = self.document(file).transpose().unwrap_or_else(|| {
             let help = "if it is still there, give it a name in plain letters, and run the command again";
             Err(Diagnostic::error(code::IO, format!("{file} was listed, and cannot be opened")).help(help))
         });
         let invalid = |error| vec![Diagnostic { code: code::JOURNEY_SCHEMA_INVALID, ..error }.in_file(file)];
         let (file, encoding) = read.map_err(invalid)?;
+        if let Some(mut same) = earlier.filter(|old| old.journey.file == file && old.encoding == encoding).cloned() {
+            same.diagnostics.truncate(same.own_findings);
+            return Ok(same);
+        }
+        #[cfg(test)]
+        super::tests::note_parse(self.path(&file.path));
         let journey::Parsed { journey, mut diagnostics } = journey::parse(file);
         let Some(journey) = journey else { return Err(diagnostics) };
         diagnostics.extend(journey::check_conventions(&journey, &self.config.journeys));
-        Ok(LoadedJourney { journey, diagnostics, encoding })
+        Ok(LoadedJourney { journey, own_findings: diagnostics.len(), diagnostics, encoding })
     }
 
     pub fn markdown_files(&self, folder: &str) -> Result<Vec<String>, Diagnostic> {
@@ -147,7 +191,7 @@ impl Project {
             let name = path::file_name(file).to_ascii_lowercase();
             (name.ends_with(".md") || name.ends_with(".markdown")) && !name.starts_with("~$")
         };
-        Ok(fs::list_if_there(&self.root, folder)?.into_iter().filter(is_markdown).collect())
+        Ok(self.list(folder)?.into_iter().filter(is_markdown).collect())
     }
 
     /// A path counts from the current folder, or else from the root.
@@ -155,7 +199,7 @@ impl Project {
         let mut named = Named::default();
         for given in paths {
             let places = [&session.cwd, &self.root].map(|base| fs::relative(&self.root, &resolve(base, given)));
-            if let Some(file) = places.iter().find(|place| self.path(place).is_file()) {
+            if let Some(file) = places.iter().find(|place| self.exists(place) && !self.path(place).is_dir()) {
                 named.singly.insert(file.clone());
                 named.all.insert(file.clone());
                 continue;
@@ -226,11 +270,6 @@ impl Project {
 
 fn is_same(left: &str, right: &str) -> bool {
     left.chars().flat_map(char::to_lowercase).eq(right.chars().flat_map(char::to_lowercase))
-}
-
-fn render(file: &SourceFile, encoding: Encoding, update: &FrontmatterUpdate) -> Result<Option<Vec<u8>>, Diagnostic> {
-    let text = journey::update_frontmatter(&file.text, update).map_err(|error| error.in_file(&file.path))?;
-    Ok((text != file.text).then(|| encoding.encode(&text)))
 }
 
 fn not_a_journey(file: &str) -> Diagnostic {

@@ -1,7 +1,5 @@
-//! A user's repository: its root, its config and its Journeys.
+//! A user's repository: its root, its config and its environment.
 
-mod dotenv;
-mod journeys;
 #[cfg(test)]
 mod tests;
 
@@ -11,21 +9,14 @@ use std::path::{Path, PathBuf};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::dotenv;
+use crate::compile::reconcile::Files;
 use crate::config::Config;
-use crate::host::{Session, fs};
+use crate::host::{Lock, Session, fs};
 use crate::source::{Diagnostic, SourceFile, code, path};
-pub use journeys::{JourneySet, LoadedJourney};
 
 pub const CONFIG_FILE: &str = "artk/autogen.config.yml";
-/// Where a config may be, from the root. All but the first two are the places of the TypeScript tool.
-const CONFIG_FILES: [&str; 6] = [
-    CONFIG_FILE,
-    "artk/autogen.config.yaml",
-    ".artk/autogen.config.yml",
-    ".artk/autogen.config.yaml",
-    "autogen.config.yml",
-    "autogen.config.yaml",
-];
+const CONFIG_FILES: [&str; 2] = [CONFIG_FILE, "artk/autogen.config.yaml"];
 pub const ENV_FILE: &str = ".env";
 /// A folder of this name holds a project's tests apart from its app.
 pub const HARNESS_DIR: &str = "artk-e2e";
@@ -45,26 +36,6 @@ pub struct Location {
     pub config_path: Option<String>,
 }
 
-/// Which Journeys a command takes. With nothing set, all that are ready.
-#[derive(Clone, Debug, Default, clap::Args, Deserialize, JsonSchema)]
-#[serde(default, rename_all = "camelCase")]
-pub struct Selection {
-    /// One Journey, by ID.
-    #[arg(skip)]
-    pub journey_id: Option<String>,
-    /// A Journey's ID; repeatable
-    #[arg(short = 'j', long = "journey", value_name = "ID", value_delimiter = ',')]
-    pub journey_ids: Vec<String>,
-    /// Journey files, folders or globs
-    pub paths: Vec<String>,
-    /// Only Journeys of this tier
-    #[arg(long)]
-    pub tier: Option<String>,
-    /// Only Journeys of this scope
-    #[arg(long)]
-    pub scope: Option<String>,
-}
-
 #[derive(Clone, Debug)]
 pub struct Project {
     /// Absolute.
@@ -74,16 +45,23 @@ pub struct Project {
     pub config_file: Option<String>,
     /// Findings from reading the config files.
     pub warnings: Vec<Diagnostic>,
+    /// By path: what is read in place of the disk. `None` is no file.
+    pub overlay: BTreeMap<String, Option<Vec<u8>>>,
 }
 
 impl Project {
+    /// With the default settings, until it is loaded.
+    pub fn at(root: PathBuf, config_file: Option<String>) -> Self {
+        Self { root, config: Config::default(), config_file, warnings: Vec::new(), overlay: BTreeMap::new() }
+    }
+
     /// Opens the instance that `location` names, or else the nearest one.
     pub fn open(location: &Location, session: &Session) -> Result<Self, Diagnostic> {
         Self::open_or_default(location, session)?.with_instance(location)
     }
 
     /// Fails where the settings are only the defaults.
-    pub(super) fn with_instance(self, location: &Location) -> Result<Self, Diagnostic> {
+    pub fn with_instance(self, location: &Location) -> Result<Self, Diagnostic> {
         if self.config_file.is_none() {
             let above = if location.root_dir.is_some() { "" } else { " or above it" };
             let message = format!("there is no {CONFIG_FILE} in {}{above}", self.root.display());
@@ -95,40 +73,33 @@ impl Project {
 
     /// As [`Project::open`], but a folder without an instance gives the default settings.
     pub fn open_or_default(location: &Location, session: &Session) -> Result<Self, Diagnostic> {
-        let (root, config_file) = locate(location, session)?;
-        let project = Self::load(root, config_file, Self::config_source)?;
-        super::heal::journal::recover(&project, session).map(|()| project)
+        let project = locate(location, session)?.load()?;
+        super::journal::recover(&project, session).map(|()| project)
     }
 
-    /// Reads the config files of the project at `root`, each with `read`. Their first error is the result.
-    pub fn load(
-        root: PathBuf,
-        config_file: Option<String>,
-        mut read: impl FnMut(&Self, &str) -> Result<Option<SourceFile>, Diagnostic>,
-    ) -> Result<Self, Diagnostic> {
-        let mut project = Self { root, config: Config::default(), config_file, warnings: Vec::new() };
-        if let Some(file) = project.config_file.clone()
-            && let Some(file) = read(&project, &file)?
-        {
-            project.warnings = without_errors(project.config.read_settings(&file))?;
-        }
-        project.load_journeys_config(read)?;
-        Ok(project)
-    }
-
-    pub(super) fn load_journeys_config(
-        &mut self,
-        read: impl FnOnce(&Self, &str) -> Result<Option<SourceFile>, Diagnostic>,
-    ) -> Result<(), Diagnostic> {
-        if let Some(file) = read(self, &self.journeys_config_file())? {
+    /// Reads the config files. Their first error is the result.
+    pub fn load(mut self) -> Result<Self, Diagnostic> {
+        self.load_settings()?;
+        if let Some(file) = self.config_source(&self.journeys_config_file())? {
             let warnings = without_errors(self.config.read_journeys(file))?;
             self.warnings.extend(warnings);
+        }
+        Ok(self)
+    }
+
+    /// Reads only the first of them, which says where the rest is.
+    pub fn load_settings(&mut self) -> Result<(), Diagnostic> {
+        self.config = Config::default();
+        if let Some(file) = &self.config_file
+            && let Some(file) = self.config_source(file)?
+        {
+            self.warnings = without_errors(self.config.read_settings(&file))?;
         }
         Ok(())
     }
 
     /// A config that is no text is an invalid one.
-    pub(super) fn config_source(&self, file: &str) -> Result<Option<SourceFile>, Diagnostic> {
+    fn config_source(&self, file: &str) -> Result<Option<SourceFile>, Diagnostic> {
         let invalid = |error: Diagnostic| Diagnostic { code: code::CONFIG_INVALID, ..error };
         self.source(file).map_err(|error| if error.line.is_some() { invalid(error) } else { error })
     }
@@ -142,7 +113,7 @@ impl Project {
     pub fn journeys_config_file(&self) -> String {
         let named = |name| path::join(&self.config.settings.paths.journeys_dir, name);
         Some(named("journeys.config.yaml"))
-            .filter(|file| self.path(file).is_file())
+            .filter(|file| self.exists(file))
             .unwrap_or_else(|| named("journeys.config.yml"))
     }
 
@@ -168,9 +139,15 @@ impl Project {
         Ok(env)
     }
 
-    /// The text of a file, if there is one.
-    pub fn source(&self, file: &str) -> Result<Option<SourceFile>, Diagnostic> {
-        Ok(fs::read_document(&self.root, file)?.map(|(file, _)| file))
+    /// Waits for other commands. Hold it from reading the catalog, the registry or generated code until writing them,
+    /// and never while a browser runs. It is not re-entrant.
+    pub fn lock(&self) -> Result<Lock, Diagnostic> {
+        Lock::acquire(&self.path(self.report_file(".lock")))
+    }
+
+    /// The path of a file in the reports folder.
+    pub fn report_file(&self, name: &str) -> String {
+        path::join(&self.config.settings.paths.reports_dir, name)
     }
 }
 
@@ -192,22 +169,15 @@ pub fn resolve(base: &Path, path: &str) -> PathBuf {
 
 /// The root and config of an instance in `folder` or in its harness folder.
 pub fn instance_in(folder: &Path) -> Option<(PathBuf, String)> {
-    // Seen from inside `artk/`, the usual config would pass for one in a root.
-    let files = if is_config_folder(folder) { &CONFIG_FILES[..4] } else { &CONFIG_FILES[..] };
     [folder.to_owned(), folder.join(HARNESS_DIR)].into_iter().find_map(|root| {
-        let file = files.iter().find(|file| root.join(file).is_file())?;
+        let file = CONFIG_FILES.iter().find(|file| root.join(file).is_file())?;
         Some((root, (*file).to_owned()))
     })
 }
 
-fn is_config_folder(folder: &Path) -> bool {
-    folder.file_name().is_some_and(|name| name == "artk" || name == ".artk")
-}
-
-/// The root, and the way from there to the config if there is one.
-pub(super) fn locate(location: &Location, session: &Session) -> Result<(PathBuf, Option<String>), Diagnostic> {
-    let named_root = location.root_dir.as_deref().or(session.var("ARTK_HARNESS_ROOT"));
-    let named_root = named_root.map(|root| resolve(&session.cwd, root));
+/// The project that `location` stands for, not loaded yet.
+pub fn locate(location: &Location, session: &Session) -> Result<Project, Diagnostic> {
+    let named_root = location.root_dir.as_ref().map(|root| resolve(&session.cwd, root));
     if let Some(root) = named_root.as_ref().filter(|root| !root.is_dir()) {
         let message = format!("there is no folder {}", root.display());
         return Err(Diagnostic::error(code::USAGE, message).help("give the project's root folder"));
@@ -215,7 +185,7 @@ pub(super) fn locate(location: &Location, session: &Session) -> Result<(PathBuf,
     let start = named_root.as_ref().unwrap_or(&session.cwd);
     let found = start.ancestors().take(if named_root.is_some() { 1 } else { usize::MAX }).find_map(instance_in);
     let (root, config_file) = found.map_or((start.clone(), None), |(root, file)| (root, Some(file)));
-    let Some(given) = &location.config_path else { return Ok((root, config_file)) };
+    let Some(given) = &location.config_path else { return Ok(Project::at(root, config_file)) };
 
     let Some(file) = [start, &session.cwd].iter().map(|base| resolve(base, given)).find(|file| file.is_file()) else {
         let help = "check the path, or run `npx artk-autogen init` to make one";
@@ -226,10 +196,10 @@ pub(super) fn locate(location: &Location, session: &Session) -> Result<(PathBuf,
     let is_elsewhere = config_file.is_none() && !file.starts_with(&root);
     let root = match (named_root.clone(), folder.parent()) {
         (Some(named), _) => named,
-        (None, Some(above)) if is_config_folder(folder) => above.to_owned(),
+        (None, Some(above)) if folder.ends_with("artk") => above.to_owned(),
         _ if is_a_root || is_elsewhere => folder.to_owned(),
         _ => root,
     };
     let config_file = fs::relative(&root, &file);
-    Ok((root, Some(config_file)))
+    Ok(Project::at(root, Some(config_file)))
 }

@@ -4,16 +4,16 @@
 //! Each heal has `heals/<name>.json` in the reports folder, and holds a lock on `<name>.lock` for as long as it lives.
 //! Both are made and removed only under the project's lock.
 
+use std::collections::BTreeSet;
 use std::hash::{BuildHasher, RandomState};
 use std::path::{Path, PathBuf};
 
-use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::{Deserialize, Serialize};
 
-use super::log::HealLog;
-use crate::catalog::{Catalog, revert};
-use crate::command::generate::{Prepared, prepare};
-use crate::command::project::{Project, Selection};
+use super::heal_log::HealLog;
+use super::{Prepared, Project, Selection, Transaction, Workspace};
+use crate::catalog::revert;
+use crate::compile::reconcile::FileChange;
 use crate::host::{Lock, Session, fs};
 use crate::source::{Diagnostic, SourceFile, code};
 use crate::verdict::parse_stored;
@@ -46,37 +46,38 @@ struct Patch {
     files: Vec<File>,
     /// The paths of the files that generating cannot bring back.
     hand_written: Vec<String>,
+    /// The paths of the registry's files, which are no person's to edit.
+    #[serde(default)]
+    registry: Vec<String>,
 }
 
 /// `None` is no file.
 #[derive(Serialize, Deserialize)]
 struct File {
     path: String,
-    before: Option<Bytes>,
-    after: Option<Bytes>,
+    #[serde(with = "base_64")]
+    before: Option<Vec<u8>>,
+    #[serde(with = "base_64")]
+    after: Option<Vec<u8>>,
 }
 
-/// Stored in base 64.
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
-#[serde(into = "String", try_from = "String")]
-struct Bytes(Vec<u8>);
+mod base_64 {
+    use base64::prelude::{BASE64_STANDARD, Engine};
+    use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-impl From<Bytes> for String {
-    fn from(bytes: Bytes) -> Self {
-        BASE64_STANDARD.encode(bytes.0)
+    pub fn serialize<S: Serializer>(bytes: &Option<Vec<u8>>, to: S) -> Result<S::Ok, S::Error> {
+        bytes.as_ref().map(|bytes| BASE64_STANDARD.encode(bytes)).serialize(to)
     }
-}
 
-impl TryFrom<String> for Bytes {
-    type Error = base64::DecodeError;
-
-    fn try_from(text: String) -> Result<Self, Self::Error> {
-        BASE64_STANDARD.decode(text).map(Self)
+    pub fn deserialize<'a, D: Deserializer<'a>>(from: D) -> Result<Option<Vec<u8>>, D::Error> {
+        Option::<String>::deserialize(from)?
+            .map(|text| BASE64_STANDARD.decode(text).map_err(de::Error::custom))
+            .transpose()
     }
 }
 
 fn folder(project: &Project) -> PathBuf {
-    project.path(&project.config.settings.paths.reports_dir).join("heals")
+    project.path(project.report_file("heals"))
 }
 
 impl<'a> Journal<'a> {
@@ -91,13 +92,14 @@ impl<'a> Journal<'a> {
         if self.sign_of_life.is_none() {
             self.sign_of_life = Some(Lock::acquire(&self.file.with_extension("lock"))?);
         }
-        let files = prepared.changes.iter().map(|change| File {
+        let files = prepared.all_changes().map(|change| File {
             path: change.path.clone(),
-            before: change.before.clone().map(Bytes),
-            after: change.after.clone().map(Bytes),
+            before: change.before.clone(),
+            after: change.after.clone(),
         });
         let journeys = prepared.journeys.iter().map(|journey| journey.id.clone()).collect();
-        self.stored.patches.push(Patch { journeys, files: files.collect(), hand_written });
+        let registry = prepared.registry_changes.iter().map(|change| change.path.clone()).collect();
+        self.stored.patches.push(Patch { journeys, files: files.collect(), hand_written, registry });
         fs::replace(&self.file, &serde_json::to_vec(&self.stored).unwrap_or_default())
     }
 
@@ -156,34 +158,31 @@ fn remove(journal: &Path) -> Result<(), Diagnostic> {
 impl Stored {
     /// Returns the files that someone has edited since. If it is killed in its turn, it can be run again.
     fn take_back(&self, project: &Project, session: &Session) -> Result<Vec<String>, Diagnostic> {
-        let mut edited = Vec::new();
+        let mut edited = BTreeSet::new();
         for patch in self.patches.iter().rev() {
-            edited.extend(patch.take_back(project, session)?);
+            edited.extend(patch.take_back(project, session)?.into_iter().filter(|file| !patch.registry.contains(file)));
         }
-        edited.retain(|file| *file != project.config.settings.paths.registry_file);
-        edited.sort();
-        edited.dedup();
-        Ok(edited)
+        Ok(edited.into_iter().collect())
     }
 }
 
 impl Patch {
     fn take_back(&self, project: &Project, session: &Session) -> Result<Vec<String>, Diagnostic> {
-        let (mut as_written, mut edited) = (Vec::new(), Vec::new());
-        for file in &self.files {
-            match fs::read(&project.path(&file.path))?.map(Bytes) {
-                now if now == file.before => {}
-                now if now == file.after => as_written.push(file),
-                _ => edited.push(file.path.clone()),
+        let (mut back, mut edited) = (Vec::new(), Vec::new());
+        for File { path, before, after } in &self.files {
+            match project.bytes(path)? {
+                now if now == *before => {}
+                now if now == *after => {
+                    back.push(FileChange { path: path.clone(), before: now, after: before.clone() })
+                }
+                _ => edited.push(path.clone()),
             }
         }
         // The catalog, the registry and generated code must agree, so they get their old bytes all or none.
-        let is_untouched = edited.is_empty();
-        for file in as_written.into_iter().filter(|file| is_untouched || self.hand_written.contains(&file.path)) {
-            let path = project.path(&file.path);
-            file.before.as_ref().map_or_else(|| fs::remove(&path), |bytes| fs::replace(&path, &bytes.0))?;
-        }
-        if !is_untouched {
+        back.retain(|file| edited.is_empty() || self.hand_written.contains(&file.path));
+        let (last, changes): (Vec<_>, Vec<_>) = back.into_iter().partition(|file| self.registry.contains(&file.path));
+        Transaction { meanwhile: &[], changes: &changes, last: &last }.commit(&project.root)?;
+        if !edited.is_empty() {
             self.regenerate_without(project, session)?;
         }
         Ok(edited)
@@ -191,22 +190,14 @@ impl Patch {
 
     /// Takes the repair out of the catalog as it is now, and generates again, which keeps every edit.
     fn regenerate_without(&self, project: &Project, session: &Session) -> Result<(), Diagnostic> {
-        let catalog_file = &project.config.settings.paths.catalog_file;
-        let parse = |bytes: &Option<Bytes>| match bytes {
-            Some(bytes) => Catalog::parse(&SourceFile::new(catalog_file, String::from_utf8_lossy(&bytes.0))),
-            None => Ok(Catalog::default()),
+        let catalog_with = |side: fn(&File) -> &Option<Vec<u8>>| {
+            let overlay = self.files.iter().map(|file| (file.path.clone(), side(file).clone())).collect();
+            Project { overlay, ..project.clone() }.catalog()
         };
-        let now = project.catalog()?;
-        let mut catalog = now.clone();
-        if let Some(file) = self.files.iter().find(|file| file.path == *catalog_file) {
-            revert(&mut catalog, &parse(&file.before)?, &parse(&file.after)?);
-        }
-        let mut set = project.journeys(&Selection::default(), session)?;
-        set.chosen.retain(|&at| self.journeys.contains(&set.all[at].journey.id));
-        let mut prepared = prepare(project, &set, &catalog)?;
-        if catalog != now {
-            prepared.also_write(project, catalog_file, Some(catalog.to_text()))?;
-        }
-        prepared.write(project)
+        let mut workspace = Workspace::read(project, &Selection::default(), session)?;
+        let mut catalog = workspace.catalog().clone();
+        revert(&mut catalog, &catalog_with(|file| &file.before)?, &catalog_with(|file| &file.after)?);
+        let mut prepared = workspace.prepare_with(&workspace.set.choosing(|id| self.journeys.contains(id)), catalog)?;
+        workspace.write(&mut prepared, &mut [])
     }
 }

@@ -2,15 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use serde_json::Value;
-
-use super::Prepared;
+use super::{JourneySet, Prepared, Project};
 use crate::catalog::{Catalog, ElementId};
-use crate::command::project::{JourneySet, Project};
 use crate::compile::emit::registry::Registry;
 use crate::compile::reconcile::{UnusedItem, UnusedKind};
-use crate::host::fs;
-use crate::source::{Diagnostic, code, has_errors, path};
+use crate::source::{Diagnostic, code, has_errors};
 
 /// A file of which we cannot tell what it needs. A draft that never had code needs none.
 pub fn unseen_journey<'a>(set: &'a JourneySet, registry: &Registry) -> Option<&'a str> {
@@ -29,6 +25,7 @@ pub fn sweep_groundings<'a>(
     project: &'a Project,
     mut owners: BTreeSet<&'a String>,
     catalog: &Catalog,
+    registry: &Registry,
     prune: bool,
     prepared: &mut Prepared,
 ) -> Result<(), Diagnostic> {
@@ -44,24 +41,16 @@ pub fn sweep_groundings<'a>(
     names.extend(remove_steps(&mut kept.timing, is_wanted));
     names.extend(remove_unbound_elements(&mut kept));
     if prune && !names.is_empty() {
-        prepared.also_write(project, &paths.catalog_file, Some(kept.to_text()))?;
+        prepared.store_catalog(project, kept)?;
     }
     prepared.unused.extend(names.into_iter().map(|name| item(UnusedKind::CatalogEntry, &paths.catalog_file, name)));
 
-    // The folder may hold anything, so a file is ours only by both its name and its content.
-    let known: BTreeSet<String> =
-        catalog.bindings.keys().chain(prepared.old_registry.journeys.keys()).cloned().collect();
-    for file in fs::list_if_there(&project.root, &paths.fingerprints_dir)? {
-        let owner = path::relative(&paths.fingerprints_dir, &file).strip_suffix(".json").map(str::to_owned);
-        let Some(owner) = owner.filter(|owner| known.contains(owner) && !owners.contains(owner)) else { continue };
-        let json = project.source(&file).ok().flatten().and_then(|file| serde_json::from_str::<Value>(&file.text).ok());
-        if !json.is_some_and(|json| ["version", "elements", "pages"].iter().all(|key| json.get(key).is_some())) {
-            continue;
+    let known: BTreeSet<&String> = catalog.bindings.keys().chain(registry.journeys.keys()).collect();
+    for owner in known.into_iter().filter(|owner| !owners.contains(owner)) {
+        if project.has_fingerprints(owner)? {
+            prepared.changes.extend(if prune { project.fingerprint_changes(owner, None)? } else { Vec::new() });
+            prepared.unused.push(item(UnusedKind::Fingerprints, &project.fingerprint_file(owner), owner.clone()));
         }
-        if prune {
-            prepared.also_write(project, &file, None)?;
-        }
-        prepared.unused.push(item(UnusedKind::Fingerprints, &file, owner));
     }
     Ok(())
 }

@@ -1,0 +1,50 @@
+//! The plans of a project's Journeys that can run.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::Workspace;
+use crate::catalog::defaults;
+use crate::compile::Planner;
+use crate::ir::{Flows, Plan};
+use crate::journey::Journey;
+use crate::page::{Purpose, slots};
+use crate::source::{Diagnostic, has_errors};
+
+pub struct Plans {
+    pub flows: Flows,
+    pub by_id: BTreeMap<String, Plan>,
+}
+
+impl Plans {
+    /// The Journey itself and the flows that it calls.
+    pub fn owners<'a>(&'a self, plan: &'a Plan) -> BTreeSet<&'a str> {
+        plan.steps_with_flows(&self.flows).into_iter().map(|(owner, _)| owner).collect()
+    }
+}
+
+impl Workspace<'_> {
+    pub fn plans(&self) -> Result<Plans, Diagnostic> {
+        let valid = self.set.all.iter().filter(|loaded| loaded.can_run());
+        let journeys: Vec<&Journey> = valid.map(|loaded| &loaded.journey).collect();
+        let hand_written = self.project.hand_written(&self.stored.registry)?;
+        let planner = Planner::new(&self.project.config, self.catalog(), &journeys, &hand_written);
+        let planned =
+            journeys.iter().map(|journey| planner.plan(journey)).filter(|planned| !has_errors(&planned.diagnostics));
+        let by_id = planned.map(|planned| (planned.plan.id.clone(), planned.plan)).collect();
+        Ok(Plans { flows: planner.flows, by_id })
+    }
+
+    /// Whether a walk would learn something: a binding, or the fingerprint of one.
+    pub fn needs_walk(&self, plan: &Plan, all: &Plans) -> Result<bool, Diagnostic> {
+        let (catalog, fingerprints) = (self.catalog(), self.project.fingerprints_of(all.owners(plan))?);
+        Ok(plan.steps_with_flows(&all.flows).into_iter().any(|(owner, step)| {
+            slots(step).iter().any(|slot| {
+                let is_page = matches!(slot.purpose, Purpose::Visit | Purpose::Arrive);
+                let is_declared = is_page && defaults::route(slot.target, catalog, &self.project.config).is_some();
+                let lacks_fingerprint =
+                    slot.purpose.may_heal() && !fingerprints[owner].elements.contains_key(&slot.key);
+                !is_declared && (catalog.binding(owner, &slot.key).is_none() || lacks_fingerprint)
+            })
+        }))
+    }
+}

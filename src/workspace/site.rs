@@ -1,0 +1,107 @@
+//! A project's app in a browser: how a run or a walk is started, and what it needs from the project.
+
+use std::collections::BTreeMap;
+
+use super::{Plans, Project};
+use crate::catalog::Catalog;
+use crate::host::{Session, fs};
+use crate::ir::Plan;
+use crate::page::Neighbours;
+use crate::page::fingerprint::Fingerprints;
+use crate::runner;
+use crate::runner::walk::{Healing, Job, Remark, Walked};
+use crate::source::{Diagnostic, SourceFile, path};
+use crate::verdict::Verdict;
+
+const NEIGHBOURS_FILE: &str = "neighbours.json";
+
+/// Where and how a walk runs.
+#[derive(Clone, Copy)]
+pub struct Site<'a> {
+    pub project: &'a Project,
+    pub session: &'a Session,
+    pub base_url: Option<&'a str>,
+    pub headed: bool,
+}
+
+impl Site<'_> {
+    pub fn walk(
+        &self,
+        all: &Plans,
+        plans: &[&Plan],
+        catalog: &Catalog,
+        healing: Option<Healing>,
+    ) -> Result<Vec<Walked>, Diagnostic> {
+        let Site { project, session, .. } = *self;
+        if plans.is_empty() {
+            return Ok(Vec::new());
+        }
+        project.install_foundation()?;
+        let fingerprints = project.fingerprints_of(plans.iter().flat_map(|plan| all.owners(plan)))?;
+        let (config, env, private_env) = (&project.config, project.env(session)?, project.private_env(session)?);
+        let base_url = self.base_url.map(str::to_owned);
+        let context = runner::Context {
+            root: &project.root,
+            settings: &config.settings,
+            session,
+            env: &env,
+            private_env: &private_env,
+            base_url,
+        };
+        let job = Job {
+            config,
+            catalog,
+            flows: &all.flows,
+            plans,
+            fingerprints: &fingerprints,
+            healing,
+            headed: self.headed,
+        };
+        runner::walk::walk(&context, &job)
+    }
+}
+
+impl Project {
+    pub(super) fn fingerprints_of<'a>(
+        &self,
+        owners: impl IntoIterator<Item = &'a str>,
+    ) -> Result<BTreeMap<String, Fingerprints>, Diagnostic> {
+        owners.into_iter().map(|owner| Ok((owner.to_owned(), self.fingerprints(owner)?))).collect()
+    }
+
+    /// It is only a cache, so one that cannot be read counts as empty.
+    pub fn neighbours(&self) -> Neighbours {
+        let file = self.source(&self.report_file(NEIGHBOURS_FILE)).ok().flatten();
+        file.and_then(|file| Neighbours::parse(&file).ok()).unwrap_or_default()
+    }
+
+    /// Notes the controls that green runs saw beside each element.
+    pub fn note_neighbours(&self, verdicts: &[Verdict]) -> Result<(), Diagnostic> {
+        let _lock = self.lock()?;
+        let before = self.neighbours();
+        let mut neighbours = before.clone();
+        for verdict in verdicts.iter().filter(|verdict| verdict.passed()) {
+            for owner in std::iter::once(&verdict.journey_id).chain(self.config.journeys.flows.keys()) {
+                neighbours.note(owner, &self.fingerprints(owner)?, &verdict.seen);
+            }
+        }
+        if neighbours != before {
+            fs::write(&self.path(self.report_file(NEIGHBOURS_FILE)), neighbours.to_text())?;
+        }
+        Ok(())
+    }
+
+    /// A walk runs before any code is generated, and calls the same helpers.
+    fn install_foundation(&self) -> Result<(), Diagnostic> {
+        let folder = path::join(&self.config.settings.paths.modules_dir, "foundation");
+        let files = crate::compile::emit::foundation::FILES
+            .iter()
+            .map(|(name, text)| (self.path(path::join(&folder, name)), text));
+        files.filter(|(file, _)| !file.exists()).try_for_each(|(file, text)| fs::replace(&file, text.as_bytes()))
+    }
+}
+
+pub fn diagnostic_of(remark: &Remark, file: &SourceFile) -> Diagnostic {
+    let found = Diagnostic::new(remark.severity, remark.code, &remark.message).at(file, remark.origin.span);
+    if remark.help.is_empty() { found } else { found.help(&remark.help) }
+}

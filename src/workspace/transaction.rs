@@ -1,0 +1,85 @@
+//! The one writer of a set of files: all or none, and a crash at any moment loses nothing.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use rayon::prelude::*;
+
+use crate::compile::reconcile::FileChange;
+use crate::host::fs;
+use crate::source::{Diagnostic, code};
+
+/// Every `before` is what the file holds before the whole transaction.
+pub struct Transaction<'a> {
+    /// Written first, to stand only while `changes` are made.
+    pub meanwhile: &'a [FileChange],
+    pub changes: &'a [FileChange],
+    /// The files that keep a record of the others, such as the registry.
+    pub last: &'a [FileChange],
+}
+
+/// Puts each text at its path from `root`, whatever is there.
+pub fn write_files<'a>(root: &Path, files: impl Iterator<Item = (&'a String, &'a String)>) -> Result<(), Diagnostic> {
+    let change = |(path, text): (&String, &String)| {
+        Ok(FileChange { path: path.clone(), before: fs::read(&root.join(path))?, after: Some(text.clone().into()) })
+    };
+    Transaction::of(&files.map(change).collect::<Result<Vec<_>, Diagnostic>>()?).commit(root)
+}
+
+impl<'a> Transaction<'a> {
+    pub fn of(changes: &'a [FileChange]) -> Self {
+        Self { meanwhile: &[], changes, last: &[] }
+    }
+
+    /// If a write fails, files and folders are put back as far as they can be.
+    pub fn commit(&self, root: &Path) -> Result<(), Diagnostic> {
+        let pending = pending(root, self.changes)?;
+        self::pending(root, self.last)?;
+        let files: Vec<_> = pending.iter().copied().chain(self.last).map(|change| root.join(&change.path)).collect();
+        let folders: BTreeSet<&Path> = files.iter().flat_map(|file| file.ancestors().skip(1)).collect();
+        let new_folders: Vec<&Path> = folders.into_iter().filter(|folder| !folder.exists()).collect();
+
+        self.apply(root, &pending, |change| &change.after).inspect_err(|_| {
+            let is_written = |change: &&FileChange| fs::read(&root.join(&change.path)).as_ref() == Ok(&change.after);
+            let written: Vec<&FileChange> = pending.iter().copied().filter(is_written).collect();
+            let _ = self.apply(root, &written, |change| &change.before);
+            new_folders.iter().rev().for_each(|folder| drop(std::fs::remove_dir(folder)));
+        })
+    }
+
+    /// Brings `changes` and the records to one `side`.
+    fn apply(
+        &self,
+        root: &Path,
+        changes: &[&FileChange],
+        side: fn(&FileChange) -> &Option<Vec<u8>>,
+    ) -> Result<(), Diagnostic> {
+        let put = |change: &FileChange, bytes: &Option<Vec<u8>>| {
+            let file = root.join(&change.path);
+            bytes.as_ref().map_or_else(|| fs::remove(&file), |bytes| fs::write(&file, bytes).map(drop))
+        };
+        if !changes.is_empty() {
+            self.meanwhile.par_iter().try_for_each(|change| put(change, &change.after))?;
+            changes.par_iter().try_for_each(|change| put(change, side(change)))?;
+        }
+        self.last.par_iter().try_for_each(|change| put(change, side(change)))?;
+        let settled: BTreeSet<&String> = self.last.iter().map(|change| &change.path).collect();
+        let mut passing = self.meanwhile.iter().filter(|change| !settled.contains(&change.path));
+        passing.try_for_each(|change| put(change, &change.before))
+    }
+}
+
+/// The changes that are still to be made. The lock does not hold back a person's editor.
+fn pending<'a>(root: &Path, changes: &'a [FileChange]) -> Result<Vec<&'a FileChange>, Diagnostic> {
+    let keep = |change: &'a FileChange| match fs::read(&root.join(&change.path)) {
+        Ok(now) if now == change.after => None,
+        Ok(now) if now == change.before => Some(Ok(change)),
+        Ok(_) => {
+            let message = format!("{} changed while the command ran, so nothing was written", change.path);
+            let conflict = Diagnostic::error(code::MERGE_CONFLICT, message);
+            Some(Err(conflict.help("run the command again").in_file(&change.path)))
+        }
+        Err(error) => Some(Err(error)),
+    };
+    changes.par_iter().filter_map(keep).collect()
+}
