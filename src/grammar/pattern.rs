@@ -13,6 +13,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::token::Token;
+use crate::words::forms;
 use crate::words::lexicon::{self, Key, KeyMap};
 
 #[derive(Clone)]
@@ -103,7 +104,7 @@ impl Compiler {
         } else if let Some(name) = item.strip_prefix('#') {
             Node::Mark(name)
         } else if let Some(verb) = item.strip_suffix('~') {
-            choice(crate::words::forms(verb).iter().map(|form| vec![Node::Word(lexicon::key(form))]).collect())
+            choice(forms(verb).iter().map(|form| vec![Node::Word(lexicon::key(form))]).collect())
         } else {
             Node::Word(lexicon::key(item))
         }

@@ -151,11 +151,14 @@ fn is_form(token: &Token, verbs: &[&str]) -> bool {
 
 /// What the first verb of a clause asks for. A clause with none that tells is taken for a task, and so for clicks.
 fn intent(clause: &[Token]) -> Deed {
-    const TASKS: [&str; 8] = ["open", "browse", "follow", "put", "submit", "clear", "confirm", "make"];
+    use Deed::*;
     let by_verb = |token: &Token| {
-        let deed =
-            lexicon::verb(&token.text).filter(|_| token.is_word() && !is_form(token, &TASKS)).map(|verb| verb.deed);
-        deed.filter(|deed| *deed != Deed::Other).or(token.has(AUXILIARY | PREDICATE).then_some(Deed::Look))
+        let is_task = !token.is_word() || is_form(token, &["open", "browse", "follow", "put", "confirm", "make"]);
+        let tells = |deed: &Deed| {
+            matches!(deed, Go | Click | Enter | Select | Tick | Untick | Upload | LogIn | Search | Wait | Look)
+        };
+        let deed = lexicon::verb(&token.text).map(|verb| verb.deed).filter(|deed| !is_task && tells(deed));
+        deed.or(token.has(AUXILIARY | PREDICATE).then_some(Look))
     };
-    clause.iter().filter(|token| !token.capital).find_map(by_verb).unwrap_or(Deed::Click)
+    clause.iter().filter(|token| !token.capital).find_map(by_verb).unwrap_or(Click)
 }

@@ -152,8 +152,9 @@ impl<'a> Sentence<'a> {
         let text = text.replace("\\\"", "\"").replace("\\'", "'");
         let says = |words: &[&str]| self.tokens.iter().any(|word| word.is_any(words));
         let is_pattern = says(&["match", "matches"]) || says(&["matching"]) && says(&["url", "address", "title"]);
-        let is_selector = text.strip_prefix(['#', '.']).is_some_and(|name| name.starts_with(char::is_alphabetic));
-        if is_pattern || is_selector || text.starts_with('[') || says(&["css", "xpath"]) {
+        let is_selector =
+            text.starts_with(['#', '.']) && !text.contains(' ') || text.starts_with('[') && text.contains('=');
+        if is_pattern || is_selector || says(&["css", "xpath"]) {
             return Ok(text.replace("\\_", "_"));
         }
         unescaped(&text).ok_or_else(|| {

@@ -139,6 +139,6 @@ impl Step {
     }
 
     pub fn is_blocked(&self) -> bool {
-        matches!(self.primitive, Primitive::Blocked { .. })
+        self.primitive.is_blocked()
     }
 }

@@ -208,9 +208,13 @@ fn letter(family: Family) -> &'static str {
 }
 
 impl Mark {
+    pub(super) fn digests(&self) -> [&str; 8] {
+        let Self { family: _, name, id, field, href, form, classes, region, row } = self;
+        [name, id, field, href, form, classes, region, row].map(String::as_str)
+    }
+
     fn print(&self) -> String {
-        let Self { family, name, id, field, href, form, classes, region, row } = self;
-        format!("{}.{name}.{id}.{field}.{href}.{form}.{classes}.{region}.{row}", letter(*family))
+        format!("{}.{}", letter(self.family), self.digests().join("."))
     }
 
     fn parse(text: &str) -> Self {

@@ -23,18 +23,7 @@ pub fn pair<'a>(old: &'a [Mark], target: usize, new: &'a [Mark]) -> Pairing {
     let named =
         |mark: &'a Mark, more: &[&'a str]| (!mark.name.is_empty()).then(|| [&[mark.name.as_str()], more].concat());
     let passes: [&dyn Fn(&'a Mark) -> Key<'a>; 10] = [
-        &|mark| {
-            Some(vec![
-                &mark.name,
-                &mark.id,
-                &mark.field,
-                &mark.href,
-                &mark.form,
-                &mark.classes,
-                &mark.region,
-                &mark.row,
-            ])
-        },
+        &|mark| Some(mark.digests().to_vec()),
         &|mark| named(mark, &[&mark.href, &mark.region, &mark.row]),
         &|mark| named(mark, &[&mark.region, &mark.row]),
         &|mark| own(&mark.id, &lost.id, mark),

@@ -183,7 +183,8 @@ fn content(slots: &Slots) -> Built {
     let label = slots
         .words("label")
         .filter(|label| !matches!(label, [only] if !only.capital && only.is_any(&["value", "text"])));
-    if label.is_some_and(|label| !names::is_name(label, false) || slots.has("place")) {
+    let is_label = |words: &[token::Token]| matches!(words, [only] if only.is_quoted()) || names::is_name(words, false);
+    if label.is_some_and(|label| !is_label(label) || slots.has("place")) {
         return None;
     }
     each(slots.subjects()?, |target| {

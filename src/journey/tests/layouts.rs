@@ -212,6 +212,13 @@ fn data_cells_keep_their_characters_and_rows_get_distinct_names() {
 }
 
 #[test]
+fn a_cells_escapes_count_unless_it_is_code() {
+    let body = format!("{BODY}- See \"<name>\"\n## Test Data\n| name |\n|--|\n| a\\_b |\n| `a\\_b` |\n");
+    let rows = silent(with_body(&body)).data_rows;
+    assert_eq!(rows.iter().map(|row| row.values[0].1.as_str()).collect::<Vec<_>>(), ["a_b", r"a\_b"]);
+}
+
+#[test]
 fn every_key_of_the_frontmatter_is_read() {
     let journey = silent(with_keys(
         "tags: [fast, '@fast', two words]\nmodules: { foundation: [auth], feature: app.list }\n\
