@@ -1,5 +1,8 @@
 // `npm run test:quick`: the Rust tests, and the Node tests that open no browser. With files, it runs only those.
 // No list says which these are. Every test starts with no browser to be found, and one that asks for it is left out.
+import fs from "node:fs";
+import os from "node:os";
+import path from "node:path";
 import { run } from "node:test";
 import { inspect } from "node:util";
 import { NO_BROWSER } from "./lib/browser.mjs";
@@ -12,6 +15,12 @@ setUpWithoutBrowser();
 if (chosen.length === 0) testCrate();
 
 process.env.ARTK_BROWSER = NO_BROWSER;
+// A test that is left out may not get to remove its folders.
+if (!process.env.ARTK_KEEP) {
+  const scratch = fs.mkdtempSync(path.join(os.tmpdir(), "artk-"));
+  process.env.TMPDIR = process.env.TEMP = scratch;
+  process.on("exit", () => fs.rmSync(scratch, { recursive: true, force: true }));
+}
 const counts = { passed: 0, failed: 0, leftOut: 0 };
 /** What each file wrote to standard error, which is all that tells why one failed outside its tests. */
 const complaints = new Map();

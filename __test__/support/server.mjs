@@ -8,7 +8,8 @@ import http from "node:http";
  */
 export async function serve(t, app) {
   const server = http.createServer(typeof app === "function" ? app : (...exchange) => servePage(app, ...exchange));
-  await once(server.listen(0, "127.0.0.1"), "listening");
+  // A set-up that throws never closes it, and must not keep the process alive.
+  await once(server.listen(0, "127.0.0.1").unref(), "listening");
   const close = () => new Promise((closed) => server.close(() => closed()).closeAllConnections());
   t?.after(close);
   return { url: `http://127.0.0.1:${server.address().port}`, close };
