@@ -176,3 +176,17 @@ for (const signal of ["SIGINT", "SIGKILL"]) {
     assert.deepEqual(leftovers(project), []);
   });
 }
+
+test("without Playwright's browser, the machine's is started", { skip: process.platform === "win32" }, async (t) => {
+  const project = await generated(t, { "JRN-0001": hello });
+  project.write("bin/google-chrome", '#!/bin/sh\necho > "$0.started"\n');
+  fs.chmodSync(project.path("bin/google-chrome"), 0o755);
+  const env = {
+    ARTK_BASE_URL: (await serve(t, {})).url,
+    ARTK_BROWSER: "",
+    PLAYWRIGHT_BROWSERS_PATH: project.path("none"),
+    PATH: `${project.path("bin")}:${process.env.PATH}`,
+  };
+  assert.equal(errors(assertExit(await project.json(["verify"], env), 2))[0].message, "the browser does not start");
+  assert.ok(project.exists("bin/google-chrome.started"));
+});

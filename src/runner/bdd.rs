@@ -1,14 +1,12 @@
 //! Features run as the specs that playwright-bdd makes of them. Results are turned back to speak of the features.
 
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
 use serde::{Deserialize, Serialize};
 
 use super::{Context, real_path};
 use crate::bdd::emit::bdd::{BLOCK, step_patterns};
 use crate::host::fs;
-use crate::host::process::{Child, Output};
 use crate::source::{Diagnostic, SourceFile, code, path};
 use crate::ts;
 use crate::verdict::{Frame, TestRun};
@@ -63,19 +61,6 @@ pub(super) fn find_generator(folder: &Path) -> Result<PathBuf, Diagnostic> {
         Diagnostic::error(code::SETUP, "`generation.format` is `bdd`, and playwright-bdd is not installed")
             .help("run `npm install -D playwright-bdd`")
     })
-}
-
-/// Runs `bddgen`, and hands each line that it prints to `hear`.
-pub(super) fn generate(mut command: Command, context: &Context, mut hear: impl FnMut(&str)) -> Result<(), Diagnostic> {
-    let mut generator = Child::spawn(&mut command)?;
-    loop {
-        context.session.check_interrupt()?;
-        match generator.read() {
-            Output::Line(line) => hear(&line),
-            Output::Quiet => {}
-            Output::Ended => return Ok(()),
-        }
-    }
 }
 
 /// The feature that a spec was made of. Both are from the project's root.

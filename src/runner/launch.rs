@@ -17,7 +17,9 @@ const SCRIPTS: [(&str, &str); 4] = [
     ("reporter.cjs", include_str!("js/reporter.cjs")),
 ];
 
-pub(super) struct Launch {
+pub(super) struct Launch<'a> {
+    context: &'a Context<'a>,
+    request: &'a Request<'a>,
     cli: PathBuf,
     /// It lies beside the user's config, so that the paths in that keep their meaning.
     wrapper: PathBuf,
@@ -44,8 +46,8 @@ struct Plan<'a> {
     features: Option<&'a bdd::Options>,
 }
 
-impl Launch {
-    pub fn prepare(context: &Context, request: &Request) -> Result<Self, Diagnostic> {
+impl<'a> Launch<'a> {
+    pub fn prepare(context: &'a Context, request: &'a Request) -> Result<Self, Diagnostic> {
         check_base_url(context)?;
         let config = find_config(context)?;
         let folder = real_path(config.as_deref().and_then(Path::parent).unwrap_or(context.root));
@@ -55,20 +57,20 @@ impl Launch {
         let scratch = Scratch::new(&folder)?;
         let features = bdd::Options::new(context, &request.spec_files, &folder, scratch.path());
         let name = format!(".artk-{}.config.{}", digest(&scratch.relative("")), wrapper_ending(config.as_deref()));
-        let launch = Self { cli, wrapper: folder.join(name), scratch, generator, features };
+        let launch = Self { context, request, cli, wrapper: folder.join(name), scratch, generator, features };
         for (name, source) in SCRIPTS.into_iter().chain(request.observer.map(|source| ("observer.js", source))) {
             launch.scratch.write(name, source)?;
         }
         launch.scratch.write("browser.mjs", &browser::finder())?;
-        let plan = serde_json::to_string(&launch.plan(context, request, &folder)?);
+        let plan = serde_json::to_string(&launch.plan(&folder)?);
         launch.scratch.write("plan.json", &plan.map_err(|error| Diagnostic::error(code::IO, error.to_string()))?)?;
         fs::replace(&launch.wrapper, launch.wrapper_source(config.as_deref()).as_bytes())?;
         Ok(launch)
     }
 
-    fn plan<'a>(&'a self, context: &'a Context, request: &Request, folder: &Path) -> Result<Plan<'a>, Diagnostic> {
-        let settings = context.settings;
-        let spec_files: Vec<_> = request.spec_files.iter().map(|file| self.spec_of(file, context)).collect();
+    fn plan(&self, folder: &Path) -> Result<Plan<'_>, Diagnostic> {
+        let (context, request, settings) = (self.context, self.request, self.context.settings);
+        let spec_files: Vec<_> = request.spec_files.iter().map(|file| self.spec_of(file)).collect();
         let callers = spec_files.iter().filter_map(|file| file.parent()).filter(|folder| Scratch::is_at(folder));
         Ok(Plan {
             temporary: callers.chain([&self.wrapper, self.scratch.path()]).map(Into::into).collect(),
@@ -85,23 +87,20 @@ impl Launch {
         })
     }
 
-    fn spec_of(&self, file: &str, context: &Context) -> PathBuf {
+    fn spec_of(&self, file: &str) -> PathBuf {
         let features = self.features.as_ref().filter(|_| bdd::is_feature(file));
-        features.map_or_else(|| real_path(&context.root.join(file)), |features| features.spec_of(file))
+        features.map_or_else(|| real_path(&self.context.root.join(file)), |features| features.spec_of(file))
     }
 
-    /// Returns whether there is a spec to run. If not, the lines that `hear` was given say why.
-    pub fn make_specs_of_features(
-        &self,
-        context: &Context,
-        request: &Request,
-        hear: impl FnMut(&str),
-    ) -> Result<bool, Diagnostic> {
-        let (Some(generator), Some(_)) = (&self.generator, &self.features) else { return Ok(true) };
-        let mut command = self.node(context, request);
-        command.arg(generator).arg("--config").arg(&self.wrapper);
-        bdd::generate(command, context, hear)?;
-        Ok(request.spec_files.iter().any(|file| self.spec_of(file, context).is_file()))
+    /// What makes the specs of the features, if there are any.
+    pub fn generator(&self) -> Option<Command> {
+        let mut command = self.node(self.features.as_ref().and(self.generator.as_ref())?);
+        command.arg("--config").arg(&self.wrapper);
+        Some(command)
+    }
+
+    pub fn has_spec(&self) -> bool {
+        self.request.spec_files.iter().any(|file| self.spec_of(file).is_file())
     }
 
     fn wrapper_source(&self, config: Option<&Path>) -> String {
@@ -114,11 +113,10 @@ impl Launch {
         format!("{user}\nimport artk from {ours};\nexport default artk.wrap(user);\n")
     }
 
-    pub fn command(&self, context: &Context, request: &Request) -> Command {
-        let inside = |name: &str| self.scratch.path().join(name);
-        let mut command = self.node(context, request);
-        command.arg(&self.cli).arg("test").arg("--config").arg(&self.wrapper);
-        command.arg("--output").arg(inside("output"));
+    pub fn tests(&self) -> Command {
+        let (Self { context, request, .. }, mut command) = (self, self.node(&self.cli));
+        command.arg("test").arg("--config").arg(&self.wrapper);
+        command.arg("--output").arg(self.scratch.path().join("output"));
         command.arg(format!("--reporter=./{}", self.scratch.relative("reporter.cjs")));
         command.arg("--pass-with-no-tests").arg("--update-snapshots=none");
         command.arg(format!("--repeat-each={}", request.repeat_each.max(1)));
@@ -132,10 +130,11 @@ impl Launch {
     }
 
     /// Node, in the folder and with the environment of the run.
-    fn node(&self, context: &Context, request: &Request) -> Command {
+    fn node(&self, script: &Path) -> Command {
+        let Self { context, request, .. } = self;
         let inside = |name: &str| self.scratch.path().join(name);
         let mut command = Command::new(&context.session.node);
-        command.current_dir(self.wrapper.parent().unwrap_or(context.root));
+        command.arg(script).current_dir(self.wrapper.parent().unwrap_or(context.root));
         command.env_clear().envs(context.env).env_remove("ARTK_OBSERVER").env("ARTK_RUN", inside("plan.json"));
         command.envs(context.chosen_base_url().map(|url| ("ARTK_BASE_URL", url)));
         command.envs(request.observer.map(|_| ("ARTK_OBSERVER", inside("observer.js"))));
@@ -144,7 +143,7 @@ impl Launch {
     }
 }
 
-impl Drop for Launch {
+impl Drop for Launch<'_> {
     fn drop(&mut self) {
         let _ = fs::remove(&self.wrapper);
     }

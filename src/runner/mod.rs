@@ -9,12 +9,14 @@ mod events;
 mod evidence;
 mod launch;
 mod scratch;
+pub mod session;
 mod trouble;
 pub mod walk;
 mod zip;
 
 use std::collections::BTreeMap;
 use std::path::Path;
+use std::process::Command;
 
 pub use browser::check_browser;
 pub use events::Event;
@@ -77,21 +79,24 @@ pub fn run(context: &Context, request: &Request, mut on_event: impl FnMut(Event)
     }
     let launch = Launch::prepare(context, request)?;
     let mut listener = Listener::new(context, request);
-    if !launch.make_specs_of_features(context, request, |line| listener.hear(line, &mut on_event))? {
-        return listener.finish();
-    }
-    let mut playwright = Child::spawn(&mut launch.command(context, request))?;
-    loop {
-        match playwright.read() {
-            Output::Line(line) => listener.hear(&line, &mut on_event),
-            Output::Quiet => {}
-            Output::Ended => break,
+    let mut follow = |mut command: Command| {
+        let mut child = Child::spawn(&mut command)?;
+        loop {
+            match child.read() {
+                Output::Line(line) => listener.hear(&line, &mut on_event),
+                Output::Quiet => {}
+                Output::Ended => return context.session.check_interrupt(),
+            }
+            if listener.has_given_up() || context.session.check_interrupt().is_err() {
+                child.ask_to_stop();
+            }
         }
-        if listener.has_given_up() || context.session.check_interrupt().is_err() {
-            playwright.ask_to_stop();
-        }
+    };
+    // If no spec comes of the features, the generator's lines say why.
+    let is_made = launch.generator().map(&mut follow).transpose()?.is_none() || launch.has_spec();
+    if is_made {
+        follow(launch.tests())?;
     }
-    context.session.check_interrupt()?;
     listener.finish()
 }
 

@@ -5,7 +5,7 @@ use super::browser::no_browser;
 use super::evidence::clean;
 use crate::config::Settings;
 use crate::source::{Diagnostic, code};
-use crate::verdict::{Report, Symptom};
+use crate::verdict::{Report, Symptom, headline};
 
 const START_THE_APP: &str = "start the app, or point `--base-url` or ARTK_BASE_URL at it; \
                              a `webServer` in the Playwright config starts it for every run";
@@ -68,7 +68,7 @@ pub fn in_set_up(message: &str, secrets: &Secrets) -> Option<Diagnostic> {
 
 /// Recognises a web server that does not start, and set-up code that lacks a credential or cannot reach the app.
 pub fn before_tests(message: &str, log: &str) -> Option<Diagnostic> {
-    let first_line = message.lines().next().unwrap_or_default().trim_start_matches("Error: ");
+    let first_line = headline(message);
     let is_port_taken = first_line.contains("is already used") && first_line.contains("webServer");
     if is_port_taken || Symptom::of(message) == Symptom::MissingVariable {
         return Some(Diagnostic::error(code::SETUP, first_line));
@@ -79,10 +79,8 @@ pub fn before_tests(message: &str, log: &str) -> Option<Diagnostic> {
                 .help(format!("run the `webServer` command of the Playwright config by hand\n{log}")),
         );
     }
-    ["net::ERR_CONNECTION", "net::ERR_NAME_NOT", "ECONNREFUSED"].iter().any(|sign| first_line.contains(sign)).then(
-        || {
-            Diagnostic::error(code::ENV_UNREACHABLE, format!("the set-up cannot reach the app: {first_line}"))
-                .help(START_THE_APP)
-        },
-    )
+    (Symptom::of(message) == Symptom::Network || first_line.contains("ECONNREFUSED")).then(|| {
+        Diagnostic::error(code::ENV_UNREACHABLE, format!("the set-up cannot reach the app: {first_line}"))
+            .help(START_THE_APP)
+    })
 }

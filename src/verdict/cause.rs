@@ -1,9 +1,9 @@
 //! A failure in the author's terms: what was expected, and what was there.
 
-use super::Symptom;
 use super::classify::Case;
 use super::page::Page;
 use super::symptom::{awaited_locator, headline, labelled};
+use super::{Evidence, Symptom};
 use crate::compile::emit::SiteKind;
 
 const MOST_NAMES: usize = 4;
@@ -20,11 +20,18 @@ pub(super) fn cause(case: &Case, because: Option<String>) -> String {
     }
 }
 
+/// From Playwright's message alone, for a step whose page the caller describes.
+pub fn complaint_of(message: &str, sentence: &str, kind: SiteKind) -> String {
+    let (symptom, nothing) = (Symptom::of(message), Evidence::default());
+    complaint(&Case { message, symptom, page: Page::new(&nothing), sentence, kind: Some(kind), before: Vec::new() })
+}
+
 fn complaint(case: &Case) -> String {
     let (message, element) = (case.message, element(case));
     let on_page = case.page.address().map(|address| format!(" on {}", shorten(address))).unwrap_or_default();
     match case.symptom {
         Symptom::MissingVariable => headline(message).split(". ").next().unwrap_or_default().to_owned(),
+        Symptom::MissingHelper => format!("the foundation lacks a helper: {}", headline(message)),
         Symptom::Network => format!("the browser lost the app: {}", without_call(message)),
         Symptom::Navigation => format!("the page did not open: {}", without_call(message)),
         Symptom::MissingAwait => "the test ended while a step was running, so an `await` is missing".to_owned(),
@@ -47,7 +54,7 @@ fn complaint(case: &Case) -> String {
 }
 
 fn wrong_url(case: &Case) -> String {
-    let sentence = case.site.map_or("", |site| &site.sentence);
+    let sentence = case.sentence;
     let as_written = quoted(sentence).or_else(|| sentence.split_whitespace().find(|word| word.starts_with('/')));
     let expected = as_written.or_else(|| labelled(case.message, "Expected")).unwrap_or("another one");
     let actual = case.page.address().or_else(|| labelled(case.message, "Received")).unwrap_or("another");
@@ -71,11 +78,15 @@ fn mismatch(case: &Case, element: &str, on_page: &str) -> String {
         let place = if found.starts_with(" to be") { "" } else { on_page };
         return format!("expected {expectation}{place}{found}");
     }
+    if headline(message).contains("toMatchAriaSnapshot") {
+        let removed = message.lines().filter_map(|line| line.strip_prefix("- ")?.trim_start().strip_prefix("- "));
+        return format!("the structure{on_page} lacks {}", removed.take(3).collect::<Vec<_>>().join(", "));
+    }
     let (Some(expected), Some(actual)) = (labelled(message, "Expected"), labelled(message, "Received")) else {
         return format!("the check did not hold{on_page} ({})", shorten(headline(message)));
     };
     let (expected, actual) = (shorten(expected), shorten(actual));
-    let is_negative = case.site.is_some_and(|site| site.kind == SiteKind::NegativeCheck);
+    let is_negative = case.kind == Some(SiteKind::NegativeCheck);
     match headline(message) {
         line if line.contains("toHaveCount") && is_negative => format!("{element} is still there{on_page}"),
         line if line.contains("toHaveCount") => format!("expected {expected} of them{on_page}, but found {actual}"),
@@ -88,7 +99,7 @@ fn mismatch(case: &Case, element: &str, on_page: &str) -> String {
 }
 
 fn what_was_there(case: &Case) -> Option<String> {
-    let wanted = case.site.and_then(|site| quoted(&site.sentence)).unwrap_or_default();
+    let wanted = quoted(case.sentence).unwrap_or_default();
     let role = role_of(case).or_else(|| case.message.contains("getByLabel").then_some("textbox"));
     match (case.symptom, role) {
         (Symptom::NotFound, Some(role)) => others_of_its_kind(&case.page, role, wanted),
@@ -115,10 +126,13 @@ fn others_of_its_kind(page: &Page, role: &str, wanted: &str) -> Option<String> {
     }
 }
 
+pub fn closest<'a>(texts: impl Iterator<Item = &'a str>, wanted: &str) -> Option<&'a str> {
+    let alike = texts.map(|text| (likeness(text, wanted), text)).filter(|(score, _)| *score >= ALIKE);
+    alike.max_by(|left, right| left.0.total_cmp(&right.0)).map(|(_, text)| text)
+}
+
 fn closest_text(page: &Page, wanted: &str) -> Option<String> {
-    let scored = page.texts().map(|text| (likeness(text, wanted), text));
-    let closest = scored.filter(|(score, _)| *score >= ALIKE).max_by(|left, right| left.0.total_cmp(&right.0));
-    let closest = closest.map(|(_, text)| format!("the closest text is \"{}\"", shorten(text)));
+    let closest = closest(page.texts(), wanted).map(|text| format!("the closest text is \"{}\"", shorten(text)));
     announcement(page).or(closest).or_else(|| main_heading(page))
 }
 
@@ -140,7 +154,7 @@ fn element(case: &Case) -> String {
     let locator = locator_of(case).unwrap_or_default();
     let bare = |text: &str| text.to_lowercase().replace(r"\s", "").replace(|c: char| !c.is_alphanumeric(), "");
     let innermost = bare(locator.rsplit("getBy").next().unwrap_or_default());
-    let names = case.site.into_iter().flat_map(|site| crate::words::quoted_texts(&site.sentence));
+    let names = crate::words::quoted_texts(case.sentence);
     let name = names.filter(|name| !bare(name).is_empty() && innermost.contains(&bare(name))).max_by_key(|n| n.len());
     let is_readable = locator.len() <= LONGEST_QUOTE && !locator.contains("/^");
     match (role_of(case), name.map(str::to_owned).or_else(|| own_name(locator))) {

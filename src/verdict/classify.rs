@@ -16,7 +16,9 @@ pub(super) struct Case<'a> {
     pub message: &'a str,
     pub symptom: Symptom,
     pub page: Page<'a>,
-    pub site: Option<&'a Site>,
+    /// Empty, and of no kind, for a failure outside any step.
+    pub sentence: &'a str,
+    pub kind: Option<SiteKind>,
     /// The sites that the test had been through.
     pub before: Vec<&'a Site>,
 }
@@ -30,7 +32,9 @@ pub(super) struct Finding {
 
 pub(super) fn classify(case: &Case) -> Finding {
     let by_symptom = by_symptom(case);
-    if matches!(case.symptom, Symptom::MissingVariable | Symptom::Network | Symptom::MissingAwait | Symptom::Thrown) {
+    if by_symptom.class == Class::Script
+        || matches!(case.symptom, Symptom::MissingVariable | Symptom::Network | Symptom::MissingAwait)
+    {
         return by_symptom;
     }
     let rules = [error_page, logged_out, data_clash, failed_call, still_loading];
@@ -39,7 +43,7 @@ pub(super) fn classify(case: &Case) -> Finding {
 
 impl Case<'_> {
     pub fn is_check(&self) -> bool {
-        match self.site.map(|site| site.kind) {
+        match self.kind {
             Some(SiteKind::Check | SiteKind::NegativeCheck | SiteKind::UrlCheck) => true,
             Some(SiteKind::Act | SiteKind::Navigate) => false,
             _ => self.symptom == Symptom::Mismatch || self.message.contains("expect("),
@@ -65,7 +69,7 @@ fn by_symptom(case: &Case) -> Finding {
         Symptom::MissingAwait | Symptom::Busy | Symptom::Covered | Symptom::Unsteady | Symptom::TimedOut => {
             (Class::Timing, Next::Heal)
         }
-        Symptom::Thrown => (Class::Script, Next::FixCode),
+        Symptom::MissingHelper | Symptom::Thrown => (Class::Script, Next::FixCode),
     };
     Finding { class, next, because: None }
 }
@@ -94,19 +98,19 @@ fn error_page(case: &Case) -> Option<Finding> {
 
 /// The test is on a log-in page, and its Journey does not mean it to be.
 fn logged_out(case: &Case) -> Option<Finding> {
-    let site = case.site.filter(|_| case.page.is_for_logging_in())?;
+    case.kind.filter(|_| case.page.is_for_logging_in())?;
     let says = |site: &Site, phrases| mentions(&site.sentence, phrases);
-    let is_on_purpose = |site: &Site| says(site, LOG_IN) || says(site, CREDENTIALS) || says(site, LOG_OUT);
+    let is_on_purpose = |sentence: &str| [LOG_IN, CREDENTIALS, LOG_OUT].iter().any(|words| mentions(sentence, words));
     let logs_in = |site: &Site| site.kind == SiteKind::Call && says(site, LOG_IN);
     let refused = || found(Class::Auth, Next::CallOperator, "the app did not accept the actor's log-in".to_owned());
-    if logs_in(site) && case.is_check() {
+    if case.kind == Some(SiteKind::Call) && mentions(case.sentence, LOG_IN) && case.is_check() {
         return refused();
     }
-    if is_on_purpose(site) {
+    if is_on_purpose(case.sentence) {
         return None;
     }
     let Some(start) = case.before.iter().rposition(|site| logs_in(site) || types_secret(site)) else {
-        let is_expected = case.before.iter().any(|site| is_on_purpose(site));
+        let is_expected = case.before.iter().any(|site| is_on_purpose(&site.sentence));
         return found(Class::Auth, Next::CallOperator, "the app asks for a log-in".to_owned()).filter(|_| !is_expected);
     };
     let since = &case.before[start..];
@@ -128,7 +132,7 @@ fn types_secret(site: &Site) -> bool {
 
 fn data_clash(case: &Case) -> Option<Finding> {
     let complaint = case.page.text_with(CLASH)?;
-    let is_expected = case.before.iter().chain(&case.site).any(|site| mentions(&site.sentence, CLASH));
+    let is_expected = mentions(case.sentence, CLASH) || case.before.iter().any(|site| mentions(&site.sentence, CLASH));
     found(Class::Data, Next::ReworkJourney, format!("the page says \"{complaint}\"")).filter(|_| !is_expected)
 }
 

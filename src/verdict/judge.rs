@@ -95,7 +95,8 @@ fn failure_of(subject: &Subject, run: &TestRun) -> Failure {
         message: &error.message,
         symptom: Symptom::of(&error.message),
         page: Page::new(&run.evidence),
-        site,
+        sentence: site.map_or("", |site| &site.sentence),
+        kind: site.map(|site| site.kind),
         before: passed.map(|placed| &placed.site).collect(),
     };
     let finding = classify(&case);

@@ -7,7 +7,7 @@ use super::{Evidence, RunFacts, Symptom};
 use crate::journey::Journey;
 use crate::source::code::{self, Code};
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Verdict {
     pub journey_id: String,
@@ -49,7 +49,7 @@ pub struct FailedCleanUp {
 }
 
 /// From the worst to the best.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum VerdictStatus {
     Failed,
@@ -57,13 +57,14 @@ pub enum VerdictStatus {
     NotRepeatable,
     /// It both passed and failed.
     Flaky,
+    #[default]
     NotRun,
     /// Its `flags` rule it out.
     NotApplicable,
     Passed,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Failure {
     pub class: FailureClass,
@@ -90,7 +91,7 @@ pub struct Failure {
     pub frames: Vec<super::Frame>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum FailureClass {
     Selector,
@@ -101,10 +102,11 @@ pub enum FailureClass {
     Environment,
     AppBug,
     /// The test's own code is at fault.
+    #[default]
     Script,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum NextStep {
     Heal,
@@ -112,6 +114,7 @@ pub enum NextStep {
     FileBug,
     Quarantine,
     CallOperator,
+    #[default]
     FixCode,
 }
 
@@ -142,18 +145,8 @@ impl Verdict {
             title: journey.title.clone(),
             file: journey.file.path.clone(),
             status,
-            healed: false,
             reason: Some(reason.into()),
-            failure: None,
-            failed_clean_up: None,
-            expected_runs: 0,
-            runs: 0,
-            passed_runs: 0,
-            duration_ms: 0,
-            steps: Vec::new(),
-            run: RunFacts::default(),
-            seen: Vec::new(),
-            log_in_failed: false,
+            ..Self::default()
         }
     }
 
@@ -163,15 +156,8 @@ impl Verdict {
             class: FailureClass::Environment,
             cause: cause.to_owned(),
             next: NextStep::CallOperator,
-            criterion: None,
-            sentence: None,
-            line: None,
-            test: String::new(),
-            error: String::new(),
-            evidence: Evidence::default(),
-            site: None,
             symptom: Symptom::Network,
-            frames: Vec::new(),
+            ..Failure::default()
         };
         Self { failure: Some(failure), ..Self::without_run(journey, VerdictStatus::Failed, cause) }
     }
@@ -249,11 +235,11 @@ impl Failure {
     /// The next step, as a sentence.
     pub fn advice(&self, id: &str) -> String {
         use {FailureClass as Class, NextStep as Next};
+        // A failure that was read from a file has no symptom.
+        if let Some(remedy) = Symptom::of(&self.error).remedy() {
+            return remedy.to_owned();
+        }
         match (self.next, self.class) {
-            // A failure that was read from a file has no symptom.
-            _ if Symptom::of(&self.error) == Symptom::MissingVariable => {
-                "set it in the environment, or in a git-ignored .env file".to_owned()
-            }
             (Next::Heal, _) => format!("`artk-autogen verify --journey {id} --heal` repairs it, if that is safe"),
             (Next::Quarantine, _) => {
                 format!("fix what makes it unsteady; until then, `artk-autogen verify --journey {id} --quarantine`")

@@ -1,8 +1,12 @@
 //! What Playwright's message says went wrong, before any evidence is weighed.
 
+use crate::compile::emit::foundation::EXPORTS;
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Symptom {
     MissingVariable,
+    /// As after the package was updated and the project's foundation was not.
+    MissingHelper,
     /// The browser could not connect, or crashed.
     Network,
     /// A navigation began and went astray.
@@ -59,6 +63,10 @@ impl Symptom {
         if headline.starts_with("ARTK_") && headline.contains(" is not set") {
             return Self::MissingVariable;
         }
+        let called = headline.strip_suffix(" is not a function").and_then(|start| start.rsplit(' ').next());
+        if called.is_some_and(|called| EXPORTS.iter().any(|(name, _)| called.split('.').next() == Some(name))) {
+            return Self::MissingHelper;
+        }
         // What stands in quotes is the author's text, and may hold any of the signs.
         let ours = if headline.starts_with("Expected ") { headline.split('"').next() } else { None };
         if let Some(symptom) = first_with_sign(IN_HEADLINE, ours.unwrap_or(headline)) {
@@ -77,6 +85,17 @@ impl Symptom {
         }
     }
 
+    /// What to do, where the project's set-up is at fault.
+    pub fn remedy(self) -> Option<&'static str> {
+        match self {
+            Self::MissingVariable => Some("set it in the environment, or in a git-ignored .env file"),
+            Self::MissingHelper => {
+                Some("run `artk-autogen upgrade`; to replace a file that you have edited, rename it and run `init`")
+            }
+            _ => None,
+        }
+    }
+
     fn of_check(message: &str) -> Self {
         if message.contains("strict mode violation") {
             Self::Ambiguous
@@ -92,7 +111,7 @@ fn first_with_sign(table: &[(Symptom, &[&str])], line: &str) -> Option<Symptom> 
     table.iter().find(|(_, signs)| signs.iter().any(|sign| line.contains(sign))).map(|(symptom, _)| *symptom)
 }
 
-pub(super) fn headline(message: &str) -> &str {
+pub fn headline(message: &str) -> &str {
     let first = message.lines().next().unwrap_or_default();
     first.trim_start_matches("TimeoutError: ").trim_start_matches("Error: ").trim()
 }
@@ -106,4 +125,11 @@ pub(super) fn awaited_locator(message: &str) -> Option<&str> {
 pub(super) fn labelled<'a>(message: &'a str, label: &str) -> Option<&'a str> {
     let mut pairs = message.lines().skip(1).filter_map(|line| line.split_once(':'));
     pairs.find(|(name, _)| name.starts_with(label)).map(|(_, value)| value.trim())
+}
+
+#[test]
+fn only_the_foundations_helpers_call_for_an_upgrade() {
+    assert_eq!(Symptom::of("controls.write is not a function"), Symptom::MissingHelper);
+    assert_eq!(Symptom::of("TypeError: anyField is not a function"), Symptom::MissingHelper);
+    assert_eq!(Symptom::of("billing.pay is not a function"), Symptom::Thrown);
 }

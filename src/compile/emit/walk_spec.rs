@@ -10,11 +10,10 @@ use crate::ts::{self, BlockFile, Body, Expr, Function, Param, Stmt};
 
 pub fn walk_spec(path: &str, plans: &[&Plan], flows: &Flows, settings: &Settings) -> String {
     let steps = plans.iter().flat_map(|plan| plan.steps_with_flows(flows));
-    let hand_written = steps.filter_map(|(_, step)| match (&step.primitive, &step.callee) {
-        (Primitive::CallModule { module, .. }, Some(Callee::HandWritten { path, .. })) => {
-            Some((module.clone(), path.clone()))
-        }
-        _ => None,
+    let hand_written = steps.filter_map(|(_, step)| {
+        let Some(Callee::HandWritten { path, .. }) = &step.callee else { return None };
+        let Primitive::CallModule { module, .. } = &step.primitive else { return None };
+        Some((module.clone(), path.clone()))
     });
     let objects: BTreeMap<String, String> = hand_written.collect();
     let names = foundation::EXPORTS.iter().map(|(name, _)| *name).chain(objects.keys().map(String::as_str));

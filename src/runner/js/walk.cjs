@@ -1,4 +1,4 @@
-// The browser's end of a walk. It observes and acts as `runner/walk/browser.rs` tells it to, and decides nothing.
+// The browser's end of a session. It observes and acts as `runner/session/` tells it to, and decides nothing.
 "use strict";
 
 const net = require("node:net");
@@ -7,6 +7,8 @@ const readline = require("node:readline");
 
 /** @typedef {import("@playwright/test").Page} Page */
 /** @typedef {import("@playwright/test").Locator} Locator */
+
+/** @typedef {{ data: object, actor: string | null }} Values The step's data, and its flow's actor if it has one. */
 
 /** @type {new (...source: string[]) => (...args: unknown[]) => Promise<any>} */
 const AsyncFunction = Object.getPrototypeOf(async () => {}).constructor;
@@ -24,16 +26,17 @@ class Driver {
 
   /**
    * @param {string} code
-   * @param {object} data
+   * @param {Values} values
    */
-  evaluate(code, data) {
-    const reach = { ...this.scope, page: this.page, data };
+  evaluate(code, { data, actor }) {
+    const { scope, page } = this;
+    const reach = { ...scope, page, data, actor: actor ? scope.actorNamed(actor) : scope.actor };
     return new AsyncFunction(...Object.keys(reach), code)(...Object.values(reach));
   }
 
-  /** @param {{ code: string, data: object }} command */
-  async run({ code, data }) {
-    this.page = await this.evaluate(`${code}\nreturn page;`, data);
+  /** @param {{ code: string } & Values} command */
+  async run({ code, ...values }) {
+    this.page = await this.evaluate(`${code}\nreturn page;`, values);
   }
 
   /**
@@ -54,33 +57,33 @@ class Driver {
     return this.page.evaluate(() => !(Symbol.for("artk.elements") in window)).catch(() => !this.page.isClosed());
   }
 
-  /** @param {{ root: string, data: object, testIdAttribute: string }} command */
-  async observe({ root, data, testIdAttribute }) {
+  /** @param {{ root: string | null, testIdAttribute: string } & Values} command */
+  async observe({ root, testIdAttribute, ...values }) {
     const list = (/** @type {string} */ attribute) =>
       /** @type {any} */ (window)[Symbol.for("artk.observe")](attribute);
     if (!root) return this.page.evaluate(list, testIdAttribute);
     /** @type {Locator} */
-    const body = await this.evaluate(`return ${root};`, data);
+    const body = await this.evaluate(`return ${root};`, values);
     const handle = await body.elementHandle({ timeout: 1_000 });
     return (await handle?.ownerFrame())?.evaluate(list, testIdAttribute);
   }
 
   /**
-   * The listed elements that each locator finds, up to the first that finds just `wanted`.
-   * @param {{ locators: string[], wanted: number[] | null, data: object }} command
+   * The listed elements that each locator finds, up to the first that finds just `wanted`. An unlisted one is null.
+   * @param {{ locators: string[], wanted: number[] | null } & Values} command
    */
-  async match({ locators, wanted, data }) {
+  async match({ locators, wanted, ...values }) {
     const indexes = (/** @type {Element[]} */ found) => {
       const listed = /** @type {any} */ (window)[Symbol.for("artk.elements")] ?? [];
-      return found.map((element) => listed.indexOf(element));
+      return found.map((element) => listed.indexOf(element)).map((index) => (index < 0 ? null : index));
     };
     const results = [];
     for (const code of locators) {
       /** @type {Locator} */
-      const locator = await this.evaluate(`return ${code};`, data);
-      const found = await locator.evaluateAll(indexes).catch((error) => (wanted ? [-1] : Promise.reject(error)));
+      const locator = await this.evaluate(`return ${code};`, values);
+      const found = await locator.evaluateAll(indexes).catch((error) => (wanted ? [null] : Promise.reject(error)));
       results.push(found);
-      if (String(found) === String(wanted)) break;
+      if (JSON.stringify(found) === JSON.stringify(wanted)) break;
     }
     return results;
   }
@@ -92,7 +95,6 @@ class Driver {
  * @param {Record<string, any>} scope
  */
 async function walk(journey, page, scope) {
-  scope.actAs = (/** @type {string} */ name) => (scope.actor = scope.actorNamed(name));
   const [port, token] = (process.env.ARTK_WALK ?? "").split(" ");
   await page.context().addInitScript({ path: path.join(__dirname, "observe.js") });
   await scope.waits.watch(page.context());

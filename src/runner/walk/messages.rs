@@ -1,17 +1,17 @@
 //! What an author is told when the words of a step name no element, several, or one only loosely.
 
-use super::Remark;
+use super::lookup::Lookup;
 use super::rewrite::{ORDINALS, narrowed};
-use super::walker::{Stop, Walker, stop};
 use crate::grammar::{Narrowing, StepContext};
-use crate::ir::{Step, Target, Variable};
+use crate::ir::Target;
 use crate::page::find::{self, Finding, Found, Tier};
-use crate::page::{Page, Purpose, Slot, roles};
-use crate::source::{Severity, code};
+use crate::page::{Page, Purpose, roles};
+use crate::runner::session::{Remark, Stop, stop};
+use crate::source::code;
 use crate::words::fold;
 
-impl Walker<'_> {
-    pub fn warn_of_weak_match(&mut self, step: &Step, target: &Target, page: &Page, found: &Found) {
+impl Lookup<'_, '_, '_> {
+    pub fn warn_of_weak_match(&mut self, target: &Target, page: &Page, found: &Found) {
         // "The search box" never claimed to give a name. "The title field" did, if all it has is being the only one.
         let is_guess =
             found.tier == Tier::Sole && target.name.as_ref().is_some_and(|name| name.to_string() != "search");
@@ -24,29 +24,22 @@ impl Walker<'_> {
             .filter(|_| found.tier >= Tier::Words && !found.is_place && !is_plain_noun)
             .map(|words| (words, found.element()));
         for (words, element) in own.into_iter().chain(scopes) {
-            self.walked.warnings.push(Remark {
-                code: code::LOOSE_MATCH,
-                severity: Severity::Warning,
-                origin: step.origin.clone(),
-                message: format!(
-                    "nothing is called just \"{words}\", so it is bound to {}",
-                    find::describe(page, element)
-                ),
-                help: "if that is not what is meant, write the element's whole name".to_owned(),
-            });
+            let element = find::describe(page, element);
+            let message = format!("nothing is called just \"{words}\", so it is bound to {element}");
+            let help = "if that is not what is meant, write the element's whole name";
+            self.walker.walked.warnings.push(Remark::warning(code::LOOSE_MATCH, &self.step.origin, message, help));
         }
     }
 
-    pub fn ambiguous(&self, step: &Step, target: &Target, page: &Page, hits: &[usize]) -> Stop {
-        let sentence = step.origin.sentence.trim_end_matches('.');
-        let data_name = |variable: &Variable| match variable {
-            Variable::Data(name) => Some(name.clone()),
-            _ => None,
+    pub fn ambiguous(&self, target: &Target, page: &Page, hits: &[usize]) -> Stop {
+        let sentence = self.step.origin.sentence.trim_end_matches('.');
+        let data_names: Vec<String> = self.session.data().map(|(name, _)| name.to_owned()).collect();
+        let context = StepContext {
+            config: Some(&self.walker.job.config.journeys),
+            data_names: &data_names,
+            ..StepContext::default()
         };
-        let data_names: Vec<String> = self.values.known.keys().filter_map(data_name).collect();
-        let context =
-            StepContext { config: Some(&self.job.config.journeys), data_names: &data_names, ..StepContext::default() };
-        let written = target.name.as_ref().map(|name| self.values.expand(name)).unwrap_or_default();
+        let written = target.name.as_ref().map(|name| self.session.values.expand(name)).unwrap_or_default();
         let places = find::distinguish(page, hits);
         let choices = hits.iter().zip(&places).zip(ORDINALS).zip(0..).map(|(((&at, place), ordinal), nth)| {
             let (element, whole) = (find::describe(page, at), page[at].caption());
@@ -55,31 +48,29 @@ impl Walker<'_> {
             let ways = [name, place.as_deref().map(Narrowing::Place), Some(Narrowing::Nth(nth))];
             let rewrite = ways.into_iter().flatten().find_map(|by| narrowed(sentence, target, by, &context));
             let rewrite = rewrite.unwrap_or_else(|| format!("say that it is the {ordinal} one"));
-            format!(
-                "\n- {}: {rewrite}",
-                [Some(element), place.clone()].into_iter().flatten().collect::<Vec<_>>().join(" ")
-            )
+            let place = place.as_ref().map_or(String::new(), |place| format!(" {place}"));
+            format!("\n- {element}{place}: {rewrite}")
         });
         let message =
-            format!("{} matches {} elements on {}", words_of(target), hits.len(), self.values.route(&page.url));
-        stop(code::MAPPING_BLOCKED, step, message, format!("say which one:{}", choices.collect::<String>()))
+            format!("{} matches {} elements on {}", words_of(target), hits.len(), self.session.values.route(&page.url));
+        stop(code::MAPPING_BLOCKED, self.step, message, format!("say which one:{}", choices.collect::<String>()))
     }
 
-    pub fn missing(&self, step: &Step, slot: &Slot, target: &Target, page: &Page, finding: &Finding) -> Stop {
-        let code = if step.primitive.is_check() { code::VERIFY_FAILED } else { code::MAPPING_BLOCKED };
-        if let Some(error) = self.listing_error.as_ref().filter(|_| page.nodes.is_empty()) {
+    pub fn missing(&self, target: &Target, page: &Page, finding: &Finding) -> Stop {
+        let code = if self.step.primitive.is_check() { code::VERIFY_FAILED } else { code::MAPPING_BLOCKED };
+        if let Some(error) = self.walker.listing_error.as_ref().filter(|_| page.nodes.is_empty()) {
             let message = format!("the page cannot be read: {}", error.lines().next().unwrap_or_default());
             let help = "check that it ends loading and does not keep reloading; if it does end, please report this";
-            return stop(code::MAPPING_BLOCKED, step, message, help.to_owned());
+            return stop(code::MAPPING_BLOCKED, self.step, message, help);
         }
-        let route = self.values.route(&page.url);
+        let route = self.session.values.route(&page.url);
         if let Finding::NoScope(scope) = finding {
             let help = "check the words of the scope, and that the steps before this one bring it onto the page";
-            return stop(code, step, format!("{} is not on {route}", words_of(scope)), help.to_owned());
+            return stop(code, self.step, format!("{} is not on {route}", words_of(scope)), help);
         }
-        let name = target.name.as_ref().map(|name| self.values.expand(name)).unwrap_or_default();
-        let near = find::near_names(page, &name, slot.purpose, target.stated_role());
-        let help = match slot.purpose {
+        let name = target.name.as_ref().map(|name| self.session.values.expand(name)).unwrap_or_default();
+        let near = find::near_names(page, &name, self.slot.purpose, target.stated_role());
+        let help = match self.slot.purpose {
             Purpose::Visit => {
                 "add the page under `pages` in journeys.config.yml, or give its path: Go to /path".to_owned()
             }
@@ -88,15 +79,15 @@ impl Walker<'_> {
             _ => format!("the page has {}", near.join(", ")),
         };
         let place = target.within.as_deref().map_or(String::new(), |scope| format!(" at {}", words_of(scope)));
-        stop(code, step, format!("{}{place} is not on {route}", words_of(target)), help)
+        stop(code, self.step, format!("{}{place} is not on {route}", words_of(target)), help)
     }
-}
 
-pub fn no_locator(step: &Step, page: &Page, element: usize) -> Stop {
-    let message = format!("no locator that the selector policy allows finds just {}", find::describe(page, element));
-    let help =
-        "name its row or section, give it an accessible name or a test id, or add a hint such as (selector=\"#id\")";
-    stop(code::MAPPING_BLOCKED, step, message, help.to_owned())
+    pub fn no_locator(&self, page: &Page, element: usize) -> Stop {
+        let message =
+            format!("no locator that the selector policy allows finds just {}", find::describe(page, element));
+        let help = "name its row or section, give it an accessible name or a test id, or add a hint such as (selector=\"#id\")";
+        stop(code::MAPPING_BLOCKED, self.step, message, help)
+    }
 }
 
 fn words_of(target: &Target) -> String {

@@ -6,6 +6,7 @@ use super::walker::Walker;
 use crate::catalog::{Change, Fix, Repair};
 use crate::ir::{Primitive, Step};
 use crate::page::is_negative;
+use crate::runner::session::Session;
 
 /// A page that is busy for less is just a page.
 const NOTICEABLE: Duration = Duration::from_millis(300);
@@ -26,18 +27,13 @@ fn may_wait_longer(step: &Step) -> bool {
 }
 
 impl Walker<'_> {
-    pub fn usual_timeout(&self, step: &Step) -> u32 {
-        let configured = self.browser.timeouts;
-        let usual = if step.primitive.is_check() { configured.check } else { configured.action };
-        crate::grammar::stated_timeout(step).unwrap_or(usual)
-    }
-
     /// The longer timeout that a step gets in a healing walk.
-    pub fn patience(&self, step: &Step) -> Option<u32> {
-        self.job.healing?.longest_wait_ms.filter(|&cap| may_wait_longer(step) && cap > self.usual_timeout(step))
+    pub fn patience(&self, session: &Session, step: &Step) -> Option<u32> {
+        self.job.healing?.longest_wait_ms.filter(|&cap| may_wait_longer(step) && cap > session.usual_timeout(step))
     }
 
-    pub fn note_timing(&mut self, owner: &str, step: &Step, Pace { busy, settling, waiting }: &Pace) {
+    pub fn note_timing(&mut self, session: &Session, owner: &str, step: &Step) {
+        let Pace { busy, settling, waiting } = &self.pace;
         let (Some(healing), None) = (self.job.healing, &step.callee) else { return };
         if !may_wait_longer(step) || matches!(step.primitive, Primitive::Goto { .. }) {
             return;
@@ -51,9 +47,9 @@ impl Walker<'_> {
             reasons: vec![reason],
         };
         // A step that comes this near to its timeout will fail some day.
-        let limit = Duration::from_millis(timing.timeout.unwrap_or(self.usual_timeout(step)).into()) * 9 / 10;
+        let limit = Duration::from_millis(timing.timeout.unwrap_or(session.usual_timeout(step)).into()) * 9 / 10;
         // A timeout grows once, and never past the cap.
-        let cap = self.patience(step).filter(|_| timing.timeout.is_none());
+        let cap = self.patience(session, step).filter(|_| timing.timeout.is_none());
         let wait = crate::catalog::wait_for(&step.primitive, busy);
         let may_settle = wait.is_allowed(&self.job.config.settings.heal) || cap.is_none();
         let settles = may_settle && !busy.is_empty() && (*settling > NOTICEABLE || healing.any_race);

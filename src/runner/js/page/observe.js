@@ -1,4 +1,4 @@
-// Runs in the page. Lists its elements in the order of the document; `locate/page.rs` describes the fields.
+// Runs in the page. Lists its elements in the order of the document; `page/listing.rs` describes the fields.
 /* global roleOf, nameOf, labelOf, childrenOf, parentOf, squeeze */
 
 const MOST_ELEMENTS = 20_000;

@@ -1,0 +1,172 @@
+//! The only way to a live page. A session is [`open`]ed for a Journey, performs one operation at each
+//! [`Session::step`], answers what it is [`Session::ask`]ed between steps, and stands still until it is closed.
+//!
+//! A temporary spec runs through the user's own Playwright config, and connects back over loopback.
+//! We then send it the emitter's own statements, so each kind of step has one implementation.
+
+mod failure;
+mod line;
+mod open;
+mod questions;
+#[cfg(test)]
+mod tests;
+
+use std::collections::BTreeMap;
+use std::time::{Duration, Instant};
+
+pub use failure::{Remark, Stop, stop};
+pub use line::Fault;
+pub use open::{Opening, open};
+pub use questions::{Questions, frame_of};
+
+use super::Context;
+use crate::catalog::{Catalog, resolve};
+use crate::compile::emit::value::Context as Code;
+use crate::compile::emit::{self, operation};
+use crate::ir::{self, Callee, Flow, Locator, Operation, Plan, Primitive, Step, Variable};
+use crate::page::Values;
+use crate::ts::{Expr, Stmt};
+use line::{Greeting, Line, Timeouts};
+
+pub struct Session<'a> {
+    context: &'a Context<'a>,
+    opening: &'a Opening<'a>,
+    plan: &'a Plan,
+    line: Line,
+    timeouts: Timeouts,
+    env: BTreeMap<String, String>,
+    /// As the step at hand sees them.
+    pub values: Values,
+    /// The actor of the flow at hand, if a step named one.
+    actor: Option<String>,
+    /// Where logging in ended, for an actor who logs in once.
+    landing: Option<String>,
+}
+
+/// Whoever leads a session. It is called around each step, those inside a flow too.
+pub trait Guide<'p> {
+    /// What the steps are bound to.
+    fn catalog(&self) -> &Catalog;
+
+    /// It may bind the step, and return a time limit for one that has none.
+    fn before(&mut self, session: &mut Session, operation: &Operation<'p>) -> Result<Option<u32>, Stop>;
+
+    /// The step has succeeded, and what it set off may still be running.
+    fn after(&mut self, session: &mut Session, operation: &Operation<'p>, took: Duration) -> Result<(), Stop>;
+}
+
+impl<'a> Session<'a> {
+    fn new(context: &'a Context, opening: &'a Opening, plan: &'a Plan, line: Line, greeting: Greeting) -> Self {
+        let Greeting { run_id, timeouts, env, .. } = greeting;
+        let env = context.env.clone().into_iter().chain(env).collect();
+        let secrets = Context { env: &env, ..context.clone() }.secrets();
+        let mut values = Values { known: [(Variable::RunId, run_id)].into(), secrets, ..Values::default() };
+        values.actor = fields_of(&plan.actor, &env);
+        for (column, cell) in plan.rows.iter().take(1).flat_map(|row| &row.values) {
+            let value = values.expand(cell);
+            values.known.insert(Variable::Data(column.clone()), value);
+        }
+        Self { context, opening, plan, line, timeouts, env, values, actor: None, landing: None }
+    }
+
+    /// Before the first step: makes the state that the setup project would have saved for an actor who logs in once.
+    pub fn log_in(&mut self, guide: &mut impl Guide<'a>) -> Result<(), Box<Remark>> {
+        if matches!(self.plan.session, ir::Session::Saved(_)) {
+            self.flow(Flow::LOGIN, guide)?;
+            let page = self.ask().settle(true).and_then(|_| self.ask().list(&Locator::default()));
+            self.landing = page.map(|page| page.url).ok();
+        }
+        Ok(())
+    }
+
+    /// The operation need not be of the plan that the session was opened for, and may be tried again after a failure.
+    pub fn step<'p>(&mut self, operation: &Operation<'p>, guide: &mut impl Guide<'p>) -> Result<(), Box<Remark>>
+    where
+        'a: 'p,
+    {
+        self.context.session.progress.detail(&format!("{} {}", self.plan.id, operation.step.origin.sentence));
+        self.values.begin(operation.step);
+        self.perform(operation, guide).map_err(|stop| self.explain(operation.step, stop))
+    }
+
+    pub fn ask(&mut self) -> Questions<'_, 'a> {
+        Questions(self)
+    }
+
+    /// The test ends with its line, and Playwright closes the page. Returns the values of the run.
+    pub fn close(self) -> Values {
+        self.values
+    }
+
+    /// What the step states, else what the project's Playwright config gives it, in milliseconds.
+    pub fn usual_timeout(&self, step: &Step) -> u32 {
+        let usual = if step.primitive.is_check() { self.timeouts.check } else { self.timeouts.action };
+        crate::grammar::stated_timeout(step).unwrap_or(usual)
+    }
+
+    /// The name and the value of each column and each parameter in reach.
+    pub fn data(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.values.known.iter().filter_map(|(variable, value)| match variable {
+            Variable::Data(name) => Some((name.as_str(), value.as_str())),
+            Variable::RunId | Variable::Actor(_) => None,
+        })
+    }
+
+    fn perform<'p>(&mut self, operation: &Operation<'p>, guide: &mut impl Guide<'p>) -> Result<(), Stop>
+    where
+        'a: 'p,
+    {
+        let Operation { owner, step, .. } = *operation;
+        let timeout = operation.timeout.or(guide.before(self, operation)?);
+        let mut statements: Vec<Stmt> = operation::before(operation, Code::Test).collect();
+        match &step.callee {
+            Some(Callee::Flow { name, actor }) => {
+                self.run(&statements)?;
+                let outer = (self.values.clone(), self.actor.clone());
+                self.enter_flow(name, actor.as_ref(), step);
+                let result = self.flow(name, guide);
+                (self.values, self.actor) = outer;
+                return result.map_err(Stop::At);
+            }
+            Some(Callee::HandWritten { .. }) => statements.push(emit::call_hand_written(step, Code::Test)),
+            Some(Callee::StoredSession) => statements.push(match &self.landing {
+                Some(url) => Expr::word("page").method("goto", [Expr::str(url)]).await_stmt(),
+                None => emit::resume(&self.plan.session),
+            }),
+            None => statements.extend(self.action(owner, step, timeout, guide.catalog())),
+        }
+        let began = Instant::now();
+        self.run(&statements)?;
+        guide.after(self, operation, began.elapsed())?;
+        Ok(operation::after(operation).map_or(Ok(()), |wait| self.run(&[wait]))?)
+    }
+
+    fn action(&self, owner: &str, step: &Step, timeout: Option<u32>, catalog: &Catalog) -> Vec<Stmt> {
+        emit::inline(step, &resolve(owner, step, catalog, self.opening.config), timeout, Code::Test)
+    }
+
+    fn enter_flow(&mut self, name: &str, actor: Option<&String>, call: &Step) {
+        if let Primitive::CallModule { args, .. } = &call.primitive {
+            let params = self.opening.flows[name].params.iter().map(|name| Variable::Data(name.clone()));
+            let args: Vec<String> = args.iter().map(|text| self.values.expand(text)).collect();
+            self.values.known.extend(params.zip(args));
+        }
+        if let Some(actor) = actor {
+            (self.values.actor, self.actor) = (fields_of(actor, &self.env), Some(actor.clone()));
+        }
+    }
+
+    fn flow<'p>(&mut self, name: &str, guide: &mut impl Guide<'p>) -> Result<(), Box<Remark>>
+    where
+        'a: 'p,
+    {
+        let Some((name, flow)) = self.opening.flows.get_key_value(name) else { return Ok(()) };
+        let operations: Vec<Operation<'p>> = emit::lower_flow(name, flow, guide.catalog());
+        operations.iter().try_for_each(|operation| self.step(operation, guide))
+    }
+}
+
+fn fields_of(actor: &str, env: &BTreeMap<String, String>) -> BTreeMap<String, String> {
+    let prefix = format!("ARTK_ACTOR_{}_", Values::variable_name(actor));
+    env.iter().filter_map(|(name, value)| Some((name.strip_prefix(&prefix)?.to_owned(), value.clone()))).collect()
+}

@@ -1,0 +1,86 @@
+//! Starting Playwright, and taking the call of each of its tests.
+
+use std::collections::BTreeMap;
+use std::hash::{BuildHasher, RandomState};
+use std::net::{Ipv4Addr, TcpListener, TcpStream};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+use super::Session;
+use super::line::Line;
+use crate::compile::emit;
+use crate::config::Config;
+use crate::ir::{Flows, Plan};
+use crate::runner::{self, Context, Request, Scratch};
+use crate::source::{Diagnostic, code};
+use crate::verdict::Report;
+
+const OBSERVER: &str = concat!(include_str!("../js/page/accessibility.js"), include_str!("../js/page/observe.js"));
+
+pub struct Opening<'a> {
+    pub config: &'a Config,
+    pub flows: &'a Flows,
+    /// Each gets a blank page, as its actor.
+    pub plans: &'a [&'a Plan],
+    pub headed: bool,
+}
+
+/// Hands a session for each plan to `user`, as many at once as there are workers, and returns what it made of each,
+/// in the order of the plans. A page stays as it is for as long as `user` holds its session.
+pub fn open<'a, T: Send>(
+    context: &'a Context,
+    opening: &'a Opening,
+    user: impl Fn(Session<'a>, &'a Plan) -> T + Sync,
+) -> Result<Vec<T>, Diagnostic> {
+    let unusable = |error: std::io::Error| {
+        Diagnostic::error(code::SETUP, format!("cannot listen on loopback for the browser: {error}"))
+            .help("allow this process to open a local port")
+    };
+    let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).map_err(unusable)?;
+    let port = listener.set_nonblocking(true).and_then(|()| listener.local_addr()).map_err(unusable)?.port();
+    let token = format!("{:x}{:x}", RandomState::new().hash_one(port), RandomState::new().hash_one(port));
+    let scratch = Scratch::new(context.root)?;
+    scratch.write("walk.cjs", include_str!("../js/walk.cjs"))?;
+    scratch.write("observe.js", OBSERVER)?;
+    let name = "walk.spec.ts";
+    let spec = emit::walk_spec(&scratch.relative(name), opening.plans, opening.flows, &opening.config.settings);
+    let request = Request {
+        spec_files: vec![scratch.write(name, &spec)?],
+        extra_env: vec![("ARTK_WALK".to_owned(), format!("{port} {token}"))],
+        // Each step has its own time limit.
+        test_timeout_ms: Some(0),
+        headed: opening.headed,
+        ..Request::default()
+    };
+
+    let serve = |stream: TcpStream| {
+        let (line, greeting) = Line::greet(stream).filter(|(_, greeting)| greeting.token == token)?;
+        let plan = *opening.plans.iter().find(|plan| plan.id == greeting.journey)?;
+        Some((&plan.id, user(Session::new(context, opening, plan, line, greeting), plan)))
+    };
+    let finished = AtomicBool::new(false);
+    let (report, mut results) = std::thread::scope(|threads| {
+        let accepting = threads.spawn(|| {
+            let mut served = Vec::new();
+            while !finished.load(Ordering::Relaxed) {
+                match listener.accept() {
+                    Ok((stream, _)) => served.push(threads.spawn(|| serve(stream))),
+                    Err(_) => std::thread::sleep(Duration::from_millis(5)),
+                }
+            }
+            served.into_iter().filter_map(|one| one.join().ok().flatten()).collect::<BTreeMap<_, _>>()
+        });
+        let report = runner::run(context, &request, |_| {});
+        finished.store(true, Ordering::Relaxed);
+        (report, accepting.join().unwrap_or_default())
+    });
+    let report = report?;
+    opening.plans.iter().map(|plan| results.remove(&plan.id).ok_or_else(|| never_began(plan, &report))).collect()
+}
+
+fn never_began(plan: &Plan, report: &Report) -> Diagnostic {
+    let mut errors = report.errors.iter().chain(report.tests.iter().flat_map(|run| &run.errors));
+    let cause = errors.next().map_or("Playwright gave no reason", |error| error.message.trim());
+    Diagnostic::error(code::SETUP, format!("the browser never began {}", plan.id))
+        .help(format!("check that `npx playwright test` can run in this project:\n{cause}"))
+}

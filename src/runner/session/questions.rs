@@ -1,0 +1,76 @@
+//! What a page can be asked. No question writes to the app.
+
+use serde_json::json;
+
+use super::{Fault, Session};
+use crate::catalog::Catalog;
+use crate::compile::emit::value::{self, Context};
+use crate::ir::{Locator, Segment, Step};
+use crate::page::Page;
+use crate::ts;
+
+pub struct Questions<'s, 'a>(pub(super) &'s mut Session<'a>);
+
+impl Questions<'_, '_> {
+    /// Waits for the page to rest, and returns why it had to. Unless `thorough`, one quiet look is enough.
+    pub fn settle(self, thorough: bool) -> Result<String, Fault> {
+        self.0.send(json!({ "do": "settle", "thorough": thorough }))
+    }
+
+    /// Whether the page has loaded another document since it was last listed.
+    pub fn has_left_document(self) -> Result<bool, Fault> {
+        self.0.send(json!({ "do": "hasLeftDocument" }))
+    }
+
+    /// Lists the document that `place` leads into, or the page's own, with its secrets hidden.
+    pub fn list(self, place: &Locator) -> Result<Page, Fault> {
+        let root = Some(frame_of(place)).filter(|frame| !frame.0.is_empty()).as_ref().map(code);
+        let attribute = &self.0.opening.config.settings.selector_policy.test_id_attribute;
+        let listing: String = self.0.send(json!({ "do": "observe", "root": root, "testIdAttribute": attribute }))?;
+        let mut page = Page::parse(&listing).map_err(|error| self.0.threw(error))?;
+        if self.0.values.secrets.are_in(listing.as_bytes()) {
+            self.0.values.hide_secrets(&mut page);
+        }
+        Ok(page)
+    }
+
+    /// The elements of the last listing that the locator finds. `None` is one that the listing lacks.
+    pub fn find(self, locator: &Locator) -> Result<Vec<Option<usize>>, Fault> {
+        Ok(self.match_until(std::slice::from_ref(locator), None)?.concat())
+    }
+
+    /// Which of the locators is the first that Playwright resolves to exactly the `wanted` elements.
+    pub fn confirm(self, locators: &[Locator], wanted: &[usize]) -> Result<Option<usize>, Fault> {
+        let all: Vec<_> = wanted.iter().copied().map(Some).collect();
+        Ok(self.match_until(locators, Some(wanted))?.iter().position(|found| *found == all))
+    }
+
+    fn match_until(self, locators: &[Locator], wanted: Option<&[usize]>) -> Result<Vec<Vec<Option<usize>>>, Fault> {
+        let codes: Vec<String> = locators.iter().map(code).collect();
+        self.0.send(json!({ "do": "match", "locators": codes, "wanted": wanted }))
+    }
+
+    /// Moves the pointer there, so that the next listing has what that shows.
+    pub fn hover(self, place: &Locator) -> Result<(), Fault> {
+        self.0.run(&[value::locator(place, Context::Test).method("hover", []).await_stmt()])
+    }
+
+    /// Whether a check holds that is no step of the Journey.
+    pub fn holds(self, owner: &str, check: &Step, catalog: &Catalog) -> Result<bool, Fault> {
+        let statements = self.0.action(owner, check, crate::grammar::stated_timeout(check), catalog);
+        match self.0.run(&statements) {
+            Err(Fault::Threw(_)) => Ok(false),
+            other => other.map(|()| true),
+        }
+    }
+}
+
+fn code(locator: &Locator) -> String {
+    ts::print_expr(&value::locator(locator, Context::Test))
+}
+
+/// The part of a locator that leads into a frame.
+pub fn frame_of(locator: &Locator) -> Locator {
+    let length = locator.0.iter().rposition(|segment| *segment == Segment::ContentFrame).map_or(0, |at| at + 1);
+    Locator(locator.0[..length].to_vec())
+}
