@@ -38,6 +38,11 @@ static IO: Lazy<Regex> = Lazy::new(|| {
     Regex::new(&format!(r"{modules}|\b(SystemTime|Instant)::now|\bureq::|\be?print(ln)?!|\bdbg!")).unwrap()
 });
 static NAPI: Lazy<Regex> = Lazy::new(|| Regex::new(r"\bnapi(_derive)?::|#\[napi").unwrap());
+static PRIMITIVE: Lazy<Regex> = Lazy::new(|| {
+    Regex::new(r"^match .*primitive \{$|\bPrimitive::[A-Z]|^(Act|Expect\w*|Goto\w*|DragTo|CallModule|Blocked) \{")
+        .unwrap()
+});
+static CATCH_ALL: Lazy<Regex> = Lazy::new(|| Regex::new(r"^(Some)?\(?(mut )?[a-z_]+(, [a-z_]+)*\)? =>").unwrap());
 static TEST_MODULE: Lazy<Regex> = Lazy::new(|| Regex::new(r"#\[cfg\(test\)\]\s+(?:pub\S* )?mod (\w+);").unwrap());
 
 #[test]
@@ -68,6 +73,43 @@ fn each_rule_can_fail() {
     assert_ne!(check("ir/a.rs", "//! A.\n#[cfg(test)]\nmod tests;\nuse std::fs;"), "");
 }
 
+#[test]
+fn a_wildcard_over_primitive_is_found_however_it_is_written() {
+    let check = |head: &str, arms: &str| {
+        let arms = arms.replace("; ", ",\n        ");
+        let text = format!("//! A.\nfn a() {{\n    match {head} {{\n        {arms},\n    }}\n}}");
+        breaches(&[SourceFile::new("ir/a.rs", text)]).join("\n")
+    };
+    for (head, arms) in [
+        ("one", "Primitive::Reload => 1; _ => 2"),
+        ("one", "Act { .. } => 1; other => 2"),
+        ("&step.primitive", "Reload => 1; _ => 2"),
+        ("(one, two)", "(Primitive::Reload, _) => 1; (one, _) => 2"),
+        ("last", "Some(Primitive::Reload) => 1; Some(_) => 2; None => 3"),
+    ] {
+        assert_eq!(check(head, arms), "ir/a.rs: has a wildcard arm over `Primitive` on line 5", "{arms}");
+    }
+    assert_eq!(check("one", "_ if busy => 1; Primitive::Reload => 2"), "");
+    assert_eq!(check("kind", "Kind::A => Primitive::Reload; _ => Primitive::GoBack"), "");
+}
+
+/// The line of each arm that would accept a new `Primitive` in silence. It relies on rustfmt's indentation.
+fn wildcard_arms(text: &str) -> Vec<usize> {
+    let lines: Vec<&str> = text.lines().collect();
+    let depth = |at: usize| lines[at].len() - lines[at].trim_start().len();
+    let mut found = Vec::new();
+    for start in (0..lines.len()).filter(|&at| lines[at].ends_with('{')) {
+        let Some(head) = lines[start].find("match ").map(|at| &lines[start][at..]) else { continue };
+        let body = (start + 1..lines.len()).take_while(|&at| lines[at].is_empty() || depth(at) > depth(start));
+        let arms: Vec<usize> = body.filter(|&at| depth(at) == depth(start) + 4).collect();
+        let mut patterns = arms.iter().filter_map(|&at| lines[at].trim_start().split("=>").next());
+        if PRIMITIVE.is_match(head) || patterns.any(|pattern| PRIMITIVE.is_match(pattern)) {
+            found.extend(arms.iter().filter(|&&at| CATCH_ALL.is_match(lines[at].trim_start())).map(|at| at + 1));
+        }
+    }
+    found
+}
+
 fn breaches(files: &[SourceFile]) -> Vec<String> {
     let test_modules: Vec<String> = files.iter().flat_map(test_modules).collect();
     let is_test = |file: &SourceFile| {
@@ -80,6 +122,8 @@ fn breaches(files: &[SourceFile]) -> Vec<String> {
         if !file.text.starts_with("//!") {
             faults.push("does not start with `//!`".to_owned());
         }
+        let wildcards = wildcard_arms(&file.text).into_iter();
+        faults.extend(wildcards.map(|line| format!("has a wildcard arm over `Primitive` on line {line}")));
         found.extend(faults.iter().map(|fault| format!("{}: {fault}", file.path)));
     }
     found

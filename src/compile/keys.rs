@@ -16,6 +16,7 @@ pub fn assign(criterion: &str, steps: &mut [Step]) {
     }
 }
 
+#[expect(unreachable_patterns, reason = "some of those without a target have an arm of their own")]
 fn describe(primitive: &Primitive) -> String {
     match primitive {
         Primitive::Act { target, action } => format!("{} {}", action_kind(action), target_words(target)),
@@ -35,7 +36,7 @@ fn describe(primitive: &Primitive) -> String {
         Primitive::ExpectTitle { expected } => format!("title {}", expected.text),
         Primitive::ExpectToast { text: Some(text), .. } => format!("toast '{text}'"),
         other if other.is_check() => "check".to_owned(),
-        _ => "step".to_owned(),
+        crate::ir::without_target!() => "step".to_owned(),
     }
 }
 
