@@ -4,7 +4,6 @@ use std::collections::BTreeSet;
 
 use rayon::prelude::*;
 
-use super::stored::Stored;
 use super::write_back::{Rewritten, rewrite};
 use super::{JourneySet, LoadedJourney, Project, Workspace, prune};
 use crate::catalog::Catalog;
@@ -61,8 +60,7 @@ impl Workspace<'_> {
 impl Project {
     /// For a command that only looks at how the code stands.
     pub fn prepare(&self, set: &JourneySet) -> Result<Prepared, Diagnostic> {
-        let Stored { catalog, registry, .. } = Stored::read(self)?;
-        prepare(self, set, &catalog, &registry, Purpose::Running)
+        prepare(self, set, &self.catalog()?, &self.registry()?, Purpose::Running)
     }
 }
 

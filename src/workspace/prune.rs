@@ -45,12 +45,10 @@ pub fn sweep_groundings<'a>(
     }
     prepared.unused.extend(names.into_iter().map(|name| item(UnusedKind::CatalogEntry, &paths.catalog_file, name)));
 
-    let known: BTreeSet<&String> = catalog.bindings.keys().chain(registry.journeys.keys()).collect();
-    for owner in known.into_iter().filter(|owner| !owners.contains(owner)) {
-        if project.has_fingerprints(owner)? {
-            prepared.changes.extend(if prune { project.fingerprint_changes(owner, None)? } else { Vec::new() });
-            prepared.unused.push(item(UnusedKind::Fingerprints, &project.fingerprint_file(owner), owner.clone()));
-        }
+    let known = catalog.bindings.keys().chain(registry.journeys.keys());
+    for owner in project.with_fingerprints(known.filter(|owner| !owners.contains(owner)).collect())? {
+        prepared.changes.extend(if prune { project.fingerprint_changes(owner, None)? } else { Vec::new() });
+        prepared.unused.push(item(UnusedKind::Fingerprints, &project.fingerprint_file(owner), owner.clone()));
     }
     Ok(())
 }

@@ -58,13 +58,19 @@ impl Project {
         path::join(&self.config.settings.paths.fingerprints_dir, &format!("{owner}.json"))
     }
 
-    /// Whether the owner has a file of fingerprints. The folder may hold anything, so a name alone does not tell.
-    pub(super) fn has_fingerprints(&self, owner: &str) -> Result<bool, Diagnostic> {
-        let file = self.fingerprint_file(owner);
-        let is_listed = self.list(&self.config.settings.paths.fingerprints_dir)?.contains(&file);
-        let json = || serde_json::from_str::<Value>(&self.source(&file).ok()??.text).ok();
+    /// Those of `owners` that have fingerprints. The folder may hold anything, so a file's name alone does not tell.
+    pub(super) fn with_fingerprints<'a>(
+        &self,
+        mut owners: BTreeSet<&'a String>,
+    ) -> Result<BTreeSet<&'a String>, Diagnostic> {
+        let listed = self.list(&self.config.settings.paths.fingerprints_dir)?;
+        let json = |file: &str| serde_json::from_str::<Value>(&self.source(file).ok()??.text).ok();
         let is_ours = |json: Value| ["version", "elements", "pages"].iter().all(|key| json.get(key).is_some());
-        Ok(is_listed && json().is_some_and(is_ours))
+        owners.retain(|owner| {
+            let file = self.fingerprint_file(owner);
+            listed.binary_search(&file).is_ok() && json(&file).is_some_and(is_ours)
+        });
+        Ok(owners)
     }
 }
 

@@ -56,16 +56,20 @@ impl<'a> Transaction<'a> {
     ) -> Result<(), Diagnostic> {
         let put = |change: &FileChange, bytes: &Option<Vec<u8>>| {
             let file = root.join(&change.path);
-            bytes.as_ref().map_or_else(|| fs::remove(&file), |bytes| fs::write(&file, bytes).map(drop))
+            bytes.as_ref().map_or_else(|| fs::remove(&file), |bytes| fs::replace(&file, bytes))
+        };
+        // A record often holds the bytes already, from the stage before.
+        let settle = |change: &FileChange, bytes: &Option<Vec<u8>>| {
+            if fs::read(&root.join(&change.path))? == *bytes { Ok(()) } else { put(change, bytes) }
         };
         if !changes.is_empty() {
-            self.meanwhile.par_iter().try_for_each(|change| put(change, &change.after))?;
+            self.meanwhile.par_iter().try_for_each(|change| settle(change, &change.after))?;
             changes.par_iter().try_for_each(|change| put(change, side(change)))?;
         }
-        self.last.par_iter().try_for_each(|change| put(change, side(change)))?;
+        self.last.par_iter().try_for_each(|change| settle(change, side(change)))?;
         let settled: BTreeSet<&String> = self.last.iter().map(|change| &change.path).collect();
         let mut passing = self.meanwhile.iter().filter(|change| !settled.contains(&change.path));
-        passing.try_for_each(|change| put(change, &change.before))
+        passing.try_for_each(|change| settle(change, &change.before))
     }
 }
 

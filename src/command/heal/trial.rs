@@ -9,7 +9,7 @@ use crate::compile::repaired::assertions;
 use crate::ir::{self, Flow, Plan, Step};
 use crate::page::slots;
 use crate::source::{Diagnostic, SourceFile, code};
-use crate::verdict::{Failure, FailureClass, Verdict};
+use crate::verdict::{FailureClass, Verdict};
 use crate::workspace::journal::Journal;
 use crate::workspace::{Plans, Purpose, Workspace, heal_log as log};
 
@@ -149,7 +149,10 @@ impl<'a, 'w> Trial<'a, 'w> {
         let (Some(failure), Some(plan)) = (&verdict.failure, self.plans.by_id.get(&verdict.journey_id)) else {
             return true;
         };
-        let Some(failed) = failed_step(plan, failure) else { return true };
+        let place = failure.criterion.as_deref().zip(failure.sentence.as_deref());
+        let Some(failed) = place.and_then(|(criterion, sentence)| step_at(plan, criterion, sentence)) else {
+            return true;
+        };
         let uses_change = |step: &Step| match step.flow() {
             Some(_) => plan
                 .steps_with_flows(flows)
@@ -167,13 +170,31 @@ impl<'a, 'w> Trial<'a, 'w> {
     }
 }
 
-fn failed_step<'a>(plan: &'a Plan, failure: &Failure) -> Option<&'a Step> {
-    let criterion = failure.criterion.as_ref()?;
-    let section = plan.sections.iter().find(|section| section.id == *criterion);
-    let steps = section.map_or(&plan.cleanup, |section| &section.steps);
-    steps.iter().find(|step| Some(&step.origin.sentence) == failure.sentence.as_ref())
+/// The clean-up is no section.
+fn step_at<'a>(plan: &'a Plan, criterion: &str, sentence: &str) -> Option<&'a Step> {
+    let section = plan.sections.iter().find(|section| section.id == criterion);
+    section.map_or(&plan.cleanup, |section| &section.steps).iter().find(|step| step.origin.sentence == sentence)
 }
 
 fn uses_any(owner: &str, step: &Step, catalog: &Catalog, entries: &BTreeSet<ElementId>) -> bool {
     slots(step).iter().filter_map(|slot| catalog.binding(owner, &slot.key)?.element()).any(|id| entries.contains(id))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::compile::Planner;
+    use crate::compile::emit::HandWritten;
+    use crate::config::Config;
+
+    #[test]
+    fn a_failure_finds_its_sentence_in_its_own_criterion() {
+        let text = "---\nid: A-1\ntitle: T\nstatus: clarified\ntier: smoke\nscope: app\nactor: user\n---\n\
+                    ### AC-10: A\n- Go to /\n### AC-1: B\n- Go to /\n## Clean-up\n- Go to /\n";
+        let journey = crate::journey::parse(SourceFile::new("a.md", text)).journey.unwrap();
+        let (config, catalog, hand_written) = (Config::default(), Catalog::default(), HandWritten::none());
+        let plan = Planner::new(&config, &catalog, &[], &hand_written).plan(&journey).plan;
+        let line = |criterion| journey.file.line_of(step_at(&plan, criterion, "Go to /").unwrap().origin.span.start);
+        assert_eq!(["AC-10", "AC-1", "Clean-up"].map(line), [10, 12, 14]);
+    }
 }

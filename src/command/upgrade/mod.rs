@@ -80,12 +80,11 @@ pub fn run(options: &UpgradeOptions, session: &Session) -> Result<Outcome<Upgrad
     let mut journeys = Vec::new();
     if !options.dry_run {
         let location = Location { config_path: project.config_file.clone(), ..located_at(&project) };
-        let validated = open_and_validate(location, session);
         // The files are written by now, so what stops the validation is one more finding.
-        let (results, found) =
-            validated.map_or_else(|error| (Vec::new(), vec![error]), |outcome| (outcome.journeys, outcome.diagnostics));
-        journeys = results;
-        diagnostics.extend(found);
+        match open_and_validate(location, session) {
+            Ok(outcome) => (journeys, diagnostics) = (outcome.journeys, [diagnostics, outcome.diagnostics].concat()),
+            Err(error) => diagnostics.push(error),
+        }
     }
     let details = Upgrade { from_version, to_version: RELEASE.into(), files, backup_dir, written: !options.dry_run };
     Ok(Outcome::new(details, journeys, diagnostics))
