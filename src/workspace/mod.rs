@@ -87,9 +87,7 @@ impl<'a> Workspace<'a> {
     /// findings of `prepared` and in `found` point to the lines that their steps have moved to.
     pub fn write(&mut self, prepared: &mut Prepared, found: &mut [Diagnostic]) -> Result<(), Diagnostic> {
         self.stored.write(self.project, prepared)?;
-        let rewritten = std::mem::take(&mut prepared.rewritten);
-        let of_journeys = prepared.journeys.iter_mut().flat_map(|code| &mut code.diagnostics);
-        write_back::take_in(&mut self.set, rewritten, of_journeys.chain(found));
+        write_back::take_in(&mut self.set, prepared, found);
         let is_whole = !crate::source::has_errors(&prepared.shared_diagnostics);
         prepared.journeys.iter_mut().for_each(|code| code.is_current |= code.is_writable && is_whole);
         Ok(())

@@ -97,6 +97,7 @@ fn after_a_write_the_workspace_is_what_loading_again_gives() {
     assert_eq!(format!("{:#?}", workspace.set), format!("{:#?}", again.set));
     assert_eq!(workspace.stored.registry, again.stored.registry);
     assert_eq!(format!("{:#?}", prepared.journeys), format!("{:#?}", prepared_again.journeys));
+    assert_eq!(format!("{:#?}", prepared.spec("A-1").unwrap()), format!("{:#?}", prepared_again.spec("A-1").unwrap()));
     assert_eq!(earlier, prepared_again.diagnostics());
 }
 

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use rayon::prelude::*;
 use similar::{Algorithm, capture_diff_slices};
 
-use super::{JourneySet, LoadedJourney, Project};
+use super::{JourneySet, LoadedJourney, Prepared, Project};
 use crate::compile::GeneratedJourney;
 use crate::compile::emit::registry::Registry;
 use crate::compile::reconcile::{FileChange, JourneyCode};
@@ -48,12 +48,9 @@ pub(super) fn rewrite(
     }))
 }
 
-/// Makes the Journeys what parsing their new files would give, and moves `found` with them.
-pub(super) fn take_in<'a>(
-    set: &mut JourneySet,
-    rewritten: Vec<Rewritten>,
-    found: impl Iterator<Item = &'a mut Diagnostic>,
-) {
+/// Makes the Journeys what parsing their new files would give, and moves `prepared` and `found` with them.
+pub(super) fn take_in(set: &mut JourneySet, prepared: &mut Prepared, found: &mut [Diagnostic]) {
+    let rewritten = std::mem::take(&mut prepared.rewritten);
     let mut rewritten: BTreeMap<_, _> = rewritten.into_iter().map(|new| (new.file.path.clone(), new)).collect();
     let pairs = set.all.iter_mut().filter_map(|loaded| Some((rewritten.remove(&loaded.journey.file.path)?, loaded)));
     let shifts: BTreeMap<String, Shift> = Vec::from_iter(pairs)
@@ -65,7 +62,11 @@ pub(super) fn take_in<'a>(
             (loaded.journey.file.path.clone(), shift)
         })
         .collect();
-    for found in found {
+    let specs = prepared.generated.journeys.iter_mut().filter_map(|journey| journey.spec.as_mut());
+    for site in specs.flat_map(|spec| &mut spec.sites) {
+        shifts.get(&site.file).inspect(|shift| shift.move_span(&mut site.span));
+    }
+    for found in prepared.journeys.iter_mut().flat_map(|code| &mut code.diagnostics).chain(found) {
         found.file.as_ref().and_then(|file| shifts.get(file)).inspect(|shift| shift.move_finding(found));
     }
 }
@@ -88,6 +89,11 @@ impl Shift {
         }
     }
 
+    fn move_span(&self, span: &mut Span) {
+        let start = moved(&self.offsets, span.start);
+        *span = Span::new(start, start + span.end - span.start);
+    }
+
     fn move_finding(&self, found: &mut Diagnostic) {
         found.line = found.line.map(|line| moved(&self.lines, line as usize) as u32);
     }
@@ -102,10 +108,7 @@ impl Shift {
         spans.extend(journey.completion.iter_mut().map(|signal| &mut signal.span));
         spans.extend(journey.data_rows.iter_mut().map(|row| &mut row.span));
         spans.extend(journey.negative_paths.iter_mut().map(|path| &mut path.span));
-        for span in spans {
-            let start = moved(&self.offsets, span.start);
-            *span = Span::new(start, start + span.end - span.start);
-        }
+        spans.into_iter().for_each(|span| self.move_span(span));
         (journey.body_start, journey.file) = (moved(&self.offsets, journey.body_start), file);
         update.tests.into_iter().for_each(|tests| journey.tests = tests);
         update.foundation_modules.into_iter().for_each(|modules| journey.foundation_modules = modules);
