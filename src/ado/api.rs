@@ -113,9 +113,8 @@ impl Client<'_> {
         loop {
             attempt += 1;
             let failure = match self.write("POST", &format!("workitems/${}", encode(type_name)), &patch) {
-                Ok(created) => return Ok(created.id),
                 Err(failure) if may_pass(&failure) => failure,
-                Err(failure) => return Err(failure),
+                settled => return settled.map(|created| created.id),
             };
             // The API has no idempotency key, so a create that may still be under way is never sent again.
             let in_doubt = self.in_doubt.get();
@@ -164,9 +163,8 @@ impl Client<'_> {
             }
             let patch = [removals(&current, &file.replaced), vec![link.clone()]].concat();
             let failure = match self.write("PATCH", &format!("workitems/{id}"), &patch) {
-                Ok(_) => return Ok(true),
                 Err(failure) if may_pass(&failure) => failure,
-                Err(failure) => return Err(failure),
+                settled => return settled.map(|_| true),
             };
             self.back_off(attempt - 1);
             current = self.item(id)?;

@@ -20,7 +20,7 @@ pub struct Token {
     /// The variable that it came from.
     pub variable: &'static str,
     secret: String,
-    authorization: String,
+    pub(super) authorization: String,
 }
 
 const PERSONAL_TOKEN: &str = "AZURE_DEVOPS_EXT_PAT";
@@ -75,10 +75,6 @@ impl Token {
             _ => format!("Bearer {secret}"),
         };
         Ok(Self { variable, secret, authorization })
-    }
-
-    pub(super) fn authorization(&self) -> &str {
-        &self.authorization
     }
 
     /// `text` without the token, in plain form or as it is sent.

@@ -74,22 +74,8 @@ pub enum Kind {
     Other,
 }
 
-/// A project's types of work item, by category.
-pub struct Types(pub(super) Vec<Category>);
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub(super) struct Category {
-    reference_name: String,
-    default_work_item_type: Option<TypeName>,
-    #[serde(default)]
-    work_item_types: Vec<TypeName>,
-}
-
-#[derive(Deserialize)]
-struct TypeName {
-    name: String,
-}
+/// A project's categories of work item, each with its types.
+pub struct Types(pub(super) Vec<Value>);
 
 impl WorkItem {
     /// A field that is not set reads as empty.
@@ -156,20 +142,18 @@ impl Types {
         ];
         let name = item.type_name();
         let found = KINDS.iter().find(|(_, category, stock_names)| {
-            let members = self.category(category).into_iter().flat_map(|category| &category.work_item_types);
-            let mut names = members.map(|member| member.name.as_str()).chain(stock_names.iter().copied());
+            let members = self.category(category)["workItemTypes"].as_array().into_iter().flatten();
+            let mut names = members.filter_map(|member| member["name"].as_str()).chain(stock_names.iter().copied());
             names.any(|known| known.eq_ignore_ascii_case(&name))
         });
         found.map_or(Kind::Other, |(kind, ..)| *kind)
     }
 
     pub fn test_case_name(&self) -> &str {
-        let default =
-            self.category("Microsoft.TestCaseCategory").and_then(|found| found.default_work_item_type.as_ref());
-        default.map_or("Test Case", |default| &default.name)
+        self.category("Microsoft.TestCaseCategory")["defaultWorkItemType"]["name"].as_str().unwrap_or("Test Case")
     }
 
-    fn category(&self, reference_name: &str) -> Option<&Category> {
-        self.0.iter().find(|category| category.reference_name == reference_name)
+    fn category(&self, reference_name: &str) -> &Value {
+        self.0.iter().find(|category| category["referenceName"] == reference_name).unwrap_or(&Value::Null)
     }
 }

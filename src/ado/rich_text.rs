@@ -51,56 +51,58 @@ pub fn from_unknown(text: &str) -> Vec<Line> {
 }
 
 pub fn from_html(html: &str) -> Vec<Line> {
+    let is_known = |name: &str| {
+        name.contains(':') || [BLOCKS, HEADINGS, UNSEEN, OTHER_TAGS].iter().any(|tags| tags.contains(&name))
+    };
     let mut lines = Lines::default();
-    lines.html(html);
-    lines.finish()
+    let mut emitter = html5gum::DefaultEmitter::<usize>::new_with_span();
+    emitter.naively_switch_states(false);
+    for token in Tokenizer::new_with_emitter(html, emitter).flatten() {
+        match token {
+            Token::StartTag(tag) => {
+                let name = String::from_utf8_lossy(&tag.name);
+                let written = html.get(tag.span.start..tag.span.end).unwrap_or_default();
+                // `<userName>` is an author's placeholder that nothing escaped.
+                let is_tag = is_known(&name) || written.contains('=') || html.contains(&format!("</{name}>"));
+                if is_tag { lines.open(&name) } else { lines.text(written) }
+            }
+            Token::EndTag(tag) => lines.close(&String::from_utf8_lossy(&tag.name)),
+            Token::String(text) => lines.text(&String::from_utf8_lossy(&text)),
+            _ => {}
+        }
+    }
+    lines.end_row();
+    lines.done
 }
 
 pub fn from_markdown(markdown: &str) -> Vec<Line> {
-    let mut lines = Lines::default();
     // The service stores quotes and `>` as entities even where they are Markdown's own syntax or inside code.
     let markdown = markdown.replace("&gt;", ">").replace("&quot;", "\"").replace("&#39;", "'");
     let decode_code = |code: &str| code.replace("&lt;", "<").replace("&amp;", "&");
     let options = Options::ENABLE_TABLES | Options::ENABLE_TASKLISTS | Options::ENABLE_STRIKETHROUGH;
-    for event in Parser::new_ext(&markdown, options) {
-        match event {
-            Event::Start(Tag::Image { .. }) => lines.open("img"),
-            Event::Start(tag) => lines.open(html_name(tag.to_end())),
-            Event::End(tag) => lines.close(html_name(tag)),
-            Event::Text(text) if lines.preformatted => lines.text(&decode_code(&text)),
-            Event::Text(text) => lines.text(&text),
-            Event::Code(code) => lines.text(&format!("`{}`", decode_code(&code))),
-            Event::Html(html) | Event::InlineHtml(html) => lines.html(&html),
-            Event::SoftBreak | Event::HardBreak => lines.open("br"),
-            _ => {}
+    let (mut html, mut is_code) = (String::new(), false);
+    let events = Parser::new_ext(&markdown, options).map(|event| match event {
+        Event::Start(Tag::CodeBlock(_)) | Event::End(TagEnd::CodeBlock) => {
+            is_code = !is_code;
+            event
         }
+        Event::Text(text) if is_code => Event::Text(decode_code(&text).into()),
+        Event::Code(code) => Event::Text(format!("`{}`", decode_code(&code)).into()),
+        Event::SoftBreak => Event::HardBreak,
+        // A picture's alternative text stays text.
+        Event::Start(Tag::Image { .. }) => Event::Html("<img>".into()),
+        Event::End(TagEnd::Image) => Event::Html("".into()),
+        Event::Start(Tag::HtmlBlock) | Event::End(TagEnd::HtmlBlock) => Event::Html("<div>".into()),
         // A Markdown paragraph is set off by empty lines; an HTML one often is a mere line.
-        if lines.closed_paragraph {
-            (lines.closed_paragraph, lines.after_gap) = (false, true);
-        }
-    }
-    lines.finish()
+        Event::End(TagEnd::Paragraph) => Event::Html("</p><br>".into()),
+        other => other,
+    });
+    pulldown_cmark::html::push_html(&mut html, events);
+    from_html(&html)
 }
 
 pub fn plain(lines: &[Line]) -> String {
     lines.iter().map(|line| line.text.as_str()).collect::<Vec<_>>().join("\n")
-}
-
-fn html_name(tag: TagEnd) -> &'static str {
-    match tag {
-        TagEnd::Paragraph => "p",
-        TagEnd::Heading(_) => "h1",
-        TagEnd::CodeBlock => "pre",
-        TagEnd::HtmlBlock => "div",
-        TagEnd::List(_) => "ul",
-        TagEnd::Item => "li",
-        TagEnd::Table => "table",
-        TagEnd::TableHead | TagEnd::TableRow => "tr",
-        TagEnd::TableCell => "td",
-        TagEnd::Strong => "b",
-        TagEnd::Strikethrough => "s",
-        _ => "span",
-    }
 }
 
 /// Lines in the making. Tags need not be balanced.
@@ -111,7 +113,6 @@ struct Lines {
     has_plain_text: bool,
     starts_item: bool,
     after_gap: bool,
-    closed_paragraph: bool,
     preformatted: bool,
     row: Option<Vec<String>>,
     lists: usize,
@@ -120,32 +121,6 @@ struct Lines {
 }
 
 impl Lines {
-    fn html(&mut self, html: &str) {
-        let is_known = |name: &str| {
-            name.contains(':') || [BLOCKS, HEADINGS, UNSEEN, OTHER_TAGS].iter().any(|tags| tags.contains(&name))
-        };
-        let mut emitter = html5gum::DefaultEmitter::<usize>::new_with_span();
-        emitter.naively_switch_states(false);
-        for token in Tokenizer::new_with_emitter(html, emitter).flatten() {
-            match token {
-                Token::StartTag(tag) => {
-                    let name = String::from_utf8_lossy(&tag.name);
-                    let written = html.get(tag.span.start..tag.span.end).unwrap_or_default();
-                    let is_closed = || html.contains(&format!("</{name}"));
-                    // `<userName>` is an author's placeholder that nothing escaped.
-                    if is_known(&name) || written.contains('=') || is_closed() {
-                        self.open(&name)
-                    } else {
-                        self.text(written)
-                    }
-                }
-                Token::EndTag(tag) => self.close(&String::from_utf8_lossy(&tag.name)),
-                Token::String(text) => self.text(&String::from_utf8_lossy(&text)),
-                _ => {}
-            }
-        }
-    }
-
     fn open(&mut self, tag: &str) {
         match tag {
             "br" => self.line_break(),
@@ -184,7 +159,6 @@ impl Lines {
             "tr" | "table" => self.end_row(),
             "ul" | "ol" => self.lists = self.lists.saturating_sub(1),
             "pre" => self.preformatted = false,
-            "p" => self.closed_paragraph = true,
             _ if is_heading || matches!(tag, "b" | "strong") => self.bold = self.bold.saturating_sub(1),
             _ if UNSEEN.contains(&tag) => self.unseen = self.unseen.saturating_sub(1),
             _ => {}
@@ -247,11 +221,6 @@ impl Lines {
 
     fn push(&mut self, text: String, shape: Shape) {
         self.done.push(Line { text, shape, depth: self.lists, after_gap: std::mem::take(&mut self.after_gap) });
-    }
-
-    fn finish(mut self) -> Vec<Line> {
-        self.end_row();
-        self.done
     }
 }
 

@@ -108,7 +108,7 @@ impl<'a> Client<'a> {
         let (project, version) = (encode(&self.connection.project), encode(&self.api_version.borrow()));
         let path = format!("{project}/_apis/wit/{}{separator}api-version={version}", call.path);
         let headers = [
-            ("Authorization", self.connection.token.authorization()),
+            ("Authorization", self.connection.token.authorization.as_str()),
             ("Accept", accept),
             ("Content-Type", call.content_type),
             // Asks for a 401 in place of a redirect to the sign-in page.

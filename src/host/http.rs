@@ -4,9 +4,10 @@ use std::net::IpAddr;
 use std::sync::Arc;
 use std::time::Duration;
 
-use ureq::http::{HeaderMap, Uri};
+use ureq::http::HeaderMap;
 use ureq::tls::{Certificate, PemItem, RootCerts, TlsConfig};
 use ureq::{Agent, Proxy, ProxyProtocol};
+use url::Url;
 
 use super::{Session, fs};
 use crate::source::{Diagnostic, code};
@@ -19,7 +20,7 @@ const MOST_BYTES: u64 = 128 << 20;
 
 /// An `http` or `https` URL that holds no credentials, query or fragment.
 #[derive(Clone, Debug)]
-pub struct BaseUrl(Uri);
+pub struct BaseUrl(Url);
 
 pub struct Http<'a> {
     agent: Agent,
@@ -35,27 +36,26 @@ pub struct Response {
 
 impl BaseUrl {
     pub fn parse(text: &str) -> Option<Self> {
-        let uri: Uri = text.trim().replace(' ', "%20").parse().ok()?;
-        let is_plain = uri.query().is_none() && !text.contains('#') && !uri.authority()?.as_str().contains('@');
-        (is_plain && matches!(uri.scheme_str()?, "http" | "https") && !uri.host()?.is_empty()).then_some(Self(uri))
+        let url = Url::parse(text).ok()?;
+        let is_plain = url.query().is_none() && url.fragment().is_none() && !url.authority().contains('@');
+        (is_plain && matches!(url.scheme(), "http" | "https")).then_some(Self(url))
     }
 
     pub fn is_encrypted(&self) -> bool {
-        self.0.scheme_str() == Some("https")
+        self.0.scheme() == "https"
     }
 
     pub fn is_loopback(&self) -> bool {
         self.host() == "localhost" || self.host().parse::<IpAddr>().is_ok_and(|address| address.is_loopback())
     }
 
-    fn host(&self) -> String {
-        self.0.host().unwrap_or_default().trim_matches(['[', ']']).to_lowercase()
+    fn host(&self) -> &str {
+        self.0.host_str().unwrap_or_default().trim_matches(['[', ']'])
     }
 
     /// Whether a `NO_PROXY` list names this host or a domain above it.
     fn is_listed_in(&self, list: &str) -> bool {
-        let host = self.host();
-        let port = self.0.port_u16().unwrap_or(if self.is_encrypted() { 443 } else { 80 });
+        let (host, port) = (self.host(), self.0.port_or_known_default().unwrap_or_default());
         list.to_lowercase().split([',', ' ']).filter(|entry| !entry.is_empty()).any(|entry| {
             let domain = entry.strip_suffix(&format!(":{port}")).unwrap_or(entry).trim_start_matches(['*', '.']);
             entry == "*" || host == domain || host.ends_with(&format!(".{domain}"))
@@ -65,7 +65,7 @@ impl BaseUrl {
 
 impl std::fmt::Display for BaseUrl {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        out.write_str(self.0.to_string().trim_end_matches('/'))
+        out.write_str(self.0.as_str().trim_end_matches('/'))
     }
 }
 
@@ -115,9 +115,16 @@ impl<'a> Http<'a> {
     }
 
     fn explain(&self, error: &ureq::Error) -> Diagnostic {
+        use rustls::Error::{General, InvalidCertificate, NoCertificatesPresented};
         let (base, cause) = (&self.base, error.to_string());
         let cause = cause.trim_start_matches("io: ");
-        if cause.contains("certificate") {
+        let of_tls = match error {
+            ureq::Error::Rustls(error) => Some(error),
+            ureq::Error::Io(error) => error.get_ref().and_then(|inner| inner.downcast_ref()),
+            _ => None,
+        };
+        // A system with no roots at all gives the general error.
+        if matches!(of_tls, Some(InvalidCertificate(_) | NoCertificatesPresented | General(_))) {
             return Diagnostic::error(code::SETUP, format!("the certificate of {base} is not trusted: {cause}"))
                 .help("if your company signs its own certificates, set NODE_EXTRA_CA_CERTS to the PEM file of its CA");
         }

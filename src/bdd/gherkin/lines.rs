@@ -3,10 +3,15 @@
 //! The `gherkin` crate reads tables and doc strings otherwise than Cucumber does: it drops surplus cells, refuses a
 //! lone backslash and keeps a media type as text. So their contents are read here, and hidden from it.
 
+use once_cell::sync::Lazy;
+use regex::{Captures, Regex};
+
 use super::Row;
 use crate::source::{Span, digest};
 
 pub(super) const FENCES: [&str; 2] = ["\"\"\"", "```"];
+static CELL: Lazy<Regex> = Lazy::new(|| Regex::new(r"((?:\\.|[^\\|])*)(\||\\?$)").unwrap());
+static ESCAPE: Lazy<Regex> = Lazy::new(|| Regex::new(r"\\([n|\\])").unwrap());
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Kind {
@@ -67,16 +72,12 @@ fn classify(text: &str, open_fence: &mut Option<&'static str>) -> Kind {
 impl Line<'_> {
     /// The cells between the bars. As in Cucumber, what follows the last bar is no cell.
     pub fn row(&self) -> Row {
-        let mut cells = Vec::new();
-        let (mut start, mut escaped) = (1, false);
-        for (at, letter) in self.text.char_indices().skip(1) {
-            if letter == '|' && !escaped {
-                cells.push(unescape_cell(self.text[start..at].trim()));
-                start = at + 1;
-            }
-            escaped = letter == '\\' && !escaped;
+        let closed = CELL.captures_iter(&self.text[1..]).filter(|cell| &cell[2] == "|");
+        let unescape = |escape: &Captures| escape[1].replace('n', "\n");
+        Row {
+            span: self.span,
+            ..Row::new(closed.map(|cell| ESCAPE.replace_all(cell[1].trim(), unescape).into_owned()))
         }
-        Row { cells, span: self.span }
     }
 
     pub fn tags(&self) -> impl Iterator<Item = String> {
@@ -93,18 +94,6 @@ impl Line<'_> {
     pub fn is_skipped(&self) -> bool {
         matches!(self.kind, Kind::Blank | Kind::Comment)
     }
-}
-
-fn unescape_cell(cell: &str) -> String {
-    let mut text = String::new();
-    let mut letters = cell.chars().peekable();
-    while let Some(letter) = letters.next() {
-        match letters.next_if(|next| letter == '\\' && matches!(next, 'n' | '|' | '\\')) {
-            Some('n') => text.push('\n'),
-            escaped => text.push(escaped.unwrap_or(letter)),
-        }
-    }
-    text
 }
 
 /// The table that `lines` begin with. Comments and blank lines may stand between its rows.

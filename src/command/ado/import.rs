@@ -2,6 +2,7 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use url::Url;
 
 use super::{AdoFile, AdoStatus, AdoWorkItem, Subject, Visit};
 use crate::ado::consent::Confirmation;
@@ -94,10 +95,13 @@ fn write_draft(options: &AdoImportOptions, visit: &Visit, id: &str) -> Result<(S
     }
 }
 
+/// A stored link may be spelt otherwise than `url`, with capitals in its host or the port that goes without saying.
 fn links_to(journey: &Journey, url: &str) -> bool {
-    let frontmatter = journey.file.text.get(..journey.body_start).filter(|text| !text.is_empty());
-    let mut after_each = frontmatter.unwrap_or(&journey.file.text).split(url).skip(1);
-    after_each.any(|after| !after.starts_with(|next: char| next.is_ascii_digit()))
+    let text =
+        journey.file.text.get(..journey.body_start).filter(|text| !text.is_empty()).unwrap_or(&journey.file.text);
+    let mut links =
+        text.match_indices("http").filter_map(|(at, _)| Url::parse(text[at..].split_whitespace().next()?).ok());
+    links.any(|link| link.as_str().strip_prefix(url).is_some_and(|after| !after.starts_with(char::is_numeric)))
 }
 
 fn choose_id(options: &AdoImportOptions, existing: &[Journey]) -> Result<String, Diagnostic> {
@@ -108,4 +112,16 @@ fn choose_id(options: &AdoImportOptions, existing: &[Journey]) -> Result<String,
             .help("choose another, or leave out --journey to take the next free one")),
         None => Ok(id.clone()),
     }
+}
+
+#[test]
+fn a_stored_link_is_recognised_however_its_server_was_spelt() {
+    let is_linked = |stored: &str| {
+        let file = SourceFile::new("a.md", format!("---\nlinks: {{ issues: [\"{stored}\"] }}\n---\n"));
+        links_to(&Journey { file, ..Journey::default() }, "https://tfs.example/My%20Org/Shop/_workitems/edit/4")
+    };
+    assert!(is_linked("https://tfs.example/My%20Org/Shop/_workitems/edit/4"));
+    assert!(is_linked("https://TFS.example:443/My%20Org/Shop/_workitems/edit/4?view=edit"));
+    assert!(!is_linked("https://tfs.example/My%20Org/Shop/_workitems/edit/42"));
+    assert!(!is_linked("https://tfs.example:8443/My%20Org/Shop/_workitems/edit/4"));
 }

@@ -1,16 +1,17 @@
 //! Cucumber expressions: `I have {int} cucumber(s) in my belly/stomach`.
 
-use std::collections::BTreeMap;
-use std::str::Chars;
+use std::collections::HashMap;
 
+use cucumber_expressions::expand::{Error, ParameterError};
+use cucumber_expressions::{Alternative, Expression, SingleExpression, Spanned};
 use once_cell::sync::Lazy;
 use regex::Regex;
 
-/// The regexes of a project's own parameter types, by name.
-pub(super) type ParameterTypes = BTreeMap<String, String>;
+use super::unchecked;
+use crate::source::{Diagnostic, code};
 
 const STRING: &str = r#""(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'"#;
-/// Cucumber's own types: their names, what they match, and a value that they take.
+/// The types of cucumber-js, which has more than the crate: their names, what they match, and a value that they take.
 const BUILT_IN: [(&[&str], &str, &str); 5] = [
     (&["string"], STRING, "\"text\""),
     (&["int", "byte", "short", "long", "biginteger"], "-?[0-9]+", "7"),
@@ -21,18 +22,6 @@ const BUILT_IN: [(&[&str], &str, &str); 5] = [
 
 const MAX_SAMPLES: usize = 32;
 
-pub(super) struct Expression(Vec<Token>);
-
-#[derive(PartialEq)]
-enum Token {
-    Letter(char),
-    Optional(String),
-    /// Parts the alternatives of a word.
-    Slash,
-    Space(char),
-    Parameter(String),
-}
-
 /// The expression that matches `text` and nothing else.
 pub fn escape(text: &str) -> String {
     let escaped = |letter| matches!(letter, '\\' | '(' | '{' | '/').then_some('\\').into_iter().chain([letter]);
@@ -41,69 +30,53 @@ pub fn escape(text: &str) -> String {
 
 /// The length of what `{string}` matches at the start of `text`.
 pub fn string_length(text: &str) -> Option<usize> {
-    static AT_START: Lazy<Regex> = Lazy::new(|| Regex::new(&format!("^(?s:{STRING})")).expect("it is a constant"));
+    static AT_START: Lazy<Regex> = Lazy::new(|| Regex::new(&format!("^(?s:{STRING})")).unwrap());
     AT_START.find(text).map(|found| found.end())
 }
 
-impl Expression {
-    pub fn parse(text: &str) -> Result<Self, String> {
-        let (mut letters, mut expression) = (text.chars(), Self(Vec::new()));
-        while let Some(letter) = letters.next() {
-            expression.0.push(match letter {
-                '{' => Token::Parameter(enclosed('{', &mut letters, '}')?),
-                '(' if letters.as_str().starts_with(')') => return Err("`()` is empty".into()),
-                '(' => Token::Optional(enclosed('(', &mut letters, ')')?),
-                '/' => Token::Slash,
-                _ if letter.is_whitespace() => Token::Space(letter),
-                _ => Token::Letter(literal(letter, &mut letters)?),
-            });
+/// The regex of each parameter type by its name: Cucumber's, and over them a project's `own`.
+pub(super) fn parameter_types(own: impl Iterator<Item = (String, String)>) -> HashMap<String, String> {
+    let built_in = BUILT_IN.iter().flat_map(|(names, source, _)| names.iter().map(move |name| (*name, *source)));
+    built_in.map(|(name, source)| (name.to_owned(), source.to_owned())).chain(own).collect()
+}
+
+pub(super) fn matcher(expression: &str, types: &HashMap<String, String>) -> Result<Regex, Diagnostic> {
+    Expression::regex_with_parameters(expression, types).map_err(|error| match error {
+        Error::Parsing(error) => {
+            // The first line repeats the expression, and the third escapes it for another language.
+            let reason = error.to_string().lines().nth(1).unwrap_or_default().trim_end_matches('.').to_lowercase();
+            Diagnostic::error(code::STEP_DEFINITION, format!("this is no Cucumber expression: {reason}"))
+                .help(r"to match `(`, `{` or `/` itself, write `\\(`, `\\{` or `\\/`")
         }
-        let has_letter = |choice: &[Token]| choice.iter().any(|token| matches!(token, Token::Letter(_)));
-        let is_sound = expression.words().all(|word| !word.contains(&Token::Slash) || choices(word).all(has_letter));
-        if is_sound { Ok(expression) } else { Err("`/` needs a word on each side".into()) }
-    }
-
-    /// A space or a parameter is a word by itself.
-    fn words(&self) -> impl Iterator<Item = &[Token]> {
-        let joins = |token: &Token| !matches!(token, Token::Space(_) | Token::Parameter(_));
-        self.0.chunk_by(move |left, right| joins(left) && joins(right))
-    }
-
-    /// Fails with the name of a parameter type that is unknown.
-    pub fn to_regex(&self, types: &ParameterTypes) -> Result<String, String> {
-        let source_of = |name: &str| types.get(name).cloned().or_else(|| Some(built_in(name)?.0.to_owned()));
-        let token = |token: &Token| match token {
-            Token::Letter(letter) | Token::Space(letter) => Ok(regex::escape(&letter.to_string())),
-            Token::Optional(text) => Ok(format!("(?:{})?", regex::escape(text))),
-            Token::Slash => Ok("|".to_owned()),
-            Token::Parameter(name) => source_of(name).ok_or_else(|| name.clone()),
-        };
-        let word = |word: &[Token]| Ok(format!("(?:{})", word.iter().map(token).collect::<Result<String, String>>()?));
-        Ok(format!("^{}$", self.words().map(word).collect::<Result<String, String>>()?))
-    }
-
-    /// Steps that it matches. `strings` are more values to try for each `{string}`.
-    pub fn samples(&self, strings: &[String]) -> Vec<String> {
-        let values = |token: &Token| match token {
-            Token::Letter(letter) | Token::Space(letter) => vec![letter.to_string()],
-            Token::Optional(text) => vec![String::new(), text.clone()],
-            Token::Slash => Vec::new(),
-            Token::Parameter(name) => {
-                let more = strings.iter().filter(|_| name == "string").cloned();
-                built_in(name).map(|(_, value)| value.to_owned()).into_iter().chain(more).collect()
-            }
-        };
-        let spellings = |choice: &[Token]| combinations(choice.iter().map(values));
-        combinations(self.words().map(|word| choices(word).flat_map(spellings).collect()))
-    }
+        Error::Expansion(ParameterError::NotFound(name)) => {
+            unchecked(&format!("the parameter type {{{name}}} is not defined"))
+                .help("also name the file that calls `defineParameterType`")
+        }
+        Error::Expansion(ParameterError::RenameRegexGroup { .. }) | Error::Regex(_) => super::beyond_us(),
+    })
 }
 
-fn choices(word: &[Token]) -> impl Iterator<Item = &[Token]> {
-    word.split(|token| *token == Token::Slash)
-}
-
-fn built_in(name: &str) -> Option<(&'static str, &'static str)> {
-    BUILT_IN.iter().find(|(names, ..)| names.contains(&name)).map(|(_, source, value)| (*source, *value))
+/// Steps that `expression` matches. `strings` are more values to try for each `{string}`.
+pub(super) fn samples(expression: &str, strings: &[String]) -> Vec<String> {
+    let Ok(Expression(parts)) = Expression::parse(expression) else { return Vec::new() };
+    let plain = |text: &str| text.split(r"\\").map(|part| part.replace('\\', "")).collect::<Vec<_>>().join(r"\");
+    let spellings = |piece: &Alternative<Spanned>| match piece {
+        Alternative::Optional(text) => vec![String::new(), plain(&text.0)],
+        Alternative::Text(text) => vec![plain(text)],
+    };
+    combinations(parts.into_iter().map(|part| match part {
+        SingleExpression::Text(text) | SingleExpression::Whitespaces(text) => vec![plain(&text)],
+        SingleExpression::Optional(text) => spellings(&Alternative::Optional(text)),
+        SingleExpression::Alternation(all) => {
+            all.iter().flat_map(|one| combinations(one.iter().map(spellings))).collect()
+        }
+        SingleExpression::Parameter(parameter) => {
+            let name = *parameter.input.fragment();
+            let usual =
+                BUILT_IN.iter().filter(|(names, ..)| names.contains(&name)).map(|(.., value)| value.to_string());
+            usual.chain(strings.iter().filter(|_| name == "string").cloned()).collect()
+        }
+    }))
 }
 
 fn combinations(parts: impl Iterator<Item = Vec<String>>) -> Vec<String> {
@@ -113,31 +86,12 @@ fn combinations(parts: impl Iterator<Item = Vec<String>>) -> Vec<String> {
     })
 }
 
-/// What stands between `opener`, which has been read, and `closer`.
-fn enclosed(opener: char, letters: &mut Chars, closer: char) -> Result<String, String> {
-    let mut text = String::new();
-    loop {
-        match letters.next().ok_or_else(|| format!("`{opener}` is never closed"))? {
-            letter if letter == closer => return Ok(text),
-            inner @ ('(' | '{' | '/') => return Err(format!("`{inner}` cannot stand inside `{opener}{closer}`")),
-            letter => text.push(literal(letter, letters)?),
-        }
-    }
-}
-
-fn literal(letter: char, rest: &mut Chars) -> Result<char, String> {
-    let can_be_escaped = |letter: &char| letter.is_whitespace() || r"(){}/\".contains(*letter);
-    let meant = if letter == '\\' { rest.next().filter(can_be_escaped) } else { Some(letter) };
-    meant.ok_or_else(|| r"`\` can only escape a bracket, `/`, `\` or a space".into())
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
 
     fn matches(expression: &str, step: &str) -> bool {
-        let source = Expression::parse(expression).unwrap().to_regex(&ParameterTypes::new()).unwrap();
-        regex::Regex::new(&source).unwrap().is_match(step)
+        matcher(expression, &parameter_types(std::iter::empty())).unwrap().is_match(step)
     }
 
     #[test]
@@ -153,7 +107,7 @@ mod tests {
     #[test]
     fn refuses_what_cucumber_refuses() {
         for wrong in ["open /admin", "a ()", "a ({int})", "a {int", "a (b", r"a \d", "{int}/x"] {
-            assert!(Expression::parse(wrong).is_err(), "{wrong}");
+            assert!(matcher(wrong, &HashMap::new()).is_err_and(|error| error.is_error()), "{wrong}");
         }
     }
 
@@ -163,7 +117,7 @@ mod tests {
         let mut random = fastrand::Rng::with_seed(3);
         for _ in 0..200 {
             let text: String = (0..random.usize(1..10)).map(|_| letters[random.usize(..letters.len())]).collect();
-            assert_eq!(Expression::parse(&escape(&text)).unwrap().samples(&[]), [text.as_str()]);
+            assert_eq!(samples(&escape(&text), &[]), [text.as_str()]);
             assert!(matches(&escape(&text), &text), "{text}");
         }
     }

@@ -9,7 +9,6 @@ use regex::{Regex, RegexBuilder};
 
 use crate::source::{Diagnostic, SourceFile, Span, code};
 pub use check::{check_definitions, check_usage};
-use expression::{Expression, ParameterTypes};
 pub use expression::{escape, string_length};
 pub use scan::first_arguments;
 
@@ -38,11 +37,19 @@ pub fn find_definitions(files: &[SourceFile]) -> (Vec<Definition<'_>>, Vec<Diagn
     let mut problems = Vec::new();
     let scan = |file| Some((file, scan::scan(file).map_err(|error| problems.push(error)).ok()?));
     let scanned: Vec<_> = files.iter().filter_map(scan).collect();
-    let types: ParameterTypes = scanned.iter().flat_map(|(_, found)| found.parameter_types.clone()).collect();
+    let own_types = scanned.iter().flat_map(|(_, found)| &found.parameter_types);
+    let types = expression::parameter_types(own_types.map(|(name, source)| (name.clone(), from_javascript(source))));
     let mut definitions = Vec::new();
     for (file, found) in scanned {
         for scan::Call { span, pattern, tags } in found.calls {
-            let matcher = compile(&pattern, &types).map_err(|problem| problems.push(problem.at(file, span))).ok();
+            let matcher = match &pattern {
+                StepPattern::Expression(text) => expression::matcher(text, &types),
+                StepPattern::Regex { source, flags } => {
+                    let mut builder = RegexBuilder::new(&from_javascript(source));
+                    builder.case_insensitive(flags.contains('i')).build().map_err(|_| beyond_us())
+                }
+            };
+            let matcher = matcher.map_err(|problem| problems.push(problem.at(file, span))).ok();
             let tags = tags.or_else(|| found.default_tags.clone());
             definitions.push(Definition { file, span, samples: pattern.samples(&[]), pattern, tags, matcher });
         }
@@ -64,13 +71,13 @@ impl StepPattern {
     pub fn expression(&self) -> Option<String> {
         match self {
             Self::Expression(text) => Some(text.clone()),
-            Self::Regex { source, .. } => suggest::expression_for(source),
+            Self::Regex { source, .. } => suggest::expression_for(&from_javascript(source)),
         }
     }
 
     /// `strings` are more values to try for each `{string}`.
     fn samples(&self, strings: &[String]) -> Vec<String> {
-        self.expression().and_then(|text| Expression::parse(&text).ok()).map_or(Vec::new(), |it| it.samples(strings))
+        self.expression().map_or(Vec::new(), |text| expression::samples(&text, strings))
     }
 }
 
@@ -89,28 +96,13 @@ impl Definition<'_> {
     }
 }
 
-fn compile(pattern: &StepPattern, types: &ParameterTypes) -> Result<Regex, Diagnostic> {
-    let unchecked = |reason: String| {
-        Diagnostic::warning(code::STEP_DEFINITION, format!("cannot tell which steps this matches: {reason}"))
-    };
-    let (source, flags) = match pattern {
-        StepPattern::Regex { source, flags } => (source.clone(), flags.as_str()),
-        StepPattern::Expression(text) => {
-            let expression = Expression::parse(text).map_err(|reason| {
-                Diagnostic::error(code::STEP_DEFINITION, format!("this is no Cucumber expression: {reason}"))
-                    .help(r"to match `(`, `{` or `/` itself, write `\\(`, `\\{` or `\\/`")
-            })?;
-            let source = expression.to_regex(types).map_err(|name| {
-                unchecked(format!("the parameter type {{{name}}} is not defined"))
-                    .help("also name the file that calls `defineParameterType`")
-            })?;
-            (source, "")
-        }
-    };
-    RegexBuilder::new(&from_javascript(&source)).case_insensitive(flags.contains('i')).build().map_err(|_| {
-        unchecked("look-arounds and back-references are not supported".into())
-            .help("write it as a Cucumber expression, or as a plainer regex")
-    })
+fn unchecked(reason: &str) -> Diagnostic {
+    Diagnostic::warning(code::STEP_DEFINITION, format!("cannot tell which steps this matches: {reason}"))
+}
+
+fn beyond_us() -> Diagnostic {
+    let help = "write it as a Cucumber expression, or as a plainer regex";
+    unchecked("look-arounds and back-references are not supported").help(help)
 }
 
 /// Escapes what JavaScript takes literally and the `regex` crate does not.

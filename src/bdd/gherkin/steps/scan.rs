@@ -1,7 +1,7 @@
 //! The calls in a file that define steps and parameter types.
 
 use swc_common::Spanned;
-use swc_ecma_ast::{CallExpr, Callee, Expr, ExprOrSpread, Lit, Prop, PropName};
+use swc_ecma_ast::{CallExpr, Expr, ExprOrSpread, Lit, Prop, PropName};
 use swc_ecma_visit::{Visit, VisitWith};
 
 use super::StepPattern;
@@ -55,8 +55,7 @@ impl Visit for Found {
 }
 
 fn callee_name(call: &CallExpr) -> Option<&str> {
-    let Callee::Expr(callee) = &call.callee else { return None };
-    match &**callee {
+    match &**call.callee.as_expr()? {
         Expr::Ident(name) => Some(&name.sym),
         Expr::Member(member) => Some(&member.prop.as_ident()?.sym),
         _ => None,
@@ -65,10 +64,8 @@ fn callee_name(call: &CallExpr) -> Option<&str> {
 
 fn definition(args: &[ExprOrSpread]) -> Option<Call> {
     let first = &*args.first()?.expr;
-    let pattern = string(first).map(StepPattern::Expression).or_else(|| {
-        let (source, flags) = regex(first)?;
-        Some(StepPattern::Regex { source, flags })
-    })?;
+    let by_regex = || regex(first).map(|(source, flags)| StepPattern::Regex { source, flags });
+    let pattern = string(first).map(StepPattern::Expression).or_else(by_regex)?;
     Some(Call { span: ts::span_of(first.span()), pattern, tags: tags(args) })
 }
 

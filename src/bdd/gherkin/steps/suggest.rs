@@ -1,124 +1,90 @@
 //! The Cucumber expression that can take the place of a step's regex, with the same arguments.
 
+use regex_syntax::ast::parse::Parser;
+use regex_syntax::ast::{Ast, RepetitionKind};
+
 use super::escape;
 
+const SPACES: &[&str] = &[r"\s+", r"\s*", r"\s", " +"];
 const INTEGERS: &[&str] = &[r"\d+", r"-?\d+", "[0-9]+", "-?[0-9]+", r"\d*", r"\d"];
 const WORDS: &[&str] = &[r"\w+", r"\S+", r"[^\s]+", "[^ ]+", "[a-z]+", "[a-zA-Z]+", "[A-Za-z]+"];
 
 /// `None` if the regex says something that no expression can.
 pub(super) fn expression_for(source: &str) -> Option<String> {
-    let source = source.strip_prefix('^').unwrap_or(source);
-    let mut rest = source.strip_suffix('$').filter(|rest| !rest.ends_with('\\')).unwrap_or(source);
+    let tree = Parser::new().parse(source).ok()?;
+    let written = |item: &Ast| &source[item.span().start.offset..item.span().end.offset];
+    let mut items = items_of(&tree).iter().filter(|item| !matches!(written(item), "^" | "$")).peekable();
     let mut expression = String::new();
-    while !rest.is_empty() {
-        rest = if rest.starts_with('(') { group(rest, &mut expression)? } else { letter(rest, &mut expression)? };
+    while let Some(item) = items.next() {
+        let next = items.peek().map(|next| letter(next));
+        let (inner, is_optional) = match item {
+            Ast::Repetition(repeated) if repeated.op.kind == RepetitionKind::ZeroOrOne => (&*repeated.ast, true),
+            other => (other, false),
+        };
+        match inner {
+            _ if SPACES.contains(&written(item)) => expression.push(' '),
+            Ast::Group(group) if group.is_capturing() => {
+                let inside = written(&group.ast);
+                // An inner group would be one more argument, and an optional one has no counterpart.
+                if is_optional || inside.replace("(?:", "").replace(r"\(", "").contains('(') {
+                    return None;
+                }
+                let is_quoted = matches!(next, Some(Some(quote @ ('"' | '\''))) if expression.ends_with(quote));
+                if is_quoted {
+                    expression.pop();
+                    items.next();
+                }
+                expression += if is_quoted { "{string}" } else { parameter(inside) };
+            }
+            Ast::Group(group) if written(inner).starts_with("(?:") => {
+                let fills_a_word =
+                    (expression.is_empty() || expression.ends_with(' ')) && next.is_none_or(|it| it == Some(' '));
+                expression += &alternatives(&group.ast, is_optional, fills_a_word)?;
+            }
+            _ => expression += &alternatives(letter(inner).and(Some(inner))?, is_optional, false)?,
+        }
     }
     Some(expression)
 }
 
-/// Translates the letter that `source` begins with, and returns what follows.
-fn letter<'a>(source: &'a str, expression: &mut String) -> Option<&'a str> {
-    if let Some(rest) = [r"\s+", r"\s*", r"\s", " +"].iter().find_map(|space| source.strip_prefix(space)) {
-        expression.push(' ');
-        return Some(rest);
+fn items_of(tree: &Ast) -> &[Ast] {
+    match tree {
+        Ast::Concat(all) => &all.asts,
+        Ast::Empty(_) => &[],
+        one => std::slice::from_ref(one),
     }
-    let (letter, rest) = literal(source)?;
-    let text = escape(&letter.to_string());
-    *expression += &if rest.starts_with('?') { format!("({text})") } else { text };
-    Some(rest.strip_prefix('?').unwrap_or(rest))
 }
 
 /// A letter that stands for itself. In a step, a bare `.` is nearly always a full stop.
-fn literal(source: &str) -> Option<(char, &str)> {
-    let mut letters = source.chars();
-    let letter = match letters.next()? {
-        '\\' => letters.next().filter(|escaped| !escaped.is_alphanumeric())?,
-        letter if "()[]|*+?^$".contains(letter) => return None,
-        letter => letter,
-    };
-    Some((letter, letters.as_str())).filter(|(_, rest)| !rest.starts_with(['*', '+']) && !is_repeat(rest))
+fn letter(item: &Ast) -> Option<char> {
+    if let Ast::Literal(literal) = item { Some(literal.c) } else { matches!(item, Ast::Dot(_)).then_some('.') }
 }
 
-fn is_repeat(source: &str) -> bool {
-    source.strip_prefix('{').is_some_and(|rest| rest.starts_with(|letter: char| letter.is_ascii_digit()))
-}
-
-fn plain_text(mut source: &str) -> Option<String> {
-    let mut text = String::new();
-    while !source.is_empty() {
-        let (letter, rest) = literal(source)?;
-        text.push(letter);
-        source = rest;
-    }
-    Some(escape(&text))
-}
-
-/// Translates the group that `source` begins with, and returns what follows.
-fn group<'a>(source: &'a str, expression: &mut String) -> Option<&'a str> {
-    let close = closing_bracket(source)?;
-    let (inside, rest) = (&source[1..close], &source[close + 1..]);
-    match inside.strip_prefix("?:") {
-        Some(choices) => alternatives(choices, rest, expression),
-        None if inside.starts_with('?') && !inside.starts_with("?<") || inside.starts_with("?<=") => None,
-        None if inside.starts_with("?<") => capture(inside.split_once('>')?.1, rest, expression),
-        None => capture(inside, rest, expression),
-    }
-}
-
-fn capture<'a>(inside: &str, rest: &'a str, expression: &mut String) -> Option<&'a str> {
-    // An inner group would be one more argument, and an optional one has no counterpart.
-    if inside.replace("(?:", "").replace(r"\(", "").contains('(') || rest.starts_with(['?', '*', '+']) {
-        return None;
-    }
-    let unescaped = rest.strip_prefix('\\').unwrap_or(rest);
-    if let Some(quote) =
-        ['"', '\''].into_iter().find(|quote| expression.ends_with(*quote) && unescaped.starts_with(*quote))
-    {
-        expression.pop();
-        *expression += "{string}";
-        return unescaped.strip_prefix(quote);
-    }
+/// The parameter for a group that holds `inside`.
+fn parameter(inside: &str) -> &'static str {
     let is_number =
         inside.contains('.') && inside.replace(r"\d", "0").chars().all(|one| r"0-9[]\.+*?(:),".contains(one));
-    *expression += match inside {
+    match inside {
         _ if INTEGERS.contains(&inside) => "{int}",
         _ if is_number && (inside.contains(r"\d") || inside.contains("0-9")) => "{float}",
         _ if WORDS.contains(&inside) || inside.chars().all(|one| one.is_alphanumeric() || one == '|') => "{word}",
         _ => "{}",
-    };
-    Some(rest)
-}
-
-fn alternatives<'a>(choices: &str, rest: &'a str, expression: &mut String) -> Option<&'a str> {
-    let all: Vec<String> = choices.split('|').map(plain_text).collect::<Option<_>>()?;
-    let texts: Vec<&String> = all.iter().filter(|text| !text.is_empty()).collect();
-    let is_optional = rest.starts_with('?') || texts.len() < all.len();
-    let rest = rest.strip_prefix('?').unwrap_or(rest);
-    let fills_a_word =
-        (expression.is_empty() || expression.ends_with(' ')) && (rest.is_empty() || rest.starts_with(' '));
-    *expression += &match texts.as_slice() {
-        _ if is_optional => texts.iter().map(|text| format!("({})", text.replace(')', r"\)"))).collect(),
-        [text] => (*text).clone(),
-        _ if fills_a_word => texts.iter().map(|text| text.replace(' ', r"\ ")).collect::<Vec<_>>().join("/"),
-        _ => return None,
-    };
-    Some(rest)
-}
-
-fn closing_bracket(source: &str) -> Option<usize> {
-    let (mut depth, mut escaped, mut in_class) = (0, false, false);
-    for (at, letter) in source.char_indices() {
-        match letter {
-            _ if escaped => {}
-            '[' | ']' => in_class = letter == '[',
-            '(' if !in_class => depth += 1,
-            ')' if !in_class && depth == 1 => return Some(at),
-            ')' if !in_class => depth -= 1,
-            _ => {}
-        }
-        escaped = letter == '\\' && !escaped;
     }
-    None
+}
+
+/// For plain text, or a choice of such texts.
+fn alternatives(tree: &Ast, is_optional: bool, fills_a_word: bool) -> Option<String> {
+    let choices = if let Ast::Alternation(all) = tree { &all.asts[..] } else { std::slice::from_ref(tree) };
+    let text = |choice| Some(escape(&items_of(choice).iter().map(letter).collect::<Option<String>>()?));
+    let mut texts: Vec<String> = choices.iter().map(text).collect::<Option<_>>()?;
+    texts.retain(|text| !text.is_empty());
+    match texts.as_slice() {
+        _ if is_optional || texts.len() < choices.len() => {
+            Some(texts.iter().map(|text| format!("({})", text.replace(')', r"\)"))).collect())
+        }
+        [text] => Some(text.clone()),
+        _ => fills_a_word.then(|| texts.iter().map(|text| text.replace(' ', r"\ ")).collect::<Vec<_>>().join("/")),
+    }
 }
 
 #[cfg(test)]
