@@ -133,12 +133,6 @@ export interface InitOptions {
   eslint?: boolean;
   /** Show the changes, and write nothing */
   dryRun?: boolean;
-  /** Accepted for older scripts; it has no effect. */
-  projectName?: string;
-  /** Accepted for older scripts; a file that is there is always kept. */
-  skipIfExists?: boolean;
-  /** Accepted for older scripts; a file that is there is always kept. */
-  force?: boolean;
 }
 
 /** Where the project is. Every command takes these. */
@@ -639,14 +633,14 @@ export interface InstanceFile {
   diff?: string | null;
 }
 
-export type InstanceFileAction = "created" | "updated" | "removed" | "unchanged" | "kept";
+export type InstanceFileAction = "created" | "updated" | "unchanged" | "kept";
 
 export interface UpgradeResult {
   /** True when no diagnostic is an error. */
   ok: boolean;
   journeys: JourneyResult[];
   diagnostics: Diagnostic[];
-  /** Null for an instance of the TypeScript tool, or one that was set up by hand. */
+  /** Null for an instance that was set up by hand. */
   fromVersion: string | null;
   toVersion: string;
   files: InstanceFile[];
@@ -1230,10 +1224,10 @@ export interface AdoCriterion {
   examples: string[][];
 }
 
+/** A test case that a work item has, with shared steps written out. */
 export interface AdoLinkedTestCase {
   id: number;
   title: string;
-  /** With shared steps written out. */
   steps: AdoTestStep[];
 }
 

@@ -74,7 +74,8 @@ test("configs and catalogs load without a warning", async (t) => {
     return isShared ? "journeys/journeys.config.yml" : "artk/autogen.config.yml";
   };
   for (const block of blocksIn("yaml", "json").filter(({ code }) => !isWorkflow(code))) {
-    const project = Project.create(t, { "artk/autogen.config.yml": "version: 1\n", [fileFor(block)]: block.code });
+    const project = Project.create(t, { "artk/autogen.config.yml": "version: 1\n", "journeys/.gitkeep": "" });
+    project.write(fileFor(block), block.code);
     const { diagnostics } = await project.json(["gen", "--dry-run"]);
     const findings = diagnostics.filter(({ code }) => code !== "ARTK_W_UNUSED");
     assert.deepEqual(findings, [], block.place);
@@ -105,7 +106,8 @@ test("command lines name real commands, flags and values", async (t) => {
 test("a console example prints what it shows", async (t) => {
   for (const { code, place } of blocksIn("console")) {
     const [, line, output] = code.match(/^\$ npx artk-autogen (.*)\n([^]*)/);
-    assert.equal(assertExit(await Project.empty(t).artk(argumentsOf(line))).stdout, output, place);
+    const result = assertExit(await Project.empty(t).artk(argumentsOf(line)), output.startsWith("error") ? 1 : 0);
+    assert.equal(result.output.trimEnd(), output.trimEnd(), place);
   }
 });
 

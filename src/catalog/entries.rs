@@ -5,15 +5,13 @@ use std::collections::BTreeMap;
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 
+use super::files::ByStep;
 use super::listed::Listed;
 use super::naming;
 use crate::ir::Locator;
 use crate::ir::bare::store_bare;
 use crate::source::stored::is_default;
-use crate::source::{Diagnostic, SourceFile, stored};
 use crate::widget::Widget;
-
-const VERSION: u32 = 1;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -27,13 +25,18 @@ pub struct Catalog {
     pub generated_at: IgnoredAny,
     #[serde(skip_serializing)]
     pub sources: IgnoredAny,
-    /// By Journey or flow, then by the step's key.
-    pub bindings: BTreeMap<String, BTreeMap<String, Binding>>,
+    #[serde(skip)]
+    pub bindings: ByStep<Binding>,
+    /// Waits that healing added.
+    #[serde(skip)]
+    pub timing: ByStep<Timing>,
+    /// Under the keys of format 1. They stay in the shared file until every step of their Journey can be read.
+    #[serde(rename = "bindings", skip_serializing_if = "BTreeMap::is_empty")]
+    pub former_bindings: ByStep<Binding>,
+    #[serde(rename = "timing", skip_serializing_if = "BTreeMap::is_empty")]
+    pub former_timing: ByStep<Timing>,
     /// By module (`scope.module`), then by member name.
     pub elements: BTreeMap<String, BTreeMap<String, Element>>,
-    /// Waits that healing added, keyed like `bindings`.
-    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
-    pub timing: BTreeMap<String, BTreeMap<String, Timing>>,
     /// Locators that people list, by group and name, as `{ strategy, role, name, … }`.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub entries: BTreeMap<String, BTreeMap<String, Listed>>,
@@ -109,14 +112,6 @@ pub struct ScannedTestId {
 }
 
 impl Catalog {
-    pub fn parse(file: &SourceFile) -> Result<Self, Diagnostic> {
-        stored::parse(file, VERSION)
-    }
-
-    pub fn to_text(&self) -> String {
-        stored::print(self, VERSION, 3)
-    }
-
     /// A binding whose element has been deleted from the file counts as none.
     pub fn binding(&self, owner: &str, key: &str) -> Option<&Binding> {
         let binding = self.bindings.get(owner)?.get(key)?;
@@ -201,6 +196,7 @@ impl ElementId {
 mod tests {
     use super::*;
     use crate::ir::{Pattern, Segment, Text};
+    use crate::source::{Diagnostic, SourceFile};
 
     fn parse(text: &str) -> Result<Catalog, Diagnostic> {
         Catalog::parse(&SourceFile::new("catalog.json", text))
@@ -216,9 +212,11 @@ mod tests {
         catalog.bind("JRN-1", "AC-1 click", Binding::Element(id.clone()));
         catalog.bind("JRN-1", "AC-1 value", Binding::PartOf(id));
         catalog.bind("JRN-1", "AC-1 text", Binding::WholePage);
-        assert_eq!(parse(&catalog.to_text()).unwrap(), catalog);
+        let (mut read, part) = (parse(&catalog.to_text()).unwrap(), catalog.parts().remove("JRN-1").unwrap());
+        read.add_part("JRN-1", &SourceFile::new("JRN-1.json", &part)).unwrap();
+        assert_eq!(read, catalog);
         let stored = r#"[{"role":"row"},{"has":[{"text":{"words":"a \"b\""}}]},{"role":"link","name":"Team {{runId}}"},"visible"]"#;
-        assert!(catalog.to_text().contains(stored) && catalog.to_text().contains(r#"click": "auth.groups.teamLink""#));
+        assert!(catalog.to_text().contains(stored) && part.contains(r#"click": "auth.groups.teamLink""#));
     }
 
     #[test]
@@ -263,7 +261,7 @@ mod tests {
 
     #[test]
     fn a_newer_or_damaged_file_is_refused() {
-        assert!(parse(r#"{ "version": 2 }"#).unwrap_err().message.contains("format version 2"));
+        assert!(parse(r#"{ "version": 3 }"#).unwrap_err().message.contains("format version 3"));
         assert_eq!(parse("{\n<<<<<<< HEAD\n").unwrap_err().line, Some(2));
     }
 }

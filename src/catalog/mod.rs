@@ -2,6 +2,7 @@
 
 pub mod defaults;
 mod entries;
+mod files;
 mod fix;
 mod listed;
 pub mod naming;

@@ -1,65 +1,38 @@
-//! The key of a step: what it is, never where it stands, so that editing other lines leaves its binding alone.
+//! The key of a step: its sentence's text and place. It holds nothing of how the sentence was read, so a better reader
+//! unbinds no step, and no line number, so editing other lines unbinds none.
 
 use std::collections::HashMap;
 
-use crate::catalog::naming::target_words;
-use crate::ir::{Action, Check, Primitive, Step};
+use crate::ir::Step;
 
-/// Gives each step its criterion, kind, target words and, from the second on, its occurrence.
+/// `AC-1: Click "Save"`, with `#2` for the same sentence again, and `(step 2)` for the second step of one sentence.
 pub fn assign(criterion: &str, steps: &mut [Step]) {
     let mut seen: HashMap<String, usize> = HashMap::new();
-    for step in steps {
-        let words = format!("{criterion} {}", describe(&step.primitive));
-        let key = words.trim_start();
-        let count = seen.entry(key.to_owned()).and_modify(|count| *count += 1).or_insert(1);
-        step.key = if *count == 1 { key.to_owned() } else { format!("{key} #{count}") };
-    }
-}
-
-#[expect(unreachable_patterns, reason = "some of those without a target have an arm of their own")]
-fn describe(primitive: &Primitive) -> String {
-    match primitive {
-        Primitive::Act { target, action } => format!("{} {}", action_kind(action), target_words(target)),
-        Primitive::DragTo { target, to } => format!("drag {} to {}", target_words(target), target_words(to)),
-        Primitive::GotoPage { page } => format!("go to {}", target_words(page)),
-        Primitive::ExpectPage { page } => format!("be on {}", target_words(page)),
-        // What a place says is part of the key, since grounding may have told two places apart by it.
-        Primitive::Expect { target, check: Check::Text(text) } => format!("see '{text}' in {}", target_words(target)),
-        Primitive::Expect { target, check: Check::NotText(text) } => {
-            format!("miss '{text}' in {}", target_words(target))
+    for sentence in steps.chunk_by_mut(|left, right| left.origin == right.origin) {
+        let place = if criterion.is_empty() { String::new() } else { format!("{criterion}:") };
+        let words: Vec<&str> = place.split_whitespace().chain(sentence[0].origin.sentence.split_whitespace()).collect();
+        let mut key = words.join(" ");
+        // A sentence may itself end in "#2".
+        while let count @ 2.. = *seen.entry(key.clone()).and_modify(|count| *count += 1).or_insert(1) {
+            key = format!("{key} #{count}");
         }
-        Primitive::Expect { target, check } => format!("{} {}", check_kind(check), target_words(target)),
-        Primitive::Goto { url } => format!("go to {url}"),
-        Primitive::Press { key } => format!("press {key}"),
-        Primitive::CallModule { module, method, .. } => format!("call {module}.{method}"),
-        Primitive::ExpectUrl { expected, .. } => format!("url {}", expected.text),
-        Primitive::ExpectTitle { expected } => format!("title {}", expected.text),
-        Primitive::ExpectToast { text: Some(text), .. } => format!("toast '{text}'"),
-        other if other.is_check() => "check".to_owned(),
-        crate::ir::without_target!() => "step".to_owned(),
+        for (at, step) in sentence.iter_mut().enumerate() {
+            step.key = if at == 0 { key.clone() } else { format!("{key} (step {})", at + 1) };
+        }
     }
 }
 
-fn action_kind(action: &Action) -> &'static str {
-    match action {
-        Action::Click | Action::DoubleClick | Action::RightClick => "click",
-        Action::Hover | Action::ScrollTo => "point at",
-        Action::Focus | Action::Press(_) => "focus",
-        Action::Fill(_) | Action::Clear => "fill",
-        Action::Select(_) => "select in",
-        Action::Check | Action::Uncheck => "toggle",
-        Action::Upload(_) => "upload to",
-    }
-}
-
-fn check_kind(check: &Check) -> &'static str {
-    match check {
-        Check::Visible | Check::Text(_) => "see",
-        Check::NotVisible | Check::NotText(_) | Check::Count(0) => "miss",
-        Check::Value(_) => "value of",
-        Check::Count(_) => "count",
-        Check::Checked | Check::Unchecked => "state of",
-        Check::Enabled | Check::Disabled | Check::Focused => "inspect",
-        Check::Structure(_) => "structure of",
-    }
+#[test]
+fn a_key_is_the_text_and_the_place_whatever_the_reading() {
+    use crate::ir::{Origin, Primitive};
+    let step = |(line, sentence): (usize, &str)| Step {
+        primitive: if line % 2 == 0 { Primitive::Reload } else { Primitive::GoBack },
+        origin: Origin { span: crate::source::Span::at(line), sentence: sentence.into(), ..Origin::default() },
+        key: String::new(),
+        callee: None,
+    };
+    let mut steps = [(1, "Open  it"), (2, "Open it"), (3, "A and B"), (3, "A and B"), (4, "Open it #2")].map(step);
+    assign("AC-1", &mut steps);
+    let keys = ["Open it", "Open it #2", "A and B", "A and B (step 2)", "Open it #2 #2"];
+    assert_eq!(steps.map(|step| step.key), keys.map(|key| format!("AC-1: {key}")));
 }

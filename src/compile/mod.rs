@@ -4,6 +4,7 @@ mod calls;
 pub mod emit;
 mod generate;
 mod keys;
+pub mod migrate;
 mod plan;
 pub mod reconcile;
 pub mod repaired;

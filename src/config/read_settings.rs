@@ -26,6 +26,20 @@ const UNSAFE_FIXES: &[&str] = &[
     "add-sleep", "remove-assertion", "delete-assertion", "weaken-assertion", "add-force-click", "force-click",
     "change-journey-text", "use-network-idle", "bypass-auth",
 ];
+/// Stored configs may hold these, and must keep their meaning.
+const OTHER_NAMES: &[(&str, &str)] = &[
+    ("paths.journeys", "paths.journeysDir"),
+    ("paths.tests", "paths.journeyTestDir"),
+    ("paths.modules", "paths.modulesDir"),
+    ("outputDir", "paths.journeyTestDir"),
+    ("modulesDir", "paths.modulesDir"),
+    ("selectorPolicy.priority", "selectorPolicy.prefer"),
+    ("testIdAttribute", "selectorPolicy.testIdAttribute"),
+    ("catalog.testIdAttribute", "selectorPolicy.testIdAttribute"),
+    ("regenerationStrategy", "generation.regenerationStrategy"),
+    ("healing.enabled", "heal.enabled"),
+    ("healing.maxAttempts", "heal.maxAttempts"),
+];
 /// The values of Playwright's `--trace`.
 pub const TRACE_MODES: &[&str] = &[
     "off",
@@ -76,14 +90,17 @@ impl Reader<'_, '_> {
     fn read_entry(&mut self, entry: &Entry, section: &str) {
         let known =
             self.keys_of(section).into_iter().find(|key| same_key(key, &entry.key)).map(|key| dotted(section, key));
-        match known {
-            Some(key) if self.keys_of(&key).is_empty() => self.read_value(entry, &key),
+        let written = dotted(section, &entry.key);
+        let other = OTHER_NAMES.iter().find(|(name, _)| same_key(name, &written)).map(|(_, key)| (*key).to_owned());
+        let holds_others = OTHER_NAMES.iter().any(|(name, _)| name.starts_with(&format!("{written}.")));
+        match known.or(other).or(holds_others.then(|| written.clone())) {
+            Some(key) if self.keys_of(&key).is_empty() && !holds_others => self.read_value(entry, &key),
             Some(key) => {
                 self.findings.entries(Some(&entry.node), &key).iter().for_each(|inner| self.read_entry(inner, &key))
             }
             None => {
                 let help = self.help_for_unknown(&entry.key, section);
-                self.findings.ignored(entry.key_span, format!("unknown key `{}`", dotted(section, &entry.key)), help);
+                self.findings.ignored(entry.key_span, format!("unknown key `{written}`"), help);
             }
         }
     }
@@ -94,6 +111,7 @@ impl Reader<'_, '_> {
             self.keys_of("").into_iter().find(|other| self.keys_of(other).iter().any(|known| same_key(known, key)));
         match (closest(key, beside.iter().copied()), elsewhere) {
             (None, Some(other)) => format!("it belongs under `{other}`"),
+            (None, None) if beside.is_empty() => "remove it".into(),
             (None, None) if read_journeys::KEYS.contains(&key) => "it belongs in journeys.config.yml".into(),
             _ => suggest(key, &beside),
         }

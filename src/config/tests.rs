@@ -73,17 +73,18 @@ fn a_newer_format_is_refused() {
 }
 
 #[test]
-fn a_file_with_keys_that_have_no_effect_still_opens() {
+fn a_stored_file_keeps_its_meaning_under_other_names() {
     let (config, findings) = read(
         "version: '1.0'\ntestIdAttribute: data-qa\nhealing: { maxAttempts: 5 }\n\
          selectorPolicy: { prefer: [testid, css] }\nvalidation: { forbiddenPatterns: ['a\\.b', '/c\\(/', 'c('] }\n\
          glossary:\n  synonyms: [{ canonical: click, terms: [smash] }]",
         "",
     );
-    assert_eq!(findings.len(), 3);
-    assert_eq!(findings[0], "Warning 2: unknown key `testIdAttribute`; it belongs under `selectorPolicy`");
-    assert!(findings[1].starts_with("Warning 3: unknown key `healing`"));
-    assert!(findings[2].starts_with(r"Warning 5: `a\.b` is plain text"));
+    assert!(findings.len() == 1 && findings[0].starts_with(r"Warning 5: `a\.b` is plain text"), "{findings:?}");
+    assert_eq!(
+        (&*config.settings.selector_policy.test_id_attribute, config.settings.heal.max_attempts),
+        ("data-qa", 5)
+    );
     assert_eq!(config.settings.selector_policy.prefer, [Strategy::TestId, Strategy::CssLastResort]);
     assert_eq!(config.journeys.glossary.synonyms["smash"], "click");
 }

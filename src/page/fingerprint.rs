@@ -10,7 +10,7 @@ use crate::source::stored::{self, is_default};
 use crate::source::{Diagnostic, SourceFile, digest};
 use crate::words::fold;
 
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 /// On a larger page, those nearest to the element are kept.
 const MOST_CONTROLS: usize = 400;
 

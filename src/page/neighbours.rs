@@ -9,7 +9,7 @@ use super::fingerprint::{Fingerprints, short_digest};
 use crate::source::{Diagnostic, SourceFile, stored};
 use crate::words::fold;
 
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 /// Names that change with every run would grow a list without end.
 const MOST_NAMES: usize = 2000;
 
@@ -17,7 +17,7 @@ const MOST_NAMES: usize = 2000;
 #[serde(default)]
 pub struct Neighbours {
     /// Digests of names, oldest first, by Journey or flow and then by binding.
-    seen: BTreeMap<String, BTreeMap<String, Vec<String>>>,
+    pub seen: BTreeMap<String, BTreeMap<String, Vec<String>>>,
 }
 
 /// One report of `runner/js/page/neighbours.js`.

@@ -54,6 +54,7 @@ codes! {
     EDITED_CHECK = "ARTK_W_EDITED_CHECK", 0, "A check rests on code that was edited by hand, and still asserts.";
     CLEAN_UP_FAILED = "ARTK_W_CLEAN_UP_FAILED", 0, "A best-effort clean-up failed, so the test's data may still be in the app.";
     HEAL_TAKEN_BACK = "ARTK_W_HEAL_TAKEN_BACK", 0, "A heal was killed before its repair was proven, and the repair was taken back.";
+    MIGRATED = "ARTK_W_MIGRATED", 0, "What an earlier release had stored was brought to today's format.";
     HEALED = "ARTK_W_HEALED", 0, "A repair was made, or with `--dry-run` proposed.";
     STALE_WORDING = "ARTK_W_STALE_WORDING", 0, "A healed element has another name than the Journey gives it.";
     HEAL_EXHAUSTED = "ARTK_E_HEAL_EXHAUSTED", 1, "No safe repair makes the Journey pass.";

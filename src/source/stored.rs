@@ -72,3 +72,18 @@ fn write(text: &mut String, value: &Value, level: usize, depth: usize) {
 pub fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }
+
+/// The folder beside a shared file that holds each Journey's own part of it: `registry/` for `registry.json`.
+pub fn parts_folder(shared: &str) -> String {
+    shared.strip_suffix(".json").map_or_else(|| format!("{shared}.parts"), str::to_owned)
+}
+
+pub fn part_file(shared: &str, owner: &str) -> String {
+    format!("{}/{owner}.json", parts_folder(shared))
+}
+
+/// The Journey or flow whose part of `shared` the file is.
+pub fn owner_of<'a>(shared: &str, file: &'a str) -> Option<&'a str> {
+    let name = file.strip_prefix(&parts_folder(shared))?.strip_prefix('/')?;
+    name.strip_suffix(".json").filter(|owner| !owner.contains('/'))
+}

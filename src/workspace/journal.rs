@@ -194,7 +194,7 @@ impl Patch {
             let overlay = self.files.iter().map(|file| (file.path.clone(), side(file).clone())).collect();
             Project { overlay, ..project.clone() }.catalog()
         };
-        let mut workspace = Workspace::read(project, &Selection::default(), session)?;
+        let mut workspace = Workspace::load(project, &Selection::default(), session)?;
         let mut catalog = workspace.catalog().clone();
         revert(&mut catalog, &catalog_with(|file| &file.before)?, &catalog_with(|file| &file.after)?);
         let mut prepared = workspace.prepare_with(&workspace.set.choosing(|id| self.journeys.contains(id)), catalog)?;

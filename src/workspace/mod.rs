@@ -8,6 +8,7 @@ mod files;
 pub mod heal_log;
 pub mod journal;
 mod journeys;
+mod migration;
 mod plans;
 mod prepare;
 mod project;
@@ -46,7 +47,8 @@ pub struct Workspace<'a> {
 }
 
 impl<'a> Workspace<'a> {
-    /// How every command that writes begins. It loads under the lock, and hands that on: drop it before a browser runs.
+    /// How every command that writes begins. It loads and migrates under the lock, and hands that on: drop it before a
+    /// browser runs.
     /// A read-only checkout cannot be locked, which is no fault while there is nothing to write.
     pub fn open(
         project: &'a Project,
@@ -54,11 +56,21 @@ impl<'a> Workspace<'a> {
         session: &'a Session,
     ) -> Result<(Self, Result<Lock, Diagnostic>), Diagnostic> {
         let lock = project.lock();
-        Ok((Self::read(project, selection, session)?, lock))
+        let mut workspace = Self::load(project, selection, session)?;
+        let new_keys = workspace.stored.rekey(project, &workspace.set)?;
+        if lock.is_ok() {
+            workspace.migrate(&new_keys)?;
+        }
+        Ok((workspace, lock))
     }
 
     /// Takes no lock, and writes nothing.
     pub fn read(project: &'a Project, selection: &Selection, session: &'a Session) -> Result<Self, Diagnostic> {
+        let mut workspace = Self::load(project, selection, session)?;
+        workspace.stored.rekey(project, &workspace.set).map(|_| workspace)
+    }
+
+    fn load(project: &'a Project, selection: &Selection, session: &'a Session) -> Result<Self, Diagnostic> {
         let (set, stored) = rayon::join(|| project.journeys(selection, session), || Stored::read(project));
         Ok(Self { project, session, set: set?, selection: selection.clone(), stored: stored? })
     }

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use rayon::prelude::*;
 
+use super::stored::Stored;
 use super::write_back::{Rewritten, rewrite};
 use super::{JourneySet, LoadedJourney, Project, Workspace, prune};
 use crate::catalog::Catalog;
@@ -60,7 +61,9 @@ impl Workspace<'_> {
 impl Project {
     /// For a command that only looks at how the code stands.
     pub fn prepare(&self, set: &JourneySet) -> Result<Prepared, Diagnostic> {
-        prepare(self, set, &self.catalog()?, &self.registry()?, Purpose::Running)
+        let mut stored = Stored::read(self)?;
+        stored.rekey(self, set)?;
+        prepare(self, set, &stored.catalog, &stored.registry, Purpose::Running)
     }
 }
 

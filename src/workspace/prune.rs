@@ -6,7 +6,7 @@ use super::{JourneySet, Prepared, Project};
 use crate::catalog::{Catalog, ElementId};
 use crate::compile::emit::registry::Registry;
 use crate::compile::reconcile::{UnusedItem, UnusedKind};
-use crate::source::{Diagnostic, code, has_errors};
+use crate::source::{Diagnostic, code, has_errors, stored};
 
 /// A file of which we cannot tell what it needs. A draft that never had code needs none.
 pub fn unseen_journey<'a>(set: &'a JourneySet, registry: &Registry) -> Option<&'a str> {
@@ -37,15 +37,23 @@ pub fn sweep_groundings<'a>(
     let is_wanted = |owner: &String, key: &String| {
         owners.contains(owner) && prepared.generated.step_keys.get(owner).is_none_or(|keys| keys.contains(key))
     };
-    let mut names = remove_steps(&mut kept.bindings, is_wanted);
-    names.extend(remove_steps(&mut kept.timing, is_wanted));
-    names.extend(remove_unbound_elements(&mut kept));
-    if prune && !names.is_empty() {
+    let mut unused = remove_steps(&mut kept.bindings, is_wanted);
+    unused.extend(remove_steps(&mut kept.timing, is_wanted));
+    let in_part =
+        |(owner, key): (String, String)| (stored::part_file(&paths.catalog_file, &owner), format!("{owner} {key}"));
+    let mut unused: Vec<_> = unused.into_iter().map(in_part).collect();
+    // Keys of format 1 say nothing of today's steps, so only their owner's end makes them unused.
+    let mut former = remove_steps(&mut kept.former_bindings, |owner, _| owners.contains(owner));
+    former.extend(remove_steps(&mut kept.former_timing, |owner, _| owners.contains(owner)));
+    let shared =
+        former.into_iter().map(|(owner, key)| format!("{owner} {key}")).chain(remove_unbound_elements(&mut kept));
+    unused.extend(shared.map(|name| (paths.catalog_file.clone(), name)));
+    if prune && !unused.is_empty() {
         prepared.store_catalog(project, kept)?;
     }
-    prepared.unused.extend(names.into_iter().map(|name| item(UnusedKind::CatalogEntry, &paths.catalog_file, name)));
+    prepared.unused.extend(unused.into_iter().map(|(file, name)| item(UnusedKind::CatalogEntry, &file, name)));
 
-    let known = catalog.bindings.keys().chain(registry.journeys.keys());
+    let known = catalog.bindings.keys().chain(catalog.former_bindings.keys()).chain(registry.journeys.keys());
     for owner in project.with_fingerprints(known.filter(|owner| !owners.contains(owner)).collect())? {
         prepared.changes.extend(if prune { project.fingerprint_changes(owner, None)? } else { Vec::new() });
         prepared.unused.push(item(UnusedKind::Fingerprints, &project.fingerprint_file(owner), owner.clone()));
@@ -53,14 +61,14 @@ pub fn sweep_groundings<'a>(
     Ok(())
 }
 
-/// Returns the names of what it removed, as does the next.
+/// Returns the owner and the key of each that it removed.
 fn remove_steps<T>(
     by_owner: &mut BTreeMap<String, BTreeMap<String, T>>,
     is_wanted: impl Fn(&String, &String) -> bool,
-) -> BTreeSet<String> {
+) -> BTreeSet<(String, String)> {
     let mut names = BTreeSet::new();
     for (owner, steps) in by_owner.iter_mut() {
-        names.extend(steps.keys().filter(|key| !is_wanted(owner, key)).map(|key| format!("{owner} {key}")));
+        names.extend(steps.keys().filter(|key| !is_wanted(owner, key)).map(|key| (owner.clone(), key.clone())));
         steps.retain(|key, _| is_wanted(owner, key));
     }
     by_owner.retain(|_, steps| !steps.is_empty());
@@ -69,8 +77,13 @@ fn remove_steps<T>(
 
 fn remove_unbound_elements(catalog: &mut Catalog) -> Vec<String> {
     let mut names = Vec::new();
-    let bound: BTreeSet<&ElementId> =
-        catalog.bindings.values().flat_map(BTreeMap::values).filter_map(|binding| binding.element()).collect();
+    let bound: BTreeSet<&ElementId> = catalog
+        .bindings
+        .values()
+        .chain(catalog.former_bindings.values())
+        .flat_map(BTreeMap::values)
+        .filter_map(|binding| binding.element())
+        .collect();
     for (module, elements) in &mut catalog.elements {
         let unbound: Vec<ElementId> =
             elements.keys().map(|name| ElementId::new(module, name)).filter(|id| !bound.contains(id)).collect();

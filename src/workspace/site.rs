@@ -13,8 +13,6 @@ use crate::runner::walk::{Healing, Job, Remark, Walked};
 use crate::source::{Diagnostic, SourceFile, path};
 use crate::verdict::Verdict;
 
-const NEIGHBOURS_FILE: &str = "neighbours.json";
-
 /// Where and how a walk runs.
 #[derive(Clone, Copy)]
 pub struct Site<'a> {
@@ -69,9 +67,13 @@ impl Project {
         owners.into_iter().map(|owner| Ok((owner.to_owned(), self.fingerprints(owner)?))).collect()
     }
 
+    pub(super) fn neighbours_file(&self) -> String {
+        self.report_file("neighbours.json")
+    }
+
     /// It is only a cache, so one that cannot be read counts as empty.
     pub fn neighbours(&self) -> Neighbours {
-        let file = self.source(&self.report_file(NEIGHBOURS_FILE)).ok().flatten();
+        let file = self.source(&self.neighbours_file()).ok().flatten();
         file.and_then(|file| Neighbours::parse(&file).ok()).unwrap_or_default()
     }
 
@@ -86,7 +88,7 @@ impl Project {
             }
         }
         if neighbours != before {
-            fs::write(&self.path(self.report_file(NEIGHBOURS_FILE)), neighbours.to_text())?;
+            fs::write(&self.path(self.neighbours_file()), neighbours.to_text())?;
         }
         Ok(())
     }

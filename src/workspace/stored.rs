@@ -3,6 +3,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use rayon::prelude::*;
 use serde_json::Value;
 
 use super::{Prepared, Project, Transaction};
@@ -11,25 +12,72 @@ use crate::compile::emit::registry::Registry;
 use crate::compile::reconcile::FileChange;
 use crate::host::fs;
 use crate::page::fingerprint::Fingerprints;
-use crate::source::{Diagnostic, path};
+use crate::source::{Diagnostic, SourceFile, path, stored};
 
 impl Project {
     pub fn catalog(&self) -> Result<Catalog, Diagnostic> {
-        let file = self.source(&self.config.settings.paths.catalog_file)?;
-        file.map_or(Ok(Catalog::default()), |file| Catalog::parse(&file))
+        let shared = &self.config.settings.paths.catalog_file;
+        let mut catalog = self.source(shared)?.map_or(Ok(Catalog::default()), |file| Catalog::parse(&file))?;
+        for file in self.parts(shared)? {
+            catalog.add_part(stored::owner_of(shared, &file.path).unwrap_or_default(), &file)?;
+        }
+        Ok(catalog)
     }
 
     pub fn catalog_changes(&self, catalog: &Catalog) -> Result<Vec<FileChange>, Diagnostic> {
-        self.change(&self.config.settings.paths.catalog_file, Some(&catalog.to_text())).map(Vec::from_iter)
+        self.changes_with_parts(&self.config.settings.paths.catalog_file, &catalog.to_text(), catalog.parts())
     }
 
     pub fn registry(&self) -> Result<Registry, Diagnostic> {
+        self.registry_with_parts(self.shared_registry()?)
+    }
+
+    fn shared_registry(&self) -> Result<Registry, Diagnostic> {
         let file = self.source(&self.config.settings.paths.registry_file)?;
         file.map_or(Ok(Registry::default()), |file| Registry::parse(&file))
     }
 
+    fn registry_with_parts(&self, mut registry: Registry) -> Result<Registry, Diagnostic> {
+        let parts = self.parts(&self.config.settings.paths.registry_file)?;
+        let parts: Vec<Registry> = parts.par_iter().map(Registry::parse).collect::<Result<_, _>>()?;
+        parts.into_iter().for_each(|part| registry.add_part(part));
+        Ok(registry)
+    }
+
     pub(super) fn registry_changes(&self, registry: &Registry) -> Result<Vec<FileChange>, Diagnostic> {
-        self.change(&self.config.settings.paths.registry_file, Some(&registry.to_text())).map(Vec::from_iter)
+        let (shared, parts) = registry.clone().into_parts();
+        let parts = parts.into_par_iter().map(|(id, part)| (id, part.to_text())).collect();
+        self.changes_with_parts(&self.config.settings.paths.registry_file, &shared.to_text(), parts)
+    }
+
+    fn part_files(&self, shared: &str) -> Result<Vec<String>, Diagnostic> {
+        let mut files = self.list(&stored::parts_folder(shared))?;
+        files.retain(|file| stored::owner_of(shared, file).is_some());
+        Ok(files)
+    }
+
+    /// The folder may hold other JSON, so a name alone does not tell a part.
+    fn parts(&self, shared: &str) -> Result<Vec<SourceFile>, Diagnostic> {
+        let read = |file: &String| self.source(file).map(|file| file.filter(is_part)).transpose();
+        self.part_files(shared)?.par_iter().filter_map(read).collect()
+    }
+
+    /// `parts` are by owner. The file of an owner that has none is removed.
+    fn changes_with_parts(
+        &self,
+        shared: &str,
+        text: &str,
+        parts: BTreeMap<String, String>,
+    ) -> Result<Vec<FileChange>, Diagnostic> {
+        let mut texts: BTreeMap<String, Option<&str>> =
+            parts.iter().map(|(owner, text)| (stored::part_file(shared, owner), Some(text.as_str()))).collect();
+        for file in self.part_files(shared)? {
+            if !texts.contains_key(&file) && self.source(&file)?.as_ref().is_some_and(is_part) {
+                texts.insert(file, None);
+            }
+        }
+        texts.insert(shared.to_owned(), Some(text));
+        texts.par_iter().filter_map(|(file, text)| self.change(file, *text).transpose()).collect()
     }
 
     /// Those of a Journey or a flow.
@@ -51,7 +99,8 @@ impl Project {
     /// Every file that [`Project::catalog`] and [`Project::registry`] read, or would if it were there.
     pub fn stored_files(&self) -> Result<Vec<String>, Diagnostic> {
         let paths = &self.config.settings.paths;
-        Ok(vec![paths.catalog_file.clone(), paths.registry_file.clone()])
+        let shared = vec![paths.catalog_file.clone(), paths.registry_file.clone()];
+        Ok([self.part_files(&paths.catalog_file)?, self.part_files(&paths.registry_file)?, shared].concat())
     }
 
     pub(super) fn fingerprint_file(&self, owner: &str) -> String {
@@ -74,10 +123,18 @@ impl Project {
     }
 }
 
+/// By its text, since a part with a merge conflict must be reported, and not passed over.
+fn is_part(file: &SourceFile) -> bool {
+    let has = |key: &str| file.text.contains(&format!("\"{key}\""));
+    has("version") && ["bindings", "journeys", "specs"].into_iter().any(has)
+}
+
 /// The catalog and the registry as they were last read or written.
 pub(super) struct Stored {
     pub catalog: Catalog,
     pub registry: Registry,
+    /// Its shared file holds what belongs to single Journeys, as in format 1.
+    pub has_former_registry: bool,
     /// What their files held then.
     bytes: BTreeMap<String, Option<Vec<u8>>>,
 }
@@ -85,7 +142,14 @@ pub(super) struct Stored {
 impl Stored {
     pub fn read(project: &Project) -> Result<Self, Diagnostic> {
         // The bytes come first, so that an edit made in between is seen by the next refresh.
-        Ok(Self { bytes: bytes_now(project)?, catalog: project.catalog()?, registry: project.registry()? })
+        let (bytes, shared) = (bytes_now(project)?, project.shared_registry()?);
+        let has_former_registry = !shared.journeys.is_empty();
+        Ok(Self {
+            bytes,
+            has_former_registry,
+            catalog: project.catalog()?,
+            registry: project.registry_with_parts(shared)?,
+        })
     }
 
     pub fn refresh(&mut self, project: &Project) -> Result<(), Diagnostic> {
@@ -116,5 +180,5 @@ impl Stored {
 }
 
 fn bytes_now(project: &Project) -> Result<BTreeMap<String, Option<Vec<u8>>>, Diagnostic> {
-    project.stored_files()?.into_iter().map(|file| project.bytes(&file).map(|bytes| (file, bytes))).collect()
+    project.stored_files()?.into_par_iter().map(|file| project.bytes(&file).map(|bytes| (file, bytes))).collect()
 }

@@ -138,7 +138,7 @@ impl History {
         let code = fs::list_if_there(folder.0.path(), "tests")
             .unwrap()
             .into_iter()
-            .filter(|file| file.contains("shop") || file.contains("JRN"));
+            .filter(|file| file.ends_with(".ts") && (file.contains("shop") || file.contains("JRN")));
         let file = random.choice(code.collect::<Vec<_>>());
         match (random.u8(..12), file) {
             (0..=2, Some(file)) if self.is_edited => {

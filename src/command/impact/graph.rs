@@ -60,7 +60,7 @@ impl<'a> Graph<'a> {
     pub fn journeys_reached_by(&self, file: &str) -> Option<Ids<'a>> {
         let paths = &self.project.config.settings.paths;
         // The code shows what a change to these meant, and only a catalog that changed alone has yet to show it.
-        if file == paths.registry_file || (file == paths.catalog_file && self.has_changed_code) {
+        if is_of(&paths.registry_file, file) || (is_of(&paths.catalog_file, file) && self.has_changed_code) {
             return Some(Ids::new());
         }
         let dependents = self.dependents(file);
@@ -97,7 +97,7 @@ impl<'a> Graph<'a> {
         let project = self.project;
         project.config_file.as_deref() == Some(file)
             || file == project.config.journeys.file.path
-            || file == project.config.settings.paths.catalog_file
+            || is_of(&project.config.settings.paths.catalog_file, file)
             || project.config.settings.paths.playwright_config.as_deref() == Some(file)
             || is_playwright_config(file)
             || PACKAGE_FILES.contains(&file)
@@ -186,4 +186,9 @@ fn is_same_route(declared: &str, visited: &str) -> bool {
     is_known
         && declared.len() == visited.len()
         && declared.iter().zip(&visited).all(|(left, right)| left == right || is_open(left) || is_open(right))
+}
+
+/// Whether it is the shared file, or a Journey's part of it.
+fn is_of(shared: &str, file: &str) -> bool {
+    file == shared || crate::source::stored::owner_of(shared, file).is_some()
 }

@@ -1,6 +1,7 @@
 //! The module registry: what was generated, under which names, and which Journeys use it.
 //!
-//! Its digests are how `gen` tells its own code from a person's, so it is committed with that code.
+//! Its digests are how `gen` tells its own code from a person's, so it is committed with that code. On disk, what
+//! belongs to one Journey is a registry of its own, so that branches seldom meet.
 
 use std::collections::BTreeMap;
 
@@ -11,19 +12,23 @@ use super::Pins;
 use crate::source::{Diagnostic, SourceFile, code, stored};
 use crate::ts::{Head, Ours};
 
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 const PRINT_WIDTH: usize = 80;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Registry {
     /// By ID.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub journeys: BTreeMap<String, JourneyRecord>,
     /// Each foundation module's path, by name.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub foundation: BTreeMap<String, String>,
     /// By path.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub modules: BTreeMap<String, ModuleRecord>,
     /// By path.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub specs: BTreeMap<String, SpecRecord>,
 }
 
@@ -131,12 +136,30 @@ impl Registry {
             registry: &'a Registry,
         }
         // Growing would copy megabytes, and room that is never written to costs nothing.
-        let room = self.modules.values().map(|module| 2048 + 320 * module.members.len()).sum();
+        let room = 2048 + self.modules.values().map(|module| 2048 + 320 * module.members.len()).sum::<usize>();
         let mut joiner = LeafJoiner { text: Vec::with_capacity(room), ..LeafJoiner::default() };
         let versioned = Versioned { version: VERSION, registry: self };
         serde_json::to_writer_pretty(&mut joiner, &versioned).expect("every key is a string");
         joiner.text.push(b'\n');
         String::from_utf8(joiner.text).expect("JSON is UTF-8")
+    }
+
+    /// What all Journeys share, and what belongs to each.
+    pub fn into_parts(mut self) -> (Self, BTreeMap<String, Self>) {
+        let mut parts: BTreeMap<String, Self> = BTreeMap::new();
+        for (id, record) in std::mem::take(&mut self.journeys) {
+            parts.entry(id.clone()).or_default().journeys.insert(id, record);
+        }
+        for (path, record) in std::mem::take(&mut self.specs) {
+            let home = record.journey.clone().map_or(&mut self, |id| parts.entry(id).or_default());
+            home.specs.insert(path, record);
+        }
+        (self, parts)
+    }
+
+    pub fn add_part(&mut self, part: Self) {
+        self.journeys.extend(part.journeys);
+        self.specs.extend(part.specs);
     }
 
     pub fn pins(&self) -> Pins {
@@ -287,7 +310,7 @@ mod tests {
 
     #[test]
     fn a_newer_damaged_or_foreign_file_is_refused() {
-        assert!(parse(r#"{ "version": 2 }"#).unwrap_err().message.contains("format version 2"));
+        assert!(parse(r#"{ "version": 3 }"#).unwrap_err().message.contains("format version 3"));
         assert!(parse("{\n<<<<<<< HEAD\n").unwrap_err().help.unwrap().contains("both sides"));
         assert!(parse(r#"{ "modules": { "login": {} } }"#).unwrap_err().message.contains("`login`"));
     }

@@ -1,0 +1,70 @@
+//! The catalog on disk: one file that all share, and one for each Journey or flow, so that branches seldom meet.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::{Deserialize, Serialize};
+
+use super::{Binding, Catalog, Timing};
+use crate::source::{Diagnostic, SourceFile, stored};
+
+const VERSION: u32 = 2;
+
+/// What belongs to one Journey or flow, by the keys of its steps.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Part {
+    #[serde(skip_serializing, rename = "version")]
+    _version: serde::de::IgnoredAny,
+    bindings: BTreeMap<String, Binding>,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    timing: BTreeMap<String, Timing>,
+}
+
+impl Catalog {
+    /// The shared file alone.
+    pub fn parse(file: &SourceFile) -> Result<Self, Diagnostic> {
+        stored::parse(file, VERSION)
+    }
+
+    pub fn to_text(&self) -> String {
+        stored::print(self, VERSION, 3)
+    }
+
+    pub fn add_part(&mut self, owner: &str, file: &SourceFile) -> Result<(), Diagnostic> {
+        let Part { bindings, timing, .. } = stored::parse(file, VERSION)?;
+        self.bindings.extend((!bindings.is_empty()).then(|| (owner.to_owned(), bindings)));
+        self.timing.extend((!timing.is_empty()).then(|| (owner.to_owned(), timing)));
+        Ok(())
+    }
+
+    /// The text of each part, by its owner.
+    pub fn parts(&self) -> BTreeMap<String, String> {
+        let owners: BTreeSet<&String> = self.bindings.keys().chain(self.timing.keys()).collect();
+        let part = |owner: &String| Part {
+            bindings: self.bindings.get(owner).cloned().unwrap_or_default(),
+            timing: self.timing.get(owner).cloned().unwrap_or_default(),
+            ..Part::default()
+        };
+        owners.into_iter().map(|owner| (owner.clone(), stored::print(&part(owner), VERSION, 2))).collect()
+    }
+
+    /// The Journeys and flows that have entries under the keys of format 1.
+    pub fn owners_to_migrate(&self) -> BTreeSet<String> {
+        self.former_bindings.keys().chain(self.former_timing.keys()).cloned().collect()
+    }
+
+    /// An entry whose step is gone keeps its key, until it is pruned. One that has its new key already stays as it is.
+    pub fn migrate(&mut self, owner: &str, new_keys: &BTreeMap<String, String>) {
+        fn carry<T>(from: &mut ByStep<T>, to: &mut ByStep<T>, owner: &str, new_keys: &BTreeMap<String, String>) {
+            for (key, entry) in from.remove(owner).into_iter().flatten() {
+                let key = new_keys.get(&key).cloned().unwrap_or(key);
+                to.entry(owner.to_owned()).or_default().entry(key).or_insert(entry);
+            }
+        }
+        carry(&mut self.former_bindings, &mut self.bindings, owner, new_keys);
+        carry(&mut self.former_timing, &mut self.timing, owner, new_keys);
+    }
+}
+
+/// By Journey or flow, then by the step's key.
+pub type ByStep<T> = BTreeMap<String, BTreeMap<String, T>>;
