@@ -68,6 +68,10 @@ fn set_modules(update: &FrontmatterUpdate, document: &mut Document) -> Result<()
         let names: Vec<String> = items.iter().filter_map(name).chain(added).collect();
         return document.set_list(&["modules"], &names, name);
     }
+    if let (None, [Some(foundation), Some(features)]) = (document.get(&["modules"]), lists) {
+        // One change, since each is parsed again.
+        return document.set(&["modules"], &json!({ "foundation": foundation, "features": features }));
+    }
     let is_singular =
         document.get(&["modules", "feature"]).is_some() && document.get(&["modules", "features"]).is_none();
     for (key, list) in ["foundation", if is_singular { "feature" } else { "features" }].into_iter().zip(lists) {

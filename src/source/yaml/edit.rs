@@ -83,11 +83,13 @@ impl Document {
         if !has_items || wanted.is_empty() {
             return self.set(path, &wanted.into());
         }
-        for name in &wanted {
-            if !names(self).contains(name) {
-                self.apply(vec![self.append(self.get(path).ok_or(Uneditable)?, name)?], path)?;
+        let (list, mut additions) = (self.get(path).ok_or(Uneditable)?, Vec::new());
+        for (at, name) in wanted.iter().enumerate() {
+            if !present.contains(name) && !wanted[..at].contains(name) {
+                additions.push(self.append(list, name)?);
             }
         }
+        self.apply(additions, path)?;
         for (index, _) in present.iter().enumerate().rev().filter(|(_, name)| !wanted.contains(name)) {
             let list = self.get(path).ok_or(Uneditable)?;
             let item = list.items().get(index).ok_or(Uneditable)?;
