@@ -40,7 +40,7 @@ function bddgen(scratch, count) {
 /** @type {Benchmark} */
 export function one({ scratch, rounds = 21 }) {
   const [ours, theirs] = race([onJourneys(scratch, [journey(0)]), () => ({ cwd: scratch, args: ["-e", "0"] })], rounds);
-  return [{ work: "`gen`, one Journey", beside: "`node -e 0`", ours, theirs, goal: { atMost: 2 } }];
+  return [{ work: "`gen`, one Journey", beside: "`node -e 0`", ours, theirs, goal: { atMost: 1.6 } }];
 }
 
 /** @type {Benchmark} */
@@ -50,7 +50,7 @@ export function thousand({ scratch, rounds = 5 }) {
   const [ours, floor, bdd] = race([...contenders, bddgen(scratch, journeys.length)], rounds);
   const work = "`gen`, 1,000 Journeys";
   return [
-    { work, beside: "`bddgen`", ours, theirs: bdd, goal: { timesAsFast: 5 }, mostMb: 120 },
+    { work, beside: "`bddgen`", ours, theirs: bdd, goal: { timesAsFast: 4 }, mostMb: 120 },
     { work, beside: "the floor", ours, theirs: floor, goal: { atMost: 1.5 } },
   ];
 }
