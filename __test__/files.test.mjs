@@ -98,11 +98,12 @@ test("a Journey that cannot be read is not a deleted one", async (t) => {
       const project = whole.copy(t).write("journeys/moved.md", broken);
       const { output } = assertExit(await project.artk(["gen", "--prune", ...chosen]), 1);
       assert.match(output, /nothing is pruned, since journeys\/moved\.md has errors/);
-      assert.deepEqual([project.files("tests"), project.read(CATALOG)], [whole.files("tests"), whole.read(CATALOG)]);
+      const kept = (of) => [of.files("tests"), of.read(CATALOG), of.files("artk/selectors.catalog")];
+      assert.deepEqual(kept(project), kept(whole));
     }
   }
   assertExit(await whole.write("journeys/more/b.md", "").artk(["gen", "--prune"]));
-  assert.match(whole.read(CATALOG), /JRN-0002/);
+  assert.ok(whole.exists("artk/selectors.catalog/JRN-0002.json"));
   assert.ok(whole.exists("artk/fingerprints/JRN-0002.json") && whole.exists("tests/journeys/JRN-0002.spec.ts"));
 });
 

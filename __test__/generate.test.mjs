@@ -8,7 +8,6 @@ import { assertExit, journey, Project } from "./support/index.mjs";
 
 const CONFIG = "artk/autogen.config.yml";
 const MODULE = "tests/modules/features/app/app.app.ts";
-const REGISTRY = "tests/modules/registry.json";
 const SPEC = "tests/journeys/JRN-0001.spec.ts";
 
 const clicking = (name, fields) =>
@@ -165,7 +164,10 @@ test("commands that run at once lose none of each other's writes", async (t) => 
     ...ids.slice(3).map((journeyId) => generateJourneyTests({ rootDir: raced.dir, journeyId })),
     generateJourneyTests({ rootDir: alone.dir }),
   ]);
-  assert.deepEqual(Object.keys(raced.readJson(REGISTRY).journeys), ids);
+  assert.deepEqual(
+    Object.keys(raced.files("tests/modules/registry")),
+    ids.map((id) => `tests/modules/registry/${id}.json`),
+  );
   assert.deepEqual(raced.files(), alone.files());
 });
 
@@ -182,12 +184,17 @@ test("killed while it writes, gen leaves every file whole, and the next run comp
   for (const delay of [0, 1, 3, 8, 20]) {
     const project = start.copy(t);
     const { child, done } = project.start(["gen"]);
-    // The registry is the first file to be written.
-    const watcher = fs.watch(project.path("tests/modules"), () => setTimeout(() => child.kill("SIGKILL"), delay));
+    // The registry is written before the code.
+    const watcher = fs.watch(project.path("tests/modules/registry"), () =>
+      setTimeout(() => child.kill("SIGKILL"), delay),
+    );
     await done.finally(() => watcher.close());
-    const files = Object.entries(project.files()).filter(([name]) => !name.endsWith(".tmp") && name !== REGISTRY);
-    for (const [name, text] of files) assert.ok(text === before[name] || text === after[name], `${name} is not whole`);
-    interrupted += project.read(REGISTRY) === after[REGISTRY] ? 0 : 1;
+    const files = Object.entries(project.files()).filter(([name]) => !name.endsWith(".tmp"));
+    for (const [name, text] of files) {
+      const isWhole = name.includes("/registry") ? JSON.parse(text) : text === before[name] || text === after[name];
+      assert.ok(isWhole, `${name} is not whole`);
+    }
+    interrupted += files.every(([name, text]) => text === after[name]) ? 0 : 1;
 
     assert.deepEqual((await project.json(["gen"])).diagnostics, []);
     assert.deepEqual(project.files(), after);

@@ -175,7 +175,7 @@ fn store(project: &Project, file: &str, found: Scanned, search: &Search) -> Resu
 /// A slip in `--output` may name a `package.json`, whose keys are no misspellings.
 fn is_other_json(text: &str) -> bool {
     let Ok(object) = serde_json::from_str::<serde_json::Map<_, _>>(text) else { return false };
-    let has_section = ["bindings", "entries", "scanned"].iter().any(|key| object.contains_key(*key));
+    let has_section = ["bindings", "elements", "entries", "scanned"].iter().any(|key| object.contains_key(*key));
     !has_section && object.keys().any(|key| key != "version")
 }
 

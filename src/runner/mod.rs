@@ -59,8 +59,6 @@ pub struct Request<'a> {
     /// Playwright's `--trace`.
     pub trace: Option<String>,
     pub test_timeout_ms: Option<u32>,
-    /// Wins over the Playwright config, which wins over `verify.actionTimeout`.
-    pub action_timeout_ms: Option<u32>,
     pub extra_env: Vec<(String, String)>,
     /// The source of a script for every page; see [`crate::verdict::TestRun::seen`].
     pub observer: Option<&'a str>,

@@ -46,8 +46,9 @@ impl Project {
 
     pub(super) fn registry_changes(&self, registry: &Registry) -> Result<Vec<FileChange>, Diagnostic> {
         let (shared, parts) = registry.clone().into_parts();
-        let parts = parts.into_par_iter().map(|(id, part)| (id, part.to_text())).collect();
-        self.changes_with_parts(&self.config.settings.paths.registry_file, &shared.to_text(), parts)
+        let texts = || parts.into_par_iter().map(|(id, part)| (id, part.to_text())).collect();
+        let (shared, parts) = rayon::join(move || shared.to_text(), texts);
+        self.changes_with_parts(&self.config.settings.paths.registry_file, &shared, parts)
     }
 
     fn part_files(&self, shared: &str) -> Result<Vec<String>, Diagnostic> {

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use crate::compile::reconcile::FileChange;
 use crate::host::fs;
-use crate::source::{Diagnostic, code};
+use crate::source::{Diagnostic, code, path};
 
 /// Every `before` is what the file holds before the whole transaction.
 pub struct Transaction<'a> {
@@ -35,8 +35,10 @@ impl<'a> Transaction<'a> {
     pub fn commit(&self, root: &Path) -> Result<(), Diagnostic> {
         let pending = pending(root, self.changes)?;
         self::pending(root, self.last)?;
-        let files: Vec<_> = pending.iter().copied().chain(self.last).map(|change| root.join(&change.path)).collect();
-        let folders: BTreeSet<&Path> = files.iter().flat_map(|file| file.ancestors().skip(1)).collect();
+        let parents: BTreeSet<&str> =
+            pending.iter().copied().chain(self.last).map(|one| path::parent(&one.path)).collect();
+        let parents: Vec<_> = parents.into_iter().map(|folder| root.join(folder)).collect();
+        let folders: BTreeSet<&Path> = parents.iter().flat_map(|folder| folder.ancestors()).collect();
         let new_folders: Vec<&Path> = folders.into_iter().filter(|folder| !folder.exists()).collect();
 
         self.apply(root, &pending, |change| &change.after).inspect_err(|_| {
@@ -63,8 +65,14 @@ impl<'a> Transaction<'a> {
             if fs::read(&root.join(&change.path))? == *bytes { Ok(()) } else { put(change, bytes) }
         };
         if !changes.is_empty() {
-            self.meanwhile.par_iter().try_for_each(|change| settle(change, &change.after))?;
-            changes.par_iter().try_for_each(|change| put(change, side(change)))?;
+            // A folder takes one write at a time, so the Journeys, which no record speaks of, go beside the records.
+            let (journeys, code): (Vec<&FileChange>, _) = changes.iter().partition(|one| one.path.ends_with(".md"));
+            let (records, journeys) = rayon::join(
+                || self.meanwhile.iter().try_for_each(|change| settle(change, &change.after)),
+                || journeys.par_iter().try_for_each(|change| put(change, side(change))),
+            );
+            records.and(journeys)?;
+            code.par_iter().try_for_each(|change| put(change, side(change)))?;
         }
         self.last.par_iter().try_for_each(|change| settle(change, side(change)))?;
         let settled: BTreeSet<&String> = self.last.iter().map(|change| &change.path).collect();

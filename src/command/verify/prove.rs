@@ -14,7 +14,6 @@ pub struct Proof<'a> {
     pub repeats: u32,
     pub shard: Option<Shard>,
     pub test_timeout_ms: Option<u32>,
-    pub action_timeout_ms: Option<u32>,
     /// A script for every page; what it logs comes back as [`Verdict::seen`].
     pub observer: Option<&'a str>,
     pub headed: bool,
@@ -41,7 +40,6 @@ pub fn prove(
         shard: proof.shard,
         trace: Some(settings.verify.trace_mode.clone()),
         test_timeout_ms: proof.test_timeout_ms,
-        action_timeout_ms: proof.action_timeout_ms,
         observer: proof.observer,
         headed: proof.headed,
         keep_evidence: true,

@@ -10,7 +10,6 @@
  * @property {string | null} baseUrl
  * @property {string | null} chosenBrowser `ARTK_BROWSER`, which wins over the config.
  * @property {string} testIdAttribute
- * @property {number | null} actionTimeout Wins over the config.
  * @property {number} defaultActionTimeout
  * @property {boolean} screenshots Whether Playwright takes them, since the fixtures will not.
  * @property {boolean} videos Whether the config's `video` holds. Like a trace, a video shows all that was typed.

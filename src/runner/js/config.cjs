@@ -128,7 +128,7 @@ function withoutUnusedLogins(project, config) {
  */
 function adapt(use, fallbackBrowser) {
   if (plan.baseUrl) use.baseURL = plan.baseUrl;
-  use.actionTimeout = plan.actionTimeout ?? (use.actionTimeout || plan.defaultActionTimeout);
+  use.actionTimeout ||= plan.defaultActionTimeout;
   // Left unset, a navigation would inherit the action timeout, which is too short for a cold server.
   use.navigationTimeout ||= 30_000;
   use.testIdAttribute ??= plan.testIdAttribute;
