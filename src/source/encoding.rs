@@ -78,7 +78,8 @@ impl Encoding {
 pub fn saved_like(before: Option<&[u8]>, text: &str) -> Vec<u8> {
     let (old, encoding) = before.and_then(|bytes| decode(bytes).ok()).unwrap_or_default();
     let end = if text.contains('\r') { "\n" } else { line_end(&old) };
-    encoding.encode(&text.trim_start_matches('\u{feff}').replace('\n', end))
+    let text = text.trim_start_matches('\u{feff}');
+    if end == "\n" { encoding.encode(text) } else { encoding.encode(&text.replace('\n', end)) }
 }
 
 pub fn is_no_break_space(letter: char) -> bool {

@@ -45,9 +45,7 @@ impl Project {
     }
 
     pub(super) fn registry_changes(&self, registry: &Registry) -> Result<Vec<FileChange>, Diagnostic> {
-        let (shared, parts) = registry.clone().into_parts();
-        let texts = || parts.into_par_iter().map(|(id, part)| (id, part.to_text())).collect();
-        let (shared, parts) = rayon::join(move || shared.to_text(), texts);
+        let (shared, parts) = registry.texts();
         self.changes_with_parts(&self.config.settings.paths.registry_file, &shared, parts)
     }
 

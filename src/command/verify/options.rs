@@ -131,7 +131,6 @@ impl VerifyOptions {
             headed: self.headed,
             observer: Some(crate::runner::walk::NEIGHBOURS),
             keep_secret_traces: self.keep_trace,
-            ..Proof::default()
         })
     }
 }

@@ -5,6 +5,7 @@
 
 use std::collections::BTreeMap;
 
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use unicode_width::UnicodeWidthStr;
 
@@ -15,20 +16,16 @@ use crate::ts::{Head, Ours};
 const VERSION: u32 = 2;
 const PRINT_WIDTH: usize = 80;
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
 #[serde(default)]
 pub struct Registry {
     /// By ID.
-    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub journeys: BTreeMap<String, JourneyRecord>,
     /// Each foundation module's path, by name.
-    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub foundation: BTreeMap<String, String>,
     /// By path.
-    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub modules: BTreeMap<String, ModuleRecord>,
     /// By path.
-    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub specs: BTreeMap<String, SpecRecord>,
 }
 
@@ -127,34 +124,21 @@ impl Registry {
         }
     }
 
-    /// Laid out as Prettier leaves it.
-    pub fn to_text(&self) -> String {
-        #[derive(Serialize)]
-        struct Versioned<'a> {
-            version: u32,
-            #[serde(flatten)]
-            registry: &'a Registry,
+    /// The text of what all Journeys share, and of what belongs to each.
+    pub fn texts(&self) -> (String, BTreeMap<String, String>) {
+        let mut shared = File { foundation: Some(&self.foundation), modules: Some(&self.modules), ..File::default() };
+        let mut parts: BTreeMap<&String, File> = BTreeMap::new();
+        for (id, record) in &self.journeys {
+            parts.entry(id).or_default().journeys.insert(id, record);
         }
-        // Growing would copy megabytes, and room that is never written to costs nothing.
-        let room = 2048 + self.modules.values().map(|module| 2048 + 320 * module.members.len()).sum::<usize>();
-        let mut joiner = LeafJoiner { text: Vec::with_capacity(room), ..LeafJoiner::default() };
-        let versioned = Versioned { version: VERSION, registry: self };
-        serde_json::to_writer_pretty(&mut joiner, &versioned).expect("every key is a string");
-        joiner.text.push(b'\n');
-        String::from_utf8(joiner.text).expect("JSON is UTF-8")
-    }
-
-    /// What all Journeys share, and what belongs to each.
-    pub fn into_parts(mut self) -> (Self, BTreeMap<String, Self>) {
-        let mut parts: BTreeMap<String, Self> = BTreeMap::new();
-        for (id, record) in std::mem::take(&mut self.journeys) {
-            parts.entry(id.clone()).or_default().journeys.insert(id, record);
-        }
-        for (path, record) in std::mem::take(&mut self.specs) {
-            let home = record.journey.clone().map_or(&mut self, |id| parts.entry(id).or_default());
+        for (path, record) in &self.specs {
+            let home = record.journey.as_ref().map_or(&mut shared, |id| parts.entry(id).or_default());
             home.specs.insert(path, record);
         }
-        (self, parts)
+        rayon::join(
+            || shared.into_text(),
+            || parts.into_par_iter().map(|(id, part)| (id.clone(), part.into_text())).collect(),
+        )
     }
 
     pub fn add_part(&mut self, part: Self) {
@@ -194,6 +178,33 @@ impl Registry {
 fn only_in(before: Ours, after: Ours) -> Vec<String> {
     let all = |ours: Ours| ours.head.digests().chain(ours.digests.clone()).collect::<std::collections::BTreeSet<_>>();
     all(before).difference(&all(after)).cloned().collect()
+}
+
+/// One of the registry's files.
+#[derive(Default, Serialize)]
+struct File<'a> {
+    version: u32,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    journeys: BTreeMap<&'a String, &'a JourneyRecord>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    foundation: Option<&'a BTreeMap<String, String>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    modules: Option<&'a BTreeMap<String, ModuleRecord>>,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    specs: BTreeMap<&'a String, &'a SpecRecord>,
+}
+
+impl File<'_> {
+    /// Laid out as Prettier leaves it.
+    fn into_text(self) -> String {
+        // Growing would copy megabytes, and room that is never written to costs nothing.
+        let modules = self.modules.into_iter().flat_map(BTreeMap::values);
+        let room = 2048 + modules.map(|module| 2048 + 320 * module.members.len()).sum::<usize>();
+        let mut joiner = LeafJoiner { text: Vec::with_capacity(room), ..LeafJoiner::default() };
+        serde_json::to_writer_pretty(&mut joiner, &Self { version: VERSION, ..self }).expect("every key is a string");
+        joiner.text.push(b'\n');
+        String::from_utf8(joiner.text).expect("JSON is UTF-8")
+    }
 }
 
 /// Takes indented JSON, and puts each list or map that lies within a record and holds no other on one line, if it fits.
@@ -281,7 +292,7 @@ mod tests {
     #[test]
     fn what_is_written_reads_back() {
         let registry = with_member("save", "1").while_replacing(&with_member("save", "0"));
-        assert_eq!(parse(&registry.to_text()).unwrap(), registry);
+        assert_eq!(parse(&registry.texts().0).unwrap(), registry);
         assert_eq!(registry.pins()["a.b"]["key of save"], "save");
     }
 
@@ -291,7 +302,8 @@ mod tests {
         let members = vec!["x".repeat(40); 2];
         let record = JourneyRecord { modules: vec!["é".repeat(50), "]".into()], members, ..JourneyRecord::default() };
         registry.journeys.insert("JRN-1".into(), record);
-        let text = registry.to_text();
+        let (shared, parts) = registry.texts();
+        let text = shared + &parts["JRN-1"];
         assert!(
             text.contains("\n        \"save\": { \"key\": \"key of save\", \"digest\": \"1\" }\n      }\n"),
             "{text}"
