@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::heal_log::HealLog;
-use super::{Prepared, Project, Selection, Transaction, Workspace};
+use super::{Prepared, Project, Selection, Workspace, write_records_last};
 use crate::catalog::revert;
 use crate::compile::reconcile::FileChange;
 use crate::host::{Lock, Session, fs};
@@ -180,8 +180,7 @@ impl Patch {
         }
         // The catalog, the registry and generated code must agree, so they get their old bytes all or none.
         back.retain(|file| edited.is_empty() || self.hand_written.contains(&file.path));
-        let (last, changes): (Vec<_>, Vec<_>) = back.into_iter().partition(|file| self.registry.contains(&file.path));
-        Transaction { meanwhile: &[], changes: &changes, last: &last }.commit(&project.root)?;
+        write_records_last(&project.root, back, |file| self.registry.contains(file))?;
         if !edited.is_empty() {
             self.regenerate_without(project, session)?;
         }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::stored::Stored;
-use super::{JourneySet, Project, Purpose, Transaction, Workspace};
+use super::{JourneySet, Project, Purpose, Workspace, write_records_last};
 use crate::compile::Planner;
 use crate::compile::migrate::{NewKeys, new_keys};
 use crate::journey::Journey;
@@ -41,7 +41,8 @@ impl Workspace<'_> {
         if !new_keys.is_empty() {
             changes.extend(project.catalog_changes(&self.stored.catalog)?);
         }
-        let (mut neighbours, before) = (project.neighbours(), project.neighbours());
+        let before = project.neighbours();
+        let mut neighbours = before.clone();
         for (owner, keys) in new_keys {
             let mut fingerprints = project.fingerprints(owner)?;
             if !fingerprints.elements.is_empty() {
@@ -55,8 +56,7 @@ impl Workspace<'_> {
         }
         // Until the shared files let go of their entries, a migration that was killed can begin again.
         let shared = [&paths.catalog_file, &paths.registry_file];
-        let (last, changes): (Vec<_>, Vec<_>) = changes.into_iter().partition(|change| shared.contains(&&change.path));
-        Transaction { meanwhile: &[], changes: &changes, last: &last }.commit(&project.root)?;
+        write_records_last(&project.root, changes, |file| shared.contains(&file))?;
         self.stored = Stored::read(project)?;
 
         // Code that was current must not count as stale only because this release writes it otherwise.

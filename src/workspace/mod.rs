@@ -30,7 +30,7 @@ pub use project::{
 };
 pub use prune::warnings as unused_warnings;
 pub use site::{Site, diagnostic_of};
-pub use transaction::{Transaction, write_files};
+pub use transaction::{Transaction, write_files, write_records_last};
 
 use crate::catalog::Catalog;
 use crate::host::{Lock, Session};

@@ -26,6 +26,16 @@ pub fn write_files<'a>(root: &Path, files: impl Iterator<Item = (&'a String, &'a
     Transaction::of(&files.map(change).collect::<Result<Vec<_>, Diagnostic>>()?).commit(root)
 }
 
+/// Makes all the changes, and last those of the files that keep a record of the others.
+pub fn write_records_last(
+    root: &Path,
+    all: impl IntoIterator<Item = FileChange>,
+    is_record: impl Fn(&String) -> bool,
+) -> Result<(), Diagnostic> {
+    let (last, changes): (Vec<_>, Vec<_>) = all.into_iter().partition(|change| is_record(&change.path));
+    Transaction { meanwhile: &[], changes: &changes, last: &last }.commit(root)
+}
+
 impl<'a> Transaction<'a> {
     pub fn of(changes: &'a [FileChange]) -> Self {
         Self { meanwhile: &[], changes, last: &[] }

@@ -10,7 +10,7 @@ use super::managed::MANIFEST_FILE;
 use crate::compile::reconcile::FileChange;
 use crate::host::fs;
 use crate::source::Diagnostic;
-use crate::workspace::{ENV_FILE, Transaction};
+use crate::workspace::{ENV_FILE, write_records_last};
 
 /// A file of the instance, and what was done with it.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
@@ -103,8 +103,7 @@ impl Changes {
         let files = self.planned.iter().map(describe).collect();
         if !dry_run {
             let all = self.planned.into_values().filter_map(|(_, change)| change);
-            let (last, changes): (Vec<_>, Vec<_>) = all.partition(|change| change.path == MANIFEST_FILE);
-            Transaction { meanwhile: &[], changes: &changes, last: &last }.commit(&self.root)?;
+            write_records_last(&self.root, all, |file| file == MANIFEST_FILE)?;
         }
         Ok((files, self.diagnostics))
     }
