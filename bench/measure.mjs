@@ -10,7 +10,7 @@ export const CLI = path.join(root, "bin/artk-autogen.js");
 export const peer = (name) => path.join(root, "bench/peers", name);
 
 /**
- * @typedef {{ scratch: string, rounds?: number }} Context
+ * @typedef {{ scratch: string, rounds?: number, against?: string, apps?: string[] }} Context
  * @typedef {{ program?: string, cwd: string, args: string[], status?: number, check?: (stdout: string) => void }} Job
  * @typedef {{ ms: number, mb?: number }} Cost
  * @typedef {{ atMost: number } | { timesAsFast: number }} Goal

@@ -1,5 +1,5 @@
-// `npm run bench [-- <benchmark>... --rounds N]`: the release build beside its peers, as a Markdown table.
-// The exit status is 1 if a goal is missed. docs/measurements.md has the method.
+// `npm run bench [-- <benchmark>... --rounds N --against CHECKOUT --app NAME]`: the release build beside its peers,
+// as a Markdown table. The exit status is 1 if a goal is missed. docs/measurements.md has the method.
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
@@ -10,13 +10,22 @@ import { browser } from "./browser.mjs";
 import { one, scale, thousand } from "./gen.mjs";
 import { lint } from "./lint.mjs";
 import { merge } from "./merge.mjs";
+import { suite } from "./suite.mjs";
 
-const BENCHMARKS = { one, thousand, scale, merge, lint, browser };
+const BENCHMARKS = { one, thousand, scale, merge, lint, browser, suite };
 
-const { values, positionals } = parseArgs({ options: { rounds: { type: "string" } }, allowPositionals: true });
+const { values, positionals } = parseArgs({
+  options: { rounds: { type: "string" }, against: { type: "string" }, app: { type: "string", multiple: true } },
+  allowPositionals: true,
+});
 const unknown = positionals.find((name) => !Object.hasOwn(BENCHMARKS, name));
 if (unknown) fail(`there is no benchmark \`${unknown}\``, `choose among ${Object.keys(BENCHMARKS).join(", ")}`);
 if (!/^[1-9]\d*$/.test(values.rounds ?? "1")) fail("`--rounds` takes a whole number, from 1");
+// npm runs a script in the root, wherever it was called.
+const against = values.against && path.resolve(process.env.INIT_CWD ?? "", values.against);
+if (against ? !fs.existsSync(path.join(against, "artk-autogen.node")) : positionals.includes("suite")) {
+  fail("`suite` needs `--against`, with a built checkout", "run `npm ci` in a checkout of the other commit");
+}
 if (process.env.ARTK_BUILD === "debug") fail("a debug build says nothing about speed", "unset ARTK_BUILD");
 
 setUp();
@@ -26,6 +35,8 @@ delete process.env.NODE_EXTRA_CA_CERTS;
 const context = {
   scratch: fs.mkdtempSync(path.join(os.tmpdir(), "artk-bench-")),
   rounds: values.rounds ? Number(values.rounds) : undefined,
+  against,
+  apps: values.app,
 };
 process.on("exit", () => fs.rmSync(context.scratch, { recursive: true, force: true }));
 
