@@ -1,7 +1,7 @@
 // The ways to break what a claim is about. Runs in the page.
 /* global document, HTMLInputElement, HTMLSelectElement, HTMLTextAreaElement */
 import { holds } from "./claims.mjs";
-import { all, isSeen, shown, textNodes, tidy } from "./sight.mjs";
+import { all, ownText, shown, tidy } from "./sight.mjs";
 
 /** @typedef {import("./claims.mjs").Claim} Claim */
 /** @typedef {Record<string, (element: HTMLElement) => void>} Breaks */
@@ -31,7 +31,7 @@ export function rewrite(element, change) {
     const [chosen] = element.selectedOptions;
     chosen.text = chosen.value = text;
   } else {
-    const nodes = textNodes(element).filter((node) => tidy(node.data) && isSeen(node));
+    const nodes = ownText(element).filter((node) => tidy(node.data));
     nodes.forEach((node, at) => (node.data = at === 0 ? text : ""));
   }
 }
@@ -110,13 +110,13 @@ export function concealments({ kind }, pick) {
 export function breaksOf(claim, isWhole, pick) {
   if (claim.kind === "absence") return { "still there": () => {} };
   if (claim.kind !== "count") return { ...rewordings(claim, isWhole, pick), ...concealments(claim, pick) };
-  const { "not displayed": hide, transparent } = concealments(claim, pick);
+  // A row that is only made invisible still leaves its lines or its gap, which a person might count.
   return {
     "a row fewer": (row) => row.remove(),
     "a row more": (row) => row.after(row.cloneNode(true)),
     emptied: (row) => all("tr:has(td)", row.parentElement ?? row).forEach((one) => one.remove()),
-    "not displayed": hide,
-    transparent,
+    "not displayed": (row) => row.style.setProperty("display", "none", "important"),
+    "off screen": concealments(claim, pick)["off screen"],
   };
 }
 

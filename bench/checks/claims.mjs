@@ -163,7 +163,7 @@ export function survey(message) {
   for (const { head, rows, hasOtherRows } of grids) {
     const headers = head.map(caption);
     const texts = rows.map(({ cells }) => cells.map((cell) => (cell.querySelector("button") ? "" : shown(cell))));
-    const names = (/** @type {string} */ text) => /\p{L}{3}/u.test(text) && once(everyRow, text);
+    const names = (/** @type {string} */ text) => /\p{L}{3}/u.test(text) && !text.endsWith(":") && once(everyRow, text);
     if (grids.length === 1 && rows.length > 1 && !hasOtherRows) {
       claims.push(...rows.map(({ row }) => ({ kind: "count", at: at(row), value: String(rows.length) })));
     }

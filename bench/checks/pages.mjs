@@ -71,14 +71,10 @@ const TOURS = {
     await page.getByRole("button", { name: "Apply changes" }).click();
     await keep("/admin/general/basics, saved", { selector: "#notice", comesBy: "load" });
   },
-  async "more-apps/dokuwiki"({ page, keep, visit }, { admin }) {
+  async "more-apps/dokuwiki"({ page, visit }, { admin }) {
     await visit("/doku.php?id=start", "/doku.php?id=handbook:fees", "/doku.php?id=handbook:mooring");
     await logIn(page, "/doku.php?do=login", admin);
     await visit("/doku.php?do=admin&page=usermanager", "/doku.php?do=profile");
-    await page.getByLabel("Real name").fill("Alex Morgan-Lee");
-    await page.locator("[name=oldpass]").first().fill(admin.password);
-    await page.keyboard.press("Enter");
-    await keep("/doku.php?do=profile, saved", { selector: "div.success", comesBy: "load" });
   },
 };
 

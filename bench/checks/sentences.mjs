@@ -14,6 +14,8 @@ const { generator, shuffled } = breaks;
  */
 
 const MOST_TWINS = 8;
+/** Few sentences can be broken in these ways, so each that can is. */
+const SCARCE = ["stale", "another row", "another column", "a sign", "more digits"];
 const ERRORS = ["Server Error (500)", "Internal Server Error", "Something went wrong", "502 Bad Gateway"];
 
 /**
@@ -22,8 +24,8 @@ const ERRORS = ["Server Error (500)", "Internal Server Error", "Something went w
  */
 const WORDINGS = {
   text: ({ value }) => ({ part: [`"${value}" is visible`, `It should show "${value}"`, `I see "${value}"`] }),
-  value: ({ label, value }) => ({
-    whole: [`The "${label}" is "${value}"`, `I see the "${label}" as "${value}"`],
+  value: ({ label = "", value }) => ({
+    whole: [`The "${label}" is "${value}"`, ...(label.endsWith(" by") ? [] : [`The ${label} is "${value}"`])],
   }),
   field: ({ label, value, isDropdown }) => ({
     whole: isDropdown
@@ -77,7 +79,11 @@ export async function chooseSentences(browser, captures, { seed, kinds, cases, o
   }
   const turns = kinds.flatMap((kind) => {
     const ofKind = found.filter(({ claim }) => claim.kind === kind);
-    const pool = inTurns(shuffled(ofKind, generator(`${seed} ${kind}`)), ({ capture }) => capture.name);
+    // Or the longest page, and words rather than numbers, would have nearly all the sentences.
+    const pool = inTurns(
+      shuffled(ofKind, generator(`${seed} ${kind}`)),
+      ({ capture, claim }) => `${capture.name} ${/^\d/.test(claim.value)}`,
+    );
     return inTurns(pool, ({ capture }) => capture.app).map((one, at) => ({ ...one, id: `${kind}-${at + 1}` }));
   });
 
@@ -95,17 +101,19 @@ export async function chooseSentences(browser, captures, { seed, kinds, cases, o
       version(name, capture, html),
     );
     const errors = errorPages(random);
-    // An error page fails almost any check that something is there, so more of them would only flatter.
-    const others = capture.message
-      ? [version("stale", capture, bodies.intact)]
-      : errors.slice(0, claim.kind === "absence" || claim.kind === "count" ? errors.length : 0);
+    // An error page fails almost any check that something is there, so more than one of them would flatter.
+    if (claim.kind === "absence") twins.push(...errors);
+    else if (!capture.message) twins.push(shuffled(errors, random)[0]);
+    if (capture.message) twins.push(version("stale", capture, bodies.intact));
+    const scarce = (/** @type {Version} */ { name }) => Number(SCARCE.includes(name));
+    const chosen = shuffled(twins, random).sort((left, right) => scarce(right) - scarce(left));
     sentences.push({
       id,
       kind: claim.kind,
       page: `${capture.app} ${capture.name}`,
       steps: capture.message ? [`Click the "${claim.label}" button`, sentence] : [sentence],
       intact,
-      twins: [...others, ...shuffled(twins, random)].slice(0, MOST_TWINS),
+      twins: chosen.slice(0, MOST_TWINS),
     });
   }
   await page.close();
@@ -114,7 +122,9 @@ export async function chooseSentences(browser, captures, { seed, kinds, cases, o
 
 /** Whether a person would write its words in a step, and could with no escapes. @param {Claim} claim */
 function isQuotable({ value, label = "", row = "" }) {
-  return value !== "" && [value, label, row].every((text) => text.length <= 70 && !/["`\\<>{}$*]/.test(text));
+  return (
+    /[\p{L}\d]/u.test(value) && [value, label, row].every((text) => text.length <= 80 && !/["`\\<>{}$*]/.test(text))
+  );
 }
 
 /** The first of each group, then the second of each, and so on. @type {<T>(items: T[], groupOf: (item: T) => string) => T[]} */

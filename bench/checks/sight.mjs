@@ -40,13 +40,20 @@ export function textNodes(element) {
   return nodes;
 }
 
+/** Its text that is seen, less a control at its edge, such as a message's "close". @param {Element} element */
+export function ownText(element) {
+  const apart = all("a, button", element).filter((control) => getComputedStyle(control).float !== "none");
+  const own = textNodes(element).filter((node) => !apart.some((control) => control.contains(node)));
+  return own.filter((node) => !tidy(node.data) || isSeen(node));
+}
+
 /** The words that an element shows, or the value that a field does. @param {Element} element */
 export function shown(element) {
   if (element instanceof HTMLSelectElement) return isSeen(element) ? tidy(element.selectedOptions[0]?.text) : "";
   if (element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement) {
     return isSeen(element) ? tidy(element.value) : "";
   }
-  const nodes = textNodes(element).filter((node) => !tidy(node.data) || isSeen(node));
+  const nodes = ownText(element);
   return tidy(nodes.map(({ data }) => data).join(""));
 }
 
