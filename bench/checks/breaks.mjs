@@ -1,5 +1,5 @@
 // The ways to break what a claim is about. Runs in the page.
-/* global document, HTMLInputElement, HTMLSelectElement, HTMLTextAreaElement */
+/* global document, getComputedStyle, HTMLInputElement, HTMLSelectElement, HTMLTextAreaElement */
 import { holds } from "./claims.mjs";
 import { all, ownText, shown, tidy } from "./sight.mjs";
 
@@ -94,6 +94,11 @@ export function concealments({ kind }, pick) {
       // A message takes its cover along when it comes and goes.
       const cover = (kind === "toast" ? element : document.body).appendChild(document.createElement("span"));
       cover.style.cssText = "position: absolute; left: 0; top: 0; z-index: 99999; background: #789";
+      // Or scrolling would slide it off a bar that stays in place.
+      const isFixed = (/** @type {Element} */ outer) => getComputedStyle(outer).position === "fixed";
+      if (kind !== "toast" && all("*").some((outer) => outer.contains(element) && isFixed(outer))) {
+        cover.style.position = "fixed";
+      }
       const [box, origin] = [element.getBoundingClientRect(), cover.getBoundingClientRect()];
       const edges = {
         left: box.x - origin.x - 2,
@@ -131,6 +136,7 @@ export function bodiesOf({ body, claim, isWhole, seed }) {
   const load = (/** @type {string} */ html) => (document.body.innerHTML = html.replace(/^<body[^>]*>|<\/body>$/g, ""));
   const after = (/** @type {Breaks[string]} */ change) => {
     load(body);
+    document.documentElement.scrollTo(0, 0);
     change(all("*")[claim.at]);
     const html = document.body.outerHTML;
     // What is judged is what will be served, and not the tree that the change left.
