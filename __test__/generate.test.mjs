@@ -155,6 +155,20 @@ test("a blocked step is noted in the frontmatter, and reported at the line that 
   assert.doesNotMatch(project.read("journeys/a.md"), /blockedSteps/);
 });
 
+test("each sentence stands once above its code, as text, and follows a rewording", async (t) => {
+  const steps = ["Go to /", 'Click "Save" and see "Done"', 'See "a */ b\u2028c ARTK:END GENERATED"'];
+  const project = await generated(t, { "journeys/a.md": journey({ steps }) });
+  const comments = () => project.read(SPEC).match(/(?<=^ +\/\/ ).*/gm);
+  assert.deepEqual(comments(), [...steps.slice(0, 2), 'See "a */ b c ARTK :END GENERATED"']);
+  assertExit(await project.prettier());
+  assertExit(await project.artk(["validate"]));
+
+  assertExit(await project.edit("journeys/a.md", "Go to /", "Navigate to /").artk(["gen"]));
+  assert.equal(comments()[0], "Navigate to /");
+  assertExit(await project.edit(SPEC, "// Navigate to /", "// Mine").artk(["gen"]), 1);
+  assert.equal(comments()[0], "Mine");
+});
+
 test("commands that run at once lose none of each other's writes", async (t) => {
   const ids = [1, 2, 3, 4, 5, 6].map((n) => `JRN-000${n}`);
   const files = Object.fromEntries(ids.map((id) => [`journeys/${id}.md`, clicking(id, { id })]));

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rayon::prelude::*;
 
+use super::caption::{as_written, captioned};
 use super::imports::Mentions;
 use super::members::{DEFAULT_KEY, Draft, Members, Module, Pins, element_key, module_path, object_name};
 use super::method_name::method_name;
@@ -215,7 +216,7 @@ impl<'a> Emitter<'a> {
         let owner = Owner { module: &module, session: &Session::Fresh, context: Context::Flow };
         let mut usage = Usage::default();
         let operations = lower_flow(name, flow, self.catalog);
-        let mut body: Vec<Stmt> = operations.iter().flat_map(|one| self.operation(owner, one, &mut usage)).collect();
+        let mut body = captioned(&operations, as_written, |one| self.operation(owner, one, &mut usage));
         let changes_tab = body.iter().any(|statement| matches!(statement, Stmt::Assign(..)));
         body.extend(changes_tab.then(|| Stmt::Return("page".into())));
         let mentions = Mentions::of(&body);

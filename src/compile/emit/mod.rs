@@ -1,5 +1,6 @@
 //! Plans to TypeScript: specs that call modules, and modules that own the locators.
 
+mod caption;
 mod emitter;
 pub mod foundation;
 mod imports;

@@ -1,5 +1,6 @@
 //! A program to a spec file, which calls modules and holds no locator.
 
+use super::caption::{as_written, captioned};
 use super::emitter::{Emitter, Owner, Usage};
 use super::imports::Mentions;
 use super::site::Site;
@@ -177,7 +178,7 @@ impl Writer<'_, '_> {
         // Clean-up leaves the page that failed. Another project's fixtures may have no `evidence`.
         let has_evidence = self.settings.generation.fixtures_import.is_none();
         let capture = has_evidence.then(|| Expr::word("evidence").method("captureIfFailed", []).await_stmt());
-        let mut body = self.operations("Clean-up", operations);
+        let mut body = self.operations("Clean-up", "", operations);
         if !self.plan.cleanup_required {
             body = vec![helper("bestEffort", [Expr::async_arrow(Vec::new(), body)]).await_stmt()];
         }
@@ -196,7 +197,7 @@ impl Writer<'_, '_> {
     fn groups(&mut self, groups: &[Group]) -> Vec<Stmt> {
         let mut statements = Vec::new();
         for Group { section, operations } in groups {
-            let body = self.operations(&section.id, operations);
+            let body = self.operations(&section.id, &section.title, operations);
             let title = if section.title.is_empty() {
                 section.id.clone()
             } else {
@@ -218,20 +219,30 @@ impl Writer<'_, '_> {
         statements
     }
 
-    fn operations(&mut self, criterion: &str, operations: &[Operation]) -> Vec<Stmt> {
-        let mut statements = Vec::new();
-        for operation in operations {
+    fn operations(&mut self, criterion: &str, title: &str, operations: &[Operation]) -> Vec<Stmt> {
+        let plan = self.plan;
+        let is_title =
+            |operation: &Operation| operation.step.origin.sentence.trim_end_matches('.') == title.trim_end_matches('.');
+        let is_told = operations.iter().all(is_title);
+        let caption = |sentence: &[Operation]| {
+            let note = if is_varied(sentence, plan) { " (changed for this negative path)" } else { "" };
+            as_written(sentence).filter(|_| !is_told).map(|text| text + note)
+        };
+        let end = operations.iter().position(|one| one.step.is_blocked()).map_or(operations.len(), |at| at + 1);
+        captioned(&operations[..end], caption, |operation| {
             let own = self.emitter.operation(self.owner, operation, &mut self.usage);
             if let Some(sites) = &mut self.sites {
                 sites.extend(Site::of(operation, criterion, &own));
             }
-            statements.extend(own);
-            if operation.step.is_blocked() {
-                break;
-            }
-        }
-        statements
+            own
+        })
     }
+}
+
+/// A negative path types other values than its sentences say, and leaves out their checks.
+fn is_varied(sentence: &[Operation], plan: &Plan) -> bool {
+    let mut written = plan.steps().filter(|step| step.origin == sentence[0].step.origin).peekable();
+    !plan.negative_cases.is_empty() && written.peek().is_some() && written.ne(sentence.iter().map(|one| one.step))
 }
 
 fn test() -> Expr {

@@ -7,7 +7,7 @@ use crate::compile::emit::registry::{MemberRecord, ModuleRecord, SpecRecord};
 use crate::compile::emit::{MemberInfo, Module, Spec};
 use crate::config::Regeneration;
 use crate::source::{Diagnostic, SourceFile, Span, code};
-use crate::ts::{MemberState, MergedMember, PrintedBlock, merge_block, merge_object};
+use crate::ts::{MemberState, MergedMember, PrintedBlock, merge_block, merge_object, token_digest};
 
 pub struct ModuleOutcome {
     /// Each `scope.module.member`, like `persons_members`.
@@ -57,14 +57,15 @@ pub fn merge_module(input: &Input, module: &Module) -> Result<(Draft, ModuleReco
         clashes: Vec::new(),
         others,
     };
-    for member in &merged.members {
+    for (member, wanted) in merged.members.iter().zip(&module.file.members) {
         let id = || format!("{}.{}", module.key, member.name);
         let mut record = fresh_record(member, infos.get(member.name.as_str()).copied());
         match (&member.state, &existing) {
             (MemberState::Written, _) => outcome.written.push(id()),
             (MemberState::Theirs { digest, diff }, Some(file)) => {
                 outcome.persons_members.push(id());
-                if let Some(base) = unsettled_base(old.members.get(&member.name), &member.digest, digest) {
+                let base = unsettled_base(old.members.get(&member.name), &member.digest, digest);
+                if let Some(base) = base.filter(|base| *base != digest_without_comments(&wanted.code)) {
                     (record.digest, record.clash) = (base, Some(digest.clone()));
                     outcome
                         .clashes
@@ -108,6 +109,11 @@ fn unsettled_base(old: Option<&MemberRecord>, ours: &str, theirs: &str) -> Optio
     let Some(old) = old else { return Some(String::new()) };
     let was_touched_since = old.clash.as_ref().is_some_and(|seen| seen != theirs);
     (old.digest != ours && !was_touched_since).then(|| old.digest.clone())
+}
+
+/// The first release wrote a flow without its sentences. Their coming is no reason to ask for a person's attention.
+fn digest_without_comments(code: &str) -> String {
+    token_digest(&code.split_inclusive('\n').filter(|line| !line.trim_start().starts_with("//")).collect::<String>())
 }
 
 fn clash(object: &str, name: &str, diff: &str) -> Diagnostic {
