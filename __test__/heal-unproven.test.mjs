@@ -80,7 +80,7 @@ test("a heal that is killed in its rerun", async (t) => {
 
   await t.test("is refused if a newer release wrote its journal", async (t) => {
     const copy = project.copy(t).edit(journal, '"version":1', '"version":2');
-    assert.match(assertExit(await copy.artk(["gen"]), 2).output, /journal was written by a newer release/);
+    assert.match(assertExit(await copy.artk(["gen"]), 2).output, /heals\/\w+\.json was written by a newer release/);
     assert.deepEqual(committed(copy), committed(project));
   });
 });

@@ -1,7 +1,10 @@
 // `init` and `upgrade`, in the kinds of repository that people have.
 import assert from "node:assert/strict";
+import fs from "node:fs";
+import path from "node:path";
 import { test } from "node:test";
 import { installAutogenInstance, parseJourney, upgradeAutogenInstance } from "../index.js";
+import { findBrowser } from "../scripts/lib/browser.mjs";
 import { assertExit, journey, Project, serve } from "./support/index.mjs";
 
 const FIXTURES = "tests/modules/foundation/fixtures.ts";
@@ -21,6 +24,19 @@ test("a new instance is typed and formatted, and a second init writes nothing", 
   for (const result of await Promise.all([project.tsc(), esm.tsc(), project.prettier(["--check", "."])])) {
     assertExit(result);
   }
+});
+
+test("Playwright's headless shell alone counts as a browser", async (t) => {
+  const project = Project.create(t);
+  const env = { ARTK_BROWSER: "", PLAYWRIGHT_BROWSERS_PATH: project.path("node_modules/.browsers") };
+  const warns = async () => /no browser was found/.test(assertExit(await project.artk(["init"], env)).output);
+  if (!(await warns())) return t.skip("this machine has Chrome, Chromium or Edge");
+
+  const { output } = await project.node(["-e", `require("@playwright/test").chromium.launch()`], env);
+  const [, shell] = output.match(/doesn't exist at (.*)/);
+  fs.mkdirSync(path.dirname(shell), { recursive: true });
+  fs.symlinkSync(findBrowser(), shell);
+  assert.equal(await warns(), false);
 });
 
 test("the scaffolded config reads .env and runs with this package removed", async (t) => {

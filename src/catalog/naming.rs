@@ -6,6 +6,8 @@ use crate::words::{camel_case, fold, singular, tokens};
 
 /// The module for what is on a sign-in page.
 const LOGIN: &str = "login";
+/// The flows' modules stand beside the scopes under this name.
+pub const FLOWS: &str = "flows";
 const MOST_WORDS: usize = 5;
 
 /// A member name such as `saveButton` or `editLinkInAliceRow`. `role` is what the page or the sentence says it is.
@@ -142,5 +144,9 @@ pub fn module_on_route(plan: &Plan, route: &str) -> String {
 
 /// The module that holds the flow `module.method`, and its elements.
 pub fn flow_module(flow: &str) -> String {
-    format!("flows.{}", flow.split('.').next().unwrap_or(flow))
+    format!("{FLOWS}.{}", flow.split('.').next().unwrap_or(flow))
+}
+
+pub fn is_flow_module(key: &str) -> bool {
+    key.split_once('.').is_some_and(|(scope, _)| scope == FLOWS)
 }

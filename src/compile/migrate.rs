@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use super::Planner;
 use crate::catalog::naming::target_words;
-use crate::ir::{Action, Check, Primitive, Step};
+use crate::ir::{Action, Check, Primitive, Stage, Step};
 use crate::journey::Journey;
 use crate::page::slots;
 
@@ -18,7 +18,7 @@ pub fn new_keys(owner: &str, planner: &Planner, journeys: &[&Journey]) -> Option
     }
     let plan = planner.plan(journeys.iter().find(|journey| journey.id == owner)?).plan;
     let sections = plan.sections.iter().map(|section| (section.id.as_str(), &section.steps));
-    of_sections(sections.chain([("Clean-up", &plan.cleanup)]))
+    of_sections(sections.chain([(Stage::CleanUp.name(), &plan.cleanup)]))
 }
 
 fn of_sections<'a>(sections: impl IntoIterator<Item = (&'a str, &'a Vec<Step>)>) -> Option<NewKeys> {

@@ -42,6 +42,25 @@ pub struct Section {
     pub id: String,
     pub title: String,
     pub steps: Vec<Step>,
+    /// Its steps stand for keys of the frontmatter, and not for sentences.
+    pub is_of_frontmatter: bool,
+}
+
+/// Where in a test a step runs.
+#[derive(Clone, Copy)]
+pub enum Stage<'a> {
+    Section(&'a Section),
+    CleanUp,
+}
+
+impl<'a> Stage<'a> {
+    /// As it stands in reports and in the keys of bindings.
+    pub fn name(self) -> &'a str {
+        match self {
+            Self::Section(section) => &section.id,
+            Self::CleanUp => "Clean-up",
+        }
+    }
 }
 
 /// A further test of the same Journey.

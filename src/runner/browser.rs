@@ -29,7 +29,11 @@ pub fn check_browser(root: &Path, env: &Env, node: &Path) -> Result<(), Diagnost
     if chosen(root, env)?.is_some() {
         return Ok(());
     }
-    let script = finder() + "process.stdout.write(String(fs.existsSync(findBrowser() ?? chromium.executablePath())));";
+    // Playwright does not tell where its headless shell is, so only a launch shows whether it is installed.
+    let script = finder()
+        + r#"const launches = () => chromium.launch().then((browser) => browser.close()).then(
+               () => true, (error) => !error.message.includes("xecutable doesn't exist"));
+             process.stdout.write(String(fs.existsSync(findBrowser() ?? chromium.executablePath()) || (await launches())));"#;
     let said = Command::new(node).args(["--input-type=module", "-e", &script]).current_dir(root).envs(env).output();
     if said.is_ok_and(|said| said.stdout == b"false") { Err(no_browser()) } else { Ok(()) }
 }

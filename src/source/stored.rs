@@ -6,18 +6,28 @@ use serde_json::Value;
 
 use crate::source::{Diagnostic, SourceFile, Span, closest, code};
 
+/// A file of what grounding has learnt.
 pub fn parse<T: DeserializeOwned>(file: &SourceFile, newest: u32) -> Result<T, Diagnostic> {
+    let remedy = "correct it, resolve its merge conflict or restore it from git; `implement` makes a deleted one anew";
+    parse_or_advise(file, newest, remedy)
+}
+
+/// Refuses a `version` above `newest`. `remedy` is the help for a damaged file.
+pub fn parse_or_advise<T: DeserializeOwned>(file: &SourceFile, newest: u32, remedy: &str) -> Result<T, Diagnostic> {
     #[derive(serde::Deserialize)]
     struct Versioned {
         #[serde(default)]
         version: Value,
     }
     let text = file.text.trim_start_matches('\u{feff}');
-    let damaged = |error| unreadable(file, &error);
+    let damaged = |error| unreadable(file, &error, remedy);
     let Versioned { version } = serde_json::from_str(text).map_err(damaged)?;
     let number = version.as_f64().or_else(|| version.as_str()?.parse().ok()).unwrap_or_default();
     if number.floor() > f64::from(newest) {
-        let message = format!("{} has format version {version}, and this release reads up to {newest}", file.path);
+        let message = format!(
+            "{} was written by a newer release: it has format version {version}, and this one reads up to {newest}",
+            file.path
+        );
         return Err(Diagnostic::error(code::FORMAT_UNREADABLE, message)
             .in_file(&file.path)
             .help("update @artk/core-autogen"));
@@ -25,7 +35,7 @@ pub fn parse<T: DeserializeOwned>(file: &SourceFile, newest: u32) -> Result<T, D
     serde_json::from_str(text).map_err(damaged)
 }
 
-fn unreadable(file: &SourceFile, error: &serde_json::Error) -> Diagnostic {
+fn unreadable(file: &SourceFile, error: &serde_json::Error, remedy: &str) -> Diagnostic {
     let (said, line) = (error.to_string(), file.line_span(error.line()));
     let found =
         |cause: &str| Diagnostic::error(code::FORMAT_UNREADABLE, format!("{} cannot be read: {cause}", file.path));
@@ -33,9 +43,7 @@ fn unreadable(file: &SourceFile, error: &serde_json::Error) -> Diagnostic {
     let read_so_far = file.text.get(..line.start + error.column() + 1).unwrap_or(&file.text[..line.end]);
     let unknown = said.strip_prefix("unknown ").and_then(|rest| rest.split('`').nth(1));
     let Some((word, at)) = unknown.and_then(|word| Some((word, read_so_far.rfind(&format!("\"{word}\""))?))) else {
-        return found(&said).at(file, line).help(
-            "correct it, resolve its merge conflict or restore it from git; `implement` makes a deleted one anew",
-        );
+        return found(&said).at(file, line).help(remedy);
     };
     let help = match closest(word, said.split('`').skip(3).step_by(2)) {
         Some(near) => format!("did you mean `{near}`?"),

@@ -119,7 +119,7 @@ fn failure_of(subject: &Subject, run: &TestRun) -> Failure {
 fn failed_clean_up(subject: &Subject, error: &RunError) -> Option<FailedCleanUp> {
     let message = error.message.strip_prefix(CLEAN_UP)?;
     let site = subject.site_of(error).map(|index| &subject.sites[index].site);
-    let site = site.filter(|site| site.criterion == "Clean-up");
+    let site = site.filter(|site| site.is_clean_up);
     Some(FailedCleanUp {
         sentence: site.map(|site| site.sentence.clone()),
         line: site.and_then(|site| subject.journey_line(site)),

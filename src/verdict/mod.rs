@@ -18,7 +18,7 @@ mod tests;
 pub use cause::{closest, complaint_of};
 pub use judge::judge;
 pub use model::{FailedCleanUp, Failure, FailureClass, NextStep, StepResult, StepStatus, Verdict, VerdictStatus};
-pub use record::{Record, RunFacts, Shard, merge_records, parse_stored};
+pub use record::{Record, RunFacts, Shard, merge_records};
 pub use report::{Artifact, Evidence, Frame, Report, RunError, TestRun};
 pub use subject::Subject;
 pub use symptom::{Symptom, headline};

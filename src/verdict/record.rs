@@ -3,18 +3,17 @@
 use std::collections::BTreeMap;
 use std::str::FromStr;
 
-use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::{StepStatus, Verdict, VerdictStatus};
-use crate::source::{Diagnostic, SourceFile, code};
+use crate::source::{Diagnostic, SourceFile, code, stored};
 
-const VERSION: u64 = 1;
+const VERSION: u32 = 1;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Record {
-    version: u64,
+    version: u32,
     /// In UTC, as ISO 8601, so that texts sort by time.
     pub finished_at: String,
     #[serde(flatten)]
@@ -63,26 +62,12 @@ impl Record {
     }
 
     pub fn parse(file: &SourceFile) -> Result<Self, Diagnostic> {
-        parse_stored(file, VERSION)
+        stored::parse_or_advise(file, VERSION, "delete it, and run `artk-autogen verify` again")
     }
 
     pub fn to_json(&self) -> String {
         serde_json::to_string_pretty(self).unwrap_or_default() + "\n"
     }
-}
-
-/// Reads a file of the reports folder, unless its `version` is above `newest`.
-pub fn parse_stored<Stored: DeserializeOwned>(file: &SourceFile, newest: u64) -> Result<Stored, Diagnostic> {
-    let unreadable =
-        |message: &str, help| Diagnostic::error(code::FORMAT_UNREADABLE, message).help(help).in_file(&file.path);
-    let damaged = |error: serde_json::Error| {
-        unreadable(&format!("this result cannot be read: {error}"), "delete it, and run `artk-autogen verify` again")
-    };
-    let document: serde_json::Value = serde_json::from_str(&file.text).map_err(damaged)?;
-    if document["version"].as_u64().is_some_and(|version| version > newest) {
-        return Err(unreadable("this result was written by a newer release", "update @artk/core-autogen"));
-    }
-    serde_json::from_value(document).map_err(damaged)
 }
 
 /// One record for each Journey, by ID: that of its latest run, with that run's shards joined.

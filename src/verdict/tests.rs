@@ -30,7 +30,7 @@ fn subject(journey: &Journey) -> Subject<'_> {
         let (file, criterion, sentence) = ("a.md".into(), "AC-1".into(), sentence.into());
         let line = TEST_LINE + 1 + index;
         PlacedSite {
-            site: Site { file, span, criterion, sentence, kind, binding: None, statement: crate::ts::Stmt::Blank },
+            site: Site { file, span, criterion, sentence, kind, is_clean_up: false, statement: crate::ts::Stmt::Blank },
             lines: line..=line,
         }
     };
@@ -191,5 +191,8 @@ fn shards_join_and_a_missing_one_is_no_pass() {
 #[test]
 fn a_newer_record_is_refused() {
     let error = Record::parse(&SourceFile::new("a.json", r#"{ "version": 2 }"#)).unwrap_err();
-    assert_eq!(error.message, "this result was written by a newer release");
+    assert_eq!(
+        error.message,
+        "a.json was written by a newer release: it has format version 2, and this one reads up to 1"
+    );
 }

@@ -9,7 +9,7 @@ use crate::compile::reconcile::{FileChange, Files};
 use crate::host::fs;
 use crate::source::encoding::{self, Encoding};
 use crate::source::{Diagnostic, SourceFile, path};
-use crate::ts::{exported_objects, is_code, map_in_parallel, without_ending};
+use crate::ts::{exported_objects, is_code, map_in_parallel};
 
 impl Project {
     /// Has `file` read as this text, such as an editor holds. Since the disk differs, no transaction writes over it.
@@ -52,9 +52,8 @@ impl Project {
 
     /// A file that cannot be read offers nothing; merging or linting reports it.
     fn hand_written_among(&self, files: &[String], registry: &Registry) -> HandWrittenObjects {
-        let folder = &self.config.settings.paths.modules_dir;
         let foundation: BTreeSet<String> =
-            foundation::FILES.iter().map(|(name, _)| foundation::path(folder, without_ending(name))).collect();
+            foundation::placed(&self.config.settings, &[]).map(|(_, file, _)| file).collect();
         let is_module = |file: &&String| is_code(file) && !foundation.contains(*file);
         let files: Vec<String> = files.iter().filter(is_module).cloned().collect();
         let objects = map_in_parallel(&files, |file| exported_objects(&self.source(file).ok()??).ok());

@@ -4,15 +4,14 @@ use serde::{Deserialize, Serialize};
 
 use super::Project;
 use crate::host::fs;
-use crate::source::{Diagnostic, SourceFile};
-use crate::verdict::parse_stored;
+use crate::source::{Diagnostic, SourceFile, stored};
 
-const VERSION: u64 = 1;
+const VERSION: u32 = 1;
 
 #[derive(Debug, Default, Serialize, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct HealLog {
-    pub version: u64,
+    pub version: u32,
     pub journey_id: String,
     /// `healed`, `proposed`, `refused`, `exhausted` or `interrupted`.
     pub status: String,
@@ -55,7 +54,7 @@ impl HealLog {
     pub const ENDING: &str = ".heal-log.json";
 
     pub fn parse(file: &SourceFile) -> Result<Self, Diagnostic> {
-        parse_stored(file, VERSION)
+        stored::parse_or_advise(file, VERSION, "delete it, and run `artk-autogen verify` again")
     }
 
     /// Returns its path from the root.

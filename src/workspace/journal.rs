@@ -15,10 +15,9 @@ use super::{Prepared, Project, Selection, Workspace, write_records_last};
 use crate::catalog::revert;
 use crate::compile::reconcile::FileChange;
 use crate::host::{Lock, Session, fs};
-use crate::source::{Diagnostic, SourceFile, code};
-use crate::verdict::parse_stored;
+use crate::source::{Diagnostic, SourceFile, code, stored};
 
-const VERSION: u64 = 1;
+const VERSION: u32 = 1;
 
 pub struct Journal<'a> {
     project: &'a Project,
@@ -32,7 +31,7 @@ pub struct Journal<'a> {
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct Stored {
-    version: u64,
+    version: u32,
     journey_id: String,
     /// In the order in which they were written.
     patches: Vec<Patch>,
@@ -127,12 +126,10 @@ pub fn recover(project: &Project, session: &Session) -> Result<(), Diagnostic> {
             continue;
         }
         let Some(text) = fs::read_text(&file)? else { continue };
-        let stored: Stored = parse_stored(&SourceFile::new(fs::relative(&project.root, &file), text), VERSION)
-            .map_err(|error| {
-                let help = "it holds the way back from a heal that was killed; run the release that wrote it, or \
-                            restore the catalog and the modules from version control and delete it";
-                Diagnostic { message: error.message.replace("this result", "a heal's journal"), ..error }.help(help)
-            })?;
+        let remedy = "it holds the way back from a heal that was killed; restore the catalog and the modules from \
+                      version control, and delete it";
+        let source = SourceFile::new(fs::relative(&project.root, &file), text);
+        let stored: Stored = stored::parse_or_advise(&source, VERSION, remedy)?;
         let edited = stored.take_back(project, session)?;
         HealLog::store(project, &stored.journey_id, "interrupted", Vec::new())?;
         remove(&file)?;

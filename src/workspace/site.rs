@@ -2,15 +2,17 @@
 
 use std::collections::BTreeMap;
 
-use super::{Plans, Project};
+use super::{Plans, Project, Transaction};
 use crate::catalog::Catalog;
+use crate::compile::emit::foundation;
+use crate::compile::reconcile::{FileChange, Files};
 use crate::host::{Session, fs};
 use crate::ir::Plan;
 use crate::page::Neighbours;
 use crate::page::fingerprint::Fingerprints;
 use crate::runner;
 use crate::runner::walk::{Healing, Job, Remark, Walked};
-use crate::source::{Diagnostic, SourceFile, path};
+use crate::source::{Diagnostic, SourceFile};
 use crate::verdict::Verdict;
 
 /// Where and how a walk runs.
@@ -95,11 +97,14 @@ impl Project {
 
     /// A walk runs before any code is generated, and calls the same helpers.
     fn install_foundation(&self) -> Result<(), Diagnostic> {
-        let folder = path::join(&self.config.settings.paths.modules_dir, "foundation");
-        let files = crate::compile::emit::foundation::FILES
-            .iter()
-            .map(|(name, text)| (self.path(path::join(&folder, name)), text));
-        files.filter(|(file, _)| !file.exists()).try_for_each(|(file, text)| fs::replace(&file, text.as_bytes()))
+        let missing = foundation::placed(&self.config.settings, &[]).filter(|(_, file, _)| !self.exists(file));
+        let changes: Vec<_> =
+            missing.map(|(_, path, text)| FileChange { path, before: None, after: Some(text.into()) }).collect();
+        if changes.is_empty() {
+            Ok(())
+        } else {
+            self.lock().and_then(|_lock| Transaction::of(&changes).commit(&self.root))
+        }
     }
 }
 

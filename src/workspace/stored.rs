@@ -12,16 +12,12 @@ use crate::compile::emit::registry::Registry;
 use crate::compile::reconcile::FileChange;
 use crate::host::fs;
 use crate::page::fingerprint::Fingerprints;
+use crate::source::encoding::decode_file;
 use crate::source::{Diagnostic, SourceFile, path, stored};
 
 impl Project {
     pub fn catalog(&self) -> Result<Catalog, Diagnostic> {
-        let shared = &self.config.settings.paths.catalog_file;
-        let mut catalog = self.source(shared)?.map_or(Ok(Catalog::default()), |file| Catalog::parse(&file))?;
-        for file in self.parts(shared)? {
-            catalog.add_part(stored::owner_of(shared, &file.path).unwrap_or_default(), &file)?;
-        }
-        Ok(catalog)
+        self.family(&self.config.settings.paths.catalog_file)?.catalog()
     }
 
     pub fn catalog_changes(&self, catalog: &Catalog) -> Result<Vec<FileChange>, Diagnostic> {
@@ -29,19 +25,7 @@ impl Project {
     }
 
     pub fn registry(&self) -> Result<Registry, Diagnostic> {
-        self.registry_with_parts(self.shared_registry()?)
-    }
-
-    fn shared_registry(&self) -> Result<Registry, Diagnostic> {
-        let file = self.source(&self.config.settings.paths.registry_file)?;
-        file.map_or(Ok(Registry::default()), |file| Registry::parse(&file))
-    }
-
-    fn registry_with_parts(&self, mut registry: Registry) -> Result<Registry, Diagnostic> {
-        let parts = self.parts(&self.config.settings.paths.registry_file)?;
-        let parts: Vec<Registry> = parts.par_iter().map(Registry::parse).collect::<Result<_, _>>()?;
-        parts.into_iter().for_each(|part| registry.add_part(part));
-        Ok(registry)
+        Ok(self.family(&self.config.settings.paths.registry_file)?.registry()?.0)
     }
 
     pub(super) fn registry_changes(&self, registry: &Registry) -> Result<Vec<FileChange>, Diagnostic> {
@@ -55,10 +39,16 @@ impl Project {
         Ok(files)
     }
 
-    /// The folder may hold other JSON, so a name alone does not tell a part.
-    fn parts(&self, shared: &str) -> Result<Vec<SourceFile>, Diagnostic> {
-        let read = |file: &String| self.source(file).map(|file| file.filter(is_part)).transpose();
-        self.part_files(shared)?.par_iter().filter_map(read).collect()
+    fn family(&self, shared: &str) -> Result<Family, Diagnostic> {
+        let read = |file: String| self.bytes(&file).map(|bytes| Some((file, bytes?))).transpose();
+        let files = self.part_files(shared)?.into_par_iter().chain([shared.to_owned()]);
+        Ok(Family { shared: shared.to_owned(), bytes: files.filter_map(read).collect::<Result<_, _>>()? })
+    }
+
+    /// The catalog's and the registry's.
+    fn families(&self) -> Result<[Family; 2], Diagnostic> {
+        let paths = &self.config.settings.paths;
+        Ok([self.family(&paths.catalog_file)?, self.family(&paths.registry_file)?])
     }
 
     /// `parts` are by owner. The file of an owner that has none is removed.
@@ -122,6 +112,50 @@ impl Project {
     }
 }
 
+/// What a shared file, and the files that are named as its parts, hold.
+#[derive(PartialEq)]
+struct Family {
+    shared: String,
+    bytes: BTreeMap<String, Vec<u8>>,
+}
+
+impl Family {
+    fn catalog(&self) -> Result<Catalog, Diagnostic> {
+        let mut catalog = self.parse_shared(Catalog::parse)?;
+        for file in self.parts()? {
+            catalog.add_part(stored::owner_of(&self.shared, &file.path).unwrap_or_default(), &file)?;
+        }
+        Ok(catalog)
+    }
+
+    /// With whether the shared file holds what belongs to single Journeys, as in format 1.
+    fn registry(&self) -> Result<(Registry, bool), Diagnostic> {
+        let mut registry = self.parse_shared(Registry::parse)?;
+        let is_former = !registry.journeys.is_empty();
+        let parts: Vec<Registry> = self.parts()?.par_iter().map(Registry::parse).collect::<Result<_, _>>()?;
+        parts.into_iter().for_each(|part| registry.add_part(part));
+        Ok((registry, is_former))
+    }
+
+    fn parse_shared<T: Default>(&self, parse: fn(&SourceFile) -> Result<T, Diagnostic>) -> Result<T, Diagnostic> {
+        self.bytes.get(&self.shared).map_or(Ok(T::default()), |bytes| parse(&decode_file(&self.shared, bytes)?.0))
+    }
+
+    /// The folder may hold other JSON, so a name alone does not tell a part.
+    fn parts(&self) -> Result<Vec<SourceFile>, Diagnostic> {
+        let named = self.bytes.iter().filter(|(file, _)| **file != self.shared);
+        let files = named.map(|(file, bytes)| Ok(decode_file(file, bytes)?.0));
+        files.filter(|file| file.as_ref().map_or(true, is_part)).collect()
+    }
+
+    fn take_in(&mut self, FileChange { path, after, .. }: &FileChange) {
+        match after.as_ref().filter(|_| *path == self.shared || stored::owner_of(&self.shared, path).is_some()) {
+            Some(bytes) => self.bytes.insert(path.clone(), bytes.clone()),
+            None => self.bytes.remove(path),
+        };
+    }
+}
+
 /// By its text, since a part with a merge conflict must be reported, and not passed over.
 fn is_part(file: &SourceFile) -> bool {
     let has = |key: &str| file.text.contains(&format!("\"{key}\""));
@@ -135,25 +169,23 @@ pub(super) struct Stored {
     /// Its shared file holds what belongs to single Journeys, as in format 1.
     pub has_former_registry: bool,
     /// What their files held then.
-    bytes: BTreeMap<String, Option<Vec<u8>>>,
+    families: [Family; 2],
 }
 
 impl Stored {
     pub fn read(project: &Project) -> Result<Self, Diagnostic> {
-        // The bytes come first, so that an edit made in between is seen by the next refresh.
-        let (bytes, shared) = (bytes_now(project)?, project.shared_registry()?);
-        let has_former_registry = !shared.journeys.is_empty();
-        Ok(Self {
-            bytes,
-            has_former_registry,
-            catalog: project.catalog()?,
-            registry: project.registry_with_parts(shared)?,
-        })
+        Self::parse(project.families()?)
+    }
+
+    fn parse(families: [Family; 2]) -> Result<Self, Diagnostic> {
+        let (catalog, (registry, has_former_registry)) = (families[0].catalog()?, families[1].registry()?);
+        Ok(Self { catalog, registry, has_former_registry, families })
     }
 
     pub fn refresh(&mut self, project: &Project) -> Result<(), Diagnostic> {
-        if bytes_now(project)? != self.bytes {
-            *self = Self::read(project)?;
+        let families = project.families()?;
+        if families != self.families {
+            *self = Self::parse(families)?;
         }
         Ok(())
     }
@@ -169,15 +201,11 @@ impl Stored {
         };
         Transaction { meanwhile: both, changes, last }.commit(&project.root)?;
 
-        let files = BTreeSet::from_iter(project.stored_files()?);
-        let written = prepared.all_changes().filter(|change| files.contains(&change.path));
-        self.bytes.extend(written.map(|change| (change.path.clone(), change.after.clone())));
+        for family in &mut self.families {
+            prepared.all_changes().for_each(|change| family.take_in(change));
+        }
         prepared.catalog.take().into_iter().for_each(|new| self.catalog = new);
         prepared.registry.take().into_iter().for_each(|new| self.registry = new);
         Ok(())
     }
-}
-
-fn bytes_now(project: &Project) -> Result<BTreeMap<String, Option<Vec<u8>>>, Diagnostic> {
-    project.stored_files()?.into_par_iter().map(|file| project.bytes(&file).map(|bytes| (file, bytes))).collect()
 }

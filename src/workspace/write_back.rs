@@ -6,6 +6,7 @@ use rayon::prelude::*;
 use similar::{Algorithm, capture_diff_slices};
 
 use super::{JourneySet, LoadedJourney, Prepared, Project};
+use crate::catalog::naming::FLOWS;
 use crate::compile::GeneratedJourney;
 use crate::compile::emit::registry::Registry;
 use crate::compile::reconcile::{FileChange, JourneyCode};
@@ -140,7 +141,7 @@ fn frontmatter_update(
         update.foundation_modules = appended(journey, &journey.foundation_modules, &spec.foundation);
         // A module of another scope, reached through a prerequisite, would read as one of this Journey's own.
         let is_own =
-            |key: &&String| key.rsplit_once('.').is_some_and(|(scope, _)| scope == journey.scope || scope == "flows");
+            |key: &&String| key.rsplit_once('.').is_some_and(|(scope, _)| scope == journey.scope || scope == FLOWS);
         let own: Vec<String> = spec.modules.iter().filter(is_own).cloned().collect();
         update.feature_modules = appended(journey, &journey.feature_modules, &own);
     }

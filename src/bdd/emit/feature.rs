@@ -10,7 +10,7 @@ use crate::catalog::naming;
 use crate::compile::emit::value::{self, Context};
 use crate::compile::emit::{Emitter, Mentions, Owner, Site, SiteKind, Spec, Usage};
 use crate::config::Settings;
-use crate::ir::{self, Group, Operation, Plan, Program, Session, Variable};
+use crate::ir::{self, Group, Operation, Plan, Program, Session, Stage, Variable};
 use crate::source::path;
 use crate::ts::{BlockFile, Expr, Stmt};
 
@@ -95,7 +95,7 @@ impl Writer<'_, '_> {
         let mut lines = Vec::new();
         for Group { section, operations } in groups {
             let start = lines.len();
-            lines.extend(self.lines(&section.id, operations));
+            lines.extend(self.lines(Stage::Section(section), operations));
             if let Some(first) = lines.get_mut(start) {
                 let title = if section.title.is_empty() { String::new() } else { format!(": {}", section.title) };
                 first.comments.push(format!("{}{title}", section.id));
@@ -113,7 +113,7 @@ impl Writer<'_, '_> {
             true => (AFTERWARDS, "afterwards"),
             false => (AFTERWARDS_IF_POSSIBLE, "afterwardsIfPossible"),
         };
-        let mut lines = self.lines("Clean-up", &program.cleanup);
+        let mut lines = self.lines(Stage::CleanUp, &program.cleanup);
         for Line { used, .. } in &mut lines {
             let work = Expr::async_arrow(Vec::new(), std::mem::take(&mut used.body));
             used.body = vec![Stmt::Expr(Expr::word("world").method(method, [work]))];
@@ -122,20 +122,20 @@ impl Writer<'_, '_> {
         lines
     }
 
-    fn lines(&mut self, criterion: &str, operations: &[Operation]) -> Vec<Line> {
+    fn lines(&mut self, stage: Stage, operations: &[Operation]) -> Vec<Line> {
         let mut lines = Vec::new();
         let mut after_check = false;
         for sentence in operations.chunk_by(|left, right| left.step.origin == right.step.origin) {
             let (mut body, mut sites, mut usage) = (Vec::new(), Vec::new(), Usage::default());
             for operation in sentence {
                 let own = self.emitter.operation(self.owner, operation, &mut usage);
-                sites.extend(Site::of(operation, criterion, &own));
+                sites.extend(Site::of(operation, stage, &own));
                 body.extend(own);
             }
             let steps: Vec<_> = sentence.iter().map(|operation| operation.step).collect();
-            let (keyword, text) = self.wording.of(&steps, criterion, after_check);
+            let (keyword, text) = self.wording.of(&steps, stage, after_check);
             after_check = steps.last().is_some_and(|last| last.primitive.is_check());
-            let is_of_scope = usage.modules.iter().any(|key| !key.starts_with("flows."));
+            let is_of_scope = usage.modules.iter().any(|key| !naming::is_flow_module(key));
             let used = Use { is_of_scope, ..Use::new(keyword, text, &steps, body) };
             lines.push(Line { used, comments: Vec::new(), sites });
             self.usage.extend(usage);

@@ -4,7 +4,7 @@ use super::aria_snapshot;
 use crate::bdd::gherkin::{Keyword, marks, one_line};
 use crate::config::JourneysConfig;
 use crate::grammar::{self, StepContext};
-use crate::ir::{Action, Check, Plan, Primitive, Step, Text, Variable};
+use crate::ir::{Action, Check, Plan, Primitive, Stage, Step, Text, Variable};
 use crate::journey::SignalKind;
 use crate::words::lexicon::{is_among, verbs};
 
@@ -27,9 +27,9 @@ impl<'a> Wording<'a> {
     }
 
     /// `steps` are what one sentence says.
-    pub fn of(&self, steps: &[&Step], criterion: &str, after_check: bool) -> (Keyword, String) {
+    pub fn of(&self, steps: &[&Step], stage: Stage, after_check: bool) -> (Keyword, String) {
         let first = steps[0];
-        let is_of_frontmatter = criterion == "Completion" || criterion == "Error";
+        let is_of_frontmatter = matches!(stage, Stage::Section(section) if section.is_of_frontmatter);
         if let Some(text) = signal(&first.primitive).filter(|_| is_of_frontmatter) {
             return (Keyword::Then, one_line(&text));
         }

@@ -260,14 +260,8 @@ fn test_id_locator(id: &str) -> String {
 
 fn catalog_binding_first_step(folder: &Folder, elements: &str) -> String {
     let prepared = folder.prepare();
-    let key = prepared
-        .spec("JRN-1")
-        .unwrap()
-        .sites
-        .iter()
-        .flat_map(|site| &site.binding)
-        .find(|key| key.contains("Save"))
-        .unwrap();
+    let site = prepared.spec("JRN-1").unwrap().sites.iter().find(|site| site.sentence.contains("Save")).unwrap();
+    let key = format!("{}: {}", site.criterion, site.sentence);
     let binding = serde_json::json!({ "JRN-1": { key: "shop.shop.saveButton" } });
     format!(r#"{{ "version": 1, "bindings": {binding}, "elements": {{ "shop.shop": {elements} }} }}"#)
 }

@@ -13,7 +13,7 @@ use crate::compile::emit::foundation;
 use crate::config::Paths;
 use crate::host::fs;
 use crate::source::encoding::line_end;
-use crate::source::{Diagnostic, code, digest, path};
+use crate::source::{Diagnostic, code, digest, path, stored};
 use crate::ts::token_digest;
 use crate::workspace::{Project, resolve};
 
@@ -50,21 +50,8 @@ pub struct Manifest {
 impl Manifest {
     pub fn read(project: &Project) -> Result<Self, Diagnostic> {
         let Some(file) = project.source(MANIFEST_FILE)? else { return Ok(Self::default()) };
-        let unreadable = |message: String, help: &str| {
-            Diagnostic::error(code::FORMAT_UNREADABLE, message).in_file(MANIFEST_FILE).help(help)
-        };
-        let damaged = |error: serde_json::Error| {
-            let help = "restore it from version control, or delete it: files that differ from ours then count as yours";
-            unreadable(format!("{MANIFEST_FILE} is damaged: {error}"), help)
-        };
-        let json: serde_json::Value = serde_json::from_str(&file.text).map_err(damaged)?;
-        if json["version"].as_u64().is_some_and(|version| version > u64::from(MANIFEST_VERSION)) {
-            return Err(unreadable(
-                format!("{MANIFEST_FILE} was written by a newer release"),
-                "update @artk/core-autogen",
-            ));
-        }
-        serde_json::from_value(json).map_err(damaged)
+        let remedy = "restore it from version control, or delete it: files that differ from ours then count as yours";
+        stored::parse_or_advise(&file, MANIFEST_VERSION, remedy)
     }
 
     /// The `.github` folder that the prompts were put in, if they were.

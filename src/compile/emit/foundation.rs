@@ -55,6 +55,15 @@ pub fn path(modules_dir: &str, module: &str) -> String {
     crate::source::path::join(modules_dir, &format!("foundation/{module}.ts"))
 }
 
+/// The name, the path and the text of each module, and of `more`.
+pub fn placed<'a>(
+    settings: &'a crate::config::Settings,
+    more: &'a [(&'a str, &'a str)],
+) -> impl Iterator<Item = (&'a str, String, &'a str)> {
+    let all = FILES.iter().chain(more).map(|(file, text)| (crate::ts::without_ending(file), *text));
+    all.map(|(name, text)| (name, path(&settings.paths.modules_dir, name), text))
+}
+
 /// Whether generated code uses this name for something of its own.
 pub fn is_taken(name: &str) -> bool {
     const LOCALS: &[&str] = &["page", "actor", "runId", "evidence", "data", "name", "row", "rows", "test", "expect"];

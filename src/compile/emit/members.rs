@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::foundation;
 use super::imports::Mentions;
 use crate::catalog::Catalog;
-use crate::catalog::naming::free_name;
+use crate::catalog::naming::{FLOWS, free_name};
 use crate::config::Settings;
 use crate::source::path;
 use crate::ts::{self, Body, Function, Member, ObjectFile, PrintedObject};
@@ -115,9 +115,6 @@ fn member((info, function): (MemberInfo, Function)) -> (MemberInfo, Member) {
 pub(super) fn element_key(member: &str) -> String {
     format!("element {member}")
 }
-
-/// The flows' modules stand beside the scopes under this name.
-const FLOWS: &str = "flows";
 
 fn split(key: &str) -> (&str, &str) {
     key.rsplit_once('.').unwrap_or((key, key))

@@ -107,13 +107,9 @@ impl SpecRecord {
 
 impl Registry {
     pub fn parse(file: &SourceFile) -> Result<Self, Diagnostic> {
-        let registry: Self = stored::parse(file, VERSION).map_err(|error| match error.line {
-            Some(_) => error.help(
-                "resolve its merge conflict by keeping both sides, or restore it from git; without it, generated code \
-                 that is out of date counts as edited by hand",
-            ),
-            None => error,
-        })?;
+        let remedy = "resolve its merge conflict by keeping both sides, or restore it from git; without it, generated \
+                      code that is out of date counts as edited by hand";
+        let registry: Self = stored::parse_or_advise(file, VERSION, remedy)?;
         // `gen --prune` deletes the files that are named here.
         let is_code = |path: &&String| ["ts", "js", ".feature"].iter().any(|ending| path.ends_with(ending));
         match registry.modules.keys().chain(registry.specs.keys()).find(|path| !is_code(path)) {

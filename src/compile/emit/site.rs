@@ -1,6 +1,6 @@
 //! Output remembers its source, so that a failure points at the author's sentence.
 
-use crate::ir::{Operation, Primitive};
+use crate::ir::{Operation, Primitive, Stage};
 use crate::page::is_negative;
 use crate::source::Span;
 use crate::ts::Stmt;
@@ -14,8 +14,7 @@ pub struct Site {
     pub criterion: String,
     pub sentence: String,
     pub kind: SiteKind,
-    /// The step's key in the catalog.
-    pub binding: Option<String>,
+    pub is_clean_up: bool,
     /// By this a failure finds its site, however the file has been reformatted.
     pub statement: Stmt,
 }
@@ -34,15 +33,15 @@ pub enum SiteKind {
 
 impl Site {
     /// One for each statement of an operation. All but its action only listen or wait.
-    pub fn of(operation: &Operation, criterion: &str, statements: &[Stmt]) -> impl Iterator<Item = Self> {
+    pub fn of(operation: &Operation, stage: Stage, statements: &[Stmt]) -> impl Iterator<Item = Self> {
         let (step, action) = (operation.step, statements.len() - 1 - usize::from(operation.awaits_work));
         statements.iter().enumerate().map(move |(at, statement)| Self {
             file: step.origin.file.clone(),
             span: step.origin.span,
-            criterion: criterion.to_owned(),
+            criterion: stage.name().to_owned(),
             sentence: step.origin.sentence.clone(),
             kind: if at == action { SiteKind::of(&step.primitive) } else { SiteKind::Wait },
-            binding: Some(step.key.clone()),
+            is_clean_up: matches!(stage, Stage::CleanUp),
             statement: statement.clone(),
         })
     }

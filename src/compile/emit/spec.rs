@@ -8,7 +8,7 @@ use super::value::{Context, helper, page};
 use crate::bdd::emit::{FeatureFile, feature, feature_path};
 use crate::catalog::naming;
 use crate::config::{Format, Settings, TagStyle};
-use crate::ir::{Flow, Group, Operation, Plan, Program, Session};
+use crate::ir::{Flow, Group, Operation, Plan, Program, Session, Stage};
 use crate::source::path;
 use crate::ts::{BlockFile, Expr, Param, PrintedBlock, Stmt};
 
@@ -178,7 +178,7 @@ impl Writer<'_, '_> {
         // Clean-up leaves the page that failed. Another project's fixtures may have no `evidence`.
         let has_evidence = self.settings.generation.fixtures_import.is_none();
         let capture = has_evidence.then(|| Expr::word("evidence").method("captureIfFailed", []).await_stmt());
-        let mut body = self.operations("Clean-up", "", operations);
+        let mut body = self.operations(Stage::CleanUp, "", operations);
         if !self.plan.cleanup_required {
             body = vec![helper("bestEffort", [Expr::async_arrow(Vec::new(), body)]).await_stmt()];
         }
@@ -197,7 +197,7 @@ impl Writer<'_, '_> {
     fn groups(&mut self, groups: &[Group]) -> Vec<Stmt> {
         let mut statements = Vec::new();
         for Group { section, operations } in groups {
-            let body = self.operations(&section.id, &section.title, operations);
+            let body = self.operations(Stage::Section(section), &section.title, operations);
             let title = if section.title.is_empty() {
                 section.id.clone()
             } else {
@@ -219,7 +219,7 @@ impl Writer<'_, '_> {
         statements
     }
 
-    fn operations(&mut self, criterion: &str, title: &str, operations: &[Operation]) -> Vec<Stmt> {
+    fn operations(&mut self, stage: Stage, title: &str, operations: &[Operation]) -> Vec<Stmt> {
         let plan = self.plan;
         let is_title =
             |operation: &Operation| operation.step.origin.sentence.trim_end_matches('.') == title.trim_end_matches('.');
@@ -232,7 +232,7 @@ impl Writer<'_, '_> {
         captioned(&operations[..end], caption, |operation| {
             let own = self.emitter.operation(self.owner, operation, &mut self.usage);
             if let Some(sites) = &mut self.sites {
-                sites.extend(Site::of(operation, criterion, &own));
+                sites.extend(Site::of(operation, stage, &own));
             }
             own
         })

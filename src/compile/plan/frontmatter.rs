@@ -93,10 +93,10 @@ pub(super) fn negative_case(
         sentence: format!("error: {}", path.expected_error),
     };
     let check = Step { primitive, origin, key: format!("{} error", path.name), callee: None };
-    let section = |id: &str, steps| Section { id: id.to_owned(), title: String::new(), steps };
+    let section = |id: &str, steps| Section { id: id.to_owned(), steps, ..Section::default() };
     Ok(NegativeCase {
         title: format!("Negative path: {}", path.name),
-        sections: vec![section("Input", steps), section("Error", vec![check])],
+        sections: vec![section("Input", steps), Section { is_of_frontmatter: true, ..section("Error", vec![check]) }],
     })
 }
 

@@ -10,10 +10,10 @@ use std::collections::HashMap;
 use super::calls::Callees;
 use super::emit::HandWritten;
 use super::keys;
-use crate::catalog::Catalog;
+use crate::catalog::{Catalog, naming};
 use crate::config::Config;
 use crate::grammar;
-use crate::ir::{Flows, Origin, Plan, Primitive, Row, Section, Session, Step};
+use crate::ir::{Flows, Origin, Plan, Primitive, Row, Section, Session, Stage, Step};
 use crate::journey::{CleanupPolicy, Journey, Sentence};
 use crate::source::{Diagnostic, SourceFile, Span, code};
 use frontmatter::{negative_case, signal_step};
@@ -80,9 +80,11 @@ impl<'a> Planner<'a> {
             id: "Completion".into(),
             title: String::new(),
             steps: completion,
+            is_of_frontmatter: true,
         }));
         let runs_cleanup = journey.cleanup_policy != CleanupPolicy::None;
-        let cleanup = if runs_cleanup { self.steps("Clean-up", &journey.cleanup, &reading) } else { Vec::new() };
+        let cleanup =
+            if runs_cleanup { self.steps(Stage::CleanUp.name(), &journey.cleanup, &reading) } else { Vec::new() };
         let cases = journey.negative_paths.iter().map(|path| negative_case(path, &sections, journey));
         let negative_cases = cases.filter_map(|case| case.map_err(|error| diagnostics.push(error)).ok()).collect();
 
@@ -165,7 +167,12 @@ impl<'a> Planner<'a> {
             .map(|criterion| (criterion.id.as_str(), criterion.title.as_str(), &criterion.sentences));
         let section = |(id, title, sentences): (&str, &str, &Vec<Sentence>)| {
             let id = format!("{prefix}{id}");
-            Section { steps: self.steps(&id, sentences, reading), id, title: title.to_owned() }
+            Section {
+                steps: self.steps(&id, sentences, reading),
+                id,
+                title: title.to_owned(),
+                is_of_frontmatter: false,
+            }
         };
         setup.into_iter().chain(criteria).map(section).collect()
     }
@@ -184,11 +191,11 @@ fn unfilled_cells(journey: &Journey) -> Option<Section> {
         Some(Step { primitive: Primitive::Blocked { reason, rewrite: None }, origin, key: String::new(), callee: None })
     });
     let steps: Vec<Step> = blocked.collect();
-    (!steps.is_empty()).then(|| Section { id: "Data".into(), title: String::new(), steps })
+    (!steps.is_empty()).then(|| Section { id: "Data".into(), steps, ..Section::default() })
 }
 
 fn declared_modules(journey: &Journey) -> Vec<String> {
     let is_safe = |name: &&str| !name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || matches!(c, '-' | '_'));
-    let own = journey.feature_modules.iter().filter(|declared| !declared.starts_with("flows."));
+    let own = journey.feature_modules.iter().filter(|declared| !naming::is_flow_module(declared));
     own.filter_map(|declared| declared.rsplit(['.', '/']).next().filter(is_safe)).map(str::to_owned).collect()
 }

@@ -67,5 +67,5 @@ pub(super) fn unsaid_login(plan: &Plan, journey: &Journey) -> Option<Section> {
         key: format!("Log-in call {}", Flow::LOGIN),
         callee: Some(Callee::Flow { name: Flow::LOGIN.into(), actor: None }),
     };
-    Some(Section { id: "Log-in".into(), title: String::new(), steps: vec![step] })
+    Some(Section { id: "Log-in".into(), steps: vec![step], ..Section::default() })
 }

@@ -16,7 +16,7 @@ use super::{Generated, GeneratedJourney};
 use crate::config::Settings;
 use crate::journey::Journey;
 use crate::source::{Diagnostic, Severity, code, encoding, has_errors, unified_diff};
-use crate::ts::{map_in_parallel, without_ending};
+use crate::ts::map_in_parallel;
 use merge::{ModuleOutcome, merge_module, merge_spec};
 
 /// The project's files, by their paths from its root.
@@ -134,11 +134,9 @@ impl<'a> Work<'a> {
             return false;
         }
         self.result.registry.foundation.clear();
-        for (name, text) in foundation::FILES.iter().chain(bdd::foundation(self.input.settings)) {
-            let name = without_ending(name);
-            let file = foundation::path(&self.input.settings.paths.modules_dir, name);
+        for (name, file, text) in foundation::placed(self.input.settings, bdd::foundation(self.input.settings)) {
             if !self.input.files.exists(&file) {
-                self.drafts.insert(file.clone(), Draft { before: None, after: Some((*text).to_owned()) });
+                self.drafts.insert(file.clone(), Draft { before: None, after: Some(text.to_owned()) });
             }
             self.result.registry.foundation.insert(name.to_owned(), file);
         }
