@@ -110,7 +110,8 @@ export class Project {
   spawn(program, args, env = {}) {
     const child = spawn(program, args, {
       cwd: this.dir,
-      env: { ...inherited, ...env },
+      // Reading certificates doubles the time that Node takes to start, and only npm reaches a server that is not ours.
+      env: { ...inherited, ...(program === process.execPath && { NODE_EXTRA_CA_CERTS: undefined }), ...env },
       stdio: ["ignore", "pipe", "pipe"],
       timeout: TIME_LIMIT_MS,
     });
