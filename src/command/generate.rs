@@ -82,7 +82,7 @@ pub struct GeneratedSpec {
 pub fn run(options: &GenerateOptions, session: &Session) -> Result<Outcome<Generate>, Diagnostic> {
     let project = open(options, session)?;
     let written = !options.check && !options.dry_run;
-    let (mut workspace, lock) = match written {
+    let (workspace, lock) = match written {
         true => Workspace::open(&project, &options.selection, session).map(|(opened, lock)| (opened, Some(lock)))?,
         false => (Workspace::read(&project, &options.selection, session)?, None),
     };
@@ -95,12 +95,11 @@ pub fn run(options: &GenerateOptions, session: &Session) -> Result<Outcome<Gener
     };
     let journeys = workspace.set.chosen().zip(&prepared.journeys).map(result).collect();
     let files: Vec<_> = prepared.all_changes().map(|change| describe(change, options.dry_run)).collect();
-    if let Some(lock) = lock.filter(|_| !files.is_empty()) {
-        let _held = lock?;
-        workspace.write(&mut prepared, &mut [])?;
-    }
+    let set = match lock.filter(|_| !files.is_empty()) {
+        Some(lock) => lock.and_then(|_held| workspace.write_and_end(&mut prepared))?,
+        None => workspace.set,
+    };
 
-    let set = workspace.set;
     let mut diagnostics = [project.warnings.clone(), set.diagnostics.clone(), prepared.diagnostics()].concat();
     diagnostics.extend(unused_warnings(&prepared.unused));
     if options.check {

@@ -1,17 +1,17 @@
 //! The key of a step: its sentence's text and place. It holds nothing of how the sentence was read, so a better reader
 //! unbinds no step, and no line number, so editing other lines unbinds none.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 
 use crate::ir::Step;
+use crate::words::single_spaced;
 
 /// `AC-1: Click "Save"`, with `#2` for the same sentence again, and `(step 2)` for the second step of one sentence.
 pub fn assign(criterion: &str, steps: &mut [Step]) {
-    let mut seen: HashMap<String, usize> = HashMap::new();
+    let mut seen: BTreeMap<String, usize> = BTreeMap::new();
+    let colon = if criterion.is_empty() { "" } else { ": " };
     for sentence in steps.chunk_by_mut(|left, right| left.origin == right.origin) {
-        let place = if criterion.is_empty() { String::new() } else { format!("{criterion}:") };
-        let words: Vec<&str> = place.split_whitespace().chain(sentence[0].origin.sentence.split_whitespace()).collect();
-        let mut key = words.join(" ");
+        let mut key = single_spaced(&[criterion, colon, &sentence[0].origin.sentence].concat());
         // A sentence may itself end in "#2".
         while let count @ 2.. = *seen.entry(key.clone()).and_modify(|count| *count += 1).or_insert(1) {
             key = format!("{key} #{count}");

@@ -1,8 +1,10 @@
 //! Reading and writing files. A write is atomic, and is skipped when the bytes are already there.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
+use std::ffi::OsString;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use crate::source::{Diagnostic, code, path};
@@ -29,6 +31,24 @@ pub fn read(file: &Path) -> Result<Option<Vec<u8>>, Diagnostic> {
             check_links(file).map(|()| None)
         }
         Err(error) => Err(failure("read", file, &error)),
+    }
+}
+
+/// Reads many files at one moment, and asks only once whether a folder is there.
+#[derive(Debug, Default)]
+pub struct Glance {
+    is_absent: Mutex<HashMap<OsString, bool>>,
+}
+
+impl Glance {
+    pub fn read(&self, file: &Path) -> Result<Option<Vec<u8>>, Diagnostic> {
+        if file.parent().is_some_and(|folder| self.lacks(folder)) { Ok(None) } else { read(file) }
+    }
+
+    /// Whether the folder is certainly not there.
+    pub fn lacks(&self, folder: &Path) -> bool {
+        let Ok(mut known) = self.is_absent.lock() else { return false };
+        *known.entry(folder.into()).or_insert_with(|| is_absent(folder) == Ok(true))
     }
 }
 
@@ -75,6 +95,29 @@ pub fn replace(file: &Path, bytes: &[u8]) -> Result<(), Diagnostic> {
         let _ = std::fs::remove_file(&draft);
         failure("write", file, &error)
     })
+}
+
+/// A cheaper [`replace`] for a new file, which gets its name only once it is whole. Returns false, with nothing changed,
+/// if the name is taken, the folder is missing or the system cannot do it.
+#[cfg(target_os = "linux")]
+pub fn try_create(file: &Path, bytes: &[u8]) -> bool {
+    use std::os::unix::prelude::{AsRawFd, OpenOptionsExt, OsStrExt};
+    use std::{ffi::CString, io::Write};
+    let create = || -> std::io::Result<bool> {
+        let folder = file.parent().unwrap_or(file);
+        let mut nameless = std::fs::File::options().write(true).custom_flags(libc::O_TMPFILE).open(folder)?;
+        nameless.write_all(bytes)?;
+        let from = CString::new(format!("/proc/self/fd/{}", nameless.as_raw_fd()))?;
+        let (to, here) = (CString::new(file.as_os_str().as_bytes())?, libc::AT_FDCWD);
+        // SAFETY: both paths end in a zero, and outlive the call.
+        Ok(unsafe { libc::linkat(here, from.as_ptr(), here, to.as_ptr(), libc::AT_SYMLINK_FOLLOW) } == 0)
+    };
+    create().unwrap_or(false)
+}
+
+#[cfg(not(target_os = "linux"))]
+pub fn try_create(_file: &Path, _bytes: &[u8]) -> bool {
+    false
 }
 
 /// Clears away what [`replace`] left in `folder` when its process was killed. Nobody else may be writing there.
@@ -166,4 +209,31 @@ pub fn relative(root: &Path, file: &Path) -> String {
 /// The folder of an npm package as Node would find it from `folder`.
 pub fn find_package(folder: &Path, name: &str) -> Option<PathBuf> {
     folder.ancestors().map(|above| above.join("node_modules").join(name)).find(|package| package.is_dir())
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_glance_tells_a_missing_folder_from_a_link_that_leads_nowhere() {
+        let (root, glance) = (tempfile::tempdir().unwrap(), Glance::default());
+        std::os::unix::fs::symlink("nowhere", root.path().join("link")).unwrap();
+        assert_eq!(glance.read(&root.path().join("missing/deep/file")), Ok(None));
+        for file in ["link", "link/file", "link/deep/file"] {
+            assert!(glance.read(&root.path().join(file)).unwrap_err().message.contains("is a link to nowhere"));
+        }
+    }
+
+    #[test]
+    fn a_file_is_created_like_any_other_and_never_over_one() {
+        let root = tempfile::tempdir().unwrap();
+        let [old, new] = ["old", "new"].map(|name| root.path().join(name));
+        replace(&old, b"old").unwrap();
+        assert!(!try_create(&old, b"new"));
+        assert_eq!(read(&old), Ok(Some(b"old".into())));
+        let is_created = try_create(&new, b"new");
+        assert_eq!(read(&new), Ok(is_created.then(|| b"new".into())));
+        assert!(!is_created || new.metadata().unwrap().permissions() == old.metadata().unwrap().permissions());
+    }
 }

@@ -12,7 +12,8 @@ const BREAKS: [&str; 14] = [". ", "! ", "? ", "; ", ": ", "|", "(", ")", "[", "]
 
 /// Some editors escape every quote when they save. Beside a bare one, an escaped quote is part of a value.
 pub(super) fn with_plain_quotes(text: &str) -> String {
-    let is_all_escaped = text.matches('"').count() == text.matches("\\\"").count();
+    let may_escape = text.contains(['\\', '&']);
+    let is_all_escaped = may_escape && text.matches('"').count() == text.matches("\\\"").count();
     let is_quoted_otherwise =
         || cut_at_quotes(text).iter().any(|(part, is_quoted)| *is_quoted && !part.starts_with('"'));
     match is_all_escaped && !is_quoted_otherwise() {
@@ -33,7 +34,7 @@ pub(super) fn opens_html(line: &str) -> bool {
 
 /// The lines that a reader sees in one line of the file.
 pub(super) fn bare_lines(line: &str) -> Vec<String> {
-    let line = as_seen(line).replace("**", "").replace("<!--", "\n").replace("-->", "\n");
+    let line = replaced(replaced(as_seen(line), &["**"], ""), &["<!--", "-->"], "\n");
     let mut parts = line.split('<');
     let mut text = parts.next().unwrap_or_default().to_owned();
     for part in parts {
@@ -44,6 +45,11 @@ pub(super) fn bare_lines(line: &str) -> Vec<String> {
         }
     }
     text.lines().map(|line| bare(&with_plain_quotes(line)).to_owned()).filter(|line| !line.is_empty()).collect()
+}
+
+/// Few lines hold any of the marks, and looking is far cheaper than replacing.
+fn replaced(text: String, marks: &[&str], by: &str) -> String {
+    marks.iter().fold(text, |text, mark| if text.contains(mark) { text.replace(mark, by) } else { text })
 }
 
 fn bare(mut text: &str) -> &str {
@@ -63,7 +69,7 @@ fn bare(mut text: &str) -> &str {
 pub(super) fn sentences(line: &str) -> Vec<String> {
     let broken = |(part, is_quoted): (&str, bool)| match is_quoted {
         true => part.to_owned(),
-        false => BREAKS.iter().fold(part.to_owned(), |part, mark| part.replace(mark, "\n")),
+        false => replaced(part.to_owned(), &BREAKS, "\n"),
     };
     let text: String = cut_at_quotes(line).into_iter().map(broken).collect();
     let sentences = text.lines().map(|sentence| bare(sentence).trim_end_matches(['.', '!', ':']));

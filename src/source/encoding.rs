@@ -63,8 +63,8 @@ impl NotText {
 }
 
 impl Encoding {
-    pub fn encode(self, text: &str) -> Vec<u8> {
-        let text = if self.marked.is_some() { format!("\u{feff}{text}") } else { text.to_owned() };
+    pub fn encode(self, text: impl Into<String>) -> Vec<u8> {
+        let text = if self.marked.is_some() { format!("\u{feff}{}", text.into()) } else { text.into() };
         let text = if self.has_bare_returns { text.replace('\n', "\r") } else { text };
         match self.marked {
             Some(charset) if charset == UTF_16LE => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
@@ -75,11 +75,11 @@ impl Encoding {
 }
 
 /// `text` in the encoding of the file that it replaces, and with its line ends unless it brings its own.
-pub fn saved_like(before: Option<&[u8]>, text: &str) -> Vec<u8> {
+pub fn saved_like(before: Option<&[u8]>, mut text: String) -> Vec<u8> {
     let (old, encoding) = before.and_then(|bytes| decode(bytes).ok()).unwrap_or_default();
-    let end = if text.contains('\r') { "\n" } else { line_end(&old) };
-    let text = text.trim_start_matches('\u{feff}');
-    if end == "\n" { encoding.encode(text) } else { encoding.encode(&text.replace('\n', end)) }
+    let end = line_end(&old);
+    text.drain(..text.len() - text.trim_start_matches('\u{feff}').len());
+    encoding.encode(if end == "\n" || text.contains('\r') { text } else { text.replace('\n', end) })
 }
 
 pub fn is_no_break_space(letter: char) -> bool {
@@ -124,7 +124,7 @@ mod tests {
         for _ in 0..20_000 {
             let bytes: Vec<u8> = (0..random.usize(..8)).map(|_| pool[random.usize(..pool.len())]).collect();
             if let Ok((text, encoding)) = decode(&bytes) {
-                assert_eq!(encoding.encode(&text), bytes);
+                assert_eq!(encoding.encode(text), bytes);
             }
         }
     }

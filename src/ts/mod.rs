@@ -15,7 +15,7 @@ pub use merge::*;
 pub use parse::{Comment, Parsed, map_in_parallel, parse, span_of};
 #[cfg(test)]
 pub use print::print_object_file;
-pub use print::{print_block_file, print_expr, print_statements};
+pub use print::{print_block_file, print_expr, print_member, print_statements};
 pub use resolve::{is_code, without_ending};
 pub use token::token_digest;
 pub use tree::*;

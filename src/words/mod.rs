@@ -28,7 +28,10 @@ pub fn fold(text: &str) -> String {
 }
 
 pub fn single_spaced(text: &str) -> String {
-    text.split_whitespace().collect::<Vec<_>>().join(" ")
+    let mut spaced = String::with_capacity(text.len() + 1);
+    text.split_whitespace().for_each(|word| spaced.extend([word, " "]));
+    spaced.pop();
+    spaced
 }
 
 fn plain_letter(letter: char) -> Option<char> {

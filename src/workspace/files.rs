@@ -17,8 +17,17 @@ impl Project {
         self.overlay.insert(file.to_owned(), Some(text.into()));
     }
 
+    /// A copy for reading many files, which does not see a folder that is made later.
+    pub(super) fn at_a_glance(&self) -> Self {
+        Self { glance: Some(Default::default()), ..self.clone() }
+    }
+
     pub fn bytes(&self, file: &str) -> Result<Option<Vec<u8>>, Diagnostic> {
-        self.overlay.get(file).cloned().map_or_else(|| fs::read(&self.path(file)), Ok)
+        match (self.overlay.get(file), &self.glance) {
+            (Some(bytes), _) => Ok(bytes.clone()),
+            (None, Some(glance)) => glance.read(&self.path(file)),
+            (None, None) => fs::read(&self.path(file)),
+        }
     }
 
     /// The text of a file, and how it was saved.
@@ -38,9 +47,9 @@ impl Project {
     }
 
     /// What gives the file this text, in the encoding and with the line ends that it has. `None` removes it.
-    pub fn change(&self, file: &str, text: Option<&str>) -> Result<Option<FileChange>, Diagnostic> {
+    pub fn change(&self, file: &str, text: Option<impl Into<String>>) -> Result<Option<FileChange>, Diagnostic> {
         let before = self.bytes(file)?;
-        let after = text.map(|text| encoding::saved_like(before.as_deref(), text));
+        let after = text.map(|text| encoding::saved_like(before.as_deref(), text.into()));
         Ok((before != after).then(|| FileChange { path: file.to_owned(), before, after }))
     }
 

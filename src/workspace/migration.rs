@@ -52,7 +52,7 @@ impl Workspace<'_> {
             neighbours.seen.get_mut(owner).into_iter().for_each(|seen| rename(seen, keys));
         }
         if neighbours != before {
-            changes.extend(project.change(&project.neighbours_file(), Some(&neighbours.to_text()))?);
+            changes.extend(project.change(&project.neighbours_file(), Some(neighbours.to_text()))?);
         }
         // Until the shared files let go of their entries, a migration that was killed can begin again.
         let shared = [&paths.catalog_file, &paths.registry_file];

@@ -98,11 +98,21 @@ impl<'a> Workspace<'a> {
     /// Writes all or nothing, under the lock. Afterwards the workspace and `prepared` say what is on disk, and the
     /// findings of `prepared` and in `found` point to the lines that their steps have moved to.
     pub fn write(&mut self, prepared: &mut Prepared, found: &mut [Diagnostic]) -> Result<(), Diagnostic> {
-        self.stored.write(self.project, prepared)?;
+        self.stored.commit(self.project, prepared)?;
+        self.stored.take_in(prepared);
         write_back::take_in(&mut self.set, prepared, found);
         let is_whole = !crate::source::has_errors(&prepared.shared_diagnostics);
         prepared.journeys.iter_mut().for_each(|code| code.is_current |= code.is_writable && is_whole);
         Ok(())
+    }
+
+    /// As [`Workspace::write`], for a command that ends with it: only the findings are brought up to date.
+    pub fn write_and_end(mut self, prepared: &mut Prepared) -> Result<JourneySet, Diagnostic> {
+        self.stored.commit(self.project, prepared)?;
+        if prepared.journeys.iter().any(|code| !code.diagnostics.is_empty()) {
+            write_back::take_in(&mut self.set, prepared, &mut []);
+        }
+        Ok(self.set)
     }
 
     /// Adds to the stored fingerprints, and drops those whose binding is gone. The caller holds the lock.

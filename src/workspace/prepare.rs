@@ -74,6 +74,7 @@ fn prepare(
     registry: &Registry,
     purpose: Purpose,
 ) -> Result<Prepared, Diagnostic> {
+    let project = &project.at_a_glance();
     let unseen = prune::unseen_journey(set, registry);
     let prune = purpose == Purpose::Pruning && unseen.is_none();
     // Every Journey that can run has a say in the modules, whether or not it is chosen.

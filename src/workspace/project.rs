@@ -5,6 +5,7 @@ mod tests;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -47,12 +48,21 @@ pub struct Project {
     pub warnings: Vec<Diagnostic>,
     /// By path: what is read in place of the disk. `None` is no file.
     pub overlay: BTreeMap<String, Option<Vec<u8>>>,
+    /// See [`Project::at_a_glance`].
+    pub glance: Option<Arc<fs::Glance>>,
 }
 
 impl Project {
     /// With the default settings, until it is loaded.
     pub fn at(root: PathBuf, config_file: Option<String>) -> Self {
-        Self { root, config: Config::default(), config_file, warnings: Vec::new(), overlay: BTreeMap::new() }
+        Self {
+            root,
+            config: Config::default(),
+            config_file,
+            warnings: Vec::new(),
+            overlay: BTreeMap::new(),
+            glance: None,
+        }
     }
 
     /// Opens the instance that `location` names, or else the nearest one.

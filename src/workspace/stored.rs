@@ -21,7 +21,7 @@ impl Project {
     }
 
     pub fn catalog_changes(&self, catalog: &Catalog) -> Result<Vec<FileChange>, Diagnostic> {
-        self.changes_with_parts(&self.config.settings.paths.catalog_file, &catalog.to_text(), catalog.parts())
+        self.changes_with_parts(&self.config.settings.paths.catalog_file, catalog.to_text(), catalog.parts())
     }
 
     pub fn registry(&self) -> Result<Registry, Diagnostic> {
@@ -30,7 +30,7 @@ impl Project {
 
     pub(super) fn registry_changes(&self, registry: &Registry) -> Result<Vec<FileChange>, Diagnostic> {
         let (shared, parts) = registry.texts();
-        self.changes_with_parts(&self.config.settings.paths.registry_file, &shared, parts)
+        self.changes_with_parts(&self.config.settings.paths.registry_file, shared, parts)
     }
 
     fn part_files(&self, shared: &str) -> Result<Vec<String>, Diagnostic> {
@@ -55,18 +55,18 @@ impl Project {
     fn changes_with_parts(
         &self,
         shared: &str,
-        text: &str,
+        text: String,
         parts: BTreeMap<String, String>,
     ) -> Result<Vec<FileChange>, Diagnostic> {
-        let mut texts: BTreeMap<String, Option<&str>> =
-            parts.iter().map(|(owner, text)| (stored::part_file(shared, owner), Some(text.as_str()))).collect();
+        let mut texts: BTreeMap<String, Option<String>> =
+            parts.into_iter().map(|(owner, text)| (stored::part_file(shared, &owner), Some(text))).collect();
         for file in self.part_files(shared)? {
             if !texts.contains_key(&file) && self.source(&file)?.as_ref().is_some_and(is_part) {
                 texts.insert(file, None);
             }
         }
         texts.insert(shared.to_owned(), Some(text));
-        texts.par_iter().filter_map(|(file, text)| self.change(file, *text).transpose()).collect()
+        texts.into_par_iter().filter_map(|(file, text)| self.change(&file, text).transpose()).collect()
     }
 
     /// Those of a Journey or a flow.
@@ -81,8 +81,7 @@ impl Project {
         owner: &str,
         fingerprints: Option<&Fingerprints>,
     ) -> Result<Vec<FileChange>, Diagnostic> {
-        let text = fingerprints.map(Fingerprints::to_text);
-        self.change(&self.fingerprint_file(owner), text.as_deref()).map(Vec::from_iter)
+        self.change(&self.fingerprint_file(owner), fingerprints.map(Fingerprints::to_text)).map(Vec::from_iter)
     }
 
     /// Every file that [`Project::catalog`] and [`Project::registry`] read, or would if it were there.
@@ -191,21 +190,23 @@ impl Stored {
     }
 
     /// While the code changes, the registry owns both versions of it, so a kill leaves nothing that looks edited.
-    pub fn write(&mut self, project: &Project, prepared: &mut Prepared) -> Result<(), Diagnostic> {
-        let Prepared { changes, registry_changes: last, .. } = &*prepared;
+    pub fn commit(&self, project: &Project, prepared: &Prepared) -> Result<(), Diagnostic> {
+        let Prepared { changes, registry_changes: last, .. } = prepared;
         let folders: BTreeSet<&str> = prepared.all_changes().map(|change| path::parent(&change.path)).collect();
         folders.into_iter().for_each(|folder| fs::remove_drafts(&project.path(folder)));
         let both = match prepared.registry.as_ref().filter(|_| self.registry != Registry::default()) {
             Some(new) => &project.registry_changes(&new.while_replacing(&self.registry))?,
             None => last,
         };
-        Transaction { meanwhile: both, changes, last }.commit(&project.root)?;
+        Transaction { meanwhile: both, changes, last }.commit(&project.root)
+    }
 
+    /// Becomes what reading would give after [`Stored::commit`].
+    pub fn take_in(&mut self, prepared: &mut Prepared) {
         for family in &mut self.families {
             prepared.all_changes().for_each(|change| family.take_in(change));
         }
         prepared.catalog.take().into_iter().for_each(|new| self.catalog = new);
         prepared.registry.take().into_iter().for_each(|new| self.registry = new);
-        Ok(())
     }
 }

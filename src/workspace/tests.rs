@@ -146,7 +146,7 @@ fn a_transaction_of_several_records_writes_all_or_nothing() {
     let folder = Folder::new();
     ["code", "one", "two"].iter().for_each(|file| folder.write(file, "old"));
     let project = folder.project();
-    let changes = |files: &[&str], text| -> Vec<FileChange> {
+    let changes = |files: &[&str], text: &str| -> Vec<FileChange> {
         files.iter().flat_map(|file| project.change(file, Some(text)).unwrap()).collect()
     };
     let commit = |files: &[&str]| {

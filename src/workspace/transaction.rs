@@ -1,6 +1,6 @@
 //! The one writer of a set of files: all or none, and a crash at any moment loses nothing.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use rayon::prelude::*;
@@ -43,13 +43,14 @@ impl<'a> Transaction<'a> {
 
     /// If a write fails, files and folders are put back as far as they can be.
     pub fn commit(&self, root: &Path) -> Result<(), Diagnostic> {
-        let pending = pending(root, self.changes)?;
-        self::pending(root, self.last)?;
+        let disk = fs::Glance::default();
+        let pending = pending(root, &disk, self.changes)?;
+        self::pending(root, &disk, self.last)?;
         let parents: BTreeSet<&str> =
             pending.iter().copied().chain(self.last).map(|one| path::parent(&one.path)).collect();
         let parents: Vec<_> = parents.into_iter().map(|folder| root.join(folder)).collect();
         let folders: BTreeSet<&Path> = parents.iter().flat_map(|folder| folder.ancestors()).collect();
-        let new_folders: Vec<&Path> = folders.into_iter().filter(|folder| !folder.exists()).collect();
+        let new_folders: Vec<&Path> = folders.into_iter().filter(|folder| disk.lacks(folder)).collect();
 
         self.apply(root, &pending, |change| &change.after).inspect_err(|_| {
             let is_written = |change: &&FileChange| fs::read(&root.join(&change.path)).as_ref() == Ok(&change.after);
@@ -66,34 +67,32 @@ impl<'a> Transaction<'a> {
         changes: &[&FileChange],
         side: fn(&FileChange) -> &Option<Vec<u8>>,
     ) -> Result<(), Diagnostic> {
-        let put = |change: &FileChange, bytes: &Option<Vec<u8>>| {
+        let put = |change: &FileChange, bytes: &Option<Vec<u8>>, may_hold_them: bool| {
             let file = root.join(&change.path);
-            bytes.as_ref().map_or_else(|| fs::remove(&file), |bytes| fs::replace(&file, bytes))
+            match bytes {
+                Some(bytes) if change.before.is_none() && fs::try_create(&file, bytes) => Ok(()),
+                _ if may_hold_them && fs::read(&file)? == *bytes => Ok(()),
+                Some(bytes) => fs::replace(&file, bytes),
+                None => fs::remove(&file),
+            }
         };
-        // A record often holds the bytes already, from the stage before.
-        let settle = |change: &FileChange, bytes: &Option<Vec<u8>>| {
-            if fs::read(&root.join(&change.path))? == *bytes { Ok(()) } else { put(change, bytes) }
-        };
+        let mut standing = BTreeMap::new();
         if !changes.is_empty() {
-            // A folder takes one write at a time, so the Journeys, which no record speaks of, go beside the records.
-            let (journeys, code): (Vec<&FileChange>, _) = changes.iter().partition(|one| one.path.ends_with(".md"));
-            let (records, journeys) = rayon::join(
-                || self.meanwhile.iter().try_for_each(|change| settle(change, &change.after)),
-                || journeys.par_iter().try_for_each(|change| put(change, side(change))),
-            );
-            records.and(journeys)?;
-            code.par_iter().try_for_each(|change| put(change, side(change)))?;
+            self.meanwhile.par_iter().try_for_each(|change| put(change, &change.after, true))?;
+            standing.extend(self.meanwhile.iter().map(|change| (&change.path, &change.after)));
+            changes.par_iter().try_for_each(|change| put(change, side(change), false))?;
         }
-        self.last.par_iter().try_for_each(|change| settle(change, side(change)))?;
+        let last = self.last.par_iter().filter(|change| standing.get(&change.path) != Some(&side(change)));
+        last.try_for_each(|change| put(change, side(change), true))?;
         let settled: BTreeSet<&String> = self.last.iter().map(|change| &change.path).collect();
         let mut passing = self.meanwhile.iter().filter(|change| !settled.contains(&change.path));
-        passing.try_for_each(|change| settle(change, &change.before))
+        passing.try_for_each(|change| put(change, &change.before, true))
     }
 }
 
 /// The changes that are still to be made. The lock does not hold back a person's editor.
-fn pending<'a>(root: &Path, changes: &'a [FileChange]) -> Result<Vec<&'a FileChange>, Diagnostic> {
-    let keep = |change: &'a FileChange| match fs::read(&root.join(&change.path)) {
+fn pending<'a>(root: &Path, disk: &fs::Glance, changes: &'a [FileChange]) -> Result<Vec<&'a FileChange>, Diagnostic> {
+    let keep = |change: &'a FileChange| match disk.read(&root.join(&change.path)) {
         Ok(now) if now == change.after => None,
         Ok(now) if now == change.before => Some(Ok(change)),
         Ok(_) => {

@@ -29,7 +29,7 @@ impl Project {
         };
         let (file, encoding) = crate::source::encoding::decode_file(name, &bytes)?;
         let text = update_frontmatter(&file.text, update).map_err(|error| error.in_file(name))?;
-        fs::write(&self.path(name), encoding.encode(&text))
+        fs::write(&self.path(name), encoding.encode(text))
     }
 }
 

@@ -22,7 +22,7 @@ pub(super) fn add_scripts(project: &Project, changes: &mut Changes) -> Result<()
     let bytes = changes.read(FILE)?.unwrap_or_else(|| b"{\n  \"private\": true\n}\n".into());
     let (text, encoding) = encoding::decode(&bytes).map_err(|fault| fault.in_file(FILE).help("save it as UTF-8"))?;
     match with_scripts(&text, &COMMANDS.map(script)) {
-        Some(text) => changes.write(FILE, encoding.encode(&text)),
+        Some(text) => changes.write(FILE, encoding.encode(text)),
         None => {
             let warning = Diagnostic::warning(code::SETUP, "package.json is not valid, so no scripts were added to it");
             changes.report(warning.in_file(FILE).help("repair it, and run the command again"));

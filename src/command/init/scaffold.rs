@@ -130,5 +130,5 @@ fn ignore_rules(project: &Project, changes: &mut Changes) -> Result<(), Diagnost
     };
     let added =
         format!("{gap}# Secrets, packages and test results\n{}\n", missing.join("\n")).replace('\n', line_end(&text));
-    changes.write(FILE, encoding.encode(&(text + &added)))
+    changes.write(FILE, encoding.encode(text + &added))
 }

@@ -20,6 +20,18 @@ impl<'a> Mentions<'a> {
         mentions
     }
 
+    /// Adds what a function mentions to names that outlive it.
+    pub fn note(function: &'a Function, names: &mut BTreeSet<String>) {
+        let mut mentions = Self::default();
+        mentions.function(function);
+        mentions.0.retain(|name| !names.contains(*name));
+        names.extend(mentions.0.into_iter().map(str::to_owned));
+    }
+
+    pub fn noted(names: &'a BTreeSet<String>) -> Self {
+        Self(names.iter().map(String::as_str).collect())
+    }
+
     pub fn has(&self, name: &str) -> bool {
         self.0.contains(name)
     }

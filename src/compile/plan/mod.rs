@@ -32,6 +32,7 @@ pub struct Planner<'a> {
     catalog: &'a Catalog,
     callees: Callees<'a>,
     by_id: HashMap<&'a str, &'a Journey>,
+    memory: grammar::Memory,
     pub flows: Flows,
 }
 
@@ -44,7 +45,7 @@ impl<'a> Planner<'a> {
     ) -> Self {
         let by_id = journeys.iter().map(|journey| (journey.id.as_str(), *journey)).collect();
         let callees = Callees { config: &config.journeys, hand_written };
-        let mut planner = Self { config, catalog, callees, by_id, flows: Flows::new() };
+        let mut planner = Self { config, catalog, callees, by_id, memory: Default::default(), flows: Flows::new() };
         planner.flows = config.journeys.flows.iter().map(|(name, flow)| (name.clone(), planner.flow(flow))).collect();
         block_cycles(&mut planner.flows);
         planner

@@ -37,7 +37,7 @@ impl Planner<'_> {
             };
             let primitives = match grammar::unknown_name(text, &context) {
                 Some(reason) => vec![Primitive::Blocked { reason, rewrite: None }],
-                None => grammar::read(text, &context),
+                None => self.memory.read(text, &context),
             };
             for primitive in primitives {
                 let origin = Origin { file: reading.file.to_owned(), span: *span, sentence: text.clone() };

@@ -195,7 +195,7 @@ pub fn class(word: Key) -> Class {
 
 /// Whether `word` is one of a list that spaces separate.
 pub fn is_among(word: &str, list: &str) -> bool {
-    list.split(' ').any(|known| known == word)
+    list.as_bytes().split(|&byte| byte == b' ').any(|known| known == word.as_bytes())
 }
 
 pub fn number(token: &Token) -> Option<u32> {

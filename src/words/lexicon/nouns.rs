@@ -39,15 +39,15 @@ pub enum Shape {
     Thing,
 }
 
-const SHAPES: &[(Shape, &str)] = &[
-    (Shape::Field, "field,input,box,textarea,text area,editor,picker"),
-    (Shape::Picture, "icon,image,logo,picture,avatar"),
-    (Shape::Row, "row,item,entry,card,tile,line,record"),
-    (Shape::Column, "column"),
-    (Shape::Prompt, "confirmation,prompt"),
-    (Shape::Popup, "popup,pop-up,popover"),
-    (Shape::Thing, "backdrop,badge,banner,bar,chart,drawer,indicator,loader,overlay,panel,preview,sidebar,skeleton"),
-    (Shape::Thing, "spinner,tooltip,widget"),
+const SHAPES: &[(Shape, &[&str])] = &[
+    (Shape::Field, &["field", "input", "box", "textarea", "text area", "editor", "picker"]),
+    (Shape::Picture, &["icon", "image", "logo", "picture", "avatar"]),
+    (Shape::Row, &["row", "item", "entry", "card", "tile", "line", "record"]),
+    (Shape::Column, &["column"]),
+    (Shape::Prompt, &["confirmation", "prompt"]),
+    (Shape::Popup, &["popup", "pop-up", "popover"]),
+    (Shape::Thing, &["backdrop", "badge", "banner", "bar", "chart", "drawer", "indicator", "loader"]),
+    (Shape::Thing, &["overlay", "panel", "preview", "sidebar", "skeleton", "spinner", "tooltip", "widget"]),
 ];
 
 /// The noun of an element, in lower case and singular: "field", "top bar", "todo". It reads as its words.
@@ -60,8 +60,8 @@ pub struct Noun {
 
 impl From<&str> for Noun {
     fn from(words: &str) -> Self {
-        let ends_it = |end: &str| words.strip_suffix(end).is_some_and(|rest| rest.is_empty() || rest.ends_with(' '));
-        let shape = SHAPES.iter().find(|(_, ends)| ends.split(',').any(ends_it)).map(|(shape, _)| *shape);
+        let ends_it = |end: &&str| words.strip_suffix(*end).is_some_and(|rest| rest.is_empty() || rest.ends_with(' '));
+        let shape = SHAPES.iter().find(|(_, ends)| ends.iter().any(ends_it)).map(|(shape, _)| *shape);
         Self { words: words.to_owned(), sort: sort_of(words), shape }
     }
 }
@@ -214,7 +214,7 @@ pub fn is_field_name(words: &str) -> bool {
     let last = words.trim_end_matches([':', '*', ' ']).rsplit([' ', '_']).next().unwrap_or_default();
     let last =
         last.rfind(char::is_uppercase).filter(|_| last.starts_with(char::is_lowercase)).map_or(last, |at| &last[at..]);
-    last.eq_ignore_ascii_case("username") || ENDINGS.split(' ').any(|ending| last.eq_ignore_ascii_case(ending))
+    last.eq_ignore_ascii_case("username") || super::is_among(&last.to_ascii_lowercase(), ENDINGS)
 }
 
 /// Whether the word names what is usually picked from a list.
