@@ -168,38 +168,56 @@ fn first_words(nodes: &[Node], words: &mut Vec<Key>) -> Start {
     Start::Nothing
 }
 
-/// Finds the patterns that are worth trying on a clause.
+/// Words of which the node cannot match without one, if there are such.
+fn needed_words(node: &Node) -> Option<Vec<Key>> {
+    let mut words = Vec::new();
+    match (first_words(std::slice::from_ref(node), &mut words), node) {
+        (Start::Word, _) => Some(words),
+        (Start::Slot, Node::Choice(choice)) => {
+            let fewest = |nodes: &Vec<Node>| nodes.iter().filter_map(needed_words).min_by_key(Vec::len);
+            Some(choice.alternatives.iter().map(fewest).collect::<Option<Vec<_>>>()?.concat())
+        }
+        _ => None,
+    }
+}
+
+/// Finds the patterns that are worth trying on a clause. It has a row for each outermost alternative of each.
 pub struct Index {
-    /// For each word, the patterns that it helps, and which of their needs it meets.
+    /// For each word, the rows that it helps, and which of their needs it meets.
     meets: KeyMap<Vec<(usize, u8)>>,
     needs: Vec<u8>,
+    pattern_of: Vec<usize>,
 }
 
 impl Index {
-    /// A pattern needs one word of each part that it cannot do without.
+    /// A row needs one word of each part that it cannot do without.
     pub fn new<'p>(patterns: impl Iterator<Item = &'p Pattern>) -> Self {
-        let mut index = Self { meets: KeyMap::default(), needs: Vec::new() };
+        let mut index = Self { meets: KeyMap::default(), needs: Vec::new(), pattern_of: Vec::new() };
         for (position, Pattern(nodes)) in patterns.enumerate() {
-            let needed = nodes.iter().filter_map(|node| {
-                let mut words = Vec::new();
-                (first_words(std::slice::from_ref(node), &mut words) == Start::Word).then_some(words)
-            });
-            let mut needs = 0;
-            for (bit, words) in needed.take(8).enumerate() {
-                needs |= 1 << bit;
-                words.into_iter().for_each(|word| index.meets.entry(word).or_default().push((position, 1 << bit)));
+            let rows =
+                if let [Node::Choice(all)] = &nodes[..] { &all.alternatives[..] } else { std::slice::from_ref(nodes) };
+            for nodes in rows {
+                let (row, mut needs) = (index.needs.len(), 0);
+                for (bit, words) in nodes.iter().filter_map(needed_words).take(8).enumerate() {
+                    needs |= 1 << bit;
+                    words.into_iter().for_each(|word| index.meets.entry(word).or_default().push((row, 1 << bit)));
+                }
+                index.needs.push(needs);
+                index.pattern_of.push(position);
             }
-            index.needs.push(needs);
         }
         index
     }
 
     pub fn candidates(&self, tokens: &[Token]) -> Vec<usize> {
         let mut unmet = self.needs.clone();
-        for (position, need) in tokens.iter().filter_map(|token| self.meets.get(&token.key)).flatten() {
-            unmet[*position] &= !need;
+        for (row, need) in tokens.iter().filter_map(|token| self.meets.get(&token.key)).flatten() {
+            unmet[*row] &= !need;
         }
-        (0..unmet.len()).filter(|position| unmet[*position] == 0).collect()
+        let mut patterns = Vec::with_capacity(32);
+        patterns.extend(unmet.iter().zip(&self.pattern_of).filter(|(unmet, _)| **unmet == 0).map(|(_, at)| *at));
+        patterns.dedup();
+        patterns
     }
 }
 

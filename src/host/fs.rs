@@ -2,7 +2,8 @@
 
 use std::collections::{BTreeSet, HashMap};
 use std::ffi::OsString;
-use std::io::ErrorKind;
+use std::fs::File;
+use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -87,9 +88,12 @@ pub fn replace(file: &Path, bytes: &[u8]) -> Result<(), Diagnostic> {
     };
     let folder = real.parent().unwrap_or(Path::new("."));
     let draft = folder.join(format!(".artk-{}-{}.tmp", std::process::id(), COUNTER.fetch_add(1, Ordering::Relaxed)));
-    let written = std::fs::write(&draft, bytes)
-        .or_else(|_| std::fs::create_dir_all(folder).and_then(|()| std::fs::write(&draft, bytes)))
-        .and_then(|()| existing.map_or(Ok(()), |old| std::fs::set_permissions(&draft, old.permissions())))
+    let written = File::create(&draft)
+        .or_else(|_| std::fs::create_dir_all(folder).and_then(|()| File::create(&draft)))
+        .and_then(|mut open| {
+            open.write_all(bytes)?;
+            existing.map_or(Ok(()), |old| open.set_permissions(old.permissions()))
+        })
         .and_then(|()| std::fs::rename(&draft, &real));
     written.map_err(|error| {
         let _ = std::fs::remove_file(&draft);
@@ -101,11 +105,11 @@ pub fn replace(file: &Path, bytes: &[u8]) -> Result<(), Diagnostic> {
 /// if the name is taken, the folder is missing or the system cannot do it.
 #[cfg(target_os = "linux")]
 pub fn try_create(file: &Path, bytes: &[u8]) -> bool {
+    use std::ffi::CString;
     use std::os::unix::prelude::{AsRawFd, OpenOptionsExt, OsStrExt};
-    use std::{ffi::CString, io::Write};
     let create = || -> std::io::Result<bool> {
         let folder = file.parent().unwrap_or(file);
-        let mut nameless = std::fs::File::options().write(true).custom_flags(libc::O_TMPFILE).open(folder)?;
+        let mut nameless = File::options().write(true).custom_flags(libc::O_TMPFILE).open(folder)?;
         nameless.write_all(bytes)?;
         let from = CString::new(format!("/proc/self/fd/{}", nameless.as_raw_fd()))?;
         let (to, here) = (CString::new(file.as_os_str().as_bytes())?, libc::AT_FDCWD);

@@ -67,7 +67,12 @@ pub(super) fn regex_pattern(source: &str) -> String {
 }
 
 pub(super) fn comment(text: &str) -> String {
-    format!("// {}", text.replace(is_invisible, " ")).trim_end().to_owned()
+    let mut line = ["// ", text].concat();
+    if line.contains(is_invisible) {
+        line = line.replace(is_invisible, " ");
+    }
+    line.truncate(line.trim_end().len());
+    line
 }
 
 /// Line ends, control characters, and the marks that make code read differently from how it runs.

@@ -17,7 +17,7 @@ use crate::source::{Diagnostic, Severity, has_errors};
 
 #[derive(Default)]
 pub struct Prepared {
-    /// Its Journeys are those of the chosen that are valid.
+    /// Its Journeys are those of the chosen that are valid. It has its modules only for [`Purpose::Running`].
     pub generated: Generated,
     /// One for each chosen Journey, valid or not, in the order of the set.
     pub journeys: Vec<JourneyCode>,
@@ -82,7 +82,7 @@ fn prepare(
         set.all.iter().enumerate().filter(|(_, loaded)| loaded.can_run()).collect();
     let journeys: Vec<&Journey> = valid.iter().map(|(_, loaded)| &loaded.journey).collect();
     let chosen: Vec<usize> = (0..valid.len()).filter(|&at| set.chosen.binary_search(&valid[at].0).is_ok()).collect();
-    let generated = compile::generate(&compile::Input {
+    let mut generated = compile::generate(&compile::Input {
         config: &project.config,
         journeys: &journeys,
         chosen: &chosen,
@@ -103,8 +103,13 @@ fn prepare(
         prune,
     })?;
     let new_registry = Some(reconciled.registry).filter(|new| new != registry);
+    // The modules are merged now, and their memory can serve what follows.
+    let spent = (purpose != Purpose::Running).then(|| std::mem::take(&mut generated.modules));
     let (registry_changes, rewritten): (_, Vec<_>) = rayon::join(
-        || new_registry.as_ref().map_or(Ok(Vec::new()), |new| project.registry_changes(new)),
+        || {
+            drop(spent);
+            new_registry.as_ref().map_or(Ok(Vec::new()), |new| project.registry_changes(new))
+        },
         || {
             let all = (&chosen, &generated.journeys, &reconciled.journeys).into_par_iter();
             all.map(|(&at, generated, code)| rewrite(valid[at].1, generated, code, registry)).collect()

@@ -34,6 +34,8 @@ pub struct Nested<'a> {
     kind: Kind,
     parts: Vec<Doc<'a>>,
     will_break: bool,
+    /// The columns that it takes on one line, if it can stand on one.
+    flat_width: Option<usize>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -75,12 +77,42 @@ impl Doc<'_> {
             other => matches!(other, Self::HardLine),
         }
     }
+
+    fn flat_width(&self) -> Option<usize> {
+        match self {
+            Self::Text(text) => Some(width(text)),
+            Self::Line => Some(1),
+            Self::SoftLine | Self::TrailingComma => Some(0),
+            Self::Nested(nested) => nested.flat_width,
+            Self::HardLine | Self::Apart(_) => None,
+        }
+    }
+
+    /// For one that has a [`Doc::flat_width`].
+    fn write_flat(&self, text: &mut String) {
+        match self {
+            Self::Text(own) => text.push_str(own),
+            Self::Line => text.push(' '),
+            Self::Nested(nested) => {
+                text.extend((nested.kind == Kind::Fluid).then_some(' '));
+                deciding(nested.kind, &nested.parts).iter().for_each(|part| part.write_flat(text));
+            }
+            Self::SoftLine | Self::TrailingComma | Self::HardLine | Self::Apart(_) => {}
+        }
+    }
+}
+
+/// The parts that are shown on one line.
+fn deciding<'p, 'a>(kind: Kind, parts: &'p [Doc<'a>]) -> &'p [Doc<'a>] {
+    if kind == Kind::Choice { &parts[..1] } else { parts }
 }
 
 fn nested(kind: Kind, parts: Vec<Doc>, forced: bool) -> Doc {
-    let deciding = if kind == Kind::Choice { &parts[..1] } else { &parts[..] };
-    let will_break = forced || deciding.iter().any(Doc::will_break);
-    Doc::Nested(Rc::new(Nested { kind, parts, will_break }))
+    let deciding = deciding(kind, &parts);
+    let own = (!forced).then_some(usize::from(kind == Kind::Fluid));
+    let flat_width = own.and_then(|own| deciding.iter().try_fold(own, |sum, part| Some(sum + part.flat_width()?)));
+    let will_break = flat_width.is_none() && (forced || deciding.iter().any(Doc::will_break));
+    Doc::Nested(Rc::new(Nested { kind, parts, will_break, flat_width }))
 }
 
 pub fn concat(mut parts: Vec<Doc>) -> Doc {
@@ -209,7 +241,13 @@ impl<'d> Renderer<'d> {
                 self.remeasure |= flat;
                 self.new_line(command.depth);
             }
-            (Doc::Nested(nested), _) => self.enter(nested, command),
+            (Doc::Nested(nested), flat) => match nested.flat_width.filter(|_| flat && !self.remeasure) {
+                Some(columns) => {
+                    command.doc.write_flat(&mut self.output.text);
+                    self.column += columns;
+                }
+                None => self.enter(nested, command),
+            },
             (Doc::Apart(part), _) => part.print(&mut self.output.text, command.depth),
         }
     }
@@ -265,6 +303,9 @@ impl<'d> Renderer<'d> {
                 (Doc::Line, true) => spaces = 1,
                 (Doc::SoftLine | Doc::TrailingComma, true) => {}
                 (Doc::Line | Doc::SoftLine | Doc::HardLine | Doc::Apart(_), _) => return true,
+                (Doc::Nested(nested), true) if nested.flat_width > Some(0) => {
+                    column += nested.flat_width.unwrap_or(0) + std::mem::take(&mut spaces)
+                }
                 (Doc::Nested(nested), _) => match nested.kind {
                     Kind::Concat | Kind::Indent => push(trial, &nested.parts, 0, flat),
                     Kind::Group(_) => push(trial, &nested.parts, 0, flat && !nested.will_break),
