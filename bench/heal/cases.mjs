@@ -4,7 +4,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { root } from "../../scripts/lib/shell.mjs";
 import { baseline } from "./baseline.mjs";
-import { install, PRESENT, REMOVED, REPLACED, SYNONYMS, UNRELATED } from "./mutate.mjs";
+import { DISGUISED, install, PRESENT, REMOVED, REPLACED, SYNONYMS, UNRELATED } from "./mutate.mjs";
 
 const OBSERVER = ["accessibility.js", "observe.js"]
   .map((name) => fs.readFileSync(path.join(root, "src/runner/js/page", name), "utf8"))
@@ -21,6 +21,7 @@ const MOST_DRAWS = 12;
  * @property {boolean} bare Whether `id`, `name` and `href` were dropped.
  * @property {boolean} hasSibling Whether the page had another control of the target's role.
  * @property {number} truth The element in the changed page, or -1.
+ * @property {number[]} origins What each element of the changed page was before, or -1. The product is not told.
  * @property {{ top: number, guarded: number | null }} baseline
  * @property {{ element: number, listing: string, scope: number[] | null }} heal What the product is asked.
  */
@@ -72,19 +73,19 @@ export async function casesOf(page, { url, html }, { random, each, ground }) {
     const change = { element, kind, bare, seed: Math.floor(random() * 2 ** 32) };
     const changed = await page.evaluate((change) => /** @type {any} */ (window).mutate(change), change);
     if (!changed || (await find(page, locator)).length === 1) return undefined;
-    const { listing, truth, hasSibling } = changed;
+    const { listing, truth, origins, hasSibling } = changed;
     const after = JSON.parse(listing).nodes;
     if (PRESENT.includes(kind) && (truth < 0 || after[truth].hidden || after[truth].inert)) return undefined;
     const heal = { element, listing, scope: scope ? await find(page, scope) : null };
-    return { kind, bare, hasSibling, truth, baseline: baseline(before, element, after), heal };
+    return { kind, bare, hasSibling, truth, origins, baseline: baseline(before, element, after), heal };
   }
 
   /** @type {Case[]} */
   const cases = [];
-  for (const kind of [...PRESENT, ...REMOVED, ...REPLACED]) {
-    const wanted = REMOVED.includes(kind) ? 2 * each : each;
+  for (const kind of [...PRESENT, ...REMOVED, ...REPLACED, ...DISGUISED]) {
+    const wanted = REPLACED.includes(kind) ? 6 * each : each;
     for (let made = 0, draws = 0; made < wanted && draws < wanted * MOST_DRAWS; draws++) {
-      const drawn = await draw(kind, made % 2 === 1);
+      const drawn = await draw(kind, made % 2 === 1 && !DISGUISED.includes(kind));
       if (drawn) cases.push(drawn);
       if (drawn) made++;
     }

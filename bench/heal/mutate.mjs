@@ -7,6 +7,8 @@ export const PRESENT = ["reword", "reword two", "reword, add another", "reword a
 export const REMOVED = ["remove", "remove, add another", "remove, reword a sibling"];
 /** The element is gone too, and its page looks as it would after a rewording. */
 export const REPLACED = ["replace in place"];
+/** The same, and the newcomer has been given the old element's `id` and test id. */
+export const DISGUISED = ["replace, keep the id"];
 
 /** Model-written, as are the names below. */
 // prettier-ignore
@@ -127,6 +129,7 @@ export function install({ synonyms, unrelated }) {
       }
     }
     const control = /** @type {Element} */ (inside.find((element) => was(element) === was(model)));
+    control.setAttribute("data-new", "");
     return { unit, control };
   }
 
@@ -178,6 +181,22 @@ export function install({ synonyms, unrelated }) {
   }
 
   /** @param {Element} target */
+  const replace = (target) => addUnrelated(target, (unit) => unitOf(target).after(unit)) && remove(target);
+
+  /** @param {Element} target */
+  function disguise(target) {
+    const testId = target.getAttribute("data-testid");
+    if (!(testId || /^[a-z_-]+$/i.test(target.id)) || !replace(target)) return false;
+    for (const key of ["id", "for", "aria-labelledby"]) {
+      for (const element of all(document, `[${key}^=other-]`)) {
+        element.setAttribute(key, element.getAttribute(key)?.replaceAll("other-", "") ?? "");
+      }
+    }
+    if (testId) all(document, "[data-new]")[0].setAttribute("data-testid", testId);
+    return true;
+  }
+
+  /** @param {Element} target */
   const rewordIt = (target) => !isData(target) && (reword(target), true);
 
   /** Each says whether it applies to the target. @type {Record<string, (target: Element) => boolean>} */
@@ -194,7 +213,8 @@ export function install({ synonyms, unrelated }) {
     remove,
     "remove, add another": (target) => addAnother(target) && remove(target),
     "remove, reword a sibling": (target) => rewordSibling(target) && remove(target),
-    "replace in place": (target) => addUnrelated(target, (unit) => unitOf(target).after(unit)) && remove(target),
+    "replace in place": replace,
+    "replace, keep the id": disguise,
   };
 
   /** No control keeps its `id`, `name` or `href`. A link stays a link, and a label stays tied to its field. */
@@ -220,7 +240,8 @@ export function install({ synonyms, unrelated }) {
     if (bare) strip();
     const changed = list();
     const now = target.isConnected || kind !== "re-tag" ? target : all(document, `[data-was="${element}"]`)[0];
-    return { listing: changed, truth: listed().indexOf(now), hasSibling };
+    const origins = listed().map((one) => (one.hasAttribute("data-new") ? -1 : Number(one.getAttribute("data-was"))));
+    return { listing: changed, truth: listed().indexOf(now), origins, hasSibling };
   };
   return listing;
 }
