@@ -1,8 +1,9 @@
-// How often healing finds a changed element, and how often it takes a wrong one. docs/healing.md has the method.
+// How often healing finds a changed element, and how often it takes a wrong one. docs/measurements.md has the method.
 //
 //   npm run bench:heal -- [--seed N] [--each N] [--keep FOLDER] [--running django-admin=URL] [--misses]
 //
 // `--keep` stores the captured pages and the cases, and reuses those that it finds. `--misses` lists them.
+import { createHash } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
@@ -11,16 +12,18 @@ import { chromium } from "@playwright/test";
 import { findBrowser } from "../scripts/lib/browser.mjs";
 import { buildExample } from "../scripts/lib/cargo.mjs";
 import { run } from "../scripts/lib/shell.mjs";
+import { behaviours } from "./heal/behaviour.mjs";
 import { capture } from "./heal/capture.mjs";
 import { casesOf } from "./heal/cases.mjs";
-import { PRESENT, REMOVED, REPLACED } from "./heal/mutate.mjs";
+import { DISGUISED, PRESENT, REMOVED, REPLACED } from "./heal/mutate.mjs";
 
 /** @typedef {import("./heal/cases.mjs").Case} Case */
-/** @typedef {Omit<Case, "heal"> & { name: string, ours: number | null, why: string }} Result */
+/** @typedef {Omit<Case, "heal"> & { name: string, ours: number | null, tried: number | null, why: string }} Result */
 /** @typedef {{ seed?: number, each?: number, keep?: string, running?: Record<string, string> }} Options */
 
-const LEAST_RIGHT = 0.85;
+const LEAST_RIGHT = 0.9;
 const MOST_WRONG = 0.005;
+const MOST_STRANGERS = 0.01;
 
 /** Builds `heal/judge.rs`, unless ARTK_HEAL_JUDGE names it, and returns the way to ask it. */
 function startJudge() {
@@ -50,28 +53,40 @@ const generator = (state) => () => {
   return state / 2 ** 32;
 };
 
+/** A generator whose numbers are unlike those of any similar text's. @param {string} text */
+const scattered = (text) => generator(createHash("sha256").update(text).digest().readUInt32BE());
+
 /** @param {Options} [options] */
 export async function benchHeal({ seed = 1, each = 10, keep, running = {} } = {}) {
   const ask = startJudge();
   const ground = (/** @type {string} */ listing) => ask([{ ground: { listing } }])[0];
-  const browser = await chromium.launch({ executablePath: findBrowser() });
+  /** Kept cases need none. @type {import("@playwright/test").Browser | undefined} */
+  let launched;
+  const browser = async () => (launched ??= await chromium.launch({ executablePath: findBrowser() }));
   /** @type {Result[]} */
   const results = [];
   try {
-    for (const [at, captured] of (await kept(keep, "pages", () => capture(browser, running))).entries()) {
-      const page = await browser.newPage();
-      const make = () => casesOf(page, captured, { random: generator(seed * 1000 + at), each, ground });
+    for (const [at, captured] of (await kept(keep, "pages", async () => capture(await browser(), running))).entries()) {
+      const make = async () => {
+        const page = await (await browser()).newPage();
+        const how = { random: generator(seed * 1000 + at), each, ground };
+        return casesOf(page, captured, how).finally(() => page.close());
+      };
       const { green, cases } = await kept(keep, `cases-${seed}-${each}-${at}`, make);
-      await page.close();
-      const [, ...answers] = ask([{ ground: { listing: green } }, ...cases.map(({ heal }) => ({ heal }))]);
+      const questions = cases.map((change, index) => {
+        const randomFor = (/** @type {number} */ salt) => scattered(`${seed} ${at} ${index} ${salt}`);
+        return { heal: { ...change.heal, ...behaviours(green, change, randomFor) } };
+      });
+      const [, ...answers] = ask([{ ground: { listing: green } }, ...questions]);
       const { nodes } = JSON.parse(green);
       for (const [index, { heal, ...rest }] of cases.entries()) {
         const name = `${captured.name}: ${nodes[heal.element].role} "${nodes[heal.element].name ?? ""}"`;
-        results.push({ ...rest, name, ours: answers[index].element, why: answers[index].why });
+        const { element: ours, tried, why } = answers[index];
+        results.push({ ...rest, name, ours, tried, why });
       }
     }
   } finally {
-    await browser.close();
+    await launched?.close();
   }
   return results;
 }
@@ -101,7 +116,11 @@ function report(results) {
   const percent = (/** @type {number} */ share) => `${(100 * share).toFixed(1)}%`;
   console.log("| Change | Cases | Right | Refused | Wrong | Top score: right / wrong | With a margin: right / wrong |");
   console.log("|---|--:|--:|--:|--:|--:|--:|");
-  const apart = group("Replaced in place", REPLACED).slice(0, 3);
+  /** @type {[string, Result[]][]} */
+  const apart = [
+    ...group("Replaced in place", REPLACED).slice(0, 3),
+    ["**Replaced, under the old `id`**", of(DISGUISED)],
+  ];
   for (const [name, rows] of [...group("Present", PRESENT), ...group("Removed", REMOVED), ...apart]) {
     const [ours, ...others] = methods.map((method) => shares(rows, method));
     const theirs = others.map(({ right, wrong }) => `${percent(right)} / ${percent(wrong)}`);
@@ -110,8 +129,15 @@ function report(results) {
   console.log(
     `\n${of(REMOVED).filter(({ hasSibling }) => hasSibling).length} removals leave a control of the same role.`,
   );
-  const [present, removed] = [PRESENT, REMOVED].map((kinds) => shares(of(kinds), methods[0]));
-  return present.right >= LEAST_RIGHT && Math.max(present.wrong, removed.wrong) <= MOST_WRONG;
+  const strangers = of([...REMOVED, ...REPLACED]);
+  const tried = strangers.filter(({ tried }) => tried !== null).length;
+  console.log(`In ${tried} of ${strangers.length} removals and replacements, another control was tried.`);
+  const [present, removed, replaced] = [PRESENT, REMOVED, REPLACED].map((kinds) => shares(of(kinds), methods[0]));
+  return (
+    present.right >= LEAST_RIGHT &&
+    Math.max(present.wrong, removed.wrong) <= MOST_WRONG &&
+    replaced.wrong <= MOST_STRANGERS
+  );
 }
 
 if (process.argv[1] === fileURLToPath(import.meta.url)) {

@@ -38,9 +38,10 @@ pub mod bench {
     pub use crate::config::Settings;
     pub use crate::host::fs::{read_text, replace};
     pub use crate::ir::{Locator, Pattern, Segment, Text};
+    pub use crate::page::effect::{Guard, Notes, Seen, Standing};
     pub use crate::page::fingerprint::{Fingerprints, controls};
     pub use crate::page::propose::Proposer;
-    pub use crate::page::{Lost, Page, Values, relocate};
+    pub use crate::page::{Lost, Page, Purpose, Values, relocate};
     pub use crate::source::SourceFile;
     pub use crate::ts::{Body, Expr, Function, Member, ObjectFile, Ours, Param, merge_object, print_expr};
 }

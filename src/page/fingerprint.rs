@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use super::effect::Effect;
 use super::{Family, Page, Values, roles};
 use crate::ir::Locator;
 use crate::source::stored::{self, is_default};
@@ -22,6 +23,9 @@ pub struct Fingerprints {
     pub elements: BTreeMap<String, Fingerprint>,
     /// Each page's controls as [`Mark`]s, parted by spaces. Elements that were seen together share one.
     pages: BTreeMap<String, String>,
+    /// Of each action of a Journey, by its [`effect_key`]. What a flow does depends on the Journey that calls it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub effects: BTreeMap<String, Effect>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -91,6 +95,10 @@ pub struct Mark {
     pub classes: String,
     pub region: String,
     pub row: String,
+}
+
+pub fn effect_key(journey: &str, owner: &str, key: &str) -> String {
+    if owner == journey { key.to_owned() } else { format!("{owner}: {key}") }
 }
 
 pub fn short_digest(text: &str) -> String {
@@ -272,9 +280,17 @@ impl Fingerprints {
         self.pages.get(&element.page).into_iter().flat_map(|marks| marks.split(' ')).map(Mark::parse).collect()
     }
 
+    pub fn only_effects(self) -> Self {
+        Self { effects: self.effects, ..Self::default() }
+    }
+
     /// Takes over what `newer` has.
     pub fn absorb(&mut self, newer: Self) {
         self.elements.extend(newer.elements);
         self.pages.extend(newer.pages);
+        // A walk notes the effects of all its actions.
+        if !newer.effects.is_empty() {
+            self.effects = newer.effects;
+        }
     }
 }

@@ -1,6 +1,8 @@
-//! Whether a new name says something else than the old one. It knows only English, and never makes a heal by itself.
+//! Whether a new name says the same as the old one, or something else. It knows only English.
 
-use crate::words::{fold, tokens};
+use std::collections::BTreeSet;
+
+use crate::words::{fold, singular, tokens};
 
 /// What a control is for. A word may serve several.
 const INTENTS: &[&[&str]] = &[
@@ -63,6 +65,30 @@ const OPPOSITES: &[(&str, &str)] = &[
 /// Words that turn an action into a variant of it: "Save and close", "Save as draft", "Delete all".
 const VARIANTS: &[&str] = &["and", "as", "draft", "all", "without", "copy", "another", "later", "not", "dont", "never"];
 
+/// Words that one control may trade for each other. "Save" and "Publish" share an intent, and are no synonyms.
+const SYNONYMS: &[&[&str]] = &[
+    &["save", "apply", "store"],
+    &["submit", "send"],
+    &["ok", "okay", "yes", "confirm"],
+    &["continue", "proceed", "next"],
+    &["approve", "accept"],
+    &["reject", "decline", "deny"],
+    &["cancel", "dismiss"],
+    &["add", "create", "new"],
+    &["delete", "remove", "erase"],
+    &["edit", "change", "modify"],
+    &["view", "show", "display"],
+    &["copy", "duplicate", "clone"],
+    &["search", "find"],
+    &["choose", "pick", "select"],
+    &["refresh", "reload"],
+    &["log", "sign"],
+];
+const FILLERS: &[&str] = &[
+    "a", "an", "the", "this", "it", "my", "your", "please", "now", "here", "changes", "data", "item", "list",
+    "required", "optional",
+];
+
 fn words(name: &str) -> Vec<String> {
     tokens(&fold(name).replace('&', " and "))
 }
@@ -96,15 +122,15 @@ pub fn differs(old: &str, new: &str, is_action: bool, is_vouched_for: bool) -> b
     is_action && intents_clash(&old, &new, is_vouched_for)
 }
 
-/// Whether the names have most of their words in common, or differ only in verbs of the same intent.
+/// Whether the names differ only in synonyms, and in words that narrow nothing. One more word of any other kind may
+/// make another thing of it, as in "Repeat passphrase" and "Delete history".
 pub fn agrees(old: &str, new: &str) -> bool {
-    let (old, new) = (words(old), words(new));
-    let only = |side: &[String], other: &[String]| side.iter().filter(|word| !other.contains(word)).cloned().collect();
-    let (dropped, added): (Vec<String>, Vec<String>) = (only(&old, &new), only(&new, &old));
-    let shared = old.len() - dropped.len();
-    let all_in = |list: &[&str]| dropped.iter().chain(&added).all(|word| list.contains(&word.as_str()));
-    let is_synonym = !dropped.is_empty() && !added.is_empty() && INTENTS.iter().any(|list| all_in(list));
-    is_synonym || (shared > 0 && shared >= dropped.len().max(added.len()))
+    let gist = |name: &str| -> BTreeSet<String> {
+        let telling = words(name).into_iter().filter(|word| !FILLERS.contains(&word.as_str()));
+        let first = |word: String| SYNONYMS.iter().find(|all| all.contains(&&*word)).map_or(word, |all| all[0].into());
+        telling.map(|word| singular(&first(word))).collect()
+    };
+    !gist(old).is_empty() && gist(old) == gist(new)
 }
 
 fn intents_clash(old: &[String], new: &[String], is_vouched_for: bool) -> bool {
@@ -130,9 +156,11 @@ mod tests {
     use super::{agrees, differs};
 
     #[test]
-    fn names_agree_by_their_words_or_their_intent() {
+    fn names_agree_only_through_synonyms_and_fillers() {
         assert!(agrees("Save", "Save changes") && agrees("Delete user", "Remove user") && agrees("Save", "Apply"));
         assert!(!agrees("Save", "Print") && !agrees("Save", "Save a template") && !agrees("", ""));
+        assert!(!agrees("Passphrase", "Repeat passphrase") && !agrees("Email alerts", "SMS alerts"));
+        assert!(!agrees("Save", "Publish") && !agrees("Item", "List"));
     }
 
     #[test]

@@ -4,10 +4,11 @@ use std::collections::BTreeSet;
 use std::fmt;
 use std::ops::Range;
 
+use super::effect::{Effect, Standing};
 use super::find::describe;
 use super::fingerprint::{Fingerprint, Mark, Traits, controls};
 use super::pairing::{Pairing, pair};
-use super::{Family, Page, Values, meaning};
+use super::{Family, Page, Purpose, Values, meaning};
 use crate::words::{fold, tokens};
 use Refusal::{Gone, Unsure};
 
@@ -31,11 +32,15 @@ pub struct Lost<'a> {
     pub old_page: &'a [Mark],
     /// Digests of the names that later green runs saw beside it.
     pub later_neighbours: &'a BTreeSet<String>,
+    pub purpose: Purpose<'a>,
+    /// What the step did with it, if a green walk noted that.
+    pub effect: Option<&'a Effect>,
 }
 
 #[derive(Clone, Debug)]
 pub struct Relocated {
     pub element: usize,
+    pub standing: Standing,
     pub reasons: Vec<String>,
 }
 
@@ -111,9 +116,11 @@ fn choose(page: &Page, judged: &[(usize, Judgement)]) -> Result<Relocated, Refus
             Err(Unsure(format!("{} and {} are equally like the old element", name(best), name(second))))
         }
         [(best, _), ..] if page[best].disabled => Err(Unsure(format!("{} may be it, and is disabled", name(best)))),
-        [(element, case), ..] => Ok(Relocated { element, reasons: case.reasons.clone() }),
+        [(element, case), ..] => Ok(Relocated { element, standing: case.standing, reasons: case.reasons.clone() }),
         [] => Err(match judged.iter().find_map(|(at, verdict)| Some((*at, (*verdict.as_ref().err()?)?))) {
-            Some((at, NO_PROOF)) => Unsure(format!("{} may be it, but {NO_PROOF}", name(at))),
+            Some((at, doubt @ (NO_PROOF | NO_EFFECT | NOT_NOTED | ONLY_READ))) => {
+                Unsure(format!("{} may be it, but {doubt}", name(at)))
+            }
             Some((at, objection)) => Gone(format!("the element is gone; {} is not it, since {objection}", name(at))),
             None => Gone("the element is gone, and nothing new has taken its place".into()),
         }),
@@ -144,6 +151,7 @@ struct Comparison<'a> {
 
 struct Case {
     score: f32,
+    standing: Standing,
     reasons: Vec<String>,
 }
 
@@ -151,6 +159,9 @@ struct Case {
 type Judgement = Result<Case, Option<&'static str>>;
 
 const NO_PROOF: &str = "too much has changed around it to tell";
+const NO_EFFECT: &str = "only its place says so, and the old element did nothing by which to know it";
+const NOT_NOTED: &str = "only its place says so, and `implement` has not noted what the old element did";
+const ONLY_READ: &str = "its name says something else, and a check that only reads it cannot prove it the same";
 
 impl Comparison<'_> {
     /// The other old controls that are no part of some other record's row.
@@ -233,11 +244,19 @@ impl Comparison<'_> {
         // A form that is nothing but one button acts as a link to the form's action.
         let fills_form = |marks: &[Mark]| marks.iter().filter(|mark| mark.form == own.form).count() == 1;
         let is_own_form = old.family == Family::Button && fills_form(self.lost.old_page) && fills_form(self.marks);
+        // `option2` goes to whichever comes second, while `password2` says what the name does.
+        let is_named_in = |word: &String| tokens(&old.name).iter().any(|own| word.starts_with(own.as_str()));
+        let is_turn = |sign: &str| {
+            sign.ends_with(|last: char| last.is_ascii_digit())
+                && old.kind != "radio"
+                && !tokens(sign).iter().any(is_named_in)
+        };
+        let is_own = |was: &String, is: &String| kept(was, is) && !is_turn(was);
         let signs = [
             (kept(&old.form, &new.form) && is_own_form, "one-button form"),
-            (kept(&old.test_id, &new.test_id) && unique(|mark| &mark.id), "test id"),
-            (kept(&old.id, &new.id), "id"),
-            (kept(&old.field, &new.field) && unique(|mark| &mark.field), "name attribute"),
+            (is_own(&old.test_id, &new.test_id) && unique(|mark| &mark.id), "test id"),
+            (is_own(&old.id, &new.id), "id"),
+            (is_own(&old.field, &new.field) && unique(|mark| &mark.field), "name attribute"),
             (kept(&old.href, &new.href) && is_own_target, "link target"),
         ];
         signs.into_iter().filter(|(holds, _)| *holds).map(|(_, what)| format!("it has the same {what}")).collect()
@@ -290,6 +309,26 @@ impl Comparison<'_> {
         objections.into_iter().find(|(holds, _)| *holds).map(|(_, objection)| objection)
     }
 
+    /// Why a trial could not prove a candidate of this standing.
+    fn doubt(&self, new: &Traits, standing: Standing) -> Option<&'static str> {
+        let (&Lost { purpose, effect, .. }, old) = (self.lost, self.old);
+        let differs = |was: &String, is: &String| !was.is_empty() && !is.is_empty() && fold(was) != fold(is);
+        match (standing, effect) {
+            (Standing::Named, _) => None,
+            // A tick has no meaning but its label's, and nearly any other would pass the check.
+            (Standing::Marked, _) => {
+                (purpose == Purpose::ReadToggle && differs(&old.name, &new.name)).then_some(ONLY_READ)
+            }
+            (Standing::Placed, _) if purpose.is_check() => Some(ONLY_READ),
+            (Standing::Placed, None) => Some(NOT_NOTED),
+            // Many controls say "Done", so that does not outweigh markup that says it is another.
+            (Standing::Placed, Some(effect)) => {
+                let is_marked_apart = differs(&old.id, &new.id) || differs(&old.test_id, &new.test_id);
+                (!effect.is_telling() || effect.is_only_on_page() && is_marked_apart).then_some(NO_EFFECT)
+            }
+        }
+    }
+
     fn judge(&self, new: usize, newcomers: &[usize]) -> Judgement {
         let (old, own, traits) = (self.old, self.old.mark(), &self.traits[new]);
         let in_slot = self.slot().1.contains(&new);
@@ -313,19 +352,26 @@ impl Comparison<'_> {
         let alone_on_page = rivals.len() == 1 && self.vanished().next().is_none();
         let in_its_place =
             self.takes_its_turn(new, &rivals) && (same_tag || classes > 0.0 || words > 0.0 || old.path == traits.path);
-        let has_moved = alone_on_page
-            && same_tag
-            && same_region
-            && old.form == traits.form
-            && meaning::agrees(&old.name, &traits.name);
+        let is_link_alike = !old.href.is_empty() && old.href == traits.href;
+        let has_moved = alone_on_page && same_tag && (same_region && old.form == traits.form || is_link_alike);
         let holds = identity > 0
             || (same_name && (in_slot || same_region || alone_on_page))
             || (!is_anonymous_item && (in_its_place || has_moved));
         if !holds {
             return Err(in_slot.then_some(NO_PROOF));
         }
+        let agrees = !same_name && meaning::agrees(&old.name, &traits.name);
+        let standing = match () {
+            _ if same_name || agrees => Standing::Named,
+            _ if identity > 0 => Standing::Marked,
+            _ => Standing::Placed,
+        };
+        if let Some(doubt) = self.doubt(traits, standing) {
+            return Err(Some(doubt));
+        }
         let signs = [
             (same_name, weight::SAME_NAME, "it has the same name"),
+            (agrees, 0.0, "its name says the same"),
             (in_slot, weight::SAME_SLOT, "it stands between the same neighbours"),
             (same_form, weight::SAME_FORM, "it is in the same form"),
             (same_region, weight::SAME_REGION, "it is in the same part of the page"),
@@ -339,7 +385,7 @@ impl Comparison<'_> {
             + held.clone().map(|(_, weight, _)| weight).sum::<f32>()
             + structure.iter().filter(|(holds, _)| *holds).map(|(_, weight)| weight).sum::<f32>();
         reasons.extend(held.map(|(.., reason)| reason.to_owned()));
-        Ok(Case { score, reasons })
+        Ok(Case { score, standing, reasons })
     }
 }
 

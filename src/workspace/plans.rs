@@ -7,6 +7,7 @@ use crate::catalog::defaults;
 use crate::compile::Planner;
 use crate::ir::{Flows, Plan};
 use crate::journey::Journey;
+use crate::page::fingerprint::{Fingerprints, effect_key};
 use crate::page::{Purpose, slots};
 use crate::source::{Diagnostic, has_errors};
 
@@ -43,7 +44,9 @@ impl Workspace<'_> {
                 let is_declared = is_page && defaults::route(slot.target, catalog, &self.project.config).is_some();
                 let lacks_fingerprint =
                     slot.purpose.may_heal() && !fingerprints[owner].elements.contains_key(&slot.key);
-                !is_declared && (catalog.binding(owner, &slot.key).is_none() || lacks_fingerprint)
+                let is_noted = |own: &Fingerprints| own.effects.contains_key(&effect_key(&plan.id, owner, &step.key));
+                let lacks_effect = !step.primitive.is_check() && !fingerprints.get(&plan.id).is_some_and(is_noted);
+                !is_declared && (catalog.binding(owner, &slot.key).is_none() || lacks_fingerprint || lacks_effect)
             })
         }))
     }

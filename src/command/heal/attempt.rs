@@ -184,8 +184,12 @@ impl Healer<'_> {
         let moves = |owner: &String| {
             repairs.iter().any(|repair| repair.owner == *owner && matches!(repair.change, Change::Locator { .. }))
         };
-        for (owner, new) in walked.fingerprints.into_iter().filter(|(owner, _)| moves(owner)) {
-            state.fingerprints.entry(owner).or_default().absorb(new);
+        let any_moves = walked.fingerprints.keys().any(moves);
+        for (owner, new) in walked.fingerprints.into_iter().filter(|_| any_moves) {
+            let new = if moves(&owner) { new } else { new.only_effects() };
+            if new != Fingerprints::default() {
+                state.fingerprints.entry(owner).or_default().absorb(new);
+            }
         }
         Ok(Ok(Patch { repairs, edits }))
     }
@@ -298,13 +302,15 @@ fn store_fingerprints(
     let traits: BTreeMap<_, _> = repairs.iter().filter_map(healed_traits).collect();
     let traits_of = |owner: &str, key: &str| traits.get(catalog.binding(owner, key)?.element()?);
     for (owner, keys) in &catalog.bindings {
-        if new.contains_key(owner) || keys.keys().all(|key| traits_of(owner, key).is_none()) {
+        let was_walked = new.get(owner).is_some_and(|walked| !walked.elements.is_empty());
+        if was_walked || keys.keys().all(|key| traits_of(owner, key).is_none()) {
             continue;
         }
         let mut known = workspace.project.fingerprints(owner)?;
         for (key, fingerprint) in &mut known.elements {
             fingerprint.traits = traits_of(owner, key).unwrap_or(&fingerprint.traits).clone();
         }
+        known.absorb(new.remove(owner).unwrap_or_default());
         new.extend((!known.elements.is_empty()).then(|| (owner.clone(), known)));
     }
     workspace.store_fingerprints(new)

@@ -26,7 +26,8 @@ fn assert_relocated(before: &str, after: &str, cases: &[(&str, &str)]) {
         taken.record("step", &before, found.element(), scope, false, &values);
         let stored = Fingerprints::parse(&SourceFile::new("fingerprints.json", taken.to_text())).unwrap();
         let fingerprint = &stored.elements["step"];
-        let lost = Lost { fingerprint, old_page: &stored.page_of(fingerprint), later_neighbours: &BTreeSet::new() };
+        let (old_page, later_neighbours) = (&stored.page_of(fingerprint), &BTreeSet::new());
+        let lost = Lost { fingerprint, old_page, later_neighbours, purpose: Purpose::Click, effect: None };
         match relocate(&lost, &after, places.as_deref(), &values) {
             Ok(relocated) => identify(&after, relocated.element),
             Err(Refusal::Gone(_)) => "gone".into(),
@@ -36,7 +37,7 @@ fn assert_relocated(before: &str, after: &str, cases: &[(&str, &str)]) {
 }
 
 #[test]
-fn a_renamed_element_is_known_by_its_markup_or_its_place() {
+fn a_renamed_element_is_known_by_its_markup_or_its_name() {
     let cases = [
         (r#"Enter "x" in the Company name field"#, r#"the "Legal name" field [company]"#),
         (r#"Enter "x" in the City field in the "Delivery" section"#, r#"the "Town" field [delivery_city]"#),

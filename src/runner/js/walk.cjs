@@ -4,6 +4,7 @@
 const net = require("node:net");
 const path = require("node:path");
 const readline = require("node:readline");
+const { Effects } = require("./effects.cjs");
 
 /** @typedef {import("@playwright/test").Page} Page */
 /** @typedef {import("@playwright/test").Locator} Locator */
@@ -17,10 +18,12 @@ class Driver {
   /**
    * @param {Page} page
    * @param {Record<string, any>} scope What generated code has in reach: the fixtures, the helpers and the modules.
+   * @param {Effects} effects
    */
-  constructor(page, scope) {
+  constructor(page, scope, effects) {
     this.page = page;
     this.scope = scope;
+    this.effects = effects;
     this.settleMs = 10_000;
   }
 
@@ -51,6 +54,17 @@ class Driver {
       await waits.settled(this.page, { timeout: this.settleMs }).catch(() => (this.settleMs = 1_000));
     }
     return reason;
+  }
+
+  /** @param {{ guarded: boolean }} command */
+  beginAction({ guarded }) {
+    return this.effects.begin(this.page, guarded);
+  }
+
+  /** @param {{ thorough: boolean }} command */
+  async endAction(command) {
+    await this.settle(command);
+    return this.effects.end(this.page);
   }
 
   hasLeftDocument() {
@@ -103,15 +117,21 @@ async function walk(journey, page, scope) {
   const send = (/** @type {object} */ message) => socket.write(`${JSON.stringify(message)}\n`);
   const { env } = process;
   send({ token, journey, runId: scope.runId, timeouts: JSON.parse(env.ARTK_WALK_TIMEOUTS ?? "{}"), env });
-  const driver = new Driver(page, scope);
+  const driver = new Driver(page, scope, new Effects(send));
   for await (const line of readline.createInterface({ input: socket })) {
-    /** @type {{ do: "run" | "settle" | "hasLeftDocument" | "observe" | "match" } & Record<string, any>} */
+    /** @type {{ do: "run" | "settle" | "beginAction" | "endAction" | "hasLeftDocument" | "observe" | "match" } & Record<string, any>} */
     const command = JSON.parse(line);
-    await driver[command.do](/** @type {any} */ (command)).then(
+    // A command may be waiting for a request that is held, so the line is read on meanwhile.
+    if ("passes" in command) {
+      driver.effects.answer(command.passes);
+      continue;
+    }
+    void driver[command.do](/** @type {any} */ (command)).then(
       (value) => send({ value }),
       (error) => send({ error: String(error?.message ?? error) }),
     );
   }
+  driver.effects.close();
   socket.destroy();
 }
 

@@ -9,6 +9,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use super::Session;
+use crate::page::effect::Sent;
 use crate::runner::evidence::clean;
 use crate::ts::{self, Stmt};
 
@@ -50,6 +51,10 @@ impl Line {
         Some((line, greeting))
     }
 
+    fn write(&mut self, message: &Value) -> Result<(), Fault> {
+        self.0.get_mut().write_all(format!("{message}\n").as_bytes()).map_err(|_| Fault::Gone)
+    }
+
     fn receive<T: DeserializeOwned>(&mut self) -> Option<T> {
         let mut text = String::new();
         self.0.read_line(&mut text).ok()?;
@@ -61,8 +66,14 @@ impl Session<'_> {
     pub(super) fn send<T: DeserializeOwned>(&mut self, mut command: Value) -> Result<T, Fault> {
         command["data"] = self.data().collect();
         command["actor"] = json!(self.actor);
-        self.line.0.get_mut().write_all(format!("{command}\n").as_bytes()).map_err(|_| Fault::Gone)?;
+        self.line.write(&command)?;
         let mut reply: Value = self.line.receive().ok_or(Fault::Gone)?;
+        while let Some(held) = reply.get("held") {
+            let judged = self.guard.as_mut().zip(Sent::deserialize(held).ok());
+            let passes = judged.is_some_and(|(guard, sent)| guard.lets_pass(&sent, &self.values));
+            self.line.write(&json!({ "passes": passes }))?;
+            reply = self.line.receive().ok_or(Fault::Gone)?;
+        }
         match reply["error"].as_str() {
             Some(error) => Err(self.threw(error)),
             None => serde_json::from_value(reply["value"].take()).map_err(|error| self.threw(error)),

@@ -25,6 +25,7 @@ use crate::compile::emit::value::Context as Code;
 use crate::compile::emit::{self, operation};
 use crate::ir::{self, Callee, Flow, Locator, Operation, Plan, Primitive, Step, Variable};
 use crate::page::Values;
+use crate::page::effect::Guard;
 use crate::ts::{Expr, Stmt};
 use line::{Greeting, Line, Timeouts};
 
@@ -37,6 +38,8 @@ pub struct Session<'a> {
     env: BTreeMap<String, String>,
     /// As the step at hand sees them.
     pub values: Values,
+    /// With it, each writing request waits in the browser for its leave.
+    pub guard: Option<Guard>,
     /// The actor of the flow at hand, if a step named one.
     actor: Option<String>,
     /// Where logging in ended, for an actor who logs in once.
@@ -66,7 +69,7 @@ impl<'a> Session<'a> {
             let value = values.expand(cell);
             values.known.insert(Variable::Data(column.clone()), value);
         }
-        Self { context, opening, plan, line, timeouts, env, values, actor: None, landing: None }
+        Self { context, opening, plan, line, timeouts, env, values, guard: None, actor: None, landing: None }
     }
 
     /// Before the first step: makes the state that the setup project would have saved for an actor who logs in once.

@@ -16,6 +16,11 @@ use crate::source::{Diagnostic, code};
 use crate::verdict::Report;
 
 const OBSERVER: &str = concat!(include_str!("../js/page/accessibility.js"), include_str!("../js/page/observe.js"));
+const EFFECTS: &str = concat!(
+    include_str!("../js/page/accessibility.js"),
+    include_str!("../js/page/causes.js"),
+    include_str!("../js/page/changes.js")
+);
 
 pub struct Opening<'a> {
     pub config: &'a Config,
@@ -42,11 +47,17 @@ pub fn open<'a, T: Send>(
     let scratch = Scratch::new(context.root)?;
     scratch.write("walk.cjs", include_str!("../js/walk.cjs"))?;
     scratch.write("observe.js", OBSERVER)?;
+    scratch.write("effects.cjs", include_str!("../js/effects.cjs"))?;
+    scratch.write("effects.js", EFFECTS)?;
     let name = "walk.spec.ts";
     let spec = emit::walk_spec(&scratch.relative(name), opening.plans, opening.flows, &opening.config.settings);
     let request = Request {
         spec_files: vec![scratch.write(name, &spec)?],
-        extra_env: vec![("ARTK_WALK".to_owned(), format!("{port} {token}"))],
+        extra_env: vec![
+            ("ARTK_WALK".to_owned(), format!("{port} {token}")),
+            // Without it, an older Playwright neither shows nor stops a service worker's requests.
+            ("PW_EXPERIMENTAL_SERVICE_WORKER_NETWORK_EVENTS".to_owned(), "1".to_owned()),
+        ],
         // Each step has its own time limit.
         test_timeout_ms: Some(0),
         headed: opening.headed,

@@ -7,6 +7,7 @@ use crate::catalog::Catalog;
 use crate::compile::emit::value::{self, Context};
 use crate::ir::{Locator, Segment, Step};
 use crate::page::Page;
+use crate::page::effect::Seen;
 use crate::ts;
 
 pub struct Questions<'s, 'a>(pub(super) &'s mut Session<'a>);
@@ -48,6 +49,21 @@ impl Questions<'_, '_> {
     fn match_until(self, locators: &[Locator], wanted: Option<&[usize]>) -> Result<Vec<Vec<Option<usize>>>, Fault> {
         let codes: Vec<String> = locators.iter().map(code).collect();
         self.0.send(json!({ "do": "match", "locators": codes, "wanted": wanted }))
+    }
+
+    /// Marks the page as it is before an action, and returns the requests that were not yet reported.
+    pub fn begin_action(self) -> Result<Seen, Fault> {
+        self.0.send(json!({ "do": "beginAction", "guarded": self.0.guard.is_some() }))
+    }
+
+    /// Lets the page settle, and returns what has happened since the action began.
+    pub fn end_action(self, thorough: bool) -> Result<Seen, Fault> {
+        self.0.send(json!({ "do": "endAction", "thorough": thorough }))
+    }
+
+    /// Waits for the timers of a few seconds that the page has set.
+    pub fn outwait_timers(self) -> Result<(), Fault> {
+        self.0.run(&[ts::Expr::word("waits").method("atRest", [value::page()]).await_stmt()])
     }
 
     /// Moves the pointer there, so that the next listing has what that shows.

@@ -3,9 +3,12 @@
 use std::time::{Duration, Instant};
 
 use super::Healing;
+use super::effects::Candidate;
 use super::lookup::Lookup;
 use crate::catalog::{Change, Element, ElementId, Repair};
 use crate::ir::{Locator, Segment};
+use crate::page::effect::Standing;
+use crate::page::find::describe;
 use crate::page::fingerprint::Fingerprint;
 use crate::page::{self, Lost, Page, Refusal, Relocated};
 use crate::runner::session::{Fault, Stop, frame_of, stop};
@@ -81,7 +84,8 @@ impl<'w> Lookup<'_, 'w, '_> {
         let scope = has_scope.then(|| self.session.ask().find(&fingerprint.scope)).transpose()?;
         let scope: Option<Vec<usize>> = scope.map(|found| found.into_iter().flatten().collect());
         let later_neighbours = &healing.neighbours.of(self.owner, &self.slot.key);
-        let lost = Lost { fingerprint, old_page: &all.page_of(fingerprint), later_neighbours };
+        let (purpose, effect) = (self.slot.purpose, self.walker.old_effect(self.owner, self.step));
+        let lost = Lost { fingerprint, old_page: &all.page_of(fingerprint), later_neighbours, purpose, effect };
         Ok(page::relocate(&lost, page, scope.as_deref(), &self.session.values).map(|found| (fingerprint, found)))
     }
 
@@ -91,7 +95,7 @@ impl<'w> Lookup<'_, 'w, '_> {
         id: &ElementId,
         old: &Element,
         page: &Page,
-        (fingerprint, Relocated { element, reasons }): Replacement,
+        (fingerprint, Relocated { element, standing, mut reasons }): Replacement,
         healing: Healing,
     ) -> Result<bool, Fault> {
         let Self { owner, step, slot, .. } = *self;
@@ -103,6 +107,9 @@ impl<'w> Lookup<'_, 'w, '_> {
         let names = (fingerprint.traits.name.clone(), self.session.values.redact(page[element].caption()));
         let renamed =
             Some(names).filter(|(old, new)| !old.is_empty() && !new.is_empty() && page::is_reworded(old, new));
+        if healing.dry_run && standing == Standing::Placed {
+            reasons.push("a heal would keep it only if it has the same effect".to_owned());
+        }
         let alone = self.walker.proven.contains(id);
         let change = Change::Locator { old: old.locator.clone(), new, alone, was_ambiguous, renamed };
         let repair =
@@ -111,6 +118,10 @@ impl<'w> Lookup<'_, 'w, '_> {
         if !healing.dry_run {
             repair.apply(&mut self.walker.catalog, healing.healable);
             self.walker.proven.insert(id.clone());
+            // A drag has two elements, and is judged as the more doubtful one asks.
+            let (description, repair) = (describe(page, element), self.walker.walked.repairs.len());
+            let both = self.walker.effects.next.take().into_iter().chain([Candidate { description, standing, repair }]);
+            self.walker.effects.next = both.max_by_key(|candidate| candidate.standing);
         }
         self.walker.walked.repairs.push(repair);
         self.record_fingerprint(page, element, fingerprint.scope.clone());

@@ -1,6 +1,7 @@
 //! Walking Journeys in a real browser, to ground what is unbound or to heal what is broken.
 
 mod bind;
+mod effects;
 mod ground;
 mod heal;
 mod lookup;

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::time::{Duration, Instant};
 
+use super::effects::Effects;
 use super::lookup::Lookup;
 use super::timing::Pace;
 use super::{Job, Remark, Walked};
@@ -26,6 +27,7 @@ pub struct Walker<'a> {
     /// Why the last look saw nothing, if it failed.
     pub listing_error: Option<String>,
     pub pace: Pace,
+    pub effects: Effects<'a>,
     suspicions: Suspicions<'a>,
 }
 
@@ -39,6 +41,7 @@ pub fn walk<'a>(mut session: Session<'a>, job: &'a Job, plan: &'a Plan) -> Walke
         typed: Vec::new(),
         listing_error: None,
         pace: Pace::default(),
+        effects: Effects::default(),
         suspicions: Suspicions::default(),
     };
     let program = emit::lower(plan, job.catalog);
@@ -48,7 +51,9 @@ pub fn walk<'a>(mut session: Session<'a>, job: &'a Job, plan: &'a Plan) -> Walke
             group.operations.iter().try_for_each(|operation| session.step(operation, &mut walker))
         })
     });
+    let main = walker.conclude(&mut session, main);
     let cleanup = program.cleanup.iter().try_for_each(|operation| session.step(operation, &mut walker));
+    let main = walker.conclude(&mut session, main);
     let (values, mut walked) = (session.close(), walker.walked);
     match (main, cleanup) {
         (Err(remark), _) => walked.stop = Some(*remark),
@@ -81,6 +86,7 @@ impl<'a> Guide<'a> for Walker<'a> {
         } else if self.suspicions.wants_page_before(step) && slots(step).is_empty() {
             self.look(session, &Locator::default(), false)?;
         }
+        self.end_action_before(session, step)?;
         for slot in &slots(step) {
             let mut lookup = Lookup { walker: self, session, owner, step, slot };
             match healing {
@@ -89,6 +95,7 @@ impl<'a> Guide<'a> for Walker<'a> {
             }
         }
         self.suspicions.note(step, &session.values);
+        self.begin_action(session, operation)?;
         Ok(self.patience(session, step))
     }
 
