@@ -145,14 +145,16 @@ test("an edited block, a hand-written spec and a broken module are left alone", 
   );
 });
 
-test("a blocked step is noted in the frontmatter, and reported at the line that it has afterwards", async (t) => {
+test("the first release's note on blocked steps goes, and the step is reported at its new line", async (t) => {
   const project = create(t).edit("journeys/a.md", "Go to /", "Frobnicate the widget");
+  const plain = project.read("journeys/a.md");
+  assertExit(await project.artk(["gen"]), 1);
+  assert.equal(project.read("journeys/a.md"), plain);
+
+  project.edit("journeys/a.md", "tier:", "autogen:\n  blockedSteps:\n    - bodyLine: 4\n      reason: no verb\ntier:");
   const { diagnostics } = assertExit(await project.json(["gen"]), 1);
-  assert.equal(project.read("journeys/a.md").split("\n")[diagnostics[0].line - 1], "- Frobnicate the widget");
-  assert.match(project.read("journeys/a.md"), /blockedSteps/);
-  project.edit("journeys/a.md", "- Frobnicate the widget", "- Go to /");
-  assertExit(await project.artk(["gen"]));
-  assert.doesNotMatch(project.read("journeys/a.md"), /blockedSteps/);
+  assert.equal(project.read("journeys/a.md"), plain);
+  assert.equal(plain.split("\n")[diagnostics[0].line - 1], "- Frobnicate the widget");
 });
 
 test("each sentence stands once above its code, as text, and follows a rewording", async (t) => {

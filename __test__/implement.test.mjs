@@ -1,6 +1,7 @@
 // What `implement` does when something is wrong, when it is run again, and when it is interrupted.
 import assert from "node:assert/strict";
 import { EventEmitter, once } from "node:events";
+import fs from "node:fs";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { assertCases, findingsOf, implemented, initialised } from "./support/implemented.mjs";
@@ -123,6 +124,111 @@ test("a Journey that is wrong, or whose app is, is not implemented", async (t) =
     }
     assertExit(await run.again("--journey", Object.keys(twins).join(",")));
   });
+});
+
+test("one run shows all that it safely can", async (t) => {
+  const writes = [];
+  const button = (name) =>
+    `<button type="button" onclick="fetch('/write?' + location.pathname.slice(1) + ':${name}')">${name}</button>`;
+  const page = `<h1>Stock</h1><form aria-label="Part">${["Save draft", "Delete", "Löschen"].map(button).join("")}</form>`;
+  const SAVE = 'Click "Save draft"';
+  const cleanUp = (...steps) => `\n## Clean-up\n\n${steps.map((step) => `- ${step}\n`).join("")}`;
+  const keyed = (key) => ({
+    page: `<p style="width: 400px">Key ${key}</p><button>Use</button>`,
+    steps: ["Frobnicate it"],
+  });
+  const keys = { ARTK_ACTOR_USER_KEY: "Ak47Zx90Qw12Er34", ARTK_ACTOR_USER_TOKEN: "Bm58Yc01Tu23Io45" };
+  const cases = {
+    all: {
+      page,
+      steps: ['See "Stok"', "The chart looks right", SAVE, "Frobnicate the save draft thing", SAVE, "Wait 2 seconds"],
+    },
+    condition: { page, steps: ["If the banner is shown", SAVE, 'See "Stock"'] },
+    guarded: { page, steps: ['See "Only test data"', 'Click "Delete"', 'See "Gone"'] },
+    foreign: { page, steps: ["The chart looks right", 'Click "Löschen"'] },
+    astray: { page, steps: ['The URL is "/parts/7"', SAVE] },
+    "one-cause": { page, steps: [...["A", "B", "C", "D"].map((name) => `See "Row ${name}"`), SAVE] },
+    "blind-clean-up": { page, steps: [SAVE, "Frobnicate it", 'See "Stock"'], more: cleanUp('Click "Delete"') },
+    "aimed-clean-up": {
+      page,
+      steps: ["Frobnicate it", 'See "Stock"'],
+      more: cleanUp("Go to /aimed-clean-up", 'Click "Delete"'),
+    },
+    "no-variable": { page: "<label>Pin <input></label>", steps: ["Enter {{actor.pin}} in Pin", "Frobnicate it"] },
+    "key-one": keyed(keys.ARTK_ACTOR_USER_KEY),
+    "key-two": keyed(keys.ARTK_ACTOR_USER_TOKEN),
+    "key-none": keyed("nothing to hide"),
+  };
+  const pages = {
+    "/write": (request, reply) => reply.end(void writes.push(decodeURIComponent(request.url.split("?")[1]))),
+  };
+  const run = await implemented(t, cases, { pages, env: keys, patience: 1000 });
+  const { project, result } = run;
+  assertExit(result, 1);
+  const told = (id) => findingsOf(run, id).map(({ severity, text }) => `${severity} ${text.slice(2)}`);
+  const picture = (id) => fs.readFileSync(project.path(result.screenshots[id]));
+  const report = async () => (assertExit(await project.artk(["report"])), project.read("artk/reports/index.html"));
+
+  await t.test("it goes on past checks, and stands at an action that it cannot read", () => {
+    const steps = cases.all.steps.filter((step) => step !== SAVE);
+    assert.deepEqual(
+      told("all"),
+      steps.map((step) => `error ${step}`),
+    );
+    const [failed, , unread, beyond] = findingsOf(run, "all");
+    assert.equal(failed.candidates[0].name, "Stock");
+    assert.deepEqual(unread.candidates[0], { name: "Save draft", kind: "button", place: 'in the "Part" form' });
+    assert.match(unread.help, /\/all has the "Save draft" button/);
+    assert.equal(beyond.candidates, undefined);
+    assert.equal(result.journeys.find(({ id }) => id === "all").status, "blocked");
+    assert.deepEqual([result.grounded, result.specs], [0, {}]);
+  });
+  await t.test("it writes nothing that a check or a condition may guard", () => {
+    assert.deepEqual(writes.sort(), ["aimed-clean-up:Delete", "all:Save draft", "blind-clean-up:Save draft"]);
+    assert.deepEqual(told("guarded"), ['error See "Only test data"', 'info Click "Delete"']);
+    assert.deepEqual(told("blind-clean-up"), ["error Frobnicate it", 'info Click "Delete"']);
+  });
+  await t.test("it gives up after three failed checks in a row", () => {
+    assert.deepEqual(told("one-cause"), [
+      'error See "Row A"',
+      'error See "Row B"',
+      'error See "Row C"',
+      'info See "Row D"',
+    ]);
+  });
+  await t.test("pages that differ only in their secret look the same", () => {
+    const [one, two, none] = ["key-one", "key-two", "key-none"].map(picture);
+    assert.deepEqual([one.equals(two), one.equals(none)], [true, false]);
+  });
+  await t.test("the report shows the stop until the Journey is implemented", async () => {
+    const html = await report();
+    assert.match(html, /Frobnicate the save draft thing<.*line 17<[^]*<b>Save draft<\/b>/);
+    assert.ok(html.includes(picture("all").toString("base64")));
+    assert.doesNotMatch(html + result.output, new RegExp(Object.values(keys).join("|")));
+
+    project.write("journeys/all.md", journey({ id: "all", steps: ["Go to /all", 'See "Stock"'] }));
+    assertExit(await run.again("--journey", "all"));
+    assert.doesNotMatch(await report(), /save draft thing/);
+    assert.ok(!project.exists(result.screenshots.all));
+  });
+});
+
+test("unreadable sentences are reported with no app running", async (t) => {
+  const files = { "journeys/a.md": journey({ steps: ["Go to /", "Frobnicate it", "Wait 2 seconds"] }) };
+  const [project, env] = [await initialised(t, { files }), { ARTK_BASE_URL: await unusedUrl() }];
+  const unread = ({ diagnostics }) =>
+    diagnostics.filter(({ code }) => code === "ARTK_E_MAPPING_BLOCKED").map(({ line }) => line);
+  assert.deepEqual(unread(assertExit(await project.json(["implement"], env), 1)), [14, 15]);
+
+  project.write("journeys/b.md", journey({ id: "JRN-0002", steps: ["Go to /", "Click Save", 'See "Saved"'] }));
+  const both = assertExit(await project.json(["implement"], env), 3);
+  assert.deepEqual(
+    [unread(both), both.journeys.map(({ status }) => status)],
+    [
+      [14, 15],
+      ["blocked", "not-run"],
+    ],
+  );
 });
 
 test("a second run opens no walk and changes no byte", async (t) => {

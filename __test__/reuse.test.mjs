@@ -246,7 +246,7 @@ test("a blocked step gives no test, or one that throws there", async (t) => {
   const project = await initialised(t, { files });
   assertExit(await project.artk(["implement"]), 1);
   assert.ok(!project.exists("tests/journeys"));
-  assert.match(project.read("journeys/a.md"), /blockedSteps:[^]*fixed wait/);
+  assert.equal(project.read("journeys/a.md"), files["journeys/a.md"]);
 
   project.edit("artk/autogen.config.yml", "version: 1", "version: 1\ngeneration: { onBlocked: throw }");
   assertExit(await project.artk(["implement"]), 1);

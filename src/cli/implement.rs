@@ -5,13 +5,16 @@ use crate::command::implement::Implement;
 use crate::command::{JourneyStatus, Outcome};
 
 pub fn summary(outcome: &Outcome<Implement>, style: Style) -> String {
-    let Implement { specs, locators, repeats, .. } = &outcome.details;
+    let Implement { specs, locators, repeats, screenshots, .. } = &outcome.details;
     let mut text = String::new();
     for journey in outcome.journeys.iter().filter(|journey| journey.status == JourneyStatus::Implemented) {
         let spec = specs.get(&journey.id).unwrap_or(&journey.file);
         text += &format!("{} {}  {}\n", style.good(&format!("{:>14}", "implemented")), journey.id, style.dim(spec));
     }
     text += &super::verify::list_not_passed(&outcome.journeys, style);
+    for (id, file) in screenshots {
+        text += &format!("{:>14} {id}  {}\n", "screenshot", style.dim(file));
+    }
     text += &format!("{} of {} implemented", specs.len(), outcome.journeys.len());
     if !specs.is_empty() {
         let (all, by_meaning): (usize, usize) =

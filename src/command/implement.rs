@@ -1,5 +1,7 @@
 //! `implement`: ground what is unbound, generate, validate, prove, and only then mark the Journey implemented.
 
+mod ground;
+
 use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
@@ -10,12 +12,12 @@ use super::{JourneyResult, JourneyStatus, Outcome, heal, validate};
 use crate::catalog::Catalog;
 use crate::config::Strategy;
 use crate::host::Session;
-use crate::ir::{Plan, Segment};
+use crate::ir::Segment;
 use crate::journey::{FrontmatterUpdate, Status};
 use crate::runner::walk::Walked;
 use crate::source::{Diagnostic, code, count};
 use crate::verdict::Subject;
-use crate::workspace::{JourneySet, Location, Prepared, Project, Selection, Site, Workspace, diagnostic_of};
+use crate::workspace::{JourneySet, Location, Prepared, Project, Selection, Site, Workspace};
 
 #[derive(Clone, Debug, Default, clap::Args, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
@@ -51,6 +53,8 @@ pub struct Implement {
     pub specs: BTreeMap<String, String>,
     /// The catalog's elements, by the kind of their locator: role, label, placeholder, text, testId or cssLastResort.
     pub locators: BTreeMap<String, usize>,
+    /// The page at the first problem of each Journey whose walk met one, by its ID.
+    pub screenshots: BTreeMap<String, String>,
 }
 
 struct Run<'a> {
@@ -59,7 +63,11 @@ struct Run<'a> {
     details: Implement,
     /// The Journeys whose fate is known. Each later stage takes only the others.
     results: BTreeMap<String, JourneyResult>,
+    /// It only grows, since `stops` points into it.
     diagnostics: Vec<Diagnostic>,
+    stops: BTreeMap<String, Vec<ground::Stop>>,
+    /// How many diagnostics there were after grounding.
+    grounding_ends: usize,
 }
 
 pub fn run(options: &ImplementOptions, session: &Session) -> Result<Outcome<Implement>, Diagnostic> {
@@ -75,12 +83,26 @@ pub fn run(options: &ImplementOptions, session: &Session) -> Result<Outcome<Impl
     }
     let site = Site { project: &project, session, base_url: options.base_url.as_deref(), headed: options.headed };
     let diagnostics = [project.warnings.clone(), set.diagnostics.clone()].concat();
+    let of_project = diagnostics.len();
     let details = Implement { repeats, ..Implement::default() };
-    let mut run = Run { site, workspace, details, results: BTreeMap::new(), diagnostics };
-    match run.stages() {
-        Err(outage) if outage.code == code::ENV_UNREACHABLE => run.record_outage(outage),
-        other => other?,
-    }
+    let mut run = Run {
+        site,
+        workspace,
+        details,
+        results: BTreeMap::new(),
+        diagnostics,
+        stops: BTreeMap::new(),
+        grounding_ends: 0,
+    };
+    let outage = match run.stages() {
+        Err(error) if error.code != code::ENV_UNREACHABLE => return Err(error),
+        other => other.err(),
+    };
+    outage.iter().for_each(|outage| run.record_outage(outage.clone()));
+    run.store_stops(outage.is_some())?;
+    // A walk finds its problems after the reader has found those further down.
+    run.diagnostics[of_project..run.grounding_ends.max(of_project)]
+        .sort_by_key(|found| (found.file.clone(), found.line));
     run.details.locators = count_kinds(run.workspace.catalog());
     Ok(Outcome::new(run.details, run.results.into_values().collect(), run.diagnostics))
 }
@@ -88,6 +110,7 @@ pub fn run(options: &ImplementOptions, session: &Session) -> Result<Outcome<Impl
 impl Run<'_> {
     fn stages(&mut self) -> Result<(), Diagnostic> {
         let walked = self.ground()?;
+        self.grounding_ends = self.diagnostics.len();
         let prepared = self.generate(&walked)?;
         let set = self.undecided();
         let subjects = self.validate(&set, prepared)?;
@@ -107,46 +130,25 @@ impl Run<'_> {
 
     fn report(&mut self, found: impl IntoIterator<Item = Diagnostic>) {
         for found in found {
-            if !self.diagnostics.contains(&found) {
-                self.diagnostics.push(found);
-            }
+            self.place_of(found);
         }
     }
 
-    /// Returns the walks that reached their end. What a failed one bound is not kept: the page may have been wrong.
-    fn ground(&mut self) -> Result<Vec<Walked>, Diagnostic> {
-        let Site { project, session, .. } = self.site;
-        let all = self.workspace.plans()?;
-        let mut plans: Vec<&Plan> = Vec::new();
-        for journey in self.workspace.set.chosen().map(|loaded| &loaded.journey) {
-            let can_run = verify::why_not_applicable(project, session, journey).is_none()
-                && verify::missing_state_file(project, journey).is_none();
-            if let Some(plan) = all.by_id.get(&journey.id).filter(|_| can_run)
-                && self.workspace.needs_walk(plan, &all)?
-            {
-                plans.push(plan);
-            }
-        }
-        if !plans.is_empty() {
-            session.progress.stage(&format!("Grounding {} in the browser", count(plans.len(), "Journey")));
-        }
-        let mut passed = Vec::new();
-        for (plan, walked) in plans.iter().zip(self.site.walk(&all, &plans, self.workspace.catalog(), None)?) {
-            for remark in walked.warnings.iter().chain(&walked.stop) {
-                self.report([diagnostic_of(remark, project.source_of(&self.workspace.set, &remark.origin))]);
-            }
-            let Some(stop) = walked.stop else {
-                passed.push(walked);
-                continue;
-            };
-            let status =
-                if stop.code == code::MAPPING_BLOCKED { JourneyStatus::Blocked } else { JourneyStatus::Failed };
-            self.decide(JourneyResult {
-                reason: Some(stop.message),
-                ..JourneyResult::new(&plan.id, &plan.file, status)
-            });
-        }
-        Ok(passed)
+    /// Where the finding stands in the list, to which it is added if it is new. A walk may have added to its help.
+    fn place_of(&mut self, found: Diagnostic) -> usize {
+        let is_same = |known: &Diagnostic| {
+            let is_enriched = !known.candidates.is_empty() && found.candidates.is_empty();
+            let place = |one: &Diagnostic| (one.line, one.column);
+            *known == found
+                || (is_enriched
+                    && place(known) == place(&found)
+                    && known.file == found.file
+                    && known.message == found.message)
+        };
+        self.diagnostics.iter().position(is_same).unwrap_or_else(|| {
+            self.diagnostics.push(found);
+            self.diagnostics.len() - 1
+        })
     }
 
     fn generate(&mut self, walked: &[Walked]) -> Result<Prepared, Diagnostic> {
@@ -226,8 +228,10 @@ impl Run<'_> {
     fn record_outage(&mut self, outage: Diagnostic) {
         let set = self.undecided();
         for journey in set.chosen().map(|loaded| &loaded.journey) {
-            let result = JourneyResult::new(&journey.id, &journey.file.path, JourneyStatus::NotRun);
-            self.decide(JourneyResult { reason: Some(outage.message.clone()), ..result });
+            let unread = self.first_stop(&journey.id);
+            let status = if unread.is_some() { JourneyStatus::Blocked } else { JourneyStatus::NotRun };
+            let reason = Some(unread.unwrap_or(&outage).message.clone());
+            self.decide(JourneyResult { reason, ..JourneyResult::new(&journey.id, &journey.file.path, status) });
         }
         let first = set.chosen().map(|loaded| &loaded.journey).find_map(|journey| {
             let mut sentences =

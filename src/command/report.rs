@@ -1,6 +1,7 @@
 //! `report`: one HTML page from the results that `verify` stored, here or in several shards.
 
 mod html;
+mod stopped;
 
 use std::collections::BTreeMap;
 
@@ -13,6 +14,7 @@ use crate::host::{Session, fs};
 use crate::source::{Diagnostic, SourceFile, code, path};
 use crate::verdict::{Record, Verdict, VerdictStatus, merge_records};
 use crate::workspace::heal_log::HealLog;
+use crate::workspace::stopped_walk::{StoppedWalk, WalkStop};
 use crate::workspace::{Location, Project, Selection, resolve};
 
 #[derive(Clone, Debug, Default, clap::Args, Deserialize, JsonSchema)]
@@ -45,6 +47,8 @@ struct Entry {
     finished_at: String,
     screenshot: Option<Vec<u8>>,
     heal: Option<HealLog>,
+    /// What stopped its last walk, if it has not run since.
+    stops: Vec<WalkStop>,
 }
 
 pub fn run(options: &ReportOptions, session: &Session) -> Result<Outcome<Report>, Diagnostic> {
@@ -62,8 +66,11 @@ pub fn run(options: &ReportOptions, session: &Session) -> Result<Outcome<Report>
 
     let mut diagnostics = project.warnings.clone();
     let mut entries = read_entries(&project, &files, &mut diagnostics);
+    stopped::add_walks(&mut entries, &project, &files, &mut diagnostics);
     match_to_project(&mut entries, &project, session)?;
-    entries.sort_by_key(|entry| (entry.verdict.status, !entry.verdict.healed, entry.verdict.journey_id.clone()));
+    entries.sort_by_key(|entry| {
+        (entry.stops.is_empty(), entry.verdict.status, !entry.verdict.healed, entry.verdict.journey_id.clone())
+    });
     let page = options.output.as_ref().map_or_else(|| path::join(reports_dir, "index.html"), from_root);
     fs::write(&project.path(&page), html::Page(&entries).to_string())?;
 
@@ -75,7 +82,8 @@ pub fn run(options: &ReportOptions, session: &Session) -> Result<Outcome<Report>
 fn files_with_results(project: &Project, folder: &str, all: &[String]) -> Result<Vec<String>, Diagnostic> {
     let files = fs::list_if_there(&project.root, folder)?;
     // A shard that got no tests leaves an empty folder.
-    if files.iter().any(|file| file.ends_with(Record::ENDING)) || (all.len() > 1 && project.path(folder).is_dir()) {
+    let is_result = |file: &String| file.ends_with(Record::ENDING) || file.ends_with(StoppedWalk::ENDING);
+    if files.iter().any(is_result) || (all.len() > 1 && project.path(folder).is_dir()) {
         return Ok(files);
     }
     Err(Diagnostic::error(code::USAGE, format!("there are no results in {folder}"))
@@ -100,14 +108,19 @@ fn read_entries(project: &Project, files: &[String], diagnostics: &mut Vec<Diagn
         heal: logs.remove(&verdict.journey_id).filter(|log| log.status == "healed" || !verdict.passed()),
         verdict,
         finished_at,
+        stops: Vec::new(),
     };
     merge_records(records).into_iter().map(entry).collect()
 }
 
-/// A shard's folder may have been moved, so the file is found by its path below the reports folder.
 fn screenshot_of(verdict: &Verdict, project: &Project, files: &[String]) -> Option<Vec<u8>> {
     let artifact = verdict.failure.as_ref()?.evidence.artifacts.iter().find(|kept| kept.name == "screenshot")?;
-    let below = &artifact.path[artifact.path.rfind("evidence/")?..];
+    evidence_file(&artifact.path, project, files)
+}
+
+/// A shard's folder may have been moved, so the file is found by its path below the reports folder.
+fn evidence_file(path: &str, project: &Project, files: &[String]) -> Option<Vec<u8>> {
+    let below = &path[path.rfind("evidence/")?..];
     fs::read(&project.path(files.iter().find(|file| file.ends_with(below))?)).ok()?
 }
 
@@ -121,7 +134,13 @@ fn match_to_project(entries: &mut Vec<Entry>, project: &Project, session: &Sessi
     for journey in set.chosen().map(|loaded| &loaded.journey) {
         if !entries.iter().any(|entry| entry.verdict.journey_id == journey.id) {
             let verdict = Verdict::without_run(journey, VerdictStatus::NotRun, "there is no result for it");
-            entries.push(Entry { verdict, finished_at: String::new(), screenshot: None, heal: None });
+            entries.push(Entry {
+                verdict,
+                finished_at: String::new(),
+                screenshot: None,
+                heal: None,
+                stops: Vec::new(),
+            });
         }
     }
     Ok(())
@@ -133,6 +152,7 @@ impl Entry {
         let reason = verdict.reason.as_ref().filter(|_| verdict.status != VerdictStatus::NotApplicable)?;
         let message = format!("{}, {}: {reason}", verdict.journey_id, verdict.status.label());
         let line = verdict.failure.as_ref().and_then(|failure| failure.line);
+        let line = line.or(self.stops.first().filter(|stop| stop.file == verdict.file).and_then(|stop| stop.line));
         Some(Diagnostic { line, ..Diagnostic::error(code::VERIFY_FAILED, message).in_file(&verdict.file) })
     }
 }

@@ -12,7 +12,7 @@ use crate::config::{Config, Format, OnBlocked};
 use crate::ir::{Session, Step};
 use crate::journey::Journey;
 use crate::page::slots;
-use crate::source::{Diagnostic, Span, code};
+use crate::source::{Diagnostic, code};
 use crate::ts::PrintedBlock;
 
 pub struct Input<'a> {
@@ -45,7 +45,6 @@ pub struct Generated {
 pub struct GeneratedJourney {
     pub id: String,
     pub diagnostics: Vec<Diagnostic>,
-    pub blocked_steps: Vec<(Span, String)>,
     pub spec: Option<Spec>,
     pub unverified: usize,
 }
@@ -131,7 +130,7 @@ fn scope(input: &Input, planner: &Planner, members: &[usize], chosen: &BTreeSet<
     // In batches, so that planning is parallel while few plans are in memory.
     for batch in members.chunks(64) {
         let plans: Vec<Planned> = batch.par_iter().map(|&at| planner.plan(input.journeys[at])).collect();
-        for (&at, Planned { plan, diagnostics, blocked_steps }) in batch.iter().zip(plans) {
+        for (&at, Planned { plan, diagnostics }) in batch.iter().zip(plans) {
             let throws = input.config.settings.generation.on_blocked == OnBlocked::Throw;
             let stops = |found: &Diagnostic| found.is_error() && !(throws && found.code == code::MAPPING_BLOCKED);
             let spec = (!diagnostics.iter().any(stops))
@@ -147,7 +146,7 @@ fn scope(input: &Input, planner: &Planner, members: &[usize], chosen: &BTreeSet<
             part.step_keys
                 .extend(spec.as_ref().and_then(|_| keys_of(&plan.id, plan.steps().chain(cases), input.catalog)));
             let unverified = spec.as_ref().map_or(0, |spec| spec.unverified);
-            part.journeys.push((at, GeneratedJourney { id: plan.id, diagnostics, blocked_steps, spec, unverified }));
+            part.journeys.push((at, GeneratedJourney { id: plan.id, diagnostics, spec, unverified }));
         }
     }
     part.modules = emitter.finish();

@@ -118,11 +118,6 @@ pub struct NegativePath {
 }
 
 impl Journey {
-    /// The 1-based line of `span` within the body. It stays the same when the frontmatter grows.
-    pub fn body_line(&self, span: Span) -> usize {
-        (self.file.line_of(span.start) + 1).saturating_sub(self.file.line_of(self.body_start))
-    }
-
     /// Every sentence, in the order in which they run.
     pub fn sentences(&self) -> impl Iterator<Item = &Sentence> {
         let of_criteria = self.criteria.iter().flat_map(|criterion| &criterion.sentences);

@@ -18,8 +18,6 @@ pub struct FrontmatterUpdate {
     pub tests: Option<Vec<String>>,
     pub foundation_modules: Option<Vec<String>>,
     pub feature_modules: Option<Vec<String>>,
-    /// Each step's [`Journey::body_line`](super::Journey::body_line), and the cause. An empty list removes the note.
-    pub blocked_steps: Option<Vec<(usize, String)>>,
 }
 
 /// The text with the update made in place. A value that is already there changes no byte.
@@ -50,12 +48,8 @@ fn apply(update: &FrontmatterUpdate, document: &mut Document) -> Result<(), Uned
     if let Some(tests) = &update.tests {
         document.set_list(&["tests"], tests, test_path)?;
     }
-    let note = |(line, reason): &(usize, String)| json!({ "bodyLine": line, "reason": reason });
-    match update.blocked_steps.as_deref() {
-        Some([]) => document.remove(&["autogen", "blockedSteps"]),
-        Some(steps) => document.set(&["autogen", "blockedSteps"], &steps.iter().map(note).collect()),
-        None => Ok(()),
-    }
+    // The first release listed blocked steps here.
+    document.remove(&["autogen", "blockedSteps"])
 }
 
 fn set_modules(update: &FrontmatterUpdate, document: &mut Document) -> Result<(), Uneditable> {

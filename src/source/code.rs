@@ -50,6 +50,7 @@ codes! {
     UNMAPPED = "ARTK_W_UNMAPPED", 0, "`verify --changed` met a changed file that it cannot tie to a Journey.";
     QUARANTINED = "ARTK_W_QUARANTINED", 0, "A Journey is in quarantine, or went in or out.";
     LOOSE_MATCH = "ARTK_W_LOOSE_MATCH", 0, "A step's words are only a part of the name of the element that they were bound to.";
+    WALK_ENDED = "ARTK_W_WALK_ENDED", 0, "After a problem, a walk or its clean-up did not go on, since that might do harm or mislead.";
     WEAK_CHECK = "ARTK_W_WEAK_CHECK", 0, "A check would pass whatever the app does.";
     EDITED_CHECK = "ARTK_W_EDITED_CHECK", 0, "A check rests on code that was edited by hand, and still asserts.";
     CLEAN_UP_FAILED = "ARTK_W_CLEAN_UP_FAILED", 0, "A best-effort clean-up failed, so the test's data may still be in the app.";

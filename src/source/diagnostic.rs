@@ -1,7 +1,7 @@
 //! The one diagnostic type. `cli` renders it for a terminal; serde renders it as JSON.
 
 use schemars::JsonSchema;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::code::Code;
 use super::{SourceFile, Span};
@@ -35,6 +35,9 @@ pub struct Diagnostic {
     /// Given only where it means what the author wrote.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub fix: Option<DiagnosticFix>,
+    /// What the page has that the sentence may mean, the likeliest first.
+    #[serde(default, skip_serializing_if = "<[Candidate]>::is_empty")]
+    pub candidates: Box<[Candidate]>,
     #[serde(skip)]
     pub excerpt: Option<Box<Excerpt>>,
 }
@@ -44,6 +47,34 @@ pub struct Diagnostic {
 pub struct DiagnosticFix {
     /// A sentence to put in place of the one at `line`, with the same meaning.
     pub text: Box<str>,
+}
+
+/// An element of a page, as a Journey would name it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Candidate {
+    /// Empty if it has none.
+    pub name: String,
+    /// Such as `button`, `link`, `field` or `text`.
+    pub kind: String,
+    /// Words that say where it is, such as `in the "Invoice" form`.
+    pub place: Option<String>,
+}
+
+impl Candidate {
+    /// Such as `the "Save" button`.
+    pub fn described(&self) -> String {
+        const MOST: usize = 60;
+        let Self { name, kind, .. } = self;
+        match name.char_indices().nth(MOST) {
+            _ if name.is_empty() => format!("the unnamed {kind}"),
+            Some((end, _)) => format!("the \"{}…\" {kind}", &name[..end]),
+            None => format!("the \"{name}\" {kind}"),
+        }
+    }
+
+    pub fn list(all: &[Self]) -> String {
+        all.iter().map(Self::described).collect::<Vec<_>>().join(", ")
+    }
 }
 
 /// The line that a diagnostic quotes.
@@ -71,6 +102,7 @@ impl Diagnostic {
             column: None,
             rule: None,
             fix: None,
+            candidates: Box::default(),
             excerpt: None,
         }
     }

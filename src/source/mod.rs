@@ -10,7 +10,7 @@ pub mod path;
 pub mod stored;
 pub mod yaml;
 
-pub use diagnostic::{Diagnostic, Excerpt, Severity, has_errors};
+pub use diagnostic::{Candidate, Diagnostic, Excerpt, Severity, has_errors};
 pub use digest::{Digest, digest};
 pub use edit::{Edit, apply_edits, unified_diff};
 pub use findings::{Findings, suggest};

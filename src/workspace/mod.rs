@@ -14,6 +14,7 @@ mod prepare;
 mod project;
 mod prune;
 mod site;
+pub mod stopped_walk;
 mod stored;
 #[cfg(test)]
 pub mod tests;

@@ -9,11 +9,19 @@ use crate::ir::{Flows, Plan};
 use crate::journey::Journey;
 use crate::page::fingerprint::{Fingerprints, effect_key};
 use crate::page::{Purpose, slots};
-use crate::source::{Diagnostic, has_errors};
+use crate::source::Diagnostic;
 
 pub struct Plans {
     pub flows: Flows,
     pub by_id: BTreeMap<String, Plan>,
+    /// Those that could run but for sentences that cannot be read.
+    pub blocked: BTreeMap<String, Blocked>,
+}
+
+pub struct Blocked {
+    pub plan: Plan,
+    /// Each of those sentences, with its error.
+    pub sentences: Vec<(String, Diagnostic)>,
 }
 
 impl Plans {
@@ -29,10 +37,18 @@ impl Workspace<'_> {
         let journeys: Vec<&Journey> = valid.map(|loaded| &loaded.journey).collect();
         let hand_written = self.project.hand_written(&self.stored.registry)?;
         let planner = Planner::new(&self.project.config, self.catalog(), &journeys, &hand_written);
-        let planned =
-            journeys.iter().map(|journey| planner.plan(journey)).filter(|planned| !has_errors(&planned.diagnostics));
-        let by_id = planned.map(|planned| (planned.plan.id.clone(), planned.plan)).collect();
-        Ok(Plans { flows: planner.flows, by_id })
+        let (mut by_id, mut blocked) = (BTreeMap::new(), BTreeMap::new());
+        for journey in &journeys {
+            let planned = planner.plan(journey);
+            let (plan, errors) = (planned.plan, planned.diagnostics.iter().filter(|found| found.is_error()).count());
+            if errors == 0 {
+                by_id.insert(plan.id.clone(), plan);
+                continue;
+            }
+            let sentences = planner.blocked_sentences(&plan, journey);
+            blocked.extend((sentences.len() == errors).then(|| (plan.id.clone(), Blocked { plan, sentences })));
+        }
+        Ok(Plans { flows: planner.flows, by_id, blocked })
     }
 
     /// Whether a walk would learn something: a binding, or the fingerprint of one.

@@ -32,6 +32,22 @@ impl Site<'_> {
         catalog: &Catalog,
         healing: Option<Healing>,
     ) -> Result<Vec<Walked>, Diagnostic> {
+        self.run(all, plans, catalog, healing, false)
+    }
+
+    /// A walk that grounds, and finds as many problems as it safely can.
+    pub fn survey(&self, all: &Plans, plans: &[&Plan], catalog: &Catalog) -> Result<Vec<Walked>, Diagnostic> {
+        self.run(all, plans, catalog, None, true)
+    }
+
+    fn run(
+        &self,
+        all: &Plans,
+        plans: &[&Plan],
+        catalog: &Catalog,
+        healing: Option<Healing>,
+        surveys: bool,
+    ) -> Result<Vec<Walked>, Diagnostic> {
         let Site { project, session, .. } = *self;
         if plans.is_empty() {
             return Ok(Vec::new());
@@ -55,6 +71,7 @@ impl Site<'_> {
             plans,
             fingerprints: &fingerprints,
             healing,
+            surveys,
             headed: self.headed,
         };
         runner::walk::walk(&context, &job)
@@ -110,5 +127,6 @@ impl Project {
 
 pub fn diagnostic_of(remark: &Remark, file: &SourceFile) -> Diagnostic {
     let found = Diagnostic::new(remark.severity, remark.code, &remark.message).at(file, remark.origin.span);
+    let found = Diagnostic { candidates: remark.candidates.as_slice().into(), ..found };
     if remark.help.is_empty() { found } else { found.help(&remark.help) }
 }

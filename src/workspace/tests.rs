@@ -84,7 +84,8 @@ fn after_a_write_the_workspace_is_what_loading_again_gives() {
     let steps = "- Fill \"Name\" with \"{{name}}\"\n- Click \"Save\"\n- See \"Done\"\n## Set-up\n- Go to /\n\
                  ## Clean-up\n- Click \"Reset\"\n## Test data\n| name |\n|---|\n| Ann |\n";
     folder.write("journeys/a.md", &journey("A-1", more, steps).replace('\n', "\r\n"));
-    folder.write("journeys/b.md", &journey("B-1", "", "- Go to /\n- Wait 2 seconds\n"));
+    let old_note = "autogen:\n  blockedSteps:\n    - bodyLine: 4\n";
+    folder.write("journeys/b.md", &journey("B-1", old_note, "- Go to /\n- Wait 2 seconds\n"));
     let project = folder.project();
     let mut workspace = folder.read(&project);
     let mut prepared = workspace.prepare(&workspace.set, Purpose::Running).unwrap();

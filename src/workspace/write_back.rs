@@ -33,7 +33,7 @@ impl Project {
     }
 }
 
-/// Notes a Journey's spec, modules and blocked steps in it. `None` if nothing would change.
+/// Notes a Journey's spec and modules in it. `None` if nothing would change.
 pub(super) fn rewrite(
     loaded: &LoadedJourney,
     generated: &GeneratedJourney,
@@ -128,11 +128,9 @@ fn frontmatter_update(
     code: &JourneyCode,
     old: &Registry,
 ) -> Option<FrontmatterUpdate> {
-    let blocked = generated.blocked_steps.iter().map(|(span, cause)| (journey.body_line(*span), cause.clone()));
-    let has_note =
-        !generated.blocked_steps.is_empty() || journey.file.text[..journey.body_start].contains("blockedSteps");
-    let mut update =
-        FrontmatterUpdate { blocked_steps: has_note.then(|| blocked.collect()), ..FrontmatterUpdate::default() };
+    // Any update removes the note that the first release wrote.
+    let has_note = journey.file.text[..journey.body_start].contains("blockedSteps");
+    let mut update = FrontmatterUpdate::default();
     if let Some(spec) = generated.spec.as_ref().filter(|_| code.is_writable) {
         let former = old.journeys.get(&journey.id).map(|record| &record.spec).filter(|former| **former != spec.path);
         let mut tests: Vec<String> = journey.tests.iter().filter(|test| Some(*test) != former).cloned().collect();

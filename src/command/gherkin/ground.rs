@@ -40,7 +40,7 @@ impl Grounding<'_> {
         steps.for_each(|step| step.origin.file.clone_from(&from_scratch));
 
         self.session.progress.stage(&format!("Grounding {} in the browser", path::file_name(&self.feature.path)));
-        let all = Plans { flows: planner.flows, by_id: BTreeMap::new() };
+        let all = Plans { flows: planner.flows, by_id: BTreeMap::new(), blocked: BTreeMap::new() };
         let site = Site { project: &project, session: self.session, base_url: Some(self.base_url), headed: false };
         for walked in site.walk(&all, &plans.iter().collect::<Vec<_>>(), &unbound, None)? {
             for remark in walked.warnings.iter().chain(&walked.stop) {

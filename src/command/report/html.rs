@@ -16,7 +16,7 @@ const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; img-src dat
 pub struct Page<'a>(pub &'a [Entry]);
 
 /// Text that stays text.
-struct Escaped<'a>(&'a str);
+pub(super) struct Escaped<'a>(pub &'a str);
 
 impl Display for Escaped<'_> {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
@@ -78,6 +78,7 @@ fn tally(out: &mut Formatter, entries: &[Entry]) -> fmt::Result {
 fn badge(entry: &Entry) -> (&'static str, &'static str) {
     let status = entry.verdict.status;
     match status {
+        _ if !entry.stops.is_empty() => ("stopped", "bad"),
         VerdictStatus::Passed if entry.verdict.healed => ("healed", "healed"),
         VerdictStatus::Passed => (status.label(), "good"),
         VerdictStatus::Failed => (status.label(), "bad"),
@@ -97,7 +98,8 @@ fn journey(out: &mut Formatter, entry: &Entry) -> fmt::Result {
         Escaped(&verdict.title)
     )?;
     write!(out, "<div class=\"body\">")?;
-    if let Some(reason) = &verdict.reason {
+    super::stopped::stops(out, entry)?;
+    if let Some(reason) = verdict.reason.as_ref().filter(|_| entry.stops.is_empty()) {
         write!(out, "<div class=\"finding\"><p>{}</p>", with_code(&capitalized(reason)))?;
         if let Some(failure) = &verdict.failure {
             let (class, advice) = (failure.class.label(), failure.advice(&verdict.journey_id));
@@ -224,7 +226,7 @@ fn fix(out: &mut Formatter, fix: &Fix) -> fmt::Result {
 }
 
 /// What stands in backticks becomes code.
-fn with_code(text: &str) -> String {
+pub(super) fn with_code(text: &str) -> String {
     let part = |(index, part): (usize, &str)| match index % 2 {
         0 => Escaped(part).to_string(),
         _ => format!("<code>{}</code>", Escaped(part)),

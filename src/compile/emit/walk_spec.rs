@@ -18,7 +18,10 @@ pub fn walk_spec(path: &str, plans: &[&Plan], flows: &Flows, settings: &Settings
     let objects: BTreeMap<String, String> = hand_written.collect();
     let names = foundation::EXPORTS.iter().map(|(name, _)| *name).chain(objects.keys().map(String::as_str));
     let reach = Expr::Object(
-        names.chain(["expect", "actor", "runId"]).map(|name| (name.to_owned(), Expr::word(name))).collect(),
+        names
+            .chain(["expect", "actor", "runId", "maskedScreenshot"])
+            .map(|name| (name.to_owned(), Expr::word(name)))
+            .collect(),
     );
 
     let test = || Expr::word("test");
@@ -40,5 +43,10 @@ pub fn walk_spec(path: &str, plans: &[&Plan], flows: &Flows, settings: &Settings
     }
     let mut imports = Mentions::of(&statements).imports(path, &objects, settings);
     imports.push(ts::Import { from: "./walk.cjs".into(), names: vec!["driver".into()], types: Vec::new() });
+    imports.push(ts::Import {
+        from: "./evidence.js".into(),
+        names: vec!["maskedScreenshot".into()],
+        types: Vec::new(),
+    });
     ts::print_block_file(&BlockFile { header: Vec::new(), imports, id: "walk".into(), statements })
 }

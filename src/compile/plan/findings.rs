@@ -4,17 +4,13 @@ use super::Planner;
 use crate::grammar;
 use crate::ir::{Plan, Primitive, Step};
 use crate::journey::{Criterion, Journey};
-use crate::source::{Diagnostic, Span, code};
+use crate::source::{Diagnostic, code};
 use crate::words::single_spaced;
 
 impl Planner<'_> {
-    pub(super) fn report_blocked(
-        &self,
-        plan: &Plan,
-        journey: &Journey,
-        found: &mut Vec<Diagnostic>,
-    ) -> Vec<(Span, String)> {
-        let mut own = Vec::new();
+    /// Each sentence that cannot be read, with its error.
+    pub fn blocked_sentences(&self, plan: &Plan, journey: &Journey) -> Vec<(String, Diagnostic)> {
+        let mut found = Vec::new();
         for (_, step) in plan.steps_with_flows(&self.flows) {
             let Primitive::Blocked { reason, rewrite } = &step.primitive else { continue };
             let is_own = step.origin.file == plan.file;
@@ -23,10 +19,9 @@ impl Planner<'_> {
             let is_as_written =
                 |_: &&str| single_spaced(file.slice(step.origin.span)).contains(&single_spaced(&step.origin.sentence));
             let error = grammar::diagnostic(reason).fix(rewrite.as_deref().filter(is_as_written));
-            own.extend(is_own.then(|| (step.origin.span, error.message.clone())));
-            found.push(error.at(file, step.origin.span));
+            found.push((step.origin.sentence.clone(), error.at(file, step.origin.span)));
         }
-        own
+        found
     }
 
     pub(super) fn unchecked(&self, criterion: &Criterion, plan: &Plan, journey: &Journey) -> Option<Diagnostic> {

@@ -15,7 +15,7 @@ use crate::config::Config;
 use crate::grammar;
 use crate::ir::{Flows, Origin, Plan, Primitive, Row, Section, Session, Stage, Step};
 use crate::journey::{CleanupPolicy, Journey, Sentence};
-use crate::source::{Diagnostic, SourceFile, Span, code};
+use crate::source::{Diagnostic, SourceFile, code};
 use frontmatter::{negative_case, signal_step};
 use steps::{Reading, block_cycles};
 
@@ -23,8 +23,6 @@ use steps::{Reading, block_cycles};
 pub struct Planned {
     pub plan: Plan,
     pub diagnostics: Vec<Diagnostic>,
-    /// Where in the Journey each blocked step stands, and why it is blocked.
-    pub blocked_steps: Vec<(Span, String)>,
 }
 
 pub struct Planner<'a> {
@@ -113,10 +111,10 @@ impl<'a> Planner<'a> {
             negative_cases,
             session,
         };
-        let blocked_steps = self.report_blocked(&plan, journey, &mut diagnostics);
+        diagnostics.extend(self.blocked_sentences(&plan, journey).into_iter().map(|(_, error)| error));
         diagnostics.extend(self.missing_login(&plan, journey));
         diagnostics.extend(journey.criteria.iter().filter_map(|criterion| self.unchecked(criterion, &plan, journey)));
-        Planned { plan, diagnostics, blocked_steps }
+        Planned { plan, diagnostics }
     }
 
     fn tags(&self, journey: &Journey) -> Vec<String> {

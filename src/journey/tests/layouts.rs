@@ -28,7 +28,7 @@ fn bullets_under_a_criterion_are_its_steps() {
     ));
     assert_eq!(plan(&journey), ["AC-1 Open: Go to /", "AC-2 Save: Click Save"]);
     let step = &journey.criteria[1].sentences[0];
-    assert_eq!((journey.file.slice(step.span), journey.body_line(step.span)), ("Click Save", 8));
+    assert_eq!(journey.file.slice(step.span), "Click Save");
 }
 
 #[test]

@@ -55,15 +55,10 @@ fn modules_go_under_the_key_that_is_in_use() {
 }
 
 #[test]
-fn the_note_on_blocked_steps_comes_and_goes() {
-    let blocked = |steps: &[(usize, &str)]| FrontmatterUpdate {
-        blocked_steps: Some(steps.iter().map(|(line, reason)| (*line, reason.to_string())).collect()),
-        ..Default::default()
-    };
-    let noted = "id: A\nautogen:\n  blockedSteps:\n    - bodyLine: 4\n      reason: \"no verb\"";
-    assert_updates("id: A", blocked(&[(4, "no verb")]), noted);
-    assert_updates(noted, blocked(&[]), "id: A");
-    assert_updates("autogen:\n  enabled: true\n  blockedSteps: [1]", blocked(&[]), "autogen:\n  enabled: true");
+fn the_first_releases_note_on_blocked_steps_goes() {
+    let any = FrontmatterUpdate::default;
+    assert_updates("id: A\nautogen:\n  blockedSteps:\n    - bodyLine: 4\n      reason: \"no verb\"", any(), "id: A");
+    assert_updates("autogen:\n  enabled: true\n  blockedSteps: [1]", any(), "autogen:\n  enabled: true");
 }
 
 #[test]
@@ -116,7 +111,6 @@ fn any_update_is_read_back_and_loses_no_comment() {
             let update = FrontmatterUpdate {
                 tests: Some(list()),
                 feature_modules: Some(list()),
-                blocked_steps: Some(list().into_iter().enumerate().collect()),
                 status: Some(Status::NAMES[random.usize(..6)].1),
                 status_reason: Some(values.get(random.usize(..8)).map(|value| value.to_string())),
                 ..Default::default()

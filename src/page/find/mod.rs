@@ -10,7 +10,7 @@ mod ties;
 
 use std::collections::BTreeMap;
 
-pub use explain::{describe, distinguish, near_names};
+pub use explain::{candidates, describe, distinguish, near_names, near_sentence};
 pub use names::Tier;
 pub use place::Scope;
 

@@ -4,7 +4,10 @@
 const net = require("node:net");
 const path = require("node:path");
 const readline = require("node:readline");
+const { setTimeout: sleep } = require("node:timers/promises");
 const { Effects } = require("./effects.cjs");
+
+const SCREENSHOT_MS = 5_000;
 
 /** @typedef {import("@playwright/test").Page} Page */
 /** @typedef {import("@playwright/test").Locator} Locator */
@@ -67,6 +70,12 @@ class Driver {
     return this.effects.end(this.page);
   }
 
+  /** In base 64, or nothing if the page hangs. */
+  async screenshot() {
+    const tooLate = sleep(SCREENSHOT_MS, undefined, { ref: false });
+    return (await Promise.race([this.scope.maskedScreenshot(this.page), tooLate]))?.toString("base64");
+  }
+
   hasLeftDocument() {
     return this.page.evaluate(() => !(Symbol.for("artk.elements") in window)).catch(() => !this.page.isClosed());
   }
@@ -119,7 +128,7 @@ async function walk(journey, page, scope) {
   send({ token, journey, runId: scope.runId, timeouts: JSON.parse(env.ARTK_WALK_TIMEOUTS ?? "{}"), env });
   const driver = new Driver(page, scope, new Effects(send));
   for await (const line of readline.createInterface({ input: socket })) {
-    /** @type {{ do: "run" | "settle" | "beginAction" | "endAction" | "hasLeftDocument" | "observe" | "match" } & Record<string, any>} */
+    /** @type {{ do: "run" | "settle" | "screenshot" | "beginAction" | "endAction" | "hasLeftDocument" | "observe" | "match" } & Record<string, any>} */
     const command = JSON.parse(line);
     // A command may be waiting for a request that is held, so the line is read on meanwhile.
     if ("passes" in command) {

@@ -3,8 +3,8 @@
 use super::{Fault, Session};
 use crate::compile::emit::SiteKind;
 use crate::ir::{Check, Locator, Origin, Primitive, Step, Target, Text};
-use crate::source::Severity;
 use crate::source::code::{self, Code};
+use crate::source::{Candidate, Severity};
 use crate::verdict::{self, Symptom};
 
 /// A finding about one sentence.
@@ -15,6 +15,7 @@ pub struct Remark {
     pub origin: Origin,
     pub message: String,
     pub help: String,
+    pub candidates: Vec<Candidate>,
 }
 
 /// Why a step ends early.
@@ -31,7 +32,14 @@ impl From<Fault> for Stop {
 
 impl Remark {
     pub fn warning(code: &'static Code, origin: &Origin, message: impl Into<String>, help: impl Into<String>) -> Self {
-        Self { code, severity: Severity::Warning, origin: origin.clone(), message: message.into(), help: help.into() }
+        Self {
+            code,
+            severity: Severity::Warning,
+            origin: origin.clone(),
+            message: message.into(),
+            help: help.into(),
+            candidates: Vec::new(),
+        }
     }
 }
 

@@ -1,5 +1,6 @@
 //! What a page can be asked. No question writes to the app.
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::json;
 
 use super::{Fault, Session};
@@ -33,6 +34,11 @@ impl Questions<'_, '_> {
             self.0.values.hide_secrets(&mut page);
         }
         Ok(page)
+    }
+
+    /// A PNG in which secrets are covered, as in the evidence of a failed test. A page that hangs gives none.
+    pub fn screenshot(self) -> Option<Vec<u8>> {
+        BASE64_STANDARD.decode(self.0.send::<String>(json!({ "do": "screenshot" })).ok()?).ok()
     }
 
     /// The elements of the last listing that the locator finds. `None` is one that the listing lacks.

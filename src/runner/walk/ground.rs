@@ -38,7 +38,8 @@ impl Lookup<'_, '_, '_> {
         }
         let (frames, target) = without_frames(slot.target);
         let stated = slot.target.hint.timeout_ms.unwrap_or_default();
-        let patience = Duration::from_millis(config.settings.verify.action_timeout.max(stated).into());
+        let usual = self.walker.survey.patience(config.settings.verify.action_timeout);
+        let patience = Duration::from_millis(usual.max(stated).into());
         let mut sighting = self.sight(&frames, &target, false)?;
         let (began, mut doubtful_since) = (Instant::now(), None);
         loop {

@@ -7,8 +7,10 @@ use crate::ir::Target;
 use crate::page::find::{self, Finding, Found, Tier};
 use crate::page::{Page, Purpose, roles};
 use crate::runner::session::{Remark, Stop, stop};
-use crate::source::code;
+use crate::source::{Candidate, code};
 use crate::words::fold;
+
+const MOST_TWINS: usize = 20;
 
 impl Lookup<'_, '_, '_> {
     pub fn warn_of_weak_match(&mut self, target: &Target, page: &Page, found: &Found) {
@@ -53,7 +55,11 @@ impl Lookup<'_, '_, '_> {
         });
         let message =
             format!("{} matches {} elements on {}", words_of(target), hits.len(), self.session.values.route(&page.url));
-        stop(code::MAPPING_BLOCKED, self.step, message, format!("say which one:{}", choices.collect::<String>()))
+        let help = format!("say which one:{}", choices.collect::<String>());
+        offering(
+            stop(code::MAPPING_BLOCKED, self.step, message, help),
+            find::candidates(page, &hits[..hits.len().min(MOST_TWINS)]),
+        )
     }
 
     pub fn missing(&self, target: &Target, page: &Page, finding: &Finding) -> Stop {
@@ -66,20 +72,21 @@ impl Lookup<'_, '_, '_> {
         let route = self.session.values.route(&page.url);
         if let Finding::NoScope(scope) = finding {
             let help = "check the words of the scope, and that the steps before this one bring it onto the page";
-            return stop(code, self.step, format!("{} is not on {route}", words_of(scope)), help);
+            let near = find::candidates(page, &find::near_sentence(page, &words_of(scope), true));
+            return offering(stop(code, self.step, format!("{} is not on {route}", words_of(scope)), help), near);
         }
         let name = target.name.as_ref().map(|name| self.session.values.expand(name)).unwrap_or_default();
-        let near = find::near_names(page, &name, self.slot.purpose, target.stated_role());
+        let near = find::candidates(page, &find::near_names(page, &name, self.slot.purpose, target.stated_role()));
         let help = match self.slot.purpose {
             Purpose::Visit => {
                 "add the page under `pages` in journeys.config.yml, or give its path: Go to /path".to_owned()
             }
             _ if page.url == "about:blank" => "open a page first: Go to /path".to_owned(),
             _ if near.is_empty() => "check that the steps before this one lead to the right page".to_owned(),
-            _ => format!("the page has {}", near.join(", ")),
+            _ => format!("the page has {}", Candidate::list(&near)),
         };
         let place = target.within.as_deref().map_or(String::new(), |scope| format!(" at {}", words_of(scope)));
-        stop(code, self.step, format!("{}{place} is not on {route}", words_of(target)), help)
+        offering(stop(code, self.step, format!("{}{place} is not on {route}", words_of(target)), help), near)
     }
 
     pub fn no_locator(&self, page: &Page, element: usize) -> Stop {
@@ -88,6 +95,13 @@ impl Lookup<'_, '_, '_> {
         let help = "name its row or section, give it an accessible name or a test id, or add a hint such as (selector=\"#id\")";
         stop(code::MAPPING_BLOCKED, self.step, message, help)
     }
+}
+
+fn offering(mut stop: Stop, candidates: Vec<Candidate>) -> Stop {
+    if let Stop::At(remark) = &mut stop {
+        remark.candidates = candidates;
+    }
+    stop
 }
 
 fn words_of(target: &Target) -> String {

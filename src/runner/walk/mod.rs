@@ -7,7 +7,10 @@ mod heal;
 mod lookup;
 mod messages;
 mod rewrite;
+mod risk;
+mod survey;
 mod timing;
+mod unread;
 mod walker;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -35,6 +38,8 @@ pub struct Job<'a> {
     pub fingerprints: &'a BTreeMap<String, Fingerprints>,
     /// With it, the walk finds broken locators again by their fingerprints, and binds nothing by words.
     pub healing: Option<Healing<'a>>,
+    /// Whether it goes on past a check that fails, and notes each of its [`Problem`]s.
+    pub surveys: bool,
     pub headed: bool,
 }
 
@@ -64,8 +69,21 @@ pub struct Walked {
     pub warnings: Vec<Remark>,
     /// Why it did not reach its end.
     pub stop: Option<Remark>,
+    /// All that a survey found, of which `stop` is the first.
+    pub problems: Vec<Problem>,
+    /// What a survey left undone, and why.
+    pub notes: Vec<Remark>,
     /// It stopped since an element is no longer there.
     pub lost_element: bool,
+}
+
+/// A sentence that could not be read, found or performed, and the page at that moment.
+pub struct Problem {
+    pub remark: Remark,
+    pub is_unread: bool,
+    pub route: String,
+    /// A PNG, with secrets covered.
+    pub screenshot: Option<Vec<u8>>,
 }
 
 /// A new binding. Without an element, the step's check reads the whole page.

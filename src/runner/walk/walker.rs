@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 
 use super::effects::Effects;
 use super::lookup::Lookup;
+use super::survey::Survey;
 use super::timing::Pace;
 use super::{Job, Remark, Walked};
 use crate::catalog::{Catalog, ElementId};
@@ -28,6 +29,7 @@ pub struct Walker<'a> {
     pub listing_error: Option<String>,
     pub pace: Pace,
     pub effects: Effects<'a>,
+    pub survey: Survey,
     suspicions: Suspicions<'a>,
 }
 
@@ -42,22 +44,25 @@ pub fn walk<'a>(mut session: Session<'a>, job: &'a Job, plan: &'a Plan) -> Walke
         listing_error: None,
         pace: Pace::default(),
         effects: Effects::default(),
+        survey: Survey::default(),
         suspicions: Suspicions::default(),
     };
     let program = emit::lower(plan, job.catalog);
     let main = session.log_in(&mut walker).and_then(|()| {
         program.main.groups.iter().try_for_each(|group| {
             walker.suspicions.begin(group.section);
-            group.operations.iter().try_for_each(|operation| session.step(operation, &mut walker))
+            group.operations.iter().try_for_each(|operation| walker.take(&mut session, operation))
         })
     });
     let main = walker.conclude(&mut session, main);
+    let main = walker.end_main(&mut session, &program, main);
     let cleanup = program.cleanup.iter().try_for_each(|operation| session.step(operation, &mut walker));
+    walker.end_clean_up(&mut session, &cleanup);
     let main = walker.conclude(&mut session, main);
     let (values, mut walked) = (session.close(), walker.walked);
     match (main, cleanup) {
         (Err(remark), _) => walked.stop = Some(*remark),
-        (_, Err(remark)) if plan.cleanup_required => walked.stop = Some(*remark),
+        (_, Err(remark)) if plan.cleanup_required || !walked.problems.is_empty() => walked.stop = Some(*remark),
         (_, Err(remark)) => walked.warnings.push(Remark { severity: Severity::Warning, ..*remark }),
         _ => {}
     }
@@ -65,8 +70,10 @@ pub fn walk<'a>(mut session: Session<'a>, job: &'a Job, plan: &'a Plan) -> Walke
         let weak = |(origin, message, help)| Remark::warning(code::WEAK_CHECK, &origin, message, help);
         walked.warnings.extend(walker.suspicions.finish().into_iter().map(weak));
     }
-    for remark in walked.warnings.iter_mut().chain(&mut walked.stop) {
-        for text in [&mut remark.message, &mut remark.help] {
+    let problems = walked.problems.iter_mut().map(|problem| &mut problem.remark);
+    for remark in walked.warnings.iter_mut().chain(&mut walked.stop).chain(problems) {
+        let names = remark.candidates.iter_mut().flat_map(|one| one.place.iter_mut().chain([&mut one.name]));
+        for text in names.chain([&mut remark.message, &mut remark.help]) {
             *text = values.secrets.scrub(text).replace(&values.known[&Variable::RunId], "{{runId}}");
         }
     }
@@ -80,6 +87,7 @@ impl<'a> Guide<'a> for Walker<'a> {
 
     fn before(&mut self, session: &mut Session, operation: &Operation<'a>) -> Result<Option<u32>, Stop> {
         let Operation { owner, step, .. } = *operation;
+        self.may_begin(session, step)?;
         let (healing, began) = (self.job.healing, Instant::now());
         if healing.is_some() {
             self.pace = Pace { busy: session.ask().settle(false)?, settling: began.elapsed(), ..Pace::default() };
@@ -94,9 +102,10 @@ impl<'a> Guide<'a> for Walker<'a> {
                 None => lookup.ground()?,
             }
         }
+        self.may_perform(operation)?;
         self.suspicions.note(step, &session.values);
         self.begin_action(session, operation)?;
-        Ok(self.patience(session, step))
+        Ok(self.patience(session, step).or(self.survey.brief_timeout(session, step)))
     }
 
     fn after(&mut self, session: &mut Session, operation: &Operation<'a>, took: Duration) -> Result<(), Stop> {
