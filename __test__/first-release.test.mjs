@@ -40,7 +40,8 @@ for (const command of ["gen", "upgrade"]) {
 
     const migrated = project.files();
     const again = assertExit(await project.json(["gen"]));
-    assert.deepEqual([again.diagnostics, project.files()], [[], migrated]);
+    const warnings = command === "gen" ? ["ARTK_W_OLD_FOUNDATION"] : [];
+    assert.deepEqual([again.diagnostics.map(({ code }) => code), project.files()], [warnings, migrated]);
     assertExit(await project.artk(["report"]));
   });
 }

@@ -128,7 +128,7 @@ test("a removed button is a regression, its neighbour is never clicked, and a co
     output,
     /JRN-0002 failed \(selector\)[^]*JRN-0002 was not healed: the element is gone[^]*likely a regression[^]*JRN-0003 failed/,
   );
-  assert.match(output, /JRN-0003 failed.*3.*2/);
+  assert.match(output, /JRN-0003 failed[^]*Expected .*3.*\n.*The page showed .*2/);
   assert.doesNotMatch(output, /--heal/);
   assert.equal(log("JRN-0002").status, "refused");
   assert.equal(project.readJson("artk/reports/JRN-0002.verify.json").failure.next, "file-bug");

@@ -60,13 +60,13 @@ test("a Journey passes beside failing ones, and standard output is one document 
 });
 
 for (const [id, kind, next, sentence, cause] of [
-  ["JRN-0002", "selector", "heal", save, /^the button "Save" was not found on \/renamed; its buttons are .*"Apply"/],
-  ["JRN-0003", "timing", "heal", save, /stayed covered by <div class="veil"/],
-  ["JRN-0004", "navigation", "rework-journey", 'The URL should contain "/orders"', /match \/orders, but it is \/$/],
+  ["JRN-0002", "selector", "heal", save, /"Save"; the page showed no such button; its buttons are .*"Apply"/],
+  ["JRN-0003", "timing", "heal", save, /"Save"; the page showed it under a cover$/],
+  ["JRN-0004", "navigation", "rework-journey", 'The URL should contain "/orders"', /"\/orders"; the page showed "\/"$/],
   ["JRN-0005", "data", "rework-journey", 'See "Group added"', /"A group with this name already exists."$/],
   ["JRN-0006", "auth", "call-operator", 'See "Dashboard"', /did not accept the actor's log-in$/],
   ["JRN-0007", "environment", "call-operator", 'See "Hello"', /GET \/gateway answered 503$/],
-  ["JRN-0008", "app-bug", "file-bug", 'See "Saved"', /^expected to see "Saved" on \/broken; POST \/api answered 500$/],
+  ["JRN-0008", "app-bug", "file-bug", 'See "Saved"', /^expected to see "Saved".*; POST \/api answered 500$/],
 ]) {
   test(`a failure of the class ${kind} is traced to its sentence`, () => {
     const { status, file, failure } = result(id);
@@ -151,7 +151,11 @@ test("the report shows steps, the failing sentence, its screenshot and heals, in
   const failedStep = broken.getByRole("listitem").filter({ has: page.getByLabel("failed") });
   assert.match(await failedStep.innerText(), /See "Saved"/);
   assert.equal(await broken.getByAltText("The page when").evaluate((image) => image.naturalWidth), 1280);
-  assert.deepEqual(await page.locator("#JRN-0002 dd").allInnerTexts(), ["old()", "new<b>()", "same form"]);
+  assert.deepEqual(await page.locator("#JRN-0002 .heal dd").allInnerTexts(), ["old()", "new<b>()", "same form"]);
+  assert.match(
+    await page.locator("#JRN-0002 .finding").innerText(),
+    /^Click the "Save" button .*\.md:14\s+Expected\s+to click the button "Save"\s+The page showed\s+no such button/,
+  );
   assert.equal(requests.filter((url) => !url.startsWith("data:")).length, 1);
 
   const background = () => page.evaluate(() => getComputedStyle(document.body).backgroundColor);

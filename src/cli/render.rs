@@ -53,7 +53,8 @@ pub fn diagnostic(found: &Diagnostic, style: Style) -> String {
         Severity::Info => ("note", Style::bold),
     };
     let name = found.rule.as_deref().unwrap_or(found.code.name);
-    let mut text = format!("{}: {}\n", paint(style, &format!("{label}[{name}]")), style.bold(&found.message));
+    let (headline, rest) = found.message.split_once('\n').unwrap_or((&found.message, ""));
+    let mut text = format!("{}: {}\n", paint(style, &format!("{label}[{name}]")), style.bold(headline));
     let number = found.line.map_or(String::new(), |line| line.to_string());
     let gutter = " ".repeat(number.len().max(1));
     if let Some(file) = &found.file {
@@ -66,6 +67,10 @@ pub fn diagnostic(found: &Diagnostic, style: Style) -> String {
         let carets = paint(style, &"^".repeat(marked.width().max(1)));
         let _ = writeln!(text, "{gutter} {bar}\n{number} {bar} {before}{marked}{after}");
         let _ = writeln!(text, "{gutter} {bar} {}{carets}", " ".repeat(before.width()));
+    }
+    // What was expected and what the page showed stand under the sentence.
+    for line in rest.lines() {
+        let _ = writeln!(text, "{gutter} {} {}", style.dim("|"), style.bold(line));
     }
     if let Some(help) = &found.help {
         let _ = writeln!(text, "{gutter} = help: {}", help.trim_end().replace('\n', &format!("\n{gutter}   ")));

@@ -101,6 +101,7 @@ pub fn run(options: &GenerateOptions, session: &Session) -> Result<Outcome<Gener
     };
 
     let mut diagnostics = [project.warnings.clone(), set.diagnostics.clone(), prepared.diagnostics()].concat();
+    diagnostics.extend(super::upgrade::loose::warning(&project));
     diagnostics.extend(unused_warnings(&prepared.unused));
     if options.check {
         diagnostics.extend(stale_errors(&prepared, &set));

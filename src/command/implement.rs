@@ -82,7 +82,8 @@ pub fn run(options: &ImplementOptions, session: &Session) -> Result<Outcome<Impl
             .help(format!("write one in {}/, with `status: clarified`", project.config.settings.paths.journeys_dir)));
     }
     let site = Site { project: &project, session, base_url: options.base_url.as_deref(), headed: options.headed };
-    let diagnostics = [project.warnings.clone(), set.diagnostics.clone()].concat();
+    let loose = Vec::from_iter(super::upgrade::loose::warning(&project));
+    let diagnostics = [project.warnings.clone(), loose, set.diagnostics.clone()].concat();
     let of_project = diagnostics.len();
     let details = Implement { repeats, ..Implement::default() };
     let mut run = Run {

@@ -15,6 +15,7 @@ pub use options::{Mode, VerifyOptions};
 pub use prove::{Proof, prove};
 pub use readiness::{Readiness, missing_state_file, why_not_applicable};
 
+use super::upgrade::loose;
 use super::{JourneyResult, Outcome};
 use crate::host::Session;
 use crate::source::{Diagnostic, code};
@@ -50,6 +51,7 @@ pub fn run(options: &VerifyOptions, session: &Session) -> Result<Outcome<Verify>
     let Readiness { subjects, held_back, diagnostics } = Readiness::of(&project, &set, &prepared, session)?;
 
     let mut tally = Tally { diagnostics: project.warnings.clone(), ..Tally::default() };
+    tally.diagnostics.extend(loose::warning(&project));
     tally.details.repeats = proof.repeats;
     tally.diagnostics.extend(unmapped.into_iter().chain(diagnostics));
     for (status, mut verdict) in held_back {
@@ -112,9 +114,11 @@ impl Tally {
             let subject = subjects.iter().find(|subject| subject.journey.id == verdict.journey_id);
             let Some(subject) = subject else { continue };
             let finding = diagnostic_of(project, subject, verdict);
+            let of_healing = self.of_healing.remove(&verdict.journey_id).into_iter().flatten();
+            let of_healing: Vec<_> = of_healing.map(|found| findings::beside(finding.as_ref(), found)).collect();
             self.diagnostics.extend(quarantine::apply(project, options, subject.journey, verdict, finding)?);
             self.diagnostics.extend(of_clean_up(subject, verdict));
-            self.diagnostics.extend(self.of_healing.remove(&verdict.journey_id).into_iter().flatten());
+            self.diagnostics.extend(of_healing);
             self.add(project, verdict, result_of(verdict))?;
         }
         Ok(())

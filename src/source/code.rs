@@ -53,6 +53,7 @@ codes! {
     WALK_ENDED = "ARTK_W_WALK_ENDED", 0, "After a problem, a walk or its clean-up did not go on, since that might do harm or mislead.";
     WEAK_CHECK = "ARTK_W_WEAK_CHECK", 0, "A check would pass whatever the app does.";
     EDITED_CHECK = "ARTK_W_EDITED_CHECK", 0, "A check rests on code that was edited by hand, and still asserts.";
+    OLD_FOUNDATION = "ARTK_W_OLD_FOUNDATION", 0, "A foundation file is an older release's, and holds a check that is too loose.";
     CLEAN_UP_FAILED = "ARTK_W_CLEAN_UP_FAILED", 0, "A best-effort clean-up failed, so the test's data may still be in the app.";
     HEAL_TAKEN_BACK = "ARTK_W_HEAL_TAKEN_BACK", 0, "A heal was killed before its repair was proven, and the repair was taken back.";
     MIGRATED = "ARTK_W_MIGRATED", 0, "What an earlier release had stored was brought to today's format.";

@@ -32,9 +32,9 @@ pub(super) struct Finding {
 
 pub(super) fn classify(case: &Case) -> Finding {
     let by_symptom = by_symptom(case);
-    if by_symptom.class == Class::Script
-        || matches!(case.symptom, Symptom::MissingVariable | Symptom::Network | Symptom::MissingAwait)
-    {
+    let needs_no_evidence =
+        [Symptom::MissingVariable, Symptom::Network, Symptom::MissingAwait, Symptom::UnexpectedDialog];
+    if by_symptom.class == Class::Script || needs_no_evidence.contains(&case.symptom) {
         return by_symptom;
     }
     let rules = [error_page, logged_out, data_clash, failed_call, still_loading];
@@ -65,7 +65,9 @@ fn by_symptom(case: &Case) -> Finding {
         // A check may find nothing to read a value from, which healing can mend; that something shows is the contract.
         Symptom::NotFound if case.message.contains("toBeVisible") => (Class::AppBug, Next::FileBug),
         Symptom::NotFound | Symptom::Hidden | Symptom::WrongControl => (Class::Selector, Next::Heal),
-        Symptom::Disabled | Symptom::ReadOnly | Symptom::Mismatch | Symptom::NoEvent => (Class::AppBug, Next::FileBug),
+        Symptom::Disabled | Symptom::ReadOnly | Symptom::Mismatch | Symptom::NoEvent | Symptom::UnexpectedDialog => {
+            (Class::AppBug, Next::FileBug)
+        }
         Symptom::MissingAwait | Symptom::Busy | Symptom::Covered | Symptom::Unsteady | Symptom::TimedOut => {
             (Class::Timing, Next::Heal)
         }

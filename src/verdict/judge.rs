@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::cause::cause;
+use super::cause::{account, account_of};
 use super::classify::{Case, classify};
 use super::page::Page;
 use super::symptom::headline;
@@ -100,9 +100,11 @@ fn failure_of(subject: &Subject, run: &TestRun) -> Failure {
         before: passed.map(|placed| &placed.site).collect(),
     };
     let finding = classify(&case);
+    let account = account(&case, finding.because);
     Failure {
         class: finding.class,
-        cause: cause(&case, finding.because),
+        cause: account.on_one_line(),
+        account,
         next: finding.next,
         criterion: site.map(|site| site.criterion.clone()),
         sentence: site.map(|site| site.sentence.clone()),
@@ -131,6 +133,12 @@ fn failed_clean_up(subject: &Subject, error: &RunError) -> Option<FailedCleanUp>
 fn telling_error(subject: &Subject, run: &TestRun) -> (RunError, Option<usize>) {
     let is_bare_timeout = |error: &&RunError| headline(&error.message).starts_with("Test timeout of");
     let errors = || run.errors.iter().filter(|error| !error.message.starts_with(CLEAN_UP));
+    // A dialog is reported as the test ends, after whatever its dismissal made fail.
+    if let Some(dialog) = errors().find(|error| Symptom::of(&error.message) == Symptom::UnexpectedDialog) {
+        let acts =
+            |at: &usize| matches!(subject.sites[*at].site.kind, SiteKind::Act | SiteKind::Navigate | SiteKind::Call);
+        return (dialog.clone(), subject.site_of(dialog).and_then(|seen_at| (0..=seen_at).rfind(acts)));
+    }
     let error = errors().find(|error| !is_bare_timeout(error)).or(errors().next());
     (error.cloned().unwrap_or_default(), error.and_then(|error| subject.site_of(error)))
 }
@@ -144,7 +152,8 @@ fn why_not_run(subject: &Subject, report: &Report, all: &[&TestRun], so_far: &Ve
         return None;
     }
     if let Some(set_up) = report.tests.iter().find(|run| run.is_set_up && run.failed()) {
-        let error = set_up.errors.last().map_or("", |error| headline(&error.message));
+        let error = set_up.errors.last().map_or("", |error| &error.message);
+        let error = account_of(error, "", None).on_one_line();
         return Some(format!("the set-up \"{}\" in {} failed: {error}", set_up.title, set_up.file));
     }
     if let Some(error) = report.errors.first() {

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Evidence, RunFacts, Symptom};
+use super::{Account, Evidence, RunFacts, Symptom};
 use crate::journey::Journey;
 use crate::source::code::{self, Code};
 
@@ -68,8 +68,10 @@ pub enum VerdictStatus {
 #[serde(rename_all = "camelCase")]
 pub struct Failure {
     pub class: FailureClass,
-    /// What was expected, and what was there.
+    /// `expected`, `showed` and `note` on one line; or what went wrong, where the page is not at fault.
     pub cause: String,
+    #[serde(flatten)]
+    pub account: Account,
     pub next: NextStep,
     /// The criterion and the sentence that failed, if the failure was in one.
     pub criterion: Option<String>,
@@ -78,7 +80,7 @@ pub struct Failure {
     pub line: Option<u32>,
     /// The title of the test.
     pub test: String,
-    /// Playwright's own message.
+    /// The error as it was thrown.
     pub error: String,
     pub evidence: Evidence,
     /// An index into the subject's sites.
@@ -188,6 +190,12 @@ impl Verdict {
         });
     }
 
+    /// What the reason says before the failure's cause, such as "it failed 1 of 3 runs".
+    pub fn circumstances(&self) -> Option<&str> {
+        let start = self.reason.as_ref()?.strip_suffix(&self.failure.as_ref()?.cause)?;
+        Some(start.trim_end_matches("; then ").trim_end_matches(": ")).filter(|start| !start.is_empty())
+    }
+
     /// Flaky, though every failure was made good by a retry.
     pub fn passed_on_retry(&self) -> bool {
         self.status == VerdictStatus::Flaky && self.passed_runs == self.runs
@@ -230,6 +238,11 @@ impl Failure {
             FailureClass::Environment => code::ENV_UNREACHABLE,
             _ => code::VERIFY_FAILED,
         }
+    }
+
+    /// The page on which it failed, without its origin.
+    pub fn address(&self) -> Option<&str> {
+        self.evidence.url.as_deref().and_then(super::page::address_of)
     }
 
     /// The next step, as a sentence.

@@ -34,7 +34,7 @@ impl<'a> Page<'a> {
 
     /// The address without its origin, if a page was loaded.
     pub fn address(&self) -> Option<&'a str> {
-        self.url.starts_with("http").then(|| split_origin(self.url).1)
+        address_of(self.url)
     }
 
     /// The request for the page itself, if it failed.
@@ -132,6 +132,10 @@ impl std::fmt::Display for FailedRequest<'_> {
         let verb = if self.status().is_some() { "answered" } else { "failed with" };
         write!(formatter, "{} {} {verb} {}", self.method, split_origin(self.url).1, self.outcome)
     }
+}
+
+pub(super) fn address_of(url: &str) -> Option<&str> {
+    url.starts_with("http").then(|| split_origin(url).1)
 }
 
 fn split_origin(url: &str) -> (&str, &str) {

@@ -1,6 +1,9 @@
 //! What Playwright's message says went wrong, before any evidence is weighed.
 
+use super::Account;
 use crate::compile::emit::foundation::EXPORTS;
+
+const FINISH_LOADING: &str = "Expected the page to finish loading";
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Symptom {
@@ -29,6 +32,8 @@ pub enum Symptom {
     Mismatch,
     /// A dialog, tab, download or response did not come.
     NoEvent,
+    /// The browser opened an alert, confirm or prompt that no step answers.
+    UnexpectedDialog,
     TimedOut,
     #[default]
     Thrown,
@@ -40,7 +45,7 @@ const IN_HEADLINE: &[(Symptom, &[&str])] = &[
     (Symptom::Navigation, &["ERR_ABORTED", "ERR_TOO_MANY_REDIRECTS", "interrupted by another navigation"]),
     (Symptom::Network, &["net::ERR_", "NS_ERROR_", "Could not connect", "Target crashed", "Page crashed"]),
     (Symptom::MissingAwait, &["Test ended"]),
-    (Symptom::Busy, &["Expected the page to finish loading", "page.goto", "page.reload", "waitForLoadState"]),
+    (Symptom::Busy, &[FINISH_LOADING, "page.goto", "page.reload", "waitForLoadState"]),
     (Symptom::WrongUrl, &["toHaveURL", "waitForURL"]),
     (Symptom::NoEvent, &["waitForEvent", "waitForResponse", "waitForRequest"]),
     (Symptom::WrongControl, &["Element is not a", "Not a checkbox", "is not an HTMLInputElement", "cannot be filled"]),
@@ -66,6 +71,12 @@ impl Symptom {
         let called = headline.strip_suffix(" is not a function").and_then(|start| start.rsplit(' ').next());
         if called.is_some_and(|called| EXPORTS.iter().any(|(name, _)| called.split('.').next() == Some(name))) {
             return Self::MissingHelper;
+        }
+        if headline == "Expected no dialog from the browser" {
+            return Self::UnexpectedDialog;
+        }
+        if Account::stated_in(message).is_some() && !headline.starts_with(FINISH_LOADING) {
+            return Self::Mismatch;
         }
         // What stands in quotes is the author's text, and may hold any of the signs.
         let ours = if headline.starts_with("Expected ") { headline.split('"').next() } else { None };

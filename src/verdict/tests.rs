@@ -72,10 +72,11 @@ fn explain(sentences: &[&str], message: &str, path: &str, snapshot: &str, reques
 #[test]
 fn a_lost_element_is_named_without_its_locator() {
     let cause = |message: &str| explain(&["Click Save"], message, "/", "", &[]);
-    assert!(cause(NO_SAVE).contains("the button \"Save\" was not found"), "{}", cause(NO_SAVE));
+    let lost = |element: &str| format!("selector: expected to click {element}; the page showed no such button");
+    assert_eq!(cause(NO_SAVE), lost("the button \"Save\""));
     let by_pattern = |pattern| cause(&NO_SAVE.replace("'Save', exact: true", pattern));
-    assert!(by_pattern(r"/^[\s:]*Save[\s]+all[\s:]*$/i").contains("the button \"Save all\" was not found"));
-    assert!(by_pattern(r"/^Save \d+$/").contains("this step's button was not found"));
+    assert_eq!(by_pattern(r"/^[\s:]*Don[\x27\u2019]t[\s]+save\?[\s:]*$/i"), lost("the button \"Don't save?\""));
+    assert_eq!(by_pattern(r"/^Save \d+$/"), lost("this step's button"));
 }
 
 #[test]
@@ -120,7 +121,7 @@ fn a_timeout_is_traced_through_its_second_error() {
 #[test]
 fn evidence_outranks_the_message() {
     let save = |snapshot, requests| explain(&["Click \"Save\""], NO_SAVE, "/a", snapshot, requests);
-    let not_found = "the button \"Save\" was not found on /a";
+    let not_found = "expected to click the button \"Save\"; the page showed no such button";
     assert_eq!(
         save("- button \"Cancel\"\n- 'button \"Save: now\"'", &[]),
         format!("selector: {not_found}; its buttons are \"Save: now\", \"Cancel\"")
@@ -145,13 +146,37 @@ fn evidence_outranks_the_message() {
 #[test]
 fn a_failed_check_says_what_was_there() {
     let see = |snapshot| explain(&["See \"Saved\""], NO_TEXT, "/a", snapshot, &[]);
-    let expected = "expected to see \"Saved\" on /a";
+    let expected = "expected to see \"Saved\"; the page showed nothing like it";
     assert_eq!(see("- alert: No room"), format!("app bug: {expected}; the page says \"No room\""));
     assert_eq!(see("- paragraph: Not saved"), format!("app bug: {expected}; the closest text is \"Not saved\""));
     assert_eq!(
         see("- listitem: It already exists."),
         format!("data: {expected}; the page says \"It already exists.\"")
     );
+}
+
+#[test]
+fn a_helpers_two_lines_pass_through_as_a_check_that_did_not_hold() {
+    for showed in ["\"Partially paid\"", "it under a cover", "no such place", "\"element(s) not found\""] {
+        let message = format!("Error: Expected to see \"Paid\" as the whole of Status\nThe page showed {showed}");
+        assert_eq!(
+            explain(&["See \"Paid\""], &message, "/a", "- heading \"Bills\"", &[]),
+            format!("app bug: expected to see \"Paid\" as the whole of Status; the page showed {showed}")
+        );
+    }
+    let nothing = "Error: Expected to see \"Paid\"\nThe page showed nothing like it";
+    assert!(explain(&["See \"Paid\""], nothing, "/a", "- text: Unpaid", &[]).ends_with("closest text is \"Unpaid\""));
+    assert!(explain(&["See \"Paid\""], nothing, "/a", "- text: Loading…", &[]).starts_with("timing"));
+}
+
+#[test]
+fn an_unexpected_dialog_is_laid_to_the_action_before_it() {
+    let message = "Error: Expected no dialog from the browser\nThe page showed the alert \"No\"";
+    let at_check = vec![Frame { file: SPEC.into(), line: TEST_LINE + 2, ..Frame::default() }];
+    let errors = [NO_TEXT, message].map(|message| RunError { message: message.into(), frames: at_check.clone() });
+    let failure = verdict_of(vec![TestRun { errors: errors.into(), ..run(RunStatus::Failed, 0) }], 1).failure.unwrap();
+    assert_eq!((failure.line, failure.class), (Some(1), FailureClass::AppBug));
+    assert_eq!(failure.account.showed.unwrap(), "the alert \"No\"");
 }
 
 #[test]

@@ -40,7 +40,11 @@ pub fn framework(settings: &Settings) -> Vec<(String, String)> {
     let helpers =
         helpers.map(|(name, text)| (path::join(&paths.support_dir, &format!("foundation/{name}")), text.to_owned()));
     let waits = (path::join(&paths.support_dir, WAIT_FILE), include_str!("pending-work.ts").to_owned());
-    [(CONFIG_FILES[0].to_owned(), config), (world_path(paths), world), waits].into_iter().chain(helpers).collect()
+    let dialogs = (path::join(&paths.support_dir, "dialog-hooks.ts"), include_str!("dialog-hooks.ts").to_owned());
+    [(CONFIG_FILES[0].to_owned(), config), (world_path(paths), world), waits, dialogs]
+        .into_iter()
+        .chain(helpers)
+        .collect()
 }
 
 fn world_path(paths: &CucumberPaths) -> String {

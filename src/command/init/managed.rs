@@ -9,17 +9,20 @@ use serde::{Deserialize, Serialize};
 
 use super::InstanceFileAction;
 use super::changes::Changes;
+use crate::command::upgrade::loose;
 use crate::compile::emit::foundation;
 use crate::config::Paths;
 use crate::host::fs;
 use crate::source::encoding::line_end;
-use crate::source::{Diagnostic, code, digest, path, stored};
+use crate::source::{Diagnostic, SourceFile, code, digest, path, stored};
 use crate::ts::token_digest;
 use crate::workspace::{Project, resolve};
 
 pub const RELEASE: &str = env!("CARGO_PKG_VERSION");
 pub(super) const MANIFEST_FILE: &str = "artk/installed.json";
 const MANIFEST_VERSION: u32 = 1;
+
+const TAKE_OURS: &str = "to take ours, rename yours, run `npx artk-autogen init`, and carry your changes over";
 
 const INSTRUCTIONS: &str = "instructions/artk-autogen.instructions.md";
 const PROMPTS: [(&str, &str); 5] = [
@@ -57,6 +60,11 @@ impl Manifest {
     /// The `.github` folder that the prompts were put in, if they were.
     pub fn prompts_dir(&self) -> Option<String> {
         self.files.keys().find_map(|file| file.strip_suffix(INSTRUCTIONS)).map(path::normalize)
+    }
+
+    /// Whether the file is as some release installed it.
+    pub fn is_unedited(&self, file: &SourceFile) -> bool {
+        self.files.get(&file.path) == Some(&digest_of(&file.path, &file.text))
     }
 
     /// Plans the managed files, and then this record of them.
@@ -112,7 +120,9 @@ impl Manifest {
             changes.write(file, ours.replace('\n', line_end(&theirs)))?;
         } else {
             changes.keep(file);
-            if recorded != Some(&current) {
+            if let Some(fault) = loose::fault_of(file, &theirs) {
+                changes.report(loose_warning(file, fault));
+            } else if recorded != Some(&current) {
                 changes.report(kept_warning(file, recorded.is_some()));
             }
         }
@@ -126,8 +136,13 @@ fn kept_warning(file: &str, was_ours: bool) -> Diagnostic {
         true => format!("{file} has your edits, so it was not updated to this release"),
         false => format!("{file} was there already, and differs from this release's"),
     };
-    let help = "to take ours, rename yours, run `npx artk-autogen init`, and carry your changes over";
-    Diagnostic::warning(code::MERGE_CONFLICT, message).in_file(file).help(help)
+    Diagnostic::warning(code::MERGE_CONFLICT, message).in_file(file).help(TAKE_OURS)
+}
+
+/// Unlike the other, it is given by every upgrade for as long as it is true.
+fn loose_warning(file: &str, fault: &str) -> Diagnostic {
+    let message = format!("{file} was kept as yours, and still holds a loose check: {fault}");
+    Diagnostic::warning(code::OLD_FOUNDATION, message).in_file(file).help(TAKE_OURS)
 }
 
 /// A digest that a formatter's run does not change.

@@ -5,7 +5,7 @@ use std::fmt::{self, Display, Formatter};
 use base64::prelude::{BASE64_STANDARD, Engine};
 
 use super::Entry;
-use crate::verdict::{Evidence, Failure, StepResult, StepStatus, VerdictStatus};
+use crate::verdict::{Account, Evidence, Failure, StepResult, StepStatus, Verdict, VerdictStatus};
 use crate::words::capitalized;
 use crate::workspace::heal_log::{Attempt, Fix, HealLog};
 
@@ -100,7 +100,8 @@ fn journey(out: &mut Formatter, entry: &Entry) -> fmt::Result {
     write!(out, "<div class=\"body\">")?;
     super::stopped::stops(out, entry)?;
     if let Some(reason) = verdict.reason.as_ref().filter(|_| entry.stops.is_empty()) {
-        write!(out, "<div class=\"finding\"><p>{}</p>", with_code(&capitalized(reason)))?;
+        write!(out, "<div class=\"finding\">")?;
+        finding(out, verdict, reason)?;
         if let Some(failure) = &verdict.failure {
             let (class, advice) = (failure.class.label(), failure.advice(&verdict.journey_id));
             write!(out, "<p class=\"next\"><span class=\"badge\">{class}</span> Next: {}</p>", with_code(&advice))?;
@@ -118,6 +119,28 @@ fn journey(out: &mut Formatter, entry: &Entry) -> fmt::Result {
         runs => format!(" · {} of {runs} runs passed", verdict.passed_runs),
     };
     writeln!(out, "<p class=\"quiet\"><code>{}</code>{runs}</p></div></details>", Escaped(&verdict.file))
+}
+
+/// The sentence that failed and its line, what was expected, and what the page showed.
+fn finding(out: &mut Formatter, verdict: &Verdict, reason: &str) -> fmt::Result {
+    let failure = verdict.failure.as_ref();
+    if let Some(Failure { sentence: Some(sentence), line, .. }) = failure {
+        let place = line.map(|line| format!("{}:{line}", verdict.file)).unwrap_or_default();
+        write!(
+            out,
+            "<p class=\"sentence\">{} <code class=\"quiet\">{}</code></p>",
+            Escaped(sentence),
+            Escaped(&place)
+        )?;
+    }
+    let Some(Account { expected: Some(expected), showed, note }) = failure.map(|failure| &failure.account) else {
+        return write!(out, "<p>{}</p>", with_code(&capitalized(reason)));
+    };
+    write!(out, "<dl><dt>Expected</dt><dd>{}</dd>", Escaped(expected))?;
+    showed.iter().try_for_each(|showed| write!(out, "<dt>The page showed</dt><dd>{}</dd>", Escaped(showed)))?;
+    write!(out, "</dl>")?;
+    let mut notes = note.as_deref().into_iter().chain(verdict.circumstances());
+    notes.try_for_each(|note| write!(out, "<p>{}</p>", Escaped(&capitalized(note))))
 }
 
 fn steps(out: &mut Formatter, steps: &[StepResult]) -> fmt::Result {
@@ -155,7 +178,7 @@ fn screenshot(out: &mut Formatter, entry: &Entry) -> fmt::Result {
 fn evidence(out: &mut Formatter, failure: &Failure) -> fmt::Result {
     let evidence = &failure.evidence;
     let parts = [
-        ("Playwright's message", failure.error.clone()),
+        ("The error as it was thrown", failure.error.clone()),
         ("Failed requests", evidence.failed_requests.join("\n")),
         ("Console errors", evidence.console_errors.join("\n")),
         ("ARIA snapshot", evidence.aria_snapshot.clone().unwrap_or_default()),

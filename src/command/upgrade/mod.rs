@@ -1,6 +1,7 @@
 //! `upgrade`: brings an instance up to this release, and keeps its config and its edits.
 
 mod convert;
+pub mod loose;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::bdd::emit::bdd;
+use crate::command::init::managed::Manifest;
 use crate::compile::emit::{foundation, slug};
 use crate::lint::{EditedCheck, Suite, edited_checks};
 use crate::source::{Diagnostic, SourceFile, code, path};
@@ -44,6 +45,9 @@ pub fn review(
             }
         }
     }
+    // An older release's file is no edit, and has a warning of its own where that matters.
+    let manifest = if edited.is_empty() { None } else { Manifest::read(project).ok() };
+    edited.retain(|_, (check, _)| !manifest.as_ref().is_some_and(|manifest| manifest.is_unedited(check.file)));
     Ok((gutted, edited.into_values().map(|(check, ids)| warning(check, &ids)).collect()))
 }
 

@@ -35,7 +35,14 @@ pub fn diagnostic_of(project: &Project, subject: &Subject, verdict: &Verdict) ->
     let is_tolerated = verdict.passed_on_retry() && !project.config.settings.verify.fail_on_flaky;
     let severity = if is_tolerated { Severity::Warning } else { Severity::Error };
     let verb = if verdict.status == VerdictStatus::Failed { "" } else { "is " };
-    let message = format!("{} {verb}{} ({}): {reason}", journey.id, verdict.status.label(), failure.class.label());
+    let outcome = format!("{} {verb}{} ({})", journey.id, verdict.status.label(), failure.class.label());
+    let message = if failure.account.expected.is_some() {
+        let place = failure.address().map(|address| format!(" on {address}")).unwrap_or_default();
+        let circumstances = verdict.circumstances().map(|words| format!(": {words}")).unwrap_or_default();
+        failure.account.under(&format!("{outcome}{place}{circumstances}"))
+    } else {
+        format!("{outcome}: {reason}")
+    };
     let found = Diagnostic::new(severity, failure.code(), message).help(help_for(failure, subject));
     let site = failure.site.map(|index| &subject.sites[index].site);
     let files: [&SourceFile; 2] = [&journey.file, &project.config.journeys.file];
@@ -43,6 +50,19 @@ pub fn diagnostic_of(project: &Project, subject: &Subject, verdict: &Verdict) ->
         Some((site, file)) => found.at(file, site.span),
         None => found.at(&journey.file, journey.id_span),
     })
+}
+
+/// One fault is one error: that healing could not get past the sentence that failed is a note on that failure.
+pub(super) fn beside(failure: Option<&Diagnostic>, of_healing: Diagnostic) -> Diagnostic {
+    let is_same_fault = |failure: &&Diagnostic| {
+        let is_same_place =
+            of_healing.line.is_none() || (&of_healing.file, of_healing.line) == (&failure.file, failure.line);
+        of_healing.code == code::HEAL_EXHAUSTED && of_healing.is_error() && failure.is_error() && is_same_place
+    };
+    let Some(failure) = failure.filter(is_same_fault) else { return of_healing };
+    let is_new = |line: &&str| !failure.message.lines().any(|said| said == *line);
+    let message = of_healing.message.lines().filter(is_new).collect::<Vec<_>>().join("\n");
+    Diagnostic { severity: Severity::Info, message, excerpt: None, ..of_healing }
 }
 
 pub fn of_clean_up(subject: &Subject, verdict: &Verdict) -> Option<Diagnostic> {

@@ -119,7 +119,7 @@ pub fn perform(primitive: &Primitive, operands: &Operands) -> Vec<Stmt> {
         CloseTab => return go_on_in("close"),
         WaitForLoading { .. } => object("waits", "settled", operands.with_options([page()])),
         WaitForResponse { .. } => {
-            object("waits", "expectResponse", [page(), object("urls", "containing", operands.arguments.clone())])
+            object("waits", "expectResponse", [page(), helper("responseUrl", operands.arguments.clone())])
         }
         Expect { check, .. } => expect(check, looks_for_text(primitive), operands),
         ExpectUrl { expected, .. } => assert(page(), expected.negated, "toHaveURL", url(expected, operands), operands),
@@ -249,7 +249,7 @@ fn url(expected: &Expected, operands: &Operands) -> Option<Expr> {
         Comparison::StartsWith => "startingWith",
         Comparison::EndsWith => "endingWith",
     };
-    Some(object("urls", method, [operands.argument()]))
+    Some(object(if expected.negated { "anyUrl" } else { "urls" }, method, [operands.argument()]))
 }
 
 fn assert(subject: Expr, negated: bool, name: &str, wanted: Option<Expr>, operands: &Operands) -> Expr {

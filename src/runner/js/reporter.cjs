@@ -72,7 +72,7 @@ module.exports = class Reporter {
       status: result.status,
       durationMs: Math.max(0, Math.round(result.duration)),
       errors: [...result.errors, ...cleanUpErrors(test, result)].map(describeError),
-      failedStep: failedStep(result.steps),
+      failedStep: stepWithDialog(result) ?? failedStep(result.steps),
     };
     const attachments = result.attachments.map(({ body, ...rest }) => ({ ...rest, body: body?.toString("base64") }));
     send("testEnd", { run, attachments });
@@ -103,6 +103,21 @@ function failedStep(steps) {
     const failed = category === "test.step" ? own : failedStep(inner);
     if (failed) return failed;
   }
+}
+
+/**
+ * The last `test.step` to begin before the foundation dismissed a dialog that no step expected, if that failed the test.
+ * @param {TestResult} result
+ */
+function stepWithDialog({ errors, steps }) {
+  if (!errors.some(({ message }) => message?.includes("Expected no dialog from the browser"))) return;
+  /** @type {(step: TestStep) => TestStep[]} */
+  const withInner = (step) => [step, ...step.steps.flatMap(withInner)];
+  const all = steps.flatMap(withInner).sort((one, other) => Number(one.startTime) - Number(other.startTime));
+  const dismissal = all.findIndex(({ location }) => location?.file.endsWith("dialog-guard.ts"));
+  const before = all.slice(0, Math.max(0, dismissal));
+  const step = before.findLast(({ category, parent }) => category === "test.step" && parent?.category !== category);
+  return step && { title: step.title, line: step.location?.line ?? 0 };
 }
 
 /**

@@ -121,6 +121,7 @@ async function walk(journey, page, scope) {
   const [port, token] = (process.env.ARTK_WALK ?? "").split(" ");
   await page.context().addInitScript({ path: path.join(__dirname, "observe.js") });
   await scope.waits.watch(page.context());
+  await scope.dialogGuard.watch(page);
   await page.goto("about:blank");
   const socket = net.connect({ port: Number(port), host: "127.0.0.1", noDelay: true });
   const send = (/** @type {object} */ message) => socket.write(`${JSON.stringify(message)}\n`);

@@ -44,6 +44,8 @@ pub struct Session<'a> {
     actor: Option<String>,
     /// Where logging in ended, for an actor who logs in once.
     landing: Option<String>,
+    /// The step that is taken to have opened a dialog which comes now.
+    last_action: Option<ir::Origin>,
 }
 
 /// Whoever leads a session. It is called around each step, those inside a flow too.
@@ -69,7 +71,19 @@ impl<'a> Session<'a> {
             let value = values.expand(cell);
             values.known.insert(Variable::Data(column.clone()), value);
         }
-        Self { context, opening, plan, line, timeouts, env, values, guard: None, actor: None, landing: None }
+        Self {
+            context,
+            opening,
+            plan,
+            line,
+            timeouts,
+            env,
+            values,
+            guard: None,
+            actor: None,
+            landing: None,
+            last_action: None,
+        }
     }
 
     /// Before the first step: makes the state that the setup project would have saved for an actor who logs in once.
@@ -89,7 +103,8 @@ impl<'a> Session<'a> {
     {
         self.context.session.progress.detail(&format!("{} {}", self.plan.id, operation.step.origin.sentence));
         self.values.begin(operation.step);
-        self.perform(operation, guide).map_err(|stop| self.explain(operation.step, stop))
+        let outcome = self.perform(operation, guide);
+        self.end(operation.step, outcome)
     }
 
     pub fn ask(&mut self) -> Questions<'_, 'a> {
@@ -121,6 +136,7 @@ impl<'a> Session<'a> {
     {
         let Operation { owner, step, .. } = *operation;
         let timeout = operation.timeout.or(guide.before(self, operation)?);
+        self.begin(step)?;
         let mut statements: Vec<Stmt> = operation::before(operation, Code::Test).collect();
         match &step.callee {
             Some(Callee::Flow { name, actor }) => {

@@ -2,6 +2,7 @@
 import fs from "node:fs";
 import type { Frame, Page, TestInfo } from "@playwright/test";
 import { setting } from "./data.js";
+import { dialogGuard } from "./dialog-guard.js";
 
 const CAPTURE_TIMEOUT = 5000;
 const MOST_LINES = 50;
@@ -23,6 +24,7 @@ export class Evidence {
   private readonly failedRequests: string[] = [];
   private readonly seen = new Set<string>();
   private captured = false;
+  private stepsEnded?: Promise<Error | undefined>;
 
   constructor(page: Page, testInfo: TestInfo, withSnapshot: boolean) {
     this.page = page;
@@ -33,6 +35,7 @@ export class Evidence {
   /** Listens from the first moment of the test, in every tab. */
   async start(): Promise<void> {
     const context = this.page.context();
+    await dialogGuard.watch(this.page);
     context.on("console", (message) => {
       const text = message.text();
       if (text.startsWith(SEEN)) this.seen.add(text.slice(SEEN.length));
@@ -66,7 +69,9 @@ export class Evidence {
    */
   async captureIfFailed(): Promise<void> {
     const { status } = this.testInfo;
-    if (this.captured || (status !== "failed" && status !== "timedOut")) return;
+    const hasFailed = status === "failed" || status === "timedOut";
+    const dialog = await (this.stepsEnded ??= this.endSteps());
+    if (this.captured || !(hasFailed || dialog)) return;
     this.captured = true;
     const page = this.page.context().pages().at(-1) ?? this.page;
     const text = (lines: string[]) => lines.slice(-MOST_LINES).join("\n");
@@ -88,9 +93,28 @@ export class Evidence {
     await this.attach("artk-masked", "screenshot");
   }
 
+  /** Fails the test for a dialog that no step expected, unless a step has failed with it. */
   async finish(): Promise<void> {
     await this.captureIfFailed();
     await this.attach("artk-seen", [...this.seen].join("\n"));
+    const { errors, annotations } = this.testInfo;
+    const isReported = (dialog: Error) =>
+      errors.some(({ message }) => message?.includes(dialog.message));
+    const inCleanUp = dialogGuard.take(this.page);
+    if (inCleanUp && !isReported(inCleanUp)) {
+      const description = inCleanUp.message;
+      annotations.push({ type: "clean-up failed", description });
+    }
+    const dialog = await this.stepsEnded;
+    if (dialog && !isReported(dialog)) throw dialog;
+  }
+
+  /** The dialog that the steps opened and did not expect, if there is one. */
+  private async endSteps(): Promise<Error | undefined> {
+    if (this.testInfo.status === "passed") {
+      await orNothing(dialogGuard.waitForLateOne(this.page));
+    }
+    return dialogGuard.take(this.page);
   }
 
   private async attach(

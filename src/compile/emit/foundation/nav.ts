@@ -1,49 +1,49 @@
 // Patterns for `toHaveURL` that hold on any origin, however the address is encoded.
+// They compare whole segments and values, so a negative check takes the wider `anyUrl`.
 import { appUrl } from "./base-url.js";
-import { escapeRegExp } from "./selectors.js";
+import {
+  described,
+  encodedOrNot,
+  endOf,
+  fromStart,
+  NO_ROUTE_FOLLOWS,
+  startOf,
+  wholePath,
+} from "./url-parts.js";
 
-const ORIGIN = "^[a-z]+://[^/]*";
-
-function encodedOrNot(text: string): string {
-  const either = (letter: string) => {
-    const [plain, encoded] = [escapeRegExp(letter), encodeURIComponent(letter)];
-    if (letter === " ") return "(?:%20|\\+| )";
-    return encoded === letter || "/?#&=".includes(letter)
-      ? plain
-      : `(?:${plain}|${encoded})`;
-  };
-  return [...text].map(either).join("");
-}
-
-/** The pattern for an address from its start: under the base URL, or after the hash by which an app routes. */
-function fromStart(address: string, pattern: (text: string) => string): string {
-  if (/^[a-z]+:\/\//i.test(address)) return `^${pattern(address)}`;
-  if (address.startsWith("#")) return `${ORIGIN}[^#]*${pattern(address)}`;
-  const path = address.startsWith("/") ? address : `/${address}`;
-  return `${ORIGIN}(?:[^#]*#!?${pattern(path)}|${pattern(appUrl(path))})`;
-}
-
-function withWildcards(address: string): string {
-  return address
-    .replace(/\/$/, "")
-    .split("**")
-    .map((part) => part.split("*").map(encodedOrNot).join("[^/?#]*"))
-    .join("[^?]*");
+/** The end of the text, and of what it says about the page. The app's own folder is on every route. */
+function endOfPlace(text: string): string {
+  const isPath = /^[^:?#=]*\//.test(text);
+  const isBase = `${appUrl("/")}/`.startsWith(text.replace(/\/?$/, "/"));
+  return endOf(text) + (isPath && !isBase ? NO_ROUTE_FOLLOWS : "");
 }
 
 export const urls = {
   /** On this path, whatever query or anchor it leaves unsaid. `*` is one part of a path, `**` any. */
   at(address: string): RegExp {
-    const path = address.startsWith("*")
-      ? withWildcards(address)
-      : fromStart(address, withWildcards);
-    const rest = address.includes("?") ? "[&#]" : "\\?|#(?![/!].)";
-    return new RegExp(`${path}/?(?:$|${rest})`);
+    const start = address.startsWith("*") ? "^(?:[^#]*#)?[^?#]*" : "";
+    const filled = address.endsWith("/*") ? "(?<!/)" : "";
+    const pattern = start + wholePath(address, filled + NO_ROUTE_FOLLOWS);
+    return described(`to be "${address}"`, pattern);
   },
 
-  containing: (text: string) => new RegExp(encodedOrNot(text)),
+  /** Whole segments of the path, whole pairs of the query, or a whole word. */
+  containing(text: string): RegExp {
+    // Every address has a slash.
+    if (text === "/") return urls.at(text);
+    const pattern = startOf(text) + encodedOrNot(text) + endOfPlace(text);
+    return described(`to contain "${text}"`, pattern);
+  },
 
-  startingWith: (text: string) => new RegExp(fromStart(text, encodedOrNot)),
+  startingWith(text: string): RegExp {
+    const path = /^([a-z]+:\/\/|[/#])/i.test(text) ? text : `/${text}`;
+    const pattern = fromStart(path, encodedOrNot) + endOfPlace(path);
+    return described(`to start with "${text}"`, pattern);
+  },
 
-  endingWith: (text: string) => new RegExp(`${encodedOrNot(text)}$`),
+  endingWith: (text: string) =>
+    described(
+      `to end with "${text}"`,
+      `${startOf(text)}${encodedOrNot(text)}$`,
+    ),
 };
