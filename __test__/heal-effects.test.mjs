@@ -23,6 +23,7 @@ const WORKER = `onactivate = () => clients.claim();
   onfetch = (event) => { if (event.request.url.includes('relayed')) event.respondWith(fetch(event.request)) }`;
 
 const MAIL = "post('/mail').then(() => say())";
+const MAILED = "say('On its way')";
 const mail = button("Email receipt", MAIL);
 const click = ['Click "Email receipt"', 'See "Done"'];
 const type = ['Fill "Town" with "Leeds"', 'Click "Send"', 'See "Done"'];
@@ -52,7 +53,7 @@ const STRANGERS = {
     form("Nickname", "nickname"),
     /a later step tried to send POST \/send \(nickname\)/,
   ],
-  idle: [button("Ping", ""), ['Click "Ping"', 'See "Home"'], button("Wave", ""), /did nothing by which to know it/],
+  idle: [button("Email receipt", "say()"), click, button("Print", "say()"), /did nothing by which to know it/],
   ticked: [
     page('<label><input type="checkbox" id="setting" checked> Two-factor login</label>'),
     ['The "Two-factor login" checkbox is checked'],
@@ -63,7 +64,7 @@ const STRANGERS = {
 const REWORDED = {
   request: [mail, click, button("Post a copy", MAIL)],
   value: [form("Town", "town"), type, form("Where do you live?", "town")],
-  shown: [button("Email receipt", "say()"), click, button("Post a copy", "say()")],
+  shown: [button("Email receipt", MAILED), [click[0], 'See "On its way"'], button("Post a copy", MAILED)],
 };
 const CASES = Object.entries({ ...STRANGERS, ...REWORDED });
 const idOf = (name) => `JRN-${1000 + CASES.findIndex(([other]) => other === name)}`;

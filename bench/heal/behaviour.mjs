@@ -9,8 +9,9 @@ const ENTERED = "Quay Street";
 const [SCRIPT_SILENT, SCRIPT_SENDS] = [0.2, 0.35];
 /** How often a field's value is never used by the Journey, and how often it is only shown. */
 const [FIELD_UNUSED, FIELD_SHOWN] = [0.1, 0.1];
-/** How often a script says only "Done", as any other may. */
-const SAYS_DONE = 0.25;
+/** How often a script says only what the app says after any action. Healing knows some of those words, and not all. */
+const SAYS_STOCK = 0.25;
+const STOCK = ["Done", "Saved", "Success!", "That worked"];
 const STRANGER_SILENT = 0.25;
 /** How often the release that changed a page reworded a script's message too. */
 const MESSAGE_REWORDED = 0.1;
@@ -25,15 +26,15 @@ const formOf = (nodes, at) => (at < 0 || nodes[at].tag === "form" ? at : formOf(
 const spelt = (number) => [...String(number)].map((digit) => "abcdefghij"[Number(digit)]).join("");
 
 /**
- * @param {{ url: string, nodes: Listed[] }} page
+ * @param {{ url: string, nodes: Listed[], stock: string }} page
  * @param {number} at
  * @param {{ word: string, href?: string, field?: string, isReworded?: boolean }} own What is this control's alone.
  * @param {() => number} random
  * @returns {Use}
  */
-function useOf({ url, nodes }, at, { word, href, field, isReworded }, random) {
+function useOf({ url, nodes, stock }, at, { word, href, field, isReworded }, random) {
   const [node, form, chance] = [nodes[at], formOf(nodes, at), random()];
-  const message = random() < SAYS_DONE ? "Done" : `${word} ${isReworded ? "is complete" : "has ended"}`;
+  const message = random() < SAYS_STOCK ? stock : `${word} ${isReworded ? "is complete" : "has ended"}`;
   const poll = { method: "POST", url: "/poll", step: 0, repeats: true };
   /** @type {(sent: object[], texts?: string[], to?: string) => object} */
   const action = (sent, texts = [], to = url) => ({
@@ -70,7 +71,8 @@ function useOf({ url, nodes }, at, { word, href, field, isReworded }, random) {
  * @returns {{ before: Use, after: Record<number, Use> }}
  */
 export function behaviours(green, { heal, origins }, randomFor) {
-  const [old, changed] = [JSON.parse(green), JSON.parse(heal.listing)];
+  const stock = STOCK[Math.floor(randomFor(-3)() * STOCK.length)];
+  const [old, changed] = [green, heal.listing].map((listing) => ({ ...JSON.parse(listing), stock }));
   const isReworded = randomFor(-1)() < MESSAGE_REWORDED;
   /** @type {(at: number, isReworded: boolean) => Use} */
   const ofOld = (at, isReworded) => {

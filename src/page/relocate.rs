@@ -321,7 +321,7 @@ impl Comparison<'_> {
             }
             (Standing::Placed, _) if purpose.is_check() => Some(ONLY_READ),
             (Standing::Placed, None) => Some(NOT_NOTED),
-            // Many controls say "Done", so that does not outweigh markup that says it is another.
+            // Two controls may show the same, so that does not outweigh markup that says it is another.
             (Standing::Placed, Some(effect)) => {
                 let is_marked_apart = differs(&old.id, &new.id) || differs(&old.test_id, &new.test_id);
                 (!effect.is_telling() || effect.is_only_on_page() && is_marked_apart).then_some(NO_EFFECT)
@@ -345,15 +345,18 @@ impl Comparison<'_> {
         }
 
         // With no such sign, the page must leave no other reading: one thing went, and one came.
+        let heads_column = old.row.is_empty() && old.path.split('<').any(|tag| tag == "th");
         let is_anonymous_item = old.in_list
+            && !heads_column
             && self.lost.fingerprint.scope.0.is_empty()
             && [&old.href, &own.id, &old.field].iter().all(|sign| sign.is_empty());
         let rivals: Vec<usize> = newcomers.iter().copied().filter(|&at| at == new || !self.was_beside(at)).collect();
         let alone_on_page = rivals.len() == 1 && self.vanished().next().is_none();
         let in_its_place =
             self.takes_its_turn(new, &rivals) && (same_tag || classes > 0.0 || words > 0.0 || old.path == traits.path);
-        let is_link_alike = !old.href.is_empty() && old.href == traits.href;
-        let has_moved = alone_on_page && same_tag && (same_region && old.form == traits.form || is_link_alike);
+        // From another part of the page, only a request or an address is proof enough.
+        let is_provable = self.lost.effect.is_some_and(|effect| !effect.is_only_on_page());
+        let has_moved = alone_on_page && same_tag && (same_region && old.form == traits.form || is_provable);
         let holds = identity > 0
             || (same_name && (in_slot || same_region || alone_on_page))
             || (!is_anonymous_item && (in_its_place || has_moved));

@@ -49,10 +49,10 @@ pub enum Standing {
 }
 
 impl Effect {
-    /// Whether it could tell one control from another. Any button of a dialog closes it, so a going alone does not.
+    /// Whether it could tell one control from another. Any button may close its dialog, or say "Done".
     pub fn is_telling(&self) -> bool {
-        !self.is_only_on_page()
-            || self.changes.iter().any(|change| change.starts_with('+') || change == notes::ROW_WENT)
+        let tells = |change: &String| change.starts_with('+') && change != notes::ASSURED || change == notes::ROW_WENT;
+        !self.is_only_on_page() || self.changes.iter().any(tells)
     }
 
     pub fn is_only_on_page(&self) -> bool {
@@ -85,6 +85,10 @@ impl Effect {
             let places = Vec::from_iter(self.carried.iter().map(String::as_str)).join(" and ");
             return (self.carried != new.carried)
                 .then(|| format!("its value did not go where the old one's did: {places}"));
+        }
+        let does_more = !new.leads.is_empty() || new.is_telling() && new.carried.is_empty();
+        if standing == Standing::Marked && !self.is_telling() && does_more {
+            return Some("it did something that the old element did not".to_owned());
         }
         // The release that reworded a control may have reworded some of what it shows.
         let least = match standing {

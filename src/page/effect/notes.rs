@@ -8,11 +8,32 @@ use super::Effect;
 use super::request::{Kind, Sent, masked};
 use crate::page::Values;
 use crate::page::fingerprint::short_digest;
-use crate::words::{fold, has_words};
+use crate::words::{fold, has_words, tokens};
 
 /// A row's words are data, so only its coming or going is noted.
 const ROW_CAME: &str = "+row";
 pub(super) const ROW_WENT: &str = "-row";
+/// For a text that only says that all went well, as it may after any control.
+pub(super) const ASSURED: &str = "+done";
+const ASSURANCES: &[&str] = &[
+    "done",
+    "ok",
+    "success",
+    "successful",
+    "successfully",
+    "saved",
+    "updated",
+    "complete",
+    "completed",
+    "finished",
+    "thanks",
+    "thank",
+    "you",
+    "all",
+    "changes",
+    "action",
+    "operation",
+];
 const MOST_CHANGES: usize = 24;
 
 /// One report of `runner/js/effects.cjs`.
@@ -149,6 +170,9 @@ impl Change {
         }
         // Counts, times and ids differ from run to run.
         let text = fold(&values.redact(&self.text));
+        if self.came && tokens(&text).iter().all(|word| ASSURANCES.contains(&word.as_str())) {
+            return ASSURED.to_owned();
+        }
         let words =
             text.split(' ').map(|word| if word.contains(|letter: char| letter.is_ascii_digit()) { "#" } else { word });
         format!("{}{}", if self.came { '+' } else { '-' }, short_digest(&words.collect::<Vec<_>>().join(" ")))

@@ -95,12 +95,14 @@ fn the_same_markup_does_not_excuse_another_result() {
     let (approves, escalates) = (effect(None, &[shows(&["+Approved"])]), effect(None, &[shows(&["+Escalated"])]));
     assert!(approves.objection(&escalates, Marked).is_some() && approves.objection(&escalates, Named).is_none());
     assert!(sending(&[post("/approve", &[])]).objection(&Effect::default(), Named).is_some());
+    assert!(Effect::default().objection(&escalates, Marked).is_some());
     let counts = |text| effect(None, &[shows(&[text])]);
     assert_eq!(counts("+3 left at 10:15").objection(&counts("+4 left at 11:02"), Placed), None);
 }
 
 #[test]
-fn doing_nothing_or_only_closing_something_proves_nothing() {
+fn what_any_control_may_do_proves_nothing() {
+    assert!(!effect(None, &[shows(&["+Saved successfully!"])]).is_telling());
     assert!(!effect(None, &[shows(&[])]).is_telling() && !effect(None, &[shows(&["-Are you sure?"])]).is_telling());
 }
 
