@@ -104,12 +104,13 @@ impl<'a> Walker<'a> {
 
     /// After the Journey's steps, and again after its clean-up. A refusal explains more than the failure that it led to.
     pub fn conclude(&mut self, session: &mut Session, outcome: Result<(), Box<Remark>>) -> Result<(), Box<Remark>> {
-        if session.guard.is_some() {
+        let may_be_rerun = session.guard.is_some() && outcome.is_ok() && self.effects.is_open;
+        // Without the browser the last effect stays empty, which proves nothing.
+        let _ = self.end_action(session);
+        if may_be_rerun {
             // What a timer sends later must be stopped here, since nothing guards the rerun.
             let _ = session.ask().outwait_timers();
         }
-        // Without the browser the last effect stays empty, which proves nothing.
-        let _ = self.end_action(session);
         let _ = self.review(session, |awaits| !awaits || outcome.is_ok());
         self.effects.notes.forget_values();
         self.effects.trials.iter_mut().for_each(|trial| trial.is_judged = true);
