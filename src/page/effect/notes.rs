@@ -41,7 +41,7 @@ const MOST_CHANGES: usize = 24;
 #[serde(default)]
 pub struct Seen {
     pub sent: Vec<Sent>,
-    /// At the end of an action.
+    /// At the end of an action, and once more if the address has changed since.
     view: Option<View>,
 }
 
@@ -128,6 +128,7 @@ impl Notes {
         if let Some(view) = &seen.view {
             let (from, to) = (address(&view.from, values), address(&view.to, values));
             let is_other_record = view.from.split(['?', '#']).next() != view.to.split(['?', '#']).next();
+            (effect.leads, effect.changes) = Default::default();
             if from != to || is_other_record {
                 effect.leads = to;
             } else if !view.is_new {

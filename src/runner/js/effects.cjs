@@ -31,6 +31,9 @@ class Effects {
   /** @type {((passes: boolean) => void)[]} */
   held = [];
   from = "";
+  /** The address at the end of the last action. @type {string | null} */
+  to = null;
+  hasLoaded = false;
   isGuarding = false;
   isOver = false;
 
@@ -49,26 +52,38 @@ class Effects {
     if (this.starts.length === 0) {
       context.on("console", (message) => this.hear(message.text()));
       context.on("request", (request) => isTelling(request) && this.sent.push(this.describe(request)));
+      context.on("request", (request) => (this.hasLoaded ||= request.isNavigationRequest()));
       await context.addInitScript({ path: path.join(__dirname, "effects.js") });
     }
     if (guarded && !this.isGuarding) {
       this.isGuarding = true;
       await context.route("**", (route) => this.hold(route).catch(() => {}));
     }
+    // An app may redirect again while the next element is looked for.
+    const view = this.to !== null && this.to !== page.url() ? await this.view(page) : null;
     await inFrames(page, "mark");
-    [this.from, this.submitter] = [page.url(), null];
+    [this.from, this.to, this.submitter, this.hasLoaded] = [page.url(), null, null, false];
     this.starts.push(Date.now());
-    return { sent: this.sent.splice(0) };
+    return { sent: this.sent.splice(0), view };
+  }
+
+  /** Whether a script has changed the address since the action began. @param {Page} page */
+  hasRouted(page) {
+    return !this.hasLoaded && page.url() !== this.from;
   }
 
   /** After an action, and the checks that follow it. @param {Page} page */
   async end(page) {
+    const view = await this.view(page);
+    return { sent: this.sent.splice(0), view };
+  }
+
+  /** @param {Page} page */
+  async view(page) {
     const [main, ...inner] = await inFrames(page, "list");
     const changes = [main, ...inner.filter((frame) => !frame?.isNew)].flatMap((frame) => frame?.changes ?? []);
-    return {
-      sent: this.sent.splice(0),
-      view: { from: this.from, to: page.url(), isNew: main?.isNew ?? true, changes },
-    };
+    this.to = page.url();
+    return { from: this.from, to: this.to, isNew: main?.isNew ?? true, changes };
   }
 
   /** @param {string} text */

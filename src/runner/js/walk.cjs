@@ -65,8 +65,9 @@ class Driver {
   }
 
   /** @param {{ thorough: boolean }} command */
-  async endAction(command) {
-    await this.settle(command);
+  async endAction({ thorough }) {
+    // A router may pass through several addresses, with no sign of work between them.
+    await this.settle({ thorough: thorough || this.effects.hasRouted(this.page) });
     return this.effects.end(this.page);
   }
 
