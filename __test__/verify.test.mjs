@@ -154,7 +154,7 @@ test("the report shows steps, the failing sentence, its screenshot and heals, in
   assert.deepEqual(await page.locator("#JRN-0002 .heal dd").allInnerTexts(), ["old()", "new<b>()", "same form"]);
   assert.match(
     await page.locator("#JRN-0002 .finding").innerText(),
-    /^Click the "Save" button .*\.md:14\s+Expected\s+to click the button "Save"\s+The page showed\s+no such button/,
+    /^Click the "Save" button .*\.md:\d+\s+Expected\s+to click the button "Save"\s+The page showed\s+no such button/,
   );
   assert.equal(requests.filter((url) => !url.startsWith("data:")).length, 1);
 

@@ -44,7 +44,7 @@ pub fn walk_spec(path: &str, plans: &[&Plan], flows: &Flows, settings: &Settings
     let mut imports = Mentions::of(&statements).imports(path, &objects, settings);
     imports.push(ts::Import { from: "./walk.cjs".into(), names: vec!["driver".into()], types: Vec::new() });
     imports.push(ts::Import {
-        from: "./evidence.js".into(),
+        from: "./foundation/evidence.js".into(),
         names: vec!["maskedScreenshot".into()],
         types: Vec::new(),
     });

@@ -50,8 +50,8 @@ pub fn open<'a, T: Send>(
     scratch.write("effects.cjs", include_str!("../js/effects.cjs"))?;
     scratch.write("effects.js", EFFECTS)?;
     // The project's own copies may be edited, or from a release that covered no secret.
-    for (name, text) in emit::foundation::FILES.iter().filter(|(name, _)| ["evidence.ts", "data.ts"].contains(name)) {
-        scratch.write(name, text)?;
+    for (name, text) in emit::foundation::FILES.iter() {
+        scratch.write(&format!("foundation/{name}"), text)?;
     }
     let name = "walk.spec.ts";
     let spec = emit::walk_spec(&scratch.relative(name), opening.plans, opening.flows, &opening.config.settings);
