@@ -144,6 +144,11 @@ impl Traits {
         [":id", "{{"].iter().any(|mask| self.href.contains(mask))
     }
 
+    /// Whether its name is the text that its row is known by.
+    pub fn names_its_row(&self) -> bool {
+        !self.row.is_empty() && self.row == short_digest(&self.name)
+    }
+
     pub fn mark(&self) -> Mark {
         Mark {
             family: self.family,

@@ -174,11 +174,18 @@ impl Comparison<'_> {
             .filter(move |(at, mark)| *at != own && (mark.row.is_empty() || mark.row == self.old.row))
     }
 
-    /// Those of the target's family that the new page has no match for.
+    /// Those of the target's family that the new page has no match for. A row that the target names is renamed with it.
     fn vanished(&self) -> impl Iterator<Item = usize> {
+        let renames_row = self.is_provable() && self.old.names_its_row();
         self.peers()
+            .filter(move |(_, mark)| !renames_row || mark.row.is_empty())
             .filter(|(at, mark)| self.pairing.new_of[*at].is_none() && mark.family == self.old.family)
             .map(|(at, _)| at)
+    }
+
+    /// Whether the old element sent a request or led somewhere, which no other control does by chance.
+    fn is_provable(&self) -> bool {
+        self.lost.effect.is_some_and(|effect| !effect.is_only_on_page())
     }
 
     fn is_same_page(&self) -> bool {
@@ -205,14 +212,16 @@ impl Comparison<'_> {
         // A label or a link may be the very text that a row is known by.
         let are_in_rows = !old.row.is_empty() && !new.row.is_empty();
         let is_same_link = are_in_rows && !old.href.is_empty() && old.href == new.href && !old.links_to_record();
-        let in_row = is_scoped || old.row == new.row || is_same_field || is_same_link;
+        let name_rows = self.is_provable() && old.names_its_row() && new.names_its_row() && !old.links_to_record();
+        let in_row = is_scoped || old.row == new.row || is_same_field || is_same_link || name_rows;
         same_family && old.in_dialog == new.in_dialog && in_row
     }
 
     /// Whether as many came as went between the same neighbours, and this one has the target's turn among them.
     fn takes_its_turn(&self, new: usize, rivals: &[usize]) -> bool {
         let ((old_slot, new_slot), own) = (self.slot(), self.lost.fingerprint.position);
-        let mut went: Vec<usize> = self.vanished().filter(|at| old_slot.contains(at)).chain([own]).collect();
+        let was_near = |at: &usize| old_slot.contains(at) && self.lost.old_page[*at].region == self.old.mark().region;
+        let mut went: Vec<usize> = self.vanished().filter(was_near).chain([own]).collect();
         went.sort_unstable();
         let is_near = |&at: &usize| new_slot.contains(&at) && self.traits[at].region == self.old.region;
         let came: Vec<usize> = rivals.iter().copied().filter(is_near).collect();
@@ -266,7 +275,9 @@ impl Comparison<'_> {
         let (old, mark, new) = (self.old, &self.marks[new], &self.traits[new]);
         let differs = |was: &String, is: &String| !was.is_empty() && !is.is_empty() && was != is;
         let reworded = is_reworded(&old.name, &new.name);
-        let is_text = |kind: &str| matches!(kind, "" | "text" | "search" | "email" | "tel" | "url");
+        let is_text = |kind: &str| {
+            matches!(kind, "" | "text" | "search" | "email" | "tel" | "url") || kind == "number" && !reworded
+        };
         let other_kind = match old.family {
             Family::Field => {
                 old.kind != new.kind && !(is_text(&old.kind) && is_text(&new.kind))
@@ -354,9 +365,9 @@ impl Comparison<'_> {
         let alone_on_page = rivals.len() == 1 && self.vanished().next().is_none();
         let in_its_place =
             self.takes_its_turn(new, &rivals) && (same_tag || classes > 0.0 || words > 0.0 || old.path == traits.path);
-        // From another part of the page, only a request or an address is proof enough.
-        let is_provable = self.lost.effect.is_some_and(|effect| !effect.is_only_on_page());
-        let has_moved = alone_on_page && same_tag && (same_region && old.form == traits.form || is_provable);
+        // In another part of the page, a like change to the page is too little by itself.
+        let may_be_far = self.is_provable() || words > 0.0 && self.lost.effect.is_some_and(Effect::is_telling);
+        let has_moved = alone_on_page && same_tag && (same_region && old.form == traits.form || may_be_far);
         let holds = identity > 0
             || (same_name && (in_slot || same_region || alone_on_page))
             || (!is_anonymous_item && (in_its_place || has_moved));
