@@ -5,8 +5,12 @@ use crate::command::implement::Implement;
 use crate::command::{JourneyStatus, Outcome};
 
 pub fn summary(outcome: &Outcome<Implement>, style: Style) -> String {
-    let Implement { specs, locators, repeats, screenshots, .. } = &outcome.details;
+    let Implement { specs, locators, repeats, screenshots, flows, .. } = &outcome.details;
     let mut text = String::new();
+    for (name, steps) in flows {
+        text += &format!("{} the flow {name}, now in journeys.config.yml\n", style.good(&format!("{:>14}", "found")));
+        text.extend(steps.iter().map(|step| format!("{:>16} {step}\n", "-")));
+    }
     for journey in outcome.journeys.iter().filter(|journey| journey.status == JourneyStatus::Implemented) {
         let spec = specs.get(&journey.id).unwrap_or(&journey.file);
         text += &format!("{} {}  {}\n", style.good(&format!("{:>14}", "implemented")), journey.id, style.dim(spec));

@@ -1,5 +1,6 @@
 //! `implement`: ground what is unbound, generate, validate, prove, and only then mark the Journey implemented.
 
+mod access;
 mod ground;
 
 use std::collections::BTreeMap;
@@ -18,6 +19,7 @@ use crate::runner::walk::Walked;
 use crate::source::{Diagnostic, code, count};
 use crate::verdict::Subject;
 use crate::workspace::{JourneySet, Location, Prepared, Project, Selection, Site, Workspace};
+use access::Access;
 
 #[derive(Clone, Debug, Default, clap::Args, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
@@ -49,6 +51,8 @@ pub struct Implement {
     pub repeats: u32,
     /// How many targets were bound in this run.
     pub grounded: usize,
+    /// The steps of each flow that was found on the app and added to journeys.config.yml, by its name.
+    pub flows: BTreeMap<String, Vec<String>>,
     /// The spec of each implemented Journey, by its ID.
     pub specs: BTreeMap<String, String>,
     /// The catalog's elements, by the kind of their locator: role, label, placeholder, text, testId or cssLastResort.
@@ -71,7 +75,16 @@ struct Run<'a> {
 }
 
 pub fn run(options: &ImplementOptions, session: &Session) -> Result<Outcome<Implement>, Diagnostic> {
-    let mut project = Project::open(&options.location, session)?;
+    run_in(Project::open(&options.location, session)?, Access::default(), options, session)
+}
+
+/// It begins anew once a flow has been added to the config.
+fn run_in(
+    mut project: Project,
+    mut access: Access,
+    options: &ImplementOptions,
+    session: &Session,
+) -> Result<Outcome<Implement>, Diagnostic> {
     let settings = &mut project.config.settings;
     settings.verify.workers = options.workers.unwrap_or(settings.verify.workers);
     let repeats = options.mode.unwrap_or(Mode::Standard).repeats().max(settings.verify.repeat_each);
@@ -82,20 +95,25 @@ pub fn run(options: &ImplementOptions, session: &Session) -> Result<Outcome<Impl
             .help(format!("write one in {}/, with `status: clarified`", project.config.settings.paths.journeys_dir)));
     }
     let site = Site { project: &project, session, base_url: options.base_url.as_deref(), headed: options.headed };
+    let searched = match access.add_flow(&workspace, site) {
+        Ok(Some(changed)) => return run_in(changed, access, options, session),
+        other => other.map(drop),
+    };
     let loose = Vec::from_iter(super::upgrade::loose::warning(&project));
-    let diagnostics = [project.warnings.clone(), loose, set.diagnostics.clone()].concat();
+    let mut diagnostics = [project.warnings.clone(), loose, set.diagnostics.clone()].concat();
     let of_project = diagnostics.len();
-    let details = Implement { repeats, ..Implement::default() };
+    diagnostics.extend(access.diagnostics);
+    let details = Implement { repeats, flows: access.flows, ..Implement::default() };
     let mut run = Run {
         site,
         workspace,
         details,
-        results: BTreeMap::new(),
+        results: access.stopped,
         diagnostics,
         stops: BTreeMap::new(),
         grounding_ends: 0,
     };
-    let outage = match run.stages() {
+    let outage = match searched.and_then(|()| run.stages()) {
         Err(error) if error.code != code::ENV_UNREACHABLE => return Err(error),
         other => other.err(),
     };

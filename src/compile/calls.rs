@@ -5,6 +5,9 @@ use crate::config::JourneysConfig;
 use crate::ir::{Callee, Flow, Primitive, Session, Step, Text};
 use crate::source::closest;
 
+/// How the reason begins for a log-in or a log-out that is still to be found on the app.
+pub const NO_FLOW_YET: &str = "this step needs `implement`, since there is no flow";
+
 pub struct Callees<'a> {
     pub config: &'a JourneysConfig,
     pub hand_written: &'a HandWritten<'a>,
@@ -38,6 +41,10 @@ impl Callees<'_> {
                 let callee = Callee::HandWritten { path: object.path.clone(), takes_actor, actor };
                 if fits { Ok(callee) } else { Err(wrong_count(count.saturating_sub(1))) }
             }
+            (None, None) if args.is_empty() && [Flow::LOGIN, Flow::LOGOUT].contains(&name.as_str()) => Err(format!(
+                "{NO_FLOW_YET} {name} yet\n\
+                 `artk-autogen implement` finds it on the app; or write it under `flows` in journeys.config.yml"
+            )),
             (None, None) => Err(self.undefined(&name)),
         };
         match callee {

@@ -9,5 +9,6 @@ mod plan;
 pub mod reconcile;
 pub mod repaired;
 
+pub use calls::NO_FLOW_YET;
 pub use generate::{Generated, GeneratedJourney, Input, generate};
-pub use plan::{Planned, Planner};
+pub use plan::{Errand, Planned, Planner};

@@ -43,6 +43,8 @@ pub struct Glossary {
 pub struct Flow {
     pub params: Vec<String>,
     pub steps: Vec<(String, Span)>,
+    /// Of `auth.login`: whoever is logged in logs out before it runs.
+    pub logs_out_first: bool,
 }
 
 #[derive(Clone, Debug, Default)]

@@ -1,5 +1,6 @@
 //! Typed settings, from `artk/autogen.config.yml` and `journeys/journeys.config.yml`.
 
+mod add_flow;
 mod journeys;
 mod read_journeys;
 mod read_settings;
@@ -7,6 +8,7 @@ mod settings;
 #[cfg(test)]
 mod tests;
 
+pub use add_flow::add_flow;
 pub use journeys::*;
 pub use read_settings::TRACE_MODES;
 pub use settings::*;

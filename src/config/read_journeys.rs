@@ -101,8 +101,15 @@ fn flow(entry: &Entry, findings: &mut Findings) -> Option<Flow> {
     }
     let is_map = matches!(node.value, Value::Map(_));
     if is_map {
-        findings.check_keys(node, "a flow", &["params", "steps", "description"]);
+        let keys = ["params", "steps", "description", "logOutFirst"];
+        findings.check_keys(node, "a flow", &keys[..if name == crate::ir::Flow::LOGIN { 4 } else { 3 }]);
     }
+    let logs_out_first = node.get("logOutFirst").is_some_and(|flag| {
+        flag.as_bool().unwrap_or_else(|| {
+            findings.error(flag.span, "`logOutFirst` must be true or false", "write `logOutFirst: true`");
+            false
+        })
+    });
     let params = findings.texts(node.get("params"), "params");
     for (index, param) in params.iter().enumerate() {
         if !is_identifier(param) || params[..index].contains(param) {
@@ -117,7 +124,7 @@ fn flow(entry: &Entry, findings: &mut Findings) -> Option<Flow> {
     if listed.is_empty() {
         findings.error(*span, format!("the flow `{name}` has no steps"), "list them under it, each after `- `");
     }
-    Some(Flow { params, steps: listed.iter().filter_map(|item| step(item, findings)).collect() })
+    Some(Flow { params, steps: listed.iter().filter_map(|item| step(item, findings)).collect(), logs_out_first })
 }
 
 fn step(item: &Node, findings: &mut Findings) -> Option<(String, Span)> {

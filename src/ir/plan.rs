@@ -146,6 +146,7 @@ impl Plan {
 
 impl Flow {
     pub const LOGIN: &str = "auth.login";
+    pub const LOGOUT: &str = "auth.logout";
 }
 
 impl Step {

@@ -1,6 +1,7 @@
 //! A listing of a page, and what can be told from it: which element some words name, how to locate it, and where a
 //! lost one has gone.
 
+pub mod access;
 pub mod effect;
 pub mod find;
 pub mod fingerprint;

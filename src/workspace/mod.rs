@@ -3,6 +3,7 @@
 //! A [`Project`] is a root, its config and a view of its files. A [`Workspace`] adds the Journeys, the catalog and the
 //! registry, and keeps them in step with what it writes.
 
+mod access;
 mod dotenv;
 mod files;
 pub mod heal_log;

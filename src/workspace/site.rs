@@ -48,10 +48,21 @@ impl Site<'_> {
         healing: Option<Healing>,
         surveys: bool,
     ) -> Result<Vec<Walked>, Diagnostic> {
-        let Site { project, session, .. } = *self;
         if plans.is_empty() {
             return Ok(Vec::new());
         }
+        self.with_job(all, plans, catalog, |context, job| runner::walk::walk(context, &Job { healing, surveys, ..job }))
+    }
+
+    /// The job neither heals nor surveys.
+    pub fn with_job<T>(
+        &self,
+        all: &Plans,
+        plans: &[&Plan],
+        catalog: &Catalog,
+        run: impl FnOnce(&runner::Context, Job) -> Result<T, Diagnostic>,
+    ) -> Result<T, Diagnostic> {
+        let Site { project, session, .. } = *self;
         project.install_foundation()?;
         let fingerprints = project.fingerprints_of(plans.iter().flat_map(|plan| all.owners(plan)))?;
         let (config, env, private_env) = (&project.config, project.env(session)?, project.private_env(session)?);
@@ -70,11 +81,11 @@ impl Site<'_> {
             flows: &all.flows,
             plans,
             fingerprints: &fingerprints,
-            healing,
-            surveys,
+            healing: None,
+            surveys: false,
             headed: self.headed,
         };
-        runner::walk::walk(&context, &job)
+        run(&context, job)
     }
 }
 

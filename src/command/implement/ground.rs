@@ -2,6 +2,7 @@
 
 use super::Run;
 use crate::command::{JourneyResult, JourneyStatus, verify};
+use crate::compile::NO_FLOW_YET;
 use crate::ir::Plan;
 use crate::runner::walk::{Problem, Remark, Walked};
 use crate::source::{Candidate, Diagnostic, Severity, code, count};
@@ -69,10 +70,16 @@ impl Run<'_> {
         for journey in self.workspace.set.chosen().map(|loaded| &loaded.journey) {
             let can_run = verify::why_not_applicable(project, session, journey).is_none()
                 && verify::missing_state_file(project, journey).is_none();
+            // It cannot log in or out, and has been told why.
+            let is_stopped = self.results.contains_key(&journey.id);
             if let Some(blocked) = all.blocked.get(&journey.id).filter(|_| can_run) {
-                unread.extend(blocked.sentences.iter().map(|sentence| (&blocked.plan.id, sentence)));
-                plans.extend(Some(&blocked.plan).filter(|plan| reaches_a_page(plan, all)));
-            } else if let Some(plan) = all.by_id.get(&journey.id).filter(|_| can_run)
+                let untold = blocked
+                    .sentences
+                    .iter()
+                    .filter(|(_, error)| !(is_stopped && error.message.starts_with(NO_FLOW_YET)));
+                unread.extend(untold.map(|sentence| (&blocked.plan.id, sentence)));
+                plans.extend(Some(&blocked.plan).filter(|plan| !is_stopped && reaches_a_page(plan, all)));
+            } else if let Some(plan) = all.by_id.get(&journey.id).filter(|_| can_run && !is_stopped)
                 && self.workspace.needs_walk(plan, all)?
             {
                 plans.push(plan);

@@ -1,5 +1,6 @@
 //! A Journey's sentences to its plan, with every reason why it cannot run.
 
+mod errand;
 mod findings;
 mod frontmatter;
 mod session;
@@ -16,6 +17,7 @@ use crate::grammar;
 use crate::ir::{Flows, Origin, Plan, Primitive, Row, Section, Session, Stage, Step};
 use crate::journey::{CleanupPolicy, Journey, Sentence};
 use crate::source::{Diagnostic, SourceFile, code};
+pub use errand::Errand;
 use frontmatter::{negative_case, signal_step};
 use steps::{Reading, block_cycles};
 
@@ -82,8 +84,9 @@ impl<'a> Planner<'a> {
             is_of_frontmatter: true,
         }));
         let runs_cleanup = journey.cleanup_policy != CleanupPolicy::None;
-        let cleanup =
+        let mut cleanup =
             if runs_cleanup { self.steps(Stage::CleanUp.name(), &journey.cleanup, &reading) } else { Vec::new() };
+        self.take_turns(sections.iter_mut().map(|section| &mut section.steps).chain([&mut cleanup]));
         let cases = journey.negative_paths.iter().map(|path| negative_case(path, &sections, journey));
         let negative_cases = cases.filter_map(|case| case.map_err(|error| diagnostics.push(error)).ok()).collect();
 

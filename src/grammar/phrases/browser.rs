@@ -231,7 +231,7 @@ pub const WINDOWS: &[Phrase] = &[
 pub const CALLS: &[Phrase] = &[
     Phrase {
         pattern: "((log~|sign~) [back] (in|on|into #into)|login [in]|logins|log-in|signin|sign-in|authenticate~\
-                  |<is> (logged|signed) (in|into #into|#bare) #being) [[to|into|on] {app}] \
+                  |<is> (logged|signed) (in|into #into|#bare) #being) [again] [[to|into|on] {app}] \
                   [as {actor}|as a user with [the] {actor} role|(with|using) {actor} (user|account|credentials)\
                   |(with|using) [the] (user|account) {actor}] \
                   [(with|using) ([valid|correct|my|their|the|your] [valid] (credentials|login flow|login form) \

@@ -171,8 +171,13 @@ impl<'a> Session<'a> {
             self.values.known.extend(params.zip(args));
         }
         if let Some(actor) = actor {
-            (self.values.actor, self.actor) = (fields_of(actor, &self.env), Some(actor.clone()));
+            self.act_as(actor);
         }
+    }
+
+    /// The steps from here on read this actor's fields.
+    pub fn act_as(&mut self, actor: &str) {
+        (self.values.actor, self.actor) = (fields_of(actor, &self.env), Some(actor.to_owned()));
     }
 
     fn flow<'p>(&mut self, name: &str, guide: &mut impl Guide<'p>) -> Result<(), Box<Remark>>

@@ -1,5 +1,6 @@
 //! Walking Journeys in a real browser, to ground what is unbound or to heal what is broken.
 
+mod access;
 mod bind;
 mod effects;
 mod ground;
@@ -24,6 +25,7 @@ use crate::ir::{Flows, Plan};
 use crate::page::Neighbours;
 use crate::page::fingerprint::Fingerprints;
 use crate::source::Diagnostic;
+pub use access::find_flow;
 
 /// The script by which a green `verify` notes the controls of each page.
 pub const NEIGHBOURS: &str =

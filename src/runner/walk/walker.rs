@@ -33,20 +33,26 @@ pub struct Walker<'a> {
     suspicions: Suspicions<'a>,
 }
 
+impl<'a> Walker<'a> {
+    pub fn new(job: &'a Job<'a>, plan: &'a Plan) -> Self {
+        Self {
+            job,
+            plan,
+            catalog: job.catalog.clone(),
+            walked: Walked { id: plan.id.clone(), ..Walked::default() },
+            proven: BTreeSet::new(),
+            typed: Vec::new(),
+            listing_error: None,
+            pace: Pace::default(),
+            effects: Effects::default(),
+            survey: Survey::default(),
+            suspicions: Suspicions::default(),
+        }
+    }
+}
+
 pub fn walk<'a>(mut session: Session<'a>, job: &'a Job, plan: &'a Plan) -> Walked {
-    let mut walker = Walker {
-        job,
-        plan,
-        catalog: job.catalog.clone(),
-        walked: Walked { id: plan.id.clone(), ..Walked::default() },
-        proven: BTreeSet::new(),
-        typed: Vec::new(),
-        listing_error: None,
-        pace: Pace::default(),
-        effects: Effects::default(),
-        survey: Survey::default(),
-        suspicions: Suspicions::default(),
-    };
+    let mut walker = Walker::new(job, plan);
     let program = emit::lower(plan, job.catalog);
     let main = session.log_in(&mut walker).and_then(|()| {
         program.main.groups.iter().try_for_each(|group| {

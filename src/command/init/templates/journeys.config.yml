@@ -8,12 +8,10 @@ tiers: [smoke, release, regression]
 # pages: # "Go to the invoices page"
 #   invoices: /invoices
 #
-# flows: # reusable steps; "Log in" runs auth.login
-#   auth.login:
-#     - Go to /login
-#     - Enter "{{actor.username}}" in the Username field
-#     - Enter "{{actor.password}}" in the Password field
-#     - Click the "Log in" button
+# flows: # reusable steps; `implement` adds those for "Log in" and "Log out" by itself
+#   cart.empty: # "Run cart.empty"
+#     - Go to /cart
+#     - Click the "Empty cart" button
 #
 # actors:
 #   admin: { login: once }
