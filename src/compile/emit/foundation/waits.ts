@@ -1,46 +1,11 @@
 // Waiting for a page to finish what it is doing, in place of sleeping.
-import {
-  type BrowserContext,
-  expect,
-  type Page,
-  type Request,
-} from "@playwright/test";
+import { type BrowserContext, expect, type Page } from "@playwright/test";
+import { watch } from "./sight/looking.js";
+import { openRequest, STREAM_MS, trafficOf } from "./traffic.js";
 
-/** A request that is open for longer is a stream, not a page that is loading. */
-const STREAM_MS = 8_000;
 const SETTLE_MS = 15_000;
 
-interface Traffic {
-  open: Map<Request, number>;
-  streams: Set<string>;
-  answered: string[];
-}
-
 const watched = new WeakSet<BrowserContext>();
-const traffic = new WeakMap<Page, Traffic>();
-
-function trafficOf(page: Page): Traffic {
-  const known = traffic.get(page);
-  if (known) return known;
-  const seen: Traffic = { open: new Map(), streams: new Set(), answered: [] };
-  traffic.set(page, seen);
-  const loads = ["document", "script", "fetch", "xhr"];
-  page.on("request", (request) => {
-    if (loads.includes(request.resourceType())) {
-      seen.open.set(request, Date.now());
-    }
-  });
-  page.on("response", (reply) => reply.ok() && seen.answered.push(reply.url()));
-  page.on("requestfinished", (request) => seen.open.delete(request));
-  page.on("requestfailed", (request) => seen.open.delete(request));
-  // A request that a navigation cuts off is not always reported as ended.
-  page.on("domcontentloaded", () => {
-    for (const [request, started] of seen.open) {
-      if (Date.now() - started > 1_000) seen.open.delete(request);
-    }
-  });
-  return seen;
-}
 
 type Watched = Window & {
   pendingTimers?: Set<number | undefined>;
@@ -111,11 +76,20 @@ function signOfWork(): string {
       inView && shown(target) && /spin|\bload(er|ing)|skeleton/i.test(classes)
     );
   };
-  const waiting =
-    /^\s*(loading|please wait)([\w ]{0,30}(\.\.\.|\u2026))?\s*$/im;
+  const timesWaiting = (element: HTMLElement) =>
+    element.innerText.match(
+      /^\s*(loading|please wait)([\w ]{0,30}(\.\.\.|\u2026))?\s*$/gim,
+    )?.length ?? 0;
+  // Beside other words in a row, "Loading" is that row's data.
+  const isData = (row: HTMLElement) =>
+    /\S\s*[\n\t]\s*\S/.test(row.innerText) &&
+    !/\.\.\.|\u2026/.test(row.innerText) &&
+    timesWaiting(row) > 0;
+  const rows = () => document.querySelectorAll<HTMLElement>("li, tr");
+  const times = document.body ? timesWaiting(document.body) : 0;
   return Array.from(document.querySelectorAll(signs)).some(shown) ||
     document.getAnimations().some(isSpinner) ||
-    waiting.test(document.body?.innerText ?? "")
+    (times > 0 && times > Array.from(rows()).filter(isData).length)
     ? "it shows that it is busy"
     : "";
 }
@@ -141,23 +115,17 @@ async function untilOrAfter(ms: number, isDone: () => Promise<boolean>) {
 }
 
 export const waits = {
-  /** Follows a context's requests and timers from its start, so that `settled` knows of them. */
+  /** Follows a context's requests, timers and actions from its start, so that waits and checks know of them. */
   async watch(context: BrowserContext): Promise<void> {
     if (watched.has(context)) return;
     watched.add(context);
-    context.pages().forEach(trafficOf);
-    context.on("page", trafficOf);
-    await context.addInitScript(watchTimers);
+    await Promise.all([watch(context), context.addInitScript(watchTimers)]);
   },
 
   /** Why the page is not ready, or "" if it is. */
   async whyBusy(page: Page): Promise<string> {
-    const { open, streams } = trafficOf(page);
-    for (const [request, started] of open) {
-      const [address = ""] = request.url().split("?");
-      if (Date.now() - started > STREAM_MS) streams.add(address);
-      if (!streams.has(address)) return `it is waiting for ${address}`;
-    }
+    const address = openRequest(page);
+    if (address) return `it is waiting for ${address}`;
     return page.evaluate(signOfWork).catch(() => "it is navigating");
   },
 

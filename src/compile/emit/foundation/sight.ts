@@ -1,0 +1,241 @@
+// Checks on what a person can see. Their options say how the page showed it when the test was written.
+/// <reference lib="es2023" />
+/// <reference lib="dom.iterable" />
+import type { Locator, Page } from "@playwright/test";
+import { wholeName } from "./selectors.js";
+import type { FoundElement } from "./sight/elements.js";
+import {
+  type Absence,
+  expectAbsent,
+  expectPresent,
+  fail,
+  finishWork,
+  lastAnswer,
+  type Timing,
+} from "./sight/holding.js";
+import {
+  lookForElements,
+  lookForWords,
+  optionsOf,
+  pageOf,
+  type Scope,
+} from "./sight/looking.js";
+import { quoted, sought, shownInstead } from "./sight/wording.js";
+import type { Found, Look, Sighting, Wanted } from "./sight/words.js";
+
+const isSeen = (thing: Found) => thing.fits && !thing.isCovered;
+
+function forWords(
+  scope: Scope,
+  text: string | null,
+  wanted: Wanted,
+  how: "to" | "not to",
+) {
+  return {
+    page: pageOf(scope),
+    expectation: `${how} see ${sought(text, wanted)}`,
+    look: () => lookForWords(scope, text, wanted, how === "to"),
+  };
+}
+
+function forElements(
+  locator: Locator,
+  expectation: string,
+  everywhere = false,
+) {
+  const look = () => lookForElements(locator, everywhere);
+  return { page: locator.page(), expectation, look };
+}
+
+/** An empty expectation means that the place is empty; of a message, that there is none. */
+function expectNothing(scope: Scope, options: Wanted & Timing): Promise<void> {
+  if (options.since) return sight.expectNoToast(pageOf(scope), options);
+  const judge = ({ places }: Look) =>
+    places.includes("") ? "" : shownInstead.ofPlaces(places);
+  return expectPresent(forWords(scope, "", options, "to"), judge, options);
+}
+
+/** Lower on the page, or later on the same line. */
+const follows = (later: Sighting, earlier: Sighting) =>
+  later.at[0] >= earlier.at[1] - 2 ||
+  (later.at[1] > earlier.at[0] + 2 && later.at[2] > earlier.at[2]);
+
+export const sight = {
+  /** One look, which asserts nothing. With `null` for a text, it looks for any notice. */
+  look: lookForWords,
+
+  /** Lets the last action do its work, so that the assertion after it does not hold only in passing. */
+  async settled(page: Page): Promise<void> {
+    await finishWork(page, true);
+  },
+
+  /** What remains of a time limit that counts from the last action. */
+  async timeLeft(page: Page, limit: number): Promise<number> {
+    const { actedAt } = await lookForWords(page, "", {});
+    return Math.max(100, (actedAt || Date.now()) + limit - Date.now());
+  },
+
+  async expectText(scope: Scope, text: string, options: Wanted & Timing = {}) {
+    if (text.trim() === "") return expectNothing(scope, options);
+    const judge = (look: Look) =>
+      look.found.some(isSeen) ? "" : shownInstead.ofWords(look, text, options);
+    await expectPresent(forWords(scope, text, options, "to"), judge, options);
+  },
+
+  async expectTextCount(
+    scope: Scope,
+    text: string,
+    count: number,
+    options: Wanted & Timing = {},
+  ) {
+    const check = forWords(scope, text, options, "to");
+    check.expectation += ` ${count} times`;
+    const judge = ({ found, places }: Look) => {
+      const times = found.filter(isSeen).length;
+      if (places.length === 0) return "no such place";
+      return times === count
+        ? ""
+        : `it ${times} ${times === 1 ? "time" : "times"}`;
+    };
+    await expectPresent(check, judge, options);
+  },
+
+  /** By default the words must not stand anywhere, even as a part of a text. */
+  async expectNoText(
+    scope: Scope,
+    text: string,
+    options: Wanted & Absence = {},
+  ) {
+    const wanted: Wanted = { as: "part", anyCase: true, in: "any", ...options };
+    const check = forWords(scope, text, wanted, "not to");
+    if (text.trim() !== "")
+      return expectAbsent(check, (one) => one.fits, options);
+    const judge = ({ places }: Look) =>
+      places.length > 0 && !places.includes("")
+        ? ""
+        : shownInstead.ofPlaces(places);
+    await expectPresent(check, judge, options);
+  },
+
+  async expectOrder(
+    scope: Scope,
+    texts: string[],
+    options: Wanted & Timing = {},
+  ) {
+    const wanted: Wanted = { as: "part", anyCase: true, ...options };
+    for (const text of texts) await sight.expectText(scope, text, wanted);
+    const disorder = async () => {
+      const looks = texts.map((text) => lookForWords(scope, text, wanted));
+      // Of several, the one that is most nearly a text of its own is meant.
+      const firsts = (await Promise.all(looks)).map(({ found }) => {
+        const seen = found.filter(isSeen);
+        return seen.find((one) => one.as !== "part") ?? seen[0];
+      });
+      const at = firsts.findIndex(
+        (one, at) => !one || (at > 0 && !follows(one, firsts[at - 1]!)),
+      );
+      if (at < 0) return "";
+      const [text = "", before = ""] = [texts[at], texts[at - 1]];
+      return firsts[at]
+        ? `${quoted(text)} before ${quoted(before)}`
+        : `no ${quoted(text)}`;
+    };
+    const shown = await lastAnswer(disorder, options.timeout ?? options.within);
+    if (shown)
+      throw fail(`to see ${texts.map(quoted).join(", ")} in that order`, shown);
+  },
+
+  /** A toast must have come with the last action. With `null` for its text, any will do. */
+  async expectToast(
+    page: Page,
+    text: string | null,
+    options: Wanted & Timing = {},
+  ) {
+    const wanted: Wanted & Timing = {
+      since: "action",
+      in: "notice",
+      ...options,
+    };
+    if (text !== null) return sight.expectText(page, text, wanted);
+    const judge = (look: Look) =>
+      look.found.some(isSeen) ? "" : shownInstead.ofWords(look, "", wanted);
+    const check = forWords(page, null, { ...wanted, as: "part" }, "to");
+    await expectPresent(check, judge, options);
+  },
+
+  async expectNoToast(
+    page: Page,
+    options: Pick<Wanted, "kind"> & Absence = {},
+  ) {
+    const { kind } = options;
+    const wanted: Wanted = {
+      as: "part",
+      since: options.goes ? undefined : "action",
+      kind,
+    };
+    const check = forWords(page, null, wanted, "not to");
+    await expectAbsent(check, (one) => one.fits, {
+      despite: ["signIn"],
+      ...options,
+    });
+  },
+
+  async expectVisible(locator: Locator, options: Timing = {}) {
+    const judge = (look: Look<FoundElement>) =>
+      look.found.some(isSeen) ? "" : shownInstead.ofElements(look);
+    await expectPresent(forElements(locator, "to see it"), judge, options);
+  },
+
+  async expectCount(locator: Locator, count: number, options: Timing = {}) {
+    const judge = ({ found }: Look<FoundElement>) => {
+      const things = found.filter((one) => !one.isFiller);
+      if (things.length > 0 && things.every((one) => one.isCovered))
+        return "them under a cover";
+      return things.length === count ? "" : `${things.length}`;
+    };
+    await expectPresent(
+      forElements(locator, `to see ${count} of them`),
+      judge,
+      options,
+    );
+  },
+
+  /** `from` is the place that it must be absent from, which must itself be there. */
+  async expectGone(
+    locator: Locator,
+    options: Absence & { from?: Locator } = {},
+  ) {
+    const check = forElements(locator, "not to see it", true);
+    const look = async () => {
+      const isThere = !options.from || (await options.from.count()) > 0;
+      return { ...(await check.look()), places: isThere ? [""] : [] };
+    };
+    await expectAbsent({ ...check, look }, (one) => !one.isFiller, options);
+  },
+
+  /** A list that is drawn only while it is open is opened, and closed again. */
+  async expectOption(
+    dropdown: Locator,
+    text: string,
+    options: Timing & { not?: boolean } = {},
+  ) {
+    await finishWork(dropdown.page(), true);
+    const isClosed = (await optionsOf(dropdown)).length === 0;
+    if (isClosed) await dropdown.click();
+    const fault = async () => {
+      const offered = await optionsOf(dropdown);
+      const has = offered.some((one) => wholeName(text).test(one));
+      if (offered.length === 0) return "no options";
+      return has === Boolean(options.not)
+        ? `the options ${quoted(offered.join(", "))}`
+        : "";
+    };
+    const shown = await lastAnswer(fault, options.timeout ?? options.within);
+    if (shown)
+      throw fail(
+        `${options.not ? "not " : ""}to be offered ${quoted(text)}`,
+        shown,
+      );
+    if (isClosed) await dropdown.page().keyboard.press("Escape");
+  },
+};
