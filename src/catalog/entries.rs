@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::files::ByStep;
 use super::listed::Listed;
 use super::naming;
+use super::witness::Witness;
 use crate::ir::Locator;
 use crate::ir::bare::store_bare;
 use crate::source::stored::is_default;
@@ -27,6 +28,8 @@ pub struct Catalog {
     pub sources: IgnoredAny,
     #[serde(skip)]
     pub bindings: ByStep<Binding>,
+    #[serde(skip)]
+    pub witnesses: ByStep<Witness>,
     /// Waits that healing added.
     #[serde(skip)]
     pub timing: ByStep<Timing>,
@@ -120,6 +123,14 @@ impl Catalog {
 
     pub fn bind(&mut self, owner: &str, key: &str, binding: Binding) {
         self.bindings.entry(owner.to_owned()).or_default().insert(key.to_owned(), binding);
+    }
+
+    pub fn witness(&self, owner: &str, key: &str) -> Option<&Witness> {
+        self.witnesses.get(owner)?.get(key)
+    }
+
+    pub fn set_witness(&mut self, owner: &str, key: &str, witness: Witness) {
+        self.witnesses.entry(owner.to_owned()).or_default().insert(key.to_owned(), witness);
     }
 
     pub fn element(&self, id: &ElementId) -> Option<&Element> {

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
+use super::witness::Witness;
 use super::{Binding, Catalog, Timing};
 use crate::source::{Diagnostic, SourceFile, stored};
 
@@ -16,6 +17,8 @@ struct Part {
     #[serde(skip_serializing, rename = "version")]
     _version: serde::de::IgnoredAny,
     bindings: BTreeMap<String, Binding>,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    witnesses: BTreeMap<String, Witness>,
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     timing: BTreeMap<String, Timing>,
 }
@@ -31,17 +34,20 @@ impl Catalog {
     }
 
     pub fn add_part(&mut self, owner: &str, file: &SourceFile) -> Result<(), Diagnostic> {
-        let Part { bindings, timing, .. } = stored::parse(file, VERSION)?;
+        let Part { bindings, witnesses, timing, .. } = stored::parse(file, VERSION)?;
         self.bindings.extend((!bindings.is_empty()).then(|| (owner.to_owned(), bindings)));
+        self.witnesses.extend((!witnesses.is_empty()).then(|| (owner.to_owned(), witnesses)));
         self.timing.extend((!timing.is_empty()).then(|| (owner.to_owned(), timing)));
         Ok(())
     }
 
     /// The text of each part, by its owner.
     pub fn parts(&self) -> BTreeMap<String, String> {
-        let owners: BTreeSet<&String> = self.bindings.keys().chain(self.timing.keys()).collect();
+        let owners: BTreeSet<&String> =
+            self.bindings.keys().chain(self.witnesses.keys()).chain(self.timing.keys()).collect();
         let part = |owner: &String| Part {
             bindings: self.bindings.get(owner).cloned().unwrap_or_default(),
+            witnesses: self.witnesses.get(owner).cloned().unwrap_or_default(),
             timing: self.timing.get(owner).cloned().unwrap_or_default(),
             ..Part::default()
         };

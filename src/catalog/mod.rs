@@ -8,6 +8,7 @@ mod listed;
 pub mod naming;
 mod repair;
 mod resolve;
+pub mod witness;
 
 pub use entries::{Binding, Catalog, Element, ElementId, Scanned, ScannedTestId, Timing};
 pub use fix::{Fix, wait_for};

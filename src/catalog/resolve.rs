@@ -1,19 +1,29 @@
 //! What a step is bound to: the catalog first, then its hints, then its words.
 
+use super::witness::{Place, Witness};
 use super::{Binding, Catalog, Element, ElementId, defaults, naming};
 use crate::config::Config;
-use crate::ir::{Step, Target};
-use crate::page::{Purpose, Slot, absent_control, slots};
+use crate::ir::{Segment, Step, Target};
+use crate::page::{Claim, Purpose, Slot, absent_control, slots};
 
 #[derive(Clone, Debug, Default)]
 pub struct Resolved {
-    /// The step's element; for a drag, where it is dropped too. None means the page.
+    /// The step's element; for a drag, where it is dropped too; for an absence, its place. None means the page.
     pub elements: Vec<Located>,
     pub route: Option<String>,
     /// The check names only a part of the field's value.
     pub partial: bool,
     /// How many of the step's targets no page has confirmed.
     pub unverified: usize,
+    pub witness: Witness,
+    /// The witness is from a page, and not from the words.
+    pub is_witnessed: bool,
+}
+
+impl Resolved {
+    pub fn of_words(step: &Step, place: Option<Place>) -> Self {
+        Self { witness: Witness::of_words(&step.primitive, place), ..Self::default() }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -32,8 +42,11 @@ pub enum Source {
 }
 
 pub fn resolve(owner: &str, step: &Step, catalog: &Catalog, config: &Config) -> Resolved {
-    let mut resolved = Resolved::default();
+    let (mut resolved, mut place) = (Resolved::default(), None);
+    let claim = Claim::of(&step.primitive);
     for slot in slots(step) {
+        let is_text = matches!(slot.purpose, Purpose::Scope { text: Some(_), .. });
+        let part = claim.filter(|_| is_text).and_then(|claim| Place::of_words(slot.target, claim.is_of_value()));
         let declared = matches!(slot.purpose, Purpose::Visit | Purpose::Arrive);
         let route = declared.then(|| defaults::route(slot.target, catalog, config)).flatten().map(Binding::Route);
         match route.as_ref().or(catalog.binding(owner, &slot.key)) {
@@ -46,12 +59,22 @@ pub fn resolve(owner: &str, step: &Step, catalog: &Catalog, config: &Config) -> 
             }
             None => {
                 resolved.unverified += 1;
-                resolved.elements.extend(by_default(&slot, catalog, config));
+                let outer = part.as_ref().map_or(Some(slot.target), |(_, outer)| outer.as_ref());
+                let slot = outer.map(|target| Slot { target, ..slot.clone() });
+                resolved.elements.extend(slot.and_then(|slot| by_default(&slot, catalog, config)));
             }
         }
+        // An element that was bound with no witness is the box around a label or a field, and not the field.
+        let fits = |place: &Place| resolved.unverified > 0 || !matches!(place, Place::Message | Place::Label(_));
+        place = part.map(|(place, _)| place).filter(fits);
     }
+    let stored = claim.and_then(|_| catalog.witness(owner, &step.key)).filter(|_| resolved.unverified == 0);
+    resolved.is_witnessed = stored.is_some();
+    resolved.witness = stored.cloned().unwrap_or_else(|| Witness::of_words(&step.primitive, place));
     if let Some(target) = absent_control(&step.primitive) {
-        resolved.elements = vec![absence(target, resolved.elements.pop())];
+        let scope = resolved.elements.pop();
+        resolved.elements = vec![absence(target, scope.as_ref(), &resolved.witness)];
+        resolved.elements.extend(scope.filter(|_| resolved.is_witnessed && !resolved.witness.or_place));
     }
     resolved
 }
@@ -61,8 +84,13 @@ fn by_default(slot: &Slot, catalog: &Catalog, config: &Config) -> Option<Located
     Some(Located { element: defaults::element(slot, catalog, config)?, source: Source::Words(name) })
 }
 
-fn absence(target: &Target, scope: Option<Located>) -> Located {
-    let locator = scope.map(|scope| scope.element.locator).unwrap_or_default().then(defaults::absent(target).0);
+fn absence(target: &Target, scope: Option<&Located>, witness: &Witness) -> Located {
+    let by_words =
+        scope.map(|scope| scope.element.locator.clone()).unwrap_or_default().then(defaults::absent(target).0);
+    let locator = match witness.saw.clone() {
+        Some(saw) => Segment::AnyOf(vec![saw, by_words]).into(),
+        None => by_words,
+    };
     let name = naming::element_name(target, Purpose::Presence, target.stated_role());
     let source = Source::Absence(format!("any{}", crate::words::capitalized(&name)));
     Located { element: Element { locator, ..Element::default() }, source }

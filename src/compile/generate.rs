@@ -103,7 +103,8 @@ fn keys_of<'a>(
     steps: impl IntoIterator<Item = &'a Step>,
     catalog: &Catalog,
 ) -> Option<(String, BTreeSet<String>)> {
-    (catalog.bindings.contains_key(owner) || catalog.timing.contains_key(owner)).then_some(())?;
+    let is_known = catalog.bindings.contains_key(owner) || catalog.witnesses.contains_key(owner);
+    (is_known || catalog.timing.contains_key(owner)).then_some(())?;
     let mut keys = BTreeSet::new();
     for step in steps {
         if step.is_blocked() {

@@ -78,7 +78,7 @@ fn action_kind(action: &Action) -> &'static str {
 
 fn check_kind(check: &Check) -> &'static str {
     match check {
-        Check::Visible | Check::Text(_) => "see",
+        Check::Visible | Check::Text(_) | Check::Order(_) => "see",
         Check::NotVisible | Check::NotText(_) | Check::Count(0) => "miss",
         Check::Value(_) => "value of",
         Check::Count(_) => "count",

@@ -7,7 +7,7 @@ use super::phrases::{GRAMMAR, Phrase};
 use super::slots::{Mood, Slots};
 use super::target::{self, Elements};
 use super::token::Token;
-use super::{glossary, limit, names, scope, text};
+use super::{glossary, limit, names, nuance, scope, text};
 use crate::ir::{Action, Check, Primitive, Target};
 use crate::words::lexicon::{self, AUXILIARY, CONDITION, CONJUNCTION, GESTURE, PREDICATE, Sort, VERB};
 
@@ -222,6 +222,7 @@ impl Reader<'_> {
             if let Some(ms) = tail.timeout_ms.or(lead.timeout_ms) {
                 primitives.iter_mut().for_each(|primitive| loses_limit |= !limit::set(primitive, ms));
             }
+            primitives.iter_mut().for_each(|primitive| nuance::note(primitive, tokens, lead.mood == Mood::Wait));
             let by_keyboard = tail.by_keyboard || phrase.is_some() && says_by_keyboard(tokens);
             let loses_keyboard = by_keyboard && !primitives.iter().any(presses_key);
             let loss = loses_limit.then_some(limit::NOT_KEPT).or(loses_keyboard.then_some(NO_KEYS));

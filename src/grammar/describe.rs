@@ -67,6 +67,7 @@ fn state(check: &Check) -> String {
         Check::NotText(text) => format!("not to show \"{text}\""),
         Check::Value(expected) => format!("value {}", comparison(expected)),
         Check::Count(count) => format!("to number {count}"),
+        Check::Order(texts) => format!("to show {} in that order", list(texts)),
         Check::Checked => "to be checked".into(),
         Check::Unchecked => "to be unchecked".into(),
         Check::Enabled => "to be enabled".into(),

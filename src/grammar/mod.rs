@@ -14,6 +14,7 @@ mod key;
 mod limit;
 mod memory;
 mod names;
+mod nuance;
 mod pattern;
 mod phrases;
 mod refusal;

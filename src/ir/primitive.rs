@@ -117,6 +117,8 @@ pub enum Check {
     Value(Expected),
     /// How many of the target there are: "3 rows", "\"Required\" appears twice".
     Count(u32),
+    /// The target shows these texts, each after the one before.
+    Order(Vec<Text>),
     Checked,
     Unchecked,
     Enabled,
@@ -146,7 +148,8 @@ pub enum Comparison {
     },
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum ToastKind {
     Success,
     Error,

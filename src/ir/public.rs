@@ -121,6 +121,11 @@ pub enum IrPrimitive {
         element: Addressed,
         count: u32,
     },
+    ExpectOrder {
+        #[serde(flatten)]
+        element: Addressed,
+        texts: Vec<String>,
+    },
     ExpectStructure {
         #[serde(flatten)]
         element: Addressed,
@@ -332,6 +337,7 @@ fn expect(target: &Target, check: &Check) -> IrPrimitive {
             }
             IrPrimitive::ExpectCount { element, count: *count }
         }
+        Check::Order(texts) => IrPrimitive::ExpectOrder { element: element.as_scope(target), texts: strings(texts) },
         Check::Checked => IrPrimitive::ExpectChecked(element),
         Check::Unchecked => IrPrimitive::ExpectUnchecked(element),
         Check::Enabled => IrPrimitive::ExpectEnabled(element),

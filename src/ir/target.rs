@@ -1,6 +1,6 @@
 //! An element as a sentence describes it.
 
-use super::{Pattern, Text};
+use super::{Pattern, Text, ToastKind};
 use crate::words::lexicon::Noun;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -22,6 +22,20 @@ pub struct Target {
     /// "The focused field", or typing with no field named.
     pub focused: bool,
     pub hint: Hint,
+    pub nuance: Nuance,
+}
+
+/// What the sentence of a check says besides.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Nuance {
+    /// "Is", as against "shows": the text is all of a value.
+    pub is_whole: bool,
+    /// "Disappears", as against "is not shown": it may be there for a while.
+    pub leaves: bool,
+    /// The word before the text, which may say what that is: `has status "Open"`.
+    pub caption: Option<String>,
+    /// What kind of message the text is.
+    pub kind: Option<ToastKind>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

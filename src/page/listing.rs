@@ -58,6 +58,8 @@ pub struct Node {
     pub disabled: bool,
     pub focused: bool,
     pub editable: bool,
+    /// It has a listener for released keys.
+    pub keyed: bool,
     /// It looks clickable, whatever its role.
     pub clickable: bool,
     pub has_popup: bool,

@@ -2,6 +2,7 @@
 //! lost one has gone.
 
 pub mod access;
+mod claim;
 pub mod effect;
 pub mod find;
 pub mod fingerprint;
@@ -12,12 +13,14 @@ mod pairing;
 pub mod propose;
 mod relocate;
 pub mod roles;
+pub mod sighting;
 mod slot;
 mod suspicion;
 #[cfg(test)]
 mod tests;
 mod values;
 
+pub use claim::{Claim, offer};
 pub use listing::{Family, Node, Page};
 pub use neighbours::Neighbours;
 pub use relocate::{Lost, Refusal, Relocated, is_reworded, relocate};

@@ -33,7 +33,6 @@ impl Proposer<'_> {
         }
         let own = match defaults::pinned(target) {
             Some(pinned) => vec![pinned.clone(), pinned.then([Segment::Visible])],
-            None if found.is_value => Vec::new(),
             None if target.focused => vec![Segment::Focused.into()],
             None => self.own(element, target.name.as_ref(), found.tier, target.hint.level),
         };
@@ -96,6 +95,22 @@ impl Proposer<'_> {
         let trigger =
             self.page.closest(trigger, Node::is_control).filter(|&control| control >= place).unwrap_or(trigger);
         Some((trigger, self.own(trigger, Some(&Text::default()), Tier::Exact, None)))
+    }
+
+    /// The boxes around an element that can be told by more than their text, nearest first, each with its locators.
+    pub fn for_surroundings(&self, element: usize) -> Vec<(usize, Vec<Locator>)> {
+        let boxes =
+            std::iter::once(element).chain(self.page.ancestors(element)).filter(|&at| self.page[at].tag != "body");
+        let locators = |at: usize| {
+            let node = &self.page[at];
+            let is_place = roles::LANDMARKS.contains(&node.role.as_str()) || node.role == "list";
+            let by_role = is_place.then(|| Segment::role(&node.role, None).into());
+            let is_bare = |own: &Locator| own.0 == [Segment::Css(node.tag.clone())];
+            let by_markup = self.by_markup(node, true).into_iter().filter(|own| !is_bare(own));
+            let all = by_role.into_iter().chain(by_markup).map(|locator| Proposal { locator, scope_length: 0 });
+            (at, self.ranked(all.collect()).into_iter().map(|proposal| proposal.locator).collect::<Vec<_>>())
+        };
+        boxes.filter(|&at| !self.page.is_repeated(at)).map(locators).filter(|(_, all)| !all.is_empty()).collect()
     }
 
     /// Locators for the iframe itself.

@@ -1,7 +1,7 @@
 //! Families of ARIA roles, and the nouns that people use for them.
 
 use crate::ir::Target;
-use crate::words::lexicon::Shape;
+use crate::words::lexicon::{Noun, Shape, Sort};
 
 pub const FIELDS: &[&str] = &["textbox", "searchbox", "combobox", "listbox", "spinbutton", "slider"];
 pub const TOGGLES: &[&str] = &["checkbox", "switch", "radio", "menuitemcheckbox", "menuitemradio"];
@@ -176,6 +176,18 @@ pub fn describes_thing(target: &Target) -> bool {
 pub fn names_column(target: &Target) -> bool {
     let is_cell = is_among(target.role.as_deref(), &["cell", "gridcell"]) || shape(target) == Some(Shape::Column);
     target.name.is_some() && is_cell && target.relation == crate::ir::Relation::Inside
+}
+
+/// Whether the words could be the label of a value, since they name no kind of place or control.
+pub fn may_be_label(target: &Target) -> bool {
+    let is_kind = |noun: &Noun| noun.shape.is_some() || noun.sort.is_some_and(|sort| sort != Sort::Other);
+    target.stated_role().is_none() && !target.focused && !target.noun.as_ref().is_some_and(is_kind)
+}
+
+/// "The value", which says nothing of whose it is.
+pub fn is_any_value(target: &Target) -> bool {
+    let name = target.name.as_ref().map(ToString::to_string).or(target.noun.as_deref().map(str::to_owned));
+    !target.quoted && matches!(name.as_deref(), Some("value" | "text" | "number" | "amount" | "figure"))
 }
 
 /// Whether the target says nothing, and so means the page.

@@ -1,6 +1,6 @@
 //! Which words of a step need an element, and what the step does with it.
 
-use super::roles;
+use super::{offer, roles};
 use crate::ir::{Action, Check, Primitive, Step, Target, Text, without_target};
 
 #[derive(Clone, Debug)]
@@ -53,6 +53,9 @@ impl Purpose<'_> {
 
 pub fn slots(step: &Step) -> Vec<Slot<'_>> {
     let slot = |target, purpose| Slot { key: step.key.clone(), target, purpose };
+    if let Some((dropdown, _)) = offer(&step.primitive) {
+        return vec![slot(dropdown, Purpose::ReadValue)];
+    }
     match &step.primitive {
         Primitive::Act { target, action } => vec![slot(target, purpose_of(action, target))],
         Primitive::DragTo { target, to } => {
@@ -92,6 +95,7 @@ fn checked<'a>(target: &'a Target, check: &'a Check) -> Option<(&'a Target, Purp
         Check::Count(_) => Some((target, Purpose::Count)),
         Check::Text(text) => scope(Some(target), Some(text), false),
         Check::NotText(text) => scope(Some(target), Some(text), true),
+        Check::Order(texts) => scope(Some(target), texts.first(), false),
         Check::Structure(_) => scope(Some(target), None, false),
         Check::Value(_) => Some((target, Purpose::ReadValue)),
         Check::Checked | Check::Unchecked => Some((target, Purpose::ReadToggle)),
@@ -102,7 +106,7 @@ fn checked<'a>(target: &'a Target, check: &'a Check) -> Option<(&'a Target, Purp
 /// The control whose absence a step checks.
 pub fn absent_control(primitive: &Primitive) -> Option<&Target> {
     let is_absent = matches!(primitive.check()?, Check::NotVisible | Check::Count(0));
-    primitive.target().filter(|target| is_absent && !roles::is_text(target))
+    primitive.target().filter(|target| is_absent && !roles::is_text(target) && offer(primitive).is_none())
 }
 
 pub fn is_negative(primitive: &Primitive) -> bool {

@@ -2,6 +2,7 @@
 
 mod choice;
 mod input;
+mod keyed;
 mod option;
 mod plain;
 mod rich_text;
@@ -31,6 +32,7 @@ kinds! {
     Option in option,
     Switch in switch,
     Choice in choice,
+    Keyed in keyed,
     Input in input,
     RichText in rich_text,
     #[default] Plain in plain,

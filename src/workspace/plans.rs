@@ -8,7 +8,7 @@ use crate::compile::Planner;
 use crate::ir::{Flows, Plan};
 use crate::journey::Journey;
 use crate::page::fingerprint::{Fingerprints, effect_key};
-use crate::page::{Purpose, slots};
+use crate::page::{Claim, Purpose, slots};
 use crate::source::Diagnostic;
 
 pub struct Plans {
@@ -51,15 +51,20 @@ impl Workspace<'_> {
         Ok(Plans { flows: planner.flows, by_id, blocked })
     }
 
-    /// Whether a walk would learn something: a binding, or the fingerprint of one.
+    /// Whether a walk would learn something: a witness, a binding, or the fingerprint of one.
     pub fn needs_walk(&self, plan: &Plan, all: &Plans) -> Result<bool, Diagnostic> {
         let (catalog, fingerprints) = (self.catalog(), self.project.fingerprints_of(all.owners(plan))?);
         Ok(plan.steps_with_flows(&all.flows).into_iter().any(|(owner, step)| {
+            let witness = catalog.witness(owner, &step.key);
+            if Claim::of(&step.primitive).is_some() && witness.is_none() {
+                return true;
+            }
+            let is_in_part = witness.is_some_and(|witness| witness.place.is_some());
             slots(step).iter().any(|slot| {
                 let is_page = matches!(slot.purpose, Purpose::Visit | Purpose::Arrive);
                 let is_declared = is_page && defaults::route(slot.target, catalog, &self.project.config).is_some();
                 let lacks_fingerprint =
-                    slot.purpose.may_heal() && !fingerprints[owner].elements.contains_key(&slot.key);
+                    slot.purpose.may_heal() && !is_in_part && !fingerprints[owner].elements.contains_key(&slot.key);
                 let is_noted = |own: &Fingerprints| own.effects.contains_key(&effect_key(&plan.id, owner, &step.key));
                 let lacks_effect = !step.primitive.is_check() && !fingerprints.get(&plan.id).is_some_and(is_noted);
                 !is_declared && (catalog.binding(owner, &slot.key).is_none() || lacks_fingerprint || lacks_effect)

@@ -38,6 +38,7 @@ pub fn sweep_groundings<'a>(
         owners.contains(owner) && prepared.generated.step_keys.get(owner).is_none_or(|keys| keys.contains(key))
     };
     let mut unused = remove_steps(&mut kept.bindings, is_wanted);
+    unused.extend(remove_steps(&mut kept.witnesses, is_wanted));
     unused.extend(remove_steps(&mut kept.timing, is_wanted));
     let in_part =
         |(owner, key): (String, String)| (stored::part_file(&paths.catalog_file, &owner), format!("{owner} {key}"));

@@ -10,12 +10,13 @@ use serde::{Deserialize, Serialize};
 use super::rewrite::replace;
 use crate::bdd::gherkin::marks::UNVERIFIED;
 use crate::catalog::naming::{element_name, free_name, target_words};
+use crate::catalog::witness::{Place, Witness};
 use crate::catalog::{Catalog, Element, Located, Resolved, Source, resolve};
 use crate::compile::emit::method_name::method_name;
 use crate::compile::emit::value::{self, Context, helper};
-use crate::compile::emit::{inline, lower_flow, operation, page_object, statement};
+use crate::compile::emit::{inline, lower_flow, operation, page_object};
 use crate::config::Config;
-use crate::ir::{Callee, Flows, Locator, Operation, Primitive, Segment, Step, Target, Variable};
+use crate::ir::{Callee, Flows, Locator, Nuance, Operation, Primitive, Segment, Step, Target, ToastKind, Variable};
 use crate::page::{Purpose, absent_control, slots};
 use crate::ts::{Expr, Function, Member, Stmt};
 use crate::words::capitalized;
@@ -50,6 +51,8 @@ pub struct Sighting {
     pub route: Option<String>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub partial: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub place: Option<Place>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -116,7 +119,8 @@ impl Pages<'_> {
             let element =
                 resolved.elements.get(at).map(|found| Element { route: String::new(), ..found.element.clone() });
             let (grounded, route) = (resolved.unverified == 0, resolved.route.clone());
-            let sighting = Sighting { grounded, element, route, partial: resolved.partial };
+            let sighting =
+                Sighting { grounded, element, route, partial: resolved.partial, place: resolved.witness.place.clone() };
             let (_, sightings) = fresh.entry(words).or_insert((name, Vec::new()));
             if !sightings.contains(&sighting) {
                 sightings.push(sighting);
@@ -139,7 +143,7 @@ impl Pages<'_> {
         }
         let targets = wanted(step);
         match targets.is_empty() {
-            true => inline(step, &Resolved::default(), operation.timeout, Context::Test),
+            true => inline(step, &Resolved::of_words(step, None), operation.timeout, Context::Test),
             false => vec![self.through_method(operation, &targets)],
         }
     }
@@ -158,7 +162,8 @@ impl Pages<'_> {
         let mut resolved = Resolved::default();
         let mut elements = Vec::new();
         for target in targets {
-            let Sighting { grounded, element, route, partial } = self.meaning(&target.words);
+            let Sighting { grounded, element, route, partial, place } = self.meaning(&target.words);
+            resolved.witness = Witness::of_words(&operation.step.primitive, place);
             (resolved.route, resolved.partial) = (route, partial);
             resolved.unverified += usize::from(!grounded);
             elements.extend(element.as_ref().map(|element| self.locator(&target.words, &element.locator, grounded)));
@@ -177,8 +182,9 @@ impl Pages<'_> {
         let trusted: Vec<&Sighting> =
             all.iter().copied().filter(|one| one.grounded || all.iter().all(|any| !any.grounded)).collect();
         let mut meaning = trusted.first().copied().cloned().unwrap_or_default();
-        let manner =
-            |one: &Sighting| (one.element.clone().map(|it| (it.widget, it.hover)), one.route.clone(), one.partial);
+        let manner = |one: &Sighting| {
+            (one.element.clone().map(|it| (it.widget, it.hover)), one.route.clone(), one.partial, one.place.clone())
+        };
         if trusted.iter().any(|one| manner(one) != manner(&meaning)) {
             self.disputed.insert(words.to_owned());
         }
@@ -208,9 +214,13 @@ impl Pages<'_> {
     fn method(&mut self, operation: &Operation, targets: &[Wanted], parameters: usize) -> Method {
         let primitive = &operation.step.primitive;
         let names: Vec<&str> = targets.iter().map(|target| self.known.targets[&target.words].name.as_str()).collect();
-        let wanted_name = method_name(primitive, names[0], statement::looks_for_text(primitive));
+        let wanted_name = method_name(primitive, names[0], None);
         let mut key = format!("{wanted_name} {}", names.join(" "));
         key.extend(page_object::comparison_key(primitive).map(|words| format!(" {words}")));
+        let Nuance { is_whole, leaves, kind, .. } =
+            primitive.target().map(|target| target.nuance.clone()).unwrap_or_default();
+        let manners = [is_whole.then_some(" whole"), leaves.then_some(" leaving"), kind.map(ToastKind::name)];
+        key.extend(manners.into_iter().flatten());
         key.extend(operation.timeout.map(|ms| format!(" {ms}ms")));
         let is_taken = |name: &str| {
             self.known.methods.values().any(|known| known.file == self.home.file && known.name == name)

@@ -14,7 +14,10 @@ use super::value::{self, Context, helper, page};
 use super::{lower_flow, operation};
 use crate::catalog::{Catalog, Located, Resolved, Source, naming, resolve};
 use crate::config::Config;
-use crate::ir::{Callee, Check, Comparison, Flows, Locator, Operation, Primitive, Segment, Session, Step, Variable};
+use crate::ir::{
+    Callee, Check, Comparison, Flows, Locator, Nuance, Operation, Primitive, Segment, Session, Step, Variable,
+};
+use crate::page::{Claim, absent_control};
 use crate::source::digest;
 use crate::ts::{self, Body, Expr, Function, Param, Stmt};
 use crate::words::fold;
@@ -118,8 +121,10 @@ impl<'a> Emitter<'a> {
         let object = self.module(module).object.clone();
         let method = Method::new(operation, resolved, owner.context);
         let primitive = &operation.step.primitive;
-        let wanted_name = method_name(primitive, &names[0], statement::looks_for_text(primitive));
-        let key = method_key(&wanted_name, operation, &names[1..], resolved);
+        let wanted_name = method_name(primitive, &names[0], resolved.witness.place.as_ref());
+        let others = if absent_control(primitive).is_some() { &[] } else { &names[1..] };
+        let plain_key = method_key(&wanted_name, operation, others, resolved);
+        let key = self.module(module).variant(plain_key, manner(primitive, resolved, &names[1..]));
         let name = self.add(module, Draft { key, wanted_name, provisional, debt: None }, usage, || {
             let elements = names.iter().zip(&resolved.elements);
             method.function(
@@ -258,11 +263,21 @@ fn method_key(wanted_name: &str, operation: &Operation, more_elements: &[String]
     key + &operation.timeout.map_or(String::new(), |ms| format!(" {ms}ms"))
 }
 
+/// What sets a check's method apart from that of another check on the same element, if anything does.
+fn manner(primitive: &Primitive, resolved: &Resolved, places: &[String]) -> Option<String> {
+    let claim = Claim::of(primitive)?;
+    let Nuance { leaves, kind, .. } = primitive.target()?.nuance;
+    let is_plain = !resolved.is_witnessed && resolved.witness.place.is_none() && kind.is_none();
+    let marks = serde_json::json!([resolved.witness, resolved.is_witnessed, claim.is_of_value(), leaves, places]);
+    (!is_plain || claim.is_of_value() && primitive.expected().is_none() || leaves)
+        .then(|| digest(&marks.to_string())[..6].to_owned())
+}
+
 /// A step with its locators and values written in place, as the walk runs every step.
 pub fn inline(step: &Step, resolved: &Resolved, timeout: Option<u32>, context: Context) -> Vec<Stmt> {
     let elements = resolved.elements.iter().map(|found| value::locator(&found.element.locator, context));
     let arguments = statement::arguments(step, context).into_iter().map(|argument| argument.value).collect();
-    statement::perform(&step.primitive, &Operands::new(resolved, elements, arguments, timeout, context))
+    statement::perform(&step.primitive, &Operands::new(step, resolved, elements, arguments, timeout, context))
 }
 
 fn actor_named(name: Option<&str>) -> Expr {

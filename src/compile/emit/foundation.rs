@@ -26,7 +26,20 @@ const OWN: &[(&str, &str)] = files![
     "frames.ts",
     "nav.ts",
     "selectors.ts",
+    "sight.ts",
+    "sight/elements.ts",
+    "sight/history.ts",
+    "sight/holding.ts",
+    "sight/looking.ts",
+    "sight/notices.ts",
+    "sight/places.ts",
+    "sight/state.ts",
+    "sight/text.ts",
+    "sight/view.ts",
+    "sight/wording.ts",
+    "sight/words.ts",
     "tabs.ts",
+    "traffic.ts",
     "url-parts.ts",
     "waits.ts",
 ];
@@ -48,6 +61,7 @@ pub const EXPORTS: &[(&str, &str)] = &[
     ("fillIn", "cases"),
     ("responseUrl", "url-parts"),
     ("sessions", "cases"),
+    ("sight", "sight"),
     ("startingWith", "selectors"),
     ("tabs", "tabs"),
     ("urls", "nav"),
@@ -72,7 +86,7 @@ pub fn placed<'a>(
 /// Whether generated code uses this name for something of its own.
 pub fn is_taken(name: &str) -> bool {
     const LOCALS: &[&str] = &["page", "actor", "runId", "evidence", "data", "name", "row", "rows", "test", "expect"];
-    const PARAMETERS: &[&str] = &["value", "option", "files", "key", "text", "count", "structure"];
+    const PARAMETERS: &[&str] = &["value", "option", "files", "key", "text", "count", "structure", "texts"];
     crate::ts::is_reserved(name)
         || LOCALS.contains(&name)
         || PARAMETERS.contains(&name)

@@ -76,6 +76,17 @@ impl Members {
         self.taken.insert(name.to_owned());
     }
 
+    /// The key of one manner of a method. It takes over the name of the plain one, unless that is in use.
+    pub fn variant(&mut self, plain: String, manner: Option<String>) -> String {
+        let Some(manner) = manner else { return plain };
+        let key = format!("{plain} as {manner}");
+        if !self.pinned.contains_key(&key) && !self.by_key.contains_key(&plain) {
+            let name = self.pinned.remove(&plain);
+            self.pinned.extend(name.map(|name| (key.clone(), name)));
+        }
+        key
+    }
+
     /// Adds the member unless it is there, and returns its name.
     pub fn add(&mut self, draft: Draft, function: impl FnOnce() -> Function) -> String {
         if let Some((known, ..)) = self.by_key.get_mut(&draft.key) {

@@ -1,11 +1,15 @@
 //! Methods are named for what they do: `save`, `fillUsername`, `expectTotalValue`.
 
+use crate::catalog::witness::Place;
 use crate::ir::{Action, Check, Primitive};
-use crate::words::capitalized;
+use crate::page::{is_negative, offer};
+use crate::words::{camel_case, capitalized, tokens};
 
 /// The name of the method that performs `primitive` on the locator member `element`.
-pub fn method_name(primitive: &Primitive, element: &str, is_text: bool) -> String {
+pub fn method_name(primitive: &Primitive, element: &str, place: Option<&Place>) -> String {
     use Primitive::*;
+    let is_text = super::statement::looks_for_text(primitive);
+    let not = if is_negative(primitive) { "No" } else { "" };
     let whole = capitalized(element);
     let without = |nouns: &[&str]| {
         let cut = nouns.iter().find_map(|noun| element.rfind(noun).map(|at| (at, noun.len())));
@@ -13,6 +17,16 @@ pub fn method_name(primitive: &Primitive, element: &str, is_text: bool) -> Strin
     };
     let stem =
         without(&["Field", "Dropdown", "Checkbox", "Switch", "Radio"]).map_or(whole.clone(), |stem| capitalized(&stem));
+    match place {
+        _ if offer(primitive).is_some() => return format!("expect{not}OptionIn{whole}"),
+        Some(Place::Message) => return format!("expect{not}MessageAt{whole}"),
+        Some(Place::Column(name) | Place::Label(name)) => {
+            let words: Vec<String> =
+                tokens(&name.expand(|_| " ".into())).into_iter().filter(|word| word.is_ascii()).take(4).collect();
+            return format!("expect{not}{}In{whole}", capitalized(&camel_case(&words)));
+        }
+        _ => {}
+    }
     match primitive {
         Act { action: Action::Click, .. } => {
             without(&["Button"]).filter(|verb| reads_as_method(verb)).unwrap_or_else(|| format!("click{whole}"))
@@ -32,6 +46,7 @@ pub fn method_name(primitive: &Primitive, element: &str, is_text: bool) -> Strin
             }
             Check::Visible => format!("expect{whole}"),
             Check::Count(_) => format!("expect{whole}Count"),
+            Check::Order(_) => format!("expectOrderIn{whole}"),
             Check::Checked => format!("expect{stem}Checked"),
             Check::Unchecked => format!("expect{stem}Unchecked"),
             Check::Enabled => format!("expect{whole}Enabled"),

@@ -1,6 +1,7 @@
 //! Plans to TypeScript: specs that call modules, and modules that own the locators.
 
 mod caption;
+pub mod check;
 mod emitter;
 pub mod foundation;
 mod imports;

@@ -3,7 +3,7 @@
 use super::statement::{self, Argument, Operands};
 use super::value::{self, Context, page};
 use crate::catalog::Resolved;
-use crate::ir::{Check, Comparison, Locator, Operation, Primitive, Variable};
+use crate::ir::{Check, Comparison, Locator, Operation, Primitive, Text, Variable};
 use crate::ts::{Body, Expr, Function, Param, Stmt};
 
 pub fn locator_function(locator: &Locator) -> Function {
@@ -31,7 +31,11 @@ impl<'a> Method<'a> {
     pub fn new(operation: &'a Operation<'a>, resolved: &'a Resolved, context: Context) -> Self {
         let elements = resolved.elements.iter().map(|found| &found.element);
         let hover = resolved.elements.first().and_then(|found| found.element.hover.as_ref());
-        let variables = value::variables(elements.map(|element| &element.locator).chain(hover));
+        let mut variables = value::variables(elements.map(|element| &element.locator).chain(hover));
+        let of_place = resolved.witness.place.iter().filter_map(|place| place.parts().1).flat_map(Text::variables);
+        variables.extend(of_place);
+        variables.sort();
+        variables.dedup();
         Self { operation, resolved, context, variables, arguments: statement::arguments(operation.step, context) }
     }
 
@@ -42,7 +46,14 @@ impl<'a> Method<'a> {
     /// `elements` are the calls of the locator members, one for each resolved element.
     pub fn function(&self, elements: impl IntoIterator<Item = Expr>) -> Function {
         let arguments = self.arguments.iter().map(|argument| Expr::word(argument.name)).collect();
-        let operands = Operands::new(self.resolved, elements, arguments, self.operation.timeout, Context::Member);
+        let operands = Operands::new(
+            self.operation.step,
+            self.resolved,
+            elements,
+            arguments,
+            self.operation.timeout,
+            Context::Member,
+        );
         let typed = |argument: &Argument| Param::Named(argument.name.into(), Some(argument.type_name.into()));
         let params = parameters(&self.variables).into_iter().chain(self.arguments.iter().map(typed)).collect();
         let body = Body::Block(statement::perform(&self.operation.step.primitive, &operands));

@@ -1,30 +1,39 @@
 //! What each primitive does, as statements. Generated code and the walk both run these.
 
+use super::check::{self, Options};
 use super::value::{self, Context, helper, page};
 use crate::catalog::Resolved;
-use crate::ir::{Action, Check, Comparison, Expected, Primitive, Step, Text, ToastKind};
-use crate::page::{is_negative, roles};
+use crate::catalog::witness::Witness;
+use crate::ir::{Action, Check, Comparison, Expected, Primitive, Step, Text};
+use crate::page::{Claim, is_negative, offer, roles};
 use crate::source::path;
 use crate::ts::{Expr, Stmt};
-use crate::widget::{Content, Widget};
+use crate::widget::Widget;
 
 /// The helper that puts a path under the base URL.
 pub const APP_URL: &str = "appUrl";
 
 /// What a step works with, once its words are bound.
+#[derive(Clone)]
 pub struct Operands {
     /// The step's element, or the place in which its check looks. `None` is the page.
     element: Option<Expr>,
-    drop_target: Option<Expr>,
+    /// Where it is dropped, or the place that it is absent from.
+    pub(super) second: Option<Expr>,
     hover: Option<Expr>,
-    widget: Widget,
+    pub(super) widget: Widget,
     navigates: bool,
     /// The check names only a part of the field's value.
-    partial: bool,
+    pub(super) partial: bool,
     route: Option<String>,
+    pub(super) witness: Witness,
+    pub(super) is_witnessed: bool,
     /// One for each of [`arguments`].
-    arguments: Vec<Expr>,
-    timeout: Option<u32>,
+    pub(super) arguments: Vec<Expr>,
+    timeout: Option<Expr>,
+    /// The timeout is the sentence's own, and so counts from the action.
+    pub(super) is_stated: bool,
+    pub(super) context: Context,
 }
 
 /// A value from the sentence. The spec passes it, so that a page object holds no test data.
@@ -56,11 +65,18 @@ pub fn arguments(step: &Step, context: Context) -> Vec<Argument> {
             _ => Vec::new(),
         },
         Expect { target, check } => {
-            let mut all: Vec<_> = optional(&target.name.clone().filter(|_| looks_for_text(&step.primitive)));
+            let is_option = offer(&step.primitive).is_some() && matches!(check, Check::Visible | Check::NotVisible);
+            let mut all: Vec<_> =
+                optional(&target.name.clone().filter(|_| looks_for_text(&step.primitive) || is_option));
             all.extend(match check {
                 Check::Text(text) | Check::NotText(text) => Some(string("text", text)),
                 Check::Value(value) => Some(expected(value)).filter(|_| !value.text.is_empty()),
                 Check::Count(count @ 1..) => Some(typed("count", "number", Expr::word(count))),
+                Check::Order(texts) => Some(typed(
+                    "texts",
+                    "string[]",
+                    Expr::Array(texts.iter().map(|text| value::text(text, context)).collect()),
+                )),
                 Check::Structure(yaml) => Some(typed("structure", "string", Expr::str(yaml))),
                 _ => None,
             });
@@ -90,12 +106,26 @@ pub fn looks_for_text(primitive: &Primitive) -> bool {
         if roles::is_text(target))
 }
 
-fn object(name: &str, method: &str, args: impl Into<Vec<Expr>>) -> Expr {
+pub(super) fn object(name: &str, method: &str, args: impl Into<Vec<Expr>>) -> Expr {
     Expr::word(name).method(method, args)
 }
 
 /// Calls to flows and modules need names, so their callers write them.
 pub fn perform(primitive: &Primitive, operands: &Operands) -> Vec<Stmt> {
+    if !check::is_native(primitive, operands) {
+        return statements(primitive, operands);
+    }
+    let wait =
+        if is_negative(primitive) { object("waits", "atRest", [page()]) } else { object("sight", "settled", [page()]) };
+    let lasting = Operands { timeout: operands.timeout.clone().filter(|_| !operands.is_stated), ..operands.clone() };
+    let in_time = operands.timeout.clone().filter(|_| operands.is_stated).map(|limit| {
+        let timeout = Some(object("sight", "timeLeft", [page(), limit]).awaited());
+        statements(primitive, &Operands { timeout, ..operands.clone() })
+    });
+    in_time.into_iter().flatten().chain([wait.await_stmt()]).chain(statements(primitive, &lasting)).collect()
+}
+
+fn statements(primitive: &Primitive, operands: &Operands) -> Vec<Stmt> {
     use Primitive::*;
     let go_on_in = |method| vec![Stmt::Assign("page".into(), object("tabs", method, [page()]).awaited())];
     let route = || Expr::str(operands.route.clone().unwrap_or_default());
@@ -109,7 +139,7 @@ pub fn perform(primitive: &Primitive, operands: &Operands) -> Vec<Stmt> {
         GoForward => page().method("goForward", []),
         Act { action, .. } => act(action, operands),
         DragTo { .. } => {
-            let ends = std::iter::once(operands.subject()).chain(operands.drop_target.clone());
+            let ends = std::iter::once(operands.subject()).chain(operands.second.clone());
             object("controls", "drag", operands.with_options(ends))
         }
         Press { key } => page().member("keyboard").method("press", [Expr::str(key)]),
@@ -121,24 +151,14 @@ pub fn perform(primitive: &Primitive, operands: &Operands) -> Vec<Stmt> {
         WaitForResponse { .. } => {
             object("waits", "expectResponse", [page(), helper("responseUrl", operands.arguments.clone())])
         }
-        Expect { check, .. } => expect(check, looks_for_text(primitive), operands),
+        Expect { check, .. } => check::expect(primitive, check, operands),
         ExpectUrl { expected, .. } => assert(page(), expected.negated, "toHaveURL", url(expected, operands), operands),
         ExpectPage { .. } => assert(page(), false, "toHaveURL", Some(object("urls", "at", [route()])), operands),
         ExpectTitle { expected } => {
             let title = matcher(&expected.comparison, operands.argument());
             assert(page(), expected.negated, "toHaveTitle", Some(title), operands)
         }
-        ExpectToast { text: Some(_), .. } => object("checks", "expectText", operands.with_arguments([page()])),
-        ExpectToast { kind, .. } => {
-            let kind = match kind {
-                Some(ToastKind::Success) => "success",
-                Some(ToastKind::Error) => "error",
-                Some(ToastKind::Warning) => "warning",
-                Some(ToastKind::Info) => "info",
-                None => "any",
-            };
-            object("checks", "expectToast", operands.with_options([page(), Expr::str(kind)]))
-        }
+        ExpectToast { kind, text } => check::expect_claim(primitive, Claim::Toast(text.as_ref(), *kind), operands),
         ExpectDialog { .. } => object("dialogs", "expectOpened", operands.page_and_arguments()),
         ExpectDownload { .. } => object("downloads", "expectDownload", operands.page_and_arguments()),
         CallModule { module, method, .. } => {
@@ -146,14 +166,14 @@ pub fn perform(primitive: &Primitive, operands: &Operands) -> Vec<Stmt> {
         }
         Blocked { reason, .. } => return vec![blocked(reason)],
     };
-    // The helpers for absent text and controls settle by themselves.
-    let settles_itself = matches!(primitive, Expect { check, .. } if !reads_value(check, operands));
-    let wait = (is_negative(primitive) && !settles_itself).then(|| object("waits", "atRest", [page()]).await_stmt());
     let hover = operands.hover.clone().map(|place| place.method("hover", []).await_stmt());
     let clicks = matches!(primitive, Act { action: Action::Click, .. } | GotoPage { .. });
     let arrival = (clicks && operands.navigates)
         .then(|| page().method("waitForLoadState", [Expr::str("domcontentloaded")]).await_stmt());
-    wait.into_iter().chain(hover).chain([call.await_stmt()]).chain(arrival).collect()
+    let fills = matches!(primitive, Act { action: Action::Fill(_) | Action::Clear, .. });
+    let key = (fills && operands.widget == Widget::Keyed)
+        .then(|| operands.subject().method("press", [Expr::str("End")]).await_stmt());
+    hover.into_iter().chain([call.await_stmt()]).chain(arrival).chain(key).collect()
 }
 
 fn blocked(reason: &str) -> Stmt {
@@ -185,54 +205,7 @@ fn act(action: &Action, operands: &Operands) -> Expr {
     }
 }
 
-/// "The Author field shows X" is about a value, though its words are those of a text check.
-fn reads_value(check: &Check, operands: &Operands) -> bool {
-    let is_field = operands.widget.content() != Content::Text;
-    matches!(check, Check::Value(_)) || (is_field && matches!(check, Check::Text(_) | Check::NotText(_)))
-}
-
-fn expect(check: &Check, is_text: bool, operands: &Operands) -> Expr {
-    let subject = operands.subject();
-    let text_check = |method| object("checks", method, operands.with_arguments([operands.subject()]));
-    let state = |negated, name| assert(operands.subject(), negated, name, None, operands);
-    match check {
-        Check::Value(expected) => expect_value(&expected.comparison, expected.negated, operands),
-        _ if reads_value(check, operands) => {
-            expect_value(&Comparison::Contains, matches!(check, Check::NotText(_)), operands)
-        }
-        Check::Text(_) => text_check("expectText"),
-        Check::NotText(_) => text_check("expectNoText"),
-        Check::Visible if is_text => text_check("expectText"),
-        Check::NotVisible | Check::Count(0) if is_text => text_check("expectNoText"),
-        Check::Count(_) if is_text => text_check("expectTextCount"),
-        Check::NotVisible | Check::Count(0) => text_check("expectGone"),
-        // That a second one appears does not make the first less visible.
-        Check::Visible => assert(subject.method("first", []), false, "toBeVisible", None, operands),
-        Check::Count(_) => assert(subject, false, "toHaveCount", Some(operands.argument()), operands),
-        Check::Checked => state(false, "toBeChecked"),
-        Check::Unchecked => state(true, "toBeChecked"),
-        Check::Enabled => state(false, "toBeEnabled"),
-        Check::Disabled => state(false, "toBeDisabled"),
-        Check::Focused => state(false, "toBeFocused"),
-        Check::Structure(_) => object("checks", "expectStructure", operands.with_arguments([subject])),
-    }
-}
-
-fn expect_value(comparison: &Comparison, negated: bool, operands: &Operands) -> Expr {
-    // "Contains" usually means "is". The stricter reading stands unless grounding saw a longer value.
-    let is_whole = *comparison == Comparison::Contains && !operands.partial && !negated;
-    let wanted = matcher(if is_whole { &Comparison::Equals } else { comparison }, operands.argument());
-    if operands.widget.content() == Content::OwnValue {
-        return assert(operands.subject(), negated, "toHaveValue", Some(wanted), operands);
-    }
-    let arguments = match negated {
-        true => vec![operands.subject(), wanted, operands.options_with("not", Expr::word(true))],
-        false => operands.with_options([operands.subject(), wanted]),
-    };
-    object("controls", "expectValue", arguments)
-}
-
-fn matcher(comparison: &Comparison, text: Expr) -> Expr {
+pub(super) fn matcher(comparison: &Comparison, text: Expr) -> Expr {
     match comparison {
         Comparison::Equals | Comparison::Matches { .. } => text,
         Comparison::Contains => helper("wholeWords", [text]),
@@ -252,7 +225,7 @@ fn url(expected: &Expected, operands: &Operands) -> Option<Expr> {
     Some(object(if expected.negated { "anyUrl" } else { "urls" }, method, [operands.argument()]))
 }
 
-fn assert(subject: Expr, negated: bool, name: &str, wanted: Option<Expr>, operands: &Operands) -> Expr {
+pub(super) fn assert(subject: Expr, negated: bool, name: &str, wanted: Option<Expr>, operands: &Operands) -> Expr {
     let expectation = helper("expect", [subject]);
     let expectation = if negated { expectation.member("not") } else { expectation };
     expectation.method(name, operands.with_options(wanted))
@@ -261,6 +234,7 @@ fn assert(subject: Expr, negated: bool, name: &str, wanted: Option<Expr>, operan
 impl Operands {
     /// `elements` stand for those of `resolved`.
     pub fn new(
+        step: &Step,
         resolved: &Resolved,
         elements: impl IntoIterator<Item = Expr>,
         arguments: Vec<Expr>,
@@ -270,22 +244,26 @@ impl Operands {
         let (first, mut elements) = (resolved.elements.first().map(|found| &found.element), elements.into_iter());
         Self {
             element: elements.next(),
-            drop_target: elements.next(),
+            second: elements.next(),
             hover: first.and_then(|element| element.hover.as_ref()).map(|place| value::locator(place, context)),
             widget: first.map(|element| element.widget).unwrap_or_default(),
             navigates: first.is_some_and(|element| element.navigates),
             partial: resolved.partial,
             route: resolved.route.clone(),
+            witness: resolved.witness.clone(),
+            is_witnessed: resolved.is_witnessed,
             arguments,
-            timeout,
+            timeout: timeout.map(Expr::word),
+            is_stated: timeout.is_some() && timeout == crate::grammar::stated_timeout(step),
+            context,
         }
     }
 
-    fn subject(&self) -> Expr {
+    pub(super) fn subject(&self) -> Expr {
         self.element.clone().unwrap_or_else(page)
     }
 
-    fn argument(&self) -> Expr {
+    pub(super) fn argument(&self) -> Expr {
         self.arguments.first().cloned().unwrap_or_else(|| Expr::str(""))
     }
 
@@ -293,16 +271,25 @@ impl Operands {
         std::iter::once(page()).chain(self.arguments.clone()).collect()
     }
 
-    fn with_arguments(&self, first: impl IntoIterator<Item = Expr>) -> Vec<Expr> {
+    pub(super) fn with_arguments(&self, first: impl IntoIterator<Item = Expr>) -> Vec<Expr> {
         self.with_options(first.into_iter().chain(self.arguments.clone()))
     }
 
-    fn with_options(&self, args: impl IntoIterator<Item = Expr>) -> Vec<Expr> {
-        args.into_iter().chain(self.timeout.map(|ms| Expr::object([("timeout", Expr::word(ms))]))).collect()
+    pub(super) fn with_options(&self, args: impl IntoIterator<Item = Expr>) -> Vec<Expr> {
+        args.into_iter().chain(self.timeout.is_some().then(|| Expr::Object(self.timeout_option()))).collect()
     }
 
     fn options_with(&self, key: &str, value: Expr) -> Expr {
-        let timeout = self.timeout.map(|ms| ("timeout".to_owned(), Expr::word(ms)));
-        Expr::Object(std::iter::once((key.to_owned(), value)).chain(timeout).collect())
+        Expr::Object(std::iter::once((key.to_owned(), value)).chain(self.timeout_option()).collect())
+    }
+
+    pub(super) fn timeout_option(&self) -> Options {
+        self.timeout.iter().map(|ms| ("timeout".to_owned(), ms.clone())).collect()
+    }
+
+    /// The timeout, as the foundation's `sight` takes it.
+    pub(super) fn limit(&self) -> Options {
+        let key = if self.is_stated { "within" } else { "timeout" };
+        self.timeout.iter().map(|ms| (key.to_owned(), ms.clone())).collect()
     }
 }

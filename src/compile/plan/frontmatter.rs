@@ -2,6 +2,7 @@
 
 use crate::grammar;
 use crate::ir::{Action, Check, Comparison, Expected, Hint, NegativeCase, Origin, Primitive, Section, Step, Target};
+use crate::ir::{Nuance, ToastKind};
 use crate::journey::{Journey, NegativePath, Signal, SignalKind};
 use crate::source::{Diagnostic, SourceFile, code};
 use crate::words::fold;
@@ -85,7 +86,10 @@ pub(super) fn negative_case(
     let error = text(&path.expected_error);
     let primitive = match &path.expected_element {
         Some(selector) => Primitive::Expect { target: selected_by(selector), check: Check::Text(error) },
-        None => Primitive::Expect { target: Target::named(error), check: Check::Visible },
+        None => {
+            let nuance = Nuance { kind: Some(ToastKind::Error), ..Nuance::default() };
+            Primitive::Expect { target: Target { nuance, ..Target::named(error) }, check: Check::Visible }
+        }
     };
     let origin = Origin {
         file: journey.file.path.clone(),

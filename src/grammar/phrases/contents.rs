@@ -35,6 +35,21 @@ pub const PHRASES: &[Phrase] = &[
         },
     },
     Phrase {
+        pattern: "((<page>|{subject}) <does> <show> | <see>) <the-text> {values} [,] <in-order> \
+                  | {values} (<does> <appear>|<is> <visible>) [{place}] [,] <in-order> [{place}]",
+        example: r#"The list shows "Anya", "Boris" and "Chen" in that order"#,
+        build: |slots| order(slots, slots.values("values")?),
+    },
+    Phrase {
+        pattern: "{quoted} (<does> (come~|<appear>)|<is> [<visible>]) (before|after #after) {values} [{place}]",
+        example: r#""Anya" comes before "Boris""#,
+        build: |slots| {
+            let [other] = <[Text; 1]>::try_from(slots.values("values")?).ok()?;
+            let first = slots.value("quoted")?;
+            order(slots, if slots.has("after") { vec![other, first] } else { vec![first, other] })
+        },
+    },
+    Phrase {
         pattern: "<see> {subject} as {quoted}",
         example: r#"I see the total as "$12.50""#,
         build: |slots| {
@@ -214,6 +229,15 @@ fn content(slots: &Slots) -> Built {
         let counts = !may_be_field && !matches!(sort(&target), Some(Sort::Other | Sort::Field | Sort::Choice));
         each(Some(texts.clone()).filter(|_| !(is_amount && counts))?, |text| shows(slots, target.clone(), text))
     })
+}
+
+fn order(slots: &Slots, texts: Vec<Text>) -> Built {
+    let is_quoted = slots.words("values")?.iter().all(|word| word.is_quoted() || word.is_any(&[",", "and", "then"]));
+    let place = slots.optional("place", |slots, slot| slots.elements.scope(slots.words(slot)?))?;
+    let target = slots.optional("subject", Slots::target)?.or(place).unwrap_or_default();
+    let is_inside = target.relation == Relation::Inside;
+    expect(target, Check::Order(texts.clone()))
+        .filter(|_| texts.len() > 1 && is_quoted && is_inside && !slots.negated())
 }
 
 /// The part of a whole that shows a text: the row shows it `in the Status column`, or the column `for "alice"`.

@@ -141,6 +141,7 @@ pub const RULES: &[(&str, &str)] = &[
          | <is> (shown|offered|presented with|given|greeted (with|by))",
     ),
     ("page", "[the] [current] (page [body|content|text]|screen|app|application|site|ui|browser|system|window)"),
+    ("in-order", "in [exactly] (this|that|the given|the same) order"),
     ("search", "[the] (search|query|filter) <does> (return~|find~|yield~|give~)"),
     ("count", "[exactly|only|just|a total of] ({number} | no #zero | a single #one)"),
     ("times", "[exactly|only] (once #one | twice #two | {number} (times|time))"),

@@ -4,6 +4,7 @@ mod collection;
 mod explain;
 pub mod icons;
 mod names;
+mod part;
 mod place;
 mod pool;
 mod ties;
@@ -44,8 +45,6 @@ pub struct Found {
     /// From the outermost inwards. If the element is itself a place, the last one is the element.
     pub scopes: Vec<Scope>,
     pub is_place: bool,
-    /// The value beside a label: its text is what is checked, so only the label may find it.
-    pub is_value: bool,
     /// Elements that would do as well: links to one address, or twins that a check finds present.
     pub has_twins: bool,
 }
@@ -190,14 +189,7 @@ impl Search<'_> {
         }
         let scopes = places.into_iter().rfind(|place| place.hits.contains(&first)).map(|place| place.scopes);
         let elements = if purpose == Purpose::Count { hits } else { vec![first] };
-        Finding::One(Found {
-            elements,
-            tier,
-            scopes: scopes.unwrap_or_default(),
-            is_place: false,
-            is_value: false,
-            has_twins,
-        })
+        Finding::One(Found { elements, tier, scopes: scopes.unwrap_or_default(), is_place: false, has_twins })
     }
 
     /// The place that a check reads: a field, a named element, a container, or the page if the words only describe.
@@ -232,38 +224,12 @@ impl Search<'_> {
                 finding => finding,
             };
         }
-        if negative && holders.is_empty() && text.is_some() && place::is_loose(target) {
+        // Where it is in doubt which box is meant, an absence is safer on the whole page.
+        let is_sure = matches!(self.find_described(target)[..], [only] if !self.page[only].role.is_empty());
+        if negative && holders.is_empty() && text.is_some() && place::is_loose(target) && !is_sure {
             return Finding::WholePage;
         }
-        match self.find_container(target, &holders, false) {
-            Finding::One(found)
-                if target.role.is_none()
-                    && target.relation == Relation::Inside
-                    && roles::place(target).roles.is_empty() =>
-            {
-                Finding::One(self.narrowed_to_value(found, target))
-            }
-            finding => finding,
-        }
-    }
-
-    /// A label that is no heading names only the value beside it, not all that follows.
-    fn narrowed_to_value(&self, mut found: Found, target: &Target) -> Found {
-        let page = self.page;
-        let is_label = |&anchor: &usize| {
-            page.closest(anchor, |node| node.is_heading()).is_none()
-                && !roles::names_row(target)
-                && !roles::names_column(target)
-        };
-        let Some(scope) = found.scopes.last_mut() else { return found };
-        let Some(anchor) = scope.anchor.filter(is_label) else { return found };
-        if let Some(value) =
-            place::value_beside(page, anchor).filter(|_| scope.tier.is_strong() && page[scope.container].role != "row")
-        {
-            scope.container = page.parent(value).unwrap_or(value);
-            (found.elements, found.is_place, found.is_value) = (vec![value], false, true);
-        }
-        found
+        self.find_container(target, &holders, false)
     }
 
     /// The elements of the target's role that hold one of `holders`.
@@ -301,7 +267,7 @@ impl Search<'_> {
         let node = &self.page[own.container];
         let is_vague = own.anchor.is_none() && node.role.is_empty() && node.family() == Family::Other && !any_will_do;
         match containers.len() {
-            _ if is_vague && scopes.iter().all(|scope| !scope.is_named) && (loose || roles::names_dialog(target)) => {
+            _ if is_vague && holders.is_empty() && loose && scopes.iter().all(|scope| !scope.is_named) => {
                 Finding::WholePage
             }
             2.. if loose && !any_will_do => Finding::WholePage,
@@ -310,7 +276,6 @@ impl Search<'_> {
                 elements: vec![own.container],
                 tier: own.tier,
                 is_place: true,
-                is_value: false,
                 has_twins: count > 1,
                 scopes,
             }),

@@ -103,15 +103,6 @@ fn in_column(search: &Search, place: &Area, scope: &Target) -> Option<Area> {
     Some(inside)
 }
 
-/// "The Total shows 5": the element that holds the value of the label `anchor`, whatever that value is.
-pub fn value_beside(page: &Page, anchor: usize) -> Option<usize> {
-    let value =
-        (page.subtree(anchor).end..page.nodes.len()).find(|&at| !page[at].hidden && !page[at].text.is_empty())?;
-    let is_sibling =
-        page.ancestors(anchor).take(3).any(|above| page.parent(value) == Some(above) && !page[above].has_own_text);
-    is_sibling.then_some(value)
-}
-
 impl Area {
     fn inside(
         &self,

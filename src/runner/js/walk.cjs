@@ -93,6 +93,42 @@ class Driver {
   }
 
   /**
+   * A look of the foundation's, with the listed element of each sighting that fits.
+   * @param {{ code: string } & Values} command
+   */
+  async sightings({ code, ...values }) {
+    /** @type {{ found: { fits: boolean, element?: number | null }[] }} */
+    const look = await this.evaluate(`return ${code};`, values);
+    const listedWitnesses = () => {
+      const view = /** @type {any} */ (window);
+      /** @type {Element[]} */
+      const witnesses = view[Symbol.for("artk.sight")].words.witnesses;
+      return witnesses.map((element) => view[Symbol.for("artk.elements")]?.indexOf(element) ?? -1);
+    };
+    const listed = await this.page.evaluate(listedWitnesses).catch(() => []);
+    look.found.filter(({ fits }) => fits).forEach((one, at) => (one.element = listed[at] >= 0 ? listed[at] : null));
+    return look;
+  }
+
+  /**
+   * By an animation, which the page's scripts do not notice. Returns how many it hid.
+   * @param {{ hides: boolean }} command
+   */
+  async hideWitnesses({ hides }) {
+    const hide = (/** @type {boolean} */ hides) => {
+      const sight = /** @type {any} */ (window)[Symbol.for("artk.sight")];
+      sight.hiding?.forEach((/** @type {Animation} */ animation) => animation.cancel());
+      /** @type {Element[]} */
+      const witnesses = hides ? sight.words.witnesses : [];
+      sight.hiding = witnesses.map((element) => element.animate({ opacity: [0, 0] }, 60_000));
+      return witnesses.length;
+    };
+    const frames = this.page.frames().filter((frame) => frame.url());
+    const counts = await Promise.all(frames.map((frame) => frame.evaluate(hide, hides).catch(() => 0)));
+    return counts.reduce((sum, count) => sum + count, 0);
+  }
+
+  /**
    * The listed elements that each locator finds, up to the first that finds just `wanted`. An unlisted one is null.
    * @param {{ locators: string[], wanted: number[] | null } & Values} command
    */
@@ -130,7 +166,7 @@ async function walk(journey, page, scope) {
   send({ token, journey, runId: scope.runId, timeouts: JSON.parse(env.ARTK_WALK_TIMEOUTS ?? "{}"), env });
   const driver = new Driver(page, scope, new Effects(send));
   for await (const line of readline.createInterface({ input: socket })) {
-    /** @type {{ do: "run" | "settle" | "screenshot" | "beginAction" | "endAction" | "hasLeftDocument" | "observe" | "match" } & Record<string, any>} */
+    /** @type {{ do: Exclude<keyof Driver, "page" | "scope" | "settleMs" | "effects" | "evaluate"> } & Record<string, any>} */
     const command = JSON.parse(line);
     // A command may be waiting for a request that is held, so the line is read on meanwhile.
     if ("passes" in command) {

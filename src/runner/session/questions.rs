@@ -5,10 +5,13 @@ use serde_json::json;
 
 use super::{Fault, Session};
 use crate::catalog::Catalog;
+use crate::catalog::witness::Witness;
+use crate::compile::emit::check;
 use crate::compile::emit::value::{self, Context};
-use crate::ir::{Locator, Segment, Step};
+use crate::ir::{Locator, Segment, Step, Text};
 use crate::page::Page;
 use crate::page::effect::Seen;
+use crate::page::sighting::Look;
 use crate::ts;
 
 pub struct Questions<'s, 'a>(pub(super) &'s mut Session<'a>);
@@ -77,13 +80,33 @@ impl Questions<'_, '_> {
         self.0.run(&[value::locator(place, Context::Test).method("hover", []).await_stmt()])
     }
 
+    /// Where the words can be seen in `place`, or on the page. With no words, where any notice can.
+    pub fn sightings(self, place: Option<&Locator>, words: Option<&Text>, witness: &Witness) -> Result<Look, Fault> {
+        let words = words.map_or(ts::Expr::word("null"), |text| value::text(text, Context::Test));
+        let look = check::look(place.map(|place| value::locator(place, Context::Test)), words, witness);
+        self.0.send(json!({ "do": "sightings", "code": ts::print_expr(&look) }))
+    }
+
+    /// Evaluates a check once, while what the last [`Self::sightings`] found fit is hidden.
+    pub fn holds_without_witnesses(self, owner: &str, check: &Step, catalog: &Catalog) -> Result<bool, Fault> {
+        let statements = self.0.action(owner, check, Some(1), catalog);
+        let hidden: usize = self.0.send(json!({ "do": "hideWitnesses", "hides": true }))?;
+        let result = if hidden > 0 { self.0.run(&statements) } else { return Ok(false) };
+        self.0.send::<usize>(json!({ "do": "hideWitnesses", "hides": false }))?;
+        held(result)
+    }
+
     /// Whether a check holds that is no step of the Journey.
     pub fn holds(self, owner: &str, check: &Step, catalog: &Catalog) -> Result<bool, Fault> {
         let statements = self.0.action(owner, check, crate::grammar::stated_timeout(check), catalog);
-        match self.0.run(&statements) {
-            Err(Fault::Threw(_)) => Ok(false),
-            other => other.map(|()| true),
-        }
+        held(self.0.run(&statements))
+    }
+}
+
+fn held(result: Result<(), Fault>) -> Result<bool, Fault> {
+    match result {
+        Err(Fault::Threw(_)) => Ok(false),
+        other => other.map(|()| true),
     }
 }
 

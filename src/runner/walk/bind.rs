@@ -74,7 +74,7 @@ impl Lookup<'_, '_, '_> {
         self.take_fingerprint(&locator, scope.unwrap_or(frame_of(&locator)), true)
     }
 
-    fn new_element(&self, page: &Page, at: usize, locator: Locator, role: Option<&str>) -> NewElement {
+    pub fn new_element(&self, page: &Page, at: usize, locator: Locator, role: Option<&str>) -> NewElement {
         let (Slot { target, purpose, .. }, plan) = (self.slot, self.walker.plan);
         let route = self.session.values.route(&page.url);
         let is_own = self.owner == plan.id;
@@ -83,8 +83,10 @@ impl Lookup<'_, '_, '_> {
         NewElement { module, name: naming::element_name(target, *purpose, role), element, partial: false }
     }
 
-    fn learn(&mut self, element: Option<NewElement>) {
-        let grounding = Grounding { owner: self.owner.to_owned(), key: self.slot.key.clone(), element };
+    pub fn learn(&mut self, element: Option<NewElement>) {
+        let (owner, key) = (self.owner.to_owned(), self.slot.key.clone());
+        let replaces = self.walker.catalog.binding(&owner, &key).is_some();
+        let grounding = Grounding { owner, key, element, witness: None, replaces };
         grounding.add_to(&mut self.walker.catalog);
         self.walker.walked.groundings.push(grounding);
     }

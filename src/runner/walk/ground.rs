@@ -30,12 +30,17 @@ impl Lookup<'_, '_, '_> {
         if is_page && defaults::route(slot.target, &self.walker.catalog, config).is_some() {
             return Ok(());
         }
-        if self.walker.catalog.binding(self.owner, &slot.key).is_some() {
+        if self.walker.catalog.binding(self.owner, &slot.key).is_some() && !self.is_bound_loosely()? {
             return Ok(self.fingerprint_bound()?);
         }
         if self.bind_to_known()? {
             return Ok(());
         }
+        self.search_and_bind()
+    }
+
+    pub fn search_and_bind(&mut self) -> Result<(), Stop> {
+        let (slot, config) = (self.slot, self.walker.job.config);
         let (frames, target) = without_frames(slot.target);
         let stated = slot.target.hint.timeout_ms.unwrap_or_default();
         let usual = self.walker.survey.patience(config.settings.verify.action_timeout);
@@ -48,12 +53,18 @@ impl Lookup<'_, '_, '_> {
                 Finding::None | Finding::NoScope(_) => None,
                 _ => doubtful_since.or(Some(Instant::now())),
             };
+            if self.ground_part(&sighting, &target)? {
+                return Ok(());
+            }
+            let is_missing = matches!(finding, Finding::None | Finding::NoScope(_));
+            if self.bind_to_earlier(page, is_missing)? {
+                return Ok(());
+            }
             let is_over = began.elapsed() > patience;
             let has_lasted = doubtful_since.is_some_and(|since: Instant| since.elapsed() >= LASTING) || is_over;
             match finding {
-                Finding::WholePage if has_lasted || self.holds_already(page) == Some(true) => {
-                    self.bind_to_whole_page();
-                    return Ok(());
+                Finding::WholePage if is_over || self.holds_already(page).unwrap_or(has_lasted) => {
+                    return self.bind_to_surroundings(&sighting, &target);
                 }
                 // Which box around a text is meant shows only once the text is there.
                 Finding::One(found) if found.is_place && !is_over && self.holds_already(page) == Some(false) => {}

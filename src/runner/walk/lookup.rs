@@ -40,7 +40,9 @@ impl<'w> Lookup<'_, 'w, '_> {
     /// The entry that the slot is bound to, if it is one that may be found again.
     pub fn healable_entry(&self) -> Option<(ElementId, Element)> {
         let catalog = &self.walker.catalog;
-        let id = catalog.binding(self.owner, &self.slot.key)?.element().filter(|_| self.slot.purpose.may_heal())?;
+        let is_in_part = catalog.witness(self.owner, &self.slot.key).is_some_and(|witness| witness.place.is_some());
+        let may_heal = self.slot.purpose.may_heal() && !is_in_part;
+        let id = catalog.binding(self.owner, &self.slot.key)?.element().filter(|_| may_heal)?;
         Some((id.clone(), catalog.element(id)?.clone()))
     }
 

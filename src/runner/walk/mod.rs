@@ -2,23 +2,27 @@
 
 mod access;
 mod bind;
+mod earlier;
 mod effects;
 mod ground;
 mod heal;
 mod lookup;
 mod messages;
+mod place;
 mod rewrite;
 mod risk;
 mod survey;
 mod timing;
 mod unread;
 mod walker;
+mod witness;
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::Context;
 pub use super::session::Remark;
 use super::session::{self, Opening};
+use crate::catalog::witness::Witness;
 use crate::catalog::{Binding, Catalog, Element, Repair};
 use crate::config::Config;
 use crate::ir::{Flows, Plan};
@@ -88,13 +92,17 @@ pub struct Problem {
     pub screenshot: Option<Vec<u8>>,
 }
 
-/// A new binding. Without an element, the step's check reads the whole page.
+/// A new binding or a new witness. With neither an element nor a witness, the step's check reads the whole page.
 pub struct Grounding {
     pub owner: String,
     pub key: String,
     pub element: Option<NewElement>,
+    pub witness: Option<Witness>,
+    /// It takes the place of a check's binding that was made with no witness.
+    pub replaces: bool,
 }
 
+#[derive(Clone)]
 pub struct NewElement {
     pub module: String,
     pub name: String,
@@ -103,9 +111,16 @@ pub struct NewElement {
 }
 
 impl Grounding {
+    fn of_witness(owner: &str, key: &str, witness: Witness) -> Self {
+        Self { owner: owner.to_owned(), key: key.to_owned(), element: None, witness: Some(witness), replaces: false }
+    }
+
     /// Words bind a target once, so a binding that is there already stays.
     pub fn add_to(&self, catalog: &mut Catalog) {
-        if catalog.binding(&self.owner, &self.key).is_some() {
+        if let Some(witness) = &self.witness {
+            return catalog.set_witness(&self.owner, &self.key, witness.clone());
+        }
+        if catalog.binding(&self.owner, &self.key).is_some() && !self.replaces {
             return;
         }
         let binding = self.element.as_ref().map_or(Binding::WholePage, |new| {

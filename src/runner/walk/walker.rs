@@ -1,13 +1,15 @@
 //! One Journey, step by step: the guide of its session.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::time::{Duration, Instant};
 
+use super::earlier::Earlier;
 use super::effects::Effects;
 use super::lookup::Lookup;
 use super::survey::Survey;
 use super::timing::Pace;
 use super::{Job, Remark, Walked};
+use crate::catalog::witness::{Place, Witness};
 use crate::catalog::{Catalog, ElementId};
 use crate::compile::emit;
 use crate::ir::{Action, Locator, Operation, Plan, Primitive, Variable};
@@ -30,6 +32,11 @@ pub struct Walker<'a> {
     pub pace: Pace,
     pub effects: Effects<'a>,
     pub survey: Survey,
+    /// What was seen of the things whose absence later steps check, by the keys of those.
+    pub earlier: BTreeMap<String, Earlier>,
+    /// Of the check at hand: the part of its element that it reads, and its witness until it has held.
+    pub place: Option<Place>,
+    pub pending: Option<Witness>,
     suspicions: Suspicions<'a>,
 }
 
@@ -46,6 +53,9 @@ impl<'a> Walker<'a> {
             pace: Pace::default(),
             effects: Effects::default(),
             survey: Survey::default(),
+            earlier: BTreeMap::new(),
+            place: None,
+            pending: None,
             suspicions: Suspicions::default(),
         }
     }
@@ -101,6 +111,10 @@ impl<'a> Guide<'a> for Walker<'a> {
             self.look(session, &Locator::default(), false)?;
         }
         self.end_action_before(session, step)?;
+        (self.place, self.pending) = (None, None);
+        if healing.is_none() {
+            self.look_ahead(session, owner, step)?;
+        }
         for slot in &slots(step) {
             let mut lookup = Lookup { walker: self, session, owner, step, slot };
             match healing {
@@ -109,6 +123,9 @@ impl<'a> Guide<'a> for Walker<'a> {
             }
         }
         self.may_perform(operation)?;
+        if healing.is_none() {
+            self.prepare_witness(session, owner, step)?;
+        }
         self.suspicions.note(step, &session.values);
         self.begin_action(session, operation)?;
         Ok(self.patience(session, step).or(self.survey.brief_timeout(session, step)))
@@ -116,6 +133,7 @@ impl<'a> Guide<'a> for Walker<'a> {
 
     fn after(&mut self, session: &mut Session, operation: &Operation<'a>, took: Duration) -> Result<(), Stop> {
         let Operation { owner, step, .. } = *operation;
+        self.tighten_witness(session, owner, step)?;
         if let Primitive::Act { action: Action::Fill(text), .. } = &step.primitive {
             self.typed.push(session.values.expand(text));
         }

@@ -11,6 +11,16 @@ const WORKABLE = "[role=combobox], [aria-haspopup], [contenteditable], input, te
 
 /** @typedef {Record<string, any>} Listed */
 
+/** A page cannot be asked for its listeners, so they are noted as they are added. */
+const keyed = new WeakSet();
+for (const { prototype } of [HTMLInputElement, HTMLTextAreaElement]) {
+  /** @type {EventTarget["addEventListener"]} */
+  prototype.addEventListener = /** @this {Element} */ function (type, listener, options) {
+    if (type === "keyup") keyed.add(this);
+    EventTarget.prototype.addEventListener.call(this, type, listener, options);
+  };
+}
+
 /**
  * What only a control has.
  * @param {Element} element
@@ -27,6 +37,7 @@ function describeControl(element, listed, style) {
   listed.form = form ? `${form.getAttribute("id") ?? ""} ${form.getAttribute("action") ?? ""}`.trim() : "";
   listed.disabled = element.matches(":disabled, [aria-disabled=true]");
   listed.hasPopup = element.matches("[aria-haspopup]:not([aria-haspopup=false]), [aria-expanded]");
+  listed.keyed = keyed.has(element) || Boolean(input.onkeyup);
   listed.pressable = element.hasAttribute("aria-pressed");
   listed.colours = [style.backgroundColor, style.color];
   listed.editable ||=

@@ -1,0 +1,51 @@
+//! What the words of a check say besides its target and its text.
+
+use super::token::Token;
+use crate::ir::{Check, Nuance, Primitive, Text, ToastKind};
+use crate::words::lexicon::{self, Sort};
+
+const LEAVING: &str = "disappear vanish go fade hide drop close clear stop leave gone hidden removed dismissed deleted \
+    filtered longer anymore more eventually replaced instead";
+
+/// `words` are the whole clause that gave the primitive.
+pub fn note(primitive: &mut Primitive, words: &[Token], is_wait: bool) {
+    let sought = primitive.words_sought().cloned();
+    let is_negative = crate::page::is_negative(primitive);
+    let Primitive::Expect { target, check } = primitive else { return };
+    let at = sought.and_then(|text| words.iter().rposition(|word| word.is_quoted() && is_text(word, &text)));
+    let before = &words[..at.unwrap_or(words.len().saturating_sub(1))];
+    let says = |word: &Token| word.is_word() && LEAVING.split(' ').any(|one| word.is_form_of(one));
+    let is_content = matches!(check, Check::Text(_) | Check::NotText(_));
+    target.nuance = Nuance {
+        is_whole: is_content && equates(before),
+        leaves: is_negative && (is_wait || words.iter().any(says)),
+        caption: before.last().filter(|word| at.is_some() && word.is_word()).map(|word| word.text.to_string()),
+        kind: kind(words).filter(|_| *check == Check::Visible),
+    };
+}
+
+fn is_text(word: &Token, text: &Text) -> bool {
+    text.as_literal().is_none_or(|literal| word.text == literal)
+}
+
+/// "Is", "should not be", "has changed to": the value is next, and no verb of showing stands between.
+fn equates(before: &[Token]) -> bool {
+    const BETWEEN: &[&str] = &["not", "no", "longer", "now", "still", "exactly", "again", "back", "to", "into", "as"];
+    const VERBS: &[&str] = &["is", "are", "be", "been", "was", "equal", "become", "remain", "stay", "change", "update"];
+    let verb = before.iter().rfind(|word| !word.is_any(BETWEEN));
+    verb.is_some_and(|verb| VERBS.iter().any(|one| verb.is_form_of(one)))
+}
+
+/// "The error", "a success message", but not "the error page" or "in the Error log".
+fn kind(words: &[Token]) -> Option<ToastKind> {
+    (0..words.len()).find_map(|at| {
+        let of_other = words.get(at + 1..at + 2).and_then(lexicon::noun).is_some()
+            && !matches!(lexicon::sort_of(&words[at + 1].text), Some(Sort::Message | Sort::Toast));
+        let is_own = words[at].is_word() && (at == 0 || !words[at].capital) && !of_other;
+        match words[at].text.to_lowercase().as_str() {
+            "error" | "validation" | "failure" if is_own => Some(ToastKind::Error),
+            "success" if is_own => Some(ToastKind::Success),
+            _ => None,
+        }
+    })
+}
