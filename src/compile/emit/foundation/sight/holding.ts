@@ -35,24 +35,41 @@ export type Judge<Thing> = (look: Look<Thing>) => string;
 const DRAWING_MS = 500;
 const SHORT_TIMERS_MS = 1_200;
 
-export const fail = (expectation: string, shown: string) =>
+const fail = (expectation: string, shown: string) =>
   new Error(`Expected ${expectation}\nThe page showed ${shown}`);
 
-/** Asks until the answer is "", and returns the last one. It always asks once. */
-export async function lastAnswer(
+const INTERVALS = [25, 50, 100];
+
+/** `ask` says what the page shows instead, until that is "". It is asked once however short the time. */
+export async function insist(
+  expectation: string,
   ask: () => Promise<string>,
   timeout?: number,
-): Promise<string> {
-  let answer = await ask();
-  if (answer === "" || (timeout !== undefined && timeout <= 1)) return answer;
+): Promise<void> {
+  let shown = await ask();
+  if (shown === "") return;
+  if (timeout !== undefined && timeout <= 1) throw fail(expectation, shown);
+  try {
+    await expect
+      .poll(async () => (shown = await ask()), {
+        intervals: INTERVALS,
+        timeout,
+      })
+      .toBe("");
+  } catch {
+    throw fail(expectation, shown || "it too late");
+  }
+}
+
+async function untilOrAfter(ms: number, isDone: () => Promise<boolean>) {
+  const giveUp = Date.now() + ms;
+  if (await isDone()) return;
   await expect
-    .poll(async () => (answer = await ask()), {
-      intervals: [25, 50, 100],
-      timeout,
+    .poll(async () => Date.now() > giveUp || (await isDone()), {
+      intervals: INTERVALS,
+      timeout: 2 * ms,
     })
-    .toBe("")
-    .catch(() => {});
-  return answer;
+    .toBe(true);
 }
 
 async function until<Thing extends Found>(
@@ -64,8 +81,7 @@ async function until<Thing extends Found>(
   if (judge(look) === "") return look;
   const left = within && (look.actedAt || Date.now()) + within - Date.now();
   const again = async () => judge((look = await check.look()));
-  const shown = await lastAnswer(again, left ?? timeout);
-  if (shown) throw fail(check.expectation, shown);
+  await insist(check.expectation, again, left ?? timeout);
   return look;
 }
 
@@ -81,16 +97,16 @@ export async function finishWork(
 ): Promise<boolean> {
   const began = Date.now();
   let [wasBusy, hasWaited] = [false, false];
-  const work = async () => {
+  const isDone = async () => {
     const isPatient = timers && Date.now() - began < SHORT_TIMERS_MS;
     const isDue =
       isPatient && (await page.evaluate(hasShortTimers).catch(() => true));
     // One piece of work often starts the next, so the look after it does not count.
     const [before, now] = [wasBusy, isDue || openRequest(page) !== ""];
     [wasBusy, hasWaited] = [now, hasWaited || now];
-    return (before || now) && !page.isClosed() ? "busy" : "";
+    return !(before || now) || page.isClosed();
   };
-  await lastAnswer(work, 10_000);
+  await untilOrAfter(10_000, isDone);
   return hasWaited;
 }
 
@@ -160,11 +176,13 @@ export async function expectAbsent<Thing extends Found>(
   await finishWork(check.page, despite.includes("busy"));
   if (!despite.includes("busy")) {
     let isResting = false;
-    const watchful = async () =>
-      isResting ? "" : judge(await check.look()) || "not at rest";
+    const watchful = async () => {
+      if (!isResting) judge(await check.look());
+      return isResting;
+    };
     await Promise.all([
       waits.atRest(check.page).finally(() => (isResting = true)),
-      lastAnswer(watchful, 40_000),
+      untilOrAfter(40_000, watchful),
     ]);
   }
   await until(check, judge, { timeout: options.timeout });

@@ -220,12 +220,15 @@ export function places(text: Texts) {
 
     function narrowed(): Span[] {
       const { column, label, under, above, leftOf, rightOf, beside } = place;
-      if (column) {
-        const all = anchors(column, [everything]);
+      const labels = label ? anchors(label, inRoots) : [];
+      // In a row, a value goes by the header of its column.
+      const header = column ?? (labels.length === 0 ? label : undefined);
+      if (header) {
+        const all = anchors(header, [everything]);
         const headers = all.filter(headerOf);
         return (headers.length > 0 ? headers : all).flatMap(cellsUnder);
       }
-      if (label) return anchors(label, inRoots).flatMap(valueOf);
+      if (label) return labels.flatMap(valueOf);
       if (above) return onSide(above, (it, to) => it.bottom <= to.top + 4);
       if (leftOf) return onSide(leftOf, (it, to) => it.right <= to.left + 2);
       if (rightOf) return onSide(rightOf, (it, to) => it.left >= to.right - 2);
