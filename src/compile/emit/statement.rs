@@ -115,8 +115,12 @@ pub fn perform(primitive: &Primitive, operands: &Operands) -> Vec<Stmt> {
     if !check::is_native(primitive, operands) {
         return statements(primitive, operands);
     }
-    let wait =
-        if is_negative(primitive) { object("waits", "atRest", [page()]) } else { object("sight", "settled", [page()]) };
+    let is_drawn = !matches!(operands.widget, Widget::StandIn | Widget::Switch);
+    let wait = if is_negative(primitive) {
+        object("waits", "atRest", [page()])
+    } else {
+        object("sight", "settled", [if is_drawn { operands.subject() } else { page() }])
+    };
     let lasting = Operands { timeout: operands.timeout.clone().filter(|_| !operands.is_stated), ..operands.clone() };
     let in_time = operands.timeout.clone().filter(|_| operands.is_stated).map(|limit| {
         let timeout = Some(object("sight", "timeLeft", [page(), limit]).awaited());

@@ -4,7 +4,7 @@ use super::ground::{Sighting, without_frames};
 use super::lookup::Lookup;
 use super::{Grounding, NewElement};
 use crate::catalog::{Element, defaults, naming};
-use crate::ir::{Check, Comparison, Expected, Locator, Primitive, Segment, Target};
+use crate::ir::{Check, Comparison, Expected, Locator, Pattern, Primitive, Segment, Target};
 use crate::page::find::{Finding, Found, Tier};
 use crate::page::{Family, Node, Page, Purpose, Slot, roles};
 use crate::runner::session::{Fault, frame_of};
@@ -19,7 +19,9 @@ impl Lookup<'_, '_, '_> {
             Purpose::Count => self.proposer(page).for_collection(found, target),
             _ => self.proposer(page).for_found(found, target),
         };
-        let locators: Vec<Locator> = proposals.iter().map(|proposal| frame.then(proposal.locator.0.clone())).collect();
+        let said = self.words_shown(target, &page[found.element()]);
+        let locators: Vec<Locator> =
+            proposals.iter().map(|one| frame.then(one.locator.0.clone()).then(said.clone())).collect();
         let Some(at) = self.session.ask().confirm(&locators, &found.elements)? else { return Ok(false) };
         if self.slot.purpose.may_heal() {
             // The text beside an unlabelled control is its name, which may be reworded, and not its scope.
@@ -89,6 +91,14 @@ impl Lookup<'_, '_, '_> {
         let grounding = Grounding { owner, key, element, witness: None, replaces };
         grounding.add_to(&mut self.walker.catalog);
         self.walker.walked.groundings.push(grounding);
+    }
+
+    /// A control that is named one thing and says another is checked for what it says.
+    fn words_shown(&self, target: &Target, node: &Node) -> Option<Segment> {
+        let words = target.name.as_ref().filter(|_| self.slot.purpose == Purpose::Presence && node.is_control())?;
+        let sought = fold(&self.session.values.expand(words));
+        let is_only_shown = fold(&node.text) == sought && fold(&node.name) != sought;
+        is_only_shown.then(|| Segment::HasText(Pattern::Folded(words.clone())))
     }
 
     fn names_part_of_value(&self, node: &Node) -> bool {

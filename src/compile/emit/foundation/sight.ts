@@ -13,6 +13,7 @@ import {
   type Timing,
 } from "./sight/holding.js";
 import {
+  isPage,
   lookForElements,
   lookForWords,
   optionsOf,
@@ -63,9 +64,19 @@ export const sight = {
   /** One look, which asserts nothing. With `null` for a text, it looks for any notice. */
   look: lookForWords,
 
-  /** Lets the last action do its work, so that the assertion after it does not hold only in passing. */
-  async settled(page: Page): Promise<void> {
-    await finishWork(page, true);
+  /**
+   * Lets the last action do its work, so that the assertion after it does not hold only in passing.
+   * An element that is there must be one that can be seen.
+   */
+  async settled(scope: Scope): Promise<void> {
+    await finishWork(pageOf(scope), true);
+    if (isPage(scope)) return;
+    await insist("to see it", async () => {
+      const look = await lookForElements(scope);
+      const isUnseen =
+        look.hidden + look.found.length > 0 && !look.found.some(isSeen);
+      return isUnseen ? shownInstead.ofElements(look) : "";
+    });
   },
 
   /** What remains of a time limit that counts from the last action. */
@@ -145,6 +156,95 @@ export const sight = {
       disorder,
       options.timeout ?? options.within,
     );
+  },
+
+  /** A toast must have come with the last action. With `null` for its text, any will do. */
+  async expectToast(
+    page: Page,
+    text: string | null,
+    options: Wanted & Timing = {},
+  ) {
+    const wanted: Wanted & Timing = {
+      since: "action",
+      in: "notice",
+      ...options,
+    };
+    if (text !== null) return sight.expectText(page, text, wanted);
+    const judge = (look: Look) =>
+      look.found.some(isSeen) ? "" : shownInstead.ofWords(look, "", wanted);
+    const check = forWords(page, null, { ...wanted, as: "part" }, "to");
+    await expectPresent(check, judge, options);
+  },
+
+  async expectNoToast(
+    page: Page,
+    options: Pick<Wanted, "kind"> & Absence = {},
+  ) {
+    const { kind } = options;
+    const wanted: Wanted = {
+      as: "part",
+      since: options.goes ? undefined : "action",
+      kind,
+    };
+    const check = forWords(page, null, wanted, "not to");
+    await expectAbsent(check, (one) => one.fits, {
+      despite: ["signIn"],
+      ...options,
+    });
+  },
+
+  async expectVisible(locator: Locator, options: Timing = {}) {
+    const judge = (look: Look<FoundElement>) =>
+      look.found.some(isSeen) ? "" : shownInstead.ofElements(look);
+    await expectPresent(forElements(locator, "to see it"), judge, options);
+  },
+
+  async expectCount(locator: Locator, count: number, options: Timing = {}) {
+    const judge = ({ found }: Look<FoundElement>) => {
+      const things = found.filter((one) => !one.isFiller);
+      if (things.length > 0 && things.every((one) => one.isCovered))
+        return "them under a cover";
+      return things.length === count ? "" : `${things.length}`;
+    };
+    await expectPresent(
+      forElements(locator, `to see ${count} of them`),
+      judge,
+      options,
+    );
+  },
+
+  /** `from` is the place that it must be absent from, which must itself be there. */
+  async expectGone(
+    locator: Locator,
+    options: Absence & { from?: Locator } = {},
+  ) {
+    const check = forElements(locator, "not to see it", true);
+    const look = async () => {
+      const isThere = !options.from || (await options.from.count()) > 0;
+      return { ...(await check.look()), places: isThere ? [""] : [] };
+    };
+    await expectAbsent({ ...check, look }, (one) => !one.isFiller, options);
+  },
+
+  /** A list that is drawn only while it is open is opened, and closed again. */
+  async expectOption(
+    dropdown: Locator,
+    text: string,
+    options: Timing & { not?: boolean } = {},
+  ) {
+    await finishWork(dropdown.page(), true);
+    const isClosed = (await optionsOf(dropdown)).length === 0;
+    if (isClosed) await dropdown.click();
+    const fault = async () => {
+      const offered = await optionsOf(dropdown);
+      const has = offered.some((one) => wholeName(text).test(one));
+      if (offered.length === 0) return "no options";
+      return has === Boolean(options.not)
+        ? `the options ${quoted(offered.join(", "))}`
+        : "";
+    };
+    const expectation = `${options.not ? "not " : ""}to be offered ${quoted(text)}`;
+    await insist(expectation, fault, options.timeout ?? options.within);
     if (isClosed) await dropdown.page().keyboard.press("Escape");
   },
 };

@@ -211,7 +211,9 @@ export function places(text: Texts) {
           else if (isThere) found.push([start, start + data.length]);
           goesOn = isThere;
         }
-        return found.length > 0 ? found : [[0, 0] as Span];
+        return found.length > 0
+          ? found
+          : [[anchor.span[0], anchor.span[0]] as Span];
       });
     }
 

@@ -44,7 +44,11 @@ function nearest(lines: string[], text: string): string | undefined {
 export const shownInstead = {
   ofPlaces(places: string[]): string {
     if (places.length === 0) return "no such place";
-    const all = places.filter(Boolean).join(", ").replace(/\n/g, " ");
+    const all = places
+      .filter(Boolean)
+      .join(", ")
+      .replace(/\n/g, " ")
+      .replace(/^: ?/, "");
     return all ? quoted(all) : "nothing there";
   },
 
