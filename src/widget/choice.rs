@@ -12,6 +12,8 @@ pub const KIND: Kind = Kind {
     },
     helper: |action| matches!(action, Action::Fill(_)).then_some(("choose", None)),
     content: Content::ShownValue,
+    is_drawn: true,
+    last_key: None,
     file: Some(("widget/choice.ts", include_str!("choice.ts"))),
 };
 

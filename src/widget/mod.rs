@@ -46,6 +46,10 @@ struct Kind {
     /// What performs an action in place of the usual call.
     helper: fn(&Action) -> Option<Helper>,
     content: Content,
+    /// Whether the element itself is what a person sees of it.
+    is_drawn: bool,
+    /// The key to press once it is filled.
+    last_key: Option<&'static str>,
     /// The name and the text of its file in the foundation.
     file: Option<(&'static str, &'static str)>,
 }
@@ -78,6 +82,14 @@ impl Widget {
 
     pub fn helper(self, action: &Action) -> Option<Helper> {
         (KINDS[self as usize].1.helper)(action)
+    }
+
+    pub fn is_drawn(self) -> bool {
+        KINDS[self as usize].1.is_drawn
+    }
+
+    pub fn last_key(self) -> Option<&'static str> {
+        KINDS[self as usize].1.last_key
     }
 
     pub fn content(self) -> Content {

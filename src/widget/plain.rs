@@ -7,5 +7,7 @@ pub const KIND: Kind = Kind {
     is_meant: |_, _| false,
     helper: |_| None,
     content: Content::Text,
+    is_drawn: true,
+    last_key: None,
     file: Some(("widget/plain.ts", include_str!("plain.ts"))),
 };

@@ -14,6 +14,7 @@ pub const KIND: Kind = Kind {
         _ => None,
     },
     content: Content::ShownValue,
+    is_drawn: false,
     file: Some(("widget/stand-in.ts", include_str!("stand-in.ts"))),
     ..plain::KIND
 };

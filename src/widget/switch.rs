@@ -15,6 +15,7 @@ pub const KIND: Kind = Kind {
         let state = Expr::word(*action == Action::Check);
         matches!(action, Action::Check | Action::Uncheck).then_some(("setChecked", Some(state)))
     },
+    is_drawn: false,
     file: Some(("widget/switch.ts", include_str!("switch.ts"))),
     ..plain::KIND
 };

@@ -115,7 +115,7 @@ pub fn perform(primitive: &Primitive, operands: &Operands) -> Vec<Stmt> {
     if !check::is_native(primitive, operands) {
         return statements(primitive, operands);
     }
-    let is_drawn = !matches!(operands.widget, Widget::StandIn | Widget::Switch);
+    let is_drawn = operands.widget.is_drawn();
     let wait = if is_negative(primitive) {
         object("waits", "atRest", [page()])
     } else {
@@ -175,8 +175,11 @@ fn statements(primitive: &Primitive, operands: &Operands) -> Vec<Stmt> {
     let arrival = (clicks && operands.navigates)
         .then(|| page().method("waitForLoadState", [Expr::str("domcontentloaded")]).await_stmt());
     let fills = matches!(primitive, Act { action: Action::Fill(_) | Action::Clear, .. });
-    let key = (fills && operands.widget == Widget::Keyed)
-        .then(|| operands.subject().method("press", [Expr::str("End")]).await_stmt());
+    let key = operands
+        .widget
+        .last_key()
+        .filter(|_| fills)
+        .map(|key| operands.subject().method("press", [Expr::str(key)]).await_stmt());
     hover.into_iter().chain([call.await_stmt()]).chain(arrival).chain(key).collect()
 }
 

@@ -154,7 +154,7 @@ export const sight = {
     await insist(
       `to see ${all} in that order`,
       disorder,
-      options.timeout ?? options.within,
+      () => options.timeout ?? options.within,
     );
   },
 
@@ -244,7 +244,7 @@ export const sight = {
         : "";
     };
     const expectation = `${options.not ? "not " : ""}to be offered ${quoted(text)}`;
-    await insist(expectation, fault, options.timeout ?? options.within);
+    await insist(expectation, fault, () => options.timeout ?? options.within);
     if (isClosed) await dropdown.page().keyboard.press("Escape");
   },
 };

@@ -44,21 +44,19 @@ const INTERVALS = [25, 50, 100];
 export async function insist(
   expectation: string,
   ask: () => Promise<string>,
-  timeout?: number,
+  patience: () => number | undefined = () => undefined,
 ): Promise<void> {
   let shown = await ask();
-  if (shown === "") return;
-  if (timeout !== undefined && timeout <= 1) throw fail(expectation, shown);
-  try {
-    await expect
-      .poll(async () => (shown = await ask()), {
-        intervals: INTERVALS,
-        timeout,
-      })
-      .toBe("");
-  } catch {
-    throw fail(expectation, shown || "it too late");
+  const timeout = patience();
+  if (shown && (timeout ?? Infinity) > 1) {
+    const again = async () => (shown = await ask());
+    try {
+      await expect.poll(again, { intervals: INTERVALS, timeout }).toBe("");
+    } catch {
+      throw fail(expectation, shown || "it too late");
+    }
   }
+  if (shown) throw fail(expectation, shown);
 }
 
 async function untilOrAfter(ms: number, isDone: () => Promise<boolean>) {
@@ -77,11 +75,11 @@ async function until<Thing extends Found>(
   judge: Judge<Thing>,
   { timeout, within }: Timing,
 ): Promise<Look<Thing>> {
-  let look = await check.look();
-  if (judge(look) === "") return look;
-  const left = within && (look.actedAt || Date.now()) + within - Date.now();
-  const again = async () => judge((look = await check.look()));
-  await insist(check.expectation, again, left ?? timeout);
+  let look!: Look<Thing>;
+  const ask = async () => judge((look = await check.look()));
+  const left = () =>
+    within ? (look.actedAt || Date.now()) + within - Date.now() : timeout;
+  await insist(check.expectation, ask, left);
   return look;
 }
 
