@@ -58,7 +58,7 @@ pub struct Node {
     pub disabled: bool,
     pub focused: bool,
     pub editable: bool,
-    /// It has a listener for released keys.
+    /// It listens for any key, and not for input.
     pub keyed: bool,
     /// It looks clickable, whatever its role.
     pub clickable: bool,

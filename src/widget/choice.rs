@@ -13,7 +13,7 @@ pub const KIND: Kind = Kind {
     helper: |action| matches!(action, Action::Fill(_)).then_some(("choose", None)),
     content: Content::ShownValue,
     is_drawn: true,
-    last_key: None,
+    needs_keys: false,
     file: Some(("widget/choice.ts", include_str!("choice.ts"))),
 };
 

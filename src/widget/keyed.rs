@@ -8,6 +8,6 @@ pub const KIND: Kind = Kind {
         purpose == Purpose::Fill && page[at].keyed && (input::KIND.is_listed)(page, at, purpose)
     },
     is_meant: |_, _| false,
-    last_key: Some("End"),
+    needs_keys: true,
     ..input::KIND
 };

@@ -48,8 +48,8 @@ struct Kind {
     content: Content,
     /// Whether the element itself is what a person sees of it.
     is_drawn: bool,
-    /// The key to press once it is filled.
-    last_key: Option<&'static str>,
+    /// Whether a value must be typed key by key.
+    needs_keys: bool,
     /// The name and the text of its file in the foundation.
     file: Option<(&'static str, &'static str)>,
 }
@@ -88,8 +88,8 @@ impl Widget {
         KINDS[self as usize].1.is_drawn
     }
 
-    pub fn last_key(self) -> Option<&'static str> {
-        KINDS[self as usize].1.last_key
+    pub fn needs_keys(self) -> bool {
+        KINDS[self as usize].1.needs_keys
     }
 
     pub fn content(self) -> Content {

@@ -8,6 +8,6 @@ pub const KIND: Kind = Kind {
     helper: |_| None,
     content: Content::Text,
     is_drawn: true,
-    last_key: None,
+    needs_keys: false,
     file: Some(("widget/plain.ts", include_str!("plain.ts"))),
 };

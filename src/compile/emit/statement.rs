@@ -174,13 +174,9 @@ fn statements(primitive: &Primitive, operands: &Operands) -> Vec<Stmt> {
     let clicks = matches!(primitive, Act { action: Action::Click, .. } | GotoPage { .. });
     let arrival = (clicks && operands.navigates)
         .then(|| page().method("waitForLoadState", [Expr::str("domcontentloaded")]).await_stmt());
-    let fills = matches!(primitive, Act { action: Action::Fill(_) | Action::Clear, .. });
-    let key = operands
-        .widget
-        .last_key()
-        .filter(|_| fills)
-        .map(|key| operands.subject().method("press", [Expr::str(key)]).await_stmt());
-    hover.into_iter().chain([call.await_stmt()]).chain(arrival).chain(key).collect()
+    let clearing = (matches!(primitive.action(), Some(Action::Fill(_))) && operands.widget.needs_keys())
+        .then(|| operands.subject().method("clear", operands.with_options([])).await_stmt());
+    hover.into_iter().chain(clearing).chain([call.await_stmt()]).chain(arrival).collect()
 }
 
 fn blocked(reason: &str) -> Stmt {
@@ -202,6 +198,7 @@ fn act(action: &Action, operands: &Operands) -> Expr {
         Action::Hover => direct("hover"),
         Action::Focus => direct("focus"),
         Action::ScrollTo => direct("scrollIntoViewIfNeeded"),
+        Action::Fill(_) if operands.widget.needs_keys() => direct("pressSequentially"),
         Action::Fill(_) => direct("fill"),
         Action::Clear => direct("clear"),
         Action::Check => direct("check"),

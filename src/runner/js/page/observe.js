@@ -11,14 +11,30 @@ const WORKABLE = "[role=combobox], [aria-haspopup], [contenteditable], input, te
 
 /** @typedef {Record<string, any>} Listed */
 
-/** A page cannot be asked for its listeners, so they are noted as they are added. */
-const keyed = new WeakSet();
-for (const { prototype } of [HTMLInputElement, HTMLTextAreaElement]) {
-  /** @type {EventTarget["addEventListener"]} */
-  prototype.addEventListener = /** @this {Element} */ function (type, listener, options) {
-    if (type === "keyup") keyed.add(this);
-    EventTarget.prototype.addEventListener.call(this, type, listener, options);
-  };
+/**
+ * A page cannot be asked for its listeners, so those of its fields are noted as they are added.
+ * @type {WeakMap<Element, [string, unknown][]>}
+ */
+const listeners = new WeakMap();
+/** @type {EventTarget["addEventListener"]} */
+HTMLInputElement.prototype.addEventListener = /** @this {Element} */ function (type, listener, options) {
+  listeners.set(this, [...(listeners.get(this) ?? []), [type, listener]]);
+  EventTarget.prototype.addEventListener.call(this, type, listener, options);
+};
+
+/**
+ * One that waits for Enter or Escape has no use for the other keys.
+ * @param {HTMLInputElement} input
+ */
+function needsKeys(input) {
+  const { onkeydown, onkeypress, onkeyup, oninput } = input;
+  const inline = Object.entries({ keydown: onkeydown, keypress: onkeypress, keyup: onkeyup, input: oninput });
+  const all = [...inline, ...(listeners.get(input) ?? [])].filter(([, listener]) => listener);
+  return (
+    ["text", "search", "email", "tel", "url", "password", "number"].includes(input.type) &&
+    all.some(([type, listener]) => type.startsWith("key") && !/enter|esc|\b(13|27)\b/i.test(String(listener))) &&
+    !all.some(([type]) => type === "input")
+  );
 }
 
 /**
@@ -37,7 +53,7 @@ function describeControl(element, listed, style) {
   listed.form = form ? `${form.getAttribute("id") ?? ""} ${form.getAttribute("action") ?? ""}`.trim() : "";
   listed.disabled = element.matches(":disabled, [aria-disabled=true]");
   listed.hasPopup = element.matches("[aria-haspopup]:not([aria-haspopup=false]), [aria-expanded]");
-  listed.keyed = keyed.has(element) || Boolean(input.onkeyup);
+  listed.keyed = needsKeys(input);
   listed.pressable = element.hasAttribute("aria-pressed");
   listed.colours = [style.backgroundColor, style.color];
   listed.editable ||=

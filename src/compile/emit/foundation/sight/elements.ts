@@ -28,6 +28,10 @@ export function elements(
     const cells = (element as HTMLTableRowElement).cells ?? [];
     return (
       (element.matches("tr") && element.closest("tfoot") !== null) ||
+      (!element.nextElementSibling &&
+        /^(grand |sub-?)?totals?\b[^a-z]*$/i.test(
+          line.replace(/\b\p{L}{1,3}\b/gu, ""),
+        )) ||
       (cells.length === 1 && cells[0]!.colSpan > 1) ||
       (element.matches("tr, li, div, p") && NONE.test(line))
     );
