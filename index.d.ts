@@ -555,8 +555,14 @@ export type JourneyStatus =
 
 export interface Failure {
   class: FailureClass;
-  /** What was expected, and what was there. */
+  /** `expected`, `showed` and `note` on one line; or what went wrong, where the page is not at fault. */
   cause: string;
+  /** The words after "Expected". Null where the page is not at fault, as when a variable is missing. */
+  expected: string | null;
+  /** The words after "The page showed". */
+  showed: string | null;
+  /** What else explains it, such as a request that failed or the closest text. */
+  note: string | null;
   next: NextStep;
   /** The criterion and the sentence that failed, if the failure was in one. */
   criterion: string | null;
@@ -565,7 +571,7 @@ export interface Failure {
   line: number | null;
   /** The title of the test. */
   test: string;
-  /** Playwright's own message. */
+  /** The error as it was thrown. */
   error: string;
   evidence: Evidence;
 }
@@ -614,6 +620,8 @@ export interface Diagnostic {
   rule?: string | null;
   /** Given only where it means what the author wrote. */
   fix?: DiagnosticFix | null;
+  /** What the page has that the sentence may mean, the likeliest first. */
+  candidates?: Candidate[];
 }
 
 export type Severity = "error" | "warning" | "info";
@@ -622,6 +630,16 @@ export type Severity = "error" | "warning" | "info";
 export interface DiagnosticFix {
   /** A sentence to put in place of the one at `line`, with the same meaning. */
   text: string;
+}
+
+/** An element of a page, as a Journey would name it. */
+export interface Candidate {
+  /** Empty if it has none. */
+  name: string;
+  /** Such as `button`, `link`, `field` or `text`. */
+  kind: string;
+  /** Words that say where it is, such as `in the "Invoice" form`. */
+  place: string | null;
 }
 
 /** A file of the instance, and what was done with it. */
@@ -659,10 +677,14 @@ export interface ImplementResult {
   repeats: number;
   /** How many targets were bound in this run. */
   grounded: number;
+  /** The steps of each flow that was found on the app and added to journeys.config.yml, by its name. */
+  flows: Record<string, string[]>;
   /** The spec of each implemented Journey, by its ID. */
   specs: Record<string, string>;
   /** The catalog's elements, by the kind of their locator: role, label, placeholder, text, testId or cssLastResort. */
   locators: Record<string, number>;
+  /** The page at the first problem of each Journey whose walk met one, by its ID. */
+  screenshots: Record<string, string>;
 }
 
 export interface GenerateResult {
@@ -902,6 +924,14 @@ export type IRPrimitive =
       /** In milliseconds. */
       timeout?: number | null;
       count: number;
+    }
+  | {
+      type: "expectOrder";
+      target: Target;
+      locator: LocatorSpec;
+      /** In milliseconds. */
+      timeout?: number | null;
+      texts: string[];
     }
   | {
       type: "expectStructure";

@@ -5,11 +5,11 @@ use super::ground::without_frames;
 use super::lookup::Lookup;
 use super::walker::Walker;
 use crate::catalog::resolve;
-use crate::ir::{Locator, Primitive, Step};
+use crate::ir::{Locator, Pattern, Primitive, Segment, Step, Text};
 use crate::page::find::Finding;
 use crate::page::{Claim, Page, Purpose, Slot, slots};
 use crate::runner::session::{Fault, Session};
-use crate::words::fold;
+use crate::words::{fold, has_words};
 
 #[derive(Default)]
 pub struct Earlier {
@@ -59,7 +59,12 @@ impl Lookup<'_, '_, '_> {
         let by_words = resolve(self.owner, self.step, &self.walker.catalog, self.walker.job.config);
         let found = self.session.ask().find(&by_words.elements[0].element.locator)?;
         if !found.into_iter().flatten().any(|one| page.subtree(one).contains(&at) || page.subtree(at).contains(&one)) {
-            self.earlier().locator = Some(new.element.locator);
+            // A box that is known by its markup may stay, and come to say something else.
+            let is_said = |name: &&Text| has_words(&fold(&page[at].text), &fold(&self.session.values.expand(name)));
+            let is_in_locator = new.element.locator.segments().iter().any(|segment| segment.text().is_some());
+            let name = self.slot.target.name.as_ref().filter(is_said).filter(|_| !is_in_locator);
+            let holding = name.map(|name| Segment::HasText(Pattern::Words(name.clone())));
+            self.earlier().locator = Some(new.element.locator.then(holding));
         }
         Ok(())
     }

@@ -72,13 +72,13 @@ export function texts() {
   }
 
   function isDrawn(element: Element, style: CSSStyleDeclaration): boolean {
-    if (style.display === "contents" || element.matches("option")) return true;
+    if (style.display === "contents") return true;
     const isForScreenReaders =
       style.position === "absolute" &&
       style.overflow !== "visible" &&
       parseFloat(style.width) <= 1;
     return (
-      element.checkVisibility() &&
+      (element.matches("option, optgroup") || element.checkVisibility()) &&
       Number(style.opacity) > 0.05 &&
       !isForScreenReaders
     );

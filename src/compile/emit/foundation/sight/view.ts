@@ -21,13 +21,24 @@ export function views({ around }: Texts) {
       1,
     );
 
-  function hides(cover: Element, x: number, y: number): boolean {
-    // A toast or a tooltip lies over things only in passing.
-    const passing = cover.closest(
+  /** A toast, a tooltip or an open list of options lies over things only in passing. */
+  function isPassing(cover: Element): boolean {
+    const heightOf = (one: Element | null) =>
+      one?.getBoundingClientRect().height ?? 0;
+    const [LIST, NOTE] = [
+      "[role=listbox], [role=menu]",
       "[role=alert], [role=status], [role=tooltip]",
+    ];
+    return (
+      cover.closest(LIST) !== null ||
+      heightOf(cover.querySelector(LIST)) > heightOf(cover) * 0.7 ||
+      (cover.closest(NOTE) !== null && heightOf(cover) < 160)
     );
-    const box = cover.getBoundingClientRect();
-    if (!holds(box, x, y) || (passing && box.height < 160)) return false;
+  }
+
+  function hides(cover: Element, x: number, y: number): boolean {
+    if (!holds(cover.getBoundingClientRect(), x, y) || isPassing(cover))
+      return false;
     const { backgroundColor, backgroundImage } = getComputedStyle(cover);
     const alpha = /^rgba.* ([\d.]+)\)$|\/ ([\d.]+)\)$/.exec(backgroundColor);
     const isPainted =
