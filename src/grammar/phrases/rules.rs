@@ -37,7 +37,7 @@ pub const RULES: &[(&str, &str)] = &[
          | without saving | (try~|attempt~) to | as <who> [,] | additionally | (open|launch) [the|a|your] \
          [web] browser (and|,) \
          | (find~|locate~) and \
-         | within {number} <time-unit> , | back | still | initially | at this point | eventually | <untouched> \
+         | within {number} <time-unit> | back | still | initially | at this point | eventually | <untouched> \
          | scroll (down|up|[down|up] to the (bottom|top) [of]) [the page] (and|,) \
          | leave (the form|everything|(all|both) [the] fields) (empty|blank) (and|,) \
          | (leave|keep|leaving|keeping) (the rest|everything else|[the] other fields|the defaults\
