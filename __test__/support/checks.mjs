@@ -18,7 +18,7 @@ export const checks = {
     breaks: [
       [">Booked</p>", ">Booked twice</p>", /"Booked twice"|on a control/],
       ["<b>€8</b>", "<b>€8</b><sup>,50</sup>", /Fee €8,50/],
-      ["<p>Ref", "<p>No Ref", /No Reference kept/],
+      ["<p>Ref", "<p>Not Ref", /Not Reference kept/],
     ],
   },
   values: {

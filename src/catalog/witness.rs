@@ -84,6 +84,7 @@ pub enum Since {
 pub enum Trouble {
     Busy,
     Error,
+    Request,
     Blank,
     SignIn,
     /// No check holds despite this one.

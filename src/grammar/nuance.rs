@@ -2,7 +2,8 @@
 
 use super::token::Token;
 use crate::ir::{Check, Nuance, Primitive, Text, ToastKind};
-use crate::words::lexicon::{self, Sort};
+use crate::page::roles;
+use crate::words::lexicon::{self, AUXILIARY, DETERMINER, Sort};
 
 const LEAVING: &str = "disappear vanish go fade hide drop close clear stop leave gone hidden removed dismissed deleted \
     filtered longer anymore more eventually replaced instead";
@@ -16,10 +17,15 @@ pub fn note(primitive: &mut Primitive, words: &[Token], is_wait: bool) {
     let before = &words[..at.unwrap_or(words.len().saturating_sub(1))];
     let says = |word: &Token| word.is_word() && LEAVING.split(' ').any(|one| word.is_form_of(one));
     let is_content = matches!(check, Check::Text(_) | Check::NotText(_));
+    let is_in_row =
+        at.is_some() && roles::names_row(if is_content { target } else { target.within.as_deref().unwrap_or(target) });
+    let is_noun = |word: &Token| {
+        word.is_word() && !word.has(AUXILIARY | DETERMINER) && !word.is_any(&["shows", "has", "see", "contains"])
+    };
     target.nuance = Nuance {
         is_whole: is_content && equates(before),
         leaves: is_negative && (is_wait || words.iter().any(says)),
-        caption: before.last().filter(|word| at.is_some() && word.is_word()).map(|word| word.text.to_string()),
+        caption: before.last().filter(|word| is_in_row && is_noun(word)).map(|word| word.text.to_lowercase()),
         kind: kind(words).filter(|_| *check == Check::Visible),
     };
 }

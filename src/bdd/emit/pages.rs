@@ -247,6 +247,17 @@ fn wanted(step: &Step) -> Vec<Wanted> {
     let name_of = |target: &Target, purpose| element_name(target, purpose, target.stated_role());
     match absent_control(&step.primitive) {
         Some(target) => vec![named(target, format!("any{}", capitalized(&name_of(target, Purpose::Presence))))],
-        None => slots(step).into_iter().map(|slot| named(slot.target, name_of(slot.target, slot.purpose))).collect(),
+        None => {
+            // The word before a row's text may name a column, and so be a part of what the target means.
+            let caption = step.primitive.target().and_then(|target| target.nuance.caption.as_ref());
+            let with_caption = |mut wanted: Wanted| {
+                wanted.words.extend(caption.map(|word| format!(" with {word}")));
+                wanted
+            };
+            slots(step)
+                .into_iter()
+                .map(|slot| with_caption(named(slot.target, name_of(slot.target, slot.purpose))))
+                .collect()
+        }
     }
 }

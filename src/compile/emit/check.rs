@@ -5,7 +5,7 @@ use serde_json::json;
 use super::statement::{Operands, assert, matcher, object};
 use super::value::{self, Context, page};
 use crate::catalog::witness::{Since, Standing, Trouble, Witness, Zone};
-use crate::ir::{Check, Comparison, Primitive};
+use crate::ir::{Check, Comparison, Primitive, ToastKind};
 use crate::page::{Claim, is_negative, offer};
 use crate::ts::Expr;
 use crate::widget::Content;
@@ -71,15 +71,10 @@ pub fn expect_claim(primitive: &Primitive, claim: Claim, operands: &Operands) ->
     let mut arguments: Vec<Expr> = std::iter::once(operands.subject()).chain(operands.arguments.clone()).collect();
     let leaves = primitive.target().is_some_and(|target| target.nuance.leaves);
     let mut options = place(witness, operands.context);
-    let method = match claim {
-        Claim::Words(_) | Claim::Value(_) => "expectText",
-        Claim::NoWords(_) | Claim::NotValue(_) => "expectNoText",
-        Claim::Times(..) => "expectTextCount",
-        Claim::Order(_) => "expectOrder",
-        Claim::Toast(..) => "expectToast",
-        Claim::NoElement(_) => "expectGone",
-    };
+    let is_error = matches!(claim, Claim::Words(_)) && !operands.is_witnessed && witness.kind == Some(ToastKind::Error);
+    let method = if is_error { "expectError" } else { method_for(claim) };
     match claim {
+        _ if is_error => {}
         Claim::Words(_) | Claim::Value(_) | Claim::Times(..) => options.extend(presence(witness, &Witness::default())),
         Claim::Toast(text, _) => {
             let usual = Witness { since: Some(Since::Action), zone: Some(Zone::Notice), ..Witness::default() };
@@ -97,6 +92,8 @@ pub fn expect_claim(primitive: &Primitive, claim: Claim, operands: &Operands) ->
     if arguments.len() == 1 && !matches!(claim, Claim::NoElement(_)) {
         arguments.push(if claim.text().is_some() { Expr::str("") } else { Expr::word("null") });
     }
+    let is_count = matches!(claim, Claim::NoElement(_)) && primitive.check() == Some(&Check::Count(0));
+    options.extend(is_count.then(|| flag("listed")));
     options.extend(operands.second.clone().map(|place| ("from".to_owned(), place)));
     options.extend(witness.or_place.then(|| flag("orPlace")));
     let despite = || Expr::Array(witness.despite.iter().map(name).collect());
@@ -111,6 +108,18 @@ pub fn expect_claim(primitive: &Primitive, claim: Claim, operands: &Operands) ->
     }
     options.extend((!witness.despite.is_empty()).then(|| ("despite".to_owned(), despite())));
     object("sight", method, with(arguments, [options, operands.limit()].concat()))
+}
+
+/// The method of the foundation's `sight`.
+pub fn method_for(claim: Claim) -> &'static str {
+    match claim {
+        Claim::Words(_) | Claim::Value(_) => "expectText",
+        Claim::NoWords(_) | Claim::NotValue(_) => "expectNoText",
+        Claim::Times(_) => "expectTextCount",
+        Claim::Order(_) => "expectOrder",
+        Claim::Toast(..) => "expectToast",
+        Claim::NoElement(_) => "expectGone",
+    }
 }
 
 /// One look for the words, as the check with this witness would take it. `scope` is `None` for the page.

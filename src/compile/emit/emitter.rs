@@ -11,11 +11,11 @@ use super::method_name::method_name;
 use super::page_object::{self, Method, parameters, string_parameter};
 use super::statement::{self, Operands};
 use super::value::{self, Context, helper, page};
-use super::{lower_flow, operation};
+use super::{check, lower_flow, operation};
 use crate::catalog::{Catalog, Located, Resolved, Source, naming, resolve};
 use crate::config::Config;
 use crate::ir::{
-    Callee, Check, Comparison, Flows, Locator, Nuance, Operation, Primitive, Segment, Session, Step, Variable,
+    Callee, Check, Comparison, Flows, Locator, Nuance, Operation, Primitive, Segment, Session, Step, Text, Variable,
 };
 use crate::page::{Claim, absent_control};
 use crate::source::digest;
@@ -268,7 +268,9 @@ fn manner(primitive: &Primitive, resolved: &Resolved, places: &[String]) -> Opti
     let claim = Claim::of(primitive)?;
     let Nuance { leaves, kind, .. } = primitive.target()?.nuance;
     let is_plain = !resolved.is_witnessed && resolved.witness.place.is_none() && kind.is_none();
-    let marks = serde_json::json!([resolved.witness, resolved.is_witnessed, claim.is_of_value(), leaves, places]);
+    let is_count = primitive.check() == Some(&Check::Count(0));
+    let call = (check::method_for(claim), claim.is_of_value(), claim.text().is_some_and(Text::is_empty), is_count);
+    let marks = serde_json::json!([resolved.witness, resolved.is_witnessed, call, leaves, places]);
     (!is_plain || claim.is_of_value() && primitive.expected().is_none() || leaves)
         .then(|| digest(&marks.to_string())[..6].to_owned())
 }

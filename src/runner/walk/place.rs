@@ -5,8 +5,8 @@ use super::lookup::Lookup;
 use crate::catalog::Binding;
 use crate::catalog::witness::{Place, Since, Witness};
 use crate::ir::{Locator, Relation, Target};
-use crate::page::{Claim, Page, Purpose, Slot, roles};
-use crate::runner::session::{Fault, Stop, stop};
+use crate::page::{Claim, Page, Purpose, Slot, is_negative, roles};
+use crate::runner::session::{Fault, Remark, Stop, stop};
 use crate::source::code;
 
 impl Lookup<'_, '_, '_> {
@@ -54,7 +54,8 @@ impl Lookup<'_, '_, '_> {
         let claim = Claim::of(&self.step.primitive).filter(|claim| matches!(claim, Claim::Words(_) | Claim::Value(_)));
         let is_own_place = !roles::is_page(target) && frame.0.is_empty() && self.walker.place.is_none();
         let Some(claim) = claim.filter(|_| is_own_place) else {
-            self.bind_to_whole_page();
+            // What is absent from the page is absent from the place.
+            self.bind_to_page_instead(is_own_place && !is_negative(&self.step.primitive));
             return Ok(());
         };
         let look = self.session.ask().sightings(None, claim.text(), &Witness::of_words(&self.step.primitive, None))?;
@@ -77,8 +78,18 @@ impl Lookup<'_, '_, '_> {
                 return Ok(());
             }
         }
-        self.bind_to_whole_page();
+        self.bind_to_page_instead(true);
         Ok(())
+    }
+
+    fn bind_to_page_instead(&mut self, is_weaker: bool) {
+        let message = "nothing on the page can be told to be this place, so the check reads the whole page";
+        let help = "name it by its heading, or give it a role, a label or a test id";
+        self.walker
+            .walked
+            .warnings
+            .extend(is_weaker.then(|| Remark::warning(code::WEAK_CHECK, &self.step.origin, message, help)));
+        self.bind_to_whole_page();
     }
 }
 

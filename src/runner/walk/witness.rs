@@ -102,7 +102,12 @@ impl Walker<'_> {
         let look = self.sightings(session, owner, step, &loose)?;
         let troubles = look.troubles.keys().copied().filter(|trouble| *trouble != Trouble::Crash);
         let despite: Vec<Trouble> = stays_busy.then_some(Trouble::Busy).into_iter().chain(troubles).collect();
-        let doubt = look.troubles.get(&Trouble::Error).cloned().or(stays_busy.then(|| "that it is busy".to_owned()));
+        let doubt = look
+            .troubles
+            .get(&Trouble::Error)
+            .or(look.troubles.get(&Trouble::Request))
+            .cloned()
+            .or(stays_busy.then(|| "that it is busy".to_owned()));
         if let Some(doubt) = doubt {
             let message = format!("the page shows {doubt}, so it proves little that something is absent");
             let help = "if that is as it should be, check first for what the page says instead";

@@ -51,7 +51,9 @@ function forElements(
 function expectNothing(scope: Scope, options: Wanted & Timing): Promise<void> {
   if (options.since) return sight.expectNoToast(pageOf(scope), options);
   const judge = ({ places }: Look) =>
-    places.includes("") ? "" : shownInstead.ofPlaces(places);
+    places.length > 0 && places.join("") === ""
+      ? ""
+      : shownInstead.ofPlaces(places);
   return expectPresent(forWords(scope, "", options, "to"), judge, options);
 }
 
@@ -90,6 +92,13 @@ export const sight = {
     const judge = (look: Look) =>
       look.found.some(isSeen) ? "" : shownInstead.ofWords(look, text, options);
     await expectPresent(forWords(scope, text, options, "to"), judge, options);
+  },
+
+  /** From words alone: an action must have brought it, or it must be marked as one. */
+  async expectError(scope: Scope, text: string, options: Wanted & Timing = {}) {
+    const anyhow: Wanted = { as: "part", anyCase: true, in: "any" };
+    const asError: Wanted = { since: "load", kind: "error", unmarked: true };
+    await sight.expectText(scope, text, { ...anyhow, ...asError, ...options });
   },
 
   async expectTextCount(
@@ -132,14 +141,16 @@ export const sight = {
     texts: string[],
     options: Wanted & Timing = {},
   ) {
-    const wanted: Wanted = { as: "part", anyCase: true, ...options };
+    const wanted: Wanted = { as: "part", anyCase: true, in: "any", ...options };
     for (const text of texts) await sight.expectText(scope, text, wanted);
     const disorder = async () => {
       const looks = texts.map((text) => lookForWords(scope, text, wanted));
-      // Of several, the one that is most nearly a text of its own is meant.
+      // Of several, one in the content that is a text of its own is meant.
       const firsts = (await Promise.all(looks)).map(({ found }) => {
         const seen = found.filter(isSeen);
-        return seen.find((one) => one.as !== "part") ?? seen[0];
+        const rank = ({ zone, as }: Sighting) =>
+          (zone === "control" ? 2 : 0) + (as === "part" ? 1 : 0);
+        return seen.sort((one, other) => rank(one) - rank(other))[0];
       });
       const at = firsts.findIndex(
         (one, at) => !one || (at > 0 && !follows(one, firsts[at - 1]!)),
@@ -201,7 +212,7 @@ export const sight = {
 
   async expectCount(locator: Locator, count: number, options: Timing = {}) {
     const judge = ({ found }: Look<FoundElement>) => {
-      const things = found.filter((one) => !one.isFiller);
+      const things = found.filter((one) => one.isListed);
       if (things.length > 0 && things.every((one) => one.isCovered))
         return "them under a cover";
       return things.length === count ? "" : `${things.length}`;
@@ -213,17 +224,21 @@ export const sight = {
     );
   },
 
-  /** `from` is the place that it must be absent from, which must itself be there. */
+  /** `from` is the place that it must be absent from, which must itself be there. `listed` counts as `expectCount` does. */
   async expectGone(
     locator: Locator,
-    options: Absence & { from?: Locator } = {},
+    options: Absence & { from?: Locator; listed?: boolean } = {},
   ) {
     const check = forElements(locator, "not to see it", true);
     const look = async () => {
       const isThere = !options.from || (await options.from.count()) > 0;
       return { ...(await check.look()), places: isThere ? [""] : [] };
     };
-    await expectAbsent({ ...check, look }, (one) => !one.isFiller, options);
+    await expectAbsent(
+      { ...check, look },
+      (one) => (options.listed ? one.isListed : !one.isPlaceholder),
+      options,
+    );
   },
 
   /** A list that is drawn only while it is open is opened, and closed again. */

@@ -10,17 +10,20 @@ interface Traffic {
   /** When each began. */
   open: Map<Request, number>;
   answered: string[];
+  /** The last of the app's own that got no answer. */
+  lost?: { address: string; at: number };
+  streams: Set<string>;
 }
 
 const traffic = new WeakMap<Page, Traffic>();
 const watched = new WeakSet<BrowserContext>();
-/** For all tests of a worker, so that only the first waits for one. */
-const streams = new Set<string>();
+/** How often each address has been a stream. From the second time, no test of this worker waits for it. */
+const timesStreamed = new Map<string, number>();
 
 export function trafficOf(page: Page): Traffic {
   const known = traffic.get(page);
   if (known) return known;
-  const seen: Traffic = { open: new Map(), answered: [] };
+  const seen: Traffic = { open: new Map(), answered: [], streams: new Set() };
   traffic.set(page, seen);
   const loads = ["document", "script", "fetch", "xhr"];
   page.on("request", (request) => {
@@ -36,7 +39,19 @@ export function trafficOf(page: Page): Traffic {
     }
   });
   page.on("requestfinished", (request) => seen.open.delete(request));
-  page.on("requestfailed", (request) => seen.open.delete(request));
+  page.on("requestfailed", (request) => {
+    const { origin, pathname } = new URL(request.url());
+    const isCalledOff = /abort|cancel/i.test(
+      request.failure()?.errorText ?? "",
+    );
+    if (
+      seen.open.delete(request) &&
+      !isCalledOff &&
+      page.url().startsWith(origin)
+    ) {
+      seen.lost = { address: pathname, at: Date.now() };
+    }
+  });
   // A request that a navigation cuts off is not always reported as ended.
   page.on("domcontentloaded", () => {
     for (const [request, started] of seen.open) {
@@ -55,11 +70,20 @@ export function watchTraffic(context: BrowserContext): void {
 
 /** The address of a request that the page is waiting for, or "". */
 export function openRequest(page: Page): string {
-  for (const [request, started] of trafficOf(page).open) {
+  const { open, streams } = trafficOf(page);
+  for (const [request, started] of open) {
     const [address = ""] = request.url().split("?");
-    const route = `${request.method()} ${address}`;
-    if (Date.now() - started > STREAM_MS) streams.add(route);
-    if (!streams.has(route)) return address;
+    const times = timesStreamed.get(address) ?? 0;
+    if (streams.has(address) || times > 1) continue;
+    if (Date.now() - started <= STREAM_MS) return address;
+    streams.add(address);
+    timesStreamed.set(address, times + 1);
   }
   return "";
+}
+
+/** The path of a request that has failed since then, or "". */
+export function lostRequest(page: Page, since: number): string {
+  const { lost } = trafficOf(page);
+  return lost && lost.at >= since ? lost.address : "";
 }

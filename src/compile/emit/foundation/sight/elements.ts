@@ -7,8 +7,10 @@ import type { Views } from "./view.js";
 import type { Found, Look } from "./words.js";
 
 export interface FoundElement extends Found {
-  /** A row for a total, or one that says that there are none, is not one of the things listed. */
-  isFiller: boolean;
+  /** It is a row that says that there are none. */
+  isPlaceholder: boolean;
+  /** It is no such row, and none for a total or across all columns. */
+  isListed: boolean;
 }
 
 export type Elements = ReturnType<typeof elements>;
@@ -32,8 +34,7 @@ export function elements(
         /^(grand |sub-?)?totals?\b[^a-z]*$/i.test(
           line.replace(/\b\p{L}{1,3}\b/gu, ""),
         )) ||
-      (cells.length === 1 && cells[0]!.colSpan > 1) ||
-      (element.matches("tr, li, div, p") && NONE.test(line))
+      (cells.length === 1 && cells[0]!.colSpan > 1)
     );
   }
 
@@ -47,7 +48,7 @@ export function elements(
       const stood = past.before.elements.has(element);
       const isPicture = element instanceof HTMLImageElement;
       const isSpinner = element.matches("[role=progressbar], [aria-busy=true]");
-      const isNotice = element.matches(notices.NOTICE);
+      const isToast = element.matches(notices.TOAST);
       return [
         {
           // A lazy picture loads only once it is scrolled to.
@@ -58,10 +59,14 @@ export function elements(
           isCovered: seen === "covered",
           since: stood ? null : "action",
           wasShown: stood || before.includes(line.slice(0, 40)),
-          passes: isSpinner ? "progress" : notices.passing(line, isNotice),
+          passes: isSpinner ? "progress" : notices.passing(line, isToast),
           appearedAt: appearedAt(element, element),
           line,
-          isFiller: isFiller(element, line),
+          isPlaceholder:
+            NONE.test(line) && element.matches("tr, li, [role=row]"),
+          isListed:
+            !isFiller(element, line) &&
+            !(NONE.test(line) && !element.matches("a, button, input")),
         },
       ];
     });

@@ -5,15 +5,22 @@ import type { Piece, Reading, Texts } from "./text.js";
 export type History = ReturnType<typeof history>;
 
 /** Runs in the page, from the start of each document. */
-export function history(text: Texts, { NOTICE, passing }: Notices) {
+export function history(text: Texts, { NOTICE, TOAST, passing }: Notices) {
   interface Snapshot {
+    at: number;
     text: string;
     texts: Map<Node, string>;
     elements: Reading["spans"];
   }
 
   const HANDED_ON = "artk.sight";
-  const nothing: Snapshot = { text: "", texts: new Map(), elements: new Map() };
+  const BEGIN = Symbol.for("artk.sight.begin");
+  const nothing: Snapshot = {
+    at: 0,
+    text: "",
+    texts: new Map(),
+    elements: new Map(),
+  };
   const changedAt = new WeakMap<Node, number>();
   const past = {
     actedAt: performance.timeOrigin,
@@ -21,8 +28,9 @@ export function history(text: Texts, { NOTICE, passing }: Notices) {
     /** Before the last action, and before the first one in this document. */
     before: nothing,
     atFirst: nothing,
-    /** The notices that have appeared since, even if they have gone again. */
-    notices: new Map<Element, string[]>(),
+    /** The notices that have appeared since, and what the toasts and errors among them said, even if they have gone again. */
+    notices: new Set<Element>(),
+    flashes: new Set<string>(),
     threw: false,
     failedRequest: "",
     /** What checks have seen in this document. */
@@ -40,17 +48,36 @@ export function history(text: Texts, { NOTICE, passing }: Notices) {
     if (type === "input" ? isTrusted || !isChosen : !isTrusted) return;
     // One key is a `keydown` and a `beforeinput`, and the keys of one word are one action.
     const isTyping = type !== "pointerdown" && Date.now() - past.actedAt < 25;
-    if (!isTyping) {
+    past.actedAt = Date.now();
+    if (!isTyping) beginIn(top ?? window);
+  }
+
+  /** An action in one frame is one for all of the app's. */
+  function beginIn(view: Window) {
+    try {
+      (view as unknown as Record<symbol, () => void>)[BEGIN]?.();
+    } catch {
+      // The frame is of another origin.
+    }
+    for (let at = 0; at < view.length; at++) beginIn(view[at]!);
+  }
+
+  Object.assign(window, {
+    [BEGIN]() {
       const { text: all, pieces, spans } = text.read();
       const texts = new Map(pieces.map(({ node, data }) => [node, data]));
-      past.before = { text: all, texts, elements: spans };
+      past.actedAt = Date.now();
+      past.before = { at: past.actedAt, text: all, texts, elements: spans };
       if (past.atFirst === nothing) past.atFirst = past.before;
       past.notices.clear();
-      past.threw = false;
-      past.failedRequest = "";
-    }
-    past.actedAt = Date.now();
-  }
+      past.flashes.clear();
+      Object.assign(past, {
+        threw: false,
+        failedRequest: "",
+        expectsTrouble: false,
+      });
+    },
+  });
   for (const type of ["pointerdown", "keydown", "beforeinput", "input"]) {
     addEventListener(type, noteAction, true);
   }
@@ -65,16 +92,30 @@ export function history(text: Texts, { NOTICE, passing }: Notices) {
     const [load] = performance.getEntriesByType("navigation");
     const isOnward = (load as PerformanceNavigationTiming).type === "navigate";
     if (note && document.referrer && isOnward) {
-      const [actedAt, before] = JSON.parse(note) as [number, string];
-      Object.assign(past, { actedAt, before: { ...nothing, text: before } });
+      const { actedAt, before, checkedWords } = JSON.parse(note);
+      Object.assign(past, {
+        actedAt,
+        checkedWords,
+        before: { ...nothing, text: before },
+      });
     }
   } catch {
     // The document has no storage.
   }
   addEventListener("pagehide", () => {
     if (window !== top || past.before === nothing) return;
-    const note = [past.actedAt, past.before.text.slice(0, 200_000)];
-    sessionStorage.setItem(HANDED_ON, JSON.stringify(note));
+    let before = past.before.text.slice(0, 200_000);
+    for (const [node, value] of past.before.texts) {
+      // What was typed is not the page's to keep.
+      if (node instanceof Element) before = before.replace(value, "");
+    }
+    const checkedWords = past.checkedWords.slice(-2_000);
+    try {
+      const note = { actedAt: past.actedAt, before, checkedWords };
+      sessionStorage.setItem(HANDED_ON, JSON.stringify(note));
+    } catch {
+      // The next document starts afresh.
+    }
   });
 
   let looksDue = 0;
@@ -94,38 +135,41 @@ export function history(text: Texts, { NOTICE, passing }: Notices) {
     characterData: true,
     attributeFilter: ["class", "style", "hidden", "open"],
   });
-  setInterval(() => {
-    if (looksDue-- <= 0) return;
+  setInterval(() => looksDue-- > 0 && noteNotices(), 150);
+
+  function noteNotices() {
     for (const notice of document.querySelectorAll(NOTICE)) {
       const length = (notice.textContent ?? "").trim().length;
       if (length === 0 || length > 400) continue;
+      if (!notice.checkVisibility({ opacityProperty: true })) continue;
       const reading = text.read(notice);
-      const known = past.notices.get(notice) ?? [];
-      const isDrawn = notice.checkVisibility({ opacityProperty: true });
       const isProgress = passing(text.plain(reading.text), true) === "progress";
-      const isNew = reading.pieces.some((one) => !had(past.before, one));
-      if (isDrawn && isNew && !isProgress) {
-        past.notices.set(notice, [...new Set([...known, reading.text])]);
-      }
+      if (isProgress || reading.pieces.every((one) => had(past.before, one)))
+        continue;
+      past.notices.add(notice);
+      const tells = `${TOAST}, [class*=alert i], [class*=error i]`;
+      if (notice.matches(tells)) past.flashes.add(reading.text);
     }
-  }, 150);
+  }
 
   addEventListener("error", ({ error }) => (past.threw ||= Boolean(error)));
   new PerformanceObserver((list) => {
     for (const entry of list.getEntries() as PerformanceResourceTiming[]) {
       const isData = /fetch|xmlhttprequest/.test(entry.initiatorType);
-      if (isData && entry.responseStatus >= 500) {
+      if (isData && /^(40[13]|5..)$/.test(String(entry.responseStatus))) {
         past.failedRequest = `status ${entry.responseStatus} from ${new URL(entry.name).pathname}`;
       }
     }
   }).observe({ type: "resource" });
 
   const had = (snapshot: Snapshot, { node, data }: Piece) =>
-    snapshot.texts.get(node) === data;
+    snapshot.texts.get(node) === data &&
+    (changedAt.get(node) ?? 0) <= snapshot.at;
 
   return {
     past,
     had,
+    noteNotices,
 
     appearedAt: (node: Node, owner: Element) =>
       Math.max(

@@ -1,6 +1,6 @@
 // When a check has held: not for an instant, but once the action has done its work.
 import { expect, type Page } from "@playwright/test";
-import { openRequest } from "../traffic.js";
+import { lostRequest, openRequest } from "../traffic.js";
 import { waits } from "../waits.js";
 import type { Trouble } from "./state.js";
 import { quoted } from "./wording.js";
@@ -124,7 +124,7 @@ export async function expectPresent<Thing extends Found>(
   };
   const first = await until(check, inTime, timing);
   const witnesses = first.found.filter((one) => one.fits);
-  if (witnesses.some((one) => one.passes === "progress")) return;
+  if (witnesses.some((one) => one.passes === "progress" && one.since)) return;
   // What the action has not changed, it may be about to.
   const isOld = witnesses.every((one) => one.since !== "action");
   if (!(await finishWork(check.page, isOld))) return;
@@ -132,6 +132,7 @@ export async function expectPresent<Thing extends Found>(
   const hasFaded: Judge<Thing> = (look) =>
     witnesses.some((one) => one.passes && one.since === "action") &&
     look.actedAt > 0 &&
+    !look.troubles.request &&
     look.notices.every((said) => first.notices.includes(said))
       ? ""
       : judge(look);
@@ -153,14 +154,20 @@ export async function expectAbsent<Thing extends Found>(
     const fresh = there.find(
       (one) => !one.wasShown && one.passes !== "progress",
     );
-    cameAt = fresh ? Math.min(cameAt, Date.now()) : Infinity;
+    // A page that is loading may show anything meanwhile.
+    const isAtRest = openRequest(check.page) === "";
+    cameAt = fresh && isAtRest ? Math.min(cameAt, Date.now()) : Infinity;
     came ||=
       look.flashed ?? (Date.now() - cameAt > DRAWING_MS ? fresh!.line : "");
     if (came && !mayShow) return quoted(came);
     if (there[0]) return there[0].line ? quoted(there[0].line) : "it";
     if (!look.actedAt) return "nothing that could be read";
     const isLost = look.places.length === 0 && !options.orPlace;
-    const troubles = Object.entries(look.troubles);
+    const lost = lostRequest(check.page, look.actedAt);
+    const troubles = Object.entries({
+      ...(lost && { request: `an error: no answer from ${lost}` }),
+      ...look.troubles,
+    });
     const [, trouble] =
       troubles.find(([kind]) => !despite.includes(kind)) ?? [];
     return trouble ?? (isLost ? "no such place" : "");

@@ -64,6 +64,12 @@ const unreadable = (): Look<never> => ({
   removedAt: 0,
 });
 
+/** A frame may well be blank, or ask for a password. */
+const ofContent = (troubles: Look["troubles"]) =>
+  Object.fromEntries(
+    Object.entries(troubles).filter(([kind]) => /crash|error/.test(kind)),
+  );
+
 /** The first is that of the page itself. */
 function merged<Thing>([first, ...inner]: Look<Thing>[]): Look<Thing> {
   const add = (all: Look<Thing>, more: Look<Thing>) => ({
@@ -71,6 +77,7 @@ function merged<Thing>([first, ...inner]: Look<Thing>[]): Look<Thing> {
     found: [...all.found, ...more.found],
     places: [...all.places, ...more.places],
     flashed: all.flashed ?? more.flashed,
+    troubles: { ...ofContent(more.troubles), ...all.troubles },
     hidden: all.hidden + more.hidden,
     notices: [...all.notices, ...more.notices],
   });

@@ -9,11 +9,14 @@ export type Notices = ReturnType<typeof notices>;
 
 /** Runs in the page. */
 export function notices({ around }: Texts) {
-  const NAMES =
-    "toast snack notif notice flash alert message error invalid success warn feedback";
-  const NOTICE = ["[role=alert], [role=status], [aria-live]"]
-    .concat(NAMES.split(" ").map((name) => `[class*=${name} i]`))
-    .concat("[id*=toast i], [id*=flash i], [id*=error i]")
+  const classed = (names: string) =>
+    names.split(" ").map((name) => `[class*=${name} i]`);
+  const TOAST = ["[role=alert], [role=status], [id*=toast i], [id*=flash i]"]
+    .concat(classed("toast snack notif flash"))
+    .join(", ");
+  const MESSAGE = [TOAST, ...classed("notice alert message")].join(", ");
+  const NOTICE = [MESSAGE, "[aria-live], [id*=error i]"]
+    .concat(classed("error invalid success warn feedback"))
     .join(", ");
   const CONTROL =
     "button, select, input, nav, [role=button], [role=tab], [role=menuitem], [role=option], [role=navigation]";
@@ -28,20 +31,46 @@ export function notices({ around }: Texts) {
   /** A longer text is a part of the page, whatever it is marked as. */
   const LONGEST = 400;
 
-  function isNotice(element: Element, { spans }: Reading): boolean {
-    const [start = 0, end = Infinity] = spans.get(element) ?? [];
-    const isShort = (most: number) =>
-      end - start < most || (element.textContent ?? "").trim().length < most;
-    if (element.matches(NOTICE) && !element.matches("body, main, form")) {
-      return isShort(LONGEST);
+  /** A class with a condition, as in `invalid:ring`, says only what the element could be. */
+  const marksOf = (value: string) =>
+    value.split(/\s+/).filter((mark) => !/[:[]/.test(mark));
+
+  function isMarked(element: Element, selector: string): boolean {
+    if (!element.matches(selector) || element.matches("body, main, form"))
+      return false;
+    if (!/[:[]/.test(element.getAttribute("class") ?? "")) return true;
+    const plain = document.createElement("div");
+    for (const name of ["role", "id", "aria-live", "class"]) {
+      const value = element.getAttribute(name);
+      if (value) plain.setAttribute(name, marksOf(value).join(" "));
     }
+    return plain.matches(selector);
+  }
+
+  function isNotice(
+    element: Element,
+    reading: Reading,
+    selector = NOTICE,
+  ): boolean {
+    const [start = 0, end = Infinity] = reading.spans.get(element) ?? [];
+    const isShort = (most: number) =>
+      end - start < most ||
+      (end - start < 20 * most &&
+        (element.textContent ?? "").trim().length < most);
+    if (isMarked(element, selector)) return isShort(LONGEST);
     return (
+      isShort(LONGEST / 2) &&
       getComputedStyle(element).position === "fixed" &&
       !element.matches("dialog, header, [role]") &&
-      element.querySelectorAll("a, button, input, select").length < 2 &&
-      isShort(LONGEST / 2)
+      element.querySelectorAll("a, button, input, select").length < 2
     );
   }
+
+  /** A toast goes by itself; a message is there to tell something; any other notice may be a mere badge. */
+  const isIn = (sort: "toast" | "message", owner: Element, reading: Reading) =>
+    around(owner).some((one) =>
+      isNotice(one, reading, sort === "toast" ? TOAST : MESSAGE),
+    );
 
   /** Within `root`, which may itself be a control or a menu. */
   function zoneOf(owner: Element, roots: Element[], reading: Reading): Zone {
@@ -58,9 +87,7 @@ export function notices({ around }: Texts) {
   function kindByMarkup(element: Element): Kind | undefined {
     const marks = [...element.attributes]
       .filter(({ name }) => /^(class|type|variant|status|data-.*)$/.test(name))
-      .flatMap(({ value }) => value.toLowerCase().split(/\s+/))
-      // A class with a condition says what the element could be.
-      .filter((mark) => !/[:[]/.test(mark));
+      .flatMap(({ value }) => marksOf(value.toLowerCase()));
     return MARKS.find(([, sign]) => marks.some((mark) => sign.test(mark)))?.[0];
   }
 
@@ -108,18 +135,18 @@ export function notices({ around }: Texts) {
   }
 
   const speaksOfTrouble = (words: string) =>
-    /(?<!\b(0|no|without) )\b(errors?|fail(ed|ure)|invalid|denied|unable|sorry|wrong|problem|forbidden|unavailable|not found|[45]0\d)\b|\b(could|can|was|were) ?n[o'\u2019]t\b/i.test(
+    /(?<!\b(0|no|without) )\b(errors?|fail(ed|ure)|invalid|denied|unable|sorry|wrong|problem|forbidden|unavailable|not found)\b|\b(could|can|was|were) ?n[o'\u2019]t\b/i.test(
       words,
     );
 
   /** Why a text may go by itself, if it may. */
-  function passing(line: string, isNotice: boolean) {
+  function passing(line: string, isToast: boolean) {
     const isProgress =
       /^\W*(\w+ing\b.{0,40}(\.\.\.|\u2026)|please wait\b.*)$/i.test(line) ||
       /^(load|sav|send|work|process|upload|search)ing$/i.test(line);
     if (isProgress) return "progress";
-    return isNotice ? "notice" : null;
+    return isToast ? "notice" : null;
   }
 
-  return { NOTICE, kindOf, passing, speaksOfTrouble, zoneOf };
+  return { NOTICE, TOAST, isIn, kindOf, passing, speaksOfTrouble, zoneOf };
 }

@@ -3,7 +3,7 @@ import type { History } from "./history.js";
 import type { Reading, Texts } from "./text.js";
 
 /** Why it would prove nothing that a thing is absent. All but "crash" may be how the page is meant to be. */
-export type Trouble = "crash" | "error" | "blank" | "signIn";
+export type Trouble = "crash" | "error" | "request" | "blank" | "signIn";
 
 export interface State {
   troubles: Partial<Record<Trouble, string>>;
@@ -16,7 +16,7 @@ export interface State {
 export type States = ReturnType<typeof states>;
 
 /** Runs in the page. */
-export function states(text: Texts, { past }: History) {
+export function states(text: Texts, { past, noteNotices }: History) {
   const APOLOGY =
     /something went wrong|(server|application|unexpected|fatal|database) error|error (has )?occurred|service unavailable|bad gateway|(could ?n[o'\u2019]t|failed to|unable to|error) (be )?(load|fetch)|traceback \(most/i;
 
@@ -24,7 +24,7 @@ export function states(text: Texts, { past }: History) {
     const at = reading.text.search(APOLOGY);
     const said = at < 0 ? "" : text.lineAround(reading.text, [at, at]);
     if (status >= 400) return `status ${status}`;
-    return past.failedRequest || (said && `"${said.slice(0, 120)}"`);
+    return said && `"${said.slice(0, 120)}"`;
   }
 
   return (reading: Reading): State => {
@@ -36,7 +36,9 @@ export function states(text: Texts, { past }: History) {
       text.isBlank(text.of(reading, main)) &&
       !main?.querySelector("img, svg, canvas, iframe, input");
     const hasShrunk = reading.text.length * 2 < past.before.text.length;
-    const error = past.expectsTrouble ? "" : errorOf(reading, status);
+    // What a frame of another site says is not the app's trouble.
+    const isOwn = window === top || frameElement !== null;
+    const error = past.expectsTrouble || !isOwn ? "" : errorOf(reading, status);
 
     const troubles: State["troubles"] = {};
     if (error)
@@ -44,13 +46,14 @@ export function states(text: Texts, { past }: History) {
     if (past.threw && (isBlank || hasShrunk)) {
       troubles.crash = "an error: a script failed, and its content went";
     }
+    if (past.failedRequest && !past.expectsTrouble)
+      troubles.request = `an error: ${past.failedRequest}`;
     if (isBlank) troubles.blank = "nothing at all";
     if ([...document.querySelectorAll("[type=password]")].some(isDrawn)) {
       troubles.signIn = "a form that asks for a password";
     }
-    const notices = [...past.notices.keys()].map((one) =>
-      text.of(reading, one),
-    );
+    noteNotices();
+    const notices = [...past.notices].map((one) => text.of(reading, one));
     const { actedAt, removedAt } = past;
     return { troubles, notices: notices.filter(Boolean), actedAt, removedAt };
   };

@@ -35,7 +35,7 @@ export function texts() {
     "[-\\u2010-\\u2015\\u2212]",
   ];
   const DENIAL =
-    /(\b(not?|non|never|partially|partly)|n['\u2019]t)( yet| be| been)?[ -]+$/i;
+    /(\b(not|non|never|partially|partly)|n['\u2019]t)( yet| be| been)?[ -]+$/i;
 
   const parentOf = (node: Node): Element | null =>
     (node as Element).assignedSlot ??
@@ -171,7 +171,11 @@ export function texts() {
           /(^|[\s(:])[-\u2212]\p{Sc}?$/u.test(left)) ||
         (/\d$/.test(match[0]) && /^\n*[.,]\d/.test(right));
       const isInWord = runsOn(before, match[0]) || runsOn(match[0], after);
-      if (!isLarger && !isInWord && !DENIAL.test(left)) {
+      const said = before.replace(new RegExp(SEAM, "g"), "");
+      const isDenied =
+        (/^\p{L}/u.test(match[0]) && DENIAL.test(left)) ||
+        (/^\p{Ll}/u.test(match[0]) && /\bno $/i.test(said));
+      if (!isLarger && !isInWord && !isDenied) {
         found.push([start, end]);
       }
     }
@@ -206,10 +210,17 @@ export function texts() {
   const of = ({ text, spans }: Reading, element: Element) =>
     plain(text.slice(...(spans.get(element) ?? [0, 0])));
 
-  const piecesIn = ({ pieces }: Reading, [start, end]: Span) =>
-    pieces.filter(
-      (piece) => piece.start < end && piece.start + piece.data.length > start,
-    );
+  function piecesIn({ pieces }: Reading, [start, end]: Span): Piece[] {
+    let [from, to] = [0, pieces.length];
+    while (from < to) {
+      const middle = (from + to) >> 1;
+      const { start: at, data } = pieces[middle]!;
+      if (at + data.length > start) to = middle;
+      else from = middle + 1;
+    }
+    while (to < pieces.length && pieces[to]!.start < end) to++;
+    return pieces.slice(from, to);
+  }
 
   return {
     around,

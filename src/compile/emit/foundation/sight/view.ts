@@ -54,7 +54,12 @@ export function views({ around }: Texts) {
     const at = stack.findIndex((one) => owner.contains(one));
     if (at < 0) {
       // What is inert is never hit, though it is drawn.
-      const modal = document.querySelector(":modal");
+      let focused = document.activeElement;
+      while (focused?.shadowRoot?.activeElement)
+        focused = focused.shadowRoot.activeElement;
+      const modal =
+        around(focused ?? document.body).find((one) => one.matches(":modal")) ??
+        document.querySelector(":modal");
       const isInert =
         outer.some((one) => one.hasAttribute("inert")) ||
         (modal !== null && !outer.includes(modal));

@@ -145,12 +145,21 @@ export function words(
       const isTrouble = notices.speaksOfTrouble(line);
       const marked = notices.kindOf(owner, reading);
       const { top, bottom } = owner.getBoundingClientRect();
+      const tells =
+        zone === "notice" &&
+        (isBad(marked ?? null) || notices.isIn("message", owner, reading));
+      // With no words to go by, a banner that every page has must not pass for a toast.
+      const isNews =
+        sought === null
+          ? !text.plain(past.before.text).includes(line) ||
+            past.checkedWords.includes(line)
+          : tells || isMore;
       const it: Sighting = {
         fits: false,
         isCovered: seen === "covered",
-        since: sinceOf(pieces, line, zone === "notice" || isMore),
+        since: sinceOf(pieces, line, isNews),
         wasShown: sought === null ? had(past.before, pieces[0]!) : wasShown,
-        passes: notices.passing(line, zone === "notice"),
+        passes: notices.passing(line, notices.isIn("toast", owner, reading)),
         appearedAt: appearedAt(node, owner),
         line,
         as: text.standing(reading.text, span, place),
@@ -188,13 +197,16 @@ export function words(
     witnesses.length = 0;
     const found = view.testing([...all.values()], (one) => sight(...one));
     const shown = places.map((span) => reading.text.slice(...span));
-    const flashed = [...past.notices.values()]
-      .flat()
-      .find((said) => !wasShown && timesIn(said) > 0);
+    const state = stateOf(reading);
+    const flashed = [...past.flashes].find(
+      (said) => !wasShown && timesIn(said) > 0,
+    );
     return {
-      ...stateOf(reading),
+      ...state,
       found,
-      places: shown.map((one) => (text.isBlank(one) ? "" : text.lines(one))),
+      places: shown.map((one) =>
+        /^[-:\u2010-\u2015]*$/.test(text.plain(one)) ? "" : text.lines(one),
+      ),
       flashed: flashed && text.plain(flashed),
       hidden,
     };
