@@ -19,8 +19,8 @@ test("grounded checks", async (t) => {
 
   await t.test("a second run learns nothing, and writes nothing", async () => {
     const before = project.files("tests");
-    const { details, grounded = details.grounded } = await run.again("--journey", "values");
-    assert.equal(grounded, 0);
+    assert.doesNotMatch((await run.again("--journey", "values")).stderr, /Grounding/);
+    assert.match(run.result.stderr, /Grounding/);
     assert.deepEqual(project.files("tests"), before);
   });
 

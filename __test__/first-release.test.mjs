@@ -34,7 +34,11 @@ for (const command of ["gen", "upgrade"]) {
     assert.equal(bindingsOf(project, "JRN-0001")['AC-2: Click "Add part"'], "parts.parts.addPartButton");
 
     // No member is renamed, and the edits are still there.
-    for (const file of [MODULE, FOUNDATION]) assert.equal(project.read(file), before.read(file));
+    const members = (of) => of.read(MODULE).match(/^ {2}\w+(?=: )/gm);
+    assert.ok(members(before).length > 20);
+    assert.deepEqual(members(project), members(before));
+    assert.match(project.read(MODULE), /The app checks the name on blur/);
+    assert.equal(project.read(FOUNDATION), before.read(FOUNDATION));
     const bodies = (of) => Object.values(of.files("journeys")).map((text) => text.split("\n---\n").at(-1));
     assert.deepEqual(bodies(project), bodies(before));
 

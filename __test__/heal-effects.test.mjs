@@ -7,7 +7,7 @@ import { committed, configure, implement, release, statuses, withJourneys } from
 const NOISE = `setInterval(() => (post('/pulse'), clock.textContent = Math.random().toString(36).replace(/[^a-z]/g, '')), 150);
   (function poll() { setTimeout(() => post('/poll').then((reply) => reply.text()).then(poll), 1100) })();
   addEventListener('click', () => navigator.sendBeacon('/track', Date.now()))`;
-const page = (html) => `<nav><a href="/">Home</a></nav><main>${html}</main><output></output><i id="clock"></i><script>
+const page = (html) => `<nav><a href="/">Home</a></nav><main>${html}</main><output></output><p id="clock"></p><script>
   const post = (to, fields = {}) => fetch(to, { method: 'POST', body: JSON.stringify(fields) });
   const say = (text = 'Done') => (document.querySelector('output').textContent = text); ${NOISE}</script>`;
 const button = (name, script) => page(`<button onclick="${script}">${name}</button>`);

@@ -110,5 +110,6 @@ test("a time limit on an address, a title or a toast reaches the code", async (t
     /journeys|features/.test(file),
   );
   const code = files.filter((file) => file.endsWith(".ts")).map((file) => project.read(`tests/${file}`));
-  for (const limit of [2000, 21000, 700]) assert.match(code.join(), new RegExp(`timeout: ${limit}\\b`));
+  for (const limit of [2000, 21000, 700])
+    assert.match(code.join(), new RegExp(`(within: |timeLeft\\(page, )${limit}\\b`));
 });

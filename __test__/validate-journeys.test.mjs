@@ -69,7 +69,7 @@ for (const [fault, fields, status, message] of [
 test("a page object's check that was emptied fails the Journeys that use it", async (t) => {
   const project = generated.copy(t);
   const [module] = Object.keys(project.files("tests/modules/features/app"));
-  project.edit(module, /await expect\([^;]*;/, "");
+  project.edit(module, /await sight\.expect[^;]*;/, "");
   const result = assertExit(await project.json(["validate"]), 1);
   assert.deepEqual(
     [names(result), statuses(result)],

@@ -175,7 +175,7 @@ impl Run<'_> {
         let mut catalog = self.workspace.catalog().clone();
         let groundings = || walked.iter().flat_map(|walked| &walked.groundings);
         groundings().for_each(|grounding| grounding.add_to(&mut catalog));
-        self.details.grounded = groundings().count();
+        self.details.grounded = groundings().filter(|grounding| grounding.witness.is_none()).count();
         let mut prepared = self.workspace.prepare_with(&self.undecided(), catalog)?;
         self.site.session.check_interrupt()?;
         self.workspace.write(&mut prepared, &mut self.diagnostics)?;

@@ -20,7 +20,7 @@ import {
   pageOf,
   type Scope,
 } from "./sight/looking.js";
-import { quoted, sought, shownInstead } from "./sight/wording.js";
+import { called, quoted, sought, shownInstead } from "./sight/wording.js";
 import type { Found, Look, Sighting, Wanted } from "./sight/words.js";
 
 const isSeen = (thing: Found) => thing.fits && !thing.isCovered;
@@ -73,7 +73,7 @@ export const sight = {
   async settled(scope: Scope): Promise<void> {
     await finishWork(pageOf(scope), true);
     if (isPage(scope)) return;
-    await insist("to see it", async () => {
+    await insist(`to see ${called(scope)}`, async () => {
       const look = await lookForElements(scope);
       const isUnseen =
         look.hidden + look.found.length > 0 && !look.found.some(isSeen);
@@ -207,7 +207,11 @@ export const sight = {
   async expectVisible(locator: Locator, options: Timing = {}) {
     const judge = (look: Look<FoundElement>) =>
       look.found.some(isSeen) ? "" : shownInstead.ofElements(look);
-    await expectPresent(forElements(locator, "to see it"), judge, options);
+    await expectPresent(
+      forElements(locator, `to see ${called(locator)}`),
+      judge,
+      options,
+    );
   },
 
   async expectCount(locator: Locator, count: number, options: Timing = {}) {
@@ -229,7 +233,7 @@ export const sight = {
     locator: Locator,
     options: Absence & { from?: Locator; listed?: boolean } = {},
   ) {
-    const check = forElements(locator, "not to see it", true);
+    const check = forElements(locator, `not to see ${called(locator)}`, true);
     const look = async () => {
       const isThere = !options.from || (await options.from.count()) > 0;
       return { ...(await check.look()), places: isThere ? [""] : [] };

@@ -30,6 +30,20 @@ export function sought(text: string | null, wanted: Wanted): string {
     .join(" ");
 }
 
+/** What a locator's last call looks for, if its words can be told. */
+export function called(locator: { toString(): string }): string {
+  const last =
+    String(locator)
+      .split(/\.(?=getBy|locator\()/)
+      .pop() ?? "";
+  const [, role, name] =
+    /^getByRole\('(\w+)'(?:, \{ name: '(.+?)')?/.exec(last) ?? [];
+  const [, words = name] =
+    /^getBy(?:Text|Label|Placeholder|AltText)\('(.+?)'/.exec(last) ?? [];
+  const thing = [role && `the ${role}`, words && quoted(words)];
+  return thing.filter(Boolean).join(" ") || "it";
+}
+
 /** The line that has most of the words. */
 function nearest(lines: string[], text: string): string | undefined {
   const words = text.toLowerCase().match(/[\p{L}\d]+/gu) ?? [];
