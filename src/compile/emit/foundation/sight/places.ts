@@ -80,7 +80,8 @@ export function places(text: Texts) {
       const { left, width, bottom } = boxOf(header);
       const middle = left + width / 2;
       const cellsIn = (box: Element): Element[] => {
-        const parts = box === header ? [] : partsOf(box);
+        const parts =
+          box === header || box.matches("thead") ? [] : partsOf(box);
         const [first, second] = parts.map(boxOf);
         const isRow = first && second && second.left >= first.right - 1;
         if (isRow && parts.length === headers.length && !box.contains(header)) {
@@ -97,7 +98,10 @@ export function places(text: Texts) {
         });
       };
       // Some grids keep their header in a table of its own.
-      for (const box of text.around(header).slice(1, 8)) {
+      for (const box of text.around(header).slice(1, 10)) {
+        const isRelated = (root: Element) =>
+          text.around(root).includes(box) || text.around(box).includes(root);
+        if (box.matches("thead") || !roots.some(isRelated)) continue;
         const cells = cellsIn(box);
         const hasBody = box.matches("table") && box.querySelector("tbody");
         if (cells.length > 0 || hasBody) return spansOf(cells);

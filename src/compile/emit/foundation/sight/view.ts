@@ -187,7 +187,17 @@ export function views({ around }: Texts) {
         element.matches(
           "select, input:is([type=checkbox], [type=radio], [type=file], [type=range], [role=combobox])",
         );
-      const box = isDrawnAnew && view !== "seen" ? element.parentElement : null;
+      const {
+        parentElement: parent,
+        previousElementSibling,
+        nextElementSibling,
+      } = element;
+      const hasDouble = [previousElementSibling, nextElementSibling].some(
+        (one) => one?.checkVisibility() && !one.matches("label, p, br"),
+      );
+      const mayBeDrawn =
+        isDrawnAnew && (hasDouble || !element.matches("select"));
+      const box = mayBeDrawn && view !== "seen" ? parent : null;
       return box && box.clientHeight < 120 ? viewOf(box, box) : view;
     },
   };
