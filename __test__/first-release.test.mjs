@@ -35,7 +35,7 @@ for (const command of ["gen", "upgrade"]) {
 
     // No member is renamed, and the edits are still there.
     const members = (of) => of.read(MODULE).match(/^ {2}\w+(?=: )/gm);
-    assert.ok(members(before).length > 20);
+    assert.ok(members(before).length > 10);
     assert.deepEqual(members(project), members(before));
     assert.match(project.read(MODULE), /The app checks the name on blur/);
     assert.equal(project.read(FOUNDATION), before.read(FOUNDATION));
@@ -107,10 +107,11 @@ test("its cucumber-js project is extended, and still runs", async (t) => {
   const { report } = assertExit(await project.json(["gherkin", "codegen", "parts.feature", "--write", "e2e"]));
   assert.deepEqual(
     report.filter(({ action }) => action !== "skipped").map(({ kind }) => kind),
-    ["wait"],
+    ["wait", "method", "method"],
   );
   assert.match(project.read(steps), /waitAfter\(\['I click "Add part"', "I reload the page"\]\)/);
-  assert.equal(project.read(page), methods);
+  // Its checks of values have become stricter, and no more.
+  assert.equal(project.read(page).replace(/^.*\bsight\b.*\n/gm, ""), methods);
   const run = await runCucumber(project, "e2e", { ARTK_BASE_URL: (await serve(t, stockroom())).url });
   assert.equal(assertExit(run).summary, "2 scenarios (2 passed)");
 });

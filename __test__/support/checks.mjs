@@ -49,6 +49,13 @@ export const checks = {
       ["</tbody>", `${row("V-3", "", "")}</tbody>`, /showed 3/],
     ],
   },
+  grid: {
+    page: `<style>.r { display: flex } .r > * { width: 90px }</style>
+      <div class="r"><div>Wine</div><div>Ordered</div><div>Left</div></div>
+      <div class="r"><div>Port</div><div>9</div><div>4</div></div><div class="r"><div>Hock</div><div>2</div><div>1</div></div>`,
+    steps: ['The "Port" row shows "4" under Left'],
+    breaks: [["<div>9</div><div>4", "<div>4</div><div>9", /"9"/]],
+  },
   places: {
     page: `<h2>Packed</h2><ul><li>Tent<li>Stove</ul><h2>Missing</h2><ul><li>Map</ul>
       <p>Torch <button onclick="bag.textContent = 'Torch'">Take</button></p><div class="bag" id="bag">Empty</div>`,
@@ -111,6 +118,7 @@ export const checks = {
       ["parentNode.remove()", "document.body.replaceChildren()", /nothing at all/],
       ["parentNode.remove()", "parentNode.remove(); fetch('/api/down')", /status 503/],
       ["parentNode.remove()", "parentNode.remove(); say('Could not drop'); setTimeout(say, 700, '')", /Could not drop/],
+      ["parentNode.remove()", "parentNode.remove(); Promise.resolve().then(() => null.x)", /script failed/],
       ["<option>Day", "<option>Day<option>Night", /Day, Night/],
     ],
   },

@@ -85,10 +85,16 @@ pub enum Trouble {
     Busy,
     Error,
     Request,
+    Script,
     Blank,
     SignIn,
     /// No check holds despite this one.
     Crash,
+}
+
+impl Trouble {
+    /// Only a page can tell whether these are as they should be.
+    pub const UNKNOWABLE: [Self; 2] = [Self::Script, Self::SignIn];
 }
 
 impl Witness {
@@ -108,7 +114,7 @@ impl Witness {
                 let or_place = std::iter::successors(primitive.target(), |target| target.within.as_deref())
                     .skip(usize::from(matches!(claim, Claim::NoElement(_))))
                     .any(roles::names_dialog);
-                Self { or_place, despite: vec![Trouble::SignIn], place: anyhow.place, ..Self::default() }
+                Self { or_place, despite: Trouble::UNKNOWABLE.into(), place: anyhow.place, ..Self::default() }
             }
             _ => anyhow,
         }

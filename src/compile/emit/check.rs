@@ -97,7 +97,7 @@ pub fn expect_claim(primitive: &Primitive, claim: Claim, operands: &Operands) ->
     options.extend(operands.second.clone().map(|place| ("from".to_owned(), place)));
     options.extend(witness.or_place.then(|| flag("orPlace")));
     let despite = || Expr::Array(witness.despite.iter().map(name).collect());
-    let is_lenient = witness.despite == [Trouble::SignIn];
+    let is_lenient = witness.despite == Trouble::UNKNOWABLE;
     let is_loosest = match claim {
         Claim::Words(_) | Claim::Times(..) => witness.place.is_none() && witness.kind.is_none(),
         Claim::NoWords(_) | Claim::NoElement(_) => options.is_empty() && is_lenient,

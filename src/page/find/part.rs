@@ -14,11 +14,14 @@ impl Search<'_> {
     /// `caption` is the word before the check's text, which may be a column's header.
     pub fn find_part(&self, scope: &Target, caption: Option<&str>, text: &str) -> Option<Part> {
         if roles::names_row(scope) {
-            let header = Target::named(Text::literal(caption?));
-            let (tier, _) = names::best(self, &header, &self.visible(|node| node.role == "columnheader"))?;
-            return tier
-                .is_strong()
-                .then(|| (Place::Column(Text::literal(caption.unwrap_or_default())), Some(scope.clone())));
+            // `The row shows "5" under Shipped`, and `The row has Shipped "5"`.
+            let under = scope.within.as_deref().filter(|above| above.relation == Relation::Under);
+            let by_header = under.and_then(|above| {
+                Some((above.name.clone()?, Target { within: above.within.clone(), ..scope.clone() }))
+            });
+            let by_caption = caption.map(|word| (Text::literal(word), scope.clone()));
+            let (header, row) = by_header.into_iter().chain(by_caption).find(|(name, _)| self.has_header(name))?;
+            return Some((Place::Column(header), Some(row)));
         }
         let is_field = || matches!(self.find_element(scope, Purpose::ReadValue, false), Finding::One(found) if found.tier.is_strong());
         if matches!(scope.relation, Relation::Under | Relation::Beside) && is_field() {
@@ -74,6 +77,19 @@ impl Search<'_> {
         let said = &self.page[*found.last()?].text;
         let is_own = tier == Tier::Words || has_words(&fold(said), &fold(&self.values.expand(&name)));
         Some(if is_own { name } else { self.values.mask(said, None) })
+    }
+
+    /// By its role, or as one of several plain texts on a line, over something of as many parts.
+    fn has_header(&self, name: &Text) -> bool {
+        let (page, name) = (self.page, fold(&self.values.expand(name)));
+        let parts = |at: usize| page.children(at).filter(|&part| !page[part].hidden).count();
+        let heads_rows = |at: usize| {
+            let Some(line) = page.ancestors(at).find(|&above| parts(above) > 1) else { return false };
+            let is_plain = page.subtree(line).all(|part| !page[part].is_heading() && !page[part].editable);
+            is_plain && (page.subtree(line).end..page.nodes.len()).take(6).any(|below| parts(below) == parts(line))
+        };
+        let is_header = |at: usize| page.closest(at, |node| node.role == "columnheader").is_some() || heads_rows(at);
+        self.visible(|node| node.answers.contains(&name) && !node.editable).into_iter().any(is_header)
     }
 
     /// A text of just that name, or one that goes on with a colon, which is neither a title nor something to click.

@@ -12,7 +12,7 @@ interface Options {
 const ANYHOW: Wanted = { as: "part", anyCase: true, in: "any" };
 
 /** Only a page can tell whether these are as they should be. */
-const LENIENT: Absence = { despite: ["signIn"] };
+const LENIENT: Absence = { despite: ["script", "signIn"] };
 
 export const checks = {
   async expectText(scope: Page | Locator, text: string, options: Options = {}) {

@@ -199,7 +199,7 @@ export const sight = {
     };
     const check = forWords(page, null, wanted, "not to");
     await expectAbsent(check, (one) => one.fits, {
-      despite: ["signIn"],
+      despite: ["script", "signIn"],
       ...options,
     });
   },

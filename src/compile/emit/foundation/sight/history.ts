@@ -153,6 +153,13 @@ export function history(text: Texts, { NOTICE, TOAST, passing }: Notices) {
   }
 
   addEventListener("error", ({ error }) => (past.threw ||= Boolean(error)));
+  addEventListener("unhandledrejection", ({ reason }) => {
+    // Apps leave many a request that was called off unhandled.
+    past.threw ||=
+      /^(Type|Reference|Range|Syntax)Error: (?!.*(fetch|load))/i.test(
+        String(reason),
+      );
+  });
   new PerformanceObserver((list) => {
     for (const entry of list.getEntries() as PerformanceResourceTiming[]) {
       const isData = /fetch|xmlhttprequest/.test(entry.initiatorType);

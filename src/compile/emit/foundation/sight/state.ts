@@ -3,7 +3,8 @@ import type { History } from "./history.js";
 import type { Reading, Texts } from "./text.js";
 
 /** Why it would prove nothing that a thing is absent. All but "crash" may be how the page is meant to be. */
-export type Trouble = "crash" | "error" | "request" | "blank" | "signIn";
+export type Trouble =
+  "crash" | "error" | "request" | "script" | "blank" | "signIn";
 
 export interface State {
   troubles: Partial<Record<Trouble, string>>;
@@ -48,6 +49,7 @@ export function states(text: Texts, { past, noteNotices }: History) {
     }
     if (past.failedRequest && !past.expectsTrouble)
       troubles.request = `an error: ${past.failedRequest}`;
+    if (past.threw) troubles.script = "an error: a script failed";
     if (isBlank) troubles.blank = "nothing at all";
     if ([...document.querySelectorAll("[type=password]")].some(isDrawn)) {
       troubles.signIn = "a form that asks for a password";

@@ -40,7 +40,13 @@ export function called(locator: { toString(): string }): string {
     /^getByRole\('(\w+)'(?:, \{ name: '(.+?)')?/.exec(last) ?? [];
   const [, words = name] =
     /^getBy(?:Text|Label|Placeholder|AltText)\('(.+?)'/.exec(last) ?? [];
-  const thing = [role && `the ${role}`, words && quoted(words)];
+  const usual: Record<string, string> = {
+    textbox: "field",
+    combobox: "dropdown",
+    img: "picture",
+    listitem: "item",
+  };
+  const thing = [role && `the ${usual[role] ?? role}`, words && quoted(words)];
   return thing.filter(Boolean).join(" ") || "it";
 }
 
@@ -85,7 +91,8 @@ export const shownInstead = {
     if (it) return quoted(it.line);
     if (look.hidden > 0) return "it only where no one can see it";
     if (troubles.crash) return troubles.crash;
-    if (wanted.since) return notices[0] ? quoted(notices[0]) : "no new message";
+    if (wanted.since && !wanted.message)
+      return notices[0] ? quoted(notices[0]) : "no new message";
     const near = nearest(places.join("\n").split("\n"), text);
     if (places.join("").length <= 160) return shownInstead.ofPlaces(places);
     return near ? quoted(near) : "nothing like it";
