@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::naming::free_name;
 use super::{Catalog, Element, ElementId, Fix};
-use crate::ir::{Check, Locator, Origin, Primitive, Segment, Step, Text};
+use crate::ir::{Check, Origin, Primitive, Segment, Step, Text};
 use crate::words::{capitalized, fold};
 
 #[derive(Clone, Debug)]
@@ -20,10 +20,9 @@ pub struct Repair {
 #[derive(Clone, Debug)]
 pub enum Change {
     Locator {
-        old: Locator,
+        old: Element,
         new: Element,
-        /// The old locator still serves another step, so only this binding changes.
-        alone: bool,
+        reach: Reach,
         was_ambiguous: bool,
         /// What the element was called and is called now, if those differ.
         renamed: Option<(String, String)>,
@@ -35,7 +34,23 @@ pub enum Change {
     },
 }
 
+/// Which bindings get the new element.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reach {
+    /// Every step that acts on the old one, or reads its value.
+    Entry,
+    /// Only this check, since another must find its place by its own words.
+    Check,
+    /// Only this step, since the old locator still serves another.
+    Step,
+}
+
 impl Repair {
+    /// Whether the step's words are still those of its element.
+    pub fn keeps_wording(&self) -> bool {
+        !matches!(self.change, Change::Locator { renamed: Some(_), .. })
+    }
+
     pub fn fix(&self) -> Fix {
         match &self.change {
             Change::Locator { was_ambiguous: true, .. } => Fix::Narrow,
@@ -54,7 +69,7 @@ impl Repair {
     /// The name for a log: only leaving CSS behind is an upgrade.
     pub fn label(&self) -> &'static str {
         match &self.change {
-            Change::Locator { old, was_ambiguous: false, .. } if !old.uses_css() => Fix::Refine.name(),
+            Change::Locator { old, was_ambiguous: false, .. } if !old.locator.uses_css() => Fix::Refine.name(),
             _ => self.fix().name(),
         }
     }
@@ -82,14 +97,16 @@ impl Repair {
         match &self.change {
             Change::Settle(_) => timing(catalog, &|timing| timing.settle = true),
             Change::Timeout { ms, .. } => timing(catalog, &|timing| timing.timeout = Some(*ms)),
-            Change::Locator { new, alone, .. } => {
+            Change::Locator { new, reach, .. } => {
                 let Some(binding) = catalog.binding(&self.owner, &self.key).cloned() else { return };
                 let Some(id) = binding.element() else { return };
-                if *alone {
-                    let own = catalog.add_element(id.module(), id.member(), new.clone());
-                    catalog.bind(&self.owner, &self.key, binding.to(own));
-                } else {
-                    replace(catalog, id, new, healable);
+                match reach {
+                    Reach::Entry => replace(catalog, id, new, healable),
+                    Reach::Check => replace(catalog, id, new, &[(self.owner.clone(), self.key.clone())].into()),
+                    Reach::Step => {
+                        let own = catalog.add_element(id.module(), id.member(), new.clone());
+                        catalog.bind(&self.owner, &self.key, binding.to(own));
+                    }
                 }
             }
         }
@@ -116,11 +133,21 @@ fn revert_table<T: Clone + PartialEq>(now: &mut Table<T>, before: &Table<T>, aft
             };
         }
     }
+    for (group, entries) in before {
+        let removed = entries.iter().filter(|(key, _)| after.get(group).is_none_or(|kept| !kept.contains_key(*key)));
+        for (key, value) in removed {
+            now.entry(group.clone()).or_default().entry(key.clone()).or_insert_with(|| value.clone());
+        }
+    }
     now.retain(|group, entries| !entries.is_empty() || before.contains_key(group));
 }
 
 fn replace(catalog: &mut Catalog, id: &ElementId, new: &Element, healable: &BTreeSet<(String, String)>) {
     let members = catalog.elements.entry(id.module().to_owned()).or_default();
+    if let Some((twin, _)) = members.iter().find(|(name, known)| *known == new && *name != id.member()) {
+        let twin = ElementId::new(id.module(), twin);
+        return join(catalog, id, &twin, healable);
+    }
     let Some(old) = members.insert(id.member().to_owned(), new.clone()) else { return };
     let fork = free_name(&format!("original{}", capitalized(id.member())), |name| members.contains_key(name));
     for (owner, bindings) in &mut catalog.bindings {
@@ -130,6 +157,19 @@ fn replace(catalog: &mut Catalog, id: &ElementId, new: &Element, healable: &BTre
                 *binding = binding.to(ElementId::new(id.module(), &fork));
             }
         }
+    }
+}
+
+/// For an element that another step's repair has given an entry already.
+fn join(catalog: &mut Catalog, id: &ElementId, twin: &ElementId, healable: &BTreeSet<(String, String)>) {
+    for (owner, key) in healable {
+        if let Some(binding) = catalog.binding(owner, key).filter(|binding| binding.element() == Some(id)) {
+            catalog.bind(owner, key, binding.to(twin.clone()));
+        }
+    }
+    let mut bindings = catalog.bindings.values().chain(catalog.former_bindings.values()).flat_map(BTreeMap::values);
+    if bindings.all(|binding| binding.element() != Some(id)) {
+        catalog.elements.entry(id.module().to_owned()).or_default().remove(id.member());
     }
 }
 
@@ -154,9 +194,9 @@ mod tests {
             catalog.bind(owner, key, Binding::Element(id.clone()));
         }
         let change = Change::Locator {
-            old: button("Save").locator,
+            old: button("Save"),
             new: button("Apply"),
-            alone: false,
+            reach: Reach::Entry,
             was_ambiguous: false,
             renamed: None,
         };

@@ -1,31 +1,42 @@
 //! Repairs as code: what one changes, and what none may change.
 
 use super::emit::{self, value};
-use crate::catalog::{Catalog, Change, resolve};
+use crate::catalog::{Catalog, Change, Element, Reach, Repair, resolve};
 use crate::config::Config;
-use crate::ir::{Flows, Plan};
-use crate::page::slots;
+use crate::ir::{Flows, Locator, Plan};
+use crate::page::{is_negative, slots};
 use crate::ts;
 
 pub fn before_and_after(change: &Change) -> (String, String) {
-    let code = |locator| {
+    let code = |locator: &Locator| {
         let printed = ts::print_expr(&value::locator(locator, value::Context::Test));
         let one_line = printed.lines().map(str::trim).collect::<Vec<_>>().join(" ");
         one_line.replace(") .", ").").replace("page .", "page.").replace(", })", " })")
     };
     match change {
-        Change::Locator { old, new, .. } => (code(old), code(&new.locator)),
+        Change::Locator { old, new, .. } => {
+            let said = |element: &Element| match old.widget == new.widget {
+                true => code(&element.locator),
+                false => format!("{}, worked as {}", code(&element.locator), serde_json::json!(element.widget)),
+            };
+            (said(old), said(new))
+        }
         Change::Settle(_) => ("no wait".to_owned(), "await waits.settled(page)".to_owned()),
         Change::Timeout { ms, .. } => ("the default timeout".to_owned(), format!("{{ timeout: {ms} }}")),
     }
 }
 
-/// Every check of a Journey as code, less what a heal may change: timeouts, and the field that a value is read from.
-pub fn assertions(plan: &Plan, flows: &Flows, catalog: &Catalog, config: &Config) -> Vec<String> {
+/// Every check of a Journey as code, less what a heal may change: timeouts, the field that a value is read from, and
+/// the places that `repairs` have found again.
+pub fn assertions(plan: &Plan, flows: &Flows, catalog: &Catalog, config: &Config, repairs: &[Repair]) -> Vec<String> {
     let checks = plan.steps_with_flows(flows).into_iter().filter(|(_, step)| step.primitive.is_check());
     let as_code = checks.map(|(owner, step)| {
         let mut resolved = resolve(owner, step, catalog, config);
-        if slots(step).iter().any(|slot| slot.purpose.may_heal()) {
+        let moves_place = |repair: &Repair| {
+            let is_own = matches!(repair.change, Change::Locator { reach: Reach::Check | Reach::Step, .. });
+            is_own && repair.owner == owner && repair.key == step.key && !is_negative(&step.primitive)
+        };
+        if slots(step).iter().any(|slot| slot.purpose.may_heal()) || repairs.iter().any(moves_place) {
             resolved.elements.clear();
         }
         ts::print_statements(&emit::inline(step, &resolved, None, value::Context::Test))

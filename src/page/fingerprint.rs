@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::effect::Effect;
+use super::rebind::PlacePrint;
 use super::{Family, Page, Values, roles};
 use crate::ir::Locator;
 use crate::source::stored::{self, is_default};
@@ -21,6 +22,9 @@ const MOST_CONTROLS: usize = 400;
 pub struct Fingerprints {
     /// By the binding's key.
     pub elements: BTreeMap<String, Fingerprint>,
+    /// Of what checks look in, see or count, by the binding's key.
+    #[serde(skip_serializing_if = "is_default")]
+    pub places: BTreeMap<String, PlacePrint>,
     /// Each page's controls as [`Mark`]s, parted by spaces. Elements that were seen together share one.
     pages: BTreeMap<String, String>,
     /// Of each action of a Journey, by its [`effect_key`]. What a flow does depends on the Journey that calls it.
@@ -292,6 +296,7 @@ impl Fingerprints {
     /// Takes over what `newer` has.
     pub fn absorb(&mut self, newer: Self) {
         self.elements.extend(newer.elements);
+        self.places.extend(newer.places);
         self.pages.extend(newer.pages);
         // A walk notes the effects of all its actions.
         if !newer.effects.is_empty() {

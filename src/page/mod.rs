@@ -11,6 +11,7 @@ mod meaning;
 mod neighbours;
 mod pairing;
 pub mod propose;
+pub mod rebind;
 mod relocate;
 pub mod roles;
 pub mod sighting;

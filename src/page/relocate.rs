@@ -41,6 +41,8 @@ pub struct Lost<'a> {
 pub struct Relocated {
     pub element: usize,
     pub standing: Standing,
+    /// Its markup says that it is the old element.
+    pub has_identity: bool,
     pub reasons: Vec<String>,
 }
 
@@ -116,7 +118,9 @@ fn choose(page: &Page, judged: &[(usize, Judgement)]) -> Result<Relocated, Refus
             Err(Unsure(format!("{} and {} are equally like the old element", name(best), name(second))))
         }
         [(best, _), ..] if page[best].disabled => Err(Unsure(format!("{} may be it, and is disabled", name(best)))),
-        [(element, case), ..] => Ok(Relocated { element, standing: case.standing, reasons: case.reasons.clone() }),
+        [(element, Case { standing, has_identity, reasons, .. }), ..] => {
+            Ok(Relocated { element, standing: *standing, has_identity: *has_identity, reasons: reasons.clone() })
+        }
         [] => Err(match judged.iter().find_map(|(at, verdict)| Some((*at, (*verdict.as_ref().err()?)?))) {
             Some((at, doubt @ (NO_PROOF | NO_EFFECT | NOT_NOTED | ONLY_READ))) => {
                 Unsure(format!("{} may be it, but {doubt}", name(at)))
@@ -151,6 +155,7 @@ struct Comparison<'a> {
 
 struct Case {
     score: f32,
+    has_identity: bool,
     standing: Standing,
     reasons: Vec<String>,
 }
@@ -399,7 +404,7 @@ impl Comparison<'_> {
             + held.clone().map(|(_, weight, _)| weight).sum::<f32>()
             + structure.iter().filter(|(holds, _)| *holds).map(|(_, weight)| weight).sum::<f32>();
         reasons.extend(held.map(|(.., reason)| reason.to_owned()));
-        Ok(Case { score, standing, reasons })
+        Ok(Case { score, has_identity: identity > 0, standing, reasons })
     }
 }
 

@@ -125,6 +125,7 @@ impl<'a> Workspace<'a> {
             let mut all = self.project.fingerprints(&owner)?;
             all.absorb(new);
             all.elements.retain(|key, _| self.catalog().binding(&owner, key).is_some());
+            all.places.retain(|key, _| self.catalog().binding(&owner, key).is_some());
             changes.extend(self.project.fingerprint_changes(&owner, Some(&all))?);
         }
         Transaction::of(&changes).commit(&self.project.root)

@@ -29,6 +29,8 @@ pub struct Healer<'a> {
     pub aim: Aim,
     pub attempts: u32,
     pub dry_run: bool,
+    /// Whether each Journey of this run passes, as things stand.
+    pub passed: BTreeMap<String, bool>,
 }
 
 #[derive(Default)]
@@ -117,7 +119,7 @@ impl Healer<'_> {
             let proof = Proof { repeats: self.proof.repeats.max(if is_timing { 2 } else { 1 }), ..self.proof.clone() };
             latest = state.trial.rerun(&plan.id, &proof)?;
             if latest.passed() {
-                return Ok(match state.trial.rerun_sharers(&plan.id, self.proof)? {
+                return Ok(match state.trial.rerun_sharers(&plan.id, self.proof, &self.passed)? {
                     Ok(sharers) => Ending::Kept(Box::new(latest), sharers),
                     Err(reason) => Ending::Exhausted(reason),
                 });

@@ -25,7 +25,6 @@ pub fn run(
     let settings = &workspace.project.config.settings.heal;
     let attempts = options.mode.map_or(settings.max_attempts, Mode::repeats).min(settings.max_attempts);
     let proof = Proof { shard: None, ..proof.clone() };
-    let healer = Healer { proof: &proof, aim: Aim::Repair, attempts, dry_run: options.dry_run };
     let (mut findings, mut log_in_is_lost) = (Findings::new(), false);
     for at in 0..verdicts.len() {
         let id = verdicts[at].journey_id.clone();
@@ -37,6 +36,8 @@ pub fn run(
             findings.entry(id).or_default().extend(tell::of_fixed_data(workspace, &verdicts[at])?);
             continue;
         }
+        let passed = verdicts.iter().map(|verdict| (verdict.journey_id.clone(), verdict.passed())).collect();
+        let healer = Healer { proof: &proof, aim: Aim::Repair, attempts, dry_run: options.dry_run, passed };
         let healed = healer.heal(workspace, &mut verdicts[at])?;
         log_in_is_lost |= verdicts[at].log_in_failed;
         findings.insert(id.clone(), healed.diagnostics);
@@ -74,7 +75,8 @@ pub fn after_grounding(
         FailureClass::Data => true,
         _ => {
             let attempts = workspace.project.config.settings.heal.max_attempts.min(2);
-            let healed = Healer { proof, aim: Aim::Steady, attempts, dry_run: false }.heal(workspace, verdict)?;
+            let healer = Healer { proof, aim: Aim::Steady, attempts, dry_run: false, passed: BTreeMap::new() };
+            let healed = healer.heal(workspace, verdict)?;
             if verdict.passed() {
                 return Ok(healed.diagnostics);
             }

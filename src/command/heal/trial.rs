@@ -1,8 +1,8 @@
 //! A repair on trial: written, rerun, and taken back unless everything that it touches agrees.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
-use crate::catalog::{Catalog, Change, ElementId, Fix, Repair};
+use crate::catalog::{Catalog, Change, ElementId, Fix, Reach, Repair};
 use crate::command::verify::{self, Proof, Readiness};
 use crate::compile::reconcile::FileChange;
 use crate::compile::repaired::assertions;
@@ -31,6 +31,8 @@ pub struct Trial<'a, 'w> {
     kept: BTreeSet<ElementId>,
     /// The Journeys that use something that has changed.
     touched: BTreeSet<String>,
+    /// No element has been taken under another name.
+    keeps_wording: bool,
 }
 
 impl<'a, 'w> Trial<'a, 'w> {
@@ -41,7 +43,7 @@ impl<'a, 'w> Trial<'a, 'w> {
         let healable = healable.map(|(owner, slot)| (owner.to_owned(), slot.key)).collect();
         let journal = Journal::new(workspace.project, workspace.session, id);
         let (changed, kept, touched) = Default::default();
-        Self { workspace, plans, healable, journal, changed, kept, touched }
+        Self { workspace, plans, healable, journal, changed, kept, touched, keeps_wording: true }
     }
 
     /// Returns the diffs, or why the patch must not be made.
@@ -55,8 +57,10 @@ impl<'a, 'w> Trial<'a, 'w> {
         let (project, plans, before) = (self.workspace.project, self.plans, self.workspace.catalog());
         let mut after = before.clone();
         patch.repairs.iter().for_each(|repair| repair.apply(&mut after, &self.healable));
-        let relocated =
-            patch.repairs.iter().filter(|repair| matches!(repair.change, Change::Locator { alone: false, .. }));
+        let relocated = patch
+            .repairs
+            .iter()
+            .filter(|repair| matches!(repair.change, Change::Locator { reach: Reach::Entry | Reach::Check, .. }));
         let entries: BTreeSet<ElementId> =
             relocated.filter_map(|repair| before.binding(&repair.owner, &repair.key)?.element().cloned()).collect();
         let is_touched = |other: &&Plan| {
@@ -67,7 +71,7 @@ impl<'a, 'w> Trial<'a, 'w> {
                 || other.steps_with_flows(&plans.flows).into_iter().any(uses)
         };
         let touched: Vec<&Plan> = plans.by_id.values().filter(is_touched).collect();
-        let checks = |plan, catalog| assertions(plan, &plans.flows, catalog, &project.config);
+        let checks = |plan, catalog| assertions(plan, &plans.flows, catalog, &project.config, &patch.repairs);
         if let Some(other) = touched.iter().find(|other| checks(other, before) != checks(other, &after)) {
             return Ok(Err(format!("the repair would change what {} checks", other.id)));
         }
@@ -88,7 +92,10 @@ impl<'a, 'w> Trial<'a, 'w> {
         }
         for (owner, key) in before.bindings.iter().flat_map(|(owner, keys)| keys.keys().map(move |key| (owner, key))) {
             let [old, new] = [before, &after].map(|catalog| catalog.binding(owner, key)?.element());
-            self.kept.extend(new.filter(|_| new != old && old.is_some_and(|old| entries.contains(old))).cloned());
+            if let Some((old, new)) = old.zip(new).filter(|(old, _)| entries.contains(old)) {
+                let list = if before.element(old) == after.element(new) { &mut self.kept } else { &mut self.changed };
+                list.insert(new.clone());
+            }
         }
         let mut prepared = self.workspace.prepare_with(&set, after)?;
         if let Some(error) = prepared.diagnostics().into_iter().find(Diagnostic::is_error) {
@@ -103,7 +110,7 @@ impl<'a, 'w> Trial<'a, 'w> {
             self.journal.note(&prepared, patch.edits.iter().map(|(_, file)| file.path.clone()).collect())?;
             self.workspace.write(&mut prepared, &mut [])?;
         }
-        self.changed.extend(entries);
+        self.keeps_wording &= patch.edits.is_empty() && patch.repairs.iter().all(Repair::keeps_wording);
         self.touched.extend(touched.iter().map(|plan| plan.id.clone()).filter(|id| prepared.journey(id).is_some()));
         let diff = |change: &FileChange| log::Change { file: change.path.clone(), diff: change.diff() };
         Ok(Ok(prepared.changes.iter().map(diff).collect()))
@@ -125,8 +132,13 @@ impl<'a, 'w> Trial<'a, 'w> {
         self.prove(&[id], proof)?.pop().ok_or_else(unrunnable)
     }
 
-    /// Their verdicts, or why one of them speaks against the repair.
-    pub fn rerun_sharers(&mut self, id: &str, proof: &Proof) -> Result<Result<Vec<Verdict>, String>, Diagnostic> {
+    /// Their verdicts, or why one of them speaks against the repair. `passed` says how each of this run has fared.
+    pub fn rerun_sharers(
+        &mut self,
+        id: &str,
+        proof: &Proof,
+        passed: &BTreeMap<String, bool>,
+    ) -> Result<Result<Vec<Verdict>, String>, Diagnostic> {
         let others: Vec<&String> =
             self.plans.by_id.keys().filter(|other| *other != id && self.touched.contains(*other)).collect();
         if others.is_empty() {
@@ -134,17 +146,25 @@ impl<'a, 'w> Trial<'a, 'w> {
         }
         self.workspace.session.progress.stage(&format!("Rerunning {} more that the repair touches", others.len()));
         let verdicts = self.prove(&others, proof)?;
-        Ok(match verdicts.iter().find(|verdict| !verdict.passed() && self.is_to_blame(verdict)) {
-            Some(Verdict { journey_id, reason, .. }) => {
-                Err(format!("with the repair, {journey_id} fails: {}", reason.as_deref().unwrap_or_default()))
-            }
-            None => Ok(verdicts),
-        })
+        Ok(
+            match verdicts.iter().find(|verdict| {
+                !verdict.passed() && self.is_to_blame(verdict, passed.get(&verdict.journey_id).copied())
+            }) {
+                Some(Verdict { journey_id, reason, .. }) => {
+                    Err(format!("with the repair, {journey_id} fails: {}", reason.as_deref().unwrap_or_default()))
+                }
+                None => Ok(verdicts),
+            },
+        )
     }
 
     /// A failure is the Journey's own if it comes before the changed locator is used, if another locator is broken too,
-    /// or if a check still asks for the old name.
-    fn is_to_blame(&self, verdict: &Verdict) -> bool {
+    /// or if a check still asks for the old name. After a redesign, each Journey needs repairs of its own, and its
+    /// failure casts no doubt on an element that has the very name that the Journeys call it.
+    fn is_to_blame(&self, verdict: &Verdict, passed_before: Option<bool>) -> bool {
+        if self.keeps_wording && passed_before == Some(false) {
+            return false;
+        }
         let (flows, catalog) = (&self.plans.flows, self.workspace.catalog());
         let (Some(failure), Some(plan)) = (&verdict.failure, self.plans.by_id.get(&verdict.journey_id)) else {
             return true;
@@ -166,7 +186,8 @@ impl<'a, 'w> Trial<'a, 'w> {
                 .get(Flow::LOGIN)
                 .is_some_and(|flow| flow.steps.iter().any(|step| uses_any(Flow::LOGIN, step, catalog, &self.changed)));
         let came_after = logs_in_first || plan.steps().take_while(|step| !std::ptr::eq(*step, failed)).any(uses_change);
-        uses_change(failed) || (came_after && failure.class != FailureClass::Selector && !keeps_old_name)
+        let may_follow = !self.keeps_wording || passed_before.is_some();
+        uses_change(failed) || (may_follow && came_after && failure.class != FailureClass::Selector && !keeps_old_name)
     }
 }
 

@@ -14,6 +14,19 @@ use crate::words::{fold, has_words};
 impl Lookup<'_, '_, '_> {
     /// Returns whether Playwright confirmed a locator.
     pub fn bind(&mut self, target: &Target, sighting: &Sighting, found: &Found) -> Result<bool, Fault> {
+        let Some(new) = self.element_for(target, sighting, found)? else { return Ok(false) };
+        self.warn_of_weak_match(target, &sighting.page, found);
+        self.learn(Some(new));
+        Ok(true)
+    }
+
+    /// The entry for what was found, if Playwright confirms a locator for it. It takes its fingerprint too.
+    pub fn element_for(
+        &mut self,
+        target: &Target,
+        sighting: &Sighting,
+        found: &Found,
+    ) -> Result<Option<NewElement>, Fault> {
         let Sighting { frame, page, hover, .. } = sighting;
         let proposals = match self.slot.purpose {
             Purpose::Count => self.proposer(page).for_collection(found, target),
@@ -22,19 +35,17 @@ impl Lookup<'_, '_, '_> {
         let said = self.words_shown(target, &page[found.element()]);
         let locators: Vec<Locator> =
             proposals.iter().map(|one| frame.then(one.locator.0.clone()).then(said.clone())).collect();
-        let Some(at) = self.session.ask().confirm(&locators, &found.elements)? else { return Ok(false) };
+        let Some(at) = self.session.ask().confirm(&locators, &found.elements)? else { return Ok(None) };
         if self.slot.purpose.may_heal() {
             // The text beside an unlabelled control is its name, which may be reworded, and not its scope.
             let is_only_beside = found.tier == Tier::Beside && target.within.is_none();
             let length = frame.0.len() + if is_only_beside { 0 } else { proposals[at].scope_length };
             self.record_fingerprint(page, found.element(), Locator(locators[at].0[..length].to_vec()));
         }
-        self.warn_of_weak_match(target, page, found);
         let node = &page[found.element()];
         let mut new = self.new_element(page, found.element(), locators[at].clone(), Some(&node.role));
         (new.element.hover, new.partial) = (hover.clone(), self.names_part_of_value(node));
-        self.learn(Some(new));
-        Ok(true)
+        Ok(Some(new))
     }
 
     /// To a locator that a person listed in the catalog, or that a scan found. Returns whether there was one.

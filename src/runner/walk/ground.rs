@@ -18,7 +18,7 @@ const PAUSE: Duration = Duration::from_millis(100);
 pub struct Sighting {
     pub frame: Locator,
     pub page: Page,
-    finding: Finding,
+    pub finding: Finding,
     /// What had to be hovered over first.
     pub hover: Option<Locator>,
 }
@@ -92,7 +92,7 @@ impl Lookup<'_, '_, '_> {
     }
 
     /// A second look tries harder: it hovers, and looks into frames that the sentence did not name.
-    fn sight(&mut self, frames: &[Target], target: &Target, again: bool) -> Result<Sighting, Fault> {
+    pub fn sight(&mut self, frames: &[Target], target: &Target, again: bool) -> Result<Sighting, Fault> {
         let mut frame = Locator::default();
         for wanted in frames {
             let page = self.look(&frame, again)?;

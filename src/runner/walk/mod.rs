@@ -9,6 +9,7 @@ mod heal;
 mod lookup;
 mod messages;
 mod place;
+mod rebind;
 mod rewrite;
 mod risk;
 mod survey;
@@ -42,7 +43,7 @@ pub struct Job<'a> {
     pub plans: &'a [&'a Plan],
     /// By Journey or flow.
     pub fingerprints: &'a BTreeMap<String, Fingerprints>,
-    /// With it, the walk finds broken locators again by their fingerprints, and binds nothing by words.
+    /// With it, the walk finds broken locators again and binds nothing that was unbound.
     pub healing: Option<Healing<'a>>,
     /// Whether it goes on past a check that fails, and notes each of its [`Problem`]s.
     pub surveys: bool,

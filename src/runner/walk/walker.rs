@@ -134,6 +134,9 @@ impl<'a> Guide<'a> for Walker<'a> {
     fn after(&mut self, session: &mut Session, operation: &Operation<'a>, took: Duration) -> Result<(), Stop> {
         let Operation { owner, step, .. } = *operation;
         self.tighten_witness(session, owner, step)?;
+        for slot in &slots(step) {
+            Lookup { walker: self, session, owner, step, slot }.note_place_print()?;
+        }
         if let Primitive::Act { action: Action::Fill(text), .. } = &step.primitive {
             self.typed.push(session.values.expand(text));
         }
