@@ -26,7 +26,7 @@ const CASES = {
 test("the listing and the foundation find the same stand-ins", async (t) => {
   const read = (name) => fs.readFileSync(new URL(`../src/runner/js/page/${name}.js`, import.meta.url), "utf8");
   const project = await initialised(t);
-  project.write("observe.js", read("accessibility") + read("observe")).write(
+  project.write("observe.js", read("accessibility") + read("situation") + read("observe")).write(
     "tests/stand-in.spec.ts",
     `import { expect, test } from "@playwright/test";
     import { wayToStandIn } from "./modules/foundation/widget/stand-in.js";

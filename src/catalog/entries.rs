@@ -81,6 +81,9 @@ pub struct Element {
     /// What to hover over for the element to show.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub hover: Option<Locator>,
+    /// What to click after that, in turn, unless the element shows already.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub openers: Vec<Locator>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

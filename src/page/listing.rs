@@ -15,6 +15,9 @@ pub struct Page {
     /// All of its visible text.
     pub text: String,
     pub nodes: Vec<Node>,
+    /// The dialog or the panel that takes all input.
+    #[serde(skip)]
+    pub front: Option<usize>,
 }
 
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -63,12 +66,28 @@ pub struct Node {
     /// It looks clickable, whatever its role.
     pub clickable: bool,
     pub has_popup: bool,
+    pub has_menu: bool,
+    #[serde(deserialize_with = "is_true")]
+    pub expanded: Option<bool>,
+    /// The ids of what it says that it shows.
+    pub controls: Vec<String>,
+    /// A submit button's value and action.
+    pub sends: String,
+    /// Its text or its label without a badge, an icon's ligature or a line of help, if it has any.
+    pub core: String,
+    /// It was the last to take input, and no form has been sent since.
+    pub edited: bool,
+    /// It was not drawn when the last click began.
+    pub fresh: bool,
+    /// Nothing lies over it, though a dialog is open.
+    pub on_top: bool,
     pub pressable: bool,
     /// A checkbox or radio button that a click would miss, or a hidden field that a script draws anew.
     pub covered: bool,
     /// Bold or large.
     pub prominent: bool,
     pub floating: bool,
+    /// It says that it is modal, or stands on a backdrop.
     pub modal: bool,
     /// Left, top, width and height.
     pub rect: [i32; 4],
@@ -77,6 +96,13 @@ pub struct Node {
     /// Its name, text, label, placeholder, title and alt text, folded.
     #[serde(skip)]
     pub answers: Vec<String>,
+    /// The same without their trimmings.
+    #[serde(skip)]
+    pub cores: Vec<String>,
+}
+
+fn is_true<'de, D: serde::Deserializer<'de>>(from: D) -> Result<Option<bool>, D::Error> {
+    String::deserialize(from).map(|said| Some(said == "true"))
 }
 
 /// What can stand in for what: people call links buttons, but never a field.
@@ -104,6 +130,7 @@ impl Page {
                 page.nodes[parent].end = page.nodes[parent].end.max(end);
             }
         }
+        page.front = page.all().rfind(|&at| page[at].modal && !page[at].hidden && !page[at].inert);
         Ok(page)
     }
 
@@ -188,9 +215,16 @@ impl Page {
 
     /// Whether a dialog or a menu that takes all input stands between the user and the element.
     pub fn is_behind(&self, at: usize) -> bool {
-        let front = self.all().rfind(|&other| self[other].modal && !self[other].hidden && !self[other].inert);
+        self[at].inert || self.is_under_front(at)
+    }
+
+    pub fn is_under_front(&self, at: usize) -> bool {
         let in_popup = || self.closest(at, |node| matches!(node.role.as_str(), "listbox" | "menu")).is_some();
-        self[at].inert || front.is_some_and(|front| !self.subtree(front).contains(&at) && !in_popup())
+        self.front.is_some_and(|front| !self.subtree(front).contains(&at) && !self[at].on_top && !in_popup())
+    }
+
+    pub fn form_of(&self, at: usize) -> Option<usize> {
+        self.closest(at, |node| node.tag == "form")
     }
 
     /// The first text of an element, which for a row is what tells it from the others.
@@ -219,6 +253,10 @@ impl std::ops::Index<usize> for Page {
 impl Node {
     pub(super) fn fold_answers(&mut self) {
         self.answers = self.said().map(fold).collect();
+        let is_question = matches!(self.family(), Family::Field | Family::Toggle) || self.tag == "label";
+        let core = Some(fold(&self.core)).filter(|core| !core.is_empty());
+        let bare = self.answers.iter().chain(&core).filter_map(|answer| without_remark(answer, is_question));
+        self.cores = bare.chain(core.clone()).collect();
     }
 
     /// All that the element answers to, as the page writes it.
@@ -261,7 +299,16 @@ impl Node {
     }
 
     pub fn is_dialog(&self) -> bool {
-        DIALOGS.contains(&self.role.as_str())
+        DIALOGS.contains(&self.role.as_str()) || self.modal && self.role.is_empty()
+    }
+
+    /// Not just for screen readers.
+    pub fn is_in_sight(&self) -> bool {
+        self.rect[0] + self.rect[2] > 0 && self.rect[2] > 1
+    }
+
+    pub fn has_many_lines(&self) -> bool {
+        self.editable && self.tag != "input"
     }
 
     /// The words in its markup, for an element that the page does not name.
@@ -288,6 +335,13 @@ impl Node {
             .map(String::as_str)
             .filter(move |class| is_stable(class) && !is_state(class) && !is_compiled(class))
     }
+}
+
+/// Without the count or the access key in brackets at its end. A question may have any remark there: "(optional)".
+fn without_remark(answer: &str, is_question: bool) -> Option<String> {
+    let (name, remark) = answer.strip_suffix([')', ']'])?.rsplit_once(['(', '['])?;
+    let is_count = remark.chars().all(|letter| letter.is_ascii_digit() || "+,./ ".contains(letter));
+    (is_question || is_count || remark.len() == 1).then(|| fold(name)).filter(|name| !name.is_empty())
 }
 
 fn is_stable(name: &str) -> bool {

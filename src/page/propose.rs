@@ -1,6 +1,6 @@
 //! Locators for an element, best first by the selector policy. The browser keeps the first that finds just it.
 
-use super::find::{Found, Scope, Tier, icons};
+use super::find::{Found, Scope, Tier, icons, is_header};
 use super::{Family, Node, Page, Values, roles};
 use crate::catalog::defaults;
 use crate::config::Strategy;
@@ -64,6 +64,7 @@ impl Proposer<'_> {
                     kinds
                         .into_iter()
                         .chain(self.by_markup(node, false))
+                        .chain(self.in_list(found.element()))
                         .chain([direct])
                         .map(|kind| kind.then(holding.clone())),
                 );
@@ -95,6 +96,26 @@ impl Proposer<'_> {
         let trigger =
             self.page.closest(trigger, Node::is_control).filter(|&control| control >= place).unwrap_or(trigger);
         Some((trigger, self.own(trigger, Some(&Text::default()), Tier::Exact, None)))
+    }
+
+    /// Locators for the control that opens a menu.
+    pub fn for_opener(&self, opener: &Found) -> Vec<Locator> {
+        let at = opener.element();
+        let own = self.own(at, Some(&Text::default()), Tier::Trimmed, None);
+        self.combine(at, &opener.scopes, &own).into_iter().map(|proposal| proposal.locator).collect()
+    }
+
+    /// A plain box among its like, by the list that holds them, and without the line of titles over them.
+    fn in_list(&self, at: usize) -> Option<Locator> {
+        let page = self.page;
+        let list = page.parent(at).filter(|_| !roles::ROWS.contains(&page[at].role.as_str()))?;
+        let written = |at: usize, most: usize| {
+            page[at].stable_classes().take(most).fold(page[at].tag.clone(), |all, class| format!("{all}.{class}"))
+        };
+        let outer = page[list].stable_id().map_or_else(|| written(list, 3), |id| format!("#{id}"));
+        let has_header = page.children(list).next().is_some_and(|first| is_header(page, first));
+        let rest = if has_header { ":not(:first-child)" } else { "" };
+        Some(Segment::Css(format!("{outer} > {}{rest}", written(at, 1))).into())
     }
 
     /// The boxes around an element that can be told by more than their text, nearest first, each with its locators.
@@ -204,6 +225,18 @@ impl Proposer<'_> {
         let kind = if has_role { by_role(None) } else { Segment::Css(node.tag.clone()) };
         let holding = holding.filter(|_| has_role || node.is_control());
         locators.extend(holding.map(|filter| Locator(vec![kind.clone(), filter])));
+        if !has_role && node.is_control() && !is_field {
+            // The boxes in a box that takes clicks, and those around it, hold the same text.
+            let is_all = |&inner: &usize| self.page[inner].text == node.text && !self.page[inner].hidden;
+            let inner = self.page.subtree(at).rfind(is_all).unwrap_or(at);
+            let levels = self.page.ancestors(inner).take_while(|&above| above >= at).count();
+            for text in patterns(&node.text).into_iter().take(1) {
+                let kinds = node.stable_classes().take(2).map(|class| Segment::Css(format!("{}.{class}", node.tag)));
+                locators.extend(kinds.map(|kind| Locator(vec![kind, Segment::HasText(text.clone())])));
+                let up = (levels > 0).then(|| Segment::Css(vec![".."; levels].join("/")));
+                locators.push(Locator(vec![Segment::Text(text), Segment::Visible]).then(up));
+            }
+        }
         // One that only its markup names must keep that name, or any other of its role would do.
         locators.extend((has_role && node.caption().is_empty() && tier != Tier::Markup).then(|| by_role(None).into()));
         let by_icon = self.icons_in(at).into_iter().map(|icon| Locator(vec![kind.clone(), Segment::Has(icon)]));
@@ -248,13 +281,17 @@ impl Proposer<'_> {
             return words.filter(is_in_name).cloned().map(Pattern::Words).into_iter().collect();
         };
         // Prose around the author's words may say anything next time, and the check is about those words.
-        if let Some(words) = words.filter(|words| tier == Tier::Words && !words.is_empty() && node.role == "heading") {
+        if let Some(words) = words
+            .filter(|words| matches!(tier, Tier::Trimmed | Tier::Words) && !words.is_empty() && node.role == "heading")
+        {
             return vec![Pattern::Words(words.clone())];
         }
         let bare = text.trim_matches(|letter| is_icon(letter) || letter == ' ');
         let folded = Pattern::Folded(self.values.mask(if bare.is_empty() { text } else { bare }, words));
-        let any_count =
-            masked.as_literal().filter(|_| tier == Tier::Words).and_then(|name| with_any_number(name, words));
+        let any_count = masked
+            .as_literal()
+            .filter(|_| matches!(tier, Tier::Trimmed | Tier::Words))
+            .and_then(|name| with_any_number(name, words));
         match any_count {
             Some(pattern) => vec![pattern, Pattern::Exact(masked)],
             None if !bare.is_empty() && bare != text => vec![folded, Pattern::Exact(masked)],
@@ -337,7 +374,15 @@ impl Proposer<'_> {
             return by_role.into_iter().map(|cells| cells.then([Segment::Nth(column)])).collect();
         }
         let single = scope.anchor.is_none() && scope.nth.is_none();
-        let kinds: Vec<Locator> = by_role.into_iter().chain(self.by_markup(node, single)).collect();
+        if let Some(words) = scope.words.clone().filter(|_| node.role == "row" && self.holds_as_value(scope)) {
+            // A row's name is made of its content, with what its fields hold.
+            return vec![
+                Locator::from(Segment::role("row", Some(Pattern::Words(words)))).then(scope.nth.map(Segment::Nth)),
+            ];
+        }
+        // The first box of a kind may be a header, or lie in another list.
+        let listed = self.in_list(scope.container).filter(|_| scope.nth.is_some() && scope.anchor.is_none());
+        let kinds: Vec<Locator> = by_role.into_iter().chain(listed).chain(self.by_markup(node, single)).collect();
         // A container's text is its content, which changes; only a name that it is given will do.
         let by_name = || {
             let is_content = |own: &Locator| {
@@ -361,6 +406,11 @@ impl Proposer<'_> {
             }
             None => kinds.into_iter().chain(by_name()).collect(),
         };
+        if node.modal && node.role.is_empty() && element.is_none() {
+            // Panels that are closed, or lie under this one, are made alike.
+            let in_front = own.iter().take(4).map(|own| own.then([Segment::Visible, Segment::Nth(-1)]));
+            own.extend(in_front.collect::<Vec<_>>());
+        }
         // A place that is itself the target must be the only match, so it may need its own surroundings.
         if element.is_none() || scope.nth.is_some() {
             let around = self.landmarks(scope.container, 0);
@@ -369,6 +419,11 @@ impl Proposer<'_> {
             own.extend(narrower.collect::<Vec<_>>());
         }
         own.into_iter().map(|own| own.then(scope.nth.map(Segment::Nth))).collect()
+    }
+
+    fn holds_as_value(&self, scope: &Scope) -> bool {
+        let value = |anchor: usize| Some(fold(&self.page[anchor].value)).filter(|_| self.page[anchor].editable);
+        scope.words.as_ref().is_some_and(|words| scope.anchor.and_then(value) == Some(fold(&self.values.expand(words))))
     }
 
     fn anchors(&self, scope: &Scope, anchor: usize) -> Vec<Locator> {
@@ -383,7 +438,11 @@ impl Proposer<'_> {
             .into_iter()
             .map(|pattern| Segment::Text(pattern).into());
         // The rest of a longer text is the row's data, which changes and is not ours to store.
-        if scope.tier == Tier::Words { loosely.into_iter().collect() } else { whole.chain(loosely).collect() }
+        if matches!(scope.tier, Tier::Trimmed | Tier::Words) {
+            loosely.into_iter().collect()
+        } else {
+            whole.chain(loosely).collect()
+        }
     }
 
     /// For markup with no box around a text and its control: the sibling at the same distance, and of the same tag.
@@ -413,8 +472,11 @@ fn with_any_number(name: &str, words: Option<&Text>) -> Option<Pattern> {
     if !has_digit(name) || words.is_some_and(|words| has_digit(&words.to_string())) {
         return None;
     }
+    // A badge goes when there is nothing to count.
+    let bare = name.trim_end_matches(|letter: char| letter.is_ascii_digit() || " ()+".contains(letter));
+    let is_badge = words.is_some_and(|words| fold(&words.to_string()) == fold(bare));
     let mut source = String::from("^");
-    for letter in name.chars() {
+    for letter in if is_badge { bare } else { name }.chars() {
         match letter {
             '0'..='9' if source.ends_with("\\d+") => {}
             '0'..='9' => source.push_str("\\d+"),
@@ -422,5 +484,5 @@ fn with_any_number(name: &str, words: Option<&Text>) -> Option<Pattern> {
             _ => source.push(letter),
         }
     }
-    Some(Pattern::Regex { source: source + "$", flags: String::new() })
+    Some(Pattern::Regex { source: source + if is_badge { "[\\s\\d()+]*$" } else { "$" }, flags: String::new() })
 }

@@ -102,6 +102,24 @@ pub fn place(target: &Target) -> PlaceKind<'_> {
     }
 }
 
+/// The edges of the page at which a described place is, by its words or by custom.
+pub fn sides(scope: &Target) -> impl Iterator<Item = &str> {
+    let usual = match place(scope).roles[..] {
+        ["banner"] => Some("top"),
+        ["contentinfo"] => Some("bottom"),
+        _ => None,
+    };
+    scope.looks.iter().map(String::as_str).chain(usual)
+}
+
+/// Whether the noun may mean a box that lies over the page.
+pub fn may_lie_in_front(target: &Target) -> bool {
+    let last_word = target.noun.as_deref().and_then(|noun| noun.rsplit(' ').next());
+    names_dialog(target) && target.hint.role.is_none()
+        || names_popup(target)
+        || matches!(last_word, Some("panel" | "drawer" | "window" | "overlay" | "pane"))
+}
+
 pub fn is_among(role: Option<&str>, family: &[&str]) -> bool {
     role.is_some_and(|role| family.contains(&role))
 }

@@ -76,7 +76,9 @@ impl Values {
         hide(&mut page.text, &meant);
         for node in &mut page.nodes {
             let names = [&mut node.name, &mut node.label, &mut node.placeholder, &mut node.title, &mut node.alt];
-            for text in names.into_iter().chain([&mut node.text, &mut node.value]).chain(&mut node.options) {
+            for text in
+                names.into_iter().chain([&mut node.text, &mut node.core, &mut node.value]).chain(&mut node.options)
+            {
                 hide(text, &meant);
             }
             let markup = [&mut node.id, &mut node.test_id, &mut node.href, &mut node.sign, &mut node.field];

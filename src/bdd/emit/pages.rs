@@ -183,7 +183,12 @@ impl Pages<'_> {
             all.iter().copied().filter(|one| one.grounded || all.iter().all(|any| !any.grounded)).collect();
         let mut meaning = trusted.first().copied().cloned().unwrap_or_default();
         let manner = |one: &Sighting| {
-            (one.element.clone().map(|it| (it.widget, it.hover)), one.route.clone(), one.partial, one.place.clone())
+            (
+                one.element.clone().map(|it| (it.widget, it.hover, it.openers)),
+                one.route.clone(),
+                one.partial,
+                one.place.clone(),
+            )
         };
         if trusted.iter().any(|one| manner(one) != manner(&meaning)) {
             self.disputed.insert(words.to_owned());

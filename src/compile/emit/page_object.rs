@@ -30,8 +30,8 @@ pub struct Method<'a> {
 impl<'a> Method<'a> {
     pub fn new(operation: &'a Operation<'a>, resolved: &'a Resolved, context: Context) -> Self {
         let elements = resolved.elements.iter().map(|found| &found.element);
-        let hover = resolved.elements.first().and_then(|found| found.element.hover.as_ref());
-        let mut variables = value::variables(elements.map(|element| &element.locator).chain(hover));
+        let way = resolved.elements.iter().flat_map(|found| found.element.hover.iter().chain(&found.element.openers));
+        let mut variables = value::variables(elements.map(|element| &element.locator).chain(way));
         let of_place = resolved.witness.place.iter().filter_map(|place| place.parts().1).flat_map(Text::variables);
         variables.extend(of_place);
         variables.sort();

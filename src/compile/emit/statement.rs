@@ -2,8 +2,8 @@
 
 use super::check::{self, Options};
 use super::value::{self, Context, helper, page};
-use crate::catalog::Resolved;
 use crate::catalog::witness::Witness;
+use crate::catalog::{Element, Resolved};
 use crate::ir::{Action, Check, Comparison, Expected, Primitive, Step, Text};
 use crate::page::{Claim, is_negative, offer, roles};
 use crate::source::path;
@@ -20,7 +20,8 @@ pub struct Operands {
     element: Option<Expr>,
     /// Where it is dropped, or the place that it is absent from.
     pub(super) second: Option<Expr>,
-    hover: Option<Expr>,
+    /// What makes the element show.
+    revealing: Vec<Stmt>,
     pub(super) widget: Widget,
     navigates: bool,
     /// The check names only a part of the field's value.
@@ -115,11 +116,11 @@ pub fn perform(primitive: &Primitive, operands: &Operands) -> Vec<Stmt> {
     if !check::is_native(primitive, operands) {
         return statements(primitive, operands);
     }
-    let is_drawn = operands.widget.is_drawn();
-    let wait = if is_negative(primitive) {
-        object("waits", "atRest", [page()])
-    } else {
-        object("sight", "settled", [if is_drawn { operands.subject() } else { page() }])
+    let seen = if operands.widget.is_drawn() { operands.subject() } else { page() };
+    let wait = match is_negative(primitive) {
+        true if primitive.check().is_some() => object("sight", "atRest", [seen]),
+        true => object("waits", "atRest", [page()]),
+        false => object("sight", "settled", [seen]),
     };
     let lasting = Operands { timeout: operands.timeout.clone().filter(|_| !operands.is_stated), ..operands.clone() };
     let in_time = operands.timeout.clone().filter(|_| operands.is_stated).map(|limit| {
@@ -170,13 +171,20 @@ fn statements(primitive: &Primitive, operands: &Operands) -> Vec<Stmt> {
         }
         Blocked { reason, .. } => return vec![blocked(reason)],
     };
-    let hover = operands.hover.clone().map(|place| place.method("hover", []).await_stmt());
     let clicks = matches!(primitive, Act { action: Action::Click, .. } | GotoPage { .. });
     let arrival = (clicks && operands.navigates)
         .then(|| page().method("waitForLoadState", [Expr::str("domcontentloaded")]).await_stmt());
     let clearing = (matches!(primitive.action(), Some(Action::Fill(_))) && operands.widget.needs_keys())
         .then(|| operands.subject().method("clear", operands.with_options([])).await_stmt());
-    hover.into_iter().chain(clearing).chain([call.await_stmt()]).chain(arrival).collect()
+    operands.revealing.iter().cloned().chain(clearing).chain([call.await_stmt()]).chain(arrival).collect()
+}
+
+/// `own` stands for the element.
+pub fn revealing(element: &Element, own: Expr, context: Context) -> Vec<Stmt> {
+    let hover = element.hover.iter().map(|place| value::locator(place, context).method("hover", []));
+    let openers: Vec<Expr> = element.openers.iter().map(|opener| value::locator(opener, context)).collect();
+    let opening = (!openers.is_empty()).then(|| object("menus", "reveal", [own, Expr::Array(openers)]));
+    hover.chain(opening).map(Expr::await_stmt).collect()
 }
 
 fn blocked(reason: &str) -> Stmt {
@@ -246,10 +254,11 @@ impl Operands {
         context: Context,
     ) -> Self {
         let (first, mut elements) = (resolved.elements.first().map(|found| &found.element), elements.into_iter());
+        let element = elements.next();
         Self {
-            element: elements.next(),
+            revealing: first.zip(element.clone()).map_or(Vec::new(), |(first, own)| revealing(first, own, context)),
+            element,
             second: elements.next(),
-            hover: first.and_then(|element| element.hover.as_ref()).map(|place| value::locator(place, context)),
             widget: first.map(|element| element.widget).unwrap_or_default(),
             navigates: first.is_some_and(|element| element.navigates),
             partial: resolved.partial,

@@ -75,6 +75,10 @@ fn holder_of(page: &Page, values: &Values, hidden: usize) -> Option<Menu> {
     (is_at_hand(page, opener) && (!by_hover || controls.len() <= 1)).then_some(Menu { opener, by_hover })
 }
 
+pub fn is_deed(name: &str) -> bool {
+    any_of(&words(name), DEEDS)
+}
+
 fn opens(node: &Node) -> bool {
     node.has_popup || node.tag == "summary"
 }

@@ -11,7 +11,7 @@ mod tests;
 
 pub use controls::{confirmation, way_out, ways_in};
 pub use form::{Form, Stage, forms};
-pub use menus::menus;
+pub use menus::{is_deed, menus};
 pub use news::{is_new, landmark, news, says_refusal};
 pub use phrase::{Phrase, Reader, phrase};
 
@@ -54,7 +54,7 @@ fn is_at_hand(page: &Page, at: usize) -> bool {
     !page[at].hidden && width > 2 && left + width > 0 && !page.is_behind(at)
 }
 
-fn leads_somewhere(node: &Node) -> bool {
+pub(super) fn leads_somewhere(node: &Node) -> bool {
     !matches!(node.href.as_str(), "" | "#" | "#!") && !node.href.starts_with("javascript:")
 }
 

@@ -2,6 +2,7 @@
 
 use super::names::{Names, Tier, has_markup};
 use super::place::{is_data_row, is_navigation};
+use super::records::{is_header, records};
 use super::{Finding, Search, ties};
 use crate::ir::Target;
 use crate::page::{Purpose, roles};
@@ -21,8 +22,9 @@ pub fn find(search: &Search, target: &Target) -> Finding {
     let rows = select(&|at| is_data_row(page, at) && is_named(at));
     let items = select(&|at| page[at].role == "listitem" && is_named(at));
     let noun = target.noun.as_deref().unwrap_or_default();
+    let drawn = || records(page, &visible().collect::<Vec<_>>()).into_iter().filter(|&at| is_named(at)).collect();
     let kinds = match target.stated_role() {
-        Some("row") if target.hint.role.is_none() && rows.is_empty() => vec![items],
+        Some("row") if target.hint.role.is_none() && rows.is_empty() => vec![items, drawn()],
         Some("row") => vec![rows],
         Some(role) => {
             let all = select(&|at| page[at].role == role && is_named(at));
@@ -32,7 +34,10 @@ pub fn find(search: &Search, target: &Target) -> Finding {
             let is_list_of =
                 |at: usize| page.parent(at).is_some_and(|list| has_markup([&page[list]].into_iter(), noun));
             let marked = page.outermost(&select(&|at| {
-                has_markup([&page[at]].into_iter(), noun) && page.is_repeated(at) && is_named(at)
+                has_markup([&page[at]].into_iter(), noun)
+                    && page.is_repeated(at)
+                    && is_named(at)
+                    && !is_header(page, at)
             }));
             let listed = items.iter().copied().filter(|&at| is_list_of(at)).collect();
             let articles = select(&|at| page[at].role == "article" && is_named(at));
@@ -43,9 +48,9 @@ pub fn find(search: &Search, target: &Target) -> Finding {
             let boxes = page.outermost(&select(&|at| is_boxed(at) && is_named(at)));
             let says_list = target.within.as_deref().is_some_and(|scope| scope.stated_role() == Some("list"));
             if says_list {
-                vec![listed, marked, items, rows, articles, boxes]
+                vec![listed, marked, items, rows, articles, boxes, drawn()]
             } else {
-                vec![listed, rows, marked, articles, items, boxes]
+                vec![listed, rows, marked, articles, items, boxes, drawn()]
             }
         }
     };

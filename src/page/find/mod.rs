@@ -4,9 +4,11 @@ mod collection;
 mod explain;
 pub mod icons;
 mod names;
+mod openers;
 mod part;
 mod place;
 mod pool;
+mod records;
 mod ties;
 
 use std::collections::BTreeMap;
@@ -14,6 +16,7 @@ use std::collections::BTreeMap;
 pub use explain::{candidates, describe, distinguish, near_names, near_sentence};
 pub use names::Tier;
 pub use place::Scope;
+pub use records::is_header;
 
 use super::{Family, Page, Purpose, Values, roles};
 use crate::ir::{Relation, Target, Text};
@@ -125,11 +128,50 @@ impl Search<'_> {
         if let Some(item) = self.find_in_open_menu(target, purpose, &tiers) {
             return item;
         }
+        // What lies under a dialog cannot be worked, however well it is named.
+        let may_serve = |tier: Tier| tier.is_strong() || !purpose.is_check() && tier != Tier::Sole;
+        let in_front = only(&tiers, |tier, at| may_serve(tier) && !self.page.is_under_front(at));
+        let in_front = self.page.front.map(|_| self.find_at_hand(target, purpose, &in_front));
+        in_front
+            .filter(|finding| matches!(finding, Finding::One(_) | Finding::Several(_)))
+            .unwrap_or_else(|| self.find_at_hand(target, purpose, &tiers))
+    }
+
+    /// Case and trimmings say less than where a control is: in the form just filled in, or in the place described.
+    fn find_at_hand(&self, target: &Target, purpose: Purpose, tiers: &[(Tier, Vec<usize>)]) -> Finding {
+        let page = self.page;
+        let is_bare = target.within.is_none() && target.nth.is_none() && target.looks.is_empty();
+        let may_submit = purpose == Purpose::Click && is_bare && matches!(target.stated_role(), None | Some("button"));
+        let filled = page.all().find(|&at| may_submit && page[at].edited).and_then(|field| page.form_of(field));
+        let is_asking = page.nodes.iter().any(|node| node.fresh && (node.is_dialog() || node.role == "menu"));
+        if let Some(form) = filled.filter(|&form| page.row_of(form).is_none() && !is_asking) {
+            let submits = |at: usize| page[at].kind == "submit" && !page[at].disabled && page.form_of(at) == Some(form);
+            let own = only(tiers, |tier, at| tier.is_strong() && submits(at));
+            if let found @ Finding::One(_) = self.first_in_tiers(target, purpose, &own) {
+                return found;
+            }
+        }
+        let is_described = target.within.as_deref().is_some_and(place::is_loose);
+        let mut in_place =
+            tiers.iter().filter(|(tier, _)| is_described && tier.is_strong()).filter_map(|(tier, all)| {
+                let controls: Vec<usize> = all.iter().copied().filter(|&at| page[at].is_control()).collect();
+                Some(self.choose(target, purpose, &controls, *tier))
+                    .filter(|finding| matches!(finding, Finding::One(found) if !found.scopes.is_empty()))
+            });
+        match self.first_in_tiers(target, purpose, tiers) {
+            Finding::One(found) if found.scopes.is_empty() => in_place.next().unwrap_or(Finding::One(found)),
+            finding => finding,
+        }
+    }
+
+    fn first_in_tiers(&self, target: &Target, purpose: Purpose, tiers: &[(Tier, Vec<usize>)]) -> Finding {
         let mut last = Finding::None;
-        for (tier, candidates) in tiers {
+        for &(tier, ref candidates) in tiers {
             let finding = match tier {
-                Tier::Beside => self.beside_its_text(target, purpose, &candidates),
-                _ => self.choose(target, purpose, &candidates, tier),
+                Tier::Beside => self
+                    .under_its_header(target, purpose, candidates)
+                    .unwrap_or_else(|| self.beside_its_text(target, purpose, candidates)),
+                _ => self.choose(target, purpose, candidates, tier),
             };
             match finding {
                 Finding::None => {}
@@ -149,6 +191,33 @@ impl Search<'_> {
         named.find_map(|(tier, candidates)| {
             let items: Vec<usize> = candidates.iter().copied().filter(is_in_menu).collect();
             Some(self.choose(target, purpose, &items, *tier)).filter(|finding| matches!(finding, Finding::One(_)))
+        })
+    }
+
+    /// A control in a table goes by the header of its column.
+    fn under_its_header(&self, target: &Target, purpose: Purpose, candidates: &[usize]) -> Option<Finding> {
+        let page = self.page;
+        let headers: Vec<usize> =
+            page.all().filter(|&at| page[at].role == "columnheader" && !page[at].hidden).collect();
+        let (_, headers) = names::best(self, target, &headers).filter(|(tier, _)| tier.is_strong())?;
+        let table_of = |at: usize| page.closest(at, |node| roles::TABLES.contains(&node.role.as_str()));
+        let is_under = |at: usize, header: usize| {
+            let ([left, _, width, _], middle) = (page[header].rect, page[at].rect[0] + page[at].rect[2] / 2);
+            let is_in_body = page.row_of(at).is_some_and(|row| place::is_data_row(page, row));
+            is_in_body && table_of(at) == table_of(header) && (left..left + width).contains(&middle)
+        };
+        let cells: Vec<usize> =
+            candidates.iter().copied().filter(|&at| headers.iter().any(|&header| is_under(at, header))).collect();
+        let column = Target { role: Some("cell".into()), noun: None, nth: None, ..target.clone() };
+        let is_in_row = target.within.as_deref().is_some_and(roles::names_row);
+        let within = if is_in_row { Some(Box::new(column)) } else { target.within.clone() };
+        let finding = self.choose(&Target { name: None, within, ..target.clone() }, purpose, &cells, Tier::Beside);
+        // A lone caption beside a field is likelier meant than a whole column.
+        let is_beside = || matches!(self.beside_its_text(target, purpose, candidates), Finding::One(_));
+        Some(finding).filter(|finding| match finding {
+            Finding::One(_) => is_in_row || !is_beside(),
+            Finding::Several(_) => !is_beside(),
+            _ => false,
         })
     }
 
@@ -178,11 +247,18 @@ impl Search<'_> {
         let mut hits: Vec<usize> = places.iter().flat_map(|place| place.hits.iter().copied()).collect();
         hits.sort_unstable();
         hits.dedup();
-        let hits = match purpose {
-            Purpose::Count => hits,
-            _ => ties::narrow(self.page, target, purpose, self.page.innermost(&hits)),
-        };
-        let has_twins = hits.len() > 1 && (purpose == Purpose::Presence || ties::lead_to_one_address(self.page, &hits));
+        if purpose != Purpose::Count {
+            hits = ties::narrow(self.page, target, purpose, self.page.innermost(&hits));
+            let is_one_box = matches!(&places[..], [only] if !only.scopes.is_empty());
+            let described = target.within.as_deref().filter(|scope| place::is_loose(scope) && !is_one_box);
+            described.into_iter().flat_map(roles::sides).for_each(|side| ties::by_look(self.page, side, &mut hits));
+            if let Some(scope) = described.filter(|scope| scope.relation != Relation::Inside && hits.len() > 1) {
+                ties::by_side(self.page, scope.relation, &self.find_described(scope), &mut hits);
+            }
+            ties::by_situation(self.page, purpose, &mut hits);
+        }
+        let do_the_same = || ties::lead_to_one_address(self.page, &hits) || ties::send_one_form(self.page, &hits);
+        let has_twins = hits.len() > 1 && (purpose == Purpose::Presence || do_the_same());
         let Some(&first) = hits.first() else { return Finding::None };
         if hits.len() > 1 && !has_twins && purpose != Purpose::Count {
             return Finding::Several(hits);
@@ -219,7 +295,13 @@ impl Search<'_> {
                     tiers.retain(|(tier, _)| *tier == Tier::Words);
                     let holds = |&at: &usize| holders.iter().any(|holder| self.page.subtree(at).contains(holder));
                     tiers.iter_mut().for_each(|(_, candidates)| candidates.retain(holds));
-                    self.find_in_tiers(target, Purpose::Point, tiers)
+                    match self.find_in_tiers(target, Purpose::Point, tiers) {
+                        // "The ticket heading" says what it is about, and not what it is called.
+                        Finding::None if target.stated_role() == Some("heading") && roles::is_description(target) => {
+                            self.choose(target, Purpose::Point, &self.around(&holders, target), Tier::Sole)
+                        }
+                        finding => finding,
+                    }
                 }
                 finding => finding,
             };
@@ -281,6 +363,12 @@ impl Search<'_> {
             }),
         }
     }
+}
+
+fn only(tiers: &[(Tier, Vec<usize>)], fits: impl Fn(Tier, usize) -> bool) -> Vec<(Tier, Vec<usize>)> {
+    let kept =
+        tiers.iter().map(|(tier, all)| (*tier, all.iter().copied().filter(|&at| fits(*tier, at)).collect::<Vec<_>>()));
+    kept.filter(|(_, candidates)| !candidates.is_empty()).collect()
 }
 
 /// The visible iframes that answer to the target, by title, label, `name` or id.

@@ -11,6 +11,8 @@ pub enum Tier {
     Exact,
     /// With case, spacing, quote style and decoration folded.
     Folded,
+    /// Without a count, a badge, an icon's ligature or a line of help.
+    Trimmed,
     /// Through the glossary.
     Alias,
     /// By the text beside a control that has no label.
@@ -25,7 +27,7 @@ pub enum Tier {
 
 impl Tier {
     pub fn is_strong(self) -> bool {
-        self <= Self::Folded
+        self <= Self::Trimmed
     }
 }
 
@@ -65,6 +67,7 @@ impl Names {
             Tier::Folded => {
                 node.answers.iter().any(|answer| self.folded.contains(answer) || self.is_spaced_otherwise(answer))
             }
+            Tier::Trimmed => node.cores.iter().any(|core| self.folded.contains(core) || self.is_spaced_otherwise(core)),
             Tier::Alias => node.answers.iter().any(|answer| self.aliases.contains(answer)),
             Tier::Words => node.answers.iter().any(|answer| answer.len() <= 200 && has_words(answer, &self.folded[0])),
             Tier::Markup => {
@@ -75,15 +78,39 @@ impl Names {
                 // A dropdown that is drawn as a button says its value, which is no label.
                 let says_value =
                     tier == Tier::Beside && node.has_popup && node.label.is_empty() && node.name == node.text;
-                says_value || node.said().next().is_none() || (node.label.is_empty() && node.name == node.placeholder)
+                // A tooltip, or a name for screen readers alone, is not what a person reads there.
+                let is_unlabelled = tier == Tier::Beside
+                    && matches!(node.tag.as_str(), "input" | "select" | "textarea")
+                    && (node.label.is_empty() || !page.text.contains(&node.label));
+                says_value
+                    || is_unlabelled
+                    || node.said().next().is_none()
+                    || (node.label.is_empty() && node.name == node.placeholder)
             }
         }
+    }
+
+    /// "The milestone name" and "the name of the milestone" are the Name on a page that speaks of a milestone, and
+    /// "the email address" is the Email.
+    pub fn spells_out(&self, page: &Page, at: usize) -> bool {
+        let titles = || page.nodes.iter().filter(|node| node.is_heading() && !node.hidden).map(|node| fold(&node.text));
+        let is_topic = |rest: &str| titles().any(|title| has_words(&title, rest.trim_start_matches("the ")));
+        page[at].answers.iter().chain(&page[at].cores).any(|answer| {
+            let before = self.folded().strip_suffix(answer.as_str()).and_then(|rest| rest.strip_suffix(' '));
+            let after = self.folded().strip_prefix(answer.as_str());
+            before.map(|rest| rest.trim_end_matches("'s")).is_some_and(is_topic)
+                || after.and_then(|rest| rest.strip_prefix(" of ")).is_some_and(is_topic)
+                || matches!(
+                    (answer.as_str(), after),
+                    ("email" | "e-mail", Some(" address")) | ("phone", Some(" number"))
+                )
+        })
     }
 
     /// Whether the accessible name itself answers, as against the text inside the element.
     pub fn is_name_of(&self, node: &Node, tier: Tier) -> bool {
         let name = fold(node.caption());
-        self.folded.contains(&name) || (tier == Tier::Words && has_words(&name, &self.folded[0]))
+        self.folded.contains(&name) || (tier >= Tier::Trimmed && has_words(&name, &self.folded[0]))
     }
 
     /// "Log in" and "Login", "E-mail" and "Email".
@@ -106,7 +133,7 @@ pub fn has_markup<'a>(nodes: impl Iterator<Item = &'a Node>, phrase: &str) -> bo
 /// The candidates in the best tier of names that has any.
 pub fn best(search: &Search, target: &Target, candidates: &[usize]) -> Option<(Tier, Vec<usize>)> {
     let names = Names::new(search, target)?;
-    [Tier::Exact, Tier::Folded, Tier::Alias, Tier::Words].into_iter().find_map(|tier| {
+    [Tier::Exact, Tier::Folded, Tier::Trimmed, Tier::Alias, Tier::Words].into_iter().find_map(|tier| {
         let found: Vec<usize> =
             candidates.iter().copied().filter(|&at| names.answered_by(search.page, at, tier)).collect();
         (!found.is_empty()).then_some((tier, found))

@@ -50,6 +50,9 @@ impl Search<'_> {
         let own = found.scopes.last().filter(|own| own.is_named && !roles::names_dialog(scope))?;
         let anchor =
             own.anchor.filter(|_| !roles::place(scope).roles.contains(&self.page[own.container].role.as_str()))?;
+        if !self.page[anchor].is_in_sight() {
+            return None;
+        }
         let is_title = self.page.closest(anchor, Node::is_heading).is_some();
         let is_plain = self.page.closest(anchor, Node::is_control).is_none() && own.tier.is_strong();
         let outer = scope.within.as_deref().cloned();

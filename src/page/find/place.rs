@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::names::{Names, Tier, has_markup};
+use super::records::records;
 use super::{Search, ties};
 use crate::ir::{Relation, Target, Text};
 use crate::page::{Node, Page, roles};
@@ -141,16 +142,28 @@ fn of_kind(search: &Search, place: &Area, scope: &Target) -> Vec<usize> {
     let select = |fits: &dyn Fn(usize) -> bool| visible.iter().copied().filter(|&at| fits(at)).collect::<Vec<_>>();
     let name = scope.name.as_ref().map(|name| fold(&search.values.expand(name)));
     let described = name.as_deref().or(scope.noun.as_deref()).unwrap_or_default();
+    let in_full = format!("{described} {}", scope.noun.as_deref().unwrap_or_default());
     let is_called = |at: usize| {
         let words: Vec<String> = fold(&page[at].name).split(' ').map(singular).collect();
         !page[at].is_control()
-            && (has_words(&words.join(" "), &singular(described)) || has_markup([&page[at]].into_iter(), described))
+            && (has_words(&words.join(" "), &singular(described))
+                || [described, &in_full].iter().any(|words| has_markup([&page[at]].into_iter(), words)))
     };
     if roles::names_row(scope) {
         let rows = select(&|at| is_data_row(page, at));
         let marked = page.outermost(&select(&|at| is_called(at) && page.is_repeated(at)));
         let items = select(&|at| roles::ROWS[1..].contains(&page[at].role.as_str()) && !is_navigation(page, at));
-        return [rows, marked, items].into_iter().find(|found| !found.is_empty()).unwrap_or_default();
+        let marked = marked.into_iter().filter(|&at| !super::is_header(page, at)).collect();
+        let found = [rows, marked, items].into_iter().find(|found| !found.is_empty());
+        return found.unwrap_or_else(|| records(page, &visible));
+    }
+    if let Some(front) = page.front.filter(|front| roles::may_lie_in_front(scope) && visible.contains(front))
+        && (page[front].role.is_empty() || !roles::names_dialog(scope))
+        && (roles::names_dialog(scope)
+            || place.hits.is_empty()
+            || place.hits.iter().any(|hit| page.subtree(front).contains(hit)))
+    {
+        return vec![front];
     }
     let mut found = select(&|at| kind.roles.contains(&page[at].role.as_str()));
     ties::prefer(&mut found, is_called);
@@ -197,7 +210,9 @@ fn named(search: &Search, place: &Area, scope: &Target) -> Vec<Area> {
                 && node.name != node.text
     };
     let tiers: &[Tier] =
-        if is_loose(scope) { &[Tier::Exact, Tier::Folded] } else { &[Tier::Exact, Tier::Folded, Tier::Words] };
+        &[Tier::Exact, Tier::Folded, Tier::Trimmed, Tier::Words][..if is_loose(scope) { 3 } else { 4 }];
+    let is_table_row = |area: &Area| area.scopes.last().is_some_and(|own| page[own.container].role == "row");
+    let mut boxes = Vec::new();
     for &tier in tiers {
         let answering: Vec<usize> = visible.iter().copied().filter(|&at| names.answered_by(page, at, tier)).collect();
         let by_own_name = |&at: &usize| {
@@ -220,7 +235,9 @@ fn named(search: &Search, place: &Area, scope: &Target) -> Vec<Area> {
         if !is_row && scope.relation != Relation::Beside {
             ties::prefer(&mut anchors, |at| page.closest(at, Node::is_heading).is_some());
             // A description is not a name, so only a title can make it one.
-            anchors.retain(|&at| !is_loose(scope) || page.closest(at, Node::is_heading).is_some());
+            let is_title =
+                |at: usize| page.closest(at, Node::is_heading).is_some_and(|title| page[title].is_in_sight());
+            anchors.retain(|&at| !is_loose(scope) || is_title(at));
         }
         let mut found: Vec<Area> =
             anchors.into_iter().filter_map(|anchor| by_anchor(page, place, scope, &kind, anchor, tier)).collect();
@@ -228,11 +245,31 @@ fn named(search: &Search, place: &Area, scope: &Target) -> Vec<Area> {
         if is_row && found.iter().any(|place| has_row_role(page, place)) {
             found.retain(|place| has_row_role(page, place));
         }
+        let is_content = |area: &Area| area.scopes.last().is_some_and(|own| !is_navigation(page, own.container));
+        if is_row && found.iter().any(is_content) && place.hits.is_empty() {
+            found.retain(is_content);
+        }
+        let says_row = scope.stated_role() == Some("row");
+        if says_row && found.iter().any(is_table_row) {
+            found.retain(is_table_row);
+        } else if says_row && visible.iter().any(|&at| is_data_row(page, at)) {
+            // A title or a message may say just the words that a cell says among others.
+            boxes = if boxes.is_empty() { found } else { boxes };
+            continue;
+        }
         if !found.is_empty() {
             return found;
         }
     }
-    Vec::new()
+    if boxes.is_empty() && is_row { by_value(page, place, scope, &names) } else { boxes }
+}
+
+/// The rows of a table in which a field holds the name.
+fn by_value(page: &Page, place: &Area, scope: &Target, names: &Names) -> Vec<Area> {
+    let fields =
+        place.visible(page).into_iter().filter(|&at| page[at].editable && fold(&page[at].value) == names.folded());
+    let rows = fields.filter_map(|field| Some((page.closest(field, |node| node.role == "row")?, field)));
+    rows.map(|(row, field)| place.inside(page, scope, row, Some(field), Tier::Folded, true)).collect()
 }
 
 fn has_row_role(page: &Page, place: &Area) -> bool {
@@ -267,8 +304,17 @@ fn by_anchor(
         let lone = || above().take(3).find(|&at| page[at].tag != "body" && !inside(at).hits.is_empty());
         return page.row_of(anchor).or_else(marked).or_else(card).or_else(lone).map(inside);
     }
+    let titles = |&panel: &usize| {
+        page[panel].modal && page.first_text(panel).is_some_and(|first| page.subtree(anchor).contains(&first))
+    };
+    if let Some(panel) =
+        above().find(titles).filter(|_| scope.relation == Relation::Inside && roles::may_lie_in_front(scope))
+    {
+        return Some(inside(panel));
+    }
     if scope.relation == Relation::Inside && !kind.roles.contains(&"region") {
-        let container = above().find(|&at| kind.roles.contains(&page[at].role.as_str()));
+        let is_front = |at: usize| page[at].modal && roles::may_lie_in_front(scope);
+        let container = above().find(|&at| kind.roles.contains(&page[at].role.as_str()) || is_front(at));
         let container =
             container.or_else(|| above().find(|&at| is_of_kind(&page[at], kind) && !inside(at).hits.is_empty()));
         if container.is_some() || roles::names_dialog(scope) {
@@ -287,6 +333,7 @@ fn near(page: &Page, place: &Area, scope: &Target, anchor: usize, tier: Tier) ->
         let ends = |node: &Node| {
             node.is_heading()
                 && !node.hidden
+                && (node.prominent || !page[own].prominent)
                 && node.level <= page[own].level
                 && (node.level > 0 || node.tag == page[own].tag)
         };

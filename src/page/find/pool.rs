@@ -63,11 +63,20 @@ pub fn tiers(search: &Search, target: &Target, purpose: Purpose, hidden: bool) -
 
     let of_role: Vec<usize> =
         controls.iter().copied().filter(|&at| target.role.is_some() && has_role(&page[at], target)).collect();
-    let strong = |pool: &[usize]| [matching(Tier::Exact, pool), matching(Tier::Folded, pool)];
+    let strong = |pool: &[usize]| [Tier::Exact, Tier::Folded, Tier::Trimmed].map(|tier| matching(tier, pool));
     let mut tiers: Vec<_> = strong(&of_role).into_iter().chain(strong(&controls)).collect();
     let (is_check, described) = (purpose.is_check(), roles::is_description(target));
     // Where a role is stated, a longer name on that role is likelier than the bare words on some text.
     let texts_first = target.role.is_none() || is_check;
+    // A click on a title does nothing, so "Log in" under that title is the "Log in now" button.
+    let is_title = |&at: &usize| {
+        let reacts = page.row_of(at).is_some() || page.closest(at, Node::is_control).is_some();
+        purpose == Purpose::Click && !reacts && page.closest(at, |node| node.role == "heading").is_some()
+    };
+    let goes_on =
+        |&at: &usize| page[at].answers.iter().any(|answer| answer.starts_with(&format!("{} ", names.folded())));
+    let has_longer = controls.iter().any(goes_on);
+    let texts: Vec<usize> = texts.into_iter().filter(|at| !(has_longer && is_title(at))).collect();
     tiers.extend(texts_first.then(|| strong(&texts)).into_iter().flatten());
     tiers.extend((!is_check).then(|| matching(Tier::Alias, &controls)));
     let takes_input = !matches!(purpose, Purpose::Click | Purpose::Point | Purpose::Visit | Purpose::Presence);
@@ -77,6 +86,9 @@ pub fn tiers(search: &Search, target: &Target, purpose: Purpose, hidden: bool) -
     let is_prose = is_among(target.stated_role(), &["heading", "cell", "gridcell", "columnheader", "img", "tooltip"]);
     if target.hint.exact != Some(true) && (!is_check || is_prose || described) && purpose != Purpose::Visit {
         tiers.push(matching(Tier::Words, &controls));
+    }
+    if takes_input && !target.quoted {
+        tiers.push((Tier::Words, controls.iter().copied().filter(|&at| names.spells_out(page, at)).collect()));
     }
     tiers.extend((!texts_first).then(|| strong(&texts)).into_iter().flatten());
     if !is_check && target.hint.exact != Some(true) && target.role.is_none() {
@@ -118,7 +130,8 @@ fn holders(page: &Page, pictures: Vec<usize>, purpose: Purpose) -> Vec<usize> {
 
 /// A file input, a checkbox or a `select` is often hidden, and worked through something that is drawn in its place.
 fn works_unseen(page: &Page, at: usize, purpose: Purpose) -> bool {
-    let has_label = !page[at].label.is_empty() || page.ancestors(at).take(3).any(|above| page[above].tag == "label");
+    let is_label = |near: usize| page.nodes.get(near).is_some_and(|node| node.tag == "label");
+    let has_label = !page[at].label.is_empty() || page.ancestors(at).take(3).chain([at + 1]).any(is_label);
     let shown_nearby = page.ancestors(at).take(2).any(|above| !page[above].hidden);
     match purpose {
         Purpose::Upload => page[at].kind == "file",

@@ -2,7 +2,8 @@
 
 use super::names::has_markup;
 use super::pool::has_role;
-use crate::ir::Target;
+use crate::ir::{Relation, Target};
+use crate::page::access::{leads_somewhere, other_host, split_origin};
 use crate::page::{Family, Node, Page, Purpose, roles};
 use crate::words::fold;
 
@@ -19,6 +20,9 @@ pub fn narrow(page: &Page, target: &Target, purpose: Purpose, mut hits: Vec<usiz
     if let Some(nth) = target.nth {
         return nth_of(&hits, nth).into_iter().collect();
     }
+    if target.noun.as_deref().is_some_and(|noun| noun.ends_with("area") || noun.ends_with("editor")) {
+        prefer(&mut hits, |at| page[at].has_many_lines());
+    }
     match purpose {
         Purpose::Fill => prefer(&mut hits, |at| page[at].editable),
         Purpose::Upload => prefer(&mut hits, |at| page[at].kind == "file"),
@@ -34,7 +38,7 @@ pub fn narrow(page: &Page, target: &Target, purpose: Purpose, mut hits: Vec<usiz
     if let Some(name) = target.name.as_ref().and_then(|name| name.as_literal()).map(fold) {
         prefer(&mut hits, |at| [page[at].caption(), &page[at].text].iter().any(|said| fold(said) == name));
     }
-    prefer(&mut hits, |at| page[at].rect[0] + page[at].rect[2] > 0 && page[at].rect[2] > 1);
+    prefer(&mut hits, |at| page[at].is_in_sight());
     for word in &target.looks {
         by_look(page, word, &mut hits);
     }
@@ -45,6 +49,58 @@ pub fn narrow(page: &Page, target: &Target, purpose: Purpose, mut hits: Vec<usiz
         prefer(&mut hits, |at| noun == "tab" && page.closest(at, |node| node.role == "main").is_some());
     }
     hits
+}
+
+/// Between controls that the words do not tell apart: what a person is in the middle of comes first.
+pub fn by_situation(page: &Page, purpose: Purpose, hits: &mut Vec<usize>) {
+    if purpose.is_check() {
+        return;
+    }
+    let is_popup = |node: &Node| node.fresh && (node.is_dialog() || node.role == "menu" || node.floating);
+    prefer(hits, |at| page.closest(at, is_popup).is_some());
+    let edited = page.all().find(|&at| page[at].edited && !hits.contains(&at));
+    if let Some(form) = edited.and_then(|field| page.form_of(field)) {
+        prefer(hits, |at| page.form_of(at) == Some(form) && page.row_of(form).is_none());
+    }
+    if purpose == Purpose::Click && !lead_to_one_address(page, hits) {
+        prefer(hits, |at| !leads_here(page, at));
+    }
+}
+
+/// "The search box above the table"
+pub fn by_side(page: &Page, relation: Relation, boxes: &[usize], hits: &mut Vec<usize>) {
+    let is_on_side = |at: usize, of: usize| {
+        let ([x, y, width, height], [left, top, across, down]) = (page[at].rect, page[of].rect);
+        let (in_column, in_line) = (x < left + across && left < x + width, y < top + down && top < y + height);
+        match relation {
+            Relation::Above => in_column && y < top,
+            Relation::Under => in_column && y > top,
+            Relation::LeftOf => in_line && x < left,
+            Relation::RightOf => in_line && x > left,
+            Relation::Beside | Relation::Inside => in_line,
+        }
+    };
+    prefer(hits, |at| boxes.iter().any(|&of| is_on_side(at, of)));
+}
+
+/// The same submit button over and under the fields of one form.
+pub fn send_one_form(page: &Page, hits: &[usize]) -> bool {
+    let [upper, lower] = *hits else { return false };
+    let deed = |at: usize| (page.form_of(at), &page[at].kind, &page[at].name, &page[at].field, &page[at].sends);
+    let Some(form) = page.form_of(upper).filter(|_| page[upper].kind == "submit" && deed(upper) == deed(lower)) else {
+        return false;
+    };
+    let fields: Vec<usize> = page.controls_in(form).filter(|&at| page[at].family() != Family::Button).collect();
+    !fields.is_empty() && fields.iter().all(|field| (upper..lower).contains(field))
+}
+
+/// A link's address without the page's own origin.
+fn address<'a>(page: &Page, href: &'a str) -> &'a str {
+    split_origin(href).filter(|_| other_host(page, href).is_none()).map_or(href, |(_, path)| path)
+}
+
+fn leads_here(page: &Page, at: usize) -> bool {
+    page[at].role == "link" && address(page, &page[at].href) == address(page, &page.url)
 }
 
 /// Keeps those that fit, unless none does.
@@ -63,9 +119,9 @@ pub fn nth_of(hits: &[usize], nth: i32) -> Option<usize> {
 }
 
 pub fn lead_to_one_address(page: &Page, hits: &[usize]) -> bool {
-    let first = &page[hits[0]].href;
-    let leads_somewhere = !first.is_empty() && first != "#" && !first.starts_with("javascript:");
-    leads_somewhere && hits.iter().all(|&at| page[at].href == *first && page[at].role == "link")
+    let Some(first) = hits.first().map(|&at| &page[at]).filter(|first| leads_somewhere(first)) else { return false };
+    let is_link = |at: usize| page[at].role == "link" || page[at].tag == "a";
+    hits.iter().all(|&at| is_link(at) && address(page, &page[at].href) == address(page, &first.href))
 }
 
 pub fn by_look(page: &Page, word: &str, hits: &mut Vec<usize>) {
@@ -75,6 +131,11 @@ pub fn by_look(page: &Page, word: &str, hits: &mut Vec<usize>) {
         "bottom" | "lower" => (1, -1),
         "left" | "leftmost" => (0, 1),
         "right" | "rightmost" => (0, -1),
+        "large" | "big" => {
+            let area = |at: usize| i64::from(page[at].rect[2]) * i64::from(page[at].rect[3]);
+            let largest = hits.iter().map(|&at| area(at)).max().unwrap_or_default();
+            return prefer(hits, |at| 2 * area(at) > largest);
+        }
         _ => {
             return prefer(hits, |at| {
                 colour_of(&page[at]) == Some(word) || page[at].markup_words().iter().any(|own| own == word)

@@ -1,7 +1,11 @@
 //! Which element a sentence names.
 
+use std::collections::BTreeMap;
+
 use super::{assert_cases, identify, look_for, recorded};
-use crate::page::find::Finding;
+use crate::ir::{Target, Text};
+use crate::page::find::{Finding, Search};
+use crate::page::{Purpose, Values};
 
 #[track_caller]
 fn assert_found(name: &str, cases: &[(&str, &str)]) {
@@ -72,4 +76,56 @@ fn an_open_dialog_comes_before_the_page_behind_it() {
     ];
     assert_found("dialog", &cases);
     assert_found("form", &[("Click Save in the dialog", "no such place")]);
+}
+
+#[test]
+fn a_name_is_found_without_its_trimmings() {
+    let cases = [
+        ("Click Orders", r#"the "Orders 12" link"#),
+        ("The Orders link is visible", r#"the "Orders 12" link"#),
+        ("Click Labels", r#"the "print Labels" button"#),
+        (r#"Enter "x" in the Name field"#, r#"the "Name as on the invoice" field [name]"#),
+        ("The Fee field is visible", r#"the "Fee (optional)" field [fee]"#),
+        (r#"Enter "x" in the supplier code field"#, r#"the "Code" field [code]"#),
+        (r#"Enter "x" in the postal code field"#, "nothing"),
+    ];
+    assert_found("ordinary", &cases);
+}
+
+#[test]
+fn a_field_goes_by_its_caption_or_its_column() {
+    let cases = [
+        (r#"Enter "x" in the Town field"#, r#"the "Letters only" field [town]"#),
+        (r#"Enter "x" in the Notes field"#, "the unnamed field [notes]"),
+        (r#"Enter "x" in the text area"#, "the unnamed field [notes]"),
+        (r#"Enter "x" in the Price field in the row for "Rope""#, "the unnamed field [p1] of Rope"),
+        (r#"Enter "x" in the Quantity field in the row for "Chain""#, "the unnamed field [q2]"),
+        (r#"Enter "x" in the Price field"#, "2 alike"),
+    ];
+    assert_found("ordinary", &cases);
+}
+
+#[test]
+fn namesakes_are_one_only_if_they_do_the_same() {
+    let cases = [
+        ("Click Reports", r#"the "Reports" link"#),
+        ("Click Save", r#"the "Save" button [save]"#),
+        ("Click Import", r#"the "Import" button"#),
+        ("Click Settings", "2 alike"),
+        (r#"Click Dock in the row for "Borealis""#, r#"the "Dock" button [borealis]"#),
+    ];
+    assert_found("ordinary", &cases);
+}
+
+#[test]
+fn only_what_does_no_more_than_open_is_an_opener() {
+    let page = recorded("ordinary");
+    let search = Search { page: &page, values: &Values::default(), aliases: &BTreeMap::new() };
+    let opener = |name, purpose| {
+        let found = search.opener_of_hidden(&Target::named(Text::literal(name)), purpose);
+        found.map(|found| page[found.element()].caption())
+    };
+    assert_eq!(opener("Export", Purpose::Click), Some("Tools"));
+    assert_eq!(opener("Timeout", Purpose::Fill), Some("Advanced"));
+    assert_eq!(opener("Really", Purpose::Click), None);
 }

@@ -71,6 +71,26 @@ class Driver {
     return this.effects.end(this.page);
   }
 
+  /**
+   * Runs a click that should only open something. Returns whether it did no more; if it tried, that was stopped.
+   * @param {{ code: string } & Values} command
+   */
+  async openSafely(command) {
+    let isMild = true;
+    const hold = (/** @type {import("@playwright/test").Route} */ route) => {
+      const request = route.request();
+      const leaves = request.isNavigationRequest() && request.frame() === this.page.mainFrame();
+      if (["GET", "HEAD", "OPTIONS"].includes(request.method()) && !leaves) return route.fallback();
+      isMild &&= request.resourceType() === "ping";
+      return route.abort("aborted");
+    };
+    await this.page.route("**", hold);
+    await this.run(command).catch(() => (isMild = false));
+    await this.settle({ thorough: true });
+    await this.page.unroute("**", hold);
+    return isMild;
+  }
+
   /** In base 64, or nothing if the page hangs. */
   async screenshot() {
     const tooLate = sleep(SCREENSHOT_MS, undefined, { ref: false });

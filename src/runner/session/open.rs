@@ -15,7 +15,11 @@ use crate::runner::{self, Context, Request, Scratch};
 use crate::source::{Diagnostic, code};
 use crate::verdict::Report;
 
-const OBSERVER: &str = concat!(include_str!("../js/page/accessibility.js"), include_str!("../js/page/observe.js"));
+const OBSERVER: &str = concat!(
+    include_str!("../js/page/accessibility.js"),
+    include_str!("../js/page/situation.js"),
+    include_str!("../js/page/observe.js")
+);
 const EFFECTS: &str = concat!(
     include_str!("../js/page/accessibility.js"),
     include_str!("../js/page/causes.js"),

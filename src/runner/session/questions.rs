@@ -4,9 +4,10 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::json;
 
 use super::{Fault, Session};
-use crate::catalog::Catalog;
 use crate::catalog::witness::Witness;
+use crate::catalog::{Catalog, Element};
 use crate::compile::emit::check;
+use crate::compile::emit::statement::revealing;
 use crate::compile::emit::value::{self, Context};
 use crate::ir::{Locator, Segment, Step, Text};
 use crate::page::Page;
@@ -78,6 +79,23 @@ impl Questions<'_, '_> {
     /// Moves the pointer there, so that the next listing has what that shows.
     pub fn hover(self, place: &Locator) -> Result<(), Fault> {
         self.0.run(&[value::locator(place, Context::Test).method("hover", []).await_stmt()])
+    }
+
+    /// Clicks what should only open a menu. Returns whether it did no more; a write or a navigation is stopped.
+    pub fn open_safely(self, opener: &Locator) -> Result<bool, Fault> {
+        let brief = ts::Expr::Object(vec![("timeout".to_owned(), ts::Expr::word(2_000))]);
+        let click = value::locator(opener, Context::Test).method("click", [brief]).awaited();
+        self.0.send(json!({ "do": "openSafely", "code": ts::print_expr(&click) + ";" }))
+    }
+
+    /// Opens what holds a bound element, as its step would.
+    pub fn reveal(self, element: &Element) -> Result<(), Fault> {
+        let own = value::locator(&element.locator, Context::Test);
+        self.0.run(&revealing(element, own, Context::Test))
+    }
+
+    pub fn press_escape(self) -> Result<(), Fault> {
+        self.0.run(&[value::page().member("keyboard").method("press", [ts::Expr::str("Escape")]).await_stmt()])
     }
 
     /// Where the words can be seen in `place`, or on the page. With no words, where any notice can.

@@ -27,7 +27,7 @@ impl Lookup<'_, '_, '_> {
         sighting: &Sighting,
         found: &Found,
     ) -> Result<Option<NewElement>, Fault> {
-        let Sighting { frame, page, hover, .. } = sighting;
+        let Sighting { frame, page, hover, openers, .. } = sighting;
         let proposals = match self.slot.purpose {
             Purpose::Count => self.proposer(page).for_collection(found, target),
             _ => self.proposer(page).for_found(found, target),
@@ -45,6 +45,7 @@ impl Lookup<'_, '_, '_> {
         let node = &page[found.element()];
         let mut new = self.new_element(page, found.element(), locators[at].clone(), Some(&node.role));
         (new.element.hover, new.partial) = (hover.clone(), self.names_part_of_value(node));
+        new.element.openers.clone_from(openers);
         Ok(Some(new))
     }
 

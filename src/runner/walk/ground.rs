@@ -12,6 +12,8 @@ use crate::words::{fold, has_words};
 
 /// How long a weak match or a tie must last, in case the page is still adding or removing something.
 const LASTING: Duration = Duration::from_millis(600);
+/// How long a control must be missing before the menu that holds one of its name is opened.
+const NOT_JUST_LATE: Duration = Duration::from_millis(900);
 const PAUSE: Duration = Duration::from_millis(100);
 
 /// One look at the page.
@@ -21,6 +23,8 @@ pub struct Sighting {
     pub finding: Finding,
     /// What had to be hovered over first.
     pub hover: Option<Locator>,
+    /// What had to be clicked then.
+    pub openers: Vec<Locator>,
 }
 
 impl Lookup<'_, '_, '_> {
@@ -47,7 +51,26 @@ impl Lookup<'_, '_, '_> {
         let patience = Duration::from_millis(usual.max(stated).into());
         let mut sighting = self.sight(&frames, &target, false)?;
         let (began, mut doubtful_since) = (Instant::now(), None);
+        let mut may_open = !slot.purpose.is_check() && !roles::is_pinned(&target);
+        let mut may_search = may_open;
         loop {
+            let is_missing = matches!(sighting.finding, Finding::None | Finding::NoScope(_));
+            let is_over = began.elapsed() > patience;
+            let is_due = is_missing && (is_over || began.elapsed() > NOT_JUST_LATE);
+            if may_open && (is_due || self.names_closed_menu(&sighting.page, &target)) {
+                may_open = false;
+                sighting = match self.open_for(&sighting, &target)? {
+                    Some(opened) => return self.bind_opened(&target, &opened),
+                    None => self.sight(&frames, &target, true)?,
+                };
+                continue;
+            }
+            if is_missing && is_over && std::mem::take(&mut may_search) {
+                sighting = match self.search_menus(&sighting.frame, &target)? {
+                    Some(opened) => return self.bind_opened(&target, &opened),
+                    None => sighting,
+                };
+            }
             let Sighting { page, finding, .. } = &sighting;
             doubtful_since = match finding {
                 Finding::None | Finding::NoScope(_) => None,
@@ -56,11 +79,9 @@ impl Lookup<'_, '_, '_> {
             if self.ground_part(&sighting, &target)? {
                 return Ok(());
             }
-            let is_missing = matches!(finding, Finding::None | Finding::NoScope(_));
             if self.bind_to_earlier(page, is_missing)? {
                 return Ok(());
             }
-            let is_over = began.elapsed() > patience;
             let has_lasted = doubtful_since.is_some_and(|since: Instant| since.elapsed() >= LASTING) || is_over;
             match finding {
                 Finding::WholePage if is_over || self.holds_already(page).unwrap_or(has_lasted) => {
@@ -85,6 +106,14 @@ impl Lookup<'_, '_, '_> {
         }
     }
 
+    fn bind_opened(&mut self, target: &Target, opened: &Sighting) -> Result<(), Stop> {
+        match &opened.finding {
+            Finding::One(found) if self.bind(target, opened, found)? => Ok(()),
+            Finding::One(found) => Err(self.no_locator(&opened.page, found.element())),
+            finding => Err(self.missing(target, &opened.page, finding)),
+        }
+    }
+
     /// `None` unless the step checks a text.
     fn holds_already(&self, page: &Page) -> Option<bool> {
         let Purpose::Scope { text: Some(text), negative } = self.slot.purpose else { return None };
@@ -97,7 +126,13 @@ impl Lookup<'_, '_, '_> {
         for wanted in frames {
             let page = self.look(&frame, again)?;
             let Some(inner) = self.enter(&frame, &page, &find::frames(&self.search(&page), wanted))? else {
-                return Ok(Sighting { frame, page, finding: Finding::NoScope(Box::new(wanted.clone())), hover: None });
+                return Ok(Sighting {
+                    frame,
+                    page,
+                    finding: Finding::NoScope(Box::new(wanted.clone())),
+                    hover: None,
+                    openers: Vec::new(),
+                });
             };
             frame = inner;
         }
@@ -129,7 +164,7 @@ impl Lookup<'_, '_, '_> {
             }
             None => self.search(&page).find(target, purpose),
         };
-        Ok(Sighting { frame, page, finding, hover: None })
+        Ok(Sighting { frame, page, finding, hover: None, openers: Vec::new() })
     }
 
     /// The locator of the document of the one iframe among `found`.
@@ -141,16 +176,22 @@ impl Lookup<'_, '_, '_> {
 
     /// Hovers over the row or the box of a hidden control that answers to the words, and looks again.
     fn reveal(&mut self, sighting: &Sighting, target: &Target) -> Result<Option<Sighting>, Fault> {
-        let (Sighting { frame, page, .. }, purpose) = (sighting, self.slot.purpose);
+        let Some(place) = self.hover_for(&sighting.frame, &sighting.page, target)? else { return Ok(None) };
+        let shown = self.sight_in(sighting.frame.clone(), target, true)?;
+        Ok(matches!(shown.finding, Finding::One(_)).then(|| Sighting { hover: Some(place), ..shown }))
+    }
+
+    /// Returns what it has hovered over.
+    pub fn hover_for(&mut self, frame: &Locator, page: &Page, target: &Target) -> Result<Option<Locator>, Fault> {
+        let purpose = self.slot.purpose;
         let hidden = (!purpose.is_check()).then(|| self.search(page).find_hidden(target, purpose));
         let Some(Finding::One(hidden)) = hidden else { return Ok(None) };
         let Some((place, proposals)) = self.proposer(page).for_hover(&hidden) else { return Ok(None) };
         let Some(place) = self.confirm(frame, proposals, place)? else { return Ok(None) };
-        if let Err(Fault::Gone) = self.session.ask().hover(&place) {
-            return Err(Fault::Gone);
+        match self.session.ask().hover(&place) {
+            Err(Fault::Gone) => Err(Fault::Gone),
+            _ => Ok(Some(place)),
         }
-        let shown = self.sight_in(frame.clone(), target, true)?;
-        Ok(matches!(shown.finding, Finding::One(_)).then(|| Sighting { hover: Some(place), ..shown }))
     }
 }
 

@@ -38,6 +38,10 @@ impl Replacement {
 impl Lookup<'_, '_, '_> {
     pub fn heal(&mut self, healing: Healing) -> Result<(), Stop> {
         let Some((id, old)) = self.healable_entry() else { return self.heal_place(healing) };
+        // An opener that has gone leaves the element missing, which is dealt with below.
+        if !old.openers.is_empty() && matches!(self.session.ask().reveal(&old), Err(Fault::Gone)) {
+            return Err(Fault::Gone.into());
+        }
         let patience = self.walker.patience(self.session, self.step).unwrap_or(self.session.usual_timeout(self.step));
         let patience = Duration::from_millis(patience.into());
         let (began, mut standing): (_, Option<(String, Instant)>) = (Instant::now(), None);
@@ -72,7 +76,7 @@ impl Lookup<'_, '_, '_> {
     }
 
     fn is_in_reach(&mut self, old: &Element) -> Result<bool, Fault> {
-        if let Some(place) = &old.hover {
+        if let Some(place) = old.hover.as_ref().filter(|_| old.openers.is_empty()) {
             if self.session.ask().find(place)?.len() != 1 {
                 return Ok(false);
             }

@@ -8,6 +8,7 @@ mod ground;
 mod heal;
 mod lookup;
 mod messages;
+mod opening;
 mod place;
 mod rebind;
 mod rewrite;

@@ -1,4 +1,4 @@
-//! The place that a check names, where no element answers to it outright. It is never just the page.
+//! The place that a check names, where no element answers to it outright. Failing all else it is the page, with a warning.
 
 use super::ground::Sighting;
 use super::lookup::Lookup;

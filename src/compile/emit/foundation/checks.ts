@@ -1,18 +1,13 @@
 // Checks from words alone, for steps that no page has confirmed. Text matches as whole words, in any case.
 import { expect, type Locator, type Page } from "@playwright/test";
 import { sight } from "./sight.js";
-import type { Absence } from "./sight/holding.js";
+import { LENIENT } from "./sight/holding.js";
 import { isPage, pageOf } from "./sight/looking.js";
-import type { Wanted } from "./sight/words.js";
+import { ANYHOW, type Wanted } from "./sight/words.js";
 
 interface Options {
   timeout?: number;
 }
-
-const ANYHOW: Wanted = { as: "part", anyCase: true, in: "any" };
-
-/** Only a page can tell whether these are as they should be. */
-const LENIENT: Absence = { despite: ["script", "signIn"] };
 
 export const checks = {
   async expectText(scope: Page | Locator, text: string, options: Options = {}) {

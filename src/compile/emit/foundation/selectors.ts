@@ -1,16 +1,12 @@
 // Ways to match a name as a person reads it, whatever its case, spacing or quotes.
 import type { FrameLocator, Locator, Page } from "@playwright/test";
+import { LOOK_ALIKES } from "./look-alikes.js";
 
 export type Scope = Page | FrameLocator | Locator;
 
 const LETTER = "0-9A-Za-z\\u00C0-\\u024F\\u0370-\\u052F";
 const DECORATION =
   "[\\s:*.!?+\\u2026\\u00AB\\u00BB\\u2039\\u203A\\u200B\\u2190-\\u2BFF\\uD800-\\uF8FF\\uFE0F]*";
-const LOOK_ALIKES = [
-  "[\\x27\\u2018\\u2019]",
-  "[\\x22\\u201C\\u201D\\u201E]",
-  "[-\\u2010-\\u2015\\u2212]",
-];
 
 export function escapeRegExp(text: string): string {
   return text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
@@ -56,9 +52,13 @@ export function endingWith(text: string): RegExp {
   return new RegExp(`${loosely(text)}\\s*$`);
 }
 
-/** Whatever can be clicked and answers to the name, since people call links buttons. */
+/** Whatever can be clicked and answers to the name, with or without a count, since people call links buttons. */
 export function anyControl(scope: Scope, name: string): Locator {
-  const pattern = wholeName(name);
+  const count = /\d$/.test(name) ? "" : "(\\s*\\(?\\d+\\+?\\)?\\s*)?";
+  const pattern = new RegExp(
+    `${wholeName(name).source.slice(0, -1)}${count}$`,
+    "i",
+  );
   const roles = ["button", "link", "menuitem", "tab", "option"] as const;
   return roles
     .flatMap((role) => [

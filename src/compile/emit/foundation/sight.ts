@@ -10,6 +10,7 @@ import {
   expectPresent,
   finishWork,
   insist,
+  LENIENT,
   type Timing,
 } from "./sight/holding.js";
 import {
@@ -21,7 +22,13 @@ import {
   type Scope,
 } from "./sight/looking.js";
 import { called, quoted, sought, shownInstead } from "./sight/wording.js";
-import type { Found, Look, Sighting, Wanted } from "./sight/words.js";
+import {
+  ANYHOW,
+  type Found,
+  type Look,
+  type Sighting,
+  type Wanted,
+} from "./sight/words.js";
 
 const isSeen = (thing: Found) => thing.fits && !thing.isCovered;
 
@@ -81,6 +88,14 @@ export const sight = {
     });
   },
 
+  /** Before an assertion that a field does not hold a value, which proves nothing on a broken page. */
+  async atRest(scope: Scope): Promise<void> {
+    const check = forWords(pageOf(scope), "", {}, "to");
+    check.expectation = "a page that works";
+    await expectAbsent(check, () => false, LENIENT);
+    await sight.settled(scope);
+  },
+
   /** What remains of a time limit that counts from the last action. */
   async timeLeft(page: Page, limit: number): Promise<number> {
     const { actedAt } = await lookForWords(page, "", {});
@@ -96,9 +111,8 @@ export const sight = {
 
   /** From words alone: an action must have brought it, or it must be marked as one. */
   async expectError(scope: Scope, text: string, options: Wanted & Timing = {}) {
-    const anyhow: Wanted = { as: "part", anyCase: true, in: "any" };
     const asError: Wanted = { since: "load", kind: "error", unmarked: true };
-    await sight.expectText(scope, text, { ...anyhow, ...asError, ...options });
+    await sight.expectText(scope, text, { ...ANYHOW, ...asError, ...options });
   },
 
   async expectTextCount(
@@ -125,7 +139,7 @@ export const sight = {
     text: string,
     options: Wanted & Absence = {},
   ) {
-    const wanted: Wanted = { as: "part", anyCase: true, in: "any", ...options };
+    const wanted: Wanted = { ...ANYHOW, ...options };
     const check = forWords(scope, text, wanted, "not to");
     if (text.trim() !== "")
       return expectAbsent(check, (one) => one.fits, options);
@@ -141,7 +155,7 @@ export const sight = {
     texts: string[],
     options: Wanted & Timing = {},
   ) {
-    const wanted: Wanted = { as: "part", anyCase: true, in: "any", ...options };
+    const wanted: Wanted = { ...ANYHOW, ...options };
     for (const text of texts) await sight.expectText(scope, text, wanted);
     const disorder = async () => {
       const looks = texts.map((text) => lookForWords(scope, text, wanted));
@@ -199,7 +213,7 @@ export const sight = {
     };
     const check = forWords(page, null, wanted, "not to");
     await expectAbsent(check, (one) => one.fits, {
-      despite: ["script", "signIn"],
+      ...LENIENT,
       ...options,
     });
   },

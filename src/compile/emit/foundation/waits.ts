@@ -1,5 +1,6 @@
 // Waiting for a page to finish what it is doing, in place of sleeping.
 import { type BrowserContext, expect, type Page } from "@playwright/test";
+import { untilOrAfter } from "./polling.js";
 import { watch } from "./sight/looking.js";
 import { openRequest, STREAM_MS, trafficOf } from "./traffic.js";
 
@@ -102,16 +103,6 @@ function busyInTwoLooks(page: Page): () => Promise<string> {
     before = now;
     return now || earlier;
   };
-}
-
-async function untilOrAfter(ms: number, isDone: () => Promise<boolean>) {
-  const giveUp = Date.now() + ms;
-  await expect
-    .poll(async () => Date.now() > giveUp || (await isDone()), {
-      intervals: [40],
-      timeout: ms + SETTLE_MS,
-    })
-    .toBe(true);
 }
 
 export const waits = {

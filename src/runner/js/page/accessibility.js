@@ -1,6 +1,6 @@
 // Runs in the page. Roles and accessible names, as near to Playwright's as is needed to propose a locator;
 // Playwright itself then confirms it.
-/* exported roleOf, nameOf, labelOf, childrenOf, parentOf, squeeze */
+/* exported roleOf, nameOf, labelOf, labellersOf, labelsOf, childrenOf, parentOf, squeeze */
 
 /** @type {Record<string, string>} */
 // prettier-ignore

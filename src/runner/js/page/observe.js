@@ -1,5 +1,5 @@
 // Runs in the page. Lists its elements in the order of the document; `page/listing.rs` describes the fields.
-/* global roleOf, nameOf, labelOf, childrenOf, parentOf, squeeze */
+/* global roleOf, nameOf, labelOf, childrenOf, parentOf, squeeze, coreOf, controlledBy, situation */
 
 const MOST_ELEMENTS = 20_000;
 const LONGEST_TEXT = 400;
@@ -53,6 +53,11 @@ function describeControl(element, listed, style) {
   listed.form = form ? `${form.getAttribute("id") ?? ""} ${form.getAttribute("action") ?? ""}`.trim() : "";
   listed.disabled = element.matches(":disabled, [aria-disabled=true]");
   listed.hasPopup = element.matches("[aria-haspopup]:not([aria-haspopup=false]), [aria-expanded]");
+  listed.hasMenu = element.matches("[aria-haspopup=true], [aria-haspopup=menu]");
+  if (element.hasAttribute("aria-expanded")) listed.expanded = element.getAttribute("aria-expanded");
+  listed.controls = controlledBy(element);
+  if (listed.controls.length === 0) delete listed.controls;
+  if (listed.kind === "submit") listed.sends = `${input.value} ${element.getAttribute("formaction") ?? ""}`.trim();
   listed.keyed = needsKeys(input);
   listed.pressable = element.hasAttribute("aria-pressed");
   listed.colours = [style.backgroundColor, style.color];
@@ -127,6 +132,9 @@ function describe(element, style, parent, testIdAttribute) {
   const above = parentOf(element);
   const boxless = style.display === "contents" || element.matches("option, optgroup");
   const undrawn = parent?.undrawn || (!boxless && !element.checkVisibility());
+  // A section may be folded by giving it no height.
+  const isShut = !boxless && style.overflow !== "visible" && (box.height === 0 || box.width === 0);
+  const shutIn = parent?.shutIn && !["fixed", "absolute"].includes(style.position);
   /** @type {Listed} */
   const listed = {
     tag: element.localName,
@@ -139,7 +147,8 @@ function describe(element, style, parent, testIdAttribute) {
     sign: signOf(element),
     alt: squeeze(element.getAttribute("alt")),
     undrawn,
-    hidden: undrawn || style.visibility !== "visible" || (!boxless && (box.width === 0 || box.height === 0)),
+    shutIn: shutIn || (isShut && element !== document.body),
+    hidden: undrawn || shutIn || style.visibility !== "visible" || (!boxless && (box.width === 0 || box.height === 0)),
     inert: parent?.inert || element.getAttribute("aria-hidden") === "true" || element.hasAttribute("inert"),
     clickable: element.hasAttribute("onclick") || (style.cursor === "pointer" && !parent?.pointer),
     pointer: style.cursor === "pointer",
@@ -160,6 +169,7 @@ function describe(element, style, parent, testIdAttribute) {
     listed.name = isCell ? "" : nameOf(element, role).slice(0, LONGEST_TEXT);
   }
   if (isControl) describeControl(element, listed, style);
+  if (!listed.hidden) listed.core = coreOf(element, isControl && !isCell);
   if (listed.covered && element.localName === "select") listed.inert = parent?.inert;
   if (element.localName === "iframe") listed.field = element.getAttribute("name");
   return listed;
@@ -172,7 +182,7 @@ function describe(element, style, parent, testIdAttribute) {
  * @param {any} value
  */
 function brief(key, value) {
-  const isEmpty = value === false || value === "" || value === null || key === "pointer" || key === "undrawn";
+  const isEmpty = value === false || value === "" || value === null || ["pointer", "undrawn", "shutIn"].includes(key);
   if (isEmpty && !Array.isArray(this)) return undefined;
   return typeof value === "string" ? value.replace(/\p{Surrogate}/gu, "") : value;
 }
@@ -183,6 +193,7 @@ function observe(testIdAttribute) {
   const elements = [];
   /** @type {Listed[]} */
   const nodes = [];
+  const situationOf = situation();
   let focused = document.activeElement;
   while (focused?.shadowRoot?.activeElement) focused = focused.shadowRoot.activeElement;
 
@@ -197,6 +208,7 @@ function observe(testIdAttribute) {
     if (nodes.length >= MOST_ELEMENTS) return "";
     const style = getComputedStyle(element);
     const listed = describe(element, style, nodes[parent], testIdAttribute);
+    Object.assign(listed, situationOf(element, listed.hidden));
     const index = nodes.push(Object.assign(listed, { parent, focused: element === focused })) - 1;
     elements.push(element);
     // A dropdown's list is the browser's own, and can be open only while the dropdown has the focus.

@@ -1,5 +1,6 @@
 // When a check has held: not for an instant, but once the action has done its work.
 import { expect, type Page } from "@playwright/test";
+import { untilOrAfter } from "../polling.js";
 import { lostRequest, openRequest } from "../traffic.js";
 import { waits } from "../waits.js";
 import type { Trouble } from "./state.js";
@@ -20,6 +21,9 @@ export interface Absence extends Timing {
   /** What is as it should be on this page, though it would cast doubt on another. */
   despite?: (Exclude<Trouble, "crash"> | "busy")[];
 }
+
+/** Only a page can tell whether these are as they should be. */
+export const LENIENT: Absence = { despite: ["script", "signIn"] };
 
 export interface Check<Thing extends Found> {
   page: Page;
@@ -57,17 +61,6 @@ export async function insist(
     }
   }
   if (shown) throw fail(expectation, shown);
-}
-
-async function untilOrAfter(ms: number, isDone: () => Promise<boolean>) {
-  const giveUp = Date.now() + ms;
-  if (await isDone()) return;
-  await expect
-    .poll(async () => Date.now() > giveUp || (await isDone()), {
-      intervals: INTERVALS,
-      timeout: 2 * ms,
-    })
-    .toBe(true);
 }
 
 async function until<Thing extends Found>(

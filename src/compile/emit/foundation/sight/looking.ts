@@ -1,5 +1,6 @@
 // Puts the parts that run in the page there, and asks them.
 import type { BrowserContext, Frame, Locator, Page } from "@playwright/test";
+import { LOOK_ALIKES } from "../look-alikes.js";
 import { watchTraffic } from "../traffic.js";
 import { type Elements, elements } from "./elements.js";
 import { history } from "./history.js";
@@ -15,7 +16,7 @@ export type Scope = Page | Locator;
 type Equipped = Record<symbol, { words: Words; elements: Elements }>;
 
 const EQUIP = `window[Symbol.for("artk.sight")] ??= (() => {
-  const text = (${texts})();
+  const text = (${texts})(${JSON.stringify(LOOK_ALIKES)});
   const view = (${views})(text);
   const notice = (${notices})(text);
   const past = (${history})(text, notice);

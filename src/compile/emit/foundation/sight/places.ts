@@ -128,8 +128,18 @@ export function places(text: Texts) {
       const box = text
         .around(heading)
         .find((one) => holdsMore(one) || isSection(one));
+      // An entry of the section may have a title of the same level, but then a lighter one.
+      const isLesser = (one: Element) => {
+        const [own, its] = [getComputedStyle(heading), getComputedStyle(one)];
+        return (
+          one.parentElement?.parentElement !== box &&
+          one.parentElement !== heading.parentElement &&
+          (parseFloat(its.fontSize) < parseFloat(own.fontSize) ||
+            Number(its.fontWeight) < Number(own.fontWeight))
+        );
+      };
       const later = [...(box?.querySelectorAll(HEADING) ?? [])].filter(
-        (one) => levelOf(one) <= levelOf(heading),
+        (one) => levelOf(one) <= levelOf(heading) && !isLesser(one),
       );
       const next = spansOf(later).find(([from]) => from > start);
       const end = next?.[0] ?? spans.get(box ?? heading)?.[1] ?? start;

@@ -23,17 +23,12 @@ export interface Reading {
 export type Texts = ReturnType<typeof texts>;
 
 /** Runs in the page. */
-export function texts() {
+export function texts(lookAlikes: string[]) {
   // Between two elements that touch, and two that stand apart on one line.
   const [SEAM, GAP] = ["\u2063", "\u2064"];
   const MARKS = SEAM + GAP;
   const LETTER = /[\p{sc=Latin}\p{sc=Greek}\p{sc=Cyrillic}\d]/u;
   const TRIM = `\\s${MARKS}.,:;!?*"'\\u2018-\\u2026\\u00AB\\u00B7\\u00BB\\u00D7\\u2039\\u203A\\u2190-\\u2211\\u2213-\\u2BFF\\uD800-\\uF8FF\\uFE0F|`;
-  const LOOK_ALIKES = [
-    "['\\u2018\\u2019]",
-    '["\\u201C-\\u201E]',
-    "[-\\u2010-\\u2015\\u2212]",
-  ];
   const DENIAL =
     /(\b(not|non|never|partially|partly)|n['\u2019]t)( yet| be| been)?[ -]+$/i;
 
@@ -130,7 +125,7 @@ export function texts() {
 
   function patternOf(words: string, flags: string): RegExp {
     const letter = (one: string) =>
-      LOOK_ALIKES.find((kind) => new RegExp(kind).test(one)) ??
+      lookAlikes.find((kind) => new RegExp(kind).test(one)) ??
       one.replace(/[\\^$.*+?()[\]{}|]/, "\\$&");
     const word = (one: string) => [...one].map(letter).join(`[${MARKS}]*`);
     const source = words.trim().split(/\s+/).map(word);

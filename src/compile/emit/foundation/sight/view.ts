@@ -90,15 +90,33 @@ export function views({ around }: Texts) {
     return best;
   }
 
-  function scrolls(element: Element, overflow: string): boolean {
-    if (element === document.scrollingElement) return true;
-    // A box that draws its own scroll bar hides the browser's.
-    const bar = ":scope > :is([class*=scrollbar i], [class*=rail i])";
-    return (
-      /auto|scroll/.test(overflow) ||
-      (overflow === "hidden" && element.querySelector(bar) !== null)
-    );
+  /** A box that scrolls by script hides the browser's bar, and lays a strip with a thumb along its own edge. */
+  function hasOwnBar(box: Element): boolean {
+    const frame = box.getBoundingClientRect();
+    const isBar = (one: Element) => {
+      const { width, height, right, bottom } = one.getBoundingClientRect();
+      const runsDown =
+        width <= 20 &&
+        height > frame.height / 2 &&
+        Math.abs(frame.right - right) <= 20;
+      const runsAcross =
+        height <= 20 &&
+        width > frame.width / 2 &&
+        Math.abs(frame.bottom - bottom) <= 20;
+      return (
+        (runsDown || runsAcross) &&
+        one.childElementCount > 0 &&
+        !one.textContent?.trim() &&
+        getComputedStyle(one).position === "absolute"
+      );
+    };
+    return [...box.children].some(isBar);
   }
+
+  const scrolls = (element: Element, overflow: string) =>
+    element === document.scrollingElement ||
+    /auto|scroll/.test(overflow) ||
+    (overflow === "hidden" && hasOwnBar(element));
 
   /** Scrolls to it and back at once, and keeps that from the page's listeners. */
   function viewScrolledTo(shape: Shape, owner: Element): View {

@@ -19,6 +19,8 @@ export interface Wanted extends Place {
   unmarked?: boolean;
 }
 
+export const ANYHOW: Wanted = { as: "part", anyCase: true, in: "any" };
+
 /** What any check wants to know of a thing that it has found. */
 export interface Found {
   fits: boolean;
