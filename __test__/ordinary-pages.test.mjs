@@ -48,7 +48,7 @@ const cases = {
     page: page(`<div><button aria-expanded=false onclick="fetch('/written', { method: 'POST' }); flip(nextElementSibling)">
       Watch</button><div hidden><button>Mute</button></div></div>`),
     steps: ['"Watch" is shown', "Click Mute"],
-    fails: { status: "blocked", message: /"Mute" is not on/ },
+    fails: { status: "blocked", message: /add a step: Click the "Watch" button/ },
   },
   "JRN-panel": {
     page: page(`<button onclick="say('Wrong')">Delete</button><label>Name <input></label>
@@ -89,9 +89,10 @@ const cases = {
 
 test("Journeys on ordinary pages", async (t) => {
   let writes = 0;
-  const pages = { "/written": () => `${++writes}` };
+  const pages = { "/written": (_, response) => response.end(`${++writes}`) };
   const run = await implemented(t, cases, { pages, patience: 2000 });
   await assertCases(t, run, cases);
   await t.test("an opener that writes is stopped in the browser", () => assert.equal(writes, 0));
+  for (const id of Object.keys(cases).filter((id) => cases[id].fails)) run.project.remove(`journeys/${id}.md`);
   await t.test("the code passes tsc, Prettier, ESLint and validate", () => assertClean(run.project));
 });

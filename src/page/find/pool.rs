@@ -132,7 +132,13 @@ fn holders(page: &Page, pictures: Vec<usize>, purpose: Purpose) -> Vec<usize> {
 fn works_unseen(page: &Page, at: usize, purpose: Purpose) -> bool {
     let is_label = |near: usize| page.nodes.get(near).is_some_and(|node| node.tag == "label");
     let has_label = !page[at].label.is_empty() || page.ancestors(at).take(3).chain([at + 1]).any(is_label);
-    let shown_nearby = page.ancestors(at).take(2).any(|above| !page[above].hidden);
+    let is_folded_away = page
+        .ancestors(at)
+        .take(1)
+        .chain([at + 1])
+        .find(|&near| is_label(near))
+        .is_some_and(|label| page[label].hidden && !page[label].text.is_empty());
+    let shown_nearby = !is_folded_away && page.ancestors(at).take(2).any(|above| !page[above].hidden);
     match purpose {
         Purpose::Upload => page[at].kind == "file",
         Purpose::Toggle | Purpose::ReadToggle => page[at].covered && has_label && shown_nearby,

@@ -89,6 +89,12 @@ impl Lookup<'_, '_, '_> {
         offering(stop(code, self.step, format!("{}{place} is not on {route}", words_of(target)), help), near)
     }
 
+    pub fn cannot_open(&self, target: &Target, page: &Page, opener: usize) -> Stop {
+        let opener = find::describe(page, opener);
+        let message = format!("{} is not shown, and a click on {opener} does not simply open it", words_of(target));
+        stop(code::MAPPING_BLOCKED, self.step, message, format!("if that click is meant, add a step: Click {opener}"))
+    }
+
     pub fn no_locator(&self, page: &Page, element: usize) -> Stop {
         let message =
             format!("no locator that the selector policy allows finds just {}", find::describe(page, element));

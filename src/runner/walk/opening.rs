@@ -5,7 +5,7 @@ use super::lookup::Lookup;
 use crate::ir::{Locator, Target};
 use crate::page::find::{Finding, Found};
 use crate::page::{Page, Purpose, roles};
-use crate::runner::session::Fault;
+use crate::runner::session::{Fault, Stop};
 
 /// A section, a menu in it, and a submenu.
 const DEEPEST: usize = 3;
@@ -18,7 +18,7 @@ impl Lookup<'_, '_, '_> {
     }
 
     /// By what the sentence or the markup says holds the target.
-    pub fn open_for(&mut self, seen: &Sighting, target: &Target) -> Result<Option<Sighting>, Fault> {
+    pub fn open_for(&mut self, seen: &Sighting, target: &Target) -> Result<Option<Sighting>, Stop> {
         let (frame, purpose) = (&seen.frame, self.slot.purpose);
         let (mut page, mut openers) = (self.look(frame, false)?, Vec::new());
         let mut scope = self.search(&page).opener_of_scope(target).map(|(opener, _)| opener);
@@ -34,7 +34,7 @@ impl Lookup<'_, '_, '_> {
             let Some(next) = next else { break };
             let Some(opener) = self.locate(frame, &page, &next)?.filter(|it| !openers.contains(it)) else { break };
             if !self.session.ask().open_safely(&opener)? {
-                break;
+                return Err(self.cannot_open(target, &page, next.element()));
             }
             openers.push(opener);
             page = self.look(frame, true)?;
