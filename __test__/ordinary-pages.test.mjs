@@ -19,6 +19,13 @@ const LATE_MENUS = `<script>
     button.ariaExpanded = true;
     onkeydown = close;
   }</script>`;
+const TOAST = `<script>
+  function toast(next) {
+    const box = document.body.appendChild(Object.assign(document.createElement("p"), { role: "status" }));
+    box.textContent = "Deleted";
+    if (next) setTimeout(() => (box.textContent = next), 700);
+    setTimeout(() => box.remove(), 1500);
+  }</script>`;
 const menu = (name, about, items) =>
   `<button aria-haspopup=menu aria-expanded=false onclick="pop(this, '${about}', ${items})">${name}</button>`;
 const row = (name) => `<tr><td>${name}<td>${menu("More", name, "'Archive'")}`;
@@ -79,6 +86,15 @@ const cases = {
       ...["There are 2 rows", 'The second card shows "Riga"', 'Click Dock in the card for "Borealis"'],
       ...['"Docked Borealis" is shown', "Click Dock in the first row", '"Docked Aurora" is shown'],
     ],
+  },
+  "JRN-outwaited": {
+    page: page(`<p id=gone>Rope</p><button onclick="gone.remove(); toast()">Delete</button>${TOAST}`),
+    steps: ["Click Delete", '"Rope" is no longer shown', 'A toast says "Deleted"'],
+  },
+  "JRN-outwaited-in-vain": {
+    page: page(`<p id=gone>Rope</p><button onclick="gone.remove(); toast('Undone')">Delete</button>${TOAST}`),
+    steps: ["Click Delete", '"Rope" is no longer shown', 'A toast says "Deleted"'],
+    fails: { message: /Expected to see "Deleted"/ },
   },
   "JRN-broken-field": {
     page: page(`<label>Name <input></label><button onclick="say('Something went wrong')">Save</button>`),

@@ -75,8 +75,10 @@ pub struct Node {
     pub sends: String,
     /// Its text or its label without a badge, an icon's ligature or a line of help, if it has any.
     pub core: String,
-    /// It was the last to take input, and no form has been sent since.
+    /// It was the last to take input.
     pub edited: bool,
+    /// And no form has been sent since.
+    pub unsent: bool,
     /// It was not drawn when the last click began.
     pub fresh: bool,
     /// Nothing lies over it, though a dialog is open.

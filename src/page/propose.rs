@@ -194,7 +194,12 @@ impl Proposer<'_> {
         let names_tooltip =
             is_field && node.label.is_empty() && !node.placeholder.is_empty() && node.name == node.title;
         let mut own: Vec<Segment> = Vec::new();
-        own.extend((has_role && words.is_none() && self.prefer.contains(&Strategy::Role)).then(|| by_role(None)));
+        // A dropdown that goes by the text beside it is named for the value of the moment.
+        let says_value = tier == Tier::Beside && node.has_popup;
+        own.extend(
+            (has_role && (words.is_none() || says_value) && self.prefer.contains(&Strategy::Role))
+                .then(|| by_role(None)),
+        );
         for strategy in self.prefer {
             match strategy {
                 Strategy::Role if has_role && !names_value && !names_tooltip => {

@@ -35,6 +35,7 @@ const OWN: &[(&str, &str)] = files![
     "sight/holding.ts",
     "sight/looking.ts",
     "sight/notices.ts",
+    "sight/outwaited.ts",
     "sight/places.ts",
     "sight/state.ts",
     "sight/text.ts",

@@ -142,7 +142,7 @@ impl Search<'_> {
         let page = self.page;
         let is_bare = target.within.is_none() && target.nth.is_none() && target.looks.is_empty();
         let may_submit = purpose == Purpose::Click && is_bare && matches!(target.stated_role(), None | Some("button"));
-        let filled = page.all().find(|&at| may_submit && page[at].edited).and_then(|field| page.form_of(field));
+        let filled = page.all().find(|&at| may_submit && page[at].unsent).and_then(|field| page.form_of(field));
         let is_asking = page.nodes.iter().any(|node| node.fresh && (node.is_dialog() || node.role == "menu"));
         if let Some(form) = filled.filter(|&form| page.row_of(form).is_none() && !is_asking) {
             let submits = |at: usize| page[at].kind == "submit" && !page[at].disabled && page.form_of(at) == Some(form);
@@ -255,6 +255,10 @@ impl Search<'_> {
             if let Some(scope) = described.filter(|scope| scope.relation != Relation::Inside && hits.len() > 1) {
                 ties::by_side(self.page, scope.relation, &self.find_described(scope), &mut hits);
             }
+            // "The search box", said again, is the one that was typed in.
+            let is_vague =
+                tier == Tier::Words && target.name.as_ref().is_some_and(|name| fold(&name.to_string()) == "search");
+            ties::prefer(&mut hits, |at| is_vague && self.page[at].edited);
             ties::by_situation(self.page, purpose, &mut hits);
         }
         let do_the_same = || ties::lead_to_one_address(self.page, &hits) || ties::send_one_form(self.page, &hits);

@@ -76,8 +76,10 @@ impl Names {
             }
             Tier::Beside | Tier::Sole => {
                 // A dropdown that is drawn as a button says its value, which is no label.
-                let says_value =
-                    tier == Tier::Beside && node.has_popup && node.label.is_empty() && node.name == node.text;
+                let says_value = tier == Tier::Beside
+                    && node.has_popup
+                    && node.label.is_empty()
+                    && fold(&node.name) == fold(&node.text);
                 // A tooltip, or a name for screen readers alone, is not what a person reads there.
                 let is_unlabelled = tier == Tier::Beside
                     && matches!(node.tag.as_str(), "input" | "select" | "textarea")

@@ -58,7 +58,7 @@ pub fn by_situation(page: &Page, purpose: Purpose, hits: &mut Vec<usize>) {
     }
     let is_popup = |node: &Node| node.fresh && (node.is_dialog() || node.role == "menu" || node.floating);
     prefer(hits, |at| page.closest(at, is_popup).is_some());
-    let edited = page.all().find(|&at| page[at].edited && !hits.contains(&at));
+    let edited = page.all().find(|&at| page[at].unsent && !hits.contains(&at));
     if let Some(form) = edited.and_then(|field| page.form_of(field)) {
         prefer(hits, |at| page.form_of(at) == Some(form) && page.row_of(form).is_none());
     }

@@ -11,6 +11,9 @@ const WORKABLE = "[role=combobox], [aria-haspopup], [contenteditable], input, te
 
 /** @typedef {Record<string, any>} Listed */
 
+/** @type {WeakMap<Element, string>} */
+const placeholders = new WeakMap();
+
 /**
  * A page cannot be asked for its listeners, so those of its fields are noted as they are added.
  * @type {WeakMap<Element, [string, unknown][]>}
@@ -48,6 +51,9 @@ function describeControl(element, listed, style) {
   const form = input.form instanceof HTMLFormElement ? input.form : null;
   listed.label = labelOf(element);
   listed.placeholder = squeeze(element.getAttribute("placeholder") ?? element.getAttribute("aria-placeholder"));
+  // An editor may drop its placeholder once it holds something.
+  if (element.hasAttribute("aria-placeholder")) placeholders.set(element, listed.placeholder);
+  listed.placeholder ||= placeholders.get(element);
   listed.field = element.getAttribute("name");
   listed.kind = element.matches("input, button") ? input.type : "";
   listed.form = form ? `${form.getAttribute("id") ?? ""} ${form.getAttribute("action") ?? ""}`.trim() : "";

@@ -8,6 +8,7 @@ const CAPTIONS = "label, dt, th, legend, summary, h1, h2, h3, h4, h5, h6";
 
 /** @type {EventTarget | undefined} */
 let edited;
+let isSent = false;
 /** What was drawn when the last click began. @type {WeakSet<Element> | undefined} */
 let drawnBefore;
 
@@ -17,8 +18,8 @@ const isShown = (/** @type {Element} */ element) => element.checkVisibility({ vi
 const allIn = (root) =>
   Array.from(root.querySelectorAll("*")).flatMap((one) => (one.shadowRoot ? [one, ...allIn(one.shadowRoot)] : one));
 
-addEventListener("input", (event) => (edited = event.composedPath()[0]), true);
-addEventListener("submit", () => (edited = undefined), true);
+addEventListener("input", (event) => ([edited, isSent] = [event.composedPath()[0], false]), true);
+addEventListener("submit", () => (isSent = true), true);
 addEventListener("pointerdown", () => (drawnBefore = new WeakSet(allIn(document).filter(isShown))), true);
 
 /**
@@ -112,6 +113,7 @@ function situation() {
   return (/** @type {Element} */ element, /** @type {boolean} */ isHidden) => ({
     ...(element === panel && { modal: true }),
     edited: element === edited,
+    unsent: element === edited && !isSent,
     fresh: !isHidden && drawnBefore?.has(element) === false,
     onTop: !isHidden && (isStated || panel !== undefined) && isOnTop(element),
   });

@@ -3,6 +3,7 @@ import { expect, type Page } from "@playwright/test";
 import { untilOrAfter } from "../polling.js";
 import { lostRequest, openRequest } from "../traffic.js";
 import { waits } from "../waits.js";
+import { keepToasts } from "./looking.js";
 import type { Trouble } from "./state.js";
 import { quoted } from "./wording.js";
 import type { Found, Look } from "./words.js";
@@ -176,6 +177,7 @@ export async function expectAbsent<Thing extends Found>(
     let isResting = false;
     const watchful = async () => {
       if (!isResting) judge(await check.look());
+      if (!isResting && !openRequest(check.page)) await keepToasts(check.page);
       return isResting;
     };
     await Promise.all([

@@ -5,6 +5,7 @@ import { watchTraffic } from "../traffic.js";
 import { type Elements, elements } from "./elements.js";
 import { history } from "./history.js";
 import { notices } from "./notices.js";
+import { type Outwaited, outwaited } from "./outwaited.js";
 import { places } from "./places.js";
 import { states } from "./state.js";
 import { texts } from "./text.js";
@@ -13,7 +14,10 @@ import { type Look, type Wanted, type Words, words } from "./words.js";
 
 export type Scope = Page | Locator;
 
-type Equipped = Record<symbol, { words: Words; elements: Elements }>;
+type Equipped = Record<
+  symbol,
+  { words: Words; elements: Elements; toasts: Outwaited }
+>;
 
 const EQUIP = `window[Symbol.for("artk.sight")] ??= (() => {
   const text = (${texts})(${JSON.stringify(LOOK_ALIKES)});
@@ -21,8 +25,10 @@ const EQUIP = `window[Symbol.for("artk.sight")] ??= (() => {
   const notice = (${notices})(text);
   const past = (${history})(text, notice);
   const state = (${states})(text, past);
+  const toasts = (${outwaited})(text, view, notice, past);
   return {
-    words: (${words})(text, view, (${places})(text), notice, past, state),
+    toasts,
+    words: (${words})(text, view, (${places})(text), notice, past, state, toasts),
     elements: (${elements})(text, view, notice, past, state),
   };
 })(); undefined`;
@@ -130,6 +136,12 @@ export async function lookForElements(locator: Locator, everywhere = false) {
     );
   const each = [locator, ...inner].map((one) => ask(one).catch(unreadable));
   return merged(await Promise.all(each));
+}
+
+export async function keepToasts(page: Page): Promise<void> {
+  const keep = () =>
+    (window as unknown as Equipped)[Symbol.for("artk.sight")]?.toasts.keep();
+  await page.evaluate(keep).catch(() => {});
 }
 
 export async function optionsOf(control: Locator): Promise<string[]> {

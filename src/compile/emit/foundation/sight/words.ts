@@ -1,6 +1,7 @@
 // One look for words: where they can be seen, and how they stand there.
 import type { History } from "./history.js";
 import type { Kind, Notices, Zone } from "./notices.js";
+import type { Outwaited } from "./outwaited.js";
 import type { Place, Places } from "./places.js";
 import type { State, States } from "./state.js";
 import type { Piece, Reading, Span, Standing, Texts } from "./text.js";
@@ -64,6 +65,7 @@ export function words(
   notices: Notices,
   { past, had, appearedAt }: History,
   stateOf: States,
+  toasts: Outwaited,
 ) {
   const STANDINGS = ["part", "element", "line", "all"];
   const isBad = (kind: Kind | null) => kind === "error" || kind === "warning";
@@ -117,6 +119,27 @@ export function words(
     const stood = pieces.every((piece) => had(past.before, piece));
     if (!stood) return isNews || isSmall ? "action" : null;
     return pieces.every((piece) => had(past.atFirst, piece)) ? null : "load";
+  }
+
+  function inOutwaited(sought: string, wanted: Wanted): Sighting[] {
+    const all = toasts.gone().flatMap(({ said, owner, kind, appearedAt }) =>
+      text.find(said, sought).map((span): Sighting => ({
+        fits: true,
+        isCovered: false,
+        since: "action",
+        wasShown: false,
+        passes: "notice",
+        appearedAt,
+        line: text.plain(said),
+        as: text.standing(said, span, [0, said.length]),
+        sameCase: hasCase(said.slice(...span), owner, sought),
+        zone: "notice",
+        kind,
+        wasChecked: false,
+        at: [0, 0, 0],
+      })),
+    );
+    return all.filter((one) => fits(one, wanted)).slice(0, 1);
   }
 
   /** The elements that the last look found fit. */
@@ -198,6 +221,10 @@ export function words(
     }
     witnesses.length = 0;
     const found = view.testing([...all.values()], (one) => sight(...one));
+    const isAnywhere =
+      String(places) === String(reading.spans.get(document.body));
+    if (remembers && sought && isAnywhere && found.length === 0)
+      found.push(...inOutwaited(sought, wanted));
     const shown = places.map((span) => reading.text.slice(...span));
     const state = stateOf(reading);
     const flashed = [...past.flashes].find(
