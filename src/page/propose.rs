@@ -34,6 +34,10 @@ impl Proposer<'_> {
         let own = match defaults::pinned(target) {
             Some(pinned) => vec![pinned.clone(), pinned.then([Segment::Visible])],
             None if target.focused => vec![Segment::Focused.into()],
+            // What such a heading says is what the check is about.
+            None if found.tier == Tier::Sole && self.page[element].role == "heading" => {
+                vec![Segment::Role { role: "heading".into(), name: None, level: Some(self.page[element].level) }.into()]
+            }
             None => self.own(element, target.name.as_ref(), found.tier, target.hint.level),
         };
         let mut proposals = self.combine(element, &found.scopes, &own);

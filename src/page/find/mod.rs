@@ -289,7 +289,15 @@ impl Search<'_> {
         let holds_others = is_cell || pool::is_place(target) || roles::is_among(target.stated_role(), roles::TOASTS);
         let names_element = target.stated_role().is_some() && !holds_others;
         if names_element && target.relation == Relation::Inside {
+            // "The ticket heading" says what it is about, and not what it is called.
+            let is_topic = target.stated_role() == Some("heading") && roles::is_description(target) && !negative;
+            let titles = if is_topic && target.name.is_some() { self.around(&holders, target) } else { Vec::new() };
             return match self.find_element(target, Purpose::Presence, false) {
+                Finding::One(found)
+                    if !titles.is_empty() && !found.tier.is_strong() && !titles.contains(&found.element()) =>
+                {
+                    self.choose(target, Purpose::Point, &titles, Tier::Sole)
+                }
                 Finding::One(found) if found.has_twins => {
                     self.choose(target, Purpose::Presence, &self.around(&holders, target), found.tier)
                 }
@@ -300,10 +308,7 @@ impl Search<'_> {
                     let holds = |&at: &usize| holders.iter().any(|holder| self.page.subtree(at).contains(holder));
                     tiers.iter_mut().for_each(|(_, candidates)| candidates.retain(holds));
                     match self.find_in_tiers(target, Purpose::Point, tiers) {
-                        // "The ticket heading" says what it is about, and not what it is called.
-                        Finding::None if target.stated_role() == Some("heading") && roles::is_description(target) => {
-                            self.choose(target, Purpose::Point, &self.around(&holders, target), Tier::Sole)
-                        }
+                        Finding::None => self.choose(target, Purpose::Point, &titles, Tier::Sole),
                         finding => finding,
                     }
                 }

@@ -112,7 +112,8 @@ impl Lookup<'_, '_, '_> {
                 Some((found, reason, target, purpose)) if found.elements != shown => {
                     if found_since.get_or_insert_with(Instant::now).elapsed() >= LASTING {
                         let frame = frame_of(&old.locator);
-                        let sighting = Sighting { frame, page, finding: Finding::None, hover: None, openers: Vec::new() };
+                        let sighting =
+                            Sighting { frame, page, finding: Finding::None, hover: None, openers: Vec::new() };
                         let slot = &Slot { key: self.slot.key.clone(), target: &target, purpose };
                         let Self { walker, session, owner, step, .. } = self;
                         let new =

@@ -51,9 +51,10 @@ function describeControl(element, listed, style) {
   const form = input.form instanceof HTMLFormElement ? input.form : null;
   listed.label = labelOf(element);
   listed.placeholder = squeeze(element.getAttribute("placeholder") ?? element.getAttribute("aria-placeholder"));
-  // An editor may drop its placeholder once it holds something.
-  if (element.hasAttribute("aria-placeholder")) placeholders.set(element, listed.placeholder);
-  listed.placeholder ||= placeholders.get(element);
+  // An editor may drop its placeholder once it holds something, or put that in its place.
+  if (listed.editable && !placeholders.has(element)) placeholders.set(element, listed.placeholder);
+  if (["", squeeze(element.textContent)].includes(listed.placeholder))
+    listed.placeholder = placeholders.get(element) || listed.placeholder;
   listed.field = element.getAttribute("name");
   listed.kind = element.matches("input, button") ? input.type : "";
   listed.form = form ? `${form.getAttribute("id") ?? ""} ${form.getAttribute("action") ?? ""}`.trim() : "";
