@@ -30,6 +30,9 @@ pub struct Catalog {
     pub bindings: ByStep<Binding>,
     #[serde(skip)]
     pub witnesses: ByStep<Witness>,
+    /// The plain sentences for each sentence that a page has settled.
+    #[serde(skip)]
+    pub readings: ByStep<Vec<String>>,
     /// Waits that healing added.
     #[serde(skip)]
     pub timing: ByStep<Timing>,
@@ -126,6 +129,10 @@ impl Catalog {
 
     pub fn bind(&mut self, owner: &str, key: &str, binding: Binding) {
         self.bindings.entry(owner.to_owned()).or_default().insert(key.to_owned(), binding);
+    }
+
+    pub fn reading(&self, owner: &str, key: &str) -> Option<&[String]> {
+        self.readings.get(owner)?.get(key).map(Vec::as_slice)
     }
 
     pub fn witness(&self, owner: &str, key: &str) -> Option<&Witness> {

@@ -16,6 +16,8 @@ const VERSION: u32 = 2;
 struct Part {
     #[serde(skip_serializing, rename = "version")]
     _version: serde::de::IgnoredAny,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    readings: BTreeMap<String, Vec<String>>,
     bindings: BTreeMap<String, Binding>,
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     witnesses: BTreeMap<String, Witness>,
@@ -34,7 +36,8 @@ impl Catalog {
     }
 
     pub fn add_part(&mut self, owner: &str, file: &SourceFile) -> Result<(), Diagnostic> {
-        let Part { bindings, witnesses, timing, .. } = stored::parse(file, VERSION)?;
+        let Part { readings, bindings, witnesses, timing, .. } = stored::parse(file, VERSION)?;
+        self.readings.extend((!readings.is_empty()).then(|| (owner.to_owned(), readings)));
         self.bindings.extend((!bindings.is_empty()).then(|| (owner.to_owned(), bindings)));
         self.witnesses.extend((!witnesses.is_empty()).then(|| (owner.to_owned(), witnesses)));
         self.timing.extend((!timing.is_empty()).then(|| (owner.to_owned(), timing)));
@@ -43,9 +46,15 @@ impl Catalog {
 
     /// The text of each part, by its owner.
     pub fn parts(&self) -> BTreeMap<String, String> {
-        let owners: BTreeSet<&String> =
-            self.bindings.keys().chain(self.witnesses.keys()).chain(self.timing.keys()).collect();
+        let owners: BTreeSet<&String> = self
+            .bindings
+            .keys()
+            .chain(self.witnesses.keys())
+            .chain(self.timing.keys())
+            .chain(self.readings.keys())
+            .collect();
         let part = |owner: &String| Part {
+            readings: self.readings.get(owner).cloned().unwrap_or_default(),
             bindings: self.bindings.get(owner).cloned().unwrap_or_default(),
             witnesses: self.witnesses.get(owner).cloned().unwrap_or_default(),
             timing: self.timing.get(owner).cloned().unwrap_or_default(),

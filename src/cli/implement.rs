@@ -1,15 +1,22 @@
 //! The summary of `implement`.
 
 use super::Style;
-use crate::command::implement::Implement;
+use crate::command::implement::{Implement, ShownReading};
 use crate::command::{JourneyStatus, Outcome};
 
 pub fn summary(outcome: &Outcome<Implement>, style: Style) -> String {
-    let Implement { specs, locators, repeats, screenshots, flows, .. } = &outcome.details;
+    let Implement { specs, locators, repeats, screenshots, flows, readings, .. } = &outcome.details;
     let mut text = String::new();
     for (name, steps) in flows {
         text += &format!("{} the flow {name}, now in journeys.config.yml\n", style.good(&format!("{:>14}", "found")));
         text.extend(steps.iter().map(|step| format!("{:>16} {step}\n", "-")));
+    }
+    for of_file in readings.chunk_by(|one, next| one.file == next.file) {
+        text += &format!("{} {}\n", style.good(&format!("{:>14}", "read")), of_file[0].file);
+        for ShownReading { line, sentence, read_as, .. } in of_file {
+            text += &format!("{} {sentence}\n", style.dim(&format!("{:>14}", format!("line {line}"))));
+            text.extend(read_as.iter().map(|plain| format!("{:>16} {plain}\n", "=")));
+        }
     }
     for journey in outcome.journeys.iter().filter(|journey| journey.status == JourneyStatus::Implemented) {
         let spec = specs.get(&journey.id).unwrap_or(&journey.file);

@@ -3,7 +3,7 @@
 mod access;
 mod ground;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -53,12 +53,24 @@ pub struct Implement {
     pub grounded: usize,
     /// The steps of each flow that was found on the app and added to journeys.config.yml, by its name.
     pub flows: BTreeMap<String, Vec<String>>,
+    /// How each sentence was read that only the page could settle.
+    pub readings: Vec<ShownReading>,
     /// The spec of each implemented Journey, by its ID.
     pub specs: BTreeMap<String, String>,
     /// The catalog's elements, by the kind of their locator: role, label, placeholder, text, testId or cssLastResort.
     pub locators: BTreeMap<String, usize>,
     /// The page at the first problem of each Journey whose walk met one, by its ID.
     pub screenshots: BTreeMap<String, String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct ShownReading {
+    pub file: String,
+    pub line: u32,
+    pub sentence: String,
+    /// Plain sentences that say the same. The catalog keeps them.
+    pub read_as: Vec<String>,
 }
 
 struct Run<'a> {
@@ -70,6 +82,8 @@ struct Run<'a> {
     /// It only grows, since `stops` points into it.
     diagnostics: Vec<Diagnostic>,
     stops: BTreeMap<String, Vec<ground::Stop>>,
+    /// The file and the line of each sentence that a page has read.
+    settled: BTreeSet<(Option<String>, Option<u32>)>,
     /// How many diagnostics there were after grounding.
     grounding_ends: usize,
 }
@@ -111,6 +125,7 @@ fn run_in(
         results: access.stopped,
         diagnostics,
         stops: BTreeMap::new(),
+        settled: BTreeSet::new(),
         grounding_ends: 0,
     };
     let outage = match searched.and_then(|()| run.stages()) {
@@ -153,6 +168,13 @@ impl Run<'_> {
         }
     }
 
+    /// A Journey that stays blocked is planned without what its walk had read.
+    fn report_of_plans(&mut self, mut found: Vec<Diagnostic>) {
+        let is_told = !self.stops.is_empty() || !self.results.is_empty();
+        found.retain(|found| !(is_told && self.is_for_the_page(found)));
+        self.report(found);
+    }
+
     /// Where the finding stands in the list, to which it is added if it is new. A walk may have added to its help.
     fn place_of(&mut self, found: Diagnostic) -> usize {
         let is_same = |known: &Diagnostic| {
@@ -175,11 +197,18 @@ impl Run<'_> {
         let mut catalog = self.workspace.catalog().clone();
         let groundings = || walked.iter().flat_map(|walked| &walked.groundings);
         groundings().for_each(|grounding| grounding.add_to(&mut catalog));
+        for reading in walked.iter().flat_map(|walked| &walked.readings).filter(|reading| reading.is_whole) {
+            catalog
+                .readings
+                .entry(reading.owner.clone())
+                .or_default()
+                .insert(reading.key.clone(), reading.sentences.clone());
+        }
         self.details.grounded = groundings().filter(|grounding| grounding.witness.is_none()).count();
         let mut prepared = self.workspace.prepare_with(&self.undecided(), catalog)?;
         self.site.session.check_interrupt()?;
         self.workspace.write(&mut prepared, &mut self.diagnostics)?;
-        self.report(prepared.diagnostics());
+        self.report_of_plans(prepared.diagnostics());
         Ok(prepared)
     }
 
@@ -187,9 +216,11 @@ impl Run<'_> {
     fn validate<'s>(&mut self, set: &'s JourneySet, mut prepared: Prepared) -> Result<Vec<Subject<'s>>, Diagnostic> {
         let Site { project, session, .. } = self.site;
         let Readiness { mut subjects, held_back, diagnostics } = Readiness::of(project, set, &prepared, session)?;
-        self.report(diagnostics);
+        self.report_of_plans(diagnostics);
         for (status, verdict) in held_back {
-            self.decide(JourneyResult { status, ..verify::result_of(&verdict) });
+            let result = verify::result_of(&verdict);
+            let reason = self.first_stop(&result.id).map(|stop| stop.message.clone()).or(result.reason.clone());
+            self.decide(JourneyResult { status, reason, ..result });
         }
         prepared.journeys.retain(|code| !self.results.contains_key(&code.id));
         let checked = validate::check(project, &self.undecided(), prepared, session)?;

@@ -104,7 +104,7 @@ fn keys_of<'a>(
     catalog: &Catalog,
 ) -> Option<(String, BTreeSet<String>)> {
     let is_known = catalog.bindings.contains_key(owner) || catalog.witnesses.contains_key(owner);
-    (is_known || catalog.timing.contains_key(owner)).then_some(())?;
+    (is_known || catalog.timing.contains_key(owner) || catalog.readings.contains_key(owner)).then_some(())?;
     let mut keys = BTreeSet::new();
     for step in steps {
         if step.is_blocked() {

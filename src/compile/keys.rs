@@ -6,19 +6,38 @@ use std::collections::BTreeMap;
 use crate::ir::Step;
 use crate::words::single_spaced;
 
-/// `AC-1: Click "Save"`, with `#2` for the same sentence again, and `(step 2)` for the second step of one sentence.
-pub fn assign(criterion: &str, steps: &mut [Step]) {
-    let mut seen: BTreeMap<String, usize> = BTreeMap::new();
-    let colon = if criterion.is_empty() { "" } else { ": " };
-    for sentence in steps.chunk_by_mut(|left, right| left.origin == right.origin) {
-        let mut key = single_spaced(&[criterion, colon, &sentence[0].origin.sentence].concat());
+/// `AC-1: Click "Save"`, with `#2` for the same sentence again.
+pub struct SentenceKeys<'a> {
+    criterion: &'a str,
+    seen: BTreeMap<String, usize>,
+}
+
+impl<'a> SentenceKeys<'a> {
+    pub fn of(criterion: &'a str) -> Self {
+        Self { criterion, seen: BTreeMap::new() }
+    }
+
+    pub fn next(&mut self, sentence: &str) -> String {
+        let colon = if self.criterion.is_empty() { "" } else { ": " };
+        let mut key = single_spaced(&[self.criterion, colon, sentence].concat());
         // A sentence may itself end in "#2".
-        while let count @ 2.. = *seen.entry(key.clone()).and_modify(|count| *count += 1).or_insert(1) {
+        while let count @ 2.. = *self.seen.entry(key.clone()).and_modify(|count| *count += 1).or_insert(1) {
             key = format!("{key} #{count}");
         }
-        for (at, step) in sentence.iter_mut().enumerate() {
-            step.key = if at == 0 { key.clone() } else { format!("{key} (step {})", at + 1) };
-        }
+        key
+    }
+}
+
+/// The first step has its sentence's key, and the second adds `(step 2)`.
+pub fn step_key(sentence_key: &str, at: usize) -> String {
+    if at == 0 { sentence_key.to_owned() } else { format!("{sentence_key} (step {})", at + 1) }
+}
+
+pub fn assign(criterion: &str, steps: &mut [Step]) {
+    let mut keys = SentenceKeys::of(criterion);
+    for sentence in steps.chunk_by_mut(|left, right| left.origin == right.origin) {
+        let key = keys.next(&sentence[0].origin.sentence);
+        sentence.iter_mut().enumerate().for_each(|(at, step)| step.key = step_key(&key, at));
     }
 }
 
@@ -30,6 +49,7 @@ fn a_key_is_the_text_and_the_place_whatever_the_reading() {
         origin: Origin { span: crate::source::Span::at(line), sentence: sentence.into(), ..Origin::default() },
         key: String::new(),
         callee: None,
+        open: None,
     };
     let mut steps = [(1, "Open  it"), (2, "Open it"), (3, "A and B"), (3, "A and B"), (4, "Open it #2")].map(step);
     assign("AC-1", &mut steps);

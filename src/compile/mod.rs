@@ -11,4 +11,5 @@ pub mod repaired;
 
 pub use calls::NO_FLOW_YET;
 pub use generate::{Generated, GeneratedJourney, Input, generate};
+pub use keys::step_key;
 pub use plan::{Errand, Planned, Planner};

@@ -15,6 +15,7 @@ mod limit;
 mod memory;
 mod names;
 mod nuance;
+pub mod parts;
 mod pattern;
 mod phrases;
 mod refusal;
@@ -49,14 +50,53 @@ pub struct StepContext<'a> {
     pub block: Option<&'a str>,
     /// The step before this one was a check, so "And I am on /home" checks too, and does not go there.
     pub after_check: bool,
+    /// The step stands in a list or a column of what is expected, so words without a verb are a check.
+    pub is_expected: bool,
 }
+
+/// How the reason begins for a step that only a page can settle.
+pub const NEEDS_PAGE: &str = "this step needs `implement`, since only the page can tell how to read it";
 
 /// Reads one step. The result is never empty; a refusal is a single `Primitive::Blocked`.
 pub fn read(sentence: &str, context: &StepContext) -> Vec<Primitive> {
-    try_read(sentence, context).unwrap_or_else(|failure| {
-        let rewrite = rewrite::offer(sentence, &failure, context);
-        vec![Primitive::Blocked { reason: refusal::reason(sentence, failure), rewrite }]
-    })
+    let failure = match try_read(sentence, context) {
+        Ok(primitives) => return primitives,
+        Err(failure) => failure,
+    };
+    let verdict = words_for_parts(sentence, &failure, context).map(|words| parts::read(&words, context));
+    if let Some(parts::Verdict::Certain(primitives)) = &verdict
+        && refusal::is_of_refused_kind(sentence).is_none()
+    {
+        return primitives.clone();
+    }
+    let rewrite = rewrite::offer(sentence, &failure, context);
+    let reason = match (verdict, refusal::reason(sentence, failure)) {
+        (Some(parts::Verdict::NeedsPage | parts::Verdict::Certain(_)), cause) => {
+            format!("{NEEDS_PAGE}\nwithout one, {}", cause.replace('\n', "; "))
+        }
+        (_, cause) => cause,
+    };
+    vec![Primitive::Blocked { reason, rewrite }]
+}
+
+/// By the table of phrases alone.
+pub fn read_plain(sentence: &str, context: &StepContext) -> Option<Vec<Primitive>> {
+    try_read(sentence, context).ok()
+}
+
+/// The words that a page should be asked about, unless the sentence is at fault whatever the page holds.
+pub fn open_words(sentence: &str, context: &StepContext) -> Option<String> {
+    words_for_parts(sentence, &try_read(sentence, context).err().unwrap_or(Failure::Unread(0)), context)
+}
+
+fn words_for_parts(sentence: &str, failure: &Failure, context: &StepContext) -> Option<String> {
+    let is_open = match failure {
+        // No page tells two of a team's own phrases apart.
+        Failure::Ambiguous(one, _) => one.iter().all(|primitive| !matches!(primitive, Primitive::CallModule { .. })),
+        other => matches!(other, Failure::Unread(_) | Failure::Remark(_)),
+    };
+    (is_open && refusal::is_of_refused_kind(sentence) != Some(false))
+        .then(|| glossary::reword(sentence, context).unwrap_or_else(|| sentence.to_owned()))
 }
 
 fn try_read(sentence: &str, context: &StepContext) -> Result<Vec<Primitive>, Failure> {

@@ -210,7 +210,9 @@ pub fn names_nothing(words: &[Token], noun: Option<KnownNoun>, determined: bool)
         }
         Some(noun) if noun.plural => words.len() == 1 && first.is("all"),
         Some(noun) if noun.sort == Sort::Toast => last.is_any(&["desktop", "push", "email", "sms", "browser"]),
-        Some(noun) if matches!(noun.singular, "tab" | "window") => words.len() == 1 && first.text == "new",
+        Some(noun) if matches!(noun.singular, "tab" | "window") => {
+            words.len() == 1 && ["new", "browser"].contains(&&*first.text)
+        }
         Some(noun) => is_earlier && (noun.sort == Sort::Item || noun.role == Some("img")),
     }
 }

@@ -3,10 +3,7 @@
 use super::token::Token;
 use crate::ir::{Check, Nuance, Primitive, Text, ToastKind};
 use crate::page::roles;
-use crate::words::lexicon::{self, AUXILIARY, DETERMINER, Sort};
-
-const LEAVING: &str = "disappear vanish go fade hide drop close clear stop leave gone hidden removed dismissed deleted \
-    filtered longer anymore more eventually replaced instead";
+use crate::words::lexicon::{self, AUXILIARY, DETERMINER, LEAVING, Sort};
 
 /// `words` are the whole clause that gave the primitive.
 pub fn note(primitive: &mut Primitive, words: &[Token], is_wait: bool) {
@@ -15,7 +12,11 @@ pub fn note(primitive: &mut Primitive, words: &[Token], is_wait: bool) {
     let Primitive::Expect { target, check } = primitive else { return };
     let at = sought.and_then(|text| words.iter().rposition(|word| word.is_quoted() && is_text(word, &text)));
     let before = &words[..at.unwrap_or(words.len().saturating_sub(1))];
-    let says = |word: &Token| word.is_word() && LEAVING.split(' ').any(|one| word.is_form_of(one));
+    // The "Close" of `the Close button` is no verb.
+    let names = std::iter::successors(Some(&*target), |part| part.within.as_deref()).filter(|part| !part.quoted);
+    let names: Vec<String> = names.filter_map(|part| Some(part.name.as_ref()?.to_string())).collect();
+    let says =
+        |word: &Token| word.has(LEAVING) && !names.iter().any(|name| name.split(' ').any(|own| own == word.text));
     let is_content = matches!(check, Check::Text(_) | Check::NotText(_));
     let is_in_row =
         at.is_some() && roles::names_row(if is_content { target } else { target.within.as_deref().unwrap_or(target) });

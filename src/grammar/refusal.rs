@@ -91,6 +91,12 @@ fn unread(source: &str, clause: &[Token]) -> String {
     }
 }
 
+/// Whether the sentence is of a kind that words alone never settle. The inner flag says that a page may.
+pub fn is_of_refused_kind(source: &str) -> Option<bool> {
+    let tokens = token::split_with_remarks(source).ok()?.tokens;
+    never_read(&tokens).map(|_| !names::speaks_of_data(&tokens) && !is_sleep(&tokens))
+}
+
 /// Steps that are refused for what they ask, whatever their wording.
 fn never_read(clause: &[Token]) -> Option<&'static str> {
     let has = |any: &[&str]| clause.iter().any(|token| token.is_any(any));

@@ -6,10 +6,6 @@ use crate::words::lexicon::{
     PREPOSITION, STATE, Sort, TRAIT, VAGUE, VERB,
 };
 
-/// What icons are called.
-const PICTURES: &str = "gear cog cogwheel wrench pen pencil trash trashcan bin dots ellipsis kebab hamburger burger \
-    magnifier magnifying plus minus cross x star heart bell eye lock padlock paperclip funnel floppy house lhs rhs";
-
 /// What a field's label may add.
 const LABEL_ENDS: &str = "required mandatory kg g lb lbs mm cm m km";
 
@@ -36,9 +32,8 @@ pub fn only_describes(before: &[Token], remark: &[Token], after: &str) -> bool {
 }
 
 fn is_look(word: &Token) -> bool {
-    word.has(LOOK | POSITION)
+    word.has(LOOK | POSITION | lexicon::PICTURE)
         || !word.text.contains(char::is_alphanumeric) && word.kind != Kind::Punctuation
-        || PICTURES.split_whitespace().any(|picture| word.text.eq_ignore_ascii_case(picture))
         || matches!(lexicon::sort_of(&word.text), Some(Sort::Control | Sort::Field | Sort::Toggle | Sort::Choice))
 }
 

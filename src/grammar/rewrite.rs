@@ -8,8 +8,6 @@ use crate::words::lexicon::{
     self, AUXILIARY, CONDITION, KnownNoun, NEGATION, ORDINAL, PREDICATE, PREPOSITION, Sort, VAGUE, VERB,
 };
 
-/// Words that say nothing, wherever they stand.
-const IDLE: &[&str] = &["again", "now", "still", "already", "also", "simply", "please", "kindly", "actually"];
 /// Words of the grammar whose misspellings are mended.
 const SPELT: &str = "click press enter select choose upload navigate verify hover scroll uncheck should button \
     checkbox dropdown field visible invisible displayed shown hidden appears disappears contains enabled disabled";
@@ -46,42 +44,14 @@ fn as_place(remark: &str) -> Option<String> {
     Some(format!("{lead}{remark}"))
 }
 
+/// With one misspelt word mended.
 fn edits(source: &str, tokens: &[Token]) -> Vec<String> {
-    let mut edits = Vec::new();
-    // An arrow at the start marks a result.
-    if let [arrow, next, ..] = tokens
-        && is_arrow(arrow, source)
-        && let Some(rest) = source.get(next.offset..)
-        && tokens[1..].iter().take_while(|word| !word.is_quoted()).all(leads_to_name)
-    {
-        let is_thing = |word: &Token| word.is_quoted() || word.is("no") || lexicon::sort_of(&word.text).is_some();
-        let has_verb = !tokens[1..].iter().all(|word| is_thing(word) || word.has(PREPOSITION | lexicon::DETERMINER));
-        edits.push(format!("{} {rest}", if has_verb { "Verify that" } else { "I see" }));
-    }
-    for (at, word) in tokens.iter().enumerate().filter(|(_, word)| word.is_word() && !word.capital) {
-        let (Some(before), Some(after)) = (source.get(..word.offset), source.get(word.end..)) else { continue };
-        if word.is_any(IDLE) {
-            edits.push(format!("{before}{}", after.trim_start()).trim_end().to_owned());
-        } else if word.class == 0 {
-            let typed = word.text.to_lowercase();
-            let meant = SPELT.split_whitespace().find(|meant| is_slip(&typed, meant));
-            edits.extend(meant.map(|meant| format!("{before}{}{}{after}", &word.text[..1], &meant[1..])));
-        }
-        if at == 0 && word.is("control") && tokens.get(1).is_some_and(|next| next.is("that")) {
-            edits.push(format!("{before}Verify{after}"));
-        }
-    }
-    edits
-}
-
-/// Any other word before a name may be a verb, or the label of a value.
-fn leads_to_name(word: &Token) -> bool {
-    let is_noun = lexicon::sort_of(&word.text).is_some() && !word.has(VERB) && !word.capital;
-    is_noun || word.is_any(&["no", "the", "a", "an"])
-}
-
-fn is_arrow(token: &Token, source: &str) -> bool {
-    token.is(">") && !source.trim_start().starts_with('>')
+    let mend = |word: &Token| {
+        let (before, after, typed) = (source.get(..word.offset)?, source.get(word.end..)?, word.text.to_lowercase());
+        let meant = SPELT.split_whitespace().find(|meant| is_slip(&typed, meant))?;
+        Some(format!("{before}{}{}{after}", &word.text[..1], &meant[1..]))
+    };
+    tokens.iter().filter(|word| word.is_word() && !word.capital && word.class == 0).filter_map(mend).collect()
 }
 
 /// A letter left out, doubled or swapped. Any other change may well be another word, as "clock" and "fields" are.
@@ -106,14 +76,8 @@ fn keeps_meaning(source: &str, candidate: &str, reading: &[Primitive], context: 
         };
         tokens.iter().filter(weighs).map(|word| word.text.to_string()).collect()
     };
-    let is_result = before.first().is_some_and(|first| is_arrow(first, source));
     let is_statement = before.iter().any(|word| word.has(AUXILIARY | PREDICATE) && !word.capital);
-    let keeps_kind = if is_result {
-        // After a comma or in `Owner = "x"`, terse words have a role that a check on the whole page would lose.
-        matches!(reading, [only] if only.is_check()) && !before.iter().any(|word| word.is(":"))
-    } else {
-        !is_statement || reading.iter().any(Primitive::is_check)
-    };
+    let keeps_kind = !is_statement || reading.iter().any(Primitive::is_check);
     let described: String = reading.iter().map(describe).collect();
     let is_used = |word: &Token| described.contains(&text(&word.text, context).to_string());
     Some(

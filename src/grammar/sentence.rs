@@ -8,7 +8,7 @@ use super::target::Elements;
 use super::token::{self, Sentence, Token};
 use super::{StepContext, glossary, hint, scope, text};
 use crate::ir::{Primitive, Target};
-use crate::words::lexicon::{AUXILIARY, GESTURE, PREDICATE};
+use crate::words::lexicon::{AUXILIARY, DETERMINER, GESTURE, PREDICATE};
 
 /// Steps of the matcher for one sentence: a thousand times what a usual one takes.
 const FUEL: u32 = 300_000;
@@ -56,6 +56,9 @@ pub fn read(source: &str, context: &StepContext) -> Result<Vec<Primitive>, Failu
 
         for to in from + 1..joints.len() {
             let clause = joints[from].end..joints[to].start;
+            if from > 0 && shares_statement(&tokens[joints[from - 1].end..joints[from].end], &tokens[clause.clone()]) {
+                continue;
+            }
             let is_here =
                 |at: usize| (at > clause.start || from == 0) && (at <= joints[to].end || to + 1 == joints.len());
             let hints = || sentence.hints.iter().filter(|(at, _)| is_here(*at)).map(|(_, hints)| hints);
@@ -103,6 +106,16 @@ fn joints(tokens: &[Token]) -> Vec<Range<usize>> {
     }
     joints.push(tokens.len()..tokens.len());
     joints
+}
+
+/// In `Verify "A" and "B" are not shown`, the first name is no check of its own. `first` ends with the joint.
+fn shares_statement(first: &[Token], second: &[Token]) -> bool {
+    let verb = second.iter().find(|word| word.has(AUXILIARY | PREDICATE));
+    let is_bare = first.first().is_some_and(|lead| lead.is_any(&["verify", "assert", "expect"]))
+        && !first.iter().any(|word| word.has(AUXILIARY | PREDICATE));
+    let is_plural = verb.is_some_and(|verb| verb.is_any(&["are", "were", "do", "have", "should", "must", "appear"]));
+    let has_subject = second.first().is_some_and(|word| word.is_quoted() || word.has(DETERMINER));
+    is_bare && is_plural && has_subject && first.last().is_some_and(|joint| joint.is("and"))
 }
 
 /// An arrow or a colon may lead to the next action or to a result, as well as to the next stop of a path.

@@ -183,7 +183,9 @@ impl Elements<'_> {
             return self.classify(before, target).filter(|()| shows_name);
         }
         if after.is_empty() {
-            self.classify(before, target)?;
+            // In `Click edit "Draft"`, that is what is clicked.
+            let is_command = |word: &Token| word.is_any(&["edit", "delete", "remove", "approve", "reject", "rename"]);
+            self.classify(before, target).filter(|()| !before.last().is_some_and(is_command))?;
         } else {
             if let Some(inner) = self.part_of(after, target).filter(|_| before.is_empty()) {
                 *target = inner;
@@ -275,6 +277,8 @@ impl Elements<'_> {
             [word] if word.text.starts_with(['#', '.', '[']) && is_selector(word, target) => {
                 target.hint.selector = Some(word.text.to_string());
             }
+            // "The second" is one of whatever the clause before was about.
+            [word] if determined && noun.is_none() && !word.capital && word.has(ORDINAL) => return None,
             _ if names::names_nothing(name, noun, determined) => return None,
             [row, place] if noun.is_none() && row.text == "row" && place.has_digit() => {
                 *target = of_role("row", Target::default());
@@ -366,7 +370,7 @@ fn is_someones(word: &Token) -> bool {
 fn is_qualifier(word: &Token) -> bool {
     let is_participle = word.text.len() > 5 && (word.text.ends_with("ed") || word.text.ends_with("ly"))
         || word.is_any(&["written", "given", "taken", "chosen", "sent", "made", "found", "added", "saved"]);
-    let is_claim = word.has(STATE | TRAIT) || is_participle;
+    let is_claim = word.has(STATE | TRAIT | lexicon::WEIGHTY) || is_participle;
     is_plain(word) && (word.capital || !is_claim) && lexicon::number(word).is_none() && !word.has_digit()
 }
 
@@ -463,7 +467,7 @@ pub fn preposition(tokens: &[Token]) -> Option<(Relation, usize)> {
         .find_map(|(relation, all)| Some((*relation, all.iter().find(|words| starts(words))?.split(' ').count())))
 }
 
-/// `#general` may be a channel and `.env` a file, so a short selector needs backticks or a noun to vouch for it.
+/// `#general` may be a channel and `.env` a file, so a short selector needs backticks, or the word "element".
 fn is_selector(token: &Token, target: &Target) -> bool {
     const TAGS: &[&str] = &["h1", "h2", "h3", "h4", "body", "main", "nav", "header", "footer", "table", "form"];
     let written = &*token.text;
@@ -479,6 +483,7 @@ fn is_selector(token: &Token, target: &Target) -> bool {
     let says_so = matches!(target.noun.as_deref(), Some("element" | "selector"));
     let shows_text = matches!(target.role.as_deref(), Some("link" | "heading" | "row" | "tab" | "option" | "listitem"));
     let vouched = match sort(target) {
+        _ if token.is_quoted() && token.kind != Kind::Code => false,
         Some(Sort::Message | Sort::Toast | Sort::Item) => false,
         Some(_) => !shows_text,
         None => target.noun.is_none() && token.kind == Kind::Code,

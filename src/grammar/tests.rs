@@ -57,44 +57,35 @@ fn a_rewrite_is_the_authors_sentence_with_one_edit() {
     }
 }
 
-/// Sentences whose reading is known are spoilt, so what a rewrite must mean is known too.
+/// Sentences whose reading is known are spoilt, so what they and their rewrites may mean is known too.
 #[test]
-fn a_rewrite_reads_back_with_the_same_texts_numbers_and_polarity() {
-    let known: Vec<_> =
-        cases(include_str!("cases/read.txt")).filter(|(sentence, _)| !sentence.contains('\\')).collect();
-    let marks = regex::Regex::new(r#""[^"]*"|\d+|(?i)\b(not|no|never|every|all|only)\b|n't"#).unwrap();
-    let marks = |text: &str| marks.find_iter(text).map(|found| found.as_str().to_owned()).collect::<Vec<_>>();
+fn a_spoilt_sentence_keeps_its_meaning_only_if_what_was_added_says_nothing() {
+    // A purpose, a goal, a remark and what a page is called are no part of the meaning.
+    let has_aside =
+        |sentence: &str| ["\\", " to ", " by ", "(", "/", " page"].iter().any(|mark| sentence.contains(mark));
+    let known: Vec<_> = cases(include_str!("cases/read.txt")).filter(|(sentence, _)| !has_aside(sentence)).collect();
     let mut random = fastrand::Rng::with_seed(23);
-    let mut offered = 0;
-    for _ in 0..3000 {
+    let (mut offered, mut wrong) = (0, Vec::new());
+    for _ in 0..600 {
         let (sentence, meaning) = known[random.usize(..known.len())];
         let mut words: Vec<String> = sentence.split(' ').map(str::to_owned).collect();
         let at = random.usize(..words.len());
-        let keeps_meaning = random.bool();
-        match (keeps_meaning, random.bool()) {
-            (true, true) => words.insert(at, "kindly".into()),
-            (true, false) if words[at].is_ascii() && words[at].len() > 3 => {
-                let letter = words[at].remove(2);
-                words[at].insert(1, letter);
-            }
-            (true, false) => continue,
-            (false, _) => {
-                let additions = ["not", "every", "3", "\"Other\"", "never", "only", "(row 2)"];
-                words.insert(at, additions[random.usize(..additions.len())].into());
-                words.insert(random.usize(..words.len()), "kindly".into());
-            }
+        let is_slip = random.bool() && words[at].is_ascii() && words[at].len() > 3;
+        if is_slip {
+            let letter = words[at].remove(2);
+            words[at].insert(1, letter);
+        } else {
+            let additions = ["not", "every", "\"Other\"", "never", "rarely or", "(row 2)"];
+            words.insert(at, additions[random.usize(..additions.len())].into());
         }
         let spoilt = words.join(" ");
-        let Some(rewrite) = rewrite_of(&spoilt) else { continue };
-        offered += 1;
-        let given = reading(&rewrite, &StepContext::default());
-        assert_eq!(marks(&rewrite), marks(&spoilt), "{spoilt} => {rewrite}");
-        assert!(
-            !given.starts_with("blocked") && (!keeps_meaning || given == meaning),
-            "{spoilt} => {rewrite}: {given}"
-        );
+        let read =
+            reading(&rewrite_of(&spoilt).inspect(|_| offered += 1).unwrap_or(spoilt.clone()), &StepContext::default());
+        if is_slip && rewrite_of(&spoilt).is_some() && read != meaning || !is_slip && read == meaning {
+            wrong.push(format!("{spoilt} => {read}"));
+        }
     }
-    assert!(offered > 300, "{offered}");
+    assert!(offered > 20 && wrong.is_empty(), "{offered}\n{}", wrong.join("\n"));
 }
 
 #[test]

@@ -16,13 +16,23 @@ pub struct Sentence<'a> {
     pub tokens: Vec<Token<'a>>,
     /// Each group of hints, with the number of tokens before it.
     pub hints: Vec<(usize, Hints)>,
+    keeps_remarks: bool,
 }
 
 pub fn split(source: &str) -> Result<Sentence<'_>, Failure> {
+    split_so(source, false)
+}
+
+/// A remark that may matter stays, between its brackets: it may be the end of a name.
+pub fn split_with_remarks(source: &str) -> Result<Sentence<'_>, Failure> {
+    split_so(source, true)
+}
+
+fn split_so(source: &str, keeps_remarks: bool) -> Result<Sentence<'_>, Failure> {
     if source.len() > MOST_BYTES {
         return Err(Failure::TooLong);
     }
-    let mut sentence = Sentence { tokens: Vec::with_capacity(16), hints: Vec::new() };
+    let mut sentence = Sentence { tokens: Vec::with_capacity(16), hints: Vec::new(), keeps_remarks };
     match quotation(source) {
         // The whole step is in bold.
         Some((Kind::Emphasis, inside, length)) if length == source.len() && source.starts_with("**") => {
@@ -197,7 +207,13 @@ impl<'a> Sentence<'a> {
         // The target of a Markdown link that is clicked.
         let is_link = is_address && self.tokens[..start].last().is_some_and(|text| text.kind == Kind::Emphasis);
         if !is_link && !super::remark::only_describes(&self.tokens[..start], remark, after) {
-            return Err(Failure::Remark(whole.to_owned()));
+            if !self.keeps_remarks {
+                return Err(Failure::Remark(whole.to_owned()));
+            }
+            self.push(Kind::Punctuation, "(".into(), offset);
+            self.tokens[start..].rotate_right(1);
+            self.push(Kind::Punctuation, ")".into(), offset + whole.len() - 1);
+            return Ok(());
         }
         self.tokens.truncate(start);
         Ok(())
@@ -219,7 +235,7 @@ fn is_stressed_keyword(text: &str, first: bool) -> bool {
     const LEADING: &str = "given,when,then,and,but,action,assert,verify,expect,expected,expected result,wait for";
     let word = text.trim_end_matches(':');
     let is_gesture = || lexicon::class(lexicon::key(word)) & lexicon::GESTURE != 0;
-    matches!(word, "not" | "NOT")
+    matches!(word, "not" | "NOT" | "enabled" | "disabled" | "visible" | "hidden" | "checked" | "unchecked")
         || first && (is_gesture() || LEADING.split(',').any(|keyword| keyword.eq_ignore_ascii_case(word)))
 }
 

@@ -10,7 +10,7 @@ mod target;
 mod text;
 
 pub use locator::{Locator, Pattern, Segment};
-pub use plan::{Callee, Flow, Flows, NegativeCase, Origin, Plan, Row, Section, Session, Stage, Step};
+pub use plan::{Callee, Flow, Flows, NegativeCase, Open, Origin, Plan, Row, Section, Session, Stage, Step};
 pub(crate) use primitive::without_target;
 pub use primitive::{Action, Check, Comparison, Expected, Primitive, ToastKind};
 pub use program::{Event, Group, Listener, Operation, Program, Test};

@@ -84,6 +84,21 @@ pub struct Step {
     pub key: String,
     /// What a `CallModule` turned out to call.
     pub callee: Option<Callee>,
+    /// Set where a page may yet read the sentence, or read it better.
+    pub open: Option<Box<Open>>,
+}
+
+/// Words for a page to settle: a sentence, or a stretch of one between clauses that are certain.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Open {
+    pub words: String,
+    /// The key of the sentence's first step.
+    pub key: String,
+    /// The certain clauses, as plain sentences: those since the last stretch, and after the last one, the rest.
+    pub before: Vec<String>,
+    pub after: Vec<String>,
+    pub after_check: bool,
+    pub is_expected: bool,
 }
 
 /// The sentence that a step came from.
@@ -150,12 +165,22 @@ impl Flow {
 }
 
 impl Step {
+    /// With no key and no callee yet.
+    pub fn new(primitive: Primitive, origin: Origin) -> Self {
+        Self { primitive, origin, key: String::new(), callee: None, open: None }
+    }
+
     /// The name of the flow that it calls.
     pub fn flow(&self) -> Option<&str> {
         match &self.callee {
             Some(Callee::Flow { name, .. }) => Some(name),
             _ => None,
         }
+    }
+
+    /// Whether it has no reading yet, and a page may give it one.
+    pub fn awaits_page(&self) -> bool {
+        self.open.is_some() && self.is_blocked()
     }
 
     pub fn is_blocked(&self) -> bool {

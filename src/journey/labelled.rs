@@ -66,6 +66,10 @@ pub(super) fn is_labelled(text: &str) -> bool {
     split_label(text).is_some()
 }
 
+pub(super) fn is_expected(text: &str) -> bool {
+    matches!(split_label(text), Some((Label::Check, _)))
+}
+
 pub(super) fn is_a_note(text: &str) -> bool {
     label(text).is_some_and(|(name, _)| matches!(name.as_str(), "note" | "notes"))
 }
@@ -258,7 +262,7 @@ fn hinted_sentence(hints: &[Hint], findings: &mut Findings) -> Option<Sentence> 
         text += &hint(required(&["selector"])?.value);
     }
     text.extend(find(hints, "timeout").map(|timeout| format!(" (timeout={})", timeout.value)));
-    Some(Sentence { text, span: hints[0].span, block: None })
+    Some(Sentence::new(text, hints[0].span))
 }
 
 /// A `pattern` is a regular expression between slashes, or else a part of the URL with `*` around it.

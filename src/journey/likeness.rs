@@ -118,7 +118,7 @@ impl Words {
 }
 
 pub(super) fn is_read(sentence: &str) -> bool {
-    grammar::read(sentence, &grammar::StepContext::default()).iter().all(|primitive| !primitive.is_blocked())
+    grammar::read_plain(sentence, &grammar::StepContext::default()).is_some()
 }
 
 /// Whether the title of a section that does not run sounds as if it did.

@@ -62,6 +62,14 @@ pub struct Sentence {
     pub span: Span,
     /// A fenced block under the step, such as an ARIA snapshot.
     pub block: Option<String>,
+    /// It is labelled as expected, or stands in a list or a column of checks.
+    pub is_expected: bool,
+}
+
+impl Sentence {
+    pub fn new(text: String, span: Span) -> Self {
+        Self { text, span, ..Self::default() }
+    }
 }
 
 #[derive(Clone, Debug, Default)]

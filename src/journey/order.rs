@@ -9,6 +9,7 @@ use crate::source::Findings;
 
 pub(super) fn criteria(mut outline: Outline, title: &str, findings: &mut Findings) -> Vec<Criterion> {
     take_results(&mut outline, findings);
+    outline.assertions.iter_mut().for_each(|check| check.sentence.is_expected = true);
     take_unnumbered(&mut outline, findings);
     let Outline { criteria: mut declared, steps, assertions, .. } = outline;
     if declared.is_empty() {

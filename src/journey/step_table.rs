@@ -89,6 +89,7 @@ fn read_row(row: &Row, columns: &[Column], findings: &mut Findings) -> Vec<Step>
     }
     for mut check in cells(Column::Expected).flat_map(cell_steps) {
         check.sentence.text = labelled::as_check(&check.sentence.text);
+        check.sentence.is_expected = true;
         steps.push(check);
     }
     let mut marks: Vec<String> = steps.iter().flat_map(|step| step.marks.clone()).collect();

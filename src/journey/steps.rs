@@ -20,10 +20,8 @@ impl Step {
             Some((id, rest)) if marks.is_empty() => (rest, vec![id]),
             _ => (unmarked, marks),
         };
-        Self {
-            sentence: Sentence { text: labelled::to_sentence(&dress::with_plain_quotes(&text)), span, block: None },
-            marks,
-        }
+        let sentence = Sentence::new(labelled::to_sentence(&dress::with_plain_quotes(&text)), span);
+        Self { sentence: Sentence { is_expected: labelled::is_expected(&text), ..sentence }, marks }
     }
 }
 

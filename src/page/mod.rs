@@ -14,6 +14,7 @@ pub mod propose;
 pub mod rebind;
 mod relocate;
 pub mod roles;
+pub mod settle;
 pub mod sighting;
 mod slot;
 mod suspicion;

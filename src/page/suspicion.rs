@@ -15,7 +15,7 @@ pub struct Suspicions<'a> {
     holds_already: bool,
     /// All text and names seen or typed so far, folded.
     seen: Vec<String>,
-    absent: Vec<(&'a Step, String)>,
+    absent: Vec<(Step, String)>,
     found: Vec<(Origin, String, String)>,
 }
 
@@ -25,7 +25,8 @@ fn is_action(step: &Step) -> bool {
 
 impl<'a> Suspicions<'a> {
     pub fn begin(&mut self, criterion: &'a Section) {
-        (self.waiting, self.holds_already) = (Some(criterion), false);
+        (self.waiting, self.holds_already) =
+            (Some(criterion).filter(|_| !criterion.steps.iter().any(Step::is_blocked)), false);
     }
 
     /// Whether the step is its criterion's first action. That something survives a reload is a fair thing to check.
@@ -52,7 +53,7 @@ impl<'a> Suspicions<'a> {
     }
 
     /// Call it just before the step is performed.
-    pub fn note(&mut self, step: &'a Step, values: &Values) {
+    pub fn note(&mut self, step: &Step, values: &Values) {
         if let Some(criterion) = self.waiting.take_if(|_| is_action(step))
             && self.holds_already
         {
@@ -63,7 +64,7 @@ impl<'a> Suspicions<'a> {
         let typed = if let Some(Action::Fill(text)) = step.primitive.action() { Some(text) } else { None };
         let words = typed.or(step.primitive.words_sought());
         match words.map(|words| values.expand(words)) {
-            Some(words) if is_negative(&step.primitive) => self.absent.push((step, words)),
+            Some(words) if is_negative(&step.primitive) => self.absent.push((step.clone(), words)),
             Some(words) => self.seen.push(fold(&words)),
             None => {}
         }

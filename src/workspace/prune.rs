@@ -40,6 +40,7 @@ pub fn sweep_groundings<'a>(
     let mut unused = remove_steps(&mut kept.bindings, is_wanted);
     unused.extend(remove_steps(&mut kept.witnesses, is_wanted));
     unused.extend(remove_steps(&mut kept.timing, is_wanted));
+    unused.extend(remove_steps(&mut kept.readings, is_wanted));
     let in_part =
         |(owner, key): (String, String)| (stored::part_file(&paths.catalog_file, &owner), format!("{owner} {key}"));
     let mut unused: Vec<_> = unused.into_iter().map(in_part).collect();

@@ -25,7 +25,7 @@ pub fn runs(file: &SourceFile, feature: &Feature, config: &Config) -> Vec<Run> {
         for example in scenario.runs() {
             let steps = scenario.steps_of(&example);
             // No sentence at all is one that cannot be read, so a walk stops there.
-            let unread = |step: &Step| vec![Sentence { text: String::new(), span: step.span, block: None }];
+            let unread = |step: &Step| vec![Sentence::new(String::new(), step.span)];
             let sentences = steps.iter().flat_map(|step| reader.sentences(step).unwrap_or_else(|_| unread(step)));
             let title = example.fill(&header.name);
             let sentences = sentences.collect();

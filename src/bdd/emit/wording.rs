@@ -34,7 +34,13 @@ impl<'a> Wording<'a> {
             return (Keyword::Then, one_line(&text));
         }
         let block = steps.iter().find_map(|step| aria_snapshot(step));
-        let context = StepContext { config: Some(self.config), data_names: &self.columns, block, after_check };
+        let context = StepContext {
+            config: Some(self.config),
+            data_names: &self.columns,
+            block,
+            after_check,
+            is_expected: false,
+        };
         let sentence = steps.iter().fold(first.origin.sentence.clone(), |text, step| self.with_own_input(text, step));
         let meaning = grammar::read(&sentence, &context);
         let keyword = if first.primitive.is_check() { Keyword::Then } else { Keyword::When };

@@ -217,9 +217,9 @@ fn notes(file: &SourceFile, feature: &Feature, scenario: &Scenario) -> String {
 /// A table or a doc string that cannot be read is kept under its step, for a person to spell out.
 fn sentences(step: &Step, reader: StepReader) -> Vec<Sentence> {
     let block = || step.doc_string.clone().or_else(|| Some(step.lines()[1..].join("\n")));
-    reader
-        .sentences(step)
-        .unwrap_or_else(|_| vec![Sentence { text: step.text.clone(), span: step.span, block: block() }])
+    reader.sentences(step).unwrap_or_else(|_| {
+        vec![Sentence { text: step.text.clone(), span: step.span, block: block(), is_expected: false }]
+    })
 }
 
 /// The entry under `completion` that a step was written for.

@@ -54,7 +54,7 @@ impl<'a> StepReader<'a> {
             return Err("a doc string is read only as the ARIA snapshot of a structure check");
         }
         let text = if self.depends_on_keyword(step) { keyed } else { step.text.clone() };
-        Ok(vec![Sentence { text, span: step.span, block }])
+        Ok(vec![Sentence { text, span: step.span, block, is_expected: false }])
     }
 
     /// "Given I am on /home" goes there, and "Then I am on /home" checks.
@@ -66,7 +66,16 @@ impl<'a> StepReader<'a> {
     }
 
     fn meaning(&self, text: &str, block: Option<&str>, after_check: bool) -> Vec<Primitive> {
-        grammar::read(text, &StepContext { config: Some(self.config), data_names: self.columns, block, after_check })
+        grammar::read(
+            text,
+            &StepContext {
+                config: Some(self.config),
+                data_names: self.columns,
+                block,
+                after_check,
+                is_expected: false,
+            },
+        )
     }
 }
 
@@ -93,7 +102,7 @@ pub fn form_fields(step: &Step) -> Option<Vec<FormField>> {
     }
     let field = |(name, value, span): (&str, &str, Span)| {
         let text = format!("I enter {} in the {} field", quoted(value)?, quoted(name)?);
-        Some(FormField { name: name.to_owned(), sentence: Sentence { text, span, block: None } })
+        Some(FormField { name: name.to_owned(), sentence: Sentence::new(text, span) })
     };
     entries(&step.table)?.into_iter().map(field).collect()
 }

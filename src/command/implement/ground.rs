@@ -1,10 +1,12 @@
 //! The first stage of `implement`: walking the Journeys, and telling all that stands in their way.
 
-use super::Run;
+use super::{Run, ShownReading};
 use crate::command::{JourneyResult, JourneyStatus, verify};
 use crate::compile::NO_FLOW_YET;
-use crate::ir::Plan;
-use crate::runner::walk::{Problem, Remark, Walked};
+use crate::grammar::NEEDS_PAGE;
+use crate::ir::{Origin, Plan};
+use crate::journey::Journey;
+use crate::runner::walk::{Problem, Reading, Remark, Walked};
 use crate::source::{Candidate, Diagnostic, Severity, code, count};
 use crate::workspace::stopped_walk::{StoppedWalk, WalkStop};
 use crate::workspace::{Plans, diagnostic_of};
@@ -25,10 +27,15 @@ impl Run<'_> {
         if !plans.is_empty() {
             self.site.session.progress.stage(&format!("Grounding {} in the browser", count(plans.len(), "Journey")));
         }
-        let is_blocked = |plan: &Plan| all.blocked.contains_key(&plan.id);
-        let walks = match self.site.survey(&all, &plans, self.workspace.catalog()) {
+        let walks = self.site.survey(&all, &plans, self.workspace.catalog());
+        let readings = walks.iter().flatten().flat_map(|walked| &walked.readings);
+        self.settled = readings.map(|reading| self.line_of(&reading.origin)).collect();
+        self.tell_unread(&all);
+        let walks = match walks {
             // Their sentences are at fault whether or not there is an app, and decide the exit status.
-            Err(error) if error.code != code::INTERRUPTED && plans.iter().all(|plan| is_blocked(plan)) => {
+            Err(error)
+                if error.code != code::INTERRUPTED && plans.iter().all(|plan| self.stops.contains_key(&plan.id)) =>
+            {
                 let message = format!("the readable steps were not tried: {}", error.message);
                 self.report([Diagnostic { severity: Severity::Warning, message, ..error }]);
                 Vec::new()
@@ -39,6 +46,7 @@ impl Run<'_> {
         for (plan, mut walked) in plans.iter().zip(walks) {
             let unread = self.stops.get(&plan.id).map_or(0, Vec::len);
             self.tell(&walked.warnings);
+            self.show_readings(&walked);
             for mut problem in std::mem::take(&mut walked.problems) {
                 if unread > 0 && problem.remark.code.exit_status > 1 {
                     problem.remark.severity = Severity::Warning;
@@ -48,7 +56,7 @@ impl Run<'_> {
             self.tell(&walked.notes);
             match walked.stop {
                 // Generating decides its fate, since it may still get a test that throws.
-                _ if is_blocked(plan) => {}
+                _ if unread > 0 => {}
                 None => passed.push(walked),
                 Some(Remark { code, message, .. }) => {
                     let status =
@@ -63,34 +71,68 @@ impl Run<'_> {
         Ok(passed)
     }
 
-    /// Reports the unreadable sentences too, so that they are told even if no browser starts.
-    fn plans_to_walk<'p>(&mut self, all: &'p Plans) -> Result<Vec<&'p Plan>, Diagnostic> {
-        let (project, session) = (self.site.project, self.site.session);
-        let (mut plans, mut unread) = (Vec::new(), Vec::new());
-        for journey in self.workspace.set.chosen().map(|loaded| &loaded.journey) {
-            let can_run = verify::why_not_applicable(project, session, journey).is_none()
-                && verify::missing_state_file(project, journey).is_none();
-            // It cannot log in or out, and has been told why.
-            let is_stopped = self.results.contains_key(&journey.id);
-            if let Some(blocked) = all.blocked.get(&journey.id).filter(|_| can_run) {
-                let untold = blocked
-                    .sentences
-                    .iter()
-                    .filter(|(_, error)| !(is_stopped && error.message.starts_with(NO_FLOW_YET)));
-                unread.extend(untold.map(|sentence| (&blocked.plan.id, sentence)));
-                plans.extend(Some(&blocked.plan).filter(|plan| !is_stopped && reaches_a_page(plan, all)));
-            } else if let Some(plan) = all.by_id.get(&journey.id).filter(|_| can_run && !is_stopped)
+    fn plans_to_walk<'p>(&self, all: &'p Plans) -> Result<Vec<&'p Plan>, Diagnostic> {
+        let mut plans = Vec::new();
+        // One that has a result cannot log in or out, and has been told why.
+        for journey in self.runnable().filter(|journey| !self.results.contains_key(&journey.id)) {
+            if let Some(blocked) = all.blocked.get(&journey.id) {
+                plans.extend(Some(&blocked.plan).filter(|plan| reaches_a_page(plan, all)));
+            } else if let Some(plan) = all.by_id.get(&journey.id)
                 && self.workspace.needs_walk(plan, all)?
             {
                 plans.push(plan);
             }
+        }
+        Ok(plans)
+    }
+
+    fn runnable(&self) -> impl Iterator<Item = &Journey> {
+        let (project, session) = (self.site.project, self.site.session);
+        self.workspace.set.chosen().map(|loaded| &loaded.journey).filter(move |journey| {
+            verify::why_not_applicable(project, session, journey).is_none()
+                && verify::missing_state_file(project, journey).is_none()
+        })
+    }
+
+    /// Whether or not a browser has started, and the walk has reached them.
+    fn tell_unread(&mut self, all: &Plans) {
+        let mut unread = Vec::new();
+        for (id, blocked) in self.runnable().filter_map(|journey| all.blocked.get_key_value(&journey.id)) {
+            let is_told = |error: &Diagnostic| self.results.contains_key(id) && error.message.starts_with(NO_FLOW_YET);
+            let untold = blocked.sentences.iter().filter(|(_, error)| !is_told(error) && !self.is_for_the_page(error));
+            unread.extend(untold.map(|sentence| (id, sentence)));
         }
         for (id, (sentence, error)) in unread {
             let stop =
                 Stop { diagnostic: self.place_of(error.clone()), sentence: sentence.clone(), route: None, png: None };
             self.stops.entry(id.clone()).or_default().push(stop);
         }
-        Ok(plans)
+    }
+
+    /// Whether it is about a sentence that a page has read, or may read once a walk gets there.
+    pub(super) fn is_for_the_page(&self, error: &Diagnostic) -> bool {
+        let is_unread = error.code == code::MAPPING_BLOCKED && error.candidates.is_empty();
+        error.message.starts_with(NEEDS_PAGE) || is_unread && self.settled.contains(&(error.file.clone(), error.line))
+    }
+
+    fn line_of(&self, origin: &Origin) -> (Option<String>, Option<u32>) {
+        let found = self.diagnostic_of(&Remark::warning(code::MAPPING_BLOCKED, origin, "", ""));
+        (found.file, found.line)
+    }
+
+    fn show_readings(&mut self, walked: &Walked) {
+        for Reading { origin, sentences, .. } in &walked.readings {
+            let (file, line) = self.line_of(origin);
+            let shown = ShownReading {
+                file: file.unwrap_or_default(),
+                line: line.unwrap_or_default(),
+                sentence: origin.sentence.clone(),
+                read_as: sentences.clone(),
+            };
+            if !self.details.readings.contains(&shown) {
+                self.details.readings.push(shown);
+            }
+        }
     }
 
     fn diagnostic_of(&self, remark: &Remark) -> Diagnostic {
@@ -170,5 +212,6 @@ fn reaches_a_page(plan: &Plan, all: &Plans) -> bool {
     while let Some(flow) = first.and_then(|step| all.flows.get(step.flow()?)) {
         first = flow.steps.first();
     }
-    first.is_none_or(|step| !step.is_blocked()) || matches!(plan.session, crate::ir::Session::Saved(_))
+    first.is_none_or(|step| step.primitive.why_blocked().is_none_or(|reason| reason.starts_with(NEEDS_PAGE)))
+        || matches!(plan.session, crate::ir::Session::Saved(_))
 }

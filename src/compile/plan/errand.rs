@@ -2,6 +2,7 @@
 
 use super::session::is_call;
 use crate::ir::{Action, Callee, Flow, Flows, Origin, Plan, Primitive, Section, Session, Step, Text};
+use crate::words::lexicon::{Deed, sure_deed};
 use crate::words::tokens;
 
 /// More would only delay the news that there is no form.
@@ -42,7 +43,7 @@ impl Errand {
         let logins = steps.iter().filter(|step| flow == Flow::LOGIN && is_call(step, flow));
         let session = if matches!(plan.session, Session::Supplied(_)) { plan.session.clone() } else { Session::Fresh };
         let sections = vec![Section { steps: lead.iter().copied().cloned().collect(), ..Section::default() }];
-        (!lead.iter().any(|step| step.is_blocked())).then(|| Self {
+        lead.iter().all(|step| !step.is_blocked() || step.awaits_page()).then(|| Self {
             flow,
             origin: step.map_or(id, |step| step.origin.clone()),
             actors: logins.map(|step| actor_of(step)).chain([actor.clone()]).collect(),
@@ -84,12 +85,19 @@ fn logging_in<'a>(steps: &[&'a Step], flows: &Flows) -> Vec<&'a Step> {
     if let Some(at) = steps.iter().position(|step| is_call(step, Flow::LOGIN) || reaches(step, Flow::LOGIN, flows)) {
         return steps[..at].iter().copied().rfind(opens_page).into_iter().chain([steps[at]]).collect();
     }
-    let types_password = |step: &&Step| matches!(step.primitive.action(), Some(Action::Fill(text)) if *text == Text::parse("{{actor.password}}"));
+    let types_password = |step: &&Step| match step.primitive.action() {
+        Some(Action::Fill(text)) => *text == Text::parse("{{actor.password}}"),
+        _ => step.awaits_page() && step.origin.sentence.contains("{{actor.password}}"),
+    };
     let sends = |step: &&Step| {
         let name = step.primitive.target().and_then(|target| target.name.as_ref());
         let is_option =
             name.is_some_and(|name| tokens(&name.to_string()).iter().any(|word| word == "remember" || word == "show"));
-        matches!(step.primitive, Primitive::Press { .. })
+        // One that is still to be read sends the form, unless it only types.
+        let clicks =
+            || tokens(&step.origin.sentence).iter().any(|word| sure_deed(word) == Some(Deed::Click) || word == "hit");
+        step.awaits_page() && (!step.origin.sentence.contains("{{") || clicks())
+            || matches!(step.primitive, Primitive::Press { .. })
             || matches!(step.primitive.action(), Some(Action::Click | Action::Press(_))) && !is_option
     };
     let end = steps.iter().position(types_password).and_then(|at| Some(at + steps[at..].iter().position(sends)?));

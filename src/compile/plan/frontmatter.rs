@@ -29,6 +29,7 @@ pub(super) fn signal_step(signal: &Signal, file: &SourceFile) -> Step {
         origin: Origin { file: file.path.clone(), span: signal.span, sentence },
         key: String::new(),
         callee: None,
+        open: None,
     }
 }
 
@@ -96,7 +97,7 @@ pub(super) fn negative_case(
         span: path.span,
         sentence: format!("error: {}", path.expected_error),
     };
-    let check = Step { primitive, origin, key: format!("{} error", path.name), callee: None };
+    let check = Step { key: format!("{} error", path.name), ..Step::new(primitive, origin) };
     let section = |id: &str, steps| Section { id: id.to_owned(), steps, ..Section::default() };
     Ok(NegativeCase {
         title: format!("Negative path: {}", path.name),

@@ -3,6 +3,7 @@
 mod errand;
 mod findings;
 mod frontmatter;
+mod sentence;
 mod session;
 mod steps;
 
@@ -46,7 +47,8 @@ impl<'a> Planner<'a> {
         let by_id = journeys.iter().map(|journey| (journey.id.as_str(), *journey)).collect();
         let callees = Callees { config: &config.journeys, hand_written };
         let mut planner = Self { config, catalog, callees, by_id, memory: Default::default(), flows: Flows::new() };
-        planner.flows = config.journeys.flows.iter().map(|(name, flow)| (name.clone(), planner.flow(flow))).collect();
+        planner.flows =
+            config.journeys.flows.iter().map(|(name, flow)| (name.clone(), planner.flow(name, flow))).collect();
         block_cycles(&mut planner.flows);
         planner
     }
@@ -68,8 +70,13 @@ impl<'a> Planner<'a> {
     fn plan_from(&self, journey: &Journey, session: Session, login: Option<Section>) -> Planned {
         let mut diagnostics = Vec::new();
         let data_names = column_names(journey);
-        let reading =
-            Reading { file: &journey.file.path, data_names: &data_names, actor: &journey.actor, session: &session };
+        let reading = Reading {
+            owner: &journey.id,
+            file: &journey.file.path,
+            data_names: &data_names,
+            actor: &journey.actor,
+            session: &session,
+        };
 
         let mut sections = Vec::from_iter(login);
         sections.extend(self.prerequisites(journey, &session, &mut vec![&journey.id], &mut diagnostics));
@@ -87,7 +94,10 @@ impl<'a> Planner<'a> {
         let mut cleanup =
             if runs_cleanup { self.steps(Stage::CleanUp.name(), &journey.cleanup, &reading) } else { Vec::new() };
         self.take_turns(sections.iter_mut().map(|section| &mut section.steps).chain([&mut cleanup]));
-        let cases = journey.negative_paths.iter().map(|path| negative_case(path, &sections, journey));
+        // They vary steps that must have been read first.
+        let is_read = sections.iter().flat_map(|section| &section.steps).all(|step| !step.awaits_page());
+        let cases =
+            journey.negative_paths.iter().filter(|_| is_read).map(|path| negative_case(path, &sections, journey));
         let negative_cases = cases.filter_map(|case| case.map_err(|error| diagnostics.push(error)).ok()).collect();
 
         let cell = |(column, value): &(String, String)| {
@@ -148,7 +158,13 @@ impl<'a> Planner<'a> {
                 Some(first) => {
                     seen.push(id);
                     sections.extend(self.prerequisites(first, session, seen, found));
-                    let reading = Reading { file: &first.file.path, data_names: &[], actor: &first.actor, session };
+                    let reading = Reading {
+                        owner: seen[0],
+                        file: &first.file.path,
+                        data_names: &[],
+                        actor: &first.actor,
+                        session,
+                    };
                     sections.extend(self.own_sections(first, &format!("{id} "), &reading));
                 }
                 None => found.push(
@@ -190,7 +206,7 @@ fn unfilled_cells(journey: &Journey) -> Option<Section> {
         let reason =
             row.values.iter().find_map(|(_, cell)| grammar::unknown_name(cell, &grammar::StepContext::default()))?;
         let origin = Origin { file: journey.file.path.clone(), span: row.span, sentence: row.name.clone() };
-        Some(Step { primitive: Primitive::Blocked { reason, rewrite: None }, origin, key: String::new(), callee: None })
+        Some(Step::new(Primitive::Blocked { reason, rewrite: None }, origin))
     });
     let steps: Vec<Step> = blocked.collect();
     (!steps.is_empty()).then(|| Section { id: "Data".into(), steps, ..Section::default() })

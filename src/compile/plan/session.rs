@@ -92,7 +92,7 @@ pub(super) fn is_call(step: &Step, name: &str) -> bool {
 fn call(name: &str, origin: Origin) -> Step {
     let (module, method) = name.split_once('.').unwrap_or_default();
     let primitive = Primitive::CallModule { module: module.into(), method: method.into(), args: Vec::new() };
-    Step { primitive, origin, key: String::new(), callee: None }
+    Step::new(primitive, origin)
 }
 
 fn ends_session(step: &Step) -> bool {

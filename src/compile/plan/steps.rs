@@ -1,8 +1,7 @@
 //! Sentences to steps, for a Journey or a flow.
 
 use super::Planner;
-use crate::catalog::defaults;
-use crate::compile::keys;
+use crate::compile::keys::{SentenceKeys, step_key};
 use crate::grammar;
 use crate::ir::{Check, Flow, Flows, Origin, Primitive, Session, Step, Target};
 use crate::journey::Sentence;
@@ -11,6 +10,8 @@ use crate::source::Span;
 
 /// What the sentences of one Journey or flow are read against.
 pub(super) struct Reading<'a> {
+    /// Under which the catalog has them.
+    pub owner: &'a str,
     pub file: &'a str,
     pub data_names: &'a [String],
     pub actor: &'a str,
@@ -18,54 +19,49 @@ pub(super) struct Reading<'a> {
 }
 
 impl Planner<'_> {
-    pub(super) fn flow(&self, flow: &crate::config::Flow) -> Flow {
+    pub(super) fn flow(&self, name: &str, flow: &crate::config::Flow) -> Flow {
         let file = &self.config.journeys.file.path;
-        let reading = Reading { file, data_names: &flow.params, actor: "", session: &Session::Fresh };
-        let sentence = |(text, span): &(String, Span)| Sentence { text: text.clone(), span: *span, block: None };
+        let reading = Reading { owner: name, file, data_names: &flow.params, actor: "", session: &Session::Fresh };
+        let sentence = |(text, span): &(String, Span)| Sentence::new(text.clone(), *span);
         let sentences: Vec<Sentence> = flow.steps.iter().map(sentence).collect();
         Flow { params: flow.params.clone(), steps: self.steps("", &sentences, &reading) }
     }
 
     pub(super) fn steps(&self, criterion: &str, sentences: &[Sentence], reading: &Reading) -> Vec<Step> {
-        let mut steps = Vec::with_capacity(sentences.len());
-        for Sentence { text, span, block } in sentences {
+        let (mut steps, mut keys) = (Vec::<Step>::with_capacity(sentences.len()), SentenceKeys::of(criterion));
+        for (at, Sentence { text, span, block, is_expected }) in sentences.iter().enumerate() {
             let context = grammar::StepContext {
                 config: Some(&self.config.journeys),
                 data_names: reading.data_names,
                 block: block.as_deref(),
-                after_check: steps.last().is_some_and(|last: &Step| last.primitive.is_check()),
+                after_check: steps
+                    .last()
+                    .is_some_and(|last| last.primitive.is_check() || last.awaits_page() && is_result(last)),
+                is_expected: *is_expected,
             };
-            let primitives = match grammar::unknown_name(text, &context) {
-                Some(reason) => vec![Primitive::Blocked { reason, rewrite: None }],
-                None => self.memory.read(text, &context),
-            };
-            for primitive in primitives {
+            // What it points back to is in its key, so that an edit there unbinds it.
+            let resolved = grammar::parts::resolved(text, sentences[..at].iter().rev().map(|earlier| &*earlier.text));
+            let words = resolved.as_deref().unwrap_or(text);
+            let key = keys.next(words);
+            let stored = self.catalog.reading(reading.owner, &key);
+            for (nth, (primitive, open)) in
+                self.read(words, &key, stored, &context, steps.last()).into_iter().enumerate()
+            {
                 let origin = Origin { file: reading.file.to_owned(), span: *span, sentence: text.clone() };
-                let mut step =
-                    Step { primitive: self.with_known_page(primitive), origin, key: String::new(), callee: None };
+                let mut step = Step { key: step_key(&key, nth), open, ..Step::new(primitive, origin) };
                 self.callees.link(&mut step, reading.actor, reading.session);
                 steps.push(step);
             }
         }
         read_native_dialogs(&mut steps);
-        keys::assign(criterion, &mut steps);
         steps
     }
+}
 
-    /// No page can tell which address a name stands for, so only the config or a scan may.
-    fn with_known_page(&self, primitive: Primitive) -> Primitive {
-        if let Primitive::ExpectPage { page } = &primitive
-            && defaults::route(page, self.catalog, self.config).is_none()
-        {
-            let name = page.name.as_ref().map(ToString::to_string).unwrap_or_default();
-            let reason = format!(
-                "the address of the page \"{name}\" is not known\n\
-                 add it under `pages` in journeys.config.yml, or check what the page shows"
-            );
-            return Primitive::Blocked { reason, rewrite: None };
-        }
-        primitive
-    }
+/// Whether a step that has no reading yet will be a check, so that an "And" after it is read as it will be then.
+fn is_result(step: &Step) -> bool {
+    let continues = step.origin.sentence.starts_with("And ") && step.open.as_ref().is_some_and(|open| open.after_check);
+    continues || step.origin.sentence.starts_with("Then ")
 }
 
 /// A dialog that is then accepted or dismissed is the browser's own, so a check on it reads its message.

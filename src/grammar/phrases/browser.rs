@@ -146,7 +146,7 @@ pub const CHECKS: &[Phrase] = &[
     },
     Phrase {
         pattern: "([the] [page|browser|tab|window|document|browser tab|browser window|page's] title \
-                  [of the (page|tab|window)] <compare> | <page> (<does> (has|have) [the] title|<is> titled) \
+                  [of the (page|tab|window)] <compare> | (<page>|[the] browser tab) (<does> (has|have) [the] title|<is> titled) \
                   | <see> (in [the] title #contains|[the] (page|document) title [as])) {value} \
                   | <see> {value} (in [the] [page|browser|tab] title #contains|as [the] [page|browser|tab] title)",
         example: r#"The page title is "Orders""#,

@@ -267,6 +267,12 @@ fn shows(slots: &Slots, target: Target, text: Text) -> Built {
     if is_control(&target) && has_label(&target) && slots.has("changes") {
         return None;
     }
+    // `The dialog is "visible"`
+    if let Some(state @ ("visible" | "hidden")) =
+        text.as_literal().filter(|_| sort(&target).is_some() && !is_field(&target))
+    {
+        return presence(target, holds == (state == "visible")).filter(|_| slots.says(&["is", "be"]));
+    }
     if let Some(check) = quoted_state(slots, &target, &text) {
         return expect(target, check);
     }

@@ -85,6 +85,11 @@ impl Notes {
         std::iter::once(key.to_owned()).chain(numbered).find(is_free).unwrap_or_default()
     }
 
+    /// The last action came to nothing, and is made again.
+    pub fn forget_last(&mut self) {
+        self.actions.pop();
+    }
+
     /// `entered` is what the action types or chooses.
     pub fn begin(&mut self, key: &str, entered: Option<String>) {
         self.actions.push((self.free_key(key), Effect::default()));

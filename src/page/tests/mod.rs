@@ -3,6 +3,7 @@
 mod find;
 mod propose;
 mod relocate;
+mod settle;
 
 use std::collections::BTreeMap;
 
@@ -19,7 +20,7 @@ fn recorded(name: &str) -> Page {
 /// What the sentence names, and what the page has for it.
 fn look_for(sentence: &str, page: &Page) -> (Target, Finding) {
     let primitive = grammar::read(sentence, &StepContext::default()).remove(0);
-    let step = Step { primitive, origin: Origin::default(), key: String::new(), callee: None };
+    let step = Step::new(primitive, Origin::default());
     let slot = slots(&step).pop().unwrap_or_else(|| panic!("`{sentence}` names no element: {:?}", step.primitive));
     let search = Search { page, values: &Values::default(), aliases: &BTreeMap::new() };
     (slot.target.clone(), search.find(slot.target, slot.purpose))

@@ -49,15 +49,20 @@ pub struct Session<'a> {
 }
 
 /// Whoever leads a session. It is called around each step, those inside a flow too.
-pub trait Guide<'p> {
+pub trait Guide: Sized {
     /// What the steps are bound to.
     fn catalog(&self) -> &Catalog;
 
     /// It may bind the step, and return a time limit for one that has none.
-    fn before(&mut self, session: &mut Session, operation: &Operation<'p>) -> Result<Option<u32>, Stop>;
+    fn before(&mut self, session: &mut Session, operation: &Operation) -> Result<Option<u32>, Stop>;
 
     /// The step has succeeded, and what it set off may still be running.
-    fn after(&mut self, session: &mut Session, operation: &Operation<'p>, took: Duration) -> Result<(), Stop>;
+    fn after(&mut self, session: &mut Session, operation: &Operation, took: Duration) -> Result<(), Stop>;
+
+    /// The steps of a flow.
+    fn perform(&mut self, session: &mut Session, operations: &[Operation]) -> Result<(), Box<Remark>> {
+        operations.iter().try_for_each(|operation| session.step(operation, self))
+    }
 }
 
 impl<'a> Session<'a> {
@@ -87,7 +92,7 @@ impl<'a> Session<'a> {
     }
 
     /// Before the first step: makes the state that the setup project would have saved for an actor who logs in once.
-    pub fn log_in(&mut self, guide: &mut impl Guide<'a>) -> Result<(), Box<Remark>> {
+    pub fn log_in(&mut self, guide: &mut impl Guide) -> Result<(), Box<Remark>> {
         if matches!(self.plan.session, ir::Session::Saved(_)) {
             self.flow(Flow::LOGIN, guide)?;
             let page = self.ask().settle(true).and_then(|_| self.ask().list(&Locator::default()));
@@ -97,10 +102,7 @@ impl<'a> Session<'a> {
     }
 
     /// The operation need not be of the plan that the session was opened for, and may be tried again after a failure.
-    pub fn step<'p>(&mut self, operation: &Operation<'p>, guide: &mut impl Guide<'p>) -> Result<(), Box<Remark>>
-    where
-        'a: 'p,
-    {
+    pub fn step(&mut self, operation: &Operation, guide: &mut impl Guide) -> Result<(), Box<Remark>> {
         self.context.session.progress.detail(&format!("{} {}", self.plan.id, operation.step.origin.sentence));
         self.values.begin(operation.step);
         let outcome = self.perform(operation, guide);
@@ -130,10 +132,7 @@ impl<'a> Session<'a> {
         })
     }
 
-    fn perform<'p>(&mut self, operation: &Operation<'p>, guide: &mut impl Guide<'p>) -> Result<(), Stop>
-    where
-        'a: 'p,
-    {
+    fn perform(&mut self, operation: &Operation, guide: &mut impl Guide) -> Result<(), Stop> {
         let Operation { owner, step, .. } = *operation;
         let timeout = operation.timeout.or(guide.before(self, operation)?);
         self.begin(step)?;
@@ -180,13 +179,10 @@ impl<'a> Session<'a> {
         (self.values.actor, self.actor) = (fields_of(actor, &self.env), Some(actor.to_owned()));
     }
 
-    fn flow<'p>(&mut self, name: &str, guide: &mut impl Guide<'p>) -> Result<(), Box<Remark>>
-    where
-        'a: 'p,
-    {
+    fn flow(&mut self, name: &str, guide: &mut impl Guide) -> Result<(), Box<Remark>> {
         let Some((name, flow)) = self.opening.flows.get_key_value(name) else { return Ok(()) };
-        let operations: Vec<Operation<'p>> = emit::lower_flow(name, flow, guide.catalog());
-        operations.iter().try_for_each(|operation| self.step(operation, guide))
+        let operations = emit::lower_flow(name, flow, guide.catalog());
+        guide.perform(self, &operations)
     }
 }
 

@@ -17,16 +17,16 @@ struct Bystander {
     passed: Vec<String>,
 }
 
-impl<'p> Guide<'p> for Bystander {
+impl Guide for Bystander {
     fn catalog(&self) -> &Catalog {
         &self.catalog
     }
 
-    fn before(&mut self, _: &mut Session, _: &Operation<'p>) -> Result<Option<u32>, Stop> {
+    fn before(&mut self, _: &mut Session, _: &Operation) -> Result<Option<u32>, Stop> {
         Ok(None)
     }
 
-    fn after(&mut self, _: &mut Session, operation: &Operation<'p>, _: Duration) -> Result<(), Stop> {
+    fn after(&mut self, _: &mut Session, operation: &Operation, _: Duration) -> Result<(), Stop> {
         self.passed.push(operation.owner.to_owned());
         Ok(())
     }
@@ -48,7 +48,7 @@ fn drive(mut stream: TcpStream) -> Vec<Value> {
 }
 
 fn step(primitive: Primitive, callee: Option<Callee>) -> Step {
-    Step { primitive, origin: Origin::default(), key: String::new(), callee }
+    Step { primitive, origin: Origin::default(), key: String::new(), callee, open: None }
 }
 
 #[test]

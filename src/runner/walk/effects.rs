@@ -67,6 +67,11 @@ impl<'a> Walker<'a> {
         Ok(())
     }
 
+    pub fn forget_action(&mut self, session: &mut Session) {
+        let _ = self.end_action(session);
+        self.effects.notes.forget_last();
+    }
+
     /// Right before a step is performed.
     pub fn begin_action(&mut self, session: &mut Session, operation: &Operation) -> Result<(), Stop> {
         let Operation { owner, step, .. } = *operation;

@@ -2,6 +2,7 @@
 
 mod access;
 mod bind;
+mod dialog;
 mod earlier;
 mod effects;
 mod ground;
@@ -10,6 +11,7 @@ mod lookup;
 mod messages;
 mod opening;
 mod place;
+mod reading;
 mod rebind;
 mod rewrite;
 mod risk;
@@ -27,7 +29,7 @@ use super::session::{self, Opening};
 use crate::catalog::witness::Witness;
 use crate::catalog::{Binding, Catalog, Element, Repair};
 use crate::config::Config;
-use crate::ir::{Flows, Plan};
+use crate::ir::{Flows, Origin, Plan};
 use crate::page::Neighbours;
 use crate::page::fingerprint::Fingerprints;
 use crate::source::Diagnostic;
@@ -69,6 +71,7 @@ pub struct Healing<'a> {
 #[derive(Default)]
 pub struct Walked {
     pub id: String,
+    pub readings: Vec<Reading>,
     pub groundings: Vec<Grounding>,
     pub repairs: Vec<Repair>,
     /// Steps before which the page was still at work, and which might race with it.
@@ -92,6 +95,17 @@ pub struct Problem {
     pub route: String,
     /// A PNG, with secrets covered.
     pub screenshot: Option<Vec<u8>>,
+}
+
+/// What a page made of a sentence.
+pub struct Reading {
+    pub owner: String,
+    pub key: String,
+    pub origin: Origin,
+    /// Plain ones, which say the same.
+    pub sentences: Vec<String>,
+    /// The walk has come to its end.
+    pub is_whole: bool,
 }
 
 /// A new binding or a new witness. With neither an element nor a witness, the step's check reads the whole page.

@@ -70,7 +70,7 @@ mod tests {
         let primitive = grammar::read(sentence, &StepContext::default()).remove(0);
         assert!(!primitive.is_blocked(), "{sentence}");
         let origin = Origin { sentence: sentence.into(), ..Origin::default() };
-        let step = &Step { primitive, origin, key: String::new(), callee: None };
+        let step = &Step::new(primitive, origin);
         let plan = crate::ir::Flow { params: Vec::new(), steps: vec![step.clone()] };
         let operations = crate::compile::emit::lower_flow("a.b", &plan, &crate::catalog::Catalog::default());
         let name = Some(Pattern::Exact(Text::literal(name)));

@@ -21,6 +21,8 @@ pub struct Survey {
     stage: Stage,
     /// How many operations of the main test lie behind it.
     passed: usize,
+    /// How many flows deep the step at hand is.
+    pub depth: usize,
     failed_in_a_row: u32,
     /// A check has waited in vain, and nothing has been done since.
     has_waited: bool,
@@ -43,6 +45,15 @@ enum Stage {
 }
 
 impl Survey {
+    pub fn pass(&mut self, operations: usize) {
+        self.passed += if self.depth == 0 { operations } else { 0 };
+    }
+
+    /// The page has had its time for the step at hand.
+    pub fn note_wait(&mut self) {
+        self.has_waited = true;
+    }
+
     pub fn patience(&self, usual: u32) -> u32 {
         if self.has_waited { usual.min(BRIEF) } else { usual }
     }
@@ -57,29 +68,35 @@ impl Survey {
     }
 }
 
-impl<'a> Walker<'a> {
-    /// Performs an operation of the main test. A check that fails is noted, and need not end the walk.
-    pub fn take(&mut self, session: &mut Session<'a>, operation: &Operation<'a>) -> Result<(), Box<Remark>> {
-        let step = operation.step;
-        match session.step(operation, self) {
-            Ok(()) if step.primitive.is_check() => self.survey.failed_in_a_row = 0,
-            Ok(()) => {}
-            Err(remark) => {
-                let is_of_page = [code::VERIFY_FAILED, code::MAPPING_BLOCKED].contains(&remark.code);
-                // A listener on a check belongs to the action before it, which has run without.
-                let may_go_on = is_of_page && self.survey.only_looks(step) && operation.listeners.is_empty();
-                if !self.job.surveys || !may_go_on || matches!(session.ask().settle(false), Err(Fault::Gone)) {
-                    return Err(remark);
-                }
-                self.note_problem(session, *remark);
-                let survey = &mut self.survey;
-                survey.failed_in_a_row += u32::from(!step.is_blocked());
-                survey.has_waited |= !step.is_blocked();
-                survey.is_precarious |=
-                    matches!(step.primitive, Primitive::ExpectUrl { .. } | Primitive::ExpectPage { .. });
-            }
+impl Walker<'_> {
+    pub fn attempt(&mut self, session: &mut Session, operation: &Operation) -> Result<(), Box<Remark>> {
+        session.step(operation, self)?;
+        if operation.step.primitive.is_check() {
+            self.survey.failed_in_a_row = 0;
         }
-        self.survey.passed += 1;
+        Ok(())
+    }
+
+    /// A check of the main test that has failed is noted, and need not end the walk.
+    pub fn get_past(
+        &mut self,
+        session: &mut Session,
+        operation: &Operation,
+        remark: Box<Remark>,
+    ) -> Result<(), Box<Remark>> {
+        let (step, survey) = (operation.step, &self.survey);
+        let is_of_page = [code::VERIFY_FAILED, code::MAPPING_BLOCKED].contains(&remark.code);
+        let is_own = survey.stage == Stage::Main && survey.depth == 0;
+        // A listener on a check belongs to the action before it, which has run without.
+        let may_go_on = is_own && is_of_page && survey.only_looks(step) && operation.listeners.is_empty();
+        if !self.job.surveys || !may_go_on || matches!(session.ask().settle(false), Err(Fault::Gone)) {
+            return Err(remark);
+        }
+        self.note_problem(session, *remark);
+        let survey = &mut self.survey;
+        survey.failed_in_a_row += u32::from(!step.is_blocked());
+        survey.has_waited |= !step.is_blocked();
+        survey.is_precarious |= matches!(step.primitive, Primitive::ExpectUrl { .. } | Primitive::ExpectPage { .. });
         Ok(())
     }
 

@@ -13,6 +13,7 @@ use crate::catalog::witness::{Place, Witness};
 use crate::catalog::{Catalog, ElementId};
 use crate::compile::emit;
 use crate::ir::{Action, Locator, Operation, Plan, Primitive, Variable};
+use crate::page::settle::Vocabulary;
 use crate::page::{Page, Suspicions, slots};
 use crate::runner::session::{Fault, Guide, Session, Stop, frame_of, stop};
 use crate::source::{Severity, code};
@@ -37,6 +38,9 @@ pub struct Walker<'a> {
     /// Of the check at hand: the part of its element that it reads, and its witness until it has held.
     pub place: Option<Place>,
     pub pending: Option<Witness>,
+    pub vocabulary: Vocabulary,
+    /// Whether a step to come may speak, without quotes, of what an earlier page showed.
+    keeps_words: bool,
     suspicions: Suspicions<'a>,
 }
 
@@ -56,6 +60,8 @@ impl<'a> Walker<'a> {
             earlier: BTreeMap::new(),
             place: None,
             pending: None,
+            vocabulary: Vocabulary::default(),
+            keeps_words: plan.steps_with_flows(job.flows).iter().any(|(_, step)| step.awaits_page()),
             suspicions: Suspicions::default(),
         }
     }
@@ -67,12 +73,12 @@ pub fn walk<'a>(mut session: Session<'a>, job: &'a Job, plan: &'a Plan) -> Walke
     let main = session.log_in(&mut walker).and_then(|()| {
         program.main.groups.iter().try_for_each(|group| {
             walker.suspicions.begin(group.section);
-            group.operations.iter().try_for_each(|operation| walker.take(&mut session, operation))
+            walker.perform(&mut session, &group.operations)
         })
     });
     let main = walker.conclude(&mut session, main);
     let main = walker.end_main(&mut session, &program, main);
-    let cleanup = program.cleanup.iter().try_for_each(|operation| session.step(operation, &mut walker));
+    let cleanup = walker.perform(&mut session, &program.cleanup);
     walker.end_clean_up(&mut session, &cleanup);
     let main = walker.conclude(&mut session, main);
     let (values, mut walked) = (session.close(), walker.walked);
@@ -96,12 +102,19 @@ pub fn walk<'a>(mut session: Session<'a>, job: &'a Job, plan: &'a Plan) -> Walke
     walked
 }
 
-impl<'a> Guide<'a> for Walker<'a> {
+impl Guide for Walker<'_> {
     fn catalog(&self) -> &Catalog {
         &self.catalog
     }
 
-    fn before(&mut self, session: &mut Session, operation: &Operation<'a>) -> Result<Option<u32>, Stop> {
+    fn perform(&mut self, session: &mut Session, operations: &[Operation]) -> Result<(), Box<Remark>> {
+        self.survey.depth += 1;
+        let outcome = Walker::perform(self, session, operations);
+        self.survey.depth -= 1;
+        outcome
+    }
+
+    fn before(&mut self, session: &mut Session, operation: &Operation) -> Result<Option<u32>, Stop> {
         let Operation { owner, step, .. } = *operation;
         self.may_begin(session, step)?;
         let (healing, began) = (self.job.healing, Instant::now());
@@ -131,7 +144,7 @@ impl<'a> Guide<'a> for Walker<'a> {
         Ok(self.patience(session, step).or(self.survey.brief_timeout(session, step)))
     }
 
-    fn after(&mut self, session: &mut Session, operation: &Operation<'a>, took: Duration) -> Result<(), Stop> {
+    fn after(&mut self, session: &mut Session, operation: &Operation, took: Duration) -> Result<(), Stop> {
         let Operation { owner, step, .. } = *operation;
         self.tighten_witness(session, owner, step)?;
         for slot in &slots(step) {
@@ -171,6 +184,9 @@ impl Walker<'_> {
         };
         let aliases = &self.job.config.journeys.glossary.label_aliases;
         self.suspicions.see(&page, place.0.is_empty(), aliases, &session.values);
+        if self.keeps_words {
+            self.vocabulary.note(&page);
+        }
         Ok(page)
     }
 }

@@ -1,6 +1,7 @@
 //! The English that we know: closed classes of words, verbs of using and seeing, and nouns for the parts of a page.
 
 mod nouns;
+mod terms;
 mod verbs;
 
 use std::collections::HashMap;
@@ -10,6 +11,7 @@ use once_cell::sync::Lazy;
 
 use super::token::Token;
 pub use nouns::*;
+pub use terms::*;
 pub use verbs::*;
 
 /// A word with its case folded, as a number that is quick to compare.
@@ -55,6 +57,21 @@ pub const CONTENT: Class = 1 << 19;
 
 /// When or how often, which no step can keep to.
 pub const OCCASION: Class = 1 << 20;
+
+/// Words that turn a step round, or make it one of order or degree, without being negations.
+pub const WEIGHTY: Class = 1 << 21;
+
+/// What icons are called.
+pub const PICTURE: Class = 1 << 22;
+
+/// Nouns that describe a value, and so are none: "some text", "new password".
+pub const DATUM: Class = 1 << 23;
+
+/// Words by which an absence is one that may take a while.
+pub const LEAVING: Class = 1 << 24;
+
+/// Vague words that a quoted text makes definite: `the existing user "ann"`.
+pub const JUDGING: Class = 1 << 25;
 
 const ORDINALS: &str = "first second third fourth fifth sixth seventh eighth ninth tenth";
 const NUMBERS: &str = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen \
@@ -149,6 +166,36 @@ const CLASSES: &[(Class, &str)] = &[
         OCCASION,
         "thrice sometimes seldom often daily today tomorrow yesterday tonight overnight later earlier forever offline \
          mobile weekdays weekends mondays tuesdays wednesdays thursdays fridays saturdays sundays",
+    ),
+    (
+        WEIGHTY,
+        "lack lacks lacking miss misses omit omits exclude excludes fail fails free hardly barely almost nearly \
+         prevent prevents prevented refrain refrains avoid avoids forget forgets pretend pretends refuse refuses \
+         unable dont rid fewer less least most more half approx approximately about roughly twice sorted ordered \
+         ranked ascending descending alphabetical alphabetically reverse reversed newest oldest latest earliest \
+         highest lowest cheapest largest smallest duplicates bold italic struck strikethrough underlined centered \
+         centred aligned provided assuming case and/or",
+    ),
+    (
+        PICTURE,
+        "gear cog cogwheel wrench pen pencil trash trashcan bin dots ellipsis kebab hamburger burger magnifier \
+         magnifying plus minus cross x star heart bell eye lock padlock paperclip funnel floppy house lhs rhs",
+    ),
+    (
+        DATUM,
+        "text value values string name names data detail details information info number numbers character \
+         characters chars digits letters words password passwords pwd username email address credentials date time \
+         input content title description url code field fields option long short blank empty default whitespace spaces",
+    ),
+    (
+        LEAVING,
+        "disappear disappears disappeared vanish vanishes vanished go goes gone fade fades hide hides hidden drop \
+         drops close closes closed clear clears stop stops leave leaves removed dismissed deleted filtered longer \
+         anymore more eventually replaced instead",
+    ),
+    (
+        JUDGING,
+        "valid invalid correct incorrect wrong existing specific same different newly following expected desired",
     ),
     (ORDINAL, ORDINALS),
     (ORDINAL, "last final topmost"),

@@ -75,7 +75,7 @@ impl std::ops::Deref for Noun {
 }
 
 /// An entry of [`NOUNS`], as a sentence has it.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct KnownNoun {
     pub singular: &'static str,
     pub sort: Sort,
@@ -203,8 +203,12 @@ pub fn final_noun<'t, 'a>(tokens: &'t [Token<'a>]) -> Option<(&'t [Token<'a>], K
     (tokens.len().saturating_sub(3)..tokens.len()).find_map(|at| Some((&tokens[..at], noun(&tokens[at..])?)))
 }
 
+pub fn known(noun: &str) -> Option<KnownNoun> {
+    NOUNS_BY_KEY.get(&compound_key(noun)).copied()
+}
+
 pub fn sort_of(noun: &str) -> Option<Sort> {
-    NOUNS_BY_KEY.get(&compound_key(noun)).map(|noun| noun.sort)
+    known(noun).map(|noun| noun.sort)
 }
 
 /// Whether the words end as the labels of fields do: "Last name", "user_email", "billingCity".

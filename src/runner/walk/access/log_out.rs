@@ -52,8 +52,8 @@ impl Scout<'_> {
     fn follow_lead(&mut self) -> Tried<()> {
         let program = emit::lower(&self.errand.lead, self.job.catalog);
         let mut walker = Walker::new(self.job, &self.errand.lead);
-        let mut operations = program.main.groups.iter().flat_map(|group| &group.operations);
-        let result = operations.try_for_each(|operation| self.session.step(operation, &mut walker));
+        let result =
+            program.main.groups.iter().try_for_each(|group| walker.perform(&mut self.session, &group.operations));
         self.session.act_as(&self.errand.actor);
         result.map_err(|remark| Box::new(Miss { remark: *remark, is_of_errand: true }))
     }

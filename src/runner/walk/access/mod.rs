@@ -84,7 +84,7 @@ impl Scout<'_> {
             let origin = Origin { sentence: sentence.to_owned(), ..self.errand.origin.clone() };
             // No stored binding has such a key.
             let key = format!("{sentence} (trial)");
-            let step = |primitive| Step { primitive, origin: origin.clone(), key: key.clone(), callee: None };
+            let step = |primitive| Step { key: key.clone(), ..Step::new(primitive, origin.clone()) };
             flow.steps.extend(grammar::read(sentence, &StepContext::default()).into_iter().map(step));
         }
         let mut walker = Walker::new(self.job, &self.errand.lead);

@@ -1,0 +1,572 @@
+//! What a clause could ask the user to do.
+
+use super::Carry;
+use super::chunk::{Clause, Verb, is_someone};
+use super::phrase::{LEFT_OUT, Name, Phrase, has_class, located};
+use super::plain::{Plain, Proof, Words, all_of};
+use super::tag::Source;
+use crate::grammar::slots::is_file_name;
+use crate::grammar::{key, token};
+use crate::words::lexicon::{Article, Gesture, Link, Sort, State, Term, VERB};
+
+/// The phrases of an action, without whoever acts.
+struct Action<'c> {
+    clause: &'c Clause,
+    carry: &'c Carry,
+    /// The places that were named first, from the innermost outwards.
+    scope: Vec<Phrase>,
+    objects: Vec<Phrase>,
+}
+
+/// The ways to say it, and what the next clause may go on from.
+pub fn read(clause: &Clause, carry: &Carry) -> Option<(Vec<Plain>, Carry)> {
+    let is_wish = clause.is_marked && !(clause.has_person && clause.is_helped && clause.verb.is_some());
+    if clause.negation.is_some() || clause.predicate.is_some() || clause.limit.is_some() || is_wish {
+        return None;
+    }
+    // `-> opens the editor` and `-> remove row "A"` say what comes of the action before.
+    let is_outcome =
+        carry.is_result && !clause.has_person && (clause.is_inflected || matches!(clause.verb, Some(Verb::Command(_))));
+    let lacks_subject =
+        clause.is_inflected && !clause.has_person && !clause.before.iter().any(is_someone) && !carry.has_actor;
+    if clause.is_gerund && !carry.follows_means || is_outcome || lacks_subject {
+        return None;
+    }
+    let action = Action::of(clause, carry)?;
+    let mut ways = match &clause.verb {
+        Some(Verb::Gesture(gesture)) => action.by(*gesture),
+        Some(Verb::Command(verb)) => action.command(verb),
+        None => action.without_verb(),
+    };
+    if let Some(times) = clause.times.filter(|times| (1..=20).contains(times)) {
+        ways.retain(|way| way.sentences.iter().all(|sentence| sentence.starts_with("Click")));
+        ways.iter_mut().for_each(|way| way.sentences = vec![way.sentences.clone(); times as usize].concat());
+    }
+    let gesture = if let Some(Verb::Gesture(gesture)) = clause.verb { Some(gesture) } else { None };
+    let keeps_place =
+        action.objects.len() > 1 || matches!(gesture, Some(Gesture::Enter | Gesture::Tick | Gesture::Untick));
+    let next = Carry {
+        gesture: gesture.or(carry.gesture.filter(|_| clause.verb.is_none())),
+        scope: action.scope.iter().filter(|place| keeps_place && place.is_holder()).cloned().collect(),
+        subject: action.objects.iter().take(1).filter(|_| action.objects.len() == 1).cloned().collect(),
+        follows_means: carry.follows_means && clause.is_gerund,
+        follows_action: true,
+        has_actor: carry.has_actor || clause.is_inflected,
+        ..Carry::default()
+    };
+    Some((ways, next)).filter(|_| clause.times.is_none_or(|times| (1..=20).contains(&times)))
+}
+
+impl<'c> Action<'c> {
+    fn of(clause: &'c Clause, carry: &'c Carry) -> Option<Self> {
+        let (mut scope, mut objects) = (Vec::new(), clause.after.clone());
+        let mut before = &clause.before[..];
+        let has_pivot = clause.verb.is_some();
+        let gives_value = matches!(clause.verb, Some(Verb::Gesture(Gesture::Enter | Gesture::Set | Gesture::Choose)));
+        while let [first, rest @ ..] = before {
+            let is_label =
+                rest.first().map_or(clause.has_label && has_pivot && (first.is_holder() || gives_value), |next| {
+                    let is_equated = clause.says_equals && rest.len() == 1;
+                    first.is_holder() && !is_equated && matches!(next.link, Some(Link::Colon | Link::Arrow | Link::Own))
+                });
+            match () {
+                () if first.is_place() || matches!(first.link, Some(Link::As | Link::To)) => scope.push(first.clone()),
+                () if is_label => scope.push(first.linked(Link::In)),
+                () if !has_pivot => break,
+                () if is_someone(first) && !first.is_ambient() && clause.is_inflected => {}
+                // `With "Save" selected, …` is no actor.
+                () => return None,
+            }
+            before = rest;
+        }
+        objects.splice(..0, before.iter().cloned());
+        if let Some(first) = objects.first_mut() {
+            first.link.take_if(|link| matches!(link, Link::Colon | Link::Arrow | Link::Own | Link::Comma));
+        }
+        // `In the table, in the row for "A"` goes inwards, and `In the row of the table` outwards.
+        if scope.iter().skip(1).all(|place| place.link == Some(Link::In)) {
+            scope.sort_by_key(Phrase::breadth);
+        }
+        // `The "A" row's checkbox`
+        if let [owner, owned, ..] = &objects[..]
+            && owned.link == Some(Link::Own)
+        {
+            let owner = owner.linked(if owner.noun.is_some() { Link::In } else { Link::For });
+            let link = objects.remove(0).link;
+            objects[0].link = link;
+            objects.insert(1, owner);
+        }
+        for at in 0..objects.len() {
+            let known = || carry.subject.first().cloned();
+            if objects[at].term == Some(Term::It) && at > 0 && objects[at].link.is_none() {
+                return None;
+            } else if objects[at].term == Some(Term::It) {
+                objects[at] = Phrase { link: objects[at].link, ..known()? };
+            } else if objects[at].article == Some(Article::Its) {
+                let owner = known()?;
+                scope.insert(0, owner.linked(if owner.noun.is_some() { Link::In } else { Link::For }));
+            }
+        }
+        if scope.is_empty() {
+            scope.clone_from(&carry.scope);
+        }
+        Some(Self { clause, carry, scope, objects })
+    }
+
+    fn by(&self, gesture: Gesture) -> Vec<Plain> {
+        use Gesture::*;
+        if let Some(state) = self.clause.state {
+            return self.put_in(state).filter(|_| matches!(gesture, Set | Leave | Tick)).into_iter().collect();
+        }
+        let each =
+            |form: &str| Vec::from_iter(self.each(|head, places| Some(Plain::new(form, &[&located(head, places)?]))));
+        match gesture {
+            Click => self.key().into_iter().chain(self.click(Proof::Usual)).collect(),
+            DoubleClick => each("Double-click {}"),
+            RightClick => each("Right-click {}"),
+            Hover => each("Hover over {}"),
+            Scroll => each("Scroll to {}"),
+            Open => {
+                self.address().into_iter().chain(self.click(Proof::Usual).into_iter().map(Plain::doubtful)).collect()
+            }
+            Enter | Set => self.give(gesture),
+            Choose => {
+                [self.give(gesture), self.choose(), self.upload().into_iter().map(Plain::doubtful).collect()].concat()
+            }
+            Tick => self.put_in(State::Checked).into_iter().collect(),
+            Untick => self.put_in(State::Unchecked).into_iter().collect(),
+            Clear => self.put_in(State::Empty).into_iter().collect(),
+            Upload => self.upload().into_iter().collect(),
+            Search => self.search().into_iter().collect(),
+            Sort => self.sort().into_iter().collect(),
+            Reload if self.scope.is_empty() && self.objects.iter().all(Phrase::is_ambient) => {
+                vec![Plain::new("Reload the page", &[])]
+            }
+            Leave | Reload => Vec::new(),
+        }
+    }
+
+    /// The first object, or each of a list that shares its places.
+    fn each(&self, say: impl Fn(&Phrase, &[Phrase]) -> Option<Plain>) -> Option<Plain> {
+        let first = self.objects.first().filter(|first| {
+            matches!(first.link, None | Some(Link::In | Link::To | Link::Above | Link::From | Link::With))
+        })?;
+        let count =
+            1 + self.objects[1..].iter().take_while(|next| matches!(next.link, Some(Link::And | Link::Comma))).count();
+        let (heads, places) = self.objects.split_at(count);
+        let places = [places, &self.scope].concat();
+        let shared = heads.iter().chain([first]).rev().find_map(|head| head.noun.filter(|noun| noun.plural));
+        // One click may change the page for the next, so only a noun or a place makes a list of them.
+        let is_list = count == 1
+            || shared.is_some()
+            || heads.iter().all(Phrase::is_text) && self.clause.verb != Some(Verb::Gesture(Gesture::Click));
+        let is_one = |head: &&Phrase| count > 1 || !head.noun.is_some_and(|noun| noun.plural);
+        let said = heads
+            .iter()
+            .map(|head| say(&Phrase { noun: head.noun.or(shared), ..Some(head).filter(is_one)?.clone() }, &places));
+        said.collect::<Option<Vec<_>>>().filter(|_| is_list)?.into_iter().reduce(Plain::and)
+    }
+
+    fn click(&self, proof: Proof) -> Vec<Plain> {
+        let say = |head: &Phrase, places: &[Phrase]| {
+            // A page, a section or a module is reached by what bears its name.
+            let leads_there = matches!(head.sort(), Some(Sort::Page | Sort::Other)) && !head.has_role("img")
+                || head.has_role("table");
+            if leads_there && head.may_be_cut() && !head.is(&["logo", "avatar", "badge", "tag"])
+                || proof != Proof::Usual && head.article.is_some() && head.noun.is_none() && self.clause.verb.is_none()
+            {
+                return None;
+            }
+            let head = if leads_there && head.name.is_some() && !head.has_role("heading") {
+                head.without_noun()
+            } else {
+                head.clone()
+            };
+            let is_vague = head.name.is_none() && head.nth.is_none() && head.noun.is_none() && places.is_empty();
+            let is_known = head.name.as_ref().is_some_and(|name| name.is_sure() || self.carry.is_offline)
+                || head.sort() == Some(Sort::Control);
+            if head.sort() == Some(Sort::Page) || head.url().is_some() || proof != Proof::Usual && !is_known {
+                return None;
+            }
+            let way = Plain::new("Click {}", &[&located(&head, places)?]).costing(if is_vague { LEFT_OUT } else { 0 });
+            Some(if proof == Proof::Usual { way } else { way.proven_by(proof) })
+        };
+        let by_means = self.objects.iter().position(|object| object.link == Some(Link::With));
+        match by_means {
+            Some(at) => Vec::from_iter(self.by_means(at)),
+            // `Click edit "Draft"`
+            None if let [control, row, places @ ..] = &self.objects[..]
+                && row.link.is_none()
+                && row.is_text()
+                && control.name.as_ref().is_some_and(|name| has_class(&name.text, VERB)) =>
+            {
+                Vec::from_iter(say(control, &[&[row.called("row").linked(Link::In)], places, &self.scope].concat()))
+            }
+            None => Vec::from_iter(self.each(say)),
+        }
+    }
+
+    /// `Confirm the deletion with "Yes"`: the words before the control say only what it is for.
+    fn by_means(&self, at: usize) -> Option<Plain> {
+        let (goal, [means, places @ ..]) = self.objects.split_at(at) else { return None };
+        let says = |part: &Phrase| {
+            part.name.as_ref().is_none_or(|name| means.name.as_ref().is_some_and(|own| own.text.contains(&name.text)))
+        };
+        let is_harmless = |part: &Phrase| says(part) && part.count.is_none() && part.nth.is_none();
+        let is_named = means.name.is_some() || means.sort() == Some(Sort::Control);
+        if !goal.iter().all(is_harmless) || !is_named || !matches!(means.sort(), None | Some(Sort::Control)) {
+            return None;
+        }
+        let way = match as_key(means) {
+            Some(key) => Plain::new("Press the {} key", &[&Words::new(key)]),
+            None => Plain::new("Click {}", &[&located(means, &[places, &self.scope].concat())?]).costing(1),
+        };
+        Some(if means.noun.is_some() { way } else { way.proven_by(Proof::Control) }.costing(goal.len() as u32))
+    }
+
+    /// `She saves the page`, where a button is called "Save page" or "Save".
+    fn command(&self, verb: &str) -> Vec<Plain> {
+        if self.clause.state.is_some() {
+            return Vec::new();
+        }
+        if let Some(at) = self.objects.iter().position(|object| object.link == Some(Link::With)) {
+            return Vec::from_iter(self.by_means(at));
+        }
+        let has_object = self.objects.first().is_some_and(|first| first.link.is_none());
+        let (object, places) = self.objects.split_at(usize::from(has_object));
+        let places = [places, &self.scope].concat();
+        let button = |name: &str, row: Option<Phrase>| {
+            let head = Phrase { name: Some(Name::unquoted(name, Source::Named)), ..Phrase::default() };
+            let places: Vec<Phrase> = row.into_iter().chain(places.iter().cloned()).collect();
+            Some(Plain::new("Click {}", &[&located(&head, &places)?]).proven_by(Proof::Control))
+        };
+        let ways = match object {
+            [] => vec![button(verb, None)],
+            [thing] if thing.name.as_ref().is_some_and(|name| name.source == Source::Quoted || name.is_data()) => {
+                vec![
+                    button(verb, Some(thing.called("row").linked(Link::In)))
+                        .filter(|_| thing.noun.is_none() || thing.is_holder()),
+                ]
+            }
+            [thing] if thing.name.is_none() && thing.article == Some(Article::Definite) && thing.nth.is_none() => {
+                let words = thing.words.iter().map(String::as_str).chain(thing.noun.map(|noun| noun.singular));
+                let whole = [verb].into_iter().chain(words).collect::<Vec<_>>().join(" ");
+                let is_one = thing.words.len() + usize::from(thing.noun.is_some()) == 1;
+                vec![button(&whole, None), button(verb, None).filter(|_| is_one).map(|way| way.costing(LEFT_OUT))]
+            }
+            _ => Vec::new(),
+        };
+        ways.into_iter().flatten().collect()
+    }
+
+    /// Notes: `Add`, `Name: "x"`, `/orders`; or the verb of the clause before goes on.
+    fn without_verb(&self) -> Vec<Plain> {
+        let has_unknown_verb = self.objects.first().is_some_and(Phrase::may_have_verb);
+        if self.carry.is_marked && !self.carry.may_be_stop
+            || self.clause.has_person
+            || self.clause.is_helped
+            || has_unknown_verb
+        {
+            return Vec::new();
+        }
+        if let Some(state) = self.clause.state {
+            return self
+                .put_in(state)
+                .filter(|_| self.clause.has_label && !self.carry.is_marked)
+                .map(Plain::doubtful)
+                .into_iter()
+                .collect();
+        }
+        if self.carry.is_marked {
+            return self.click(Proof::Stop).into_iter().map(|way| way.costing(2)).collect();
+        }
+        let is_repeatable = |gesture: &Gesture| !matches!(gesture, Gesture::Search | Gesture::Reload);
+        let repeated = self.carry.gesture.filter(is_repeatable).map(|gesture| self.by(gesture)).unwrap_or_default();
+        // `Click Save and Close` may have one name.
+        let is_quoted = self
+            .objects
+            .iter()
+            .flat_map(|object| &object.name)
+            .any(|name| name.source == Source::Quoted || name.is_data());
+        let is_alone = self.objects.iter().all(|object| object.link != Some(Link::With))
+            && self.objects.first().is_some_and(|first| first.link.is_none() && !first.is_holder());
+        let clicks = if is_alone { self.click(Proof::Control) } else { Vec::new() };
+        let noted = self.key().into_iter().chain(self.address()).chain(clicks).chain(self.give(Gesture::Set));
+        repeated
+            .into_iter()
+            .map(|way| if is_quoted { way } else { way.doubtful() }.costing(1))
+            .chain(noted.map(|way| way.costing(2).doubtful()))
+            .collect()
+    }
+
+    fn key(&self) -> Option<Plain> {
+        let [first, places @ ..] = &self.objects[..] else { return None };
+        let key = Words::new(as_key(first).filter(|_| first.link.is_none())?);
+        match [places, &self.scope].concat().as_slice() {
+            [field, places @ ..] if field.link == Some(Link::In) && !field.is_holder() => {
+                Some(Plain::new("Press the {} key in {}", &[&key, &located(field, places)?]))
+            }
+            all => all.iter().all(Phrase::is_holder).then(|| Plain::new("Press the {} key", &[&key])),
+        }
+    }
+
+    /// An address, whatever the words around it call the page.
+    fn address(&self) -> Option<Plain> {
+        let (found, others): (Vec<_>, Vec<_>) =
+            self.objects.iter().chain(&self.scope).partition(|object| object.url().is_some());
+        let [address] = found[..] else { return None };
+        let is_title = |other: &&Phrase| {
+            let is_page =
+                matches!(other.sort(), None | Some(Sort::Page)) || other.is(&["form", "list", "section", "area"]);
+            let leads = self.objects.last().is_some_and(|last| last.url().is_some()) || other.is_ambient();
+            let is_linked = matches!(other.link, None | Some(Link::To | Link::In | Link::Of));
+            is_page
+                && leads
+                && is_linked
+                && !other.name.as_ref().is_some_and(Name::is_data)
+                && other.count.is_none()
+                && !other.words.iter().any(|word| word == "new")
+        };
+        let url = Words::new(address.url()?.quoted.clone());
+        (others.iter().all(is_title) && address.words.len() <= 1 && !address.may_have_verb())
+            .then(|| Plain::new("Go to {}", &[&url]).costing(others.len() as u32))
+    }
+
+    /// A value and a field, in either order.
+    fn give(&self, gesture: Gesture) -> Vec<Plain> {
+        let mut all = [&self.objects[..], &self.scope].concat();
+        // `Change Status from "A" to "B"`, `Replace the text in the editor`
+        if gesture == Gesture::Set {
+            let has_new = all.iter().any(|phrase| phrase.link == Some(Link::To));
+            all.retain(|old| !(has_new && old.link == Some(Link::From) && old.is_text()));
+        }
+        if let [content, field, ..] = &mut all[..]
+            && content.is(&["text"])
+            && content.name.is_none()
+            && field.is_place()
+        {
+            field.link = content.link;
+            all.remove(0);
+        }
+        let mut ways = Vec::new();
+        for (value_at, value) in all.iter().enumerate() {
+            for (field_at, field) in all.iter().enumerate().filter(|(at, _)| *at != value_at) {
+                let Some(cost) = self.cost_of_roles(gesture, (value_at, value), (field_at, field)) else { continue };
+                let others = all.iter().enumerate().filter(|(at, _)| ![value_at, field_at].contains(at));
+                let others: Vec<Phrase> = others.map(|(_, other)| other.clone()).collect();
+                // `Type "x" into both "A" and "B"`, `Select "A" and "B" from Tags`
+                let is_joined = |other: &&Phrase| matches!(other.link, Some(Link::And | Link::Comma)) && value_at == 0;
+                let (more, places) = others.split_at(others.iter().take_while(is_joined).count());
+                let are_values = field_at > 1;
+                if !more.is_empty()
+                    && (!places.iter().all(Phrase::is_holder) || are_values != (gesture == Gesture::Choose))
+                {
+                    continue;
+                }
+                let pairs = more.iter().map(|one| if are_values { (one, field) } else { (value, one) });
+                let gift = |(value, one): (&Phrase, &Phrase)| {
+                    gift(gesture, value, &Phrase { link: field.link, ..one.clone() }, places)
+                };
+                let each = [(value, field)].into_iter().chain(pairs).map(gift);
+                ways.extend(
+                    all_of(each)
+                        .into_iter()
+                        .map(|way| if more.is_empty() || !are_values { way } else { way.doubtful() }.costing(cost)),
+                );
+            }
+        }
+        if let [value] = &all[..]
+            && self.clause.verb == Some(Verb::Gesture(Gesture::Enter))
+            && value.link.is_none()
+            && value.words.is_empty()
+            && value.name.as_ref().is_some_and(|name| name.source == Source::Quoted || name.is_data())
+        {
+            ways.extend(value.value().map(|value| Plain::new("Type {}", &[&value]).costing(LEFT_OUT)));
+        }
+        ways
+    }
+
+    /// How unusual it is for these phrases to be the value and the field, if they can be.
+    fn cost_of_roles(
+        &self,
+        gesture: Gesture,
+        (value_at, value): (usize, &Phrase),
+        (field_at, field): (usize, &Phrase),
+    ) -> Option<u32> {
+        use Link::*;
+        let is_note = self.clause.verb.is_none() && self.carry.gesture != Some(gesture);
+        let is_same = |(one, other): (&Name, &Name)| {
+            one.source != Source::Quoted
+                && other.text.to_lowercase().trim_end_matches(" field") == one.text.to_lowercase()
+        };
+        if value.name.as_ref().zip(field.name.as_ref()).is_some_and(is_same) {
+            return None;
+        }
+        let follows = value_at > field_at;
+        // "A filter" is none that is there, unless an example says which.
+        if field.article == Some(Article::Indefinite) && field.name.is_none()
+            || self.clause.verb.is_some()
+                && self.objects.iter().any(|one| one.link == Some(With))
+                && value.link != Some(With)
+        {
+            return None;
+        }
+        match (value.link, field.link) {
+            (Some(Colon), None) if follows => Some(0),
+            (Some(Arrow), None) => (follows && field.sort() == Some(Sort::Choice)).then_some(0),
+            (None, None) if follows => (value_at == field_at + 1).then_some(2),
+            _ if is_note => None,
+            (None, None) => (gesture != Gesture::Set).then_some(4),
+            (None | Some(Comma), Some(In | For | Under | As)) if gesture != Gesture::Set => Some(0),
+            (Some(For), None) if gesture == Gesture::Set && follows => Some(2),
+            (None, Some(In | As)) => value.name.as_ref().filter(|name| name.source == Source::Quoted).map(|_| 4),
+            (None | Some(Comma), Some(From | Of)) if gesture == Gesture::Choose => Some(0),
+            (None, Some(To | Beside)) if gesture == Gesture::Enter => Some(2),
+            (Some(With | To), None) | (Some(With | To | Colon), Some(In | For)) => {
+                (gesture != Gesture::Choose || value.link != Some(With)).then_some(0)
+            }
+            (Some(As | Of | Comma), None) if follows => {
+                Some(u32::from(gesture != Gesture::Set && value.link != Some(As)))
+            }
+            _ => None,
+        }
+    }
+
+    /// What is chosen with no field named may be a box, something to click, or an option of the one list that has it.
+    fn choose(&self) -> Vec<Plain> {
+        let ticked = self.put_in(State::Checked).map(|way| way.costing(2).doubtful());
+        let is_plain = self.objects.iter().all(|object| object.link != Some(Link::With));
+        let clicked = self.click(Proof::Usual).into_iter().filter(|_| is_plain).map(|way| way.costing(3));
+        let listed = self.each(|option, places| {
+            let list = located(&Phrase::default().called("dropdown"), places)?;
+            Some(Plain::new("Select {} from {}", &[&option.value()?, &list]).costing(4).proven_by(Proof::Holds))
+        });
+        ticked.into_iter().chain(clicked).chain(listed).collect()
+    }
+
+    fn put_in(&self, state: State) -> Option<Plain> {
+        self.each(|head, places| match state {
+            State::Empty => {
+                Some(Plain::new("Clear {}", &[&located(&as_field(head)?, places)?.doubtful(head.noun.is_none())]))
+            }
+            State::Checked | State::Unchecked => {
+                let form = if state == State::Checked { "Tick {}" } else { "Untick {}" };
+                let element = match head.sort() {
+                    Some(Sort::Item) => {
+                        located(&Phrase::default().called("checkbox"), &[&[head.linked(Link::In)], places].concat())?
+                    }
+                    Some(Sort::Toggle) => located(head, places)?,
+                    _ if head.name.is_none() => {
+                        located(&head.called("checkbox"), places).filter(|_| head.is(&["box"]))?
+                    }
+                    // Without a noun, "check" may mean "look at", and "enable" may take many steps.
+                    None | Some(Sort::Field | Sort::Control | Sort::Other) => {
+                        located(&head.without_noun(), places)?.doubtful(true)
+                    }
+                    _ => return None,
+                };
+                Some(Plain::new(form, &[&element]))
+            }
+            _ => None,
+        })
+    }
+
+    fn upload(&self) -> Option<Plain> {
+        let [file, rest @ ..] = &[&self.objects[..], &self.scope].concat()[..] else { return None };
+        let file = file
+            .name
+            .as_ref()
+            .filter(|name| is_file_name(&name.text) && (name.source == Source::Quoted || !name.text.contains(' ')))?;
+        let file = Words::new(&file.quoted);
+        Some(match rest {
+            [] => Plain::new("Upload {}", &[&file]),
+            [field, ..] if matches!(field.link, None | Some(Link::Comma | Link::And)) => return None,
+            [field, places @ ..] => Plain::new("Upload {} to {}", &[&file, &located(field, places)?]),
+        })
+    }
+
+    fn search(&self) -> Option<Plain> {
+        let [value, rest @ ..] = &[&self.objects[..], &self.scope].concat()[..] else { return None };
+        let value = value.value().filter(|_| matches!(value.link, None | Some(Link::For | Link::Colon)))?;
+        let usual = Phrase { words: vec!["search".into()], ..Phrase::default().called("box") };
+        let field = match rest {
+            [field, places @ ..] if field.sort() == Some(Sort::Field) => located(field, places)?,
+            places => located(&usual, places)?,
+        };
+        Some(Plain::new("Enter {} in {}", &[&value, &field]).and(Plain::new("Press the Enter key", &[])).doubtful())
+    }
+
+    fn sort(&self) -> Option<Plain> {
+        let [column] = &self.objects[..] else { return None };
+        let column = column.name.as_ref().and(column.called("column").element())?;
+        Some(Plain::new("Sort the table by {}", &[&column]).doubtful())
+    }
+}
+
+fn as_key(phrase: &Phrase) -> Option<String> {
+    let name = phrase.name.as_ref().map(|name| (name.text.as_str(), name.source == Source::Quoted));
+    let (written, is_quoted) = name.or_else(|| phrase.words.first().map(|word| (word.as_str(), false)))?;
+    let is_sure = phrase.words.last().is_some_and(|last| last == "key");
+    let words = token::split(written.strip_suffix(" key").unwrap_or(written)).ok()?.tokens;
+    let is_bare = phrase.noun.is_none() && phrase.words.len() <= 1 + usize::from(name.is_none());
+    key::chord(&words, is_sure)
+        .filter(|_| is_bare && (is_sure || !is_quoted && (name.is_some() || phrase.words.len() == 1)))
+}
+
+/// The phrase as a field, if it can be one.
+fn as_field(phrase: &Phrase) -> Option<Phrase> {
+    match phrase.sort() {
+        Some(Sort::Field | Sort::Choice) => Some(phrase.clone()),
+        None => Some(phrase.called("field")).filter(|_| !phrase.is_empty()),
+        _ if phrase.is(&["column", "cell", "area", "filter", "list", "group", "line", "label", "option"]) => {
+            Some(phrase.called("field")).filter(|_| phrase.name.is_some() || !phrase.words.is_empty())
+        }
+        _ => None,
+    }
+}
+
+/// The ways to give one field a value. Which kind of field it is, the page tells.
+fn gift(gesture: Gesture, value: &Phrase, field: &Phrase, places: &[Phrase]) -> Vec<Plain> {
+    let Some(said) = value.value() else { return Vec::new() };
+    let answer = value.name.as_ref().map(|name| name.text.to_lowercase()).unwrap_or_default();
+    let switch = match answer.as_str() {
+        "yes" | "true" | "on" | "checked" | "enabled" => Some("Tick {}"),
+        "no" | "false" | "off" | "unchecked" | "disabled" => Some("Untick {}"),
+        _ => None,
+    };
+    let (to_type, to_select) = match gesture {
+        _ if field.sort() == Some(Sort::Choice) => (3, 0),
+        Gesture::Enter => (0, 3),
+        Gesture::Choose => (5, 0),
+        _ => (0, 1),
+    };
+    let doubt = field.noun.is_none() && (field.link == Some(Link::As) || field.link.is_none() && value.link.is_none());
+    let mut ways = Vec::new();
+    let mut add = |form: &str, field: Option<Phrase>, places: &[Phrase], cost| {
+        let field = field.and_then(|field| located(&field, places)).map(|field| field.doubtful(doubt));
+        ways.extend(field.map(|field| Plain::new(form, &[&said, &field]).costing(cost)));
+    };
+    add("Enter {} in {}", as_field(field), places, to_type);
+    add("Select {} from {}", as_field(field), places, to_select);
+    // What it names may be only the caption or the box of the field.
+    if field.name.is_some()
+        && (field.is_holder() || field.noun.is_none() && field.is_place())
+        && gesture != Gesture::Choose
+    {
+        let around = [&[field.linked(field.link.filter(|_| field.is_place()).unwrap_or(Link::In))], places].concat();
+        add("Enter {} in {}", Some(Phrase::default().called("field")), &around, 12);
+    }
+    if let Some((form, element)) =
+        switch.zip(located(field, places)).filter(|_| matches!(field.sort(), None | Some(Sort::Toggle)))
+    {
+        ways.push(Plain::new(form, &[&element]).costing(2).doubtful());
+    }
+    if gesture != Gesture::Enter && field.name.is_some() && !field.is_place() {
+        let group = [&[field.without_noun().linked(Link::Under)], places].concat();
+        ways.extend(
+            located(&value.called("radio button"), &group)
+                .map(|radio| Plain::new("Tick {}", &[&radio]).costing(6).doubtful()),
+        );
+    }
+    ways
+}
