@@ -13,6 +13,7 @@ const CASES = {
   "a dropdown after it": SELECT + DROPDOWN,
   "a dropdown before it, and another field after": DROPDOWN + SELECT + OTHER_FIELD,
   "a dropdown around it": `<div data-stand-in role=combobox>${SELECT}A</div>`,
+  "a box around it that takes the focus": `<div data-stand-in tabindex=0>${SELECT}<input>A</div>`,
   "an editor": "<textarea id=field hidden></textarea><div data-stand-in contenteditable>A</div>",
   "a select shrunk to a dot": `<select id=field style="all:unset;display:block;width:1px"></select>${DROPDOWN}`,
   "a select that shows": "<select id=field><option>A</select><div><input></div>",
@@ -26,10 +27,11 @@ const CASES = {
 test("the listing and the foundation find the same stand-ins", async (t) => {
   const read = (name) => fs.readFileSync(new URL(`../src/runner/js/page/${name}.js`, import.meta.url), "utf8");
   const project = await initialised(t);
+  project.write("tests/dom.ts", fs.readFileSync(new URL("../src/widget/parts/dom.ts", import.meta.url), "utf8"));
   project.write("observe.js", read("accessibility") + read("situation") + read("observe")).write(
     "tests/stand-in.spec.ts",
     `import { expect, test } from "@playwright/test";
-    import { wayToStandIn } from "./modules/foundation/widget/stand-in.js";
+    import { dom } from "./dom.js";
 
     test("cases", async ({ page }) => {
       await page.addScriptTag({ path: "observe.js" });
@@ -37,10 +39,9 @@ test("the listing and the foundation find the same stand-ins", async (t) => {
         await page.evaluate((html) => void (document.body.innerHTML = html), html);
         const { nodes } = JSON.parse(await page.evaluate(() => window[Symbol.for("artk.observe")]("data-testid")));
         const field = page.locator("#field");
-        const way = await field.evaluate(wayToStandIn);
-        const found = way && (await field.locator("xpath=" + way).evaluate((box) => box.matches("[data-stand-in]")));
+        const found = await (await field.evaluateHandle(dom)).evaluate((it) => it.standIn()?.matches("[data-stand-in]"));
         const isMarked = html.includes("data-stand-in");
-        expect.soft(found, name).toBe(isMarked || "");
+        expect.soft(found, name).toBe(isMarked || undefined);
         expect.soft(Boolean(nodes.find(({ id }) => id === "field").covered), name).toBe(isMarked);
       }
     });`,

@@ -12,7 +12,7 @@ use super::witness::Witness;
 use crate::ir::Locator;
 use crate::ir::bare::store_bare;
 use crate::source::stored::is_default;
-use crate::widget::Widget;
+use crate::widget::{WayName, Widget};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -78,6 +78,9 @@ pub struct Element {
     pub route: String,
     #[serde(default, skip_serializing_if = "is_default")]
     pub widget: Widget,
+    /// The way that took effect, unless that is the usual one of its kind.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub way: Option<WayName>,
     /// A click on it loads another document, whose scripts the next step must not outrun.
     #[serde(default, skip_serializing_if = "is_default")]
     pub navigates: bool,
@@ -166,12 +169,12 @@ impl Catalog {
         ElementId::new(module, &name)
     }
 
-    /// The member that serves an entry. Namesakes on several routes share one for as long as their locators agree.
+    /// The member that serves an entry. Namesakes on several routes, or with several ways, share one for as long as their locators agree.
     pub fn member_for<'a>(&'a self, id: &'a ElementId) -> &'a str {
         let (own, members) = (self.element(id), self.elements.get(id.module()));
         let is_twin = |(name, other): &(&String, &Element)| {
             id.member().starts_with(*name)
-                && own.is_some_and(|own| Element { route: own.route.clone(), ..(*other).clone() } == *own)
+                && own.is_some_and(|own| Element { route: own.route.clone(), way: own.way, ..(*other).clone() } == *own)
         };
         members.into_iter().flatten().find(is_twin).map_or(id.member(), |(name, _)| name)
     }

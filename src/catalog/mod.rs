@@ -13,4 +13,4 @@ pub mod witness;
 pub use entries::{Binding, Catalog, Element, ElementId, Scanned, ScannedTestId, Timing};
 pub use fix::{Fix, wait_for};
 pub use repair::{Change, Reach, Repair, revert};
-pub use resolve::{Located, Resolved, Source, resolve};
+pub use resolve::{Located, Resolved, Source, Trial, resolve};

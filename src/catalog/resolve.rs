@@ -18,6 +18,17 @@ pub struct Resolved {
     pub witness: Witness,
     /// The witness is from a page, and not from the words.
     pub is_witnessed: bool,
+    /// Only in a walk, while a way is on trial.
+    pub trial: Option<Trial>,
+}
+
+/// What the Journey does after a step, which the way on trial must allow for.
+#[derive(Clone, Debug, Default)]
+pub struct Trial {
+    /// The next step takes the focus away.
+    pub leaves: bool,
+    /// The name of what the next step uses, which may be in a popup. It is empty for a key.
+    pub next: Option<String>,
 }
 
 impl Resolved {

@@ -215,6 +215,14 @@ impl Page {
         self.ancestors(at).take(2).any(|above| self[above].tag == "select" && self[above].role == "combobox")
     }
 
+    /// Whether it is a date or a time that is entered part by part: a group of spin buttons, and of no other field.
+    pub fn has_segments(&self, at: usize) -> bool {
+        let is_part = |node: &Node| node.role == "spinbutton" && node.tag != "input";
+        let fields = self.subtree(at).skip(1).map(|inner| &self[inner]);
+        let mut fields = fields.filter(|node| node.family() == Family::Field && !node.hidden && !node.inert);
+        self[at].rect[3] < 100 && fields.try_fold(0, |parts, node| is_part(node).then_some(parts + 1)) > Some(1)
+    }
+
     /// Whether a dialog or a menu that takes all input stands between the user and the element.
     pub fn is_behind(&self, at: usize) -> bool {
         self[at].inert || self.is_under_front(at)

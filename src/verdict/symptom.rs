@@ -3,6 +3,8 @@
 use super::Account;
 use crate::compile::emit::foundation::EXPORTS;
 
+/// How a way of the foundation says that the control is not of its kind.
+const ANOTHER_WAY: &str = "The control is worked in another way";
 const FINISH_LOADING: &str = "Expected the page to finish loading";
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -41,6 +43,7 @@ pub enum Symptom {
 
 /// The first symptom with one of its signs in the first line.
 const IN_HEADLINE: &[(Symptom, &[&str])] = &[
+    (Symptom::WrongControl, &[ANOTHER_WAY]),
     (Symptom::Ambiguous, &["strict mode violation"]),
     (Symptom::Navigation, &["ERR_ABORTED", "ERR_TOO_MANY_REDIRECTS", "interrupted by another navigation"]),
     (Symptom::Network, &["net::ERR_", "NS_ERROR_", "Could not connect", "Target crashed", "Page crashed"]),
@@ -140,7 +143,7 @@ pub(super) fn labelled<'a>(message: &'a str, label: &str) -> Option<&'a str> {
 
 #[test]
 fn only_the_foundations_helpers_call_for_an_upgrade() {
-    assert_eq!(Symptom::of("controls.write is not a function"), Symptom::MissingHelper);
+    assert_eq!(Symptom::of("standIn.write is not a function"), Symptom::MissingHelper);
     assert_eq!(Symptom::of("TypeError: anyField is not a function"), Symptom::MissingHelper);
     assert_eq!(Symptom::of("billing.pay is not a function"), Symptom::Thrown);
 }

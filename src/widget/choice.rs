@@ -1,8 +1,19 @@
-//! A `select`, a custom dropdown or a radio group.
+//! A `select`, a custom dropdown, a multiple select or a radio group.
 
-use super::{Content, Kind};
-use crate::ir::Action;
+use super::{Content, Deed, Kind, Occasion, Way, date, plain};
 use crate::page::{Family, Page, Purpose, roles};
+
+pub const POINTER: Way = Way::new("choiceField.choose", "its list");
+pub const KEPT_OPEN: Way = Way::new("choiceField.tick", "its list, left open").when(|occasion| occasion.may_use_popup);
+pub const KEYS: Way = Way::new("choiceField.chooseByKeys", "the keyboard");
+pub const AMONG: Way = Way::new("fieldValue.expectAmong", "each of its choices").when(|occasion| occasion.allows_more);
+
+pub const CHOOSING: &[Way] = &[
+    date::PICK.when(|occasion: &Occasion| occasion.is_spelled_date() || occasion.is_date_in_digits()),
+    POINTER,
+    KEPT_OPEN,
+    KEYS,
+];
 
 pub const KIND: Kind = Kind {
     is_listed,
@@ -10,19 +21,18 @@ pub const KIND: Kind = Kind {
         let is_list = roles::is_among(target.stated_role(), &["combobox", "listbox"]);
         matches!(purpose, Purpose::Select(_)) || (is_list && purpose.is_check())
     },
-    helper: |action| matches!(action, Action::Fill(_)).then_some(("choose", None)),
+    ways: &[(Deed::Fill, CHOOSING), (Deed::Read, &[date::NOT_THAT_DAY, plain::VALUE, date::THAT_DAY, AMONG])],
     content: Content::ShownValue,
     is_drawn: true,
-    needs_keys: false,
-    file: Some(("widget/choice.ts", include_str!("choice.ts"))),
 };
 
 fn is_listed(page: &Page, at: usize, purpose: Purpose) -> bool {
     let node = &page[at];
     match node.role.as_str() {
-        _ if node.family() != Family::Field => matches!(purpose, Purpose::Select(_) | Purpose::ReadValue),
+        _ if node.family() != Family::Field => {
+            matches!(purpose, Purpose::Fill | Purpose::Select(_) | Purpose::ReadValue)
+        }
         _ if node.kind == "file" => false,
-        // Many dropdowns draw their choice over an empty input.
         "combobox" if purpose.is_check() && node.value.is_empty() => true,
         // A text is looked for among all of a list's options.
         "listbox" if matches!(purpose, Purpose::Scope { .. }) => false,

@@ -1,19 +1,25 @@
 //! The kinds of widget. Each is a file here, the foundation file beside it if it needs one, and a line in the list.
 
 mod choice;
+mod code_editor;
+mod date;
+mod editor;
 mod input;
 mod keyed;
 mod option;
+mod overlaid;
 mod plain;
-mod rich_text;
+mod slider;
 mod stand_in;
+mod suggestion;
 mod switch;
+mod way;
 
 use serde::{Deserialize, Serialize};
+pub use way::{Deed, Occasion, Way, WayName};
 
-use crate::ir::{Action, Target};
+use crate::ir::{Primitive, Target};
 use crate::page::{Page, Purpose};
-use crate::ts::Expr;
 
 macro_rules! kinds {
     ($($(#[$mark:meta])* $name:ident in $file:ident,)*) => {
@@ -30,12 +36,45 @@ macro_rules! kinds {
 kinds! {
     StandIn in stand_in,
     Option in option,
+    Suggestion in suggestion,
     Switch in switch,
+    Slider in slider,
+    Date in date,
+    CodeEditor in code_editor,
+    Overlaid in overlaid,
     Choice in choice,
     Keyed in keyed,
     Input in input,
-    RichText in rich_text,
+    RichText in editor,
     #[default] Plain in plain,
+}
+
+macro_rules! files {
+    ($($name:literal $(as $object:literal)?,)*) => {
+        /// Each file's name in the foundation, and its text. A project gets only those that it uses.
+        pub const FILES: &[(&str, &str)] = &[$((concat!("widget/", $name, ".ts"), include_str!(concat!($name, ".ts")))),*];
+        /// What generated code may import, and from which module.
+        pub const EXPORTS: &[(&str, &str)] = &[$($(($object, concat!("widget/", $name)),)?)*];
+    };
+}
+
+files! {
+    "choice" as "choiceField",
+    "date" as "dateField",
+    "drag" as "dragging",
+    "editor" as "editorField",
+    "input" as "textField",
+    "slider" as "sliderField",
+    "stand-in" as "standIn",
+    "switch" as "toggleField",
+    "upload" as "fileField",
+    "value" as "fieldValue",
+    "parts/calendar",
+    "parts/dom",
+    "parts/editor-text",
+    "parts/held",
+    "parts/list",
+    "parts/moment",
 }
 
 struct Kind {
@@ -43,19 +82,12 @@ struct Kind {
     is_listed: fn(&Page, usize, Purpose) -> bool,
     /// Whether the words mean one, where there is no page to ask.
     is_meant: fn(&Target, Purpose) -> bool,
-    /// What performs an action in place of the usual call.
-    helper: fn(&Action) -> Option<Helper>,
+    /// In the order in which they are tried. For a deed that is not here, it has those of a plain element.
+    ways: &'static [(Deed, &'static [Way])],
     content: Content,
     /// Whether the element itself is what a person sees of it.
     is_drawn: bool,
-    /// Whether a value must be typed key by key.
-    needs_keys: bool,
-    /// The name and the text of its file in the foundation.
-    file: Option<(&'static str, &'static str)>,
 }
-
-/// A method of the foundation's `controls`, and what it takes between the element and the sentence's values.
-pub type Helper = (&'static str, Option<Expr>);
 
 /// What a check reads back from an element.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -80,16 +112,25 @@ impl Widget {
         KINDS.iter().find(|(_, kind)| fits(kind)).map_or(Self::default(), |(widget, _)| *widget)
     }
 
-    pub fn helper(self, action: &Action) -> Option<Helper> {
-        (KINDS[self as usize].1.helper)(action)
+    /// The stored way if it is one for this step, else the first that has no condition.
+    pub fn way(self, primitive: &Primitive, stored: Option<WayName>) -> Option<Way> {
+        let ways = self.ways(primitive);
+        let known = ways.iter().find(|way| stored == Some(WayName(way.call)));
+        known.or_else(|| ways.iter().find(|way| way.when.is_none())).copied()
+    }
+
+    pub fn ways_to_try(self, primitive: &Primitive, occasion: &Occasion) -> Vec<Way> {
+        self.ways(primitive).iter().filter(|way| way.when.is_none_or(|holds| holds(occasion))).copied().collect()
+    }
+
+    fn ways(self, primitive: &Primitive) -> &'static [Way] {
+        let mut all = KINDS[self as usize].1.ways.iter().chain(plain::KIND.ways);
+        let deed = Deed::of(primitive);
+        all.find(|(own, _)| Some(*own) == deed).map_or(&[], |(_, ways)| *ways)
     }
 
     pub fn is_drawn(self) -> bool {
         KINDS[self as usize].1.is_drawn
-    }
-
-    pub fn needs_keys(self) -> bool {
-        KINDS[self as usize].1.needs_keys
     }
 
     pub fn content(self) -> Content {
@@ -97,9 +138,8 @@ impl Widget {
     }
 }
 
-/// Each file's name in the foundation, and its text.
-pub fn foundation_files() -> impl Iterator<Item = (&'static str, &'static str)> {
-    KINDS.iter().filter_map(|(_, kind)| kind.file).chain([("widget/shared.ts", include_str!("shared.ts"))])
+fn all_ways() -> impl Iterator<Item = &'static Way> {
+    KINDS.iter().flat_map(|(_, kind)| kind.ways).flat_map(|(_, ways)| *ways)
 }
 
 #[cfg(test)]

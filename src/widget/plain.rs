@@ -1,13 +1,24 @@
-//! Any element that Playwright's own calls work. The other kinds say only how they differ from it.
+//! Any element that no other kind knows. The other kinds say only how they differ from it.
 
-use super::{Content, Kind};
+use super::{Content, Deed, Kind, Way, choice, input, switch};
+
+pub const VALUE: Way = Way::new("fieldValue.expectValue", "its whole value");
+
+const UPLOAD: Way = Way::new("fileField.upload", "its file input or chooser");
+const DROP: Way = Way::new("fileField.drop", "dropping the file");
 
 pub const KIND: Kind = Kind {
     is_listed: |_, _, _| true,
     is_meant: |_, _| false,
-    helper: |_| None,
+    ways: &[
+        (Deed::Fill, input::FILLING),
+        (Deed::Clear, &[Way::new("textField.clear", "clearing")]),
+        (Deed::Select, choice::CHOOSING),
+        (Deed::Toggle, &[Way::OWN, switch::CLICK, switch::KEY]),
+        (Deed::Upload, &[UPLOAD, DROP]),
+        (Deed::Drag, &[Way::new("dragging.drag", "a quick drag"), Way::new("dragging.dragSlowly", "a slow drag")]),
+        (Deed::Read, &[VALUE]),
+    ],
     content: Content::Text,
     is_drawn: true,
-    needs_keys: false,
-    file: Some(("widget/plain.ts", include_str!("plain.ts"))),
 };

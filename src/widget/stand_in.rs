@@ -1,20 +1,19 @@
 //! A hidden `select` or `textarea` that is worked through what a script draws in its place.
 
-use super::{Content, Kind, plain};
-use crate::ir::Action;
+use super::{Content, Deed, Kind, Way, choice, plain};
 use crate::page::Purpose;
-use crate::ts::Expr;
+
+const WRITE: Way = Way::new("standIn.write", "what is drawn for it");
 
 pub const KIND: Kind = Kind {
     is_listed: |page, at, purpose| page[at].has_stand_in() && purpose != Purpose::Presence,
-    helper: |action| match action {
-        Action::Click => Some(("open", None)),
-        Action::Fill(_) => Some(("write", None)),
-        Action::Clear => Some(("write", Some(Expr::str("")))),
-        _ => None,
-    },
+    ways: &[
+        (Deed::Click, &[Way::new("standIn.open", "a click")]),
+        (Deed::Fill, &[WRITE, choice::KEPT_OPEN]),
+        (Deed::Clear, &[WRITE]),
+        (Deed::Read, &[plain::VALUE, choice::AMONG]),
+    ],
     content: Content::ShownValue,
     is_drawn: false,
-    file: Some(("widget/stand-in.ts", include_str!("stand-in.ts"))),
     ..plain::KIND
 };

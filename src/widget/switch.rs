@@ -1,9 +1,10 @@
 //! A checkbox or a switch that is worked through its label, or that changes after a delay.
 
-use super::{Kind, plain};
-use crate::ir::Action;
+use super::{Deed, Kind, Way, plain};
 use crate::page::Family;
-use crate::ts::Expr;
+
+pub const CLICK: Way = Way::new("toggleField.set", "a click");
+pub const KEY: Way = Way::new("toggleField.setByKey", "the space bar");
 
 pub const KIND: Kind = Kind {
     is_listed: |page, at, _| {
@@ -11,11 +12,7 @@ pub const KIND: Kind = Kind {
         let toggles = family == Family::Toggle || (node.pressable && family != Family::Field);
         toggles && (node.covered || node.tag != "input")
     },
-    helper: |action| {
-        let state = Expr::word(*action == Action::Check);
-        matches!(action, Action::Check | Action::Uncheck).then_some(("setChecked", Some(state)))
-    },
+    ways: &[(Deed::Toggle, &[CLICK, KEY])],
     is_drawn: false,
-    file: Some(("widget/switch.ts", include_str!("switch.ts"))),
     ..plain::KIND
 };

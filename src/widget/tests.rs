@@ -28,8 +28,11 @@ fn an_element_gets_its_kind_under_the_stored_name() {
         (r#"{ "tag": "div", "editable": true }"#, Purpose::Fill, "richText"),
         (r#"{ "tag": "ul", "role": "listbox" }"#, scope, "plain"),
         (r#"{ "tag": "ul", "role": "listbox" }"#, Purpose::Click, "choice"),
+        (r#"{ "tag": "div", "role": "slider" }"#, Purpose::Select(&option), "slider"),
+        (r#"{ "tag": "input", "kind": "date", "editable": true }"#, Purpose::Fill, "date"),
+        (r#"{ "tag": "div", "role": "radiogroup" }"#, Purpose::Fill, "choice"),
         (typeahead, Purpose::Fill, "input"),
-        (typeahead, Purpose::ReadValue, "choice"),
+        (typeahead, Purpose::ReadValue, "overlaid"),
         (select, Purpose::Fill, "choice"),
         (hidden, Purpose::Fill, "standIn"),
         (hidden, Purpose::Presence, "choice"),
@@ -40,18 +43,38 @@ fn an_element_gets_its_kind_under_the_stored_name() {
     }
 }
 
-/// The list makes the variants, so a kind that no other file names is its Rust file, its helpers and the list.
 #[test]
-fn a_kind_is_at_most_three_files() {
+fn no_other_folder_names_a_kind() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
-    let files = crate::host::fs::list(&root, "").unwrap();
     let variant = regex::Regex::new(r"\bWidget::[A-Z*{]").unwrap();
-    for file in files.iter().filter(|file| file.ends_with(".rs")) {
+    for file in crate::host::fs::list(&root, "").unwrap().iter().filter(|file| file.ends_with(".rs")) {
         let text = std::fs::read_to_string(root.join(file)).unwrap();
         assert!(file == "widget/tests.rs" || !variant.is_match(&text), "{file} names a kind of widget");
     }
-    let mut own: Vec<_> = files.iter().filter_map(|file| file.strip_prefix("widget/")).collect();
-    own.retain(|file| !["mod.rs", "tests.rs", "shared.ts"].contains(file));
-    let with_helpers = KINDS.iter().filter(|(_, kind)| kind.file.is_some()).count();
-    assert_eq!(own.len(), KINDS.len() + with_helpers, "{own:?}");
+}
+
+#[test]
+fn each_way_is_a_method_of_the_foundation() {
+    for (object, method) in all_ways().filter_map(|way| way.helper()) {
+        let (_, module) = EXPORTS.iter().find(|(name, _)| *name == object).expect(object);
+        let (_, text) = FILES.iter().find(|(name, _)| *name == format!("{module}.ts")).unwrap();
+        let (_, members) = text.split_once(&format!("export const {object} = {{")).expect(object);
+        assert!(members.contains(&format!("  async {method}(")), "{object}.{method}");
+    }
+}
+
+#[test]
+fn only_a_date_is_tried_as_one() {
+    let is_date = |value: &str| Occasion { value: value.into(), ..Occasion::default() }.is_spelled_date();
+    let dates =
+        ["15 March 2027", "Mar 15th, 2027", "Monday, 1 February 2027", "2027-03-15", "2027-03-15 14:30", "2 pm"];
+    assert!(dates.into_iter().all(is_date));
+    assert!(!["2027", "ORD-2027-03-15", "03/04/2027", "Due on 15 March 2027", "12"].into_iter().any(is_date));
+}
+
+#[test]
+fn the_catalog_holds_only_known_ways() {
+    assert_eq!(serde_json::from_str::<WayName>(r#""dateField.pick""#).unwrap(), WayName("dateField.pick"));
+    let error = serde_json::from_str::<WayName>(r#""process.exit""#).unwrap_err().to_string();
+    assert!(error.contains("unknown way `process.exit`") && error.contains("`textField.type`"), "{error}");
 }

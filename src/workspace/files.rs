@@ -61,8 +61,9 @@ impl Project {
 
     /// A file that cannot be read offers nothing; merging or linting reports it.
     fn hand_written_among(&self, files: &[String], registry: &Registry) -> HandWrittenObjects {
+        let ours = foundation::FILES.iter().copied().chain([("controls.ts", "")]);
         let foundation: BTreeSet<String> =
-            foundation::placed(&self.config.settings, &[]).map(|(_, file, _)| file).collect();
+            foundation::placed(&self.config.settings, ours).into_iter().map(|(_, file, _)| file).collect();
         let is_module = |file: &&String| is_code(file) && !foundation.contains(*file);
         let files: Vec<String> = files.iter().filter(is_module).cloned().collect();
         let objects = map_in_parallel(&files, |file| exported_objects(&self.source(file).ok()??).ok());

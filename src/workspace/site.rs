@@ -125,7 +125,10 @@ impl Project {
 
     /// A walk runs before any code is generated, and calls the same helpers.
     fn install_foundation(&self) -> Result<(), Diagnostic> {
-        let missing = foundation::placed(&self.config.settings, &[]).filter(|(_, file, _)| !self.exists(file));
+        let folder = &self.config.settings.paths.modules_dir;
+        let own = foundation::files_for(|file| self.exists(&foundation::path(folder, crate::ts::without_ending(file))));
+        let missing =
+            foundation::placed(&self.config.settings, own).into_iter().filter(|(_, file, _)| !self.exists(file));
         let changes: Vec<_> =
             missing.map(|(_, path, text)| FileChange { path, before: None, after: Some(text.into()) }).collect();
         if changes.is_empty() {

@@ -25,8 +25,8 @@ const RUNNER_ONLY: [&str; 2] = ["cases.ts", "fixtures.ts"];
 
 pub(super) const STEP_TEXT: &str = include_str!("foundation/step-text.ts");
 
-/// The files that generated steps stand on, by path. The config is the first.
-pub fn framework(settings: &Settings) -> Vec<(String, String)> {
+/// The files that generated steps stand on, by path. The config is the first. `has` picks the widgets' files.
+pub fn framework(settings: &Settings, has: impl Fn(&str) -> bool) -> Vec<(String, String)> {
     let paths = &settings.gherkin.cucumber;
     let glob = |folder: &str, files: &str| string_literal(&path::join(folder, files));
     let config = include_str!("cucumber.config.txt")
@@ -35,7 +35,7 @@ pub fn framework(settings: &Settings) -> Vec<(String, String)> {
         .replace("<steps>", &glob(&paths.steps_dir, "**/*.ts"));
     let attribute = string_literal(&settings.selector_policy.test_id_attribute);
     let world = include_str!("world.ts").replace("\"data-testid\"", &attribute);
-    let helpers = foundation::FILES.iter().filter(|(name, _)| !RUNNER_ONLY.contains(name)).copied();
+    let helpers = foundation::files_for(has).filter(|(name, _)| !RUNNER_ONLY.contains(name));
     let helpers = helpers.chain([("step-text.ts", STEP_TEXT)]);
     let helpers =
         helpers.map(|(name, text)| (path::join(&paths.support_dir, &format!("foundation/{name}")), text.to_owned()));

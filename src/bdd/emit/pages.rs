@@ -19,6 +19,7 @@ use crate::config::Config;
 use crate::ir::{Callee, Flows, Locator, Nuance, Operation, Primitive, Segment, Step, Target, ToastKind, Variable};
 use crate::page::{Purpose, absent_control, slots};
 use crate::ts::{Expr, Function, Member, Stmt};
+use crate::widget::WayName;
 use crate::words::capitalized;
 
 pub const LOCATORS: &str = "locators";
@@ -162,7 +163,8 @@ impl Pages<'_> {
         let mut resolved = Resolved::default();
         let mut elements = Vec::new();
         for target in targets {
-            let Sighting { grounded, element, route, partial, place } = self.meaning(&target.words);
+            let Sighting { grounded, element, route, partial, place } =
+                self.meaning(&target.words, &operation.step.primitive);
             resolved.witness = Witness::of_words(&operation.step.primitive, place);
             (resolved.route, resolved.partial) = (route, partial);
             resolved.unverified += usize::from(!grounded);
@@ -176,7 +178,7 @@ impl Pages<'_> {
     }
 
     /// All that the words were seen to mean, as one. What a page has confirmed comes before any default.
-    fn meaning(&mut self, words: &str) -> Sighting {
+    fn meaning(&mut self, words: &str, primitive: &Primitive) -> Sighting {
         let all: Vec<&Sighting> =
             self.known.targets.get(words).into_iter().flat_map(|known| known.seen.values().flatten()).collect();
         let trusted: Vec<&Sighting> =
@@ -192,6 +194,10 @@ impl Pages<'_> {
         };
         if trusted.iter().any(|one| manner(one) != manner(&meaning)) {
             self.disputed.insert(words.to_owned());
+        }
+        if let Some(Element { widget, way, .. }) = &mut meaning.element {
+            let serves = |name: &WayName| widget.way(primitive, Some(*name)).is_some_and(|way| way.call == name.0);
+            *way = trusted.iter().filter_map(|one| one.element.as_ref()?.way).find(serves);
         }
         let mut locators: Vec<Locator> = Vec::new();
         for found in trusted.iter().flat_map(|one| &one.element) {

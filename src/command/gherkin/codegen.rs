@@ -100,7 +100,11 @@ pub fn run(options: &GherkinCodegenOptions, session: &Session) -> Result<Outcome
     let output = cucumber::generate(&input).map_err(|error| from_cwd(error, &folder, &file, session))?;
     diagnostics.extend(output.diagnostics.into_iter().map(|found| from_cwd(found, &folder, &file, session)));
 
-    let shared = framework.missing.into_iter().map(|new| code_file(new, FileKind::Framework, &files));
+    let code: Vec<&SourceFile> = files.iter().chain(&output.changes).collect();
+    let shared = Framework::for_code(&folder, &config.settings, &code)
+        .missing
+        .into_iter()
+        .map(|new| code_file(new, FileKind::Framework, &files));
     let own = output.changes.into_iter().map(|new| (FileKind::of(&new.path), new));
     details.files = shared.chain(own.map(|(kind, new)| code_file(new, kind, &files))).collect();
     (details.report, details.grounded) = (output.report, output.unverified == 0);

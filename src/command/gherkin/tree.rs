@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::bdd::emit::cucumber;
 use crate::bdd::gherkin::layout::{CONFIG_FILES, FileKind, FrameworkState};
 use crate::command::Outcome;
+use crate::compile::emit::foundation;
 use crate::config::Settings;
 use crate::host::{Session, fs};
 use crate::source::{Diagnostic, SourceFile, code};
@@ -73,8 +74,14 @@ pub(super) struct Framework {
 
 impl Framework {
     pub fn of(folder: &Path, settings: &Settings) -> Self {
+        Self::for_code(folder, settings, &[])
+    }
+
+    /// With the files of the widgets that `code` uses.
+    pub fn for_code(folder: &Path, settings: &Settings, code: &[&SourceFile]) -> Self {
+        let is_used = |file: &str| code.iter().any(|code| foundation::is_imported(file, &code.text));
         let mut framework = Self { present: Vec::new(), missing: Vec::new() };
-        for (path, text) in cucumber::framework(settings) {
+        for (path, text) in cucumber::framework(settings, is_used) {
             let names = if CONFIG_FILES.contains(&&*path) { &CONFIG_FILES[..] } else { &[&*path] };
             match names.iter().find(|name| folder.join(name).is_file()) {
                 Some(name) => framework.present.push((*name).to_owned()),

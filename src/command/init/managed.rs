@@ -76,8 +76,15 @@ impl Manifest {
         changes: &mut Changes,
     ) -> Result<(), Diagnostic> {
         let paths = &project.config.settings.paths;
-        for (name, text) in foundation::FILES.iter() {
-            self.refresh_file(&path::join(&paths.modules_dir, &format!("foundation/{name}")), text, mode, changes)?;
+        let place = |name: &str| path::join(&paths.modules_dir, &format!("foundation/{name}"));
+        let own: Vec<_> = foundation::files_for(|name| project.path(place(name)).exists()).collect();
+        for file @ (name, text) in foundation::FILES.iter() {
+            if own.contains(file) {
+                self.refresh_file(&place(name), text, mode, changes)?;
+            } else {
+                // `gen` writes a widget's file when it is first used, and a later release must know it for ours.
+                self.files.insert(place(name), digest_of(name, text));
+            }
         }
         for (folder, (name, template)) in
             prompts_dir.into_iter().flat_map(|folder| PROMPTS.map(|prompt| (folder, prompt)))

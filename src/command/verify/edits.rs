@@ -100,5 +100,6 @@ fn warning(check: &EditedCheck, ids: &BTreeSet<&str>) -> Diagnostic {
 }
 
 fn is_of_foundation(check: &EditedCheck) -> bool {
-    path::file_name(path::parent(&check.file.path).trim_end_matches("/widget")) == "foundation"
+    let folder = path::parent(&check.file.path).trim_end_matches("/parts").trim_end_matches("/widget");
+    path::file_name(folder) == "foundation"
 }

@@ -8,7 +8,7 @@ use crate::catalog::witness::{Since, Standing, Trouble, Witness, Zone};
 use crate::ir::{Check, Comparison, Primitive, ToastKind};
 use crate::page::{Claim, is_negative, offer};
 use crate::ts::Expr;
-use crate::widget::Content;
+use crate::widget::{Content, Way};
 
 pub type Options = Vec<(String, Expr)>;
 
@@ -167,9 +167,11 @@ fn expect_value(comparison: &Comparison, negated: bool, operands: &Operands) -> 
     // "Contains" usually means "is". The stricter reading stands unless grounding saw a longer value.
     let is_whole = *comparison == Comparison::Contains && !operands.partial && !negated;
     let wanted = matcher(if is_whole { &Comparison::Equals } else { comparison }, operands.argument());
-    if operands.widget.content() == Content::OwnValue {
+    let Some((name, method)) = operands.way.and_then(Way::helper) else {
         return assert(operands.subject(), negated, "toHaveValue", Some(wanted), operands);
-    }
+    };
+    // A date is compared as one, and not by a pattern.
+    let wanted = if name == "dateField" { operands.argument() } else { wanted };
     let options = [Vec::from_iter(negated.then(|| flag("not"))), operands.timeout_option()].concat();
-    object("controls", "expectValue", with([operands.subject(), wanted], options))
+    object(name, method, with([operands.subject(), wanted], options))
 }

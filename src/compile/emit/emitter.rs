@@ -124,7 +124,10 @@ impl<'a> Emitter<'a> {
         let wanted_name = method_name(primitive, &names[0], resolved.witness.place.as_ref());
         let others = if absent_control(primitive).is_some() { &[] } else { &names[1..] };
         let plain_key = method_key(&wanted_name, operation, others, resolved);
-        let key = self.module(module).variant(plain_key, manner(primitive, resolved, &names[1..]));
+        let way = resolved.elements[0].element.way.map(|way| way.0.to_owned());
+        let manner =
+            manner(primitive, resolved, &names[1..]).into_iter().chain(way).reduce(|one, other| one + " " + &other);
+        let key = self.module(module).variant(plain_key, manner);
         let name = self.add(module, Draft { key, wanted_name, provisional, debt: None }, usage, || {
             let elements = names.iter().zip(&resolved.elements);
             method.function(

@@ -2,13 +2,16 @@
 
 use once_cell::sync::Lazy;
 
+use crate::source::path::file_name;
+use crate::widget;
+
 macro_rules! files {
     ($($name:literal),* $(,)?) => { &[$(($name, include_str!(concat!("foundation/", $name)))),*] };
 }
 
 /// Each file's name and text.
 pub static FILES: Lazy<Vec<(&str, &str)>> =
-    Lazy::new(|| OWN.iter().copied().chain(crate::widget::foundation_files()).collect());
+    Lazy::new(|| OWN.iter().copied().chain(widget::FILES.iter().copied()).collect());
 
 const OWN: &[(&str, &str)] = files![
     "auth.ts",
@@ -16,7 +19,6 @@ const OWN: &[(&str, &str)] = files![
     "browser.ts",
     "cases.ts",
     "checks.ts",
-    "controls.ts",
     "data.ts",
     "dialog-guard.ts",
     "dialogs.ts",
@@ -49,7 +51,9 @@ const OWN: &[(&str, &str)] = files![
 ];
 
 /// What generated code may import, and from which module.
-pub const EXPORTS: &[(&str, &str)] = &[
+pub static EXPORTS: Lazy<Vec<(&str, &str)>> = Lazy::new(|| [OWN_EXPORTS, widget::EXPORTS].concat());
+
+const OWN_EXPORTS: &[(&str, &str)] = &[
     ("actorNamed", "auth"),
     ("anyControl", "selectors"),
     ("anyField", "selectors"),
@@ -57,7 +61,6 @@ pub const EXPORTS: &[(&str, &str)] = &[
     ("appUrl", "base-url"),
     ("bestEffort", "cases"),
     ("checks", "checks"),
-    ("controls", "controls"),
     ("dialogGuard", "dialog-guard"),
     ("dialogs", "dialogs"),
     ("downloads", "downloads"),
@@ -79,13 +82,31 @@ pub fn path(modules_dir: &str, module: &str) -> String {
     crate::source::path::join(modules_dir, &format!("foundation/{module}.ts"))
 }
 
-/// The name, the path and the text of each module, and of `more`.
+/// The files of a project: those that all have, the widgets' that it `has`, and what those import.
+pub fn files_for(has: impl Fn(&str) -> bool) -> impl Iterator<Item = (&'static str, &'static str)> {
+    let mut own: Vec<_> = widget::FILES.iter().copied().filter(|(name, _)| has(name)).collect();
+    let mut at = 0;
+    while let Some(&(_, text)) = own.get(at) {
+        let is_imported = |name: &str| text.contains(&format!("/{}.js\"", crate::ts::without_ending(file_name(name))));
+        let more: Vec<_> = widget::FILES.iter().filter(|file| is_imported(file.0) && !own.contains(file)).collect();
+        own.extend(more);
+        at += 1;
+    }
+    OWN.iter().copied().chain(own)
+}
+
+/// Whether the code imports this file of the foundation.
+pub fn is_imported(file: &str, code: &str) -> bool {
+    code.contains(&format!("/foundation/{}.js", crate::ts::without_ending(file)))
+}
+
+/// The name, the path and the text of each of the files.
 pub fn placed<'a>(
-    settings: &'a crate::config::Settings,
-    more: &'a [(&'a str, &'a str)],
-) -> impl Iterator<Item = (&'a str, String, &'a str)> {
-    let all = FILES.iter().chain(more).map(|(file, text)| (crate::ts::without_ending(file), *text));
-    all.map(|(name, text)| (name, path(&settings.paths.modules_dir, name), text))
+    settings: &crate::config::Settings,
+    files: impl IntoIterator<Item = (&'a str, &'a str)>,
+) -> Vec<(&'a str, String, &'a str)> {
+    let all = files.into_iter().map(|(file, text)| (crate::ts::without_ending(file), text));
+    all.map(|(name, text)| (name, path(&settings.paths.modules_dir, name), text)).collect()
 }
 
 /// Whether generated code uses this name for something of its own.
@@ -93,6 +114,8 @@ pub fn is_taken(name: &str) -> bool {
     const LOCALS: &[&str] = &["page", "actor", "runId", "evidence", "data", "name", "row", "rows", "test", "expect"];
     const PARAMETERS: &[&str] = &["value", "option", "files", "key", "text", "count", "structure", "texts"];
     crate::ts::is_reserved(name)
+        // The first release had a helper of this name, which a project may still import.
+        || name == "controls"
         || LOCALS.contains(&name)
         || PARAMETERS.contains(&name)
         || EXPORTS.iter().any(|(export, _)| *export == name)

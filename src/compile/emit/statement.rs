@@ -3,12 +3,12 @@
 use super::check::{self, Options};
 use super::value::{self, Context, helper, page};
 use crate::catalog::witness::Witness;
-use crate::catalog::{Element, Resolved};
+use crate::catalog::{Element, Resolved, Trial};
 use crate::ir::{Action, Check, Comparison, Expected, Primitive, Step, Text};
 use crate::page::{Claim, is_negative, offer, roles};
 use crate::source::path;
 use crate::ts::{Expr, Stmt};
-use crate::widget::Widget;
+use crate::widget::{Way, Widget};
 
 /// The helper that puts a path under the base URL.
 pub const APP_URL: &str = "appUrl";
@@ -23,6 +23,8 @@ pub struct Operands {
     /// What makes the element show.
     revealing: Vec<Stmt>,
     pub(super) widget: Widget,
+    pub(super) way: Option<Way>,
+    trial: Option<Trial>,
     navigates: bool,
     /// The check names only a part of the field's value.
     pub(super) partial: bool,
@@ -60,7 +62,7 @@ pub fn arguments(step: &Step, context: Context) -> Vec<Argument> {
             Action::Press(key) => vec![typed("key", "string", Expr::str(key))],
             Action::Upload(files) => {
                 let folder = Expr::str(path::parent(&step.origin.file));
-                let find = |file| object("controls", "file", [value::text(file, context), folder.clone()]);
+                let find = |file| object("fileField", "find", [value::text(file, context), folder.clone()]);
                 vec![typed("files", "string[]", Expr::Array(files.iter().map(find).collect()))]
             }
             _ => Vec::new(),
@@ -143,10 +145,7 @@ fn statements(primitive: &Primitive, operands: &Operands) -> Vec<Stmt> {
         GoBack => page().method("goBack", []),
         GoForward => page().method("goForward", []),
         Act { action, .. } => act(action, operands),
-        DragTo { .. } => {
-            let ends = std::iter::once(operands.subject()).chain(operands.second.clone());
-            object("controls", "drag", operands.with_options(ends))
-        }
+        DragTo { .. } => operands.by_way(operands.second.clone()).unwrap_or_else(page),
         Press { key } => page().member("keyboard").method("press", [Expr::str(key)]),
         AcceptDialog { .. } | DismissDialog => object("dialogs", "answered", [page()]),
         SwitchToNewTab => return go_on_in("opened"),
@@ -174,9 +173,7 @@ fn statements(primitive: &Primitive, operands: &Operands) -> Vec<Stmt> {
     let clicks = matches!(primitive, Act { action: Action::Click, .. } | GotoPage { .. });
     let arrival = (clicks && operands.navigates)
         .then(|| page().method("waitForLoadState", [Expr::str("domcontentloaded")]).await_stmt());
-    let clearing = (matches!(primitive.action(), Some(Action::Fill(_))) && operands.widget.needs_keys())
-        .then(|| operands.subject().method("clear", operands.with_options([])).await_stmt());
-    operands.revealing.iter().cloned().chain(clearing).chain([call.await_stmt()]).chain(arrival).collect()
+    operands.revealing.iter().cloned().chain([call.await_stmt()]).chain(arrival).collect()
 }
 
 /// `own` stands for the element.
@@ -193,11 +190,13 @@ fn blocked(reason: &str) -> Stmt {
 
 fn act(action: &Action, operands: &Operands) -> Expr {
     let direct = |method| operands.subject().method(method, operands.with_arguments([]));
-    let helped = |method, value: Option<Expr>| {
-        object("controls", method, operands.with_arguments(std::iter::once(operands.subject()).chain(value)))
+    let lead = match action {
+        Action::Check | Action::Uncheck => Some(Expr::word(*action == Action::Check)),
+        Action::Clear => operands.way.filter(|way| !way.call.ends_with(".clear")).map(|_| Expr::str("")),
+        _ => None,
     };
-    if let Some((method, value)) = operands.widget.helper(action) {
-        return helped(method, value);
+    if let Some(call) = operands.by_way(lead) {
+        return call;
     }
     match action {
         Action::Click => direct("click"),
@@ -206,14 +205,13 @@ fn act(action: &Action, operands: &Operands) -> Expr {
         Action::Hover => direct("hover"),
         Action::Focus => direct("focus"),
         Action::ScrollTo => direct("scrollIntoViewIfNeeded"),
-        Action::Fill(_) if operands.widget.needs_keys() => direct("pressSequentially"),
         Action::Fill(_) => direct("fill"),
         Action::Clear => direct("clear"),
         Action::Check => direct("check"),
         Action::Uncheck => direct("uncheck"),
         Action::Press(_) => direct("press"),
-        Action::Select(_) => helped("choose", None),
-        Action::Upload(_) => helped("upload", None),
+        Action::Select(_) => direct("selectOption"),
+        Action::Upload(_) => direct("setInputFiles"),
     }
 }
 
@@ -255,11 +253,14 @@ impl Operands {
     ) -> Self {
         let (first, mut elements) = (resolved.elements.first().map(|found| &found.element), elements.into_iter());
         let element = elements.next();
+        let widget = first.map(|element| element.widget).unwrap_or_default();
         Self {
             revealing: first.zip(element.clone()).map_or(Vec::new(), |(first, own)| revealing(first, own, context)),
             element,
             second: elements.next(),
-            widget: first.map(|element| element.widget).unwrap_or_default(),
+            widget,
+            way: widget.way(&step.primitive, first.and_then(|element| element.way)),
+            trial: resolved.trial.clone(),
             navigates: first.is_some_and(|element| element.navigates),
             partial: resolved.partial,
             route: resolved.route.clone(),
@@ -274,6 +275,18 @@ impl Operands {
 
     pub(super) fn subject(&self) -> Expr {
         self.element.clone().unwrap_or_else(page)
+    }
+
+    /// The call of the foundation that works the element, unless Playwright's own does. `lead` goes before the values.
+    fn by_way(&self, lead: Option<Expr>) -> Option<Expr> {
+        let (name, method) = self.way?.helper()?;
+        let trial = self.trial.iter().map(|Trial { leaves, next }| {
+            let next = next.iter().map(|name| ("next".to_owned(), Expr::str(name)));
+            ("trial".to_owned(), Expr::Object(next.chain([("leaves".to_owned(), Expr::word(leaves))]).collect()))
+        });
+        let options: Options = trial.chain(self.timeout_option()).collect();
+        let values = std::iter::once(self.subject()).chain(lead).chain(self.arguments.clone());
+        Some(object(name, method, Vec::from_iter(values.chain((!options.is_empty()).then_some(Expr::Object(options))))))
     }
 
     pub(super) fn argument(&self) -> Expr {

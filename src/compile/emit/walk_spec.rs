@@ -8,7 +8,14 @@ use crate::config::Settings;
 use crate::ir::{Callee, Flows, Plan, Primitive, Session};
 use crate::ts::{self, BlockFile, Body, Expr, Function, Param, Stmt};
 
-pub fn walk_spec(path: &str, plans: &[&Plan], flows: &Flows, settings: &Settings) -> String {
+/// A module of the foundation that the project `lacks`, by its path, is taken from beside the spec.
+pub fn walk_spec(
+    path: &str,
+    plans: &[&Plan],
+    flows: &Flows,
+    settings: &Settings,
+    lacks: impl Fn(&str) -> bool,
+) -> String {
     let steps = plans.iter().flat_map(|plan| plan.steps_with_flows(flows));
     let hand_written = steps.filter_map(|(_, step)| {
         let Some(Callee::HandWritten { path, .. }) = &step.callee else { return None };
@@ -42,6 +49,12 @@ pub fn walk_spec(path: &str, plans: &[&Plan], flows: &Flows, settings: &Settings
         statements.push(Stmt::Expr(test().method("describe", [Expr::str(&plan.id), group])));
     }
     let mut imports = Mentions::of(&statements).imports(path, &objects, settings);
+    for (name, module) in crate::widget::EXPORTS {
+        let import = imports.iter_mut().find(|import| import.names == [*name]);
+        if let Some(import) = import.filter(|_| lacks(&foundation::path(&settings.paths.modules_dir, module))) {
+            import.from = format!("./foundation/{module}.js");
+        }
+    }
     imports.push(ts::Import { from: "./walk.cjs".into(), names: vec!["driver".into()], types: Vec::new() });
     imports.push(ts::Import {
         from: "./foundation/evidence.js".into(),

@@ -96,10 +96,10 @@ impl JourneyCode {
 pub fn reconcile(input: &Input) -> Result<Reconciled, Diagnostic> {
     let registry = input.registry.clone();
     let mut work = Work { input, drafts: BTreeMap::new(), result: Reconciled { registry, ..Reconciled::default() } };
-    let missing_foundation = work.add_foundation();
     bdd::wire_config(&mut work)?;
     let modules = work.merge_modules();
     let unready_extras = work.merge_extras();
+    let missing_foundation = work.add_foundation();
     work.merge_specs(&modules, missing_foundation || unready_extras);
     unused::sweep(&mut work, &modules)?;
     debt::update_list(&mut work)?;
@@ -134,13 +134,21 @@ impl<'a> Work<'a> {
             return false;
         }
         self.result.registry.foundation.clear();
-        for (name, file, text) in foundation::placed(self.input.settings, bdd::foundation(self.input.settings)) {
-            if !self.input.files.exists(&file) {
+        let (Input { settings, files, .. }, mut was_missing) = (self.input, false);
+        let has = |file: &str| {
+            let mut code = self.drafts.values().flat_map(|draft| &draft.after);
+            files.exists(&foundation::path(&settings.paths.modules_dir, crate::ts::without_ending(file)))
+                || code.any(|code| foundation::is_imported(file, code))
+        };
+        let own = foundation::files_for(has).chain(bdd::foundation(settings).iter().copied());
+        for (name, file, text) in foundation::placed(settings, own) {
+            if !files.exists(&file) {
+                was_missing = true;
                 self.drafts.insert(file.clone(), Draft { before: None, after: Some(text.to_owned()) });
             }
             self.result.registry.foundation.insert(name.to_owned(), file);
         }
-        !self.drafts.is_empty()
+        was_missing
     }
 
     fn merge_modules(&mut self) -> Modules<'a> {

@@ -3,6 +3,7 @@
 mod collection;
 mod explain;
 pub mod icons;
+mod makeshift;
 mod names;
 mod openers;
 mod part;

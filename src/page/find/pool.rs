@@ -1,7 +1,7 @@
 //! Which elements a step could mean at all, in the order in which they are tried.
 
 use super::names::{Names, Tier, has_markup};
-use super::{Search, icons};
+use super::{Search, icons, makeshift};
 use crate::ir::Target;
 use crate::page::roles::{self, is_among};
 use crate::page::{Family, Node, Page, Purpose};
@@ -110,6 +110,11 @@ pub fn tiers(search: &Search, target: &Target, purpose: Purpose, hidden: bool) -
             tiers.push((Tier::Sole, select(&|at| icons::is_blank(page, at))));
         }
     }
+    if matches!(purpose, Purpose::Fill | Purpose::Select(_))
+        || (purpose == Purpose::ReadValue && roles::names_field(target))
+    {
+        tiers.extend(makeshift::tiers(page, &names, &reachable().collect::<Vec<_>>()));
+    }
     if (takes_input && described) || purpose == Purpose::Upload {
         let same_kind = |&at: &usize| purpose != Purpose::Upload || page[at].kind == "file";
         let kind: Vec<usize> = controls.iter().copied().filter(same_kind).collect();
@@ -164,9 +169,9 @@ fn suits(page: &Page, at: usize, target: &Target, purpose: Purpose) -> bool {
         matches!(node.role.as_str(), "radiogroup" | "group")
             && page.subtree(at).any(|inner| page[inner].role == "radio")
     };
-    let is_field = family == Family::Field && node.kind != "file";
+    let is_field = (family == Family::Field && node.kind != "file") || (node.role == "group" && page.has_segments(at));
     match purpose {
-        Purpose::Fill => is_field && (node.role != "listbox" || node.has_stand_in()),
+        Purpose::Fill => (is_field && (node.role != "listbox" || node.has_stand_in())) || is_radio_group(),
         Purpose::Select(_) => is_field || is_radio_group() || (node.has_popup && family == Family::Button),
         Purpose::ReadValue => is_field || is_radio_group() || node.tag == "output",
         Purpose::Toggle => family == Family::Toggle || node.pressable,

@@ -20,7 +20,7 @@ pub use open::{Opening, open};
 pub use questions::{Questions, frame_of};
 
 use super::Context;
-use crate::catalog::{Catalog, resolve};
+use crate::catalog::{Catalog, Resolved, resolve};
 use crate::compile::emit::value::Context as Code;
 use crate::compile::emit::{self, operation};
 use crate::ir::{self, Callee, Flow, Locator, Operation, Plan, Primitive, Step, Variable};
@@ -55,6 +55,12 @@ pub trait Guide: Sized {
 
     /// It may bind the step, and return a time limit for one that has none.
     fn before(&mut self, session: &mut Session, operation: &Operation) -> Result<Option<u32>, Stop>;
+
+    /// Performs a step that calls no flow or module.
+    fn act(&mut self, session: &mut Session, operation: &Operation, timeout: Option<u32>) -> Result<(), Stop> {
+        let statements = session.action(operation.owner, operation.step, timeout, self.catalog());
+        Ok(session.run(&statements)?)
+    }
 
     /// The step has succeeded, and what it set off may still be running.
     fn after(&mut self, session: &mut Session, operation: &Operation, took: Duration) -> Result<(), Stop>;
@@ -133,7 +139,7 @@ impl<'a> Session<'a> {
     }
 
     fn perform(&mut self, operation: &Operation, guide: &mut impl Guide) -> Result<(), Stop> {
-        let Operation { owner, step, .. } = *operation;
+        let step = operation.step;
         let timeout = operation.timeout.or(guide.before(self, operation)?);
         self.begin(step)?;
         let mut statements: Vec<Stmt> = operation::before(operation, Code::Test).collect();
@@ -151,12 +157,22 @@ impl<'a> Session<'a> {
                 Some(url) => Expr::word("page").method("goto", [Expr::str(url)]).await_stmt(),
                 None => emit::resume(&self.plan.session),
             }),
-            None => statements.extend(self.action(owner, step, timeout, guide.catalog())),
+            None => {}
         }
         let began = Instant::now();
-        self.run(&statements)?;
+        if !statements.is_empty() {
+            self.run(&statements)?;
+        }
+        if step.callee.is_none() {
+            guide.act(self, operation, timeout)?;
+        }
         guide.after(self, operation, began.elapsed())?;
         Ok(operation::after(operation).map_or(Ok(()), |wait| self.run(&[wait]))?)
+    }
+
+    /// Performs the step at hand as it is resolved here, which may be one attempt of several.
+    pub fn attempt(&mut self, step: &Step, resolved: &Resolved, timeout: Option<u32>) -> Result<(), Fault> {
+        self.run(&emit::inline(step, resolved, timeout, Code::Test))
     }
 
     fn action(&self, owner: &str, step: &Step, timeout: Option<u32>, catalog: &Catalog) -> Vec<Stmt> {

@@ -58,7 +58,8 @@ pub fn open<'a, T: Send>(
         scratch.write(&format!("foundation/{name}"), text)?;
     }
     let name = "walk.spec.ts";
-    let spec = emit::walk_spec(&scratch.relative(name), opening.plans, opening.flows, &opening.config.settings);
+    let lacks = |file: &str| !context.root.join(file).exists();
+    let spec = emit::walk_spec(&scratch.relative(name), opening.plans, opening.flows, &opening.config.settings, lacks);
     let request = Request {
         spec_files: vec![scratch.write(name, &spec)?],
         extra_env: vec![

@@ -19,6 +19,7 @@ mod survey;
 mod timing;
 mod unread;
 mod walker;
+mod ways;
 mod witness;
 
 use std::collections::{BTreeMap, BTreeSet};

@@ -26,6 +26,8 @@ pub struct Walker<'a> {
     pub walked: Walked,
     /// Entries whose locator has found its element in this walk, and so must not change under it.
     pub proven: BTreeSet<ElementId>,
+    /// The steps, as owner and key, whose way this walk has found.
+    pub worked: BTreeSet<(String, String)>,
     /// What the Journey has typed so far. An element of such a name is data.
     pub typed: Vec<String>,
     /// Why the last look saw nothing, if it failed.
@@ -52,6 +54,7 @@ impl<'a> Walker<'a> {
             catalog: job.catalog.clone(),
             walked: Walked { id: plan.id.clone(), ..Walked::default() },
             proven: BTreeSet::new(),
+            worked: BTreeSet::new(),
             typed: Vec::new(),
             listing_error: None,
             pace: Pace::default(),
@@ -142,6 +145,10 @@ impl Guide for Walker<'_> {
         self.suspicions.note(step, &session.values);
         self.begin_action(session, operation)?;
         Ok(self.patience(session, step).or(self.survey.brief_timeout(session, step)))
+    }
+
+    fn act(&mut self, session: &mut Session, operation: &Operation, timeout: Option<u32>) -> Result<(), Stop> {
+        self.try_ways(session, operation, timeout)
     }
 
     fn after(&mut self, session: &mut Session, operation: &Operation, took: Duration) -> Result<(), Stop> {

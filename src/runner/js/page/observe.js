@@ -7,7 +7,8 @@ const UNLISTED = ["head", "script", "style", "template", "noscript", "br", "data
 const UNTYPED = ["button", "checkbox", "file", "hidden", "image", "radio", "reset", "submit"];
 
 const TOOLTIPS = ["data-tooltip", "data-bs-original-title", "data-original-title", "data-tippy-content"];
-const WORKABLE = "[role=combobox], [aria-haspopup], [contenteditable], input, textarea, iframe";
+const WORKABLE =
+  "[role=combobox], [aria-haspopup], [contenteditable], input, textarea, iframe, [tabindex]:has(> select)";
 
 /** @typedef {Record<string, any>} Listed */
 
@@ -84,7 +85,7 @@ function describeControl(element, listed, style) {
 
 /**
  * Whether a script has hidden the field, and drawn a dropdown or an editor of its own beside or around it.
- * A test finds it by the same rule, in `widget/stand-in.ts`; `__test__/stand-in.test.mjs` holds both to the same cases.
+ * A test finds it by the same rule, in `widget/parts/dom.ts`; `__test__/stand-in.test.mjs` holds both to the same cases.
  * @param {Element} element
  */
 function hasStandIn(element) {
@@ -97,7 +98,9 @@ function hasStandIn(element) {
     (box.matches(WORKABLE) || box.querySelector(WORKABLE) !== null) &&
     // With a label or a name of its own, it is another field.
     !Array.from(box.querySelectorAll("label, [name]")).some(isDrawn);
-  const around = element.closest("[role=combobox], [role=listbox], .dropdown");
+  const above = element.parentElement;
+  const isPressed = above && (/pointer|text/.test(getComputedStyle(above).cursor) || above.matches("[tabindex]"));
+  const around = element.closest("[role=combobox], [role=listbox]") ?? (isPressed ? above : null);
   return !isDrawn(element) && [element.nextElementSibling, element.previousElementSibling, around].some(standsIn);
 }
 
