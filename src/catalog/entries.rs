@@ -90,6 +90,9 @@ pub struct Element {
     /// What to click after that, in turn, unless the element shows already.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub openers: Vec<Locator>,
+    /// It is in a row that exists only once its list is scrolled to it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub scrolls: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -100,12 +100,21 @@ impl Repair {
             Change::Locator { new, reach, .. } => {
                 let Some(binding) = catalog.binding(&self.owner, &self.key).cloned() else { return };
                 let Some(id) = binding.element() else { return };
+                let is_shared = catalog
+                    .bindings
+                    .values()
+                    .flat_map(BTreeMap::values)
+                    .filter(|one| one.element() == Some(id))
+                    .count()
+                    > 1;
                 match reach {
                     Reach::Entry => replace(catalog, id, new, healable),
-                    Reach::Check => replace(catalog, id, new, &[(self.owner.clone(), self.key.clone())].into()),
-                    Reach::Step => {
+                    Reach::Step if is_shared => {
                         let own = catalog.add_element(id.module(), id.member(), new.clone());
                         catalog.bind(&self.owner, &self.key, binding.to(own));
+                    }
+                    Reach::Check | Reach::Step => {
+                        replace(catalog, id, new, &[(self.owner.clone(), self.key.clone())].into())
                     }
                 }
             }

@@ -104,5 +104,5 @@ fn absence(target: &Target, scope: Option<&Located>, witness: &Witness) -> Locat
     };
     let name = naming::element_name(target, Purpose::Presence, target.stated_role());
     let source = Source::Absence(format!("any{}", crate::words::capitalized(&name)));
-    Located { element: Element { locator, ..Element::default() }, source }
+    Located { element: Element { locator, scrolls: witness.scrolls, ..Element::default() }, source }
 }

@@ -33,6 +33,9 @@ pub struct Witness {
     /// Of an absent element that its words would not find: the locator that found it while it was there.
     #[serde(skip_serializing_if = "is_default")]
     pub saw: Option<Locator>,
+    /// Of an absent row: its list draws only some rows at a time, so all of it is looked through.
+    #[serde(skip_serializing_if = "is_default")]
+    pub scrolls: bool,
 }
 
 /// A part of the bound element, or of the page, that no locator can name.

@@ -15,9 +15,11 @@ pub fn before_and_after(change: &Change) -> (String, String) {
     };
     match change {
         Change::Locator { old, new, .. } => {
-            let said = |element: &Element| match old.widget == new.widget {
-                true => code(&element.locator),
-                false => format!("{}, worked as {}", code(&element.locator), serde_json::json!(element.widget)),
+            let said = |element: &Element| {
+                let kind =
+                    (old.widget != new.widget).then(|| format!(", as the kind {}", serde_json::json!(element.widget)));
+                let way = element.way.filter(|_| old.way != new.way).map(|way| format!(", by {}", way.0));
+                [Some(code(&element.locator)), kind, way].into_iter().flatten().collect::<String>()
             };
             (said(old), said(new))
         }

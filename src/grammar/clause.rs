@@ -223,6 +223,7 @@ impl Reader<'_> {
                 primitives.iter_mut().for_each(|primitive| loses_limit |= !limit::set(primitive, ms));
             }
             primitives.iter_mut().for_each(|primitive| nuance::note(primitive, tokens, lead.mood == Mood::Wait));
+            super::phrases::grids::note_aim(&mut primitives, tokens);
             let by_keyboard = tail.by_keyboard || phrase.is_some() && says_by_keyboard(tokens);
             let loses_keyboard = by_keyboard && !primitives.iter().any(presses_key);
             let loss = loses_limit.then_some(limit::NOT_KEPT).or(loses_keyboard.then_some(NO_KEYS));

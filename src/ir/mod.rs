@@ -14,5 +14,5 @@ pub use plan::{Callee, Flow, Flows, NegativeCase, Open, Origin, Plan, Row, Secti
 pub(crate) use primitive::without_target;
 pub use primitive::{Action, Check, Comparison, Expected, Primitive, ToastKind};
 pub use program::{Event, Group, Listener, Operation, Program, Test};
-pub use target::{Hint, Nuance, Relation, Target};
+pub use target::{Aim, Hint, Nuance, Relation, SortOrder, Target};
 pub use text::{Part, Text, Variable};

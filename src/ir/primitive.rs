@@ -1,6 +1,6 @@
 //! One thing that a user does or sees. A sentence gives one or more.
 
-use super::{Target, Text};
+use super::{Aim, Target, Text};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[expect(clippy::large_enum_variant, reason = "most steps have a target, so boxing would only add allocations")]
@@ -244,6 +244,11 @@ impl Primitive {
     /// What it does to its target.
     pub fn action(&self) -> Option<&Action> {
         if let Self::Act { action, .. } = self { Some(action) } else { None }
+    }
+
+    /// What its click must achieve.
+    pub fn aim(&self) -> Option<Aim> {
+        self.target()?.aim.filter(|_| self.action() == Some(&Action::Click))
     }
 
     /// What it asserts of its target.

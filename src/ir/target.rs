@@ -23,6 +23,32 @@ pub struct Target {
     pub focused: bool,
     pub hint: Hint,
     pub nuance: Nuance,
+    pub aim: Option<Aim>,
+}
+
+/// What a click on the target must achieve, where the sentence says so.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Aim {
+    Expand,
+    Collapse,
+    Sort(Option<SortOrder>),
+    TurnPage,
+    SelectRow,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SortOrder {
+    Ascending,
+    Descending,
+}
+
+impl SortOrder {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Ascending => "ascending",
+            Self::Descending => "descending",
+        }
+    }
 }
 
 /// What the sentence of a check says besides.

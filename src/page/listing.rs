@@ -84,6 +84,10 @@ pub struct Node {
     /// Nothing lies over it, though a dialog is open.
     pub on_top: bool,
     pub pressable: bool,
+    /// It says that it is the current page or step.
+    pub current: bool,
+    /// The number that a row states, where rows are laid out by position and may stand in any order.
+    pub row_index: u32,
     /// A checkbox or radio button that a click would miss, or a hidden field that a script draws anew.
     pub covered: bool,
     /// Bold or large.
@@ -204,6 +208,11 @@ impl Page {
             (&self[node].tag, self[node].classes.first(), self.children(node).next().map(|c| &self[c].tag))
         };
         self.parent(at).is_some_and(|parent| self.children(parent).any(|other| other != at && make(other) == make(at)))
+    }
+
+    /// The custom elements around it, nearest first.
+    pub fn hosts(&self, at: usize) -> impl Iterator<Item = usize> {
+        self.ancestors(at).filter(|&above| self[above].tag.contains('-'))
     }
 
     pub fn dialog_of(&self, at: usize) -> Option<usize> {

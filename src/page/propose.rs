@@ -1,5 +1,7 @@
 //! Locators for an element, best first by the selector policy. The browser keeps the first that finds just it.
 
+mod slotted;
+
 use super::find::{Found, Scope, Tier, icons, is_header};
 use super::{Family, Node, Page, Values, roles};
 use crate::catalog::defaults;
@@ -167,6 +169,7 @@ impl Proposer<'_> {
         });
         let mut proposals: Vec<Proposal> = each.collect();
         proposals.extend(self.by_sibling(element, &named));
+        proposals.extend(self.by_slot(element, &named, own));
         self.ranked(proposals)
     }
 
@@ -360,6 +363,7 @@ impl Proposer<'_> {
             }
         }
         found.truncate(16);
+        found.extend(self.hosts(element, inside));
         found
     }
 
@@ -381,6 +385,12 @@ impl Proposer<'_> {
         };
         if let Some(column) = scope.column {
             return by_role.into_iter().map(|cells| cells.then([Segment::Nth(column)])).collect();
+        }
+        // Rows that are laid out by position keep no order in the document.
+        if node.row_index > 0 && scope.anchor.is_none() && scope.nth.is_some_and(|nth| nth >= 0) {
+            let own = Segment::Css(format!("[role=row][aria-rowindex=\"{}\"]", node.row_index));
+            let around = std::iter::once(Locator::default()).chain(self.landmarks(scope.container, 0));
+            return around.map(|around| around.then([own.clone()])).collect();
         }
         let single = scope.anchor.is_none() && scope.nth.is_none();
         if let Some(words) = scope.words.clone().filter(|_| node.role == "row" && self.holds_as_value(scope)) {
@@ -415,6 +425,7 @@ impl Proposer<'_> {
             }
             None => kinds.into_iter().chain(by_name()).collect(),
         };
+        own.extend(self.around_slots(scope, &own, element.is_some()));
         if node.modal && node.role.is_empty() && element.is_none() {
             // Panels that are closed, or lie under this one, are made alike.
             let in_front = own.iter().take(4).map(|own| own.then([Segment::Visible, Segment::Nth(-1)]));

@@ -1,11 +1,13 @@
 //! The kinds of widget. Each is a file here, the foundation file beside it if it needs one, and a line in the list.
 
+mod cell;
 mod choice;
 mod code_editor;
 mod date;
 mod editor;
 mod input;
 mod keyed;
+mod opener;
 mod option;
 mod overlaid;
 mod plain;
@@ -13,6 +15,7 @@ mod slider;
 mod stand_in;
 mod suggestion;
 mod switch;
+mod tab;
 mod way;
 
 use serde::{Deserialize, Serialize};
@@ -38,6 +41,8 @@ kinds! {
     Option in option,
     Suggestion in suggestion,
     Switch in switch,
+    Cell in cell,
+    Tab in tab,
     Slider in slider,
     Date in date,
     CodeEditor in code_editor,
@@ -46,6 +51,7 @@ kinds! {
     Keyed in keyed,
     Input in input,
     RichText in editor,
+    Opener in opener,
     #[default] Plain in plain,
 }
 
@@ -59,11 +65,17 @@ macro_rules! files {
 }
 
 files! {
+    "cell" as "gridCell",
     "choice" as "choiceField",
     "date" as "dateField",
+    "disclosure" as "disclosure",
     "drag" as "dragging",
     "editor" as "editorField",
+    "grid" as "dataGrid",
     "input" as "textField",
+    "long-list" as "longList",
+    "menu" as "popupMenu",
+    "selectable" as "selectable",
     "slider" as "sliderField",
     "stand-in" as "standIn",
     "switch" as "toggleField",
@@ -75,6 +87,7 @@ files! {
     "parts/held",
     "parts/list",
     "parts/moment",
+    "parts/reaction",
 }
 
 struct Kind {
@@ -125,7 +138,9 @@ impl Widget {
 
     fn ways(self, primitive: &Primitive) -> &'static [Way] {
         let mut all = KINDS[self as usize].1.ways.iter().chain(plain::KIND.ways);
-        let deed = Deed::of(primitive);
+        // To expand a dropdown is just to click it.
+        let is_field = self.content() != Content::Text && primitive.aim().is_some();
+        let deed = if is_field { Some(Deed::Click) } else { Deed::of(primitive) };
         all.find(|(own, _)| Some(*own) == deed).map_or(&[], |(_, ways)| *ways)
     }
 

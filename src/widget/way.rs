@@ -4,7 +4,7 @@ use once_cell::sync::Lazy;
 use regex::Regex;
 use serde::{Deserialize, Deserializer, Serialize, de};
 
-use crate::ir::{Action, Check, Primitive};
+use crate::ir::{Action, Aim, Check, Primitive};
 
 /// What a step wants of its control.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -16,6 +16,12 @@ pub enum Deed {
     Toggle,
     Upload,
     Drag,
+    /// Expanding or collapsing.
+    Fold,
+    Sort,
+    TurnPage,
+    SelectRow,
+    RightClick,
     /// A check of its value.
     Read,
 }
@@ -24,7 +30,14 @@ impl Deed {
     pub fn of(primitive: &Primitive) -> Option<Self> {
         let reads = matches!(primitive.check(), Some(Check::Value(_) | Check::Text(_) | Check::NotText(_)));
         match primitive.action() {
-            Some(Action::Click) => Some(Self::Click),
+            Some(Action::Click) => Some(match primitive.aim() {
+                None => Self::Click,
+                Some(Aim::Expand | Aim::Collapse) => Self::Fold,
+                Some(Aim::Sort(_)) => Self::Sort,
+                Some(Aim::TurnPage) => Self::TurnPage,
+                Some(Aim::SelectRow) => Self::SelectRow,
+            }),
+            Some(Action::RightClick) => Some(Self::RightClick),
             Some(Action::Fill(_)) => Some(Self::Fill),
             Some(Action::Clear) => Some(Self::Clear),
             Some(Action::Select(_)) => Some(Self::Select),
@@ -91,6 +104,8 @@ pub struct Occasion {
     pub may_use_popup: bool,
     /// The next step checks that the field holds something other than what was entered.
     pub expects_refusal: bool,
+    /// The next step answers a dialog of the browser's.
+    pub opens_dialog: bool,
 }
 
 impl Occasion {

@@ -1,7 +1,7 @@
 //! Methods are named for what they do: `save`, `fillUsername`, `expectTotalValue`.
 
 use crate::catalog::witness::Place;
-use crate::ir::{Action, Check, Primitive};
+use crate::ir::{Action, Aim, Check, Primitive};
 use crate::page::{is_negative, offer};
 use crate::words::{camel_case, capitalized, tokens};
 
@@ -26,6 +26,18 @@ pub fn method_name(primitive: &Primitive, element: &str, place: Option<&Place>) 
             return format!("expect{not}{}In{whole}", capitalized(&camel_case(&words)));
         }
         _ => {}
+    }
+    if let Some(aim) = primitive.aim() {
+        let stem = without(&["Button", "Link", "Text", "Columnheader"]).map_or(whole, |stem| capitalized(&stem));
+        return match aim {
+            Aim::Expand => format!("expand{stem}"),
+            Aim::Collapse => format!("collapse{stem}"),
+            Aim::Sort(order) => {
+                format!("sortBy{stem}{}", order.map(|order| capitalized(order.name())).unwrap_or_default())
+            }
+            Aim::TurnPage => format!("turnTo{stem}"),
+            Aim::SelectRow => format!("select{stem}"),
+        };
     }
     match primitive {
         Act { action: Action::Click, .. } => {

@@ -4,11 +4,11 @@ use super::check::{self, Options};
 use super::value::{self, Context, helper, page};
 use crate::catalog::witness::Witness;
 use crate::catalog::{Element, Resolved, Trial};
-use crate::ir::{Action, Check, Comparison, Expected, Primitive, Step, Text};
+use crate::ir::{Action, Aim, Check, Comparison, Expected, Primitive, Step, Text};
 use crate::page::{Claim, is_negative, offer, roles};
 use crate::source::path;
 use crate::ts::{Expr, Stmt};
-use crate::widget::{Way, Widget};
+use crate::widget::{Content, Way, Widget};
 
 /// The helper that puts a path under the base URL.
 pub const APP_URL: &str = "appUrl";
@@ -25,6 +25,7 @@ pub struct Operands {
     pub(super) widget: Widget,
     pub(super) way: Option<Way>,
     trial: Option<Trial>,
+    aim: Option<Aim>,
     navigates: bool,
     /// The check names only a part of the field's value.
     pub(super) partial: bool,
@@ -180,8 +181,10 @@ fn statements(primitive: &Primitive, operands: &Operands) -> Vec<Stmt> {
 pub fn revealing(element: &Element, own: Expr, context: Context) -> Vec<Stmt> {
     let hover = element.hover.iter().map(|place| value::locator(place, context).method("hover", []));
     let openers: Vec<Expr> = element.openers.iter().map(|opener| value::locator(opener, context)).collect();
+    let first = element.hover.as_ref().map(|place| value::locator(place, context)).or(openers.first().cloned());
+    let scrolling = element.scrolls.then(|| object("longList", "scrollTo", [first.unwrap_or(own.clone())]));
     let opening = (!openers.is_empty()).then(|| object("menus", "reveal", [own, Expr::Array(openers)]));
-    hover.chain(opening).map(Expr::await_stmt).collect()
+    scrolling.into_iter().chain(hover).chain(opening).map(Expr::await_stmt).collect()
 }
 
 fn blocked(reason: &str) -> Stmt {
@@ -192,6 +195,10 @@ fn act(action: &Action, operands: &Operands) -> Expr {
     let direct = |method| operands.subject().method(method, operands.with_arguments([]));
     let lead = match action {
         Action::Check | Action::Uncheck => Some(Expr::word(*action == Action::Check)),
+        Action::Click if operands.widget.content() == Content::Text => operands
+            .aim
+            .filter(|aim| matches!(aim, Aim::Expand | Aim::Collapse))
+            .map(|aim| Expr::word(aim == Aim::Expand)),
         Action::Clear => operands.way.filter(|way| !way.call.ends_with(".clear")).map(|_| Expr::str("")),
         _ => None,
     };
@@ -261,6 +268,7 @@ impl Operands {
             widget,
             way: widget.way(&step.primitive, first.and_then(|element| element.way)),
             trial: resolved.trial.clone(),
+            aim: step.primitive.aim(),
             navigates: first.is_some_and(|element| element.navigates),
             partial: resolved.partial,
             route: resolved.route.clone(),
@@ -284,7 +292,9 @@ impl Operands {
             let next = next.iter().map(|name| ("next".to_owned(), Expr::str(name)));
             ("trial".to_owned(), Expr::Object(next.chain([("leaves".to_owned(), Expr::word(leaves))]).collect()))
         });
-        let options: Options = trial.chain(self.timeout_option()).collect();
+        let order = if let Some(Aim::Sort(order)) = self.aim { order } else { None };
+        let order = order.map(|order| ("order".to_owned(), Expr::str(order.name())));
+        let options: Options = trial.chain(order).chain(self.timeout_option()).collect();
         let values = std::iter::once(self.subject()).chain(lead).chain(self.arguments.clone());
         Some(object(name, method, Vec::from_iter(values.chain((!options.is_empty()).then_some(Expr::Object(options))))))
     }

@@ -62,16 +62,6 @@ pub const PHRASES: &[Phrase] = &[
             own_button("close", slots.target("target").filter(|owner| is_closable(owner) && !names_means)?)
         },
     },
-    Phrase {
-        pattern: "sort~ [the (table|list|rows)] by {target}",
-        example: "Sort the table by the Price column",
-        build: |slots| {
-            let is_column = |column: &Target| {
-                column.noun.as_deref() == Some("column") || column.noun.is_none() && slots.says(&["table"])
-            };
-            click(of_role("columnheader", slots.target("target").filter(has_label).filter(is_column)?))
-        },
-    },
 ];
 
 fn by_control(slots: &Slots) -> Built {

@@ -3,6 +3,7 @@
 mod browser;
 mod contents;
 mod forms;
+pub mod grids;
 mod means;
 mod pointer;
 mod presence;
@@ -31,6 +32,7 @@ pub const SECTIONS: &[(&str, &[Phrase])] = &[
     ("Going to a page", browser::NAVIGATION),
     ("Pointer and keyboard", pointer::PHRASES),
     ("A goal, and the control that reaches it", means::PHRASES),
+    ("Tables and grids", grids::PHRASES),
     ("Forms", forms::PHRASES),
     ("Checks on what is there", presence::PHRASES),
     ("Checks on text, value and state", contents::PHRASES),

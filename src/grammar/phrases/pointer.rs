@@ -70,18 +70,6 @@ pub const PHRASES: &[Phrase] = &[
         },
     },
     Phrase {
-        pattern: "<go> (page {number}|the (next|previous) page) [of [the] (results|list|table)]",
-        example: "Go to page 2",
-        build: |slots| {
-            // "The previous page" alone is the browser's history.
-            let step = if slots.says(&["next"]) { "next" } else { "previous" };
-            let name = slots.number().map_or(step.to_owned(), |number| number.to_string());
-            let pager = Target { noun: Some("pagination".into()), ..Target::default() };
-            let control = Target { name: Some(Text::literal(&name)), quoted: slots.has("number"), ..Target::default() };
-            click(scope::place(control, pager)?).filter(|_| name != "previous" || slots.says(&["of"]))
-        },
-    },
-    Phrase {
         pattern: "(double-click~|doubleclick~|dblclick~|double-tap~|double (click~|tap~)) [on] {target}",
         example: r#"Double-click "Buy milk""#,
         build: |slots| act(slots.target("target")?, Action::DoubleClick),

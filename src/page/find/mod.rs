@@ -2,6 +2,7 @@
 
 mod collection;
 mod explain;
+mod grids;
 pub mod icons;
 mod makeshift;
 mod names;
@@ -71,7 +72,7 @@ impl Search<'_> {
                 self.find_place(target, text.map(|text| fold(&self.values.expand(text))), negative)
             }
             Purpose::Count => collection::find(self, target),
-            _ => self.find_element(target, purpose, false),
+            _ => self.find_worked(target, purpose),
         }
     }
 

@@ -150,7 +150,8 @@ fn of_kind(search: &Search, place: &Area, scope: &Target) -> Vec<usize> {
                 || [described, &in_full].iter().any(|words| has_markup([&page[at]].into_iter(), words)))
     };
     if roles::names_row(scope) {
-        let rows = select(&|at| is_data_row(page, at));
+        let mut rows = select(&|at| is_data_row(page, at));
+        rows.sort_by_key(|&at| page[at].row_index);
         let marked = page.outermost(&select(&|at| is_called(at) && page.is_repeated(at)));
         let items = select(&|at| roles::ROWS[1..].contains(&page[at].role.as_str()) && !is_navigation(page, at));
         let marked = marked.into_iter().filter(|&at| !super::is_header(page, at)).collect();

@@ -97,6 +97,11 @@ class Driver {
     return (await Promise.race([this.scope.maskedScreenshot(this.page), tooLate]))?.toString("base64");
   }
 
+  /** @returns {Promise<boolean>} */
+  hasLongList() {
+    return this.scope.longList.isOnPage(this.page).catch(() => false);
+  }
+
   hasLeftDocument() {
     return this.page.evaluate(() => !(Symbol.for("artk.elements") in window)).catch(() => !this.page.isClosed());
   }

@@ -88,6 +88,17 @@ impl Questions<'_, '_> {
         self.0.send(json!({ "do": "openSafely", "code": ts::print_expr(&click) + ";" }))
     }
 
+    /// Scrolls through the lists that draw only some of their rows, and returns whether that has brought it.
+    pub fn scroll_to(self, wanted: &Locator) -> Result<bool, Fault> {
+        let call = ts::Expr::word("longList").method("scrollTo", [value::locator(wanted, Context::Test)]);
+        Ok(held(self.0.run(&[call.await_stmt()]))? && !self.find(wanted)?.is_empty())
+    }
+
+    /// Whether the page has such a list.
+    pub fn has_long_list(self) -> Result<bool, Fault> {
+        self.0.send(json!({ "do": "hasLongList" }))
+    }
+
     /// Opens what holds a bound element, as its step would.
     pub fn reveal(self, element: &Element) -> Result<(), Fault> {
         let own = value::locator(&element.locator, Context::Test);

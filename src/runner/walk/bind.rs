@@ -46,6 +46,7 @@ impl Lookup<'_, '_, '_> {
         let mut new = self.new_element(page, found.element(), locators[at].clone(), Some(&node.role));
         (new.element.hover, new.partial) = (hover.clone(), self.names_part_of_value(node));
         new.element.openers.clone_from(openers);
+        new.element.scrolls = self.walker.has_scrolled;
         Ok(Some(new))
     }
 

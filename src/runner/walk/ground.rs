@@ -52,11 +52,15 @@ impl Lookup<'_, '_, '_> {
         let mut sighting = self.sight(&frames, &target, false)?;
         let (began, mut doubtful_since) = (Instant::now(), None);
         let mut may_open = !slot.purpose.is_check() && !roles::is_pinned(&target);
-        let mut may_search = may_open;
+        let (mut may_search, mut may_scroll) = (may_open, true);
         loop {
             let is_missing = matches!(sighting.finding, Finding::None | Finding::NoScope(_));
             let is_over = began.elapsed() > patience;
             let is_due = is_missing && (is_over || began.elapsed() > NOT_JUST_LATE);
+            if is_due && std::mem::take(&mut may_scroll) && self.scroll_for(&sighting.frame, &target)? {
+                sighting = self.sight(&frames, &target, true)?;
+                continue;
+            }
             if may_open && (is_due || self.names_closed_menu(&sighting.page, &target)) {
                 may_open = false;
                 sighting = match self.open_for(&sighting, &target)? {

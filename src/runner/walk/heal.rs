@@ -39,7 +39,8 @@ impl Lookup<'_, '_, '_> {
     pub fn heal(&mut self, healing: Healing) -> Result<(), Stop> {
         let Some((id, old)) = self.healable_entry() else { return self.heal_place(healing) };
         // An opener that has gone leaves the element missing, which is dealt with below.
-        if !old.openers.is_empty() && matches!(self.session.ask().reveal(&old), Err(Fault::Gone)) {
+        self.walker.has_scrolled = old.scrolls;
+        if (old.scrolls || !old.openers.is_empty()) && matches!(self.session.ask().reveal(&old), Err(Fault::Gone)) {
             return Err(Fault::Gone.into());
         }
         let patience = self.walker.patience(self.session, self.step).unwrap_or(self.session.usual_timeout(self.step));
@@ -98,9 +99,13 @@ impl Lookup<'_, '_, '_> {
                 }
                 // If the Journey is healed, the pages that its other elements stand on have changed too.
                 self.record_fingerprint(&page, at, known.scope.clone());
-                if let Some(new) = self.worked_anew(old, &page, at).filter(|_| may_change) {
-                    let reasons = vec!["it is another kind of widget now".to_owned()];
+                let new = self.worked_anew(old, &page, at).filter(|_| may_change);
+                self.walker.is_redrawn = may_change && !healing.dry_run;
+                if new.is_some() || self.walker.is_redrawn && old.widget.way(&self.step.primitive, None).is_some() {
                     self.put_on_trial(&page, at, Standing::Named);
+                }
+                if let Some(new) = new {
+                    let reasons = vec!["it is another kind of widget now".to_owned()];
                     self.replace(id, old, new, None, reasons, healing)?;
                 }
             }
@@ -112,7 +117,7 @@ impl Lookup<'_, '_, '_> {
     /// The entry for an element that the old locator still finds, if it has to be worked otherwise.
     pub fn worked_anew(&self, old: &Element, page: &Page, at: usize) -> Option<Element> {
         let widget = Widget::of_element(page, at, self.slot.purpose);
-        (widget != old.widget).then(|| Element { widget, ..old.clone() })
+        (widget != old.widget).then(|| Element { widget, way: None, ..old.clone() })
     }
 
     /// An identity outweighs the words, since another control may have taken those over. The words outweigh the rest.
@@ -184,7 +189,10 @@ impl Lookup<'_, '_, '_> {
                 let hover =
                     old.hover.clone().filter(|place| self.session.ask().find(place).is_ok_and(|all| all.len() == 1));
                 let widget = Widget::of_element(&page, element, slot.purpose);
-                (Element { locator, widget, hover, ..old.clone() }, renamed, reasons)
+                let has_opener =
+                    old.openers.iter().take(1).all(|one| self.session.ask().find(one).is_ok_and(|all| !all.is_empty()));
+                let openers = if has_opener { old.openers.clone() } else { Vec::new() };
+                (Element { locator, widget, hover, openers, ..old.clone() }, renamed, reasons)
             }
         };
         self.replace(id, old, new, renamed, reasons, healing).map(|()| true)

@@ -15,6 +15,7 @@ mod reading;
 mod rebind;
 mod rewrite;
 mod risk;
+mod scrolling;
 mod survey;
 mod timing;
 mod unread;

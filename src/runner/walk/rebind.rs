@@ -98,6 +98,10 @@ impl Lookup<'_, '_, '_> {
     pub fn heal_place(&mut self, healing: Healing) -> Result<(), Stop> {
         let entry = self.place_entry().filter(|_| healing.may_relocate);
         let Some(((id, old), print)) = entry.zip(self.place_print()) else { return Ok(()) };
+        self.walker.has_scrolled = old.scrolls;
+        if old.scrolls {
+            self.session.ask().scroll_to(&old.locator)?;
+        }
         let (began, mut found_since) = (Instant::now(), None);
         loop {
             let (waited, is_again) = (began.elapsed(), found_since.is_some());
@@ -124,6 +128,7 @@ impl Lookup<'_, '_, '_> {
                 }
                 _ if !shown.is_empty() => {
                     self.walker.pace.waiting += waited;
+                    self.walker.is_redrawn = is_redrawn && !healing.dry_run;
                     let new = self.worked_anew(&old, &page, shown[0]).filter(|_| is_redrawn);
                     return self.move_place(&id, &old, new, "it is another kind of widget now", healing);
                 }

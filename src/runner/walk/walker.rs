@@ -43,6 +43,9 @@ pub struct Walker<'a> {
     pub vocabulary: Vocabulary,
     /// Whether a step to come may speak, without quotes, of what an earlier page showed.
     keeps_words: bool,
+    /// Of the step at hand: its row had to be scrolled to, and its control has other markup than it had.
+    pub has_scrolled: bool,
+    pub is_redrawn: bool,
     suspicions: Suspicions<'a>,
 }
 
@@ -65,6 +68,8 @@ impl<'a> Walker<'a> {
             pending: None,
             vocabulary: Vocabulary::default(),
             keeps_words: plan.steps_with_flows(job.flows).iter().any(|(_, step)| step.awaits_page()),
+            has_scrolled: false,
+            is_redrawn: false,
             suspicions: Suspicions::default(),
         }
     }
@@ -127,7 +132,7 @@ impl Guide for Walker<'_> {
             self.look(session, &Locator::default(), false)?;
         }
         self.end_action_before(session, step)?;
-        (self.place, self.pending) = (None, None);
+        (self.place, self.pending, self.has_scrolled, self.is_redrawn) = (None, None, false, false);
         if healing.is_none() {
             self.look_ahead(session, owner, step)?;
         }

@@ -33,7 +33,7 @@ impl Walker<'_> {
             return Ok(session.attempt(step, &resolved, timeout)?);
         }
         let newness = self.newness(owner, step);
-        if newness.is_none() {
+        if newness.is_none() && !self.is_redrawn {
             // A way that took effect once and has none now shows a fault in the app, which no other way may get round.
             match session.attempt(step, &resolved, timeout) {
                 Err(Fault::Threw(error)) if is_unfit(&error) && self.may_rework(owner, step) => {}
@@ -101,6 +101,9 @@ impl Walker<'_> {
             Some(Newness::Healed(at)) => at,
             None => {
                 let old = resolve(owner, step, &self.catalog, self.job.config).elements.swap_remove(0).element;
+                if old.way == worked.way {
+                    return;
+                }
                 let new = worked.clone();
                 let change = Change::Locator { old, new, reach: Reach::Step, was_ambiguous: false, renamed: None };
                 let reasons = vec!["it is another kind of control now, and is worked in another way".to_owned()];
@@ -129,8 +132,10 @@ impl Walker<'_> {
             || step.primitive.target().is_some_and(|target| target.nuance.is_whole && !only_shows);
         let mut occasion =
             Occasion { value, is_negative: denies, allows_more: !is_whole && !denies, ..Occasion::default() };
-        if !matches!(Deed::of(&step.primitive), Some(Deed::Fill | Deed::Select)) {
-            return Ok((occasion, Trial::default()));
+        if self.job.healing.is_some() {
+            // A heal never takes a looser way to read a value than the check had.
+            let known = resolve(owner, step, self.job.catalog, self.job.config).elements;
+            occasion.allows_more &= known.first().is_some_and(|found| found.element.way.is_some());
         }
         let all: Vec<&Step> = match self.job.flows.get(owner) {
             Some(flow) => flow.steps.iter().collect(),
@@ -140,6 +145,13 @@ impl Walker<'_> {
         let name_of = |one: &Step| Some(fold(&session.values.expand(one.primitive.target()?.name.as_ref()?)));
         let is_same = |one: &&Step| name_of(one) == name_of(step);
         let mut later = later.peekable();
+        occasion.opens_dialog = later.peek().is_some_and(|next| {
+            use Primitive::{AcceptDialog, DismissDialog, ExpectDialog};
+            matches!(next.primitive, AcceptDialog { .. } | DismissDialog | ExpectDialog { .. })
+        });
+        if !matches!(Deed::of(&step.primitive), Some(Deed::Fill | Deed::Select)) {
+            return Ok((occasion, Trial::default()));
+        }
         while let Some(check) = later.next_if(|one| Deed::of(&one.primitive) == Some(Deed::Read) && is_same(one)) {
             let expected = value_of(&check.primitive).map(|text| session.values.expand(text));
             occasion.expects_refusal |=

@@ -6,7 +6,7 @@ use crate::catalog::witness::{Place, Since, Trouble, Witness};
 use crate::catalog::{Resolved, resolve};
 use crate::ir::{Step, Variable};
 use crate::page::sighting::Look;
-use crate::page::{Claim, roles};
+use crate::page::{Claim, absent_control, roles};
 use crate::runner::session::{Fault, Session, Stop, stop};
 use crate::source::code;
 use crate::widget::Content;
@@ -115,7 +115,9 @@ impl Walker<'_> {
         }
         let is_dialog = step.primitive.target().is_some_and(roles::names_dialog);
         let or_place = earlier.place_has_gone || is_dialog && look.places.is_empty();
-        Ok(Witness { place: loose.place, or_place, despite, saw: earlier.locator, ..Witness::default() })
+        let is_row = absent_control(&step.primitive).is_some_and(|row| roles::names_row(row) && row.name.is_some());
+        let scrolls = is_row && !is_timed && session.ask().has_long_list()?;
+        Ok(Witness { place: loose.place, scrolls, or_place, despite, saw: earlier.locator, ..Witness::default() })
     }
 
     fn sightings(&mut self, session: &mut Session, owner: &str, step: &Step, witness: &Witness) -> Result<Look, Fault> {

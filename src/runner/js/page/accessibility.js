@@ -124,12 +124,28 @@ function labelsOf(element) {
 }
 
 /**
+ * A label cannot reach into a shadow root, so it names the host of the one field there.
+ * @param {Element} element
+ * @returns {Element[]}
+ */
+function labelsOfHost(element) {
+  const root = element.getRootNode();
+  if (!(root instanceof ShadowRoot)) return [];
+  const fields = root.querySelectorAll("input:not([type=hidden]), select, textarea");
+  if (fields.length !== 1 || fields[0] !== element) return [];
+  const { host } = root;
+  const stated = /** @type {Document} */ (host.getRootNode()).querySelector(`label[for="${CSS.escape(host.id)}"]`);
+  return [...labellersOf(host), (host.id && stated) || host.closest("label") || []].flat();
+}
+
+/**
  * The text of the element's label, without the element's own value.
  * @param {Element} element
  */
 function labelOf(element) {
-  const [label] = [...labellersOf(element).filter((other) => other !== element), ...labelsOf(element)];
+  const own = [...labellersOf(element).filter((other) => other !== element), ...labelsOf(element)];
   const stated = squeeze(element.getAttribute("aria-label"));
+  const [label] = own.length > 0 || stated ? own : labelsOfHost(element);
   const text = label ? squeeze(contentOf(label, element)) : stated;
   // A label around a whole dropdown also holds the choice that is drawn there.
   return stated && label?.contains(element) && text.includes(stated) ? stated : text;

@@ -172,6 +172,9 @@ function describe(element, style, parent, testIdAttribute) {
   };
   const level = element.getAttribute("aria-level") ?? element.localName[1] ?? "";
   if (role === "heading" && /^\d\d?$/.test(level)) listed.level = Number(level);
+  listed.current = element.matches("[aria-current]:not([aria-current=false])");
+  const rowIndex = role === "row" && style.position === "absolute" ? element.getAttribute("aria-rowindex") : null;
+  if (/^\d{1,9}$/.test(rowIndex ?? "")) listed.rowIndex = Number(rowIndex);
   const isControl =
     listed.editable || listed.clickable || element.matches("a, button, input, select, textarea, [role]");
   const isCell = ["cell", "gridcell", "row", "listitem", "list"].includes(role) && !element.hasAttribute("aria-label");

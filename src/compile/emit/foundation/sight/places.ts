@@ -39,8 +39,11 @@ export function places(text: Texts) {
       all.flatMap((one): Span[] => (spans.has(one) ? [spans.get(one)!] : []));
     const says = (span?: Span) =>
       !text.isBlank(reading.text.slice(...(span ?? [0, 0])));
-    const partsOf = (box: Element) =>
-      [...(box.shadowRoot ?? box).children].filter((one) => spans.has(one));
+    const partsOf = (box: Element): Element[] =>
+      text.childrenOf(box).flatMap((one) => {
+        if (one instanceof HTMLSlotElement) return partsOf(one);
+        return one instanceof Element && spans.has(one) ? [one] : [];
+      });
     const boxOf = (one: Element) => one.getBoundingClientRect();
     const inRoots = spansOf(roots);
 
@@ -66,9 +69,11 @@ export function places(text: Texts) {
     }
 
     function headerOf({ owner }: Anchor): Element | null {
-      const cell = owner.closest("th");
+      const closest = (selector: string) =>
+        text.around(owner).find((one) => one.matches(selector));
+      const cell = closest("th");
       const isInHeaderRow = cell && !cell.parentElement?.querySelector("td");
-      return owner.closest(HEADER) ?? (isInHeaderRow ? cell : null);
+      return closest(HEADER) ?? (isInHeaderRow ? cell : null);
     }
 
     function cellsUnder(anchor: Anchor): Span[] {

@@ -219,6 +219,7 @@ export function texts(lookAlikes: string[]) {
 
   return {
     around,
+    childrenOf,
     find,
     isBlank,
     lineAround,

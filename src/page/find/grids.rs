@@ -1,0 +1,138 @@
+//! What the words alone do not find in a grid or a tree: a pager's control, a cell to edit, and a node's own title.
+
+use super::names::has_markup;
+use super::{Finding, Found, Search, Tier, icons, ties};
+use crate::ir::{Aim, Target};
+use crate::page::{Family, Node, Page, Purpose, roles};
+use crate::words::{fold, tokens};
+
+/// For each way to turn: its words, its signs, and what its icon is called.
+const TURNS: &[(&[&str], &[&str], &str)] = &[
+    (&["next"], &["›", ">", "→", "⟩", "❯", "»"], "right"),
+    (&["previous", "prev"], &["‹", "<", "←", "⟨", "❮", "«"], "left"),
+    (&["first"], &["«", "<<", "|<"], "first"),
+    (&["last"], &["»", ">>", ">|"], "last"),
+];
+const FILLERS: &[&str] = &["go", "goto", "to", "the", "page", "item", "results", "navigate", "show", "button"];
+const PAGERS: &[&str] = &["pagination", "paginator", "paginate", "pager", "paging"];
+
+impl Search<'_> {
+    pub(super) fn find_worked(&self, target: &Target, purpose: Purpose) -> Finding {
+        if let Some(control) = self.find_in_pager(target) {
+            return control;
+        }
+        match self.find_element(target, purpose, false) {
+            Finding::One(found) if !found.is_place => {
+                Finding::One(Found { elements: vec![as_located(self.page, found.element(), target)], ..found })
+            }
+            missing @ (Finding::None | Finding::NoScope(_)) => self.find_cell(target, purpose).unwrap_or(missing),
+            finding => finding,
+        }
+    }
+
+    /// A cell has no field until it is edited.
+    fn find_cell(&self, target: &Target, purpose: Purpose) -> Option<Finding> {
+        let enters = matches!(purpose, Purpose::Fill | Purpose::Select(_)) && target.name.is_some();
+        target.within.as_deref().filter(|row| enters && roles::names_row(row))?;
+        let column = Target { role: Some("cell".into()), noun: None, ..target.clone() };
+        let Finding::One(cell) = self.find_container(&column, &[], false) else { return None };
+        let is_cell = cell.tier.is_strong() && cell.scopes.last()?.column.is_some();
+        // A field may be yet to come, so this is no strong match.
+        is_cell.then_some(Finding::One(Found { tier: Tier::Beside, ..cell }))
+    }
+
+    fn find_in_pager(&self, target: &Target) -> Option<Finding> {
+        let (page, name) = (self.page, target.name.as_ref().filter(|_| target.aim == Some(Aim::TurnPage))?.to_string());
+        let is_usable = |at: usize| page[at].family() == Family::Button && !page[at].hidden && !page.is_behind(at);
+        let controls: Vec<usize> = page.all().filter(|&at| is_usable(at)).collect();
+        let select = |fits: &dyn Fn(usize) -> bool| controls.iter().copied().filter(|&at| fits(at)).collect::<Vec<_>>();
+        let in_pager = |fits: &dyn Fn(usize) -> bool| select(&|at| fits(at) && pager_of(page, at).is_some());
+        let numbered = |wanted: &dyn Fn(usize) -> Option<u32>| {
+            in_pager(&|at| number(&page[at]).is_some_and(|own| pager_of(page, at).and_then(wanted) == Some(own)))
+        };
+        let tiers = match TURNS.iter().find(|(words, ..)| words[0] == name) {
+            None => vec![numbered(&|_| name.parse().ok())],
+            Some((words, signs, icon)) => {
+                let says = |at: usize, with_page: bool| {
+                    page[at].answers.iter().map(|answer| tokens(answer)).any(|said| {
+                        let mut telling = said.iter().filter(|word| !FILLERS.contains(&word.as_str())).peekable();
+                        telling.peek().is_some()
+                            && telling.all(|word| words.contains(&word.as_str()))
+                            && (!with_page || said.iter().any(|word| word == "page"))
+                    })
+                };
+                let is_drawn = |at: usize, word: &str| {
+                    let parts = icons::parts(page, at).chain(page.parent(at)).map(|part| &page[part]);
+                    !page[at].text.contains(char::is_alphanumeric) && has_markup(parts, word)
+                };
+                let mut tiers = vec![select(&|at| says(at, true)), in_pager(&|at| says(at, false))];
+                tiers.push(in_pager(&|at| words.iter().any(|word| is_drawn(at, word))));
+                tiers.push(numbered(&|pager| turned_to(page, pager, words[0])));
+                tiers.extend(
+                    signs.iter().map(|sign| in_pager(&|at| fold(&page[at].text) == *sign || page[at].text == *sign)),
+                );
+                tiers.push(in_pager(&|at| is_drawn(at, icon) && !is_drawn(at, "double")));
+                tiers
+            }
+        };
+        let mut hits = page.innermost(&tiers.into_iter().find(|hits| !hits.is_empty())?);
+        ties::prefer(&mut hits, |at| !page[at].disabled);
+        let is_table = |at: &usize| roles::TABLES.contains(&page[*at].role.as_str()) && !page[*at].hidden;
+        // One table may have a pager above it and another below.
+        let has_twins = matches!(hits[..], [above, below] if (above..below).filter(is_table).count() == 1)
+            && page.all().filter(is_table).count() == 1;
+        if hits.len() > 1 && !has_twins && !ties::lead_to_one_address(page, &hits) {
+            return Some(Finding::Several(hits));
+        }
+        let (elements, has_twins) = (vec![hits[0]], hits.len() > 1);
+        Some(Finding::One(Found { elements, tier: Tier::Exact, scopes: Vec::new(), is_place: false, has_twins }))
+    }
+}
+
+/// The element that a locator can hold on to. A node's name grows as it opens, and a slot has no text of its own.
+fn as_located(page: &Page, at: usize, target: &Target) -> usize {
+    let folds = matches!(target.aim, Some(Aim::Expand | Aim::Collapse));
+    let is_in_node = page.closest(at, |node| node.role == "treeitem").is_some();
+    let title = page.first_text(at).filter(|_| is_in_node && (folds || page[at].role.is_empty()));
+    let is_named = |&title: &usize| {
+        page[title].tag != "slot" && target.name.as_ref().is_some_and(|name| name.to_string() == page[title].text)
+    };
+    let at = title.filter(is_named).unwrap_or(at);
+    page.hosts(at).next().filter(|_| page[at].tag == "slot").unwrap_or(at)
+}
+
+fn number(node: &Node) -> Option<u32> {
+    node.text.parse().ok().filter(|_| !node.hidden)
+}
+
+/// The box around a control that calls itself a pager, or that counts its pages or its rows.
+fn pager_of(page: &Page, at: usize) -> Option<usize> {
+    let is_pager = |&near: &usize| {
+        let node = &page[near];
+        let numbers: Vec<u32> = page.controls_in(near).filter_map(|inner| number(&page[inner])).collect();
+        let said = tokens(&node.text);
+        let counts = said.windows(3).any(|three| three[1] == "of" && three[0].parse::<u32>().is_ok());
+        PAGERS.iter().any(|word| has_markup([node].into_iter(), word) || fold(&node.name).contains(word))
+            || counts
+            || numbers.windows(2).any(|pair| pair[0] + 1 == pair[1])
+    };
+    let near = page.ancestors(at).take(5).take_while(|&near| page[near].rect[3] <= 120 && page[near].role != "row");
+    // The box of a single control may be called a pager's item.
+    near.filter(|&near| page.subtree(near).len() > page.subtree(at).len() + 1).find(is_pager)
+}
+
+/// The number to click in a pager whose arrows have no names.
+fn turned_to(page: &Page, pager: usize, turn: &str) -> Option<u32> {
+    let is_current = |node: &Node| {
+        node.current || ["active", "selected", "current"].iter().any(|word| has_markup([node].into_iter(), word))
+    };
+    let numbered = || page.subtree(pager).filter_map(|at| Some((&page[at], number(&page[at])?)));
+    let current = || numbered().find(|(node, _)| is_current(node)).map(|(_, number)| number);
+    match turn {
+        "next" => current()?.checked_add(1),
+        "previous" => current()?.checked_sub(1),
+        "first" => Some(1),
+        // The highest that is shown need not be the last.
+        _ => None,
+    }
+}
