@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::find::{Finding, Found, Scope, Search, Tier};
+use super::find::{Finding, Found, Scope, Search, Tier, is_data_row};
 use super::fingerprint::{Mark, Traits, short_digest};
 use super::{Family, Lost, Node, Page, Purpose, Values, meaning, roles};
 use crate::ir::Target;
@@ -24,6 +24,8 @@ pub fn may_rebind(lost: &Lost, target: &Target, found: &Found, page: &Page, valu
     let takes_input = |node: &Node| node.is_control() || ["columnheader", "radiogroup", "group"].contains(&&*node.role);
     let is_workable =
         old.family == Family::Other || page.ancestors(at).take(3).chain([at]).any(|near| takes_input(&page[near]));
+    // A record that has left its table may still be spoken of beside it.
+    let is_record = |at: usize| !page[at].hidden && is_data_row(page, at);
     (is_outright || is_same_name)
         && is_workable
         && found.scopes.iter().all(|scope| scope.tier.is_strong())
@@ -31,8 +33,15 @@ pub fn may_rebind(lost: &Lost, target: &Target, found: &Found, page: &Page, valu
         && !page[at].disabled
         && !page.is_behind(at)
         && (new.in_dialog || !old.in_dialog)
-        && values.route(&page.url) == lost.fingerprint.route
+        && (old.row.is_empty() || !new.row.is_empty() || !page.all().any(is_record))
+        && is_on_route(&lost.fingerprint.route, page, values)
         && !stood_beside(lost, &new.mark())
+}
+
+/// An app that kept its screens out of the address may have come to name them after a `#`.
+fn is_on_route(old: &str, page: &Page, values: &Values) -> bool {
+    let new = values.route(&page.url);
+    new == old || new.split('#').next() == Some(old)
 }
 
 /// Whether it is more like some other control of its name that the old page had, than like the lost one.
@@ -113,7 +122,7 @@ impl PlacePrint {
         let identity = Some(own).filter(|_| is_unique && is_place && !is_record).unwrap_or_default();
         Self {
             route: values.route(&page.url),
-            role: page[at].role.clone(),
+            role: role(&page[at]).to_owned(),
             name: if identity.is_empty() { String::new() } else { values.redact(title(page, at)) },
             identity,
             markup: markup(page, at),
@@ -131,10 +140,10 @@ impl PlacePrint {
         let is_fit = |found: &Found| {
             found.weakest_tier().is_strong()
                 && !found.has_twins
-                && kind(&page[found.element()].role) == kind(&self.role)
+                && kind(role(&page[found.element()])) == kind(&self.role)
                 && markup(page, found.element()) != self.rival
         };
-        if values.route(&page.url) != self.route {
+        if !is_on_route(&self.route, page, values) {
             return None;
         }
         let by_name = words.find().filter(is_fit).map(|found| (found, "the sentence's words name just this"));
@@ -149,6 +158,10 @@ impl PlacePrint {
             Some((found, "it has the same identity"))
         })
     }
+}
+
+fn role(node: &Node) -> &str {
+    if node.role.is_empty() && node.is_dialog() { "dialog" } else { &node.role }
 }
 
 /// The roles that are one thing to a person share a name here.

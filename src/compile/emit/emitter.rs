@@ -128,6 +128,9 @@ impl<'a> Emitter<'a> {
         let manner =
             manner(primitive, resolved, &names[1..]).into_iter().chain(way).reduce(|one, other| one + " " + &other);
         let key = self.module(module).variant(plain_key, manner);
+        let by = resolved.elements[0].element.widget.way(primitive, None).and_then(|way| way.helper());
+        let deed = by.map_or(names[0].clone(), |(object, _)| format!("{} by {object}", names[0]));
+        let key = self.module(module).apart(key, deed, provisional);
         let name = self.add(module, Draft { key, wanted_name, provisional, debt: None }, usage, || {
             let elements = names.iter().zip(&resolved.elements);
             method.function(

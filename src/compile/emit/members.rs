@@ -53,6 +53,8 @@ pub struct Members {
     taken: BTreeSet<String>,
     /// Printed at once, since a tree takes many times the memory. Each with whether it is a method.
     by_key: BTreeMap<String, (MemberInfo, bool, String)>,
+    /// What the method of each key works, and how.
+    deeds: BTreeMap<String, String>,
     mentioned: BTreeSet<String>,
 }
 
@@ -85,6 +87,12 @@ impl Members {
             self.pinned.extend(name.map(|name| (key.clone(), name)));
         }
         key
+    }
+
+    /// A key of its own for a method that would share its name with one that does another `deed`.
+    pub fn apart(&mut self, key: String, deed: String, provisional: bool) -> String {
+        let first = self.deeds.entry(key.clone()).or_insert_with(|| deed.clone());
+        if provisional || *first == deed { key } else { format!("{key} on {deed}") }
     }
 
     /// Adds the member unless it is there, and returns its name.

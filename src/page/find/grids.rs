@@ -89,16 +89,19 @@ impl Search<'_> {
     }
 }
 
-/// The element that a locator can hold on to. A node's name grows as it opens, and a slot has no text of its own.
+/// The element that a locator can hold on to. A node's name grows as it opens, and to a locator the parts of a web
+/// component have none of the text that is slotted into them.
 fn as_located(page: &Page, at: usize, target: &Target) -> usize {
     let folds = matches!(target.aim, Some(Aim::Expand | Aim::Collapse));
     let is_in_node = page.closest(at, |node| node.role == "treeitem").is_some();
-    let title = page.first_text(at).filter(|_| is_in_node && (folds || page[at].role.is_empty()));
+    let slot = page.subtree(at).find(|&inner| page[inner].tag == "slot" && !page[inner].text.is_empty());
+    let is_bare = page[at].role.is_empty() && page[at].family() != Family::Field;
+    let host = slot.and_then(|slot| page.hosts(slot).next()).filter(|&host| host < at && is_bare);
+    let title = page.first_text(at).filter(|_| host.is_some() || is_in_node && (folds || is_bare));
     let is_named = |&title: &usize| {
         page[title].tag != "slot" && target.name.as_ref().is_some_and(|name| name.to_string() == page[title].text)
     };
-    let at = title.filter(is_named).unwrap_or(at);
-    page.hosts(at).next().filter(|_| page[at].tag == "slot").unwrap_or(at)
+    title.filter(is_named).or(host).unwrap_or(at)
 }
 
 fn number(node: &Node) -> Option<u32> {

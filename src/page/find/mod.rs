@@ -17,7 +17,7 @@ use std::collections::BTreeMap;
 
 pub use explain::{candidates, describe, distinguish, near_names, near_sentence};
 pub use names::Tier;
-pub use place::Scope;
+pub use place::{Scope, is_data_row};
 pub use records::is_header;
 
 use super::{Family, Page, Purpose, Values, roles};

@@ -19,6 +19,8 @@ pub struct Pace {
     pub settling: Duration,
     /// For the element, and for the step itself.
     pub waiting: Duration,
+    /// Spent on ways that had no effect, which no later run takes.
+    pub trying: Duration,
 }
 
 /// Waiting longer for something to go would weaken the check, and a time that the Journey states is its own.
@@ -33,7 +35,7 @@ impl Walker<'_> {
     }
 
     pub fn note_timing(&mut self, session: &Session, owner: &str, step: &Step) {
-        let Pace { busy, settling, waiting } = &self.pace;
+        let Pace { busy, settling, waiting, .. } = &self.pace;
         let (Some(healing), None) = (self.job.healing, &step.callee) else { return };
         if !may_wait_longer(step) || matches!(step.primitive, Primitive::Goto { .. }) {
             return;

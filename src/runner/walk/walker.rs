@@ -171,7 +171,7 @@ impl Guide for Walker<'_> {
         if let Some(new) = just_bound.and_then(|grounding| grounding.element.as_mut()).filter(|_| clicks) {
             new.element.navigates |= session.ask().has_left_document()? && frame_of(&new.element.locator).0.is_empty();
         }
-        self.pace.waiting += took;
+        self.pace.waiting += took.saturating_sub(self.pace.trying);
         self.note_timing(session, owner, step);
         // A check that a renamed element is absent now holds for nothing, so it is made with the new name too.
         if let Some(renamed) = self.walked.repairs.iter().find_map(|repair| repair.absence_of_new_name(step))

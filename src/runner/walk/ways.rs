@@ -1,5 +1,7 @@
 //! Trying the ways to work a control in turn, and writing down the first that takes effect.
 
+use std::time::Instant;
+
 use super::walker::Walker;
 use crate::catalog::{Change, Element, Reach, Repair, Source, Trial, resolve};
 use crate::ir::{Action, Check, Comparison, Locator, Operation, Primitive, Step, Text};
@@ -45,7 +47,11 @@ impl Walker<'_> {
         let usual = widget.way(&step.primitive, None).map(|way| way.call);
         let mut failures: Vec<(Way, String)> = Vec::new();
         resolved.trial = Some(trial);
-        for way in widget.ways_to_try(&step.primitive, &occasion) {
+        let (ways, began) = (widget.ways_to_try(&step.primitive, &occasion), Instant::now());
+        // A heal's patience is for a slow page, and would be spent in full on each way that does not suit.
+        let timeout = timeout.filter(|_| self.job.healing.is_none() || ways.len() == 1 || step.primitive.is_check());
+        for way in ways {
+            self.pace.trying = began.elapsed();
             resolved.elements[0].element.way = (Some(way.call) != usual).then_some(WayName(way.call));
             let error = match session.attempt(step, &resolved, timeout) {
                 Ok(()) => {
