@@ -249,6 +249,7 @@ impl Proposer<'_> {
                 locators.push(Locator(vec![Segment::Text(text), Segment::Visible]).then(up));
             }
         }
+        locators.extend(self.through_host(at, words));
         // One that only its markup names must keep that name, or any other of its role would do.
         locators.extend((has_role && node.caption().is_empty() && tier != Tier::Markup).then(|| by_role(None).into()));
         let by_icon = self.icons_in(at).into_iter().map(|icon| Locator(vec![kind.clone(), Segment::Has(icon)]));

@@ -1,7 +1,7 @@
 //! Locators around web components. What is slotted into a box is drawn inside it, but to a locator it is the host's.
 
 use super::{Proposal, Proposer};
-use crate::ir::{Locator, Pattern, Segment};
+use crate::ir::{Locator, Pattern, Segment, Text};
 use crate::page::find::Scope;
 
 impl Proposer<'_> {
@@ -10,6 +10,17 @@ impl Proposer<'_> {
         let page = self.page;
         let hosts = page.hosts(element).filter(|&host| host > inside && !page.is_repeated(host));
         hosts.take(3).map(|host| Segment::Css(page[host].tag.clone()).into()).collect()
+    }
+
+    /// For a field whose label names the component around it, which no locator of the field itself can see.
+    pub(super) fn through_host(&self, at: usize, words: Option<&Text>) -> Vec<Locator> {
+        let node = &self.page[at];
+        let host = self.page.hosts(at).next().filter(|_| !node.role.is_empty() && node.name != node.label);
+        let (Some(host), Some(label)) = (host, self.exact(&node.label, words)) else { return Vec::new() };
+        let by_id = self.page[host].stable_id().map(|id| Segment::Css(format!("#{id}")).into());
+        let around = Locator(vec![Segment::Css("label".into()), Segment::HasText(label.clone())]);
+        let hosts = [Some(Segment::Label(label).into()), by_id, Some(around)].into_iter().flatten();
+        hosts.map(|host: Locator| host.then([Segment::role(&node.role, None)])).collect()
     }
 
     /// More locators for a scope that is filled through slots. `own` are those that it has so far.
