@@ -42,7 +42,7 @@ const FOLDS = page(`<div role="tablist" onclick="for (const tab of children) tab
     <button role="tab" aria-selected="true">Deck</button><button role="tab" aria-selected="false">Hold</button></div>
   <details><summary>Rigging</summary>Two masts</details>
   <h3 onclick="crew.hidden = !crew.hidden">Crew</h3><p id="crew">Nine hands</p>
-  <ul role="tree"><li role="treeitem" aria-expanded="false" id="north">
+  <ul role="tree"><li role="treeitem" aria-expanded="false" id="north" aria-label="North">
     <i onclick="north.ariaExpanded = !(ports.hidden = !ports.hidden)">▸</i><span onclick="say('Chose north')">North</span>
     <ul role="group" id="ports" hidden><li role="treeitem">Tromsø</ul></ul>
   <button aria-haspopup="menu" onclick="file.hidden = false">File</button>
@@ -101,6 +101,7 @@ export const working = Object.fromEntries([
     ["Go to /folds", 'Switch to the "Hold" tab', 'Expand "Rigging"', 'Expand "Rigging"', 'See "Two masts"'],
     ['Expand the "Crew" section', 'See "Nine hands"', 'Collapse "Crew"', '"Nine hands" is not shown'],
     ['Expand "North"', 'See "Tromsø"', 'Collapse "North"', '"Tromsø" is not shown', '"Chose north" is not shown'],
+    ['Expand "North"', 'Click "North"', 'See "Chose north"'],
     ["Open File > Export > PDF", 'See "Made a PDF"', 'Right-click "log.txt"', 'See "Rename"'],
   ),
   works(

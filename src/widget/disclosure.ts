@@ -2,13 +2,15 @@
 import type { JSHandle, Locator } from "@playwright/test";
 import type { Dom } from "./parts/dom.js";
 import { type Held, type Options, unfit } from "./parts/held.js";
-import { provoke, titleOf } from "./parts/reaction.js";
+import { clickPart, provoke, titleOf } from "./parts/reaction.js";
 
 interface Parts {
   title: Element;
   /** What says whether it is open. */
   holder: Element | undefined;
   arrow: Element | undefined;
+  /** Its markup says that the arrow is one. */
+  isSure: boolean;
   /** It says so itself as a node or a row, where a click on the title may only select. */
   isNode: boolean;
 }
@@ -60,7 +62,9 @@ function partsOf(it: Dom, title: Element): Parts {
       it.find(one, CHOICE).length === 0,
   );
   const isMarked = (one: Element) =>
-    /expand|collaps|toggl|chevron|caret|arrow|disclos/i.test(it.marks(one));
+    /expand|collaps|toggl|switcher|chevron|caret|arrow|disclos/i.test(
+      it.marks(one),
+    );
   // An icon that nothing explains may delete, unless it stands where a tree has its arrow.
   const leads = (one: Element) =>
     one.getBoundingClientRect().right <= left + 4 && isPicture(one);
@@ -69,7 +73,9 @@ function partsOf(it: Dom, title: Element): Parts {
     icons.find((one) => isMarked(one) && it.within(one).some(isPicture)) ??
     icons.find(isMarked) ??
     icons.find(leads);
-  return { title, holder, arrow, isNode: Boolean(holder?.matches(NODE)) };
+  const isSure = arrow !== undefined && isMarked(arrow);
+  const isNode = Boolean(holder?.matches(NODE));
+  return { title, holder, arrow, isSure, isNode };
 }
 
 /** Runs in the page. Nothing if it does not say. */
@@ -83,12 +89,13 @@ function isOpen(it: Dom, { holder }: Parts): boolean | undefined {
 }
 
 /** Runs in the page. */
-function likeliest(_: Dom, { title, holder, arrow, isNode }: Parts): Element {
+function likeliest(_: Dom, parts: Parts): Element {
+  const { title, holder, arrow, isSure, isNode } = parts;
   if (isNode) return arrow ?? title;
   if (holder) return holder.contains(title) || !arrow ? title : arrow;
   const isPressed = getComputedStyle(title).cursor === "pointer";
   const isInList = title.closest("li, tr, [role=row], [role=treeitem]");
-  return arrow && (isInList || !isPressed) ? arrow : title;
+  return arrow && (isSure || isInList || !isPressed) ? arrow : title;
 }
 
 async function look(held: Held): Promise<JSHandle<Parts>> {
@@ -129,7 +136,7 @@ function set(control: Locator, open: boolean, options: Options, flip: Flip) {
 async function click(held: Held, part: JSHandle<Element | undefined>) {
   const element = part.asElement();
   if (!element) throw unfit("it has no arrow");
-  await element.click(held.timing);
+  await clickPart(held, element);
 }
 
 export const disclosure = {

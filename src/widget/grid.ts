@@ -2,7 +2,7 @@
 import type { JSHandle, Locator } from "@playwright/test";
 import { type Dom, dom } from "./parts/dom.js";
 import { type Held, noEffect, type Options, unfit } from "./parts/held.js";
-import { provoke, titleOf } from "./parts/reaction.js";
+import { clickPart, provoke, titleOf } from "./parts/reaction.js";
 
 type Order = "ascending" | "descending";
 
@@ -100,7 +100,7 @@ function sortOnce(
     const column = () => held.dom.evaluate(columnOf);
     const [before, target] = [await column(), (await part(held)).asElement()];
     if (!target) throw unfit("its header has no icon to sort by");
-    await target.click(held.timing);
+    await clickPart(held, target);
     // A header may only offer to sort.
     const name = new RegExp(`^(sort )?${order?.slice(0, 3) ?? "asc"}`, "i");
     const offer = held.page.getByRole("menuitem", { name });

@@ -2,7 +2,7 @@
 import type { Locator } from "@playwright/test";
 import type { Dom } from "./parts/dom.js";
 import type { Options } from "./parts/held.js";
-import { provoke } from "./parts/reaction.js";
+import { clickPart, provoke, titleOf } from "./parts/reaction.js";
 import { clickToggle } from "./switch.js";
 
 /** Runs in the page. Nothing where neither it nor its like say which of them is selected. */
@@ -41,7 +41,11 @@ export const selectable = {
     await provoke(control, options, async (reaction, held) => {
       const state = () => held.dom.evaluate(isSelected);
       const canTell = (await state()) !== undefined;
-      await control.click(held.timing);
+      // The middle of an open node is one of its children.
+      const isNode = (it: Dom) => it.element.matches("[role=treeitem]");
+      if (await held.dom.evaluate(isNode))
+        await clickPart(held, await held.dom.evaluateHandle(titleOf));
+      else await control.click(held.timing);
       const hasEffect = async () => (await state()) || reaction.hasChanged();
       if (canTell)
         await reaction.expect("it to be selected", "no change", hasEffect);

@@ -29,6 +29,7 @@ pub enum Deed {
 impl Deed {
     pub fn of(primitive: &Primitive) -> Option<Self> {
         let reads = matches!(primitive.check(), Some(Check::Value(_) | Check::Text(_) | Check::NotText(_)));
+        let drags = matches!(primitive, Primitive::DragTo { .. });
         match primitive.action() {
             Some(Action::Click) => Some(match primitive.aim() {
                 None => Self::Click,
@@ -43,7 +44,7 @@ impl Deed {
             Some(Action::Select(_)) => Some(Self::Select),
             Some(Action::Check | Action::Uncheck) => Some(Self::Toggle),
             Some(Action::Upload(_)) => Some(Self::Upload),
-            _ if matches!(primitive, Primitive::DragTo { .. }) => Some(Self::Drag),
+            _ if drags => Some(Self::Drag),
             _ => reads.then_some(Self::Read),
         }
     }

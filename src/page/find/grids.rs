@@ -108,8 +108,12 @@ fn number(node: &Node) -> Option<u32> {
     node.text.parse().ok().filter(|_| !node.hidden)
 }
 
-/// The box around a control that calls itself a pager, or that counts its pages or its rows.
+/// The box around a control that calls itself a pager, counts its pages or its rows, or has only arrows under a table.
 fn pager_of(page: &Page, at: usize) -> Option<usize> {
+    let is_under_table = |node: &Node| {
+        let mut tables = page.nodes.iter().filter(|one| roles::TABLES.contains(&one.role.as_str()) && !one.hidden);
+        tables.any(|table| (-4..60).contains(&(node.rect[1] - table.rect[1] - table.rect[3])))
+    };
     let is_pager = |&near: &usize| {
         let node = &page[near];
         let numbers: Vec<u32> = page.controls_in(near).filter_map(|inner| number(&page[inner])).collect();
@@ -117,6 +121,7 @@ fn pager_of(page: &Page, at: usize) -> Option<usize> {
         let counts = said.windows(3).any(|three| three[1] == "of" && three[0].parse::<u32>().is_ok());
         PAGERS.iter().any(|word| has_markup([node].into_iter(), word) || fold(&node.name).contains(word))
             || counts
+            || page.controls_in(near).count() > 1 && !node.text.contains(char::is_alphabetic) && is_under_table(node)
             || numbers.windows(2).any(|pair| pair[0] + 1 == pair[1])
     };
     let near = page.ancestors(at).take(5).take_while(|&near| page[near].rect[3] <= 120 && page[near].role != "row");

@@ -1,5 +1,5 @@
 // What a page does in answer to one click, for a control that holds no value.
-import type { Locator } from "@playwright/test";
+import type { ElementHandle, Locator } from "@playwright/test";
 import type { Dom } from "./dom.js";
 import { bare, type Held, noEffect, type Options, work } from "./held.js";
 
@@ -99,6 +99,24 @@ export function provoke(
       held.page.off("popup", reaction.onTab);
     }
   });
+}
+
+/** An icon or a title may leave its clicks to the box around it. */
+export async function clickPart(held: Held, part: ElementHandle<Element>) {
+  const taker = await held.dom.evaluateHandle((it, part) => {
+    const takes = (one: Element) =>
+      it.isDrawn(one) && getComputedStyle(one).pointerEvents !== "none";
+    return it.around(part).find(takes) ?? part;
+  }, part);
+  const position = await taker.evaluate((box, part) => {
+    if (box === part) return undefined;
+    const [outer, { x, y, width, height }] = [
+      box.getBoundingClientRect(),
+      part.getBoundingClientRect(),
+    ];
+    return { x: x + width / 2 - outer.x, y: y + height / 2 - outer.y };
+  }, part);
+  await taker.click({ ...(position && { position }), ...held.timing });
 }
 
 /** Runs in the page. The innermost box around the control's first words, since its middle may be blank or another's. */
