@@ -9,11 +9,15 @@ const SECRET = "correct-horse-9";
 
 test("form widgets", async (t) => {
   const cases = {};
-  for (const [id, { html, steps, saved }] of Object.entries(kinds)) {
+  for (const [id, { html, steps, saved, deafAt = 0, isVariant }] of Object.entries(kinds)) {
     const save = ['Click "Save"', `See "Saved ${saved}"`];
     cases[id] = { scope: id.replaceAll("-", ""), page: pageOf(html, true), steps: [...steps, ...save] };
-    const fails = { at: steps[0], message: /step failed.*\nExpected .*\nThe page showed .*\nIt had no effect by / };
-    cases[`${id}-deaf`] = { page: pageOf(html, false), steps: [steps[0], ...save], fails };
+    if (isVariant) continue;
+    const fails = {
+      at: steps[deafAt],
+      message: /step failed.*\nExpected .*\nThe page showed .*\nIt had no effect by /,
+    };
+    cases[`${id}-deaf`] = { page: pageOf(html, false), steps: [...steps.slice(0, deafAt + 1), ...save], fails };
   }
   cases.password = {
     page: `<label>Password <input type="password" oninput="value = ''"></label>`,
@@ -24,8 +28,19 @@ test("form widgets", async (t) => {
     page: `<label>Zip <input oninput="value = value.replace(/\\D/g, '')"></label>`,
     steps: ['Enter "abc" in the Zip field', "The Zip field is empty"],
   };
+  const denials = {
+    unseen: ["field.style.opacity = 0", /no one can see/],
+    broken: ["document.body.append('Something went wrong')", /a page that works/],
+  };
+  for (const [id, [fault, message]] of Object.entries(denials)) {
+    cases[`denial-${id}`] = {
+      page: `<label>Zip <input id="field"></label><button onclick="${fault}">Reset</button>`,
+      steps: ['Click "Reset"', 'The Zip field does not have the value "0150"'],
+      fails: { message },
+    };
+  }
   const pages = { "/api/cities": slowly('["Oslo", "Oslo Airport", "Osaka"]', 150) };
-  const run = await implemented(t, cases, { pages, files: { "journeys/note.txt": "a note" }, patience: 1000 });
+  const run = await implemented(t, cases, { pages, files: { "journeys/note.txt": "a note" }, patience: 800 });
   await assertCases(t, run, cases);
 
   await t.test("the code uses the way that took effect", () => {

@@ -125,7 +125,7 @@ test("two features merge beside hand edits, and pass under cucumber-js", async (
   const codegen = (file) => project.json(["gherkin", "codegen", file, "--write", "e2e"], env);
   assert.equal(assertExit(await codegen("notes.feature")).grounded, true);
 
-  project.edit("e2e/src/pages/NotesPage.ts", /\.fill\(value\);/, "$& // by hand");
+  project.edit("e2e/src/pages/NotesPage.ts", /\.fill\(.*value\);/, "$& // by hand");
   const second = assertExit(await codegen("tags.feature"), 1);
   const stepsWith = (wanted) =>
     second.report.filter(({ kind, action }) => kind === "step" && action === wanted).map(({ name }) => name);

@@ -22,7 +22,10 @@ const CALENDAR = `<div id="popup" hidden style="${POPUP};width:230px"></div><scr
     popup.hidden = false;
   }</script>`;
 
-/** `steps` work the widget, after which the page has `saved` this. On a deaf page the first of them must fail. */
+/**
+ * `steps` work the widget, after which the page has `saved` this. On a deaf page the one at `deafAt`, or the first, must
+ * fail. A variant has the proof of another kind here, and so needs no deaf page.
+ */
 export const kinds = {
   text: {
     html: `<label>Code <input oninput="take(value.toUpperCase().trim()); value = kept" maxlength="4"></label>`,
@@ -69,6 +72,7 @@ export const kinds = {
     call: "choiceField.choose",
   },
   "list-with-a-button": {
+    isVariant: true,
     html: `<span id="name">Status</span><button role="combobox" aria-labelledby="name" onclick="popup.hidden = false">Any</button>
       <div id="popup" hidden style="${POPUP}"><div role="option" onclick="ariaSelected = take('Paid')">Paid</div>
       <button onclick="popup.hidden = true">Apply</button></div>`,
@@ -77,6 +81,7 @@ export const kinds = {
     call: "choiceField.tick",
   },
   "long-list": {
+    isVariant: true,
     html: `<span id="name">Floor</span><div id="box" role="combobox" aria-labelledby="name" tabindex="0">None</div>
       <div id="popup" hidden style="${POPUP};height:100px;width:200px;overflow:auto"><div id="rows" style="height:1000px;box-sizing:border-box;line-height:20px"></div></div><script>
       const draw = () => {
@@ -104,6 +109,31 @@ export const kinds = {
     saved: "Oslo",
     call: "choiceField.choose",
   },
+  suggestion: {
+    html: `<label>City <input id="city" oninput="popup.hidden = false"></label>
+      <div id="popup" hidden style="${POPUP}" onclick="if (take(event.target.innerText)) city.value = kept; hidden = true">
+      <div>Osaka</div><div>Oslo</div></div>`,
+    steps: ['Type "Os" in the City field', 'Pick "Oslo" from the suggestions'],
+    deafAt: 1,
+    saved: "Oslo",
+    call: "choiceField.accept",
+  },
+  "search-in-the-list": {
+    html: `<span id="name">City</span><div id="box" role="combobox" aria-labelledby="name" onclick="popup.hidden = false">Any</div>
+      <div id="popup" hidden style="${POPUP}"><input oninput="take(value) ? (rows.innerHTML = window.list(['Oslo'])) : (value = '')">
+      <div id="rows" onclick="box.textContent = kept = innerText; popup.hidden = true"></div></div>`,
+    steps: ['Type "Os" in the City field', 'Pick "Oslo" from the suggestions'],
+    saved: "Oslo",
+    call: "choiceField.search",
+  },
+  "toggle-buttons": {
+    isVariant: true,
+    html: `<div role="group" aria-label="Side" onclick="event.target.ariaPressed = take(event.target.innerText)">
+      <button aria-pressed="false">Left</button><button aria-pressed="false">Right</button></div>`,
+    steps: ['Choose "Right" for Side'],
+    saved: "Right",
+    call: "choiceField.choose",
+  },
   radios: {
     html: `<fieldset onclick="return event.target.value ? take(event.target.value) : true"><legend>Speed</legend>
       <label><input type="radio" name="s" value="Slow" hidden> Slow</label>
@@ -113,6 +143,7 @@ export const kinds = {
     call: "choiceField.choose",
   },
   "bare-radios": {
+    isVariant: true,
     html: `<div><p>Speed</p><div onclick="return event.target.value ? take(event.target.value) : true">
       <label><input type="radio" name="s" value="Slow"> Slow</label><label><input type="radio" name="s" value="Fast"> Fast</label></div></div>`,
     steps: ['Choose "Fast" for Speed'],
@@ -120,12 +151,19 @@ export const kinds = {
     call: "choiceField.choose",
   },
   "bare-dropdown": {
+    isVariant: true,
     html: `<div><p>Size</p><div id="box" class="size" style="cursor:pointer;border:1px solid" onclick="popup.hidden = false">Any</div></div>
       <div id="popup" hidden style="${POPUP}" onclick="if (take(event.target.innerText)) box.textContent = kept; hidden = true">
       <div>Small</div><div>Large</div></div>`,
     steps: ['Set Size to "Large"', 'The Size dropdown shows "Large"'],
     saved: "Large",
     call: "choiceField.choose",
+  },
+  checkbox: {
+    html: `<div><input id="gift" type="checkbox" hidden onclick="return take(checked)"><label for="gift">Gift wrap</label></div>`,
+    steps: ['Tick "Gift wrap"'],
+    saved: "true",
+    call: "toggleField.set",
   },
   switch: {
     html: `<label><input type="checkbox" role="switch" style="${HIDDEN}" onclick="return take(checked)"><span>Alerts</span></label>`,
@@ -141,6 +179,7 @@ export const kinds = {
     call: "sliderField.set",
   },
   "dragged-slider": {
+    isVariant: true,
     html: `<div style="width:500px" onpointermove="event.buttons && take(Math.round((event.x - 8) / 10)) && (thumb.ariaValueNow = kept)">
       <div id="thumb" role="slider" aria-label="Zoom" aria-valuenow="0" style="width:20px;height:20px;background:gray"></div></div>`,
     steps: ["Set Zoom to 35"],
@@ -170,11 +209,29 @@ export const kinds = {
     saved: "04032027",
     call: "dateField.type",
   },
+  time: {
+    isVariant: true,
+    html: `<label>Start <input type="time" oninput="take(value); value = kept"></label>`,
+    steps: ['Set Start to "2:30 pm"'],
+    saved: "14:30",
+    call: "dateField.type",
+  },
   calendar: {
     html: `<label>Due <input id="due" readonly onclick="draw()"></label>${CALENDAR}<script>
       const picked = (day) => take(day) && (due.value = new Date(day + "T00:00").toDateString())</script>`,
     steps: ['Choose "1 March 2027" for Due', 'The Due field shows "2027-03-01"'],
     saved: "2027-03-01",
+    call: "dateField.pick",
+  },
+  clock: {
+    isVariant: true,
+    html: `<label>Start <input id="start" readonly onclick="popup.hidden = false"></label>
+      <div id="popup" hidden style="${POPUP}" onchange="show()"><input id="hour" aria-label="Hour"><input id="minute" aria-label="Minute">
+      <button id="half" onclick="textContent = 'PM'; show()">AM</button></div><script>
+      const show = () => take(hour.value + ":" + minute.value + " " + half.textContent) && (start.value = kept);
+      onkeydown = ({ key }) => key === "Escape" && (popup.hidden = true)</script>`,
+    steps: ['Set Start to "14:30"'],
+    saved: "02:30 PM",
     call: "dateField.pick",
   },
   "drop-zone": {

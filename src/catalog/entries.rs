@@ -172,12 +172,15 @@ impl Catalog {
         ElementId::new(module, &name)
     }
 
-    /// The member that serves an entry. Namesakes on several routes, or with several ways, share one for as long as their locators agree.
+    /// The member that serves an entry. Namesakes share one for as long as their locators agree, wherever and however
+    /// each is worked.
     pub fn member_for<'a>(&'a self, id: &'a ElementId) -> &'a str {
         let (own, members) = (self.element(id), self.elements.get(id.module()));
         let is_twin = |(name, other): &(&String, &Element)| {
             id.member().starts_with(*name)
-                && own.is_some_and(|own| Element { route: own.route.clone(), way: own.way, ..(*other).clone() } == *own)
+                && own.is_some_and(|own @ &Element { widget, way, .. }| {
+                    Element { route: own.route.clone(), widget, way, ..(*other).clone() } == *own
+                })
         };
         members.into_iter().flatten().find(is_twin).map_or(id.member(), |(name, _)| name)
     }

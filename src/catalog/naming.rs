@@ -94,7 +94,7 @@ fn role_noun<'a>(target: &'a Target, purpose: Purpose, role: Option<&'a str>) ->
             "field"
         }
         (_, Purpose::Fill | Purpose::Upload) | (Some("textbox" | "searchbox" | "spinbutton"), _) => "field",
-        (Some("combobox"), _) | (None, Purpose::Select(_)) => "dropdown",
+        (Some("combobox"), _) | (None | Some(""), Purpose::Select(_)) => "dropdown",
         (Some("listbox"), _) => "list",
         (Some("listitem"), _) => "item",
         (Some("menuitem" | "menuitemcheckbox" | "menuitemradio"), _) => "item",

@@ -191,12 +191,20 @@ impl Proposer<'_> {
     /// The element's own part of a locator. `words` are the author's; without any, its name is beside the point.
     fn own(&self, at: usize, words: Option<&Text>, tier: Tier, level: Option<u8>) -> Vec<Locator> {
         let node = &self.page[at];
+        // All that a dropdown with no role says is its choice of the moment.
+        if tier == Tier::Beside && node.role.is_empty() && node.clickable && node.family() == Family::Button {
+            let bare = [format!("{}[tabindex]", node.tag), node.tag.clone()].map(|css| Segment::Css(css).into());
+            return self.by_markup(node, true).into_iter().chain(bare).collect();
+        }
         let has_role = !node.role.is_empty() && !node.hidden && !node.inert;
         let by_role = |name| Segment::Role { role: node.role.clone(), name, level };
         let patterns = |text: &str| self.patterns(text, words, tier, node);
         let is_field = node.family() == Family::Field;
         // A dropdown may count its value as part of its name, and values are not stored.
-        let names_value = is_field && !node.label.is_empty() && fold(&node.name) != fold(&node.label);
+        let is_labelled = || words.is_some_and(|words| fold(&self.values.expand(words)) == fold(&node.label));
+        let names_value = (is_field || node.has_popup && is_labelled())
+            && !node.label.is_empty()
+            && fold(&node.name) != fold(&node.label);
         // A field's tooltip comes before its placeholder in its name, and may be only the error of the moment.
         let names_tooltip =
             is_field && node.label.is_empty() && !node.placeholder.is_empty() && node.name == node.title;
@@ -211,6 +219,9 @@ impl Proposer<'_> {
             match strategy {
                 Strategy::Role if has_role && !names_value && !names_tooltip => {
                     own.extend(patterns(&node.name).into_iter().map(Some).map(by_role))
+                }
+                Strategy::Role if has_role && names_value && !is_field => {
+                    own.extend(words.cloned().map(Pattern::Words).map(Some).map(by_role))
                 }
                 Strategy::Label => own.extend(patterns(&node.label).into_iter().map(Segment::Label)),
                 Strategy::Placeholder => own.extend(self.exact(&node.placeholder, words).map(Segment::Placeholder)),
@@ -294,10 +305,13 @@ impl Proposer<'_> {
             return words.filter(is_in_name).cloned().map(Pattern::Words).into_iter().collect();
         };
         // Prose around the author's words may say anything next time, and the check is about those words.
-        if let Some(words) = words
-            .filter(|words| matches!(tier, Tier::Trimmed | Tier::Words) && !words.is_empty() && node.role == "heading")
-        {
+        let words_within = words.filter(|words| matches!(tier, Tier::Trimmed | Tier::Words) && !words.is_empty());
+        if let Some(words) = words_within.filter(|_| node.role == "heading") {
             return vec![Pattern::Words(words.clone())];
+        }
+        // A dropdown may have its choice of the moment in its name.
+        if let Some(words) = words_within.filter(|_| tier == Tier::Words && node.has_popup && node.text.is_empty()) {
+            return vec![Pattern::Words(words.clone()), Pattern::Exact(masked)];
         }
         let bare = text.trim_matches(|letter| is_icon(letter) || letter == ' ');
         let folded = Pattern::Folded(self.values.mask(if bare.is_empty() { text } else { bare }, words));

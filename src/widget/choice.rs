@@ -4,12 +4,14 @@ use super::{Content, Deed, Kind, Occasion, Way, date, plain};
 use crate::page::{Family, Page, Purpose, roles};
 
 pub const POINTER: Way = Way::new("choiceField.choose", "its list");
-pub const KEPT_OPEN: Way = Way::new("choiceField.tick", "its list, left open").when(|occasion| occasion.may_use_popup);
+pub const KEPT_OPEN: Way = Way::new("choiceField.tick", "its list").when(|occasion| occasion.may_use_popup);
 pub const KEYS: Way = Way::new("choiceField.chooseByKeys", "the keyboard");
+pub const SEARCH: Way = Way::new("choiceField.search", "its search box").when(|occasion| occasion.is_query);
 pub const AMONG: Way = Way::new("fieldValue.expectAmong", "each of its choices").when(|occasion| occasion.allows_more);
 
 pub const CHOOSING: &[Way] = &[
     date::PICK.when(|occasion: &Occasion| occasion.is_spelled_date() || occasion.is_date_in_digits()),
+    SEARCH,
     POINTER,
     KEPT_OPEN,
     KEYS,

@@ -1,18 +1,17 @@
 // A select, a custom dropdown, a multiple select, an autocomplete or a group of radio buttons.
-import type { JSHandle, Locator } from "@playwright/test";
+import type { Locator } from "@playwright/test";
 import { wholeName } from "../selectors.js";
-import type { Dom, Shown } from "./parts/dom.js";
+import { Choosing, listFor, notChosen, shows } from "./parts/choosing.js";
+import type { Dom } from "./parts/dom.js";
 import {
+  BRIEF_MS,
   type Held,
   noEffect,
   type Options,
   unfit,
   work,
 } from "./parts/held.js";
-import { type List, list } from "./parts/list.js";
 import { clickToggle } from "./switch.js";
-
-const MOST_MOVES = 200;
 
 type Select = HTMLSelectElement & { chosenByTest?: string[] };
 
@@ -27,23 +26,6 @@ function sortOf(it: Dom) {
     "[role=combobox], [role=listbox], [aria-haspopup]",
   );
   return !isList && it.find(element, toggles).length > 0 ? "group" : "list";
-}
-
-function parts({ typed, drawn }: Shown): string[] {
-  return [typed, ...drawn].filter(Boolean);
-}
-
-function shows(shown: Shown, option: string): boolean {
-  const each = parts(shown).flatMap((part) => [part, ...part.split(/[,;]\s/)]);
-  return each.some((part) => wholeName(option).test(part));
-}
-
-async function notChosen(held: Held, option: string): Promise<Error> {
-  const shown = parts(await held.shown()).join(", ");
-  return noEffect(
-    `"${option}" to be chosen`,
-    shown ? `"${shown}"` : "nothing chosen",
-  );
 }
 
 async function chooseFromSelect(held: Held, option: string) {
@@ -111,215 +93,6 @@ async function chooseFromGroup(held: Held, option: string) {
   if (!(await held.proves(isOn))) throw await notChosen(held, option);
 }
 
-/** The way of one option from a list into its control. */
-class Choosing {
-  private readonly held: Held;
-  private readonly option: string;
-  private readonly list: JSHandle<List>;
-  private readonly before: Shown;
-  private readonly staysOpen: boolean;
-  private beforeTaking: Shown;
-  private wasMarked = false;
-  private wasTyping = false;
-
-  private constructor(
-    held: Held,
-    option: string,
-    tools: JSHandle<List>,
-    before: Shown,
-    staysOpen: boolean,
-  ) {
-    this.staysOpen = staysOpen;
-    this.held = held;
-    this.option = option;
-    this.list = tools;
-    this.before = this.beforeTaking = before;
-  }
-
-  static async begin(
-    held: Held,
-    option: string,
-    staysOpen: boolean,
-  ): Promise<Choosing> {
-    const tools = await held.dom.evaluateHandle(list, [
-      option,
-      wholeName(option),
-    ] as const);
-    return new Choosing(held, option, tools, await held.shown(), staysOpen);
-  }
-
-  private readonly isOffered = async () =>
-    (await this.list.evaluate((it) => it.count())) > 0;
-
-  /** A second click may take a choice away. What an earlier step has only typed is no choice yet. */
-  private wasChosen(): boolean {
-    const typed = this.wasTyping ? "" : this.before.typed;
-    return shows({ ...this.before, typed }, this.option);
-  }
-
-  /** Returns false if the option is chosen already, and the list leaves it out for that. */
-  async bringUp(open: () => Promise<void>): Promise<boolean> {
-    const { held, list, option, isOffered } = this;
-    this.wasTyping = await held.dom.evaluate(
-      (it) => it.input()?.matches(":read-write:focus") === true,
-    );
-    if (!(await list.evaluate((it) => it.standsOpen()))) await open();
-    if (await held.soon(isOffered)) return true;
-    if (shows({ ...this.before, typed: "" }, option)) return false;
-    const found = (await this.search()) || (await this.scroll());
-    if (found || (await held.eventually(isOffered))) return true;
-    const hasOpened = await list.evaluate((it) => it.hasOpened());
-    await this.close();
-    throw noEffect(
-      `the list to offer "${option}"`,
-      hasOpened ? "no such option" : "no list",
-    );
-  }
-
-  /** The last letter is held back if it can be, so that only a choice can put the whole name into the field. */
-  private async search(): Promise<boolean> {
-    const { held, isOffered } = this;
-    const box = (
-      await this.list.evaluateHandle((it) => it.searchBox())
-    ).asElement();
-    if (!box) return false;
-    const letters = [...this.option];
-    const last = letters.length > 2 ? letters.pop()! : "";
-    if (await box.inputValue()) await box.fill("", held.timing);
-    await box.focus();
-    await held.page.keyboard.type(letters.join(""));
-    if (await held.soon(isOffered)) return true;
-    await held.page.keyboard.type(last);
-    return held.soon(isOffered);
-  }
-
-  private async scroll(): Promise<boolean> {
-    const scrollOn = async (it: List, fromTop: boolean) => {
-      const hasMore = it.scroll(fromTop);
-      await new Promise((drawn) =>
-        requestAnimationFrame(() => requestAnimationFrame(drawn)),
-      );
-      return hasMore;
-    };
-    for (let moves = 0; moves < MOST_MOVES; moves++) {
-      if (!(await this.list.evaluate(scrollOn, moves === 0))) break;
-      if (await this.isOffered()) return true;
-    }
-    return false;
-  }
-
-  /** Returns whether the option has yet to be taken. */
-  private async noteState(): Promise<boolean> {
-    this.beforeTaking = await this.held.shown();
-    this.wasMarked = await this.list.evaluate((it) => it.isMarked());
-    await this.held.mark();
-    return !(this.wasMarked && (this.staysOpen || this.wasChosen()));
-  }
-
-  async click(): Promise<void> {
-    const { held, list, option } = this;
-    const isSingle = async () =>
-      (await list.evaluate((it) => it.count())) === 1;
-    for (let tries = 1; ; tries++) {
-      if (!(await isSingle()) && !(await held.eventually(isSingle))) {
-        const count = await list.evaluate((it) => it.count());
-        throw noEffect(
-          `the list to offer "${option}" once`,
-          `it ${count} times`,
-        );
-      }
-      const target = (
-        await list.evaluateHandle((it) => it.option())
-      ).asElement()!;
-      try {
-        // The pointer alone may mark an option.
-        await target.hover(held.timing);
-        if (
-          !(await list.evaluate(
-            (it, one) => it.count() === 1 && it.option() === one,
-            target,
-          )) &&
-          tries < 5
-        )
-          continue;
-        if (await this.noteState()) await target.click(held.timing);
-        return;
-      } catch (error) {
-        // Late results draw the list anew.
-        if (tries >= 5 || !/not attached/.test(String(error))) throw error;
-      }
-    }
-  }
-
-  async press(): Promise<void> {
-    const { keyboard } = this.held.page;
-    const isActive = () =>
-      this.list.evaluate((it) => it.count() > 0 && it.isActive());
-    const most = 2 + (await this.list.evaluate((it) => it.others().length));
-    for (let moves = 0; !(await isActive()); moves++) {
-      if (moves > most * 2)
-        throw unfit("the arrow keys do not reach the option");
-      await keyboard.press(moves < most ? "ArrowDown" : "ArrowUp");
-    }
-    if (await this.noteState()) await keyboard.press("Enter");
-  }
-
-  private async isInControl(): Promise<boolean> {
-    const now = await this.held.shown();
-    if (shows(now, this.option)) return true;
-    // The control may have its own words for the choice, such as a code or "2 selected".
-    const others = await this.list.evaluate((it) => it.others());
-    const old = [...parts(this.before), ...parts(this.beforeTaking)];
-    return parts(now).some(
-      (part) => !old.includes(part) && !others.includes(part),
-    );
-  }
-
-  private close(): Promise<void> {
-    return this.held.close(() => this.list.evaluate((it) => it.isOpen()));
-  }
-
-  async finish(): Promise<void> {
-    const { held, list, option, staysOpen } = this;
-    const { trial } = held.options;
-    const isMarked = () => list.evaluate((it) => it.isOpen() && it.isMarked());
-    const { isCommand, showsValue } = await list.evaluate((it) => ({
-      isCommand: it.isCommand(),
-      showsValue: it.showsValue(),
-    }));
-    const isInControl = async () => (await held.isGone()) || this.isInControl();
-    const isShown = await held.soon(async () => isCommand || isInControl());
-    const isTicked =
-      !isShown && (await isMarked()) && (!this.wasMarked || staysOpen);
-    if (!staysOpen) {
-      if (trial?.next !== undefined) await held.soon();
-      if (
-        trial?.next !== undefined &&
-        (await list.evaluate((it, name) => it.offers(name), trial.next))
-      ) {
-        throw unfit("the next step uses its list");
-      }
-      const confirmation = (
-        await list.evaluateHandle((it) => it.isOpen() && it.confirmation())
-      ).asElement();
-      if (!isShown && confirmation) await confirmation.click(held.timing);
-      await this.close();
-    }
-    if (trial?.leaves && !staysOpen) await held.blur();
-    const hasWritten = () =>
-      held.requests.some(
-        (one) => one.method() !== "GET" || one.isNavigationRequest(),
-      );
-    const hasEffect = async () =>
-      isCommand ||
-      isTicked ||
-      (await this.isInControl()) ||
-      hasWritten() ||
-      (showsValue ? await held.hasShown(option) : await held.hasReacted());
-    if (!(await held.proves(hasEffect))) throw await notChosen(held, option);
-  }
-}
-
 async function chooseByPointer(held: Held, option: string, staysOpen: boolean) {
   const sort = await held.dom.evaluate(sortOf);
   if (sort === "select") return chooseFromSelect(held, option);
@@ -333,6 +106,55 @@ async function chooseByPointer(held: Held, option: string, staysOpen: boolean) {
   const choosing = await Choosing.begin(held, option, staysOpen);
   if (await choosing.bringUp(() => held.click())) await choosing.click();
   await choosing.finish();
+}
+
+/** Runs in the page. The field whose open list the option is in. */
+function ownerOf(it: Dom): Element | undefined {
+  const focus = it.focused();
+  const isInPopup = it
+    .around(it.element)
+    .some((box) => it.isFloating(box) && !it.around(focus).includes(box));
+  const suggests = isInPopup ? "input" : "[aria-autocomplete]";
+  if (focus?.matches(`${suggests}, [role=combobox]`)) return focus;
+  const open = it.find(document.body, "[role=combobox][aria-expanded=true]");
+  return open.length === 1 ? open[0] : undefined;
+}
+
+/** Runs in the page. */
+function stateOf(it: Dom, field: Element | undefined) {
+  const { element } = it;
+  const isOffer = (node: Element) =>
+    node.matches("[role=listbox]") || node.contains(element);
+  const boxes = it.around(field ?? null).slice(0, 5);
+  return {
+    value: (field as HTMLInputElement | undefined)?.value ?? "",
+    isThere: field?.isConnected && it.isDrawn(field),
+    isOn: element.isConnected && it.isSeen(element) && it.isOn(element),
+    beside: boxes.flatMap((box) =>
+      it.lines(box, (node) => isOffer(node) && !boxes.includes(node)),
+    ),
+  };
+}
+
+async function accept(held: Held): Promise<void> {
+  // Late results would draw the list anew, or open it again after the click.
+  await held.soon(undefined, BRIEF_MS);
+  await held.isGone();
+  await held.mark();
+  const owner = await held.dom.evaluateHandle(ownerOf);
+  const label = await held.dom.evaluate((it) => it.text(it.element));
+  const before = await held.dom.evaluate(stateOf, owner);
+  await held.control.click(held.timing);
+  // Without a field to show the choice, only the next check can tell.
+  if (!before.isThere || before.isOn || before.value === label) return;
+  const hasEffect = async () => {
+    const now = await held.dom.evaluate(stateOf, owner);
+    const isNew = now.value !== before.value && now.value !== "";
+    const isShown = isNew || now.isOn || now.beside.includes(label);
+    return isShown || !now.isThere || held.hasReacted();
+  };
+  if (await held.eventually(hasEffect)) return;
+  throw noEffect(`"${label}" to be chosen`, "the field as it was");
 }
 
 export const choiceField = {
@@ -361,6 +183,35 @@ export const choiceField = {
     });
   },
 
+  /** Opens the list and types into its search box, for the next step to use what is offered. */
+  async search(control: Locator, text: string, options: Options = {}) {
+    await work("fill", control, options, async (held) => {
+      const isEditor = (it: Dom) => it.element.matches("textarea");
+      const sort = await held.dom.evaluate(sortOf);
+      if (sort !== "list" || (await held.dom.evaluate(isEditor)))
+        throw unfit("it has no list to open");
+      const tools = await listFor(held, options.trial?.next ?? text);
+      const giveUp = async (reason: string) => {
+        await held.close(() => tools.evaluate((it) => it.hasOpened()));
+        throw unfit(reason);
+      };
+      const hasBox = () => tools.evaluate((it) => Boolean(it.searchBox()));
+      if (!(await tools.evaluate((it) => it.standsOpen()))) await held.click();
+      await held.soon();
+      if (!(await hasBox())) return giveUp("its list has no search box");
+      const box = await tools.evaluateHandle((it) => it.searchBox()!);
+      if (await box.inputValue()) await box.fill("", held.timing);
+      await box.focus();
+      await held.page.keyboard.type(text, { delay: 10 });
+      if (!(await held.proves(async () => (await box.inputValue()) === text)))
+        throw noEffect("the search box to hold what was typed", "it without");
+      const isOffered = () => tools.evaluate((it) => it.count() > 0);
+      if (!options.trial || (await held.soon(isOffered))) return;
+      await box.fill("", held.timing);
+      await giveUp("its list does not offer what the next step names");
+    });
+  },
+
   /** Picks an option from a select's own list, which takes no click. */
   async pick(option: Locator, options: Options = {}) {
     const labelOf = (element: HTMLOptionElement) => element.label;
@@ -374,61 +225,6 @@ export const choiceField = {
 
   /** Clicks an option of a list that an earlier step has opened. */
   async accept(option: Locator, options: Options = {}) {
-    await work("click", option, options, async (held) => {
-      const owner = await held.dom.evaluateHandle((it) => {
-        const open = it.find(
-          document.body,
-          "[role=combobox][aria-expanded=true]",
-        );
-        const focus = it.focused();
-        return focus?.matches("[aria-autocomplete], [role=combobox]")
-          ? focus
-          : open.length === 1
-            ? open[0]
-            : undefined;
-      });
-      const stateOf = (it: Dom, field: Element | undefined) => {
-        const value = (field as HTMLInputElement | undefined)?.value ?? "";
-        const isThere = field?.isConnected && it.isDrawn(field);
-        return {
-          value,
-          isThere,
-          isOn:
-            it.element.isConnected &&
-            it.isSeen(it.element) &&
-            it.isOn(it.element),
-        };
-      };
-      const label = await held.dom.evaluate((it) => it.text(it.element));
-      const before = await held.dom.evaluate(stateOf, owner);
-      await option.click(held.timing);
-      // Without a field to show the choice, only the next check can tell.
-      if (!before.isThere || before.isOn || before.value === label) return;
-      const hasEffect = async () => {
-        const now = await held.dom.evaluate(stateOf, owner);
-        const isNew = now.value !== before.value && now.value !== "";
-        return (
-          isNew ||
-          now.isOn ||
-          !now.isThere ||
-          (await held.hasReacted()) ||
-          held.dom.evaluate(isBeside, [owner, label] as const)
-        );
-      };
-      const isBeside = (
-        it: Dom,
-        [field, words]: readonly [Element | undefined, string],
-      ) =>
-        it
-          .around(field ?? null)
-          .slice(0, 5)
-          .some((box) =>
-            it
-              .lines(box, (node) => node.matches("[role=listbox]"))
-              .includes(words),
-          );
-      if (await held.eventually(hasEffect)) return;
-      throw noEffect(`"${label}" to be chosen`, "the field as it was");
-    });
+    await work("click", option, options, accept);
   },
 };

@@ -5,6 +5,7 @@ import { type Calendar, calendar } from "./parts/calendar.js";
 import { type Dom, dom } from "./parts/dom.js";
 import {
   bare,
+  expectSeen,
   type Held,
   noEffect,
   type Options,
@@ -16,14 +17,12 @@ import {
   formatIn,
   formatOf,
   type Moment,
-  monthIn,
   readMoment,
   two,
   writeDate,
   writeTime,
 } from "./parts/moment.js";
-
-const MOST_TURNS = 400;
+import { open, setClock, turnTo } from "./parts/picker.js";
 
 /** Runs in the page. */
 function factsOf(it: Dom) {
@@ -185,7 +184,7 @@ class Field {
       );
       await segment.click(held.timing);
       // A field may move the focus to its first segment a moment after the first click.
-      await held.dom.evaluate(() => new Promise(requestAnimationFrame));
+      await held.frame();
       await segment.focus();
       await held.page.keyboard.type(
         unit === "half" ? (hour! < 12 ? "A" : "P") : two(value),
@@ -216,7 +215,7 @@ class Field {
       byKeys(bare(text)),
     ]) {
       await put();
-      await held.dom.evaluate(() => new Promise(requestAnimationFrame));
+      await held.frame();
       await held.blur();
       await held.close(() => popup.evaluate((it) => it.isOpen()));
       await held.soon();
@@ -226,108 +225,26 @@ class Field {
   }
 }
 
-/** Each month that the calendar shows, counted from the year 0. */
-async function monthsShown(
-  popup: JSHandle<Calendar>,
-  language: string,
-): Promise<number[]> {
-  const ofLabel = (label: string) => {
-    const moment = readMoment(label, language);
-    return moment?.day === 20 ? moment : undefined;
-  };
-  const ofHeading = (heading: string) => {
-    const year = Number(/(?<!\d)\d{4}(?!\d)/.exec(heading)?.[0]);
-    const inDigits =
-      /(?<!\d)(\d\d?)\D{1,3}\d{4}|\d{4}\D{1,3}(\d\d?)(?!\d)/.exec(heading);
-    const month =
-      monthIn(heading, language) ?? Number(inDigits?.[1] ?? inDigits?.[2]);
-    return year && month <= 12 ? { year, month } : undefined;
-  };
-  return (await popup.evaluate((it) => it.captions())).map(
-    ({ labels, headings }) => {
-      const { year = NaN, month = NaN } =
-        [...labels.map(ofLabel), ...headings.map(ofHeading)].find(Boolean) ??
-        {};
-      return year * 12 + month - 1;
-    },
-  );
-}
-
-/** Returns the place of the wanted month among those that the calendar then shows, or -1. */
-async function turnTo(
-  field: Field,
-  popup: JSHandle<Calendar>,
-): Promise<number> {
-  const { held, facts } = field;
-  const { year, month } = field.wanted!;
-  const goal = year! * 12 + month! - 1;
-  let shown: number[] = [];
-  const settleAwayFrom = (before?: number) =>
-    held.soon(async () => {
-      if (await popup.evaluate((it) => it.isMoving())) return false;
-      shown = await monthsShown(popup, facts.language);
-      return (
-        shown.length > 0 && !shown.some(Number.isNaN) && shown[0] !== before
-      );
-    });
-  if (!(await settleAwayFrom())) return -1;
-  const yearField = (
-    await popup.evaluateHandle((it) => it.yearField())
+async function clickDay(field: Field, popup: JSHandle<Calendar>) {
+  const { facts, held, text, wanted } = field;
+  const month = await turnTo(held, popup, wanted!, facts.language);
+  const day = (
+    await popup.evaluateHandle(
+      (it, [month, day]) => it.day(month!, day!),
+      [month, wanted!.day],
+    )
   ).asElement();
-  if (yearField && Math.abs(goal - shown[0]!) > 12) {
-    const isSelect = await yearField.evaluate(
-      (one) => one instanceof HTMLSelectElement,
-    );
-    await (isSelect
-      ? yearField.selectOption({ label: String(year) }, held.timing)
-      : yearField.fill(String(year), held.timing));
-    await settleAwayFrom(shown[0]);
+  if (!day) {
+    throw noEffect(`the calendar to turn to "${text}"`, "another month");
   }
-  // How many months each arrow turns, by its direction and its place.
-  const strides = new Map<string, number>();
-  for (let turns = 0; turns < MOST_TURNS && !shown.includes(goal); turns++) {
-    const from = shown[0]!;
-    const [distance, forwards] = [goal - from, goal > from];
-    const arrows = await popup.evaluateHandle(
-      (it, forwards) => it.arrows(forwards),
-      forwards,
-    );
-    const keys = Array.from(
-      { length: await arrows.evaluate((all) => all.length) },
-      (_, at) => `${forwards} ${at}`,
-    );
-    const left = (key: string) => Math.abs(distance - strides.get(key)!);
-    const useful = keys
-      .filter((key) => left(key) < Math.abs(distance))
-      .sort((one, other) => left(one) - left(other));
-    const untried = keys.find((key) => !strides.has(key));
-    const key =
-      Math.abs(distance) > 12 ? (untried ?? useful[0]) : (useful[0] ?? untried);
-    if (key === undefined) return -1;
-    const arrow = await arrows.evaluateHandle(
-      (all, at) => all[at]!,
-      keys.indexOf(key),
-    );
-    await arrow.click(held.timing);
-    await settleAwayFrom(from);
-    strides.set(key, (shown[0] ?? from) - from);
-  }
-  return shown.indexOf(goal);
-}
-
-async function open(held: Held, popup: JSHandle<Calendar>): Promise<boolean> {
-  const isOpen = () => popup.evaluate((it) => it.isOpen());
-  if (await isOpen()) return true;
-  await held.click();
-  if (await held.soon(isOpen)) return true;
-  const opener = (await popup.evaluateHandle((it) => it.opener())).asElement();
-  if (
-    !opener ||
-    (await held.dom.evaluate((it) => it.element.ariaExpanded === "true"))
-  )
-    return false;
-  await opener.click(held.timing);
-  return held.soon(isOpen);
+  // A second click on the chosen day may take it away.
+  const isChosen =
+    (await field.holds()) && (field.format !== undefined || wanted!.day! > 12);
+  const target = await held.dom.evaluateHandle(
+    (it, day) => it.around(day).slice(0, 3).find(it.isOnTop) ?? day,
+    day,
+  );
+  if (!isChosen) await target.click(held.timing);
 }
 
 /** What is no date, as in a test of the field's own checks, is typed as it stands. */
@@ -392,16 +309,12 @@ export const dateField = {
     });
   },
 
-  /** Opens the calendar, turns it to the month, and clicks the day. */
+  /** Opens the calendar, turns it to the month, clicks the day, and sets the time. */
   async pick(control: Locator, text: string, options: Options = {}) {
     await withField(control, text, options, async (field, popup) => {
       const { facts, held, wanted } = field;
-      if (
-        facts.isSelect ||
-        facts.native ||
-        !wanted!.day ||
-        wanted!.hour !== undefined
-      ) {
+      const hasTime = wanted!.hour !== undefined;
+      if (facts.isSelect || facts.native || !(wanted!.day || hasTime)) {
         throw unfit("a calendar cannot set it");
       }
       const isOpen = () => popup.evaluate((it) => it.isOpen());
@@ -413,26 +326,17 @@ export const dateField = {
         await held.blur();
         throw unfit("it opens no calendar");
       }
-      const month = await turnTo(field, popup);
-      const day = (
-        await popup.evaluateHandle(
-          (it, [month, day]) => it.day(month!, day!),
-          [month, wanted!.day],
-        )
-      ).asElement();
-      if (!day) {
+      try {
+        if (wanted!.day) await clickDay(field, popup);
+      } catch (error) {
         await held.close(isOpen);
-        throw noEffect(`the calendar to turn to "${text}"`, "another month");
+        if (!/Timeout|not attached/.test(String(error))) throw error;
+        throw noEffect(`the calendar to offer "${text}"`, "it out of reach");
       }
-      // A second click on the chosen day may take it away.
-      const isChosen =
-        (await field.holds()) &&
-        (field.format !== undefined || wanted!.day > 12);
-      const target = await held.dom.evaluateHandle(
-        (it, day) => it.around(day).slice(0, 3).find(it.isOnTop) ?? day,
-        day,
-      );
-      if (!isChosen) await target.click(held.timing);
+      if (hasTime && !(await setClock(held, popup, wanted!))) {
+        await held.close(isOpen);
+        throw unfit("its popup has no fields for the time");
+      }
       await held.soon(async () => !(await isOpen()));
       const confirmation = (
         await popup.evaluateHandle((it) => it.confirmation())
@@ -493,6 +397,7 @@ export const dateField = {
       const [moment] = momentsIn(facts, [order]);
       return wanted && agrees(wanted, moment) ? text : said(facts);
     };
+    await expectSeen(control, timing);
     const poll = { message: `Expected the value of ${control}`, ...timing };
     if (not) await expect.poll(shown, poll).not.toBe(text);
     else await expect.poll(shown, poll).toBe(text);

@@ -13,6 +13,7 @@ pub const FILLING: &[Way] = &[
     date::PICK.when(Occasion::is_spelled_date),
     date::ENTER.when(Occasion::is_spelled_date),
     FILL,
+    choice::SEARCH,
     KEYS,
     UNPROVEN,
     date::PICK.when(Occasion::is_date_in_digits),

@@ -1,7 +1,15 @@
 // A field that takes text. No message says what was typed, since it may be a secret.
 import type { Locator } from "@playwright/test";
 import type { Dom } from "./parts/dom.js";
-import { bare, type Held, noEffect, type Options, work } from "./parts/held.js";
+import {
+  bare,
+  BRIEF_MS,
+  type Held,
+  noEffect,
+  type Options,
+  unfit,
+  work,
+} from "./parts/held.js";
 
 type State = ReturnType<typeof stateOf>;
 
@@ -15,6 +23,9 @@ function stateOf(it: Dom) {
   return {
     value: field.value ?? field.innerText,
     hasFocus: it.focused() === field,
+    suggests: field.matches(
+      "[role=combobox], [aria-autocomplete], [aria-haspopup]",
+    ),
     isNumberInput: field.type === "number",
     isNumeric: field.matches(
       "[type=number], [type=tel], [role=spinbutton], [inputmode=numeric], [inputmode=decimal], [inputmode=tel]",
@@ -88,7 +99,9 @@ async function prove(
       return isAdapted(now) || (now.value === "" && (await wasTaken()));
     };
     // Where a stricter look fails there is another way to try, so it need not wait long.
-    if (isStrict) await field.soon();
+    if (isStrict) await field.soon(undefined, BRIEF_MS);
+    else await field.frame();
+    if ((await field.isGone()) || holds(await state(), text)) return;
     const hasOnlyChanged =
       isStrict &&
       hasAdapted(await state(), before, text) &&
@@ -119,6 +132,17 @@ async function prove(
   await check(" once it is left", () => field.hasShown(text));
 }
 
+/** A list of suggestions may open only for a click or for real keys. */
+async function expectSuggestion(field: Held, text: string) {
+  const sought = bare(field.options.trial?.next ?? "");
+  if (bare(text) === "" || !sought.includes(bare(text))) return;
+  const isShown = async () =>
+    bare(await field.dom.evaluate((it) => it.text(document.body))).includes(
+      sought,
+    );
+  if (!(await field.soon(isShown))) throw unfit("no suggestion comes");
+}
+
 export const textField = {
   /** Puts the text in at once. */
   async fill(control: Locator, text: string, options: Options = {}) {
@@ -129,6 +153,7 @@ export const textField = {
       }
       await control.fill(text, field.timing);
       await prove(field, before, text, options.trial !== undefined);
+      if (before.suggests) await expectSuggestion(field, text);
     });
   },
 

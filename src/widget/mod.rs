@@ -82,12 +82,15 @@ files! {
     "upload" as "fileField",
     "value" as "fieldValue",
     "parts/calendar",
+    "parts/choosing",
     "parts/dom",
     "parts/editor-text",
     "parts/held",
     "parts/list",
     "parts/moment",
+    "parts/picker",
     "parts/reaction",
+    "parts/thumb",
 }
 
 struct Kind {

@@ -8,7 +8,7 @@ pub const KIND: Kind = Kind {
         let node = &page[at];
         matches!(purpose, Purpose::ReadValue | Purpose::Scope { .. })
             && node.tag == "input"
-            && node.role == "combobox"
+            && (node.role == "combobox" || node.has_popup)
             && node.value.is_empty()
     },
     is_meant: |_, _| false,

@@ -1,34 +1,28 @@
 // A slider, native or drawn by a script.
 import type { Locator } from "@playwright/test";
 import type { Dom } from "./parts/dom.js";
-import { bare, type Held, noEffect, type Options, work } from "./parts/held.js";
+import {
+  bare,
+  BRIEF_MS,
+  type Held,
+  noEffect,
+  type Options,
+  work,
+} from "./parts/held.js";
+import { thumbOf } from "./parts/thumb.js";
 
 const MOST_PRESSES = 600;
 
-/** Runs in the page. */
-function stateOf(it: Dom) {
-  const thumb =
-    it.find(it.element, "[type=range], [role=slider]")[0] ?? it.element;
-  const input = thumb instanceof HTMLInputElement ? thumb : undefined;
-  return {
-    isNative:
-      input === it.element && it.isDrawn(input) && input.type === "range",
-    now: Number(input?.value ?? thumb.ariaValueNow),
-    min: Number(input?.min || thumb.ariaValueMin || 0),
-    max: Number(input?.max || thumb.ariaValueMax || 100),
-    said: thumb.ariaValueText ?? "",
-  };
-}
-
 /** The number in "30", "30%" or "$1,200". */
 function numberIn(value: string): number {
+  if (!/^\D*[\d.,]+\D*$/.test(value)) return NaN;
   return parseFloat(
     value.replace(/^[^\d.-]+|,(?=\d{3})/g, "").replace(",", "."),
   );
 }
 
 async function isAt(slider: Held, value: string): Promise<boolean> {
-  const { now, said } = await slider.dom.evaluate(stateOf);
+  const { now, said } = await slider.dom.evaluate(thumbOf);
   return (
     Math.abs(now - numberIn(value)) < 1e-9 ||
     (said !== "" && bare(said) === bare(value))
@@ -37,16 +31,18 @@ async function isAt(slider: Held, value: string): Promise<boolean> {
 
 async function prove(slider: Held, value: string) {
   if (await slider.proves(() => isAt(slider, value))) return;
-  const { now, said } = await slider.dom.evaluate(stateOf);
+  const { now, said } = await slider.dom.evaluate(thumbOf);
   throw noEffect(`the slider to be at ${value}`, `it at ${said || now}`);
 }
 
 /** Returns how far the key has moved it. */
 async function press(slider: Held, key: string): Promise<number> {
-  const now = async () => (await slider.dom.evaluate(stateOf)).now;
+  const now = async () => (await slider.dom.evaluate(thumbOf)).now;
   const before = await now();
   await slider.page.keyboard.press(key);
   await slider.soon(async () => (await now()) !== before);
+  // A key that comes before the page has taken the last value in may be undone by it.
+  await slider.frame();
   return (await now()) - before;
 }
 
@@ -66,7 +62,7 @@ async function stepTo(slider: Held, value: string) {
     ["ArrowUp", "ArrowDown"],
   ] as const;
   const distance = async () =>
-    wanted - (await slider.dom.evaluate(stateOf)).now;
+    wanted - (await slider.dom.evaluate(thumbOf)).now;
   const move = async ([up, down]: readonly [string, string], stride: number) =>
     press(slider, (await distance()) * stride > 0 ? up : down);
   for (const keys of pairs) {
@@ -93,7 +89,7 @@ export const sliderField = {
   /** Sets a native slider at once, and moves any other with the arrow keys. */
   async set(control: Locator, value: string, options: Options = {}) {
     await work("fill", control, options, async (slider) => {
-      const { isNative } = await slider.dom.evaluate(stateOf);
+      const { isNative } = await slider.dom.evaluate(thumbOf);
       const isValid = (it: Dom, number: number) =>
         Object.assign(it.element.cloneNode(), {
           value: number,
@@ -108,7 +104,7 @@ export const sliderField = {
       const surface = await slider.dom.evaluateHandle(
         (it) => it.surface().target,
       );
-      await surface.click({ trial: true, ...slider.timing });
+      await surface.hover(slider.timing);
       await slider.dom.evaluate((it) => {
         const [inner] = it.find(it.element, "[type=range], [tabindex]");
         ((inner ?? it.element) as HTMLElement).focus();
@@ -140,9 +136,9 @@ export const sliderField = {
         await mouse.move(x + width * across, y + height * (1 - up), {
           steps: 2,
         });
-        await slider.dom.evaluate(() => new Promise(requestAnimationFrame));
+        await slider.soon(undefined, BRIEF_MS);
         const isShort =
-          (await slider.dom.evaluate(stateOf)).now < numberIn(value);
+          (await slider.dom.evaluate(thumbOf)).now < numberIn(value);
         [low, high] = isShort ? [share, high] : [low, share];
       }
       await mouse.up();

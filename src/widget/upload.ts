@@ -32,23 +32,33 @@ async function prove(
   );
 }
 
-/** Runs in the page. The file input of a caption or a drop zone: the only field in the box that it heads. */
-function inputOf(it: Dom): Element | undefined {
+/** Runs in the page. What takes the file for a caption or a drop zone: the only field, button or zone in the box that it heads. */
+function takerOf(it: Dom): Element {
   const { element } = it;
   if (element.matches("[type=file]")) return element;
-  const presses = (node: Element) => node.matches("a, button, [role=button]");
-  if (it.around(element).some(presses)) return;
-  const fields = (box: Element) =>
-    it.find(box, "input:not([type=hidden]), select, textarea");
+  const BUTTON = "a, button, [role=button]";
+  if (it.around(element).some((box) => box.matches(BUTTON))) return element;
   const isHeaded = (box: Element) =>
     !box.matches("body, form") && it.text(box).startsWith(it.text(element));
-  const box = it
-    .around(element)
-    .slice(0, 4)
-    .filter(isHeaded)
-    .find((box) => fields(box).length > 0);
-  const [input, another] = box ? fields(box) : [];
-  return input?.matches("[type=file]:enabled") && !another ? input : undefined;
+  const boxes = it.around(element).slice(0, 4).filter(isHeaded);
+  const nearest = (selector: string) =>
+    boxes.map((box) => it.find(box, selector)).find((all) => all.length) ?? [];
+  // A field that only shows the file's name does not count.
+  const fields = nearest(
+    "input:not([type=hidden], [readonly]), select, textarea",
+  );
+  if (fields.length === 1 && fields[0]!.matches("[type=file]:enabled"))
+    return fields[0]!;
+  const invites = (button: Element) =>
+    /upload|attach|browse|choose|select|file/i.test(it.caption(button));
+  const [button, another] = nearest(BUTTON).filter(it.isSeen);
+  if (button && !another && invites(button)) return button;
+  const isZone = (node: Element) =>
+    it.isSeen(node) &&
+    !node.contains(element) &&
+    /\b(drop|drag)\b/i.test(it.text(node));
+  const near = boxes.flatMap((box) => it.within(box));
+  return (fields.length === 0 && near.find(isZone)) || element;
 }
 
 export const fileField = {
@@ -56,16 +66,16 @@ export const fileField = {
   async upload(control: Locator, files: string[], options: Options = {}) {
     await work("setInputFiles", control, options, (held) =>
       prove(held, files, async () => {
-        const input = (await held.dom.evaluateHandle(inputOf)).asElement();
-        if (input) {
-          await input.setInputFiles(files, held.timing);
-          return input;
+        const taker = await held.dom.evaluateHandle(takerOf);
+        if (await taker.evaluate((one) => one.matches("[type=file]"))) {
+          await taker.setInputFiles(files, held.timing);
+          return taker;
         }
         let chooser: FileChooser | undefined;
         const note = (opened: FileChooser) => (chooser = opened);
         held.page.once("filechooser", note);
         try {
-          await control.click(held.timing);
+          await taker.click(held.timing);
           await held.eventually(async () => chooser !== undefined);
         } finally {
           held.page.off("filechooser", note);
@@ -81,7 +91,10 @@ export const fileField = {
   async drop(control: Locator, files: string[], options: Options = {}) {
     await work("setInputFiles", control, options, (held) =>
       prove(held, files, async () => {
-        const zone = await held.dom.evaluateHandle((it) => it.surface().target);
+        const zone = await held.dom.evaluateHandle(
+          (it, taker) => (it.isDrawn(taker) ? taker : it.surface().target),
+          await held.dom.evaluateHandle(takerOf),
+        );
         await zone.hover(held.timing);
         // An input reads the files, so that each has the type that the browser gives it.
         const carrier = await held.dom.evaluateHandle(() =>

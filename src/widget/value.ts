@@ -3,6 +3,8 @@ import { expect, type Locator } from "@playwright/test";
 import { escapeRegExp } from "../selectors.js";
 import { type Dom, dom } from "./parts/dom.js";
 import { editorText } from "./parts/editor-text.js";
+import { expectSeen } from "./parts/held.js";
+import { thumbOf } from "./parts/thumb.js";
 
 interface Options {
   timeout?: number;
@@ -16,12 +18,6 @@ function readings(it: Dom): string[] | undefined {
     element.matches("textarea") &&
     !(it.isSeen(element) && element.clientWidth > 60);
   if (element.isContentEditable || isHiddenArea) return;
-  const thumb = it.find(element, "[type=range], [role=slider]")[0] as
-    HTMLInputElement | undefined;
-  if (thumb)
-    return [thumb.value ?? thumb.ariaValueNow, thumb.ariaValueText].flatMap(
-      (said) => said ?? [],
-    );
   const segments = it.segments();
   if (segments.length > 0) {
     const box = it
@@ -32,7 +28,8 @@ function readings(it: Dom): string[] | undefined {
   }
   const { typed, drawn } = it.shown();
   const input = it.input();
-  const isPlain = input === element && !element.matches("[role=combobox]");
+  const isPlain =
+    input === element && !element.matches("[role=combobox], [aria-haspopup]");
   // Many dropdowns draw their choice over an empty input, and tags over one that only counts them.
   if (
     isPlain ||
@@ -46,6 +43,8 @@ function readings(it: Dom): string[] | undefined {
 
 async function read(control: Locator): Promise<string[]> {
   const tools = await control.evaluateHandle(dom);
+  const { isSlider, now, said } = await tools.evaluate(thumbOf);
+  if (isSlider) return [String(now), said].filter(Boolean);
   return (await tools.evaluate(readings)) ?? [await tools.evaluate(editorText)];
 }
 
@@ -63,13 +62,7 @@ async function expectAny(
     const all = await read(control);
     return split(all).find((one) => pattern.test(one)) ?? all[0];
   };
-  const isSeen = async () =>
-    (await control.evaluateHandle(dom)).evaluate((it) =>
-      it.boxes().some(it.isSeen),
-    );
-  const unseen =
-    "Expected to see the control\nThe page showed it only where no one can see it";
-  await expect.poll(isSeen, { message: unseen, ...timing }).toBe(true);
+  await expectSeen(control, timing);
   const poll = { message: `Expected the value of ${control}`, ...timing };
   if (not) await expect.poll(shown, poll).not.toMatch(pattern);
   else await expect.poll(shown, poll).toMatch(pattern);

@@ -103,6 +103,8 @@ pub struct Occasion {
     pub allows_more: bool,
     /// The next step may need a popup that this one opens.
     pub may_use_popup: bool,
+    /// The next step names something that has the entered text in it, as a suggestion has.
+    pub is_query: bool,
     /// The next step checks that the field holds something other than what was entered.
     pub expects_refusal: bool,
     /// The next step answers a dialog of the browser's.

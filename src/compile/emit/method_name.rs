@@ -15,8 +15,8 @@ pub fn method_name(primitive: &Primitive, element: &str, place: Option<&Place>) 
         let cut = nouns.iter().find_map(|noun| element.rfind(noun).map(|at| (at, noun.len())));
         cut.map(|(at, length)| format!("{}{}", &element[..at], &element[at + length..]))
     };
-    let stem =
-        without(&["Field", "Dropdown", "Checkbox", "Switch", "Radio"]).map_or(whole.clone(), |stem| capitalized(&stem));
+    let stem = without(&["Field", "Dropdown", "Checkbox", "Switch", "Radiogroup", "Radio"])
+        .map_or(whole.clone(), |stem| capitalized(&stem));
     match place {
         _ if offer(primitive).is_some() => return format!("expect{not}OptionIn{whole}"),
         Some(Place::Message) => return format!("expect{not}MessageAt{whole}"),

@@ -2,7 +2,7 @@
 
 use super::{Search, icons};
 use crate::ir::Target;
-use crate::page::{Node, Page};
+use crate::page::{Family, Node, Page};
 use crate::words::{fold, has_words, single_spaced, singular, tokens};
 
 /// From the best match to the weakest.
@@ -78,11 +78,11 @@ impl Names {
                 // A dropdown that is drawn as a button says its value, which is no label.
                 let says_value = tier == Tier::Beside
                     && node.has_popup
-                    && node.label.is_empty()
+                    && (node.label.is_empty() || node.label == node.text)
                     && fold(&node.name) == fold(&node.text);
                 // A tooltip, or a name for screen readers alone, is not what a person reads there.
                 let is_unlabelled = tier == Tier::Beside
-                    && matches!(node.tag.as_str(), "input" | "select" | "textarea")
+                    && (matches!(node.tag.as_str(), "input" | "select" | "textarea") || node.family() == Family::Field)
                     && (node.label.is_empty() || !page.text.contains(&node.label));
                 says_value
                     || is_unlabelled

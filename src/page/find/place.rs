@@ -6,7 +6,7 @@ use super::names::{Names, Tier, has_markup};
 use super::records::records;
 use super::{Search, ties};
 use crate::ir::{Relation, Target, Text};
-use crate::page::{Node, Page, roles};
+use crate::page::{Family, Node, Page, roles};
 use crate::words::{fold, has_words, singular};
 
 /// One scope of a sentence, found.
@@ -36,7 +36,15 @@ pub struct Area {
 impl Scope {
     /// Whether the anchor reads as the label of the element.
     pub fn labels(&self, page: &Page, element: usize) -> bool {
-        self.anchor.is_some_and(|anchor| !page[anchor].is_control() && belong_together(page, anchor, element))
+        let [_, top, _, height] = page[element].rect;
+        // A caption under a control is that of the next one.
+        let is_of_next = |anchor: usize| {
+            let is_sibling = page.parent(element).is_some_and(|parent| page.subtree(parent).contains(&anchor));
+            anchor > element && !is_sibling && page[anchor].rect[1] >= top + height && !page[element].hidden
+        };
+        self.anchor.is_some_and(|anchor| {
+            !page[anchor].is_control() && !is_of_next(anchor) && belong_together(page, anchor, element)
+        })
     }
 }
 
@@ -398,9 +406,14 @@ fn nearest(page: &Page, anchor: usize, hits: &[usize], relation: Relation) -> Ve
 
 /// Whether the two are adjacent, or the anchor opens a box of help texts that has no other control.
 fn belong_together(page: &Page, anchor: usize, element: usize) -> bool {
+    // A field has parts of its own: a frame that takes clicks, an arrow, a cross on each tag.
+    let is_part = |control: usize| {
+        let is_nested = page.subtree(element).contains(&control) || page.subtree(control).contains(&element);
+        is_nested || page[element].family() == Family::Field && page[control].family() == Family::Button
+    };
     let opens = |shared: usize| {
         page.first_text(shared).is_some_and(|first| page.subtree(anchor).contains(&first))
-            && page.controls_in(shared).all(|control| control == element)
+            && page.controls_in(shared).all(is_part)
             && !matches!(page[shared].tag.as_str(), "form" | "main" | "body")
     };
     let shared = page.ancestors(anchor).find(|&above| page.subtree(above).contains(&element));

@@ -80,6 +80,10 @@ pub fn tiers(search: &Search, target: &Target, purpose: Purpose, hidden: bool) -
     tiers.extend(texts_first.then(|| strong(&texts)).into_iter().flatten());
     tiers.extend((!is_check).then(|| matching(Tier::Alias, &controls)));
     let takes_input = !matches!(purpose, Purpose::Click | Purpose::Point | Purpose::Visit | Purpose::Presence);
+    let takes_value = matches!(purpose, Purpose::Fill | Purpose::Select(_))
+        || (purpose == Purpose::ReadValue && roles::names_field(target));
+    let makeshifts: Vec<usize> = reachable().filter(|_| takes_value).collect();
+    tiers.push((Tier::Folded, makeshift::labelled(page, &names, &makeshifts)));
     if takes_input || roles::names_field(target) || is_among(target.stated_role(), roles::TOGGLES) {
         tiers.push(matching(Tier::Beside, &controls));
     }
@@ -110,11 +114,7 @@ pub fn tiers(search: &Search, target: &Target, purpose: Purpose, hidden: bool) -
             tiers.push((Tier::Sole, select(&|at| icons::is_blank(page, at))));
         }
     }
-    if matches!(purpose, Purpose::Fill | Purpose::Select(_))
-        || (purpose == Purpose::ReadValue && roles::names_field(target))
-    {
-        tiers.extend(makeshift::tiers(page, &names, &reachable().collect::<Vec<_>>()));
-    }
+    tiers.push((Tier::Beside, makeshift::boxes(page, &makeshifts)));
     if (takes_input && described) || purpose == Purpose::Upload {
         let same_kind = |&at: &usize| purpose != Purpose::Upload || page[at].kind == "file";
         let kind: Vec<usize> = controls.iter().copied().filter(same_kind).collect();
@@ -169,8 +169,16 @@ fn suits(page: &Page, at: usize, target: &Target, purpose: Purpose) -> bool {
         matches!(node.role.as_str(), "radiogroup" | "group")
             && page.subtree(at).any(|inner| page[inner].role == "radio")
     };
-    let is_field = (family == Family::Field && node.kind != "file") || (node.role == "group" && page.has_segments(at));
+    let is_segmented = |at: usize| page[at].role == "group" && page.has_segments(at);
+    let is_field = (family == Family::Field && node.kind != "file") || is_segmented(at);
+    let lends_label = |above: usize| page[above].name == node.label && is_segmented(above);
     match purpose {
+        // The parts of a field in segments borrow its label.
+        Purpose::Fill | Purpose::Select(_) | Purpose::ReadValue
+            if !node.label.is_empty() && page.ancestors(at).take(3).any(lends_label) =>
+        {
+            false
+        }
         Purpose::Fill => (is_field && (node.role != "listbox" || node.has_stand_in())) || is_radio_group(),
         Purpose::Select(_) => is_field || is_radio_group() || (node.has_popup && family == Family::Button),
         Purpose::ReadValue => is_field || is_radio_group() || node.tag == "output",
@@ -189,8 +197,17 @@ fn suits(page: &Page, at: usize, target: &Target, purpose: Purpose) -> bool {
         }
         _ if role.is_some_and(|role| role == node.role) => !node.covered || node.has_stand_in(),
         Purpose::Presence => role.is_none() && node.is_control(),
+        Purpose::Click if is_lining(page, at) => false,
         _ => node.is_control() && (!node.covered || node.has_stand_in()),
     }
+}
+
+/// A box inside a component that only draws it, around the slot for its words.
+fn is_lining(page: &Page, at: usize) -> bool {
+    let is_whole = |above: usize| roles::BUTTONS.contains(&&*page[above].role) && page[above].text == page[at].text;
+    page[at].role.is_empty()
+        && page.parent(at).is_some_and(is_whole)
+        && page.subtree(at).any(|inner| page[inner].tag == "slot")
 }
 
 /// Plain text that may stand for the target, where no control answers.

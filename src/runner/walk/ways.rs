@@ -11,7 +11,7 @@ use crate::runner::session::{Fault, Session, Stop};
 use crate::verdict::Symptom;
 use crate::widget::{Deed, Occasion, Way, WayName};
 use crate::words::lexicon::is_among;
-use crate::words::{fold, tokens};
+use crate::words::{fold, quoted_texts, tokens};
 
 const SHOWING: &str = "shows displays lists includes selected chosen";
 
@@ -147,10 +147,12 @@ impl Walker<'_> {
             Some(flow) => flow.steps.iter().collect(),
             None => self.plan.sections.iter().flat_map(|section| &section.steps).collect(),
         };
-        let later = all.into_iter().skip_while(|one| one.key != step.key).skip(1);
+        // A step that the page has just settled is not in the plan, though its sentence is.
+        let own = all.iter().position(|one| one.key == step.key && !one.is_blocked());
+        let own = own.or_else(|| all.iter().rposition(|one| one.origin == step.origin));
+        let mut later = all.into_iter().skip(own.map_or(usize::MAX, |at| at + 1)).peekable();
         let name_of = |one: &Step| Some(fold(&session.values.expand(one.primitive.target()?.name.as_ref()?)));
         let is_same = |one: &&Step| name_of(one) == name_of(step);
-        let mut later = later.peekable();
         occasion.opens_dialog = later.peek().is_some_and(|next| {
             use Primitive::{AcceptDialog, DismissDialog, ExpectDialog};
             matches!(next.primitive, AcceptDialog { .. } | DismissDialog | ExpectDialog { .. })
@@ -165,7 +167,9 @@ impl Walker<'_> {
         }
         let Some(next) = later.next() else { return Ok((occasion, Trial::default())) };
         let (name, is_elsewhere) = (name_of(next), !is_same(&next));
-        let trial = match (Deed::of(&next.primitive), next.primitive.action()) {
+        let (is_typed, typed) = (Deed::of(&step.primitive) == Some(Deed::Fill), fold(&occasion.value));
+        let has_typed = |name: &String| is_typed && !typed.is_empty() && name.contains(&typed);
+        let trial = match (Deed::of(&next.primitive), &next.primitive) {
             (Some(Deed::Fill | Deed::Clear | Deed::Select | Deed::Upload), _) => {
                 Trial { leaves: is_elsewhere, next: None }
             }
@@ -173,13 +177,20 @@ impl Walker<'_> {
                 let leaves = self.is_at_hand(session, next)?;
                 Trial { leaves, next: name.filter(|_| !leaves) }
             }
-            (_, Some(Action::Press(_))) => Trial { leaves: false, next: Some(String::new()) },
-            _ if matches!(next.primitive, Primitive::Press { .. }) => {
+            (_, Primitive::Press { .. } | Primitive::Act { action: Action::Press(_), .. }) => {
                 Trial { leaves: false, next: Some(String::new()) }
+            }
+            (_, Primitive::Blocked { .. }) => {
+                Trial { leaves: false, next: quoted_texts(&next.origin.sentence).next().map(fold) }
+            }
+            (_, check) if check.is_check() && !is_negative(check) => {
+                let sought = value_of(check).map(|text| fold(&session.values.expand(text))).or(name);
+                Trial { leaves: false, next: sought.filter(|sought| has_typed(sought) && *sought != typed) }
             }
             _ => Trial::default(),
         };
         occasion.may_use_popup = trial.next.is_some();
+        occasion.is_query = trial.next.as_ref().is_some_and(has_typed);
         Ok((occasion, trial))
     }
 
@@ -233,6 +244,7 @@ fn account(failures: &[(Way, String)], is_check: bool) -> String {
         return first.to_owned();
     }
     let mut tried: Vec<&str> = suited.iter().map(|(way, _)| way.by).collect();
+    tried.dedup();
     let last = tried.pop().unwrap_or_default();
     let tried = if tried.is_empty() { last.to_owned() } else { format!("{} and {last}", tried.join(", ")) };
     let said: Vec<&str> = first.lines().take(2).collect();

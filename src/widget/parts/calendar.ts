@@ -53,7 +53,24 @@ export function calendar(it: Dom) {
       !old.has(day!) ||
       isOwn(day!) ||
       (wasOpen && it.around(day!).some(it.isFloating));
-    return found.filter(isMine);
+    return found.filter(isMine).filter((days) => days.some(isInFrame));
+  }
+
+  /** A calendar that slides draws the months before and after out of sight. */
+  function isInFrame(day: Element): boolean {
+    const { x, y, width, height } = day.getBoundingClientRect();
+    const [across, down] = [x + width / 2, y + height / 2];
+    const clips = (box: Element) => {
+      const { left, right, top, bottom } = box.getBoundingClientRect();
+      const isOut =
+        across < left || across > right || down < top || down > bottom;
+      return (
+        isOut && it.isDrawn(box) && getComputedStyle(box).overflow !== "visible"
+      );
+    };
+    const boxes = it.around(day).slice(1, 7);
+    const layer = boxes.findIndex(it.isFloating);
+    return !boxes.slice(0, layer < 0 ? undefined : layer + 1).some(clips);
   }
 
   /** From the grid of days outwards, short of the field. */
@@ -189,11 +206,40 @@ export function calendar(it: Dom) {
       .find(opens);
   }
 
+  /** The popup's field for the hour or for the minute. */
+  function clock(unit: string): Element | undefined {
+    const isIt = (field: Element) =>
+      it.isSeen(field) &&
+      !isOwn(field) &&
+      (!old.has(field) || (wasOpen && it.around(field).some(it.isFloating))) &&
+      new RegExp(`\\b${unit}s?\\b`, "i").test(it.marks(field));
+    return it.find(document.body, "input:read-write").find(isIt);
+  }
+
+  /** What says AM or PM beside those fields. */
+  function halves(): Element[] {
+    const isHalf = (node: Element) =>
+      node.childElementCount === 0 && /^[ap]m$/i.test(it.text(node));
+    const boxes = it.around(clock("hour") ?? null).slice(1, 5);
+    const own = boxes.filter((box) => !it.around(it.element).includes(box));
+    return own.length > 0 ? it.within(own.at(-1)).filter(isHalf) : [];
+  }
+
+  /** One alone says what is set, and a click changes it. */
+  function halfToClick(isLate: boolean): Element | undefined {
+    const all = halves();
+    const isWanted = (half: Element) => /p/i.test(it.text(half)) === isLate;
+    return all.find((half) => isWanted(half) === all.length > 1);
+  }
+
   return {
     arrows,
+    clock,
+    halves,
+    halfToClick,
     opener,
     yearField,
-    isOpen: () => months().length > 0,
+    isOpen: () => months().length > 0 || clock("hour") !== undefined,
     isMoving: () => popup() !== undefined && it.isMoving(popup()),
     captions: () => months().map(captionsOf),
     day: (month: number, day: number) => months()[month]?.[day - 1],

@@ -16,6 +16,8 @@ export function dom(element: Element) {
   const TEXT_INPUT =
     "textarea, input:not([type=hidden], [type=checkbox], [type=radio], [type=file], [type=button], [type=submit])";
   const LIST = "[role=listbox], [role=menu]";
+  const ARROW_OR_CROSS =
+    /^[\u00d7\u2715]\s*|\s*[\u00d7\u2715\u2304\u25b2-\u25bf]+$/g;
   const ON =
     ":checked, [aria-checked=true], [aria-pressed=true], [aria-selected=true]";
 
@@ -32,7 +34,9 @@ export function dom(element: Element) {
   function children(node: Element): Node[] {
     const slotted = node instanceof HTMLSlotElement ? node.assignedNodes() : [];
     if (slotted.length > 0) return slotted;
-    return Array.from((node.shadowRoot ?? node).childNodes);
+    // A component that imitates slots has a `childNodes` of its own, which leaves out what it draws.
+    const root = node.shadowRoot ?? node;
+    return Array.from(Reflect.get(Node.prototype, "childNodes", root));
   }
 
   function isRendered(node: Element): boolean {
@@ -158,7 +162,8 @@ export function dom(element: Element) {
       (box.matches(workable) || box.querySelector(workable) !== null) &&
       // With a label or a name of its own, it is another field.
       !Array.from(box.querySelectorAll("label, [name]")).some(isWide);
-    if (!element.matches("select, textarea") || isWide(element)) return;
+    const isHidden = !isWide(element) || element.hasAttribute("hidden");
+    if (!element.matches("select, textarea") || !isHidden) return;
     const { nextElementSibling, previousElementSibling } = element;
     const above = element.parentElement;
     const isPressed =
@@ -259,7 +264,9 @@ export function dom(element: Element) {
       ? boxes()
       : [element];
     const each = own.map((box) =>
-      lines(box, (node) => isAside(node, box)).filter(isValue),
+      lines(box, (node) => isAside(node, box))
+        .map((line) => line.replace(ARROW_OR_CROSS, ""))
+        .filter(isValue),
     );
     return each.find((found) => found.length > 0) ?? [];
   }

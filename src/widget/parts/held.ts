@@ -12,6 +12,8 @@ import { type Dom, dom, type Shown } from "./dom.js";
 
 /** A page that has been still for so long is taken to have answered. */
 const QUIET_MS = 200;
+/** Enough where the page answers at once, or by a timer or a request, which are waited for. */
+export const BRIEF_MS = 50;
 const LONGEST_MS = 5_000;
 
 export interface Options {
@@ -45,6 +47,20 @@ export function bare(text: string): string {
     .normalize("NFKD")
     .replace(/[^\p{L}\p{N}]/gu, "")
     .toLowerCase();
+}
+
+/** The control itself may be transparent or a speck, as long as what is drawn for it can be seen. */
+export async function expectSeen(control: Locator, options: Options) {
+  const isSeen = (it: Dom) =>
+    (it.standIn() ?? it.element).checkVisibility({
+      visibilityProperty: true,
+    }) && it.boxes().some(it.isSeen);
+  const look = async () => (await control.evaluateHandle(dom)).evaluate(isSeen);
+  const { message } = noEffect(
+    "to see the control",
+    "it only where no one can see it",
+  );
+  await expect.poll(look, { message, ...timingOf(options) }).toBe(true);
 }
 
 /** It holds the element itself, since an open popup often hides the rest of the page from a locator. */
@@ -137,12 +153,15 @@ export class Held {
   }
 
   /** Whether the condition comes to hold before the page is at rest. */
-  async soon(holds: () => Promise<boolean> = async () => false) {
+  async soon(
+    holds: () => Promise<boolean> = async () => false,
+    quietMs = QUIET_MS,
+  ) {
     const giveUp = Date.now() + (this.timing.timeout ?? LONGEST_MS);
     for (let busyAt = Date.now(); !(await holds()); await pause(20)) {
       const isChanging = await this.dom.evaluate((it) => it.isChanging());
       if (isChanging || this.open.size > 0) busyAt = Date.now();
-      if (Date.now() > Math.min(busyAt + QUIET_MS, giveUp)) return false;
+      if (Date.now() > Math.min(busyAt + quietMs, giveUp)) return false;
     }
     return true;
   }
@@ -166,6 +185,13 @@ export class Held {
     const target = await surface.evaluateHandle((it) => it.target);
     const at = await surface.evaluate(({ position }) => position);
     await target.click({ ...(at && { position: at }), ...this.timing });
+  }
+
+  /** Lets the page draw what the last input brought. */
+  async frame(): Promise<void> {
+    const drawn = () =>
+      new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
+    await this.dom.evaluate(drawn);
   }
 
   async blur(): Promise<void> {

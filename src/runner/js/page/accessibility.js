@@ -39,7 +39,9 @@ function squeeze(text) {
  */
 function childrenOf(element) {
   const assigned = element instanceof HTMLSlotElement ? element.assignedNodes() : [];
-  return assigned.length > 0 ? assigned : Array.from((element.shadowRoot ?? element).childNodes);
+  // A component that imitates slots has a `childNodes` of its own, which leaves out what it draws.
+  const own = /** @type {NodeList} */ (Reflect.get(Node.prototype, "childNodes", element.shadowRoot ?? element));
+  return assigned.length > 0 ? assigned : Array.from(own);
 }
 
 /**
@@ -143,7 +145,9 @@ function labelsOfHost(element) {
  * @param {Element} element
  */
 function labelOf(element) {
-  const own = [...labellersOf(element).filter((other) => other !== element), ...labelsOf(element)];
+  const others = labellersOf(element).filter((other) => other !== element);
+  // One inside the element is usually its value.
+  const own = [...others.filter((other) => !element.contains(other)), ...labelsOf(element), ...others];
   const stated = squeeze(element.getAttribute("aria-label"));
   const [label] = own.length > 0 || stated ? own : labelsOfHost(element);
   const text = label ? squeeze(contentOf(label, element)) : stated;

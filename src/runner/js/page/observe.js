@@ -61,6 +61,8 @@ function describeControl(element, listed, style) {
   listed.form = form ? `${form.getAttribute("id") ?? ""} ${form.getAttribute("action") ?? ""}`.trim() : "";
   listed.disabled = element.matches(":disabled, [aria-disabled=true]");
   listed.hasPopup = element.matches("[aria-haspopup]:not([aria-haspopup=false]), [aria-expanded]");
+  // The box around a button may say so in its place.
+  listed.hasPopup ||= element.matches(":not([role])[aria-haspopup] > button");
   listed.hasMenu = element.matches("[aria-haspopup=true], [aria-haspopup=menu]");
   if (element.hasAttribute("aria-expanded")) listed.expanded = element.getAttribute("aria-expanded");
   listed.controls = controlledBy(element);
@@ -71,7 +73,7 @@ function describeControl(element, listed, style) {
   listed.colours = [style.backgroundColor, style.color];
   listed.editable ||=
     element.localName === "textarea" || (element.localName === "input" && !UNTYPED.includes(input.type));
-  if (listed.role === "combobox" && input.readOnly) listed.editable = false;
+  if ((listed.role === "combobox" || listed.hasPopup) && input.readOnly) listed.editable = false;
   if (listed.editable && input.type !== "password") listed.value = String(input.value ?? "");
   if (listed.kind === "radio" && listed.field) listed.field = `${listed.field}=${input.value}`;
   if (element instanceof HTMLSelectElement) {
@@ -101,7 +103,8 @@ function hasStandIn(element) {
   const above = element.parentElement;
   const isPressed = above && (/pointer|text/.test(getComputedStyle(above).cursor) || above.matches("[tabindex]"));
   const around = element.closest("[role=combobox], [role=listbox]") ?? (isPressed ? above : null);
-  return !isDrawn(element) && [element.nextElementSibling, element.previousElementSibling, around].some(standsIn);
+  const isHidden = !isDrawn(element) || element.hasAttribute("hidden");
+  return isHidden && [element.nextElementSibling, element.previousElementSibling, around].some(standsIn);
 }
 
 /**

@@ -52,7 +52,9 @@ export function texts(lookAlikes: string[]) {
     }
     if (element instanceof HTMLSelectElement) return [...element.options];
     if (element.matches("details:not([open])")) return [...element.children];
-    return [...(element.shadowRoot ?? element).childNodes];
+    // A component that imitates slots has a `childNodes` of its own, which leaves out what it draws.
+    const root = element.shadowRoot ?? element;
+    return [...Reflect.get(Node.prototype, "childNodes", root)];
   }
 
   function valueOf(element: Element): string | undefined {
