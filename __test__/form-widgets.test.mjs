@@ -28,6 +28,10 @@ test("form widgets", async (t) => {
     page: `<label>Zip <input oninput="value = value.replace(/\\D/g, '')"></label>`,
     steps: ['Enter "abc" in the Zip field', "The Zip field is empty"],
   };
+  cases["refused-aloud"] = {
+    page: `<label>Zip <input oninput="value = ''; why.hidden = false"></label><p id="why" role="alert" class="error" hidden>Digits only</p>`,
+    steps: ['Enter "abc" in the Zip field', 'The error "Digits only" is shown'],
+  };
   const denials = {
     unseen: ["field.style.opacity = 0", /no one can see/],
     broken: ["document.body.append('Something went wrong')", /a page that works/],

@@ -133,7 +133,7 @@ async function prove(
 }
 
 /** A list of suggestions may open only for a click or for real keys. */
-async function expectSuggestion(field: Held, text: string) {
+async function awaitSuggestion(field: Held, text: string) {
   const sought = bare(field.options.trial?.next ?? "");
   if (bare(text) === "" || !sought.includes(bare(text))) return;
   const isShown = async () =>
@@ -153,7 +153,7 @@ export const textField = {
       }
       await control.fill(text, field.timing);
       await prove(field, before, text, options.trial !== undefined);
-      if (before.suggests) await expectSuggestion(field, text);
+      if (before.suggests) await awaitSuggestion(field, text);
     });
   },
 

@@ -105,7 +105,7 @@ pub struct Occasion {
     pub may_use_popup: bool,
     /// The next step names something that has the entered text in it, as a suggestion has.
     pub is_query: bool,
-    /// The next step checks that the field holds something other than what was entered.
+    /// The next step checks for an error, or that the field holds something other than what was entered.
     pub expects_refusal: bool,
     /// The next step answers a dialog of the browser's.
     pub opens_dialog: bool,

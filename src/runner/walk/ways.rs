@@ -3,8 +3,9 @@
 use std::time::Instant;
 
 use super::walker::Walker;
+use crate::catalog::witness::Witness;
 use crate::catalog::{Change, Element, Reach, Repair, Source, Trial, resolve};
-use crate::ir::{Action, Check, Comparison, Locator, Operation, Primitive, Step, Text};
+use crate::ir::{Action, Check, Comparison, Locator, Operation, Primitive, Step, Text, ToastKind};
 use crate::page::find::{Finding, Search};
 use crate::page::{is_negative, slots};
 use crate::runner::session::{Fault, Session, Stop};
@@ -169,22 +170,23 @@ impl Walker<'_> {
         let (name, is_elsewhere) = (name_of(next), !is_same(&next));
         let (is_typed, typed) = (Deed::of(&step.primitive) == Some(Deed::Fill), fold(&occasion.value));
         let has_typed = |name: &String| is_typed && !typed.is_empty() && name.contains(&typed);
-        let trial = match (Deed::of(&next.primitive), &next.primitive) {
-            (Some(Deed::Fill | Deed::Clear | Deed::Select | Deed::Upload), _) => {
-                Trial { leaves: is_elsewhere, next: None }
-            }
-            (Some(Deed::Click | Deed::Toggle), _) if is_elsewhere => {
+        let is_key =
+            matches!(next.primitive, Primitive::Press { .. } | Primitive::Act { action: Action::Press(_), .. });
+        occasion.expects_refusal |= next.primitive.is_check()
+            && !is_negative(&next.primitive)
+            && Witness::of_words(&next.primitive, None).kind == Some(ToastKind::Error);
+        let trial = match Deed::of(&next.primitive) {
+            Some(Deed::Fill | Deed::Clear | Deed::Select | Deed::Upload) => Trial { leaves: is_elsewhere, next: None },
+            Some(Deed::Click | Deed::Toggle) if is_elsewhere => {
                 let leaves = self.is_at_hand(session, next)?;
                 Trial { leaves, next: name.filter(|_| !leaves) }
             }
-            (_, Primitive::Press { .. } | Primitive::Act { action: Action::Press(_), .. }) => {
-                Trial { leaves: false, next: Some(String::new()) }
-            }
-            (_, Primitive::Blocked { .. }) => {
+            _ if is_key => Trial { leaves: false, next: Some(String::new()) },
+            _ if next.is_blocked() => {
                 Trial { leaves: false, next: quoted_texts(&next.origin.sentence).next().map(fold) }
             }
-            (_, check) if check.is_check() && !is_negative(check) => {
-                let sought = value_of(check).map(|text| fold(&session.values.expand(text))).or(name);
+            _ if next.primitive.is_check() && !is_negative(&next.primitive) => {
+                let sought = value_of(&next.primitive).map(|text| fold(&session.values.expand(text))).or(name);
                 Trial { leaves: false, next: sought.filter(|sought| has_typed(sought) && *sought != typed) }
             }
             _ => Trial::default(),

@@ -191,7 +191,8 @@ export class Held {
   async frame(): Promise<void> {
     const drawn = () =>
       new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
-    await this.dom.evaluate(drawn);
+    // A page whose clock is paused draws no frame.
+    await Promise.race([this.dom.evaluate(drawn), pause(QUIET_MS)]);
   }
 
   async blur(): Promise<void> {
