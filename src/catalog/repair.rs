@@ -18,6 +18,7 @@ pub struct Repair {
 }
 
 #[derive(Clone, Debug)]
+#[expect(clippy::large_enum_variant, reason = "a run makes only a few, and most are of the large kind")]
 pub enum Change {
     Locator {
         old: Element,

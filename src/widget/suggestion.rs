@@ -15,7 +15,7 @@ pub const KIND: Kind = Kind {
     ..plain::KIND
 };
 
-/// With no role, it is known by lying under the field that has the focus, and by having what was typed there.
+/// Without the role, it is known by lying under the field that has the focus, and by having what was typed there.
 fn completes(page: &Page, at: usize) -> bool {
     let [x, y, width, _] = page[at].rect;
     let is_completed = |field: &Node| {
@@ -23,7 +23,7 @@ fn completes(page: &Page, at: usize) -> bool {
         let is_under = (top..top + REACH).contains(&y) && x < left + across && left < x + width;
         is_under && !field.value.trim().is_empty() && fold(&page[at].text).contains(&fold(&field.value))
     };
-    matches!(page[at].role.as_str(), "" | "listitem")
+    matches!(page[at].role.as_str(), "" | "listitem" | "menuitem")
         && page.closest(at, |node| matches!(node.role.as_str(), "row" | "link" | "button")).is_none()
         && page.nodes.iter().any(|field| field.focused && field.tag == "input" && is_completed(field))
 }

@@ -33,6 +33,7 @@ fn an_element_gets_its_kind_under_the_stored_name() {
         (r#"{ "tag": "div", "role": "radiogroup" }"#, Purpose::Fill, "choice"),
         (typeahead, Purpose::Fill, "input"),
         (typeahead, Purpose::ReadValue, "overlaid"),
+        (r#"{ "tag": "button", "role": "button", "hasPopup": true }"#, Purpose::ReadValue, "overlaid"),
         (select, Purpose::Fill, "choice"),
         (hidden, Purpose::Fill, "standIn"),
         (hidden, Purpose::Presence, "choice"),

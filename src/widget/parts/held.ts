@@ -181,6 +181,10 @@ export class Held {
     if (!(await this.dom.evaluate((it) => it.boxes().some(it.isDrawn)))) {
       await this.control.waitFor(this.timing);
     }
+    // A list that is closing may still lie over it.
+    await this.soon(() =>
+      this.dom.evaluate((it) => it.surface().position !== undefined),
+    );
     const surface = await this.dom.evaluateHandle((it) => it.surface());
     const target = await surface.evaluateHandle((it) => it.target);
     const at = await surface.evaluate(({ position }) => position);
