@@ -53,6 +53,15 @@ impl Callees<'_> {
         }
     }
 
+    /// Whether it logs in with values, and nothing has been written that takes them.
+    pub fn lacks_log_in(&self, primitive: &Primitive) -> bool {
+        let Primitive::CallModule { module, method, args } = primitive else { return false };
+        let is_written =
+            self.hand_written.objects().get(module).is_some_and(|object| object.methods.contains_key(method));
+        let params = self.config.flows.get(Flow::LOGIN).map_or(0, |flow| flow.params.len());
+        format!("{module}.{method}") == Flow::LOGIN && !args.is_empty() && params == 0 && !is_written
+    }
+
     fn undefined(&self, name: &str) -> String {
         let methods = self
             .hand_written

@@ -18,7 +18,9 @@ pub struct Memory {
 impl Memory {
     /// What [`super::read`] gives.
     pub fn read(&self, sentence: &str, context: &StepContext) -> Vec<Primitive> {
-        let StepContext { config: _, data_names: [], block: None, after_check, is_expected: false } = *context else {
+        let StepContext { config: _, data_names: [], block: None, after_check, is_expected: false, is_at_start: false } =
+            *context
+        else {
             return super::read(sentence, context);
         };
         let readings = || self.by_after_check[usize::from(after_check)].lock().ok();

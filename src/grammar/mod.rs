@@ -52,6 +52,8 @@ pub struct StepContext<'a> {
     pub after_check: bool,
     /// The step stands in a list or a column of what is expected, so words without a verb are a check.
     pub is_expected: bool,
+    /// No page has been opened yet, so to be on one is to go there.
+    pub is_at_start: bool,
 }
 
 /// How the reason begins for a step that only a page can settle.

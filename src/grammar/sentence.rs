@@ -67,6 +67,8 @@ pub fn read(source: &str, context: &StepContext) -> Result<Vec<Primitive>, Failu
                 previous: &before.primitives,
                 is_pinned: hints().any(hint::locates),
                 is_sequel: tokens[joints[from].clone()].iter().any(|word| word.is_any(&["then", "followed"])),
+                follows_showing: joints[from].start.checked_sub(1).is_some_and(|last| tokens[last].is_quoted())
+                    && tokens[..joints[from].start].iter().any(|word| word.is_any(&["page", "screen"])),
             };
             for reading in (Reader { elements, fuel: &fuel }).readings(&tokens[clause.clone()]) {
                 let Some(mut progress) = before.followed_by(reading) else { continue };

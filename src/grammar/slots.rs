@@ -98,7 +98,9 @@ impl<'s> Slots<'s> {
             return Some(subjects);
         }
         let Primitive::Expect { target, check } = self.previous()? else { return None };
-        (!self.has_subject && *check != Check::NotVisible).then(|| vec![target.clone()])
+        // In `The page shows "A" and does not show "B"`, the subject was the page, and not the text.
+        let was_shown = self.elements.follows_showing && *check == Check::Visible;
+        (!self.has_subject && *check != Check::NotVisible && !was_shown).then(|| vec![target.clone()])
     }
 
     /// The subject of `Wait on "Saved" for 500ms to be visible`.

@@ -19,6 +19,8 @@ pub struct Elements<'r> {
     pub is_pinned: bool,
     /// "Then" or "followed by" joins the clause to the one before, whose verb it may leave out.
     pub is_sequel: bool,
+    /// The clause before ended with what something shows, which so was not its subject.
+    pub follows_showing: bool,
 }
 
 pub fn sort(target: &Target) -> Option<Sort> {

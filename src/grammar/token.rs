@@ -215,6 +215,19 @@ impl<'a> Sentence<'a> {
             self.push(Kind::Punctuation, ")".into(), offset + whole.len() - 1);
             return Ok(());
         }
+        // Where a control is tells it from its namesakes.
+        let is_position = |word: &Token| word.has(lexicon::POSITION);
+        let is_clicked =
+            self.tokens[..start].iter().any(|word| word.is_form_of("click")) && after.trim_matches('.').is_empty();
+        if is_clicked
+            && !remark.is_empty()
+            && remark.iter().all(is_position)
+            && !self.tokens[..start].iter().any(is_position)
+        {
+            self.push(Kind::Word, "at".into(), offset);
+            self.tokens[start..].rotate_right(1);
+            return Ok(());
+        }
         self.tokens.truncate(start);
         Ok(())
     }

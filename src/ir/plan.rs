@@ -99,6 +99,8 @@ pub struct Open {
     pub after: Vec<String>,
     pub after_check: bool,
     pub is_expected: bool,
+    /// No page has been opened before it, which only a walk knows.
+    pub is_at_start: bool,
 }
 
 /// The sentence that a step came from.

@@ -92,7 +92,8 @@ pub fn choose<'c>(search: &Search, candidates: &'c [Candidate], follows_stop: bo
             fit(search, &candidate.primitives, candidate.proof).map(|fit| (candidate.cost + fit.cost, candidate, fit)),
         );
     }
-    fitting.sort_by_key(|(total, ..)| *total);
+    // What had to hold to be a reading at all is the stricter of two.
+    fitting.sort_by_key(|(total, way, _)| (*total, !is_stricter(way)));
     let Some((least, best, fit)) = fitting.first().cloned() else { return Choice::None };
     let differs = |(other, its): (&Candidate, &Fit)| {
         let steps = best.primitives.iter().zip(&other.primitives).zip(fit.elements.iter().zip(&its.elements));
@@ -106,10 +107,17 @@ pub fn choose<'c>(search: &Search, candidates: &'c [Candidate], follows_stop: bo
         };
         !steps.into_iter().all(is_same)
     };
-    match fitting.iter().find(|(total, other, its)| *total == least && differs((other, its))) {
+    match fitting
+        .iter()
+        .find(|(total, other, its)| *total == least && is_stricter(other) == is_stricter(best) && differs((other, its)))
+    {
         Some((_, other, _)) => Choice::Two(best, other),
         None => Choice::One(best, fit),
     }
+}
+
+fn is_stricter(way: &Candidate) -> bool {
+    way.proof == Proof::Holds && way.primitives.iter().all(Primitive::is_check)
 }
 
 /// Of the steps up to the first that may change the page.
@@ -124,6 +132,10 @@ pub fn fit(search: &Search, primitives: &[Primitive], proof: Proof) -> Option<Fi
         }
         if let (Primitive::ExpectTitle { expected }, Proof::Holds) = (primitive, proof) {
             has_words(&fold(&search.page.title), &fold(&search.values.expand(&expected.text))).then_some(())?;
+        }
+        if let (Primitive::ExpectUrl { expected, .. }, Proof::Holds) = (primitive, proof) {
+            let (route, sought) = (search.values.route(&search.page.url), search.values.expand(&expected.text));
+            (if sought == "/" { route == sought } else { route.contains(&sought) }).then_some(())?;
         }
         fit.elements.push(element);
         if !primitive.is_check() && !matches!(primitive.action(), Some(Action::Fill(_) | Action::Clear)) {
@@ -224,6 +236,11 @@ impl Judge<'_> {
         let (page, node) = (self.search.page, &self.search.page[at]);
         let control = page.closest(at, Node::is_control).map(|control| &page[control]);
         let is_button = control.is_some_and(|control| control.family() == Family::Button);
+        if let (Proof::Changes, Some(Action::Fill(value) | Action::Select(value))) =
+            (self.proof, self.primitive.action())
+        {
+            (fold(&node.value) != fold(&self.search.values.expand(value))).then_some(())?;
+        }
         match purpose {
             Purpose::Click if is_button => Some(0),
             Purpose::Click if matches!(self.proof, Proof::Control | Proof::Stop) => None,

@@ -39,7 +39,7 @@ impl<'a> Wording<'a> {
             data_names: &self.columns,
             block,
             after_check,
-            is_expected: false,
+            ..StepContext::default()
         };
         let sentence = steps.iter().fold(first.origin.sentence.clone(), |text, step| self.with_own_input(text, step));
         let meaning = grammar::read(&sentence, &context);

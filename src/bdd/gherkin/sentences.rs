@@ -73,7 +73,7 @@ impl<'a> StepReader<'a> {
                 data_names: self.columns,
                 block,
                 after_check,
-                is_expected: false,
+                ..StepContext::default()
             },
         )
     }

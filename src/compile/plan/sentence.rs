@@ -36,6 +36,9 @@ impl Planner<'_> {
             |words: String| Box::new(Open { words, key: key.to_owned(), after_check, is_expected, ..Open::default() });
         let mut primitives: Vec<Primitive> =
             self.memory.read(words, context).into_iter().map(|one| self.with_known_page(one)).collect();
+        if primitives.iter().any(|one| self.callees.lacks_log_in(one)) && parts::gives_credentials(words) {
+            primitives = vec![blocked(NEEDS_PAGE.to_owned())];
+        }
         if sends_password(&primitives, words, before) {
             return vec![(
                 blocked(format!("{NEEDS_PAGE}\nafter a password, `{words}` may name a button")),
@@ -51,7 +54,9 @@ impl Planner<'_> {
         let refusal = primitives.swap_remove(refusal);
         let Some(words) = grammar::open_words(words, context) else { return vec![(refusal, None)] };
         let (mut read, mut certain): (Read, Vec<String>) = Default::default();
-        for piece in parts::pieces(&words, context) {
+        let pieces = parts::pieces(&words, context);
+        let is_cut = parts::gives_credentials(&words);
+        for piece in pieces {
             match piece {
                 Piece::Plain(sentence) => {
                     read.extend(plain(&sentence).into_iter().map(|primitive| (primitive, None)));
@@ -59,7 +64,7 @@ impl Planner<'_> {
                 }
                 Piece::Open(words) => {
                     read.push((
-                        refusal.clone(),
+                        if is_cut { blocked(NEEDS_PAGE.to_owned()) } else { refusal.clone() },
                         Some(Box::new(Open { before: std::mem::take(&mut certain), ..*open(words) })),
                     ));
                 }
@@ -94,6 +99,7 @@ fn is_plain_sequel(primitive: &Primitive) -> bool {
             | Primitive::GotoPage { .. }
             | Primitive::ExpectToast { .. }
             | Primitive::ExpectUrl { .. }
+            | Primitive::ExpectTitle { .. }
     )
 }
 

@@ -38,6 +38,7 @@ impl Planner<'_> {
                     .last()
                     .is_some_and(|last| last.primitive.is_check() || last.awaits_page() && is_result(last)),
                 is_expected: *is_expected,
+                is_at_start: false,
             };
             // What it points back to is in its key, so that an edit there unbinds it.
             let resolved = grammar::parts::resolved(text, sentences[..at].iter().rev().map(|earlier| &*earlier.text));

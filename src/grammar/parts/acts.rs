@@ -2,26 +2,28 @@
 
 use super::Carry;
 use super::chunk::{Clause, Verb, is_someone};
+use super::gifts::as_field;
 use super::phrase::{LEFT_OUT, Name, Phrase, has_class, located};
-use super::plain::{Plain, Proof, Words, all_of};
+use super::plain::{Plain, Proof, Words};
 use super::tag::Source;
 use crate::grammar::slots::is_file_name;
 use crate::grammar::{key, token};
 use crate::words::lexicon::{Article, Gesture, Link, Sort, State, Term, VERB};
 
 /// The phrases of an action, without whoever acts.
-struct Action<'c> {
-    clause: &'c Clause,
-    carry: &'c Carry,
+#[derive(Clone)]
+pub struct Action<'c> {
+    pub clause: &'c Clause,
+    pub carry: &'c Carry,
     /// The places that were named first, from the innermost outwards.
-    scope: Vec<Phrase>,
-    objects: Vec<Phrase>,
+    pub scope: Vec<Phrase>,
+    pub objects: Vec<Phrase>,
 }
 
 /// The ways to say it, and what the next clause may go on from.
 pub fn read(clause: &Clause, carry: &Carry) -> Option<(Vec<Plain>, Carry)> {
     let is_wish = clause.is_marked && !(clause.has_person && clause.is_helped && clause.verb.is_some());
-    if clause.negation.is_some() || clause.predicate.is_some() || clause.limit.is_some() || is_wish {
+    if clause.negation.is_some() || clause.predicate.is_some() || clause.limit.is_some() || clause.is_only || is_wish {
         return None;
     }
     // `-> opens the editor` and `-> remove row "A"` say what comes of the action before.
@@ -29,13 +31,15 @@ pub fn read(clause: &Clause, carry: &Carry) -> Option<(Vec<Plain>, Carry)> {
         carry.is_result && !clause.has_person && (clause.is_inflected || matches!(clause.verb, Some(Verb::Command(_))));
     let lacks_subject =
         clause.is_inflected && !clause.has_person && !clause.before.iter().any(is_someone) && !carry.has_actor;
-    if clause.is_gerund && !carry.follows_means || is_outcome || lacks_subject {
+    let is_left = clause.verb == Some(Verb::Gesture(Gesture::Leave));
+    if clause.is_gerund && !carry.follows_means && !is_left || is_outcome || lacks_subject {
         return None;
     }
     let action = Action::of(clause, carry)?;
     let mut ways = match &clause.verb {
         Some(Verb::Gesture(gesture)) => action.by(*gesture),
         Some(Verb::Command(verb)) => action.command(verb),
+        Some(Verb::Dubbing(verb, fields)) => [action.dub(fields), action.command(verb)].concat(),
         None => action.without_verb(),
     };
     if let Some(times) = clause.times.filter(|times| (1..=20).contains(times)) {
@@ -48,7 +52,7 @@ pub fn read(clause: &Clause, carry: &Carry) -> Option<(Vec<Plain>, Carry)> {
     let next = Carry {
         gesture: gesture.or(carry.gesture.filter(|_| clause.verb.is_none())),
         scope: action.scope.iter().filter(|place| keeps_place && place.is_holder()).cloned().collect(),
-        subject: action.objects.iter().take(1).filter(|_| action.objects.len() == 1).cloned().collect(),
+        subject: action.subject(gesture).into_iter().collect(),
         follows_means: carry.follows_means && clause.is_gerund,
         follows_action: true,
         has_actor: carry.has_actor || clause.is_inflected,
@@ -96,14 +100,26 @@ impl<'c> Action<'c> {
             objects[0].link = link;
             objects.insert(1, owner);
         }
+        let is_command = matches!(clause.verb, Some(Verb::Command(_) | Verb::Dubbing(..)));
         for at in 0..objects.len() {
             let known = || carry.subject.first().cloned();
             if objects[at].term == Some(Term::It) && at > 0 && objects[at].link.is_none() {
                 return None;
             } else if objects[at].term == Some(Term::It) {
-                objects[at] = Phrase { link: objects[at].link, ..known()? };
+                // In `She saves it with "OK"` and `calls it "A"`, it is whatever the form is for.
+                let is_form = at == 0 && objects.len() > 1 && !objects[1].is_place() || is_command;
+                let is_field = |thing: &Phrase| is_form && !thing.is_holder();
+                let thing = known().filter(|thing| !is_field(thing)).or(is_form.then(Phrase::default))?;
+                objects[at] = Phrase { link: objects[at].link, ..thing };
+            } else if objects[at].is_place() && objects[at].article.is_some() && objects[at].is(&["row"]) {
+                // `Hover over "Ann" and click Edit in her row`
+                if let Some(owner) = known().filter(|_| objects[at].name.is_none() && objects[at].nth.is_none()) {
+                    objects[at].name = owner.name.filter(|_| matches!(carry.gesture, Some(Gesture::Hover)));
+                }
             } else if objects[at].article == Some(Article::Its) {
-                let owner = known()?;
+                let owner = objects.first().filter(|first| at > 0 && first.name.is_some()).cloned().or_else(known)?;
+                let owner =
+                    if owner.is_holder() { owner } else { Phrase { words: Vec::new(), ..owner.without_noun() } };
                 scope.insert(0, owner.linked(if owner.noun.is_some() { Link::In } else { Link::For }));
             }
         }
@@ -111,6 +127,18 @@ impl<'c> Action<'c> {
             scope.clone_from(&carry.scope);
         }
         Some(Self { clause, carry, scope, objects })
+    }
+
+    /// What "it" means in the next clause: the one thing acted on, or the field that was given a value.
+    fn subject(&self, gesture: Option<Gesture>) -> Option<Phrase> {
+        let subject = match &self.objects[..] {
+            [only] => only,
+            [field, value] if matches!(value.link, Some(Link::Colon | Link::To | Link::With)) => field,
+            [_, field] if gesture == Some(Gesture::Enter) && field.link == Some(Link::In) => field,
+            [first, place] if place.is_place() && gesture == Some(Gesture::Hover) => first,
+            _ => return None,
+        };
+        Some(Phrase { link: None, ..subject.clone() })
     }
 
     fn by(&self, gesture: Gesture) -> Vec<Plain> {
@@ -127,7 +155,8 @@ impl<'c> Action<'c> {
             Hover => each("Hover over {}"),
             Scroll => each("Scroll to {}"),
             Open => {
-                self.address().into_iter().chain(self.click(Proof::Usual).into_iter().map(Plain::doubtful)).collect()
+                let clicks = self.click(Proof::Usual).into_iter().map(Plain::doubtful);
+                self.address().into_iter().chain(clicks).chain(self.visit()).collect()
             }
             Enter | Set => self.give(gesture),
             Choose => {
@@ -135,6 +164,7 @@ impl<'c> Action<'c> {
             }
             Tick => self.put_in(State::Checked).into_iter().collect(),
             Untick => self.put_in(State::Unchecked).into_iter().collect(),
+            Clear if self.objects.iter().any(|object| object.sort() == Some(self::Sort::Toggle)) => self.by(Untick),
             Clear => self.put_in(State::Empty).into_iter().collect(),
             Upload => self.upload().into_iter().collect(),
             Search => self.search().into_iter().collect(),
@@ -142,7 +172,8 @@ impl<'c> Action<'c> {
             Reload if self.scope.is_empty() && self.objects.iter().all(Phrase::is_ambient) => {
                 vec![Plain::new("Reload the page", &[])]
             }
-            Leave | Reload => Vec::new(),
+            Leave => self.left_at().into_iter().collect(),
+            Reload => Vec::new(),
         }
     }
 
@@ -210,10 +241,16 @@ impl<'c> Action<'c> {
     fn by_means(&self, at: usize) -> Option<Plain> {
         let (goal, [means, places @ ..]) = self.objects.split_at(at) else { return None };
         let says = |part: &Phrase| {
-            part.name.as_ref().is_none_or(|name| means.name.as_ref().is_some_and(|own| own.text.contains(&name.text)))
+            let is_held = |name: &Name| {
+                self.scope.iter().chain([means]).flat_map(|one| &one.name).any(|own| own.text.contains(&name.text))
+            };
+            part.name.as_ref().is_none_or(is_held)
         };
         let is_harmless = |part: &Phrase| says(part) && part.count.is_none() && part.nth.is_none();
-        let is_named = means.name.is_some() || means.sort() == Some(Sort::Control);
+        // A click on a menu only opens it.
+        let is_menu =
+            means.name.as_ref().is_some_and(|name| name.source != Source::Quoted && name.text.ends_with("menu"));
+        let is_named = means.name.is_some() && !is_menu || means.sort() == Some(Sort::Control);
         if !goal.iter().all(is_harmless) || !is_named || !matches!(means.sort(), None | Some(Sort::Control)) {
             return None;
         }
@@ -242,6 +279,7 @@ impl<'c> Action<'c> {
         };
         let ways = match object {
             [] => vec![button(verb, None)],
+            [it] if it.is_empty() => vec![button(verb, None)],
             [thing] if thing.name.as_ref().is_some_and(|name| name.source == Source::Quoted || name.is_data()) => {
                 vec![
                     button(verb, Some(thing.called("row").linked(Link::In)))
@@ -265,6 +303,7 @@ impl<'c> Action<'c> {
         if self.carry.is_marked && !self.carry.may_be_stop
             || self.clause.has_person
             || self.clause.is_helped
+            || self.clause.is_of_moment && self.objects.iter().all(|one| one.name.as_ref().is_some_and(Name::is_data))
             || has_unknown_verb
         {
             return Vec::new();
@@ -315,6 +354,10 @@ impl<'c> Action<'c> {
         let (found, others): (Vec<_>, Vec<_>) =
             self.objects.iter().chain(&self.scope).partition(|object| object.url().is_some());
         let [address] = found[..] else { return None };
+        // `Still on /orders` and `URL = /orders` are checks.
+        if self.clause.verb.is_none() && (address.link == Some(Link::In) || self.clause.says_equals) {
+            return None;
+        }
         let is_title = |other: &&Phrase| {
             let is_page =
                 matches!(other.sort(), None | Some(Sort::Page)) || other.is(&["form", "list", "section", "area"]);
@@ -332,106 +375,6 @@ impl<'c> Action<'c> {
             .then(|| Plain::new("Go to {}", &[&url]).costing(others.len() as u32))
     }
 
-    /// A value and a field, in either order.
-    fn give(&self, gesture: Gesture) -> Vec<Plain> {
-        let mut all = [&self.objects[..], &self.scope].concat();
-        // `Change Status from "A" to "B"`, `Replace the text in the editor`
-        if gesture == Gesture::Set {
-            let has_new = all.iter().any(|phrase| phrase.link == Some(Link::To));
-            all.retain(|old| !(has_new && old.link == Some(Link::From) && old.is_text()));
-        }
-        if let [content, field, ..] = &mut all[..]
-            && content.is(&["text"])
-            && content.name.is_none()
-            && field.is_place()
-        {
-            field.link = content.link;
-            all.remove(0);
-        }
-        let mut ways = Vec::new();
-        for (value_at, value) in all.iter().enumerate() {
-            for (field_at, field) in all.iter().enumerate().filter(|(at, _)| *at != value_at) {
-                let Some(cost) = self.cost_of_roles(gesture, (value_at, value), (field_at, field)) else { continue };
-                let others = all.iter().enumerate().filter(|(at, _)| ![value_at, field_at].contains(at));
-                let others: Vec<Phrase> = others.map(|(_, other)| other.clone()).collect();
-                // `Type "x" into both "A" and "B"`, `Select "A" and "B" from Tags`
-                let is_joined = |other: &&Phrase| matches!(other.link, Some(Link::And | Link::Comma)) && value_at == 0;
-                let (more, places) = others.split_at(others.iter().take_while(is_joined).count());
-                let are_values = field_at > 1;
-                if !more.is_empty()
-                    && (!places.iter().all(Phrase::is_holder) || are_values != (gesture == Gesture::Choose))
-                {
-                    continue;
-                }
-                let pairs = more.iter().map(|one| if are_values { (one, field) } else { (value, one) });
-                let gift = |(value, one): (&Phrase, &Phrase)| {
-                    gift(gesture, value, &Phrase { link: field.link, ..one.clone() }, places)
-                };
-                let each = [(value, field)].into_iter().chain(pairs).map(gift);
-                ways.extend(
-                    all_of(each)
-                        .into_iter()
-                        .map(|way| if more.is_empty() || !are_values { way } else { way.doubtful() }.costing(cost)),
-                );
-            }
-        }
-        if let [value] = &all[..]
-            && self.clause.verb == Some(Verb::Gesture(Gesture::Enter))
-            && value.link.is_none()
-            && value.words.is_empty()
-            && value.name.as_ref().is_some_and(|name| name.source == Source::Quoted || name.is_data())
-        {
-            ways.extend(value.value().map(|value| Plain::new("Type {}", &[&value]).costing(LEFT_OUT)));
-        }
-        ways
-    }
-
-    /// How unusual it is for these phrases to be the value and the field, if they can be.
-    fn cost_of_roles(
-        &self,
-        gesture: Gesture,
-        (value_at, value): (usize, &Phrase),
-        (field_at, field): (usize, &Phrase),
-    ) -> Option<u32> {
-        use Link::*;
-        let is_note = self.clause.verb.is_none() && self.carry.gesture != Some(gesture);
-        let is_same = |(one, other): (&Name, &Name)| {
-            one.source != Source::Quoted
-                && other.text.to_lowercase().trim_end_matches(" field") == one.text.to_lowercase()
-        };
-        if value.name.as_ref().zip(field.name.as_ref()).is_some_and(is_same) {
-            return None;
-        }
-        let follows = value_at > field_at;
-        // "A filter" is none that is there, unless an example says which.
-        if field.article == Some(Article::Indefinite) && field.name.is_none()
-            || self.clause.verb.is_some()
-                && self.objects.iter().any(|one| one.link == Some(With))
-                && value.link != Some(With)
-        {
-            return None;
-        }
-        match (value.link, field.link) {
-            (Some(Colon), None) if follows => Some(0),
-            (Some(Arrow), None) => (follows && field.sort() == Some(Sort::Choice)).then_some(0),
-            (None, None) if follows => (value_at == field_at + 1).then_some(2),
-            _ if is_note => None,
-            (None, None) => (gesture != Gesture::Set).then_some(4),
-            (None | Some(Comma), Some(In | For | Under | As)) if gesture != Gesture::Set => Some(0),
-            (Some(For), None) if gesture == Gesture::Set && follows => Some(2),
-            (None, Some(In | As)) => value.name.as_ref().filter(|name| name.source == Source::Quoted).map(|_| 4),
-            (None | Some(Comma), Some(From | Of)) if gesture == Gesture::Choose => Some(0),
-            (None, Some(To | Beside)) if gesture == Gesture::Enter => Some(2),
-            (Some(With | To), None) | (Some(With | To | Colon), Some(In | For)) => {
-                (gesture != Gesture::Choose || value.link != Some(With)).then_some(0)
-            }
-            (Some(As | Of | Comma), None) if follows => {
-                Some(u32::from(gesture != Gesture::Set && value.link != Some(As)))
-            }
-            _ => None,
-        }
-    }
-
     /// What is chosen with no field named may be a box, something to click, or an option of the one list that has it.
     fn choose(&self) -> Vec<Plain> {
         let ticked = self.put_in(State::Checked).map(|way| way.costing(2).doubtful());
@@ -439,7 +382,7 @@ impl<'c> Action<'c> {
         let clicked = self.click(Proof::Usual).into_iter().filter(|_| is_plain).map(|way| way.costing(3));
         let listed = self.each(|option, places| {
             let list = located(&Phrase::default().called("dropdown"), places)?;
-            Some(Plain::new("Select {} from {}", &[&option.value()?, &list]).costing(4).proven_by(Proof::Holds))
+            Some(Plain::new("Select {} from {}", &[&option.value()?, &list]).costing(2).proven_by(Proof::Holds))
         });
         ticked.into_iter().chain(clicked).chain(listed).collect()
     }
@@ -491,9 +434,11 @@ impl<'c> Action<'c> {
         let usual = Phrase { words: vec!["search".into()], ..Phrase::default().called("box") };
         let field = match rest {
             [field, places @ ..] if field.sort() == Some(Sort::Field) => located(field, places)?,
+            [field] if field.link == Some(Link::In) && field.is_text() => located(&field.called("field"), &[])?,
             places => located(&usual, places)?,
         };
-        Some(Plain::new("Enter {} in {}", &[&value, &field]).and(Plain::new("Press the Enter key", &[])).doubtful())
+        let typed = Plain::new("Enter {} in {}", &[&value, &field]).doubtful();
+        Some(if self.carry.is_sent_next { typed } else { typed.and(Plain::new("Press the Enter key", &[])) })
     }
 
     fn sort(&self) -> Option<Plain> {
@@ -511,62 +456,4 @@ fn as_key(phrase: &Phrase) -> Option<String> {
     let is_bare = phrase.noun.is_none() && phrase.words.len() <= 1 + usize::from(name.is_none());
     key::chord(&words, is_sure)
         .filter(|_| is_bare && (is_sure || !is_quoted && (name.is_some() || phrase.words.len() == 1)))
-}
-
-/// The phrase as a field, if it can be one.
-fn as_field(phrase: &Phrase) -> Option<Phrase> {
-    match phrase.sort() {
-        Some(Sort::Field | Sort::Choice) => Some(phrase.clone()),
-        None => Some(phrase.called("field")).filter(|_| !phrase.is_empty()),
-        _ if phrase.is(&["column", "cell", "area", "filter", "list", "group", "line", "label", "option"]) => {
-            Some(phrase.called("field")).filter(|_| phrase.name.is_some() || !phrase.words.is_empty())
-        }
-        _ => None,
-    }
-}
-
-/// The ways to give one field a value. Which kind of field it is, the page tells.
-fn gift(gesture: Gesture, value: &Phrase, field: &Phrase, places: &[Phrase]) -> Vec<Plain> {
-    let Some(said) = value.value() else { return Vec::new() };
-    let answer = value.name.as_ref().map(|name| name.text.to_lowercase()).unwrap_or_default();
-    let switch = match answer.as_str() {
-        "yes" | "true" | "on" | "checked" | "enabled" => Some("Tick {}"),
-        "no" | "false" | "off" | "unchecked" | "disabled" => Some("Untick {}"),
-        _ => None,
-    };
-    let (to_type, to_select) = match gesture {
-        _ if field.sort() == Some(Sort::Choice) => (3, 0),
-        Gesture::Enter => (0, 3),
-        Gesture::Choose => (5, 0),
-        _ => (0, 1),
-    };
-    let doubt = field.noun.is_none() && (field.link == Some(Link::As) || field.link.is_none() && value.link.is_none());
-    let mut ways = Vec::new();
-    let mut add = |form: &str, field: Option<Phrase>, places: &[Phrase], cost| {
-        let field = field.and_then(|field| located(&field, places)).map(|field| field.doubtful(doubt));
-        ways.extend(field.map(|field| Plain::new(form, &[&said, &field]).costing(cost)));
-    };
-    add("Enter {} in {}", as_field(field), places, to_type);
-    add("Select {} from {}", as_field(field), places, to_select);
-    // What it names may be only the caption or the box of the field.
-    if field.name.is_some()
-        && (field.is_holder() || field.noun.is_none() && field.is_place())
-        && gesture != Gesture::Choose
-    {
-        let around = [&[field.linked(field.link.filter(|_| field.is_place()).unwrap_or(Link::In))], places].concat();
-        add("Enter {} in {}", Some(Phrase::default().called("field")), &around, 12);
-    }
-    if let Some((form, element)) =
-        switch.zip(located(field, places)).filter(|_| matches!(field.sort(), None | Some(Sort::Toggle)))
-    {
-        ways.push(Plain::new(form, &[&element]).costing(2).doubtful());
-    }
-    if gesture != Gesture::Enter && field.name.is_some() && !field.is_place() {
-        let group = [&[field.without_noun().linked(Link::Under)], places].concat();
-        ways.extend(
-            located(&value.called("radio button"), &group)
-                .map(|radio| Plain::new("Tick {}", &[&radio]).costing(6).doubtful()),
-        );
-    }
-    ways
 }

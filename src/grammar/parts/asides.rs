@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::narration;
 use super::tag::{is_open, plain_form};
 use crate::grammar::token::Token;
 use crate::words::lexicon::{
@@ -9,7 +10,7 @@ use crate::words::lexicon::{
 };
 
 /// The tokens of a clause that say what it does, and what the others said of them.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Core {
     pub range: Range<usize>,
     pub cost: u32,
@@ -18,21 +19,30 @@ pub struct Core {
     pub is_means: bool,
     /// It is the message of `The shop answers with the message "Sold out"`.
     pub is_notice: bool,
+    /// Words were taken for narration, which only a page that bears the rest out can excuse.
+    pub is_narrated: bool,
+    /// The noun of the place that the words before it have named.
+    pub holder: Option<&'static str>,
+    /// A plain sentence for what the words around it ask for first.
+    pub first: Option<String>,
 }
 
 /// How many tokens from `at` on join two clauses.
 pub fn joint_length(tokens: &[Token], at: usize) -> usize {
     let joins = |at: &usize| {
         let is_followed_by = |at: usize| tokens[at].is("followed") && tokens.get(at + 1).is_some_and(|by| by.is("by"));
-        tokens[*at].is_any(&[",", ";", ".", "-", ">", ":", "+", "&", "and", "then", "but"])
+        tokens[*at].is_any(&[",", ";", ".", "-", ">", ":", "+", "/", "&", "and", "then", "but"])
+            || *at > 0 && tokens[at - 1].is(",") && tokens[*at].is_any(&["so", "while", "whereas", "where", "namely"])
             || is_followed_by(*at)
             || *at > 0 && is_followed_by(at - 1)
     };
     (at..tokens.len()).take_while(joins).count()
 }
 
-pub fn cores(tokens: &[Token], range: Range<usize>) -> Vec<Core> {
+/// `is_name` tells whether a name on the page starts at a token.
+pub fn cores(tokens: &[Token], range: Range<usize>, is_name: &dyn Fn(usize) -> bool) -> Vec<Core> {
     let mut cores = vec![Core { range: range.clone(), ..Core::default() }];
+    cores.extend(narration::after_lead(tokens, range.clone()));
     for at in range.start + 1..range.end.saturating_sub(1) {
         let (before, word, after) = (&tokens[range.start..at], &tokens[at], &tokens[at + 1..range.end]);
         let rest = || Core { range: at + 1..range.end, cost: 2 * before.len() as u32, ..Core::default() };
@@ -59,11 +69,13 @@ pub fn cores(tokens: &[Token], range: Range<usize>) -> Vec<Core> {
             let (step, purpose) = (&tokens[core.range.start..end], &tokens[at + 1..core.range.end]);
             if is_purpose(purpose, step) {
                 let cost = core.cost + 2 * purpose.len() as u32 + 8;
-                without_purpose.push(Core { range: core.range.start..end, cost, is_for_action: true, ..*core });
+                without_purpose.push(Core { range: core.range.start..end, cost, is_for_action: true, ..core.clone() });
             }
         }
     }
     cores.extend(without_purpose);
+    let shorter: Vec<Core> = cores.iter().flat_map(|core| narration::before_trailer(tokens, core, is_name)).collect();
+    cores.extend(shorter);
     cores
 }
 
@@ -111,7 +123,7 @@ fn is_purpose(words: &[Token], step: &[Token]) -> bool {
         && is_aim(words, step)
 }
 
-fn is_pronoun(word: &Token) -> bool {
+pub fn is_pronoun(word: &Token) -> bool {
     word.is_any(&["i", "he", "she", "we", "they", "you"])
 }
 

@@ -13,13 +13,16 @@ use crate::words::{plural, singular_of};
 pub struct Claim<'c> {
     pub clause: &'c Clause,
     pub predicate: Option<Predicate>,
-    state: Option<State>,
+    pub state: Option<State>,
+    pub is_at_start: bool,
+    /// Its subject is the page, and its heads are what that shows.
+    is_of_page: bool,
     pub negation: Option<Term>,
     pub is_offline: bool,
     heads: Vec<Phrase>,
     /// From the innermost outwards.
     pub places: Vec<Phrase>,
-    facts: Vec<Fact>,
+    pub facts: Vec<Fact>,
 }
 
 /// The ways to say it, and what the next clause may go on from.
@@ -35,10 +38,14 @@ pub fn read(clause: &Clause, carry: &Carry) -> Option<(Vec<Plain>, Carry)> {
         head.is_notice() || head.has_role("heading") || matches!(head.term, Some(Term::Address | Term::Title));
     let is_check = has_pivot && !(clause.has_label && clause.predicate.is_none())
         || clause.negation.is_some()
-        || head.count.is_some();
+        || head.count.is_some()
+        || clause.is_only
+        || head.url().is_some() && claim.predicate == Some(Predicate::Arrives)
+        || clause.is_of_moment && head.name.as_ref().is_some_and(|name| name.is_data());
     let is_of_row = head.is_holder() && !claim.facts.is_empty();
     let is_told = is_check || clause.is_marked || carry.is_marked;
-    let is_bare_word = clause.is_only_verified && !has_pivot && !is_notice && claim.facts.is_empty();
+    let is_bare_word =
+        clause.is_only_verified && !has_pivot && !is_notice && !head.is_holder() && claim.facts.is_empty();
     if !(is_told || is_notice || is_of_row) || is_bare_word {
         return None;
     }
@@ -54,6 +61,10 @@ pub fn read(clause: &Clause, carry: &Carry) -> Option<(Vec<Plain>, Carry)> {
     }
     let stands_alone = head.is_holder() && !head.is(&["column", "cell"]);
     let mut ways = claim.ways();
+    // `Check the row "A"` asks for a tick, if the row has a box.
+    if clause.is_only_verified && !has_pivot && head.is_holder() {
+        ways = ways.into_iter().map(|way| way.costing(LEFT_OUT).doubtful()).collect();
+    }
     // `Title: "x"` and `Message: "x"` may be fields.
     if !is_told || clause.says_title && head.name.is_none() && head.term.is_none() {
         ways = ways.into_iter().map(|way| way.costing(LEFT_OUT).doubtful()).collect();
@@ -92,10 +103,14 @@ pub fn read(clause: &Clause, carry: &Carry) -> Option<(Vec<Plain>, Carry)> {
             .negation
             .or(matches!(claim.state, Some(State::Absent | State::Closed)).then_some(Term::NoLonger)),
         has_actor: carry.has_actor || clause.has_person,
-        subject: if keeps_subject {
-            carry.subject.clone()
-        } else {
-            [std::slice::from_ref(head), &claim.places].concat()
+        subject: match &claim.facts[..] {
+            _ if claim.is_of_page => Vec::new(),
+            _ if keeps_subject => carry.subject.clone(),
+            // `The button says "Sure?", so I click it`
+            [said] if head.name.is_none() && head.sort() == Some(Sort::Control) => {
+                vec![Phrase { name: said.value.name.clone(), ..head.clone() }]
+            }
+            _ => [std::slice::from_ref(head), &claim.places].concat(),
         },
         unfinished: Some(head.clone()).filter(|_| !has_pivot && claim.facts.is_empty() && clause.negation.is_none()),
         ..Carry::default()
@@ -108,6 +123,24 @@ impl<'c> Claim<'c> {
         let fronted = clause.before.iter().take_while(|phrase| phrase.is_place() && phrase.link.is_some()).count();
         let (mut scope, mut subject) = (clause.before[..fronted].to_vec(), clause.before[fronted..].to_vec());
         let (mut object, mut predicate, mut state) = (clause.after.clone(), clause.predicate, clause.state);
+        // `With "A" as the heading`, `with "A" as its owner`
+        if let ([value, label], None, None) = (&subject[..], predicate, state)
+            && label.link == Some(Link::As)
+            && label.article.is_some()
+            && value.is_text()
+        {
+            let own = |phrase: &Phrase| Phrase { link: None, article: Some(Article::Definite), ..phrase.clone() };
+            (object, predicate) = (vec![Phrase { link: None, ..value.clone() }], Some(Predicate::Shows));
+            subject = vec![own(label)];
+        }
+        // `Still on /orders`
+        if let ([place], [], None, None) = (&scope[..], &subject[..], predicate, state)
+            && (place.url().is_some() || place.sort() == Some(Sort::Page))
+            && place.link == Some(Link::In)
+        {
+            (object, predicate) = (vec![Phrase { link: None, ..scope.remove(0) }], Some(Predicate::Arrives));
+        }
+        scope.extend(carry.holder.map(|noun| Phrase::default().called(noun).linked(Link::In)));
         let is_bare = predicate.is_none() && state.is_none();
         if scope.iter().all(|place| place.link == Some(Link::In)) {
             scope.sort_by_key(Phrase::breadth);
@@ -275,8 +308,19 @@ impl<'c> Claim<'c> {
         let (places, facts) = facts::part(rest, clause.negation.is_some())?;
         let has_facts_for_all = heads.len() == 1 || facts.is_empty() || !is_bare;
         let (places, negation, is_offline) = ([places, scope].concat(), clause.negation, carry.is_offline);
-        Some(Self { clause, predicate, state, negation, is_offline, heads, places, facts })
-            .filter(|_| has_facts_for_all)
+        Some(Self {
+            clause,
+            predicate,
+            state,
+            is_at_start: carry.is_at_start,
+            is_of_page: is_everywhere,
+            negation,
+            is_offline,
+            heads,
+            places,
+            facts,
+        })
+        .filter(|_| has_facts_for_all)
     }
 
     fn ways(&self) -> Vec<Plain> {
@@ -286,12 +330,37 @@ impl<'c> Claim<'c> {
                 && !self.clause.after.iter().all(Phrase::is_place);
         let may_have_facts =
             matches!(self.state, None | Some(State::Visible | State::Open)) && self.clause.times.is_none();
-        all_of(self.heads.iter().map(|head| match () {
+        let each = self.heads.iter().map(|head| match () {
             () if self.predicate == Some(Predicate::Arrives) => self.arrival(head),
             () if is_simple => self.simple(head),
             () if may_have_facts && !self.facts.is_empty() => facts::ways(self, head, &self.facts),
             () => Vec::new(),
-        }))
+        });
+        let is_counted =
+            self.heads.iter().chain(self.facts.iter().map(|fact| &fact.value)).any(|one| one.count.is_some());
+        all_of(each.chain((self.clause.is_only && !is_counted).then(|| Vec::from_iter(self.no_others()))))
+    }
+
+    /// What is said to be all that is listed is as many rows.
+    fn no_others(&self) -> Option<Plain> {
+        let (listed, places): (Vec<&Phrase>, _) = match &self.heads[..] {
+            _ if self.facts.is_empty() => (self.heads.iter().collect(), self.places.clone()),
+            [list] if list.sort() == Some(Sort::Region) || list.noun.is_none() && list.name.is_none() => (
+                self.facts.iter().map(|fact| &fact.value).collect(),
+                [&[list.linked(Link::In)], &self.places[..]].concat(),
+            ),
+            _ => return None,
+        };
+        let is_record = |one: &&Phrase| one.name.is_some() && matches!(one.sort(), None | Some(Sort::Item));
+        let rows = Phrase { count: Some(listed.len() as u32), ..Phrase::default().called("row") };
+        let is_there = self.negation.is_none() && matches!(self.state, None | Some(State::Visible));
+        self.count(&rows, &places).filter(|_| is_there && listed.iter().all(is_record)).map(Plain::doubtful)
+    }
+
+    /// What a clause says, in passing, of one thing that its subject holds.
+    pub fn of_held(&self, thing: &Phrase, places: &[Phrase]) -> Vec<Plain> {
+        let claim = Self { state: thing.state, heads: Vec::new(), places: places.to_vec(), facts: Vec::new(), ..*self };
+        claim.simple(&Phrase { state: None, ..thing.clone() })
     }
 
     /// "Is" or "is not".
@@ -326,7 +395,13 @@ impl<'c> Claim<'c> {
             Some(State::Open) if can_open => return self.presence(head, &self.places),
             Some(State::Absent) => return self.turned().presence(head, &self.places),
             Some(State::Closed) if can_open => return self.turned().presence(head, &self.places),
+            // "The dashboard opens"
+            Some(State::Open) if head.noun.is_none() && head.article.is_some() && self.places.is_empty() => {
+                return self.arrival(head);
+            }
             Some(State::Open | State::Closed) => Vec::new(),
+            Some(State::First) => vec![self.in_row(head, 0, &self.places)],
+            Some(State::Last) => vec![self.in_row(head, -1, &self.places)],
             Some(State::Enabled) => vec![if_control(said("enabled")).filter(|_| !head.has_role("tab"))],
             Some(State::Disabled) => vec![if_control(said("disabled"))],
             Some(State::Checked) => vec![if_control(said("checked"))],
@@ -380,6 +455,11 @@ impl<'c> Claim<'c> {
         {
             return self.arrival(head);
         }
+        // "The dashboard is displayed"
+        if head.noun.is_none() && head.name.is_none() && head.article == Some(Article::Definite) && places.is_empty() {
+            let ways = self.arrival(head).into_iter().filter(|_| self.state.is_some() && self.clause.times.is_none());
+            return ways.map(|way| way.proven_by(Proof::Holds)).collect();
+        }
         let is_element = head.noun.is_some() && !head.is_notice();
         let is_told = match &head.name {
             Some(name) if is_element => {
@@ -388,6 +468,10 @@ impl<'c> Claim<'c> {
             Some(name) => {
                 head.expected(head.noun.is_some() && self.negation.is_none()).is_some()
                     || self.is_offline && name.source == Source::Run
+                    || name.source == Source::Shown
+                        && name.text.contains(' ')
+                        && head.article.is_none()
+                        && head.words.is_empty()
             }
             None => {
                 head.noun.is_some()
@@ -419,20 +503,32 @@ impl<'c> Claim<'c> {
             && self.negation.is_none();
         let as_heading = Some(head.called("heading"))
             .filter(|_| is_bare && head.name.as_ref().is_some_and(|name| name.source != Source::Quoted));
+        // A form is often a page of its own, which tells its name in other ways.
+        let is_form = head.is(&["form"]) && head.name.is_some() && places.is_empty() && self.negation.is_none();
+        let as_page = is_form.then(|| self.arrival(&head.called("page"))).into_iter().flatten();
+        let as_page = as_page.map(|way| way.costing(LEFT_OUT).proven_by(Proof::Holds));
         let ways = [
             as_heading.as_ref().and_then(said).map(|way| way.proven_by(Proof::Holds)),
             said(head).map(|way| way.costing(if as_heading.is_some() { 4 } else { 0 })),
             as_text.as_ref().and_then(said).map(|way| way.costing(LEFT_OUT).doubtful()),
         ];
-        ways.into_iter().flatten().filter(|_| self.clause.times.is_none() || self.negation.is_none()).collect()
+        ways.into_iter()
+            .flatten()
+            .chain(as_page)
+            .filter(|_| self.clause.times.is_none() || self.negation.is_none())
+            .collect()
     }
 
     /// `"A" is at the top of the table`
     fn at_end(&self, head: &Phrase, position: &Phrase, places: &[Phrase]) -> Option<Plain> {
         let nth = [("top", 0), ("bottom", -1)].iter().find(|(side, _)| position.looks == [*side])?.1;
-        let is_list = places.first()?.is(&["table", "list", "grid"]) && self.negation.is_none();
-        let row = located(&Phrase { nth: Some(nth), ..Phrase::default().called("row") }, places).filter(|_| is_list)?;
-        Some(Plain::new("{} shows {}", &[&row, &head.expected(false)?]))
+        self.in_row(head, nth, places)
+            .filter(|_| places.first().is_some_and(|list| list.is(&["table", "list", "grid"])))
+    }
+
+    fn in_row(&self, head: &Phrase, nth: i32, places: &[Phrase]) -> Option<Plain> {
+        let row = located(&Phrase { nth: Some(nth), ..Phrase::default().called("row") }, places)?;
+        Some(Plain::new("{} shows {}", &[&row, &head.expected(false).filter(|_| self.negation.is_none())?]))
     }
 
     pub fn count(&self, things: &Phrase, places: &[Phrase]) -> Option<Plain> {
@@ -472,34 +568,5 @@ impl<'c> Claim<'c> {
         whole.text = whole.text.replacen("the row", "", 1);
         let verb = if number == 1 { "is" } else { "are" };
         Some(Plain::new(&format!("There {verb} {number} {{}}{{}}"), &[&counted, &whole]))
-    }
-
-    /// Being on a page, which its address tells, or else its heading or its title.
-    fn arrival(&self, head: &Phrase) -> Vec<Plain> {
-        let all: Vec<&Phrase> =
-            [head].into_iter().chain(&self.places).chain(self.facts.iter().map(|fact| &fact.value)).collect();
-        let is = self.is();
-        if let Some(url) = all.iter().find_map(|phrase| phrase.url()) {
-            let is_plain =
-                all.iter().all(|phrase| phrase.url().is_some() || matches!(phrase.sort(), None | Some(Sort::Page)));
-            return Vec::from_iter(
-                is_plain.then(|| Plain::new(&format!("The URL {is} {{}}"), &[&Words::new(&url.quoted)])),
-            );
-        }
-        // "The mail is sent to the customer" is about no page.
-        let is_visitor =
-            self.clause.before.is_empty() || head.name.as_ref().is_some_and(|name| name.source == Source::Quoted);
-        let is_page = head.sort() == Some(Sort::Page)
-            || is_visitor && (head.noun.is_none() || head.is(&["form", "list", "section"]));
-        let name = head.name.as_ref().filter(|name| {
-            is_page && all.len() == 1 && self.negation.is_none() && name.source != Source::Free && !name.is_cut
-        });
-        let Some(name) = name.map(|name| Words::new(&name.quoted)).filter(|_| head.words.is_empty()) else {
-            return Vec::new();
-        };
-        vec![
-            Plain::new("The {} heading is shown", &[&name]).doubtful(),
-            Plain::new("The page title contains {}", &[&name]).costing(LEFT_OUT).proven_by(Proof::Holds),
-        ]
     }
 }

@@ -3,15 +3,17 @@
 use std::ops::Range;
 
 use super::phrase::{Name, Phrase, has_class};
-use super::tag::{Kind, Part, Source, Tagged, is_verb, may_follow, plain_form};
+use super::tag::{Kind, Part, Source, Tagged, dubbing, is_verb, may_follow, plain_form};
 use crate::grammar::token::{Kind as Mark, Token};
-use crate::words::lexicon::{AUXILIARY, Gesture, Link, PICTURE, Predicate, Sort, State, Term, VERB};
+use crate::words::lexicon::{self, AUXILIARY, Gesture, Link, PICTURE, Predicate, Sort, State, Term, VERB};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Verb {
     Gesture(Gesture),
     /// In its plain form.
     Command(String),
+    /// One that gives its object a value, with what the field for that may be called.
+    Dubbing(&'static str, &'static [&'static str]),
 }
 
 #[derive(Clone, Debug, Default)]
@@ -38,6 +40,10 @@ pub struct Clause {
     pub times: Option<u32>,
     pub limit: Option<String>,
     pub counts_header: bool,
+    /// Nothing else is listed.
+    pub is_only: bool,
+    /// It has "now" or "still", which no action needs.
+    pub is_of_moment: bool,
     /// It has "title" or "titled", which is less sure of a heading than "heading" is.
     pub says_title: bool,
     /// It has "contains" or "includes", as against "shows".
@@ -112,6 +118,8 @@ impl Chunker<'_> {
         clause.says_part |= says(&["contain", "include", "mention", "containing"]);
         clause.says_equals |= own.len() == 1 && self.tagged.written(part.range.clone()) == "=";
         clause.may_have_listener |= says(&["tell", "inform", "warn", "ask", "notify", "remind", "greet"]);
+        clause.is_only |= says(&["narrow", "narrowed", "reduced", "limited"]) || says(&["filtered"]) && says(&["down"]);
+        clause.is_of_moment |= says(&["now", "still"]);
         clause.says_url |= says(&["url"]);
         clause.starts_with_no |= own.len() == 1 && says(&["no"]);
         clause.cost += part.cost;
@@ -155,7 +163,11 @@ impl Chunker<'_> {
             Kind::Look => self.fresh()?.looks.push(written.to_lowercase()),
             Kind::Times(times) => self.clause.times.replace(times).is_none().then(|| self.flush())??,
             Kind::Limit => self.clause.limit.replace(written.to_lowercase()).is_none().then(|| self.flush())??,
-            Kind::Command => self.take_verb(Verb::Command(plain_form(word)?), word)?,
+            Kind::Command => {
+                let particle = written.split_once(' ').map_or(String::new(), |(_, particle)| format!(" {particle}"));
+                let verb = dubbing(word).map(|(verb, fields)| Verb::Dubbing(verb, fields));
+                self.take_verb(verb.or_else(|| Some(Verb::Command(plain_form(word)? + &particle)))?, word)?;
+            }
         }
         Some(())
     }
@@ -220,7 +232,13 @@ impl Chunker<'_> {
                 (self.is_statement(word) && !is_command).then_some(())?;
                 self.clause.predicate = Some(predicate);
             }
+            Term::State(state) if self.is_of_phrase(state) => {
+                self.phrase.state.replace(state).is_none().then_some(())?;
+            }
             Term::State(state) => {
+                // In `Edit on "Draft"`, nothing has been named that could be on.
+                let has_object = !self.phrase.is_empty() || !self.clause.after.is_empty();
+                (matches!(self.clause.verb, None | Some(Verb::Gesture(Gesture::Leave))) || has_object).then_some(())?;
                 if self.clause.predicate == Some(Predicate::Shows) {
                     self.note_cut();
                 }
@@ -232,7 +250,12 @@ impl Chunker<'_> {
                 (self.clause.verb.is_some() || self.is_statement(word)).then_some(())?;
                 self.clause.state.replace(state).is_none().then_some(())?;
             }
+            // "Has moved to"
+            Term::Link(Link::To) if matches!(self.last, Some(Kind::Term(Term::State(State::Visible)))) => {
+                self.start(Link::In)?;
+            }
             Term::Link(link) => self.start(link)?,
+            Term::Only => self.clause.is_only = self.end_words().map(|()| true)?,
             Term::Not | Term::NoLonger => {
                 // In `"A", no "B"` and `"A" with no "B"`, it is not the whole clause that is negated.
                 let is_in_place = !self.is_past_pivot || self.is_at_pivot();
@@ -273,6 +296,16 @@ impl Chunker<'_> {
             }
         }
         Some(())
+    }
+
+    /// "With an empty Title field", `has "Open" selected`: the state is that of what the clause's subject holds.
+    fn is_of_phrase(&self, state: State) -> bool {
+        let is_held = self.phrase.link == Some(Link::With) || self.clause.predicate == Some(Predicate::Shows);
+        let is_of_control = !matches!(state, State::Visible | State::Absent | State::Open | State::Closed);
+        is_held
+            && is_of_control
+            && self.clause.verb.is_none()
+            && (!self.phrase.is_empty() || self.phrase.article.is_some())
     }
 
     fn take_verb(&mut self, verb: Verb, word: &Token) -> Option<()> {
@@ -386,7 +419,9 @@ pub fn is_someone(phrase: &Phrase) -> bool {
         .as_ref()
         .is_none_or(|name| name.source == Source::Run && !name.is_data() && !has_class(&name.text, VERB));
     let is_plain = phrase.nth.is_none() && phrase.count.is_none() && phrase.term.is_none() && phrase.looks.is_empty();
-    let is_statement = phrase.words.iter().any(|word| has_class(word, AUXILIARY));
+    let is_thing = |word: &str| word != "editor" && lexicon::sort_of(word).is_some();
+    let is_statement = phrase.words.iter().any(|word| has_class(word, AUXILIARY) || is_thing(word))
+        || phrase.name.as_ref().is_some_and(|name| name.text.split(' ').any(is_thing));
     (phrase.noun.is_none() || phrase.is(&["editor"])) && is_proper && is_plain && !is_statement || phrase.is_ambient()
 }
 
@@ -410,7 +445,7 @@ fn join_names(phrases: &mut Vec<Phrase>) {
             // `Her comment, "Fine", …`
             Some(Link::Comma) => {
                 noun.article.is_some()
-                    && next.name.as_ref().is_some_and(|name| name.source == Source::Quoted)
+                    && next.name.as_ref().is_some_and(|name| name.source == Source::Quoted || name.text.contains("{{"))
                     && (noun.noun.is_none() || noun.is_notice())
             }
             _ => false,

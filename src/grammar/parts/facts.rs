@@ -6,12 +6,14 @@ use super::plain::{Plain, Words, all_of};
 use super::tag::Source;
 use crate::words::lexicon::{Link, Predicate, Sort, Term};
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Fact {
     label: Option<Phrase>,
     pub value: Phrase,
     /// The label and the value were equated, as in `Owner = "Bo"` or `a price of 32`.
     is_whole: bool,
+    /// In `lists "A" as "B"`, either may be the label.
+    may_swap: bool,
     /// Those of an element that is the value.
     places: Vec<Phrase>,
 }
@@ -36,7 +38,8 @@ pub fn part(phrases: &[Phrase], is_negated: bool) -> Option<(Vec<Phrase>, Vec<Fa
             let names_column = phrase.is(&["column", "cell"]) || matches!(phrase.link, Some(Link::As | Link::For));
             match () {
                 () if is_label && names_column && last.label.is_none() && last.value.is_text() => {
-                    last.label = Some(phrase.clone())
+                    last.may_swap = phrase.link == Some(Link::As) && phrase.article.is_none() && phrase.noun.is_none();
+                    last.label = Some(phrase.clone());
                 }
                 () if phrase.is_place() => last.places.push(phrase.clone()),
                 () => return None,
@@ -52,7 +55,7 @@ pub fn part(phrases: &[Phrase], is_negated: bool) -> Option<(Vec<Phrase>, Vec<Fa
             && value.is_text()
             && matches!(value.link, None | Some(Link::Of | Link::Colon))
         {
-            facts.push(Fact { label: Some(phrase.clone()), value: value.clone(), is_whole: true, places: Vec::new() });
+            facts.push(Fact { label: Some(phrase.clone()), value: value.clone(), is_whole: true, ..Fact::default() });
             rest = later;
         } else if facts
             .last()
@@ -61,7 +64,7 @@ pub fn part(phrases: &[Phrase], is_negated: bool) -> Option<(Vec<Phrase>, Vec<Fa
             return None;
         } else {
             let is_whole = matches!(phrase.link, None | Some(Link::Colon));
-            facts.push(Fact { label: None, value: phrase.clone(), is_whole, places: Vec::new() });
+            facts.push(Fact { value: phrase.clone(), is_whole, ..Fact::default() });
         }
     }
     let values = sharing_noun(facts.iter().map(|fact| fact.value.clone()).collect());
@@ -119,9 +122,19 @@ impl Said<'_> {
                 Vec::new()
             }
             () if value.count.is_some() => Vec::from_iter(claim.count(value, &around)),
-            () if let Some(label) = &fact.label => Vec::from_iter(self.labelled(label, &around)),
-            () if head.is_notice() && head.name.is_none() || head.has_role("heading") && head.name.is_none() => {
-                self.by_its_text()
+            () if value.state.is_some() => claim.of_held(value, &around),
+            () if let Some(label) = &fact.label => self.labelled_somehow(label, &around),
+            () if head.name.is_none() && (head.is_notice() || head.has_role("heading")) => self.by_its_text(),
+            // "The button now says", "its label changes to"
+            () if head.name.is_none()
+                && head.words.is_empty()
+                && head.is(&["button", "link", "label"])
+                && value.is_text() =>
+            {
+                let control = claim.places.first().filter(|_| head.is(&["label"])).unwrap_or(head);
+                let named = Phrase { link: None, name: value.name.clone(), ..control.without_noun() };
+                let is_own = claim.places.is_empty() || control.sort() == Some(Sort::Control);
+                claim.presence(&named, if is_own { &[] } else { &claim.places })
             }
             // What stands at a place in it, or is an element, is looked for inside it.
             () if !value.is_text() || !fact.places.is_empty() => {
@@ -165,6 +178,18 @@ impl Said<'_> {
         let said = Words::new(&text.quoted).doubtful(text.source != Source::Quoted && !text.is_data());
         (self.claim.places.is_empty() && !self.fact.value.may_have_verb() && !text.is_cut && (has_shape || !is_address))
             .then(|| Plain::new(&format!("{subject} {verb} {{}}"), &[&said]))
+    }
+
+    fn labelled_somehow(&self, label: &Phrase, around: &[Phrase]) -> Vec<Plain> {
+        let Self { claim, head, fact } = *self;
+        let swapped = Fact { value: Phrase { link: None, ..label.clone() }, ..fact.clone() };
+        let swapped = Said { claim, head, fact: &swapped }.labelled(&fact.value, around).filter(|_| fact.may_swap);
+        // "The payer" of a row may stand under another header.
+        let is_described = label.name.as_ref().is_some_and(|name| name.source == Source::Run && !name.is_capitalised);
+        let unlabelled = self.text(head, &claim.places).filter(|_| is_described && head.sort() == Some(Sort::Item));
+        let unlabelled =
+            unlabelled.filter(|_| claim.negation.is_none()).map(|way| way.costing(2 * LEFT_OUT).doubtful());
+        [self.labelled(label, around), swapped.map(Plain::doubtful), unlabelled].into_iter().flatten().collect()
     }
 
     fn labelled(&self, label: &Phrase, around: &[Phrase]) -> Option<Plain> {

@@ -6,11 +6,15 @@
 //! clause may open what the next one names.
 
 mod acts;
+mod arrival;
 mod asides;
 mod checks;
 mod chunk;
 mod dialog;
 mod facts;
+mod gifts;
+mod log_in;
+mod narration;
 mod offline;
 mod phrase;
 mod plain;
@@ -24,8 +28,9 @@ use std::collections::HashMap;
 use std::ops::Range;
 use std::rc::Rc;
 
+pub use arrival::opens_page;
 pub use dialog::dialog_talk;
-pub use offline::{Piece, Verdict, pieces, read};
+pub use offline::{Piece, Verdict, gives_credentials, pieces, read};
 pub use plain::Proof;
 pub use refer::resolved;
 
@@ -65,6 +70,8 @@ pub struct Carry {
     negation: Option<Term>,
     /// Places that were named first, and still hold.
     scope: Vec<Phrase>,
+    /// The noun of the place that this clause's narration has named.
+    holder: Option<&'static str>,
     /// What was acted on or spoken of, and its places.
     subject: Vec<Phrase>,
     /// A bare name that may be the first of a list.
@@ -83,8 +90,12 @@ pub struct Carry {
     follows_and: bool,
     /// It follows the "by" of `Save it by clicking OK`.
     follows_means: bool,
+    /// No page has been opened before this sentence.
+    is_at_start: bool,
     /// After "Given", a statement asks for test data.
     sets_scene: bool,
+    /// The next clause presses Enter or clicks.
+    is_sent_next: bool,
     /// Any words may turn out to be a name.
     is_offline: bool,
 }
@@ -148,6 +159,11 @@ fn with_reader<T>(
 
 /// Notes leave out the spaces of `Title="x"` and `Save-->"Saved"`.
 fn spaced(words: &str) -> String {
+    let result = ["(expected", "(Expected", "(expect "]
+        .iter()
+        .find_map(|mark| words.trim_end_matches('.').strip_suffix(')')?.split_once(mark));
+    let words = &result
+        .map_or(words.to_owned(), |(step, result)| format!("{step}-> {}", result.trim_start_matches([':', ' '])));
     let parts = crate::words::cut_at_quotes(words).into_iter();
     let spaced = |part: &str| {
         part.strip_suffix('=')
@@ -194,7 +210,8 @@ impl Reader<'_> {
             is_marked,
             is_told: is_marked,
             is_result,
-            sets_scene: first.is("given"),
+            sets_scene: first.is("given") && !self.context.is_at_start,
+            is_at_start: self.context.is_at_start,
             is_offline: !self.has_page,
             ..Carry::default()
         };
@@ -263,7 +280,17 @@ impl Reader<'_> {
                 continue;
             }
             let range = cursor.at..end;
-            for (plain, carry) in self.say(range.clone(), &cursor.carry) {
+            let has = |words: &[&str]| tokens[joint.clone()].iter().any(|word| word.is_any(words));
+            let mut next_words = tokens[joint.end..].iter().take(2);
+            let is_sent_next =
+                next_words.any(|word| ["enter", "hit", "press", "click"].iter().any(|one| word.is_form_of(one)));
+            // What has a result of its own is an action, unless the author has called it a check.
+            let is_marked = cursor.carry.is_marked && (cursor.carry.is_told || !has(&[">"]));
+            for (plain, carry) in self.say(range.clone(), &Carry { is_marked, is_sent_next, ..cursor.carry.clone() }) {
+                // After an action, these say how it is done.
+                if has(&["while", "whereas"]) && carry.follows_action {
+                    continue;
+                }
                 // A colon after a bare name leads to its value.
                 if tokens.get(end).is_some_and(|mark| mark.is(":")) && carry.gesture.is_none() {
                     continue;
@@ -284,7 +311,8 @@ impl Reader<'_> {
     fn across(&self, joint: Range<usize>, mut carry: Carry) -> Carry {
         let has = |words: &[&str]| self.tagged.tokens[joint.clone()].iter().any(|word| word.is_any(words));
         let written = self.tagged.written(joint.clone());
-        if has(&[">"]) && ["-", "=", "→", "⇒", "⟶", "➜", "➔"].iter().any(|arrow| written.contains(arrow)) || has(&[":"])
+        if has(&[">"]) && ["-", "=", "→", "⇒", "⟶", "➜", "➔"].iter().any(|arrow| written.contains(arrow))
+            || has(&[":", "where", "namely"])
         {
             (carry.is_marked, carry.is_told, carry.is_result) = (true, true, true);
             carry.may_be_stop = carry.follows_action && has(&[">"]);
@@ -303,17 +331,27 @@ impl Reader<'_> {
             if may_guess && !(carry.is_offline && all.is_empty()) {
                 break;
             }
-            for core in asides::cores(self.tagged.tokens, range.clone()) {
+            for core in asides::cores(self.tagged.tokens, range.clone(), &|at| self.tagged.starts_name(at)) {
                 let carry = &Carry {
                     follows_means: core.is_means || carry.follows_means,
                     is_marked: core.is_notice || carry.is_marked,
+                    has_actor: carry.has_actor || core.range.start > range.start && !core.is_notice,
+                    holder: core.holder,
                     ..carry.clone()
                 };
+                let first =
+                    core.first.as_ref().map(|sentence| Plain::new(sentence, &[]).doubtful()).unwrap_or_default();
+                let first = if core.is_narrated { first.doubtful() } else { first };
+                if core.range != range && !may_guess && core.holder.is_none() {
+                    let way = self.by_the_table(core.range.clone(), carry).filter(|(way, _)| !way.needs_page);
+                    all.extend(way.map(|(way, next)| (first.clone().and(way).costing(core.cost).doubtful(), next)));
+                }
                 for clause in self.clauses(core.range.clone(), may_guess).iter() {
                     let acts = acts::read(clause, carry).filter(|_| !core.is_notice);
                     let checks = checks::read(clause, carry).filter(|_| !core.is_for_action);
                     for (ways, next) in acts.into_iter().chain(checks) {
-                        all.extend(ways.into_iter().map(|way| (way.costing(clause.cost + core.cost), next.clone())));
+                        let whole = |way| (first.clone().and(way).costing(clause.cost + core.cost), next.clone());
+                        all.extend(ways.into_iter().map(whole));
                     }
                 }
             }

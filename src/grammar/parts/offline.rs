@@ -1,5 +1,6 @@
 //! What can be told of a sentence's parts with no page at hand.
 
+use super::log_in::{LogIn, log_in};
 use super::{Candidate, Reader, with_reader};
 use crate::grammar::StepContext;
 use crate::ir::{Primitive, without_target};
@@ -30,7 +31,22 @@ pub enum Piece {
     Open(String),
 }
 
+pub fn gives_credentials(words: &str) -> bool {
+    log_in(words).is_some()
+}
+
 pub fn pieces(words: &str, context: &StepContext) -> Vec<Piece> {
+    let Some(LogIn { before, after, sentences }) = log_in(words) else { return around_calls(words, context) };
+    let around = |words: &str| match crate::grammar::read_plain(words, context) {
+        _ if words.is_empty() => Vec::new(),
+        Some(read) if read.iter().all(|one| matches!(one, Primitive::Goto { .. })) => vec![Piece::Plain(words.into())],
+        _ => around_calls(words, context),
+    };
+    let own = sentences.into_iter().map(Piece::Plain);
+    around(&before).into_iter().chain(own).chain(around(&after)).collect()
+}
+
+fn around_calls(words: &str, context: &StepContext) -> Vec<Piece> {
     let cut = with_reader(words, context, None, |reader| {
         let (mut pieces, mut from, path) = (Vec::new(), 0, reader.cheapest_path()?);
         let open = |range| {

@@ -5,8 +5,8 @@ use super::tag::Source;
 use crate::grammar::slots::{is_file_name, is_url};
 use crate::words::in_quotes;
 use crate::words::lexicon::{
-    self, Article, DATUM, EARLIER, JUDGING, KnownNoun, Link, OFF_PAGE, PICTURE, POSITION, PROPERTY, STATE, Sort, TRAIT,
-    Term,
+    self, Article, DATUM, EARLIER, JUDGING, KnownNoun, Link, OFF_PAGE, PICTURE, POSITION, PROPERTY, STATE, Sort, State,
+    TRAIT, Term,
 };
 
 /// For each word that a reading leaves out.
@@ -38,6 +38,8 @@ pub struct Phrase {
     pub noun: Option<KnownNoun>,
     /// Its noun stands after its name.
     pub ends_in_noun: bool,
+    /// Where the clause is about what holds it.
+    pub state: Option<State>,
     /// "It", the address or the tab's title.
     pub term: Option<Term>,
 }
@@ -174,7 +176,7 @@ impl Phrase {
 
     /// As what a check expects. `is_anchored` says that the sentence names where it is.
     pub fn expected(&self, is_anchored: bool) -> Option<Words> {
-        let name = self.name.as_ref().filter(|_| self.nth.is_none() && self.count.is_none())?;
+        let name = self.name.as_ref().filter(|_| self.nth.is_none() && self.count.is_none() && self.state.is_none())?;
         let is_said = name.source == Source::Shown && is_anchored
             || matches!(name.source, Source::Shown | Source::Run) && name.is_capitalised;
         let is_whole = name.source == Source::Quoted || !name.is_cut && self.words.iter().all(|word| is_kind(word));
@@ -193,7 +195,7 @@ impl Phrase {
         let nth = self.nth.map(ordinal);
         let lead: Vec<&str> = nth.as_deref().into_iter().chain(self.looks.iter().map(String::as_str)).collect();
         let noun = self.noun.map(|noun| noun.singular);
-        if self.term.is_some() || self.count.is_some() {
+        if self.term.is_some() || self.count.is_some() || self.state.is_some() {
             return None;
         }
         let Some(name) = &self.name else {

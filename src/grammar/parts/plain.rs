@@ -36,6 +36,8 @@ pub enum Proof {
     Control,
     /// As `Control`, and only after a link, a tab or a menu: otherwise the arrow leads to a result.
     Stop,
+    /// An arrow stands between a field and a value, which is a check if the field has that value already.
+    Changes,
     /// The check is one of several ways to tell a page, and must hold to be the way.
     Holds,
 }

@@ -1,58 +1,138 @@
-//! "That row" and "the same section", as an earlier sentence named them.
+//! "That row", "the same section" and "it", as an earlier sentence named them.
 
+use std::ops::Range;
+
+use super::asides::is_pronoun;
+use super::tag::{is_open, is_verb};
 use crate::grammar::token::{self, Token};
-use crate::words::lexicon::{self, KnownNoun, PREPOSITION, Sort};
+use crate::words::lexicon::{self, AUXILIARY, GESTURE, PREDICATE, PREPOSITION, Sort};
+
+const POINTERS: &[&str] = &["this", "that", "same", "her", "his", "its", "it", "after", "on", "upon"];
 
 /// The sentence with what it points back to spelt out, if it does. `earlier` runs from the nearest sentence backwards.
-pub fn resolved<'e>(sentence: &str, mut earlier: impl Iterator<Item = &'e str>) -> Option<String> {
-    let mut pairs = sentence.split(' ').zip(sentence.split(' ').skip(1));
-    pairs
-        .find(|(first, second)| is_pointer(first) && holder(second.trim_end_matches([',', '.', ':', ';'])).is_some())?;
+pub fn resolved<'e>(sentence: &str, earlier: impl Iterator<Item = &'e str>) -> Option<String> {
+    let may_point = |(at, word): (usize, &str)| {
+        let pointers = if at == 0 { POINTERS } else { &POINTERS[..7] };
+        pointers.iter().any(|pointer| word.trim_end_matches(['.', ',']).eq_ignore_ascii_case(pointer))
+    };
+    sentence.split(' ').enumerate().find(|&word| may_point(word))?;
     let tokens = token::split_with_remarks(sentence).ok()?.tokens;
-    let (at, noun) = (0..tokens.len().saturating_sub(1)).find_map(|at| {
-        // In `Verify that row "A" is shown`, nothing is pointed at.
-        let is_in_place = at == 0
-            || !tokens[at].is("that")
-            || tokens[at - 1].has(PREPOSITION | lexicon::GESTURE)
-                && !tokens[at - 1].is_any(&["verify", "assert", "ensure", "observe"]);
-        let has_name = tokens.get(at + 2).is_some_and(|next| next.is_quoted() || next.has_digit());
-        let is_pointing = tokens[at].is_word() && is_pointer(&tokens[at].text) && is_in_place && !has_name;
-        holder(&tokens[at + 1].text).filter(|_| is_pointing && tokens[at + 1].is_word()).map(|noun| (at, noun))
-    })?;
-    let name = earlier.find_map(|before| name_of(noun, before))??;
-    let start = if at > 0 && tokens[at - 1].is("the") { at - 1 } else { at };
-    let said =
-        if noun.sort == Sort::Item { format!("the row for {name}") } else { format!("the {name} {}", noun.singular) };
-    Some(format!("{}{said}{}", sentence.get(..tokens[start].offset)?, sentence.get(tokens[at + 1].end..)?))
+    let earlier: Vec<&str> = earlier.collect();
+    let (range, said) = pointed_at(&tokens, &earlier)
+        .or_else(|| it(&tokens, &earlier))
+        .or_else(|| repeated(&tokens, earlier.first()?))?;
+    let (start, end) = (tokens[range.start].offset, tokens[range.end - 1].end);
+    Some(format!("{}{said}{}", sentence.get(..start)?, sentence.get(end..)?).trim_start().to_owned())
 }
 
-fn is_pointer(word: &str) -> bool {
-    ["this", "that", "same"].iter().any(|pointer| word.eq_ignore_ascii_case(pointer))
+/// The tokens to replace, and the words for them.
+type Spelt = (Range<usize>, String);
+
+fn pointed_at(tokens: &[Token], earlier: &[&str]) -> Option<Spelt> {
+    let points = |&at: &usize| {
+        let (pointer, noun, next) = (&tokens[at], &tokens[at + 1], tokens.get(at + 2));
+        let is_after = |class| at > 0 && tokens[at - 1].has(class);
+        // In `Verify that row "A" is shown`, nothing is pointed at.
+        let is_conjunction = pointer.is("that")
+            && at > 0
+            && (!is_after(PREPOSITION | GESTURE) || tokens[at - 1].is_any(&["verify", "assert", "ensure", "observe"]));
+        let has_name = next.is_some_and(|next| next.is_quoted() || next.has_digit());
+        let ends_phrase = next.is_none_or(|next| !is_open(next) || is_verb(&tokens[at + 2..]));
+        let is_owned =
+            pointer.is_any(&["her", "his", "its"]) && noun.is("row") && !tokens[..at].iter().any(Token::is_quoted);
+        let is_shown =
+            pointer.is_any(&["this", "that", "same"]) && (is_one_of_several(noun) || is_record(noun) && ends_phrase);
+        (is_owned || is_shown) && !is_conjunction && !has_name
+    };
+    let at = (0..tokens.len().saturating_sub(1)).find(points)?;
+    let noun = &tokens[at + 1];
+    let is_row = is_record(noun) || noun.is_any(&["row", "line", "entry", "item", "record"]);
+    // An earlier clause of the same sentence is nearer than any sentence.
+    let own = tokens[..at]
+        .iter()
+        .rfind(|word| word.is_quoted())
+        .filter(|_| is_row && tokens[..at].iter().any(|word| word.is_form_of("hover")));
+    let name = match own {
+        Some(name) => crate::words::in_quotes(&name.text),
+        None => earlier.iter().find_map(|before| name_of(noun, is_row, before))??.to_owned(),
+    };
+    let start = at - usize::from(at > 0 && tokens[at - 1].is("the"));
+    Some((start..at + 2, if is_row { format!("the row for {name}") } else { format!("the {name} {}", noun.text) }))
 }
 
 /// Of these a page has several. There is one dialog at a time.
-fn holder(word: &str) -> Option<KnownNoun> {
-    let is_one_of_several = |noun: &KnownNoun| {
-        matches!(noun.singular, "section" | "form" | "panel" | "table" | "group" | "row" | "line" | "entry")
-            && !noun.plural
-    };
-    lexicon::known(word).filter(is_one_of_several)
+fn is_one_of_several(word: &Token) -> bool {
+    word.is_any(&[
+        "section", "form", "panel", "table", "group", "card", "tile", "row", "line", "entry", "item", "record",
+    ])
+}
+
+/// A noun of the app's business: "that bookmark".
+fn is_record(word: &Token) -> bool {
+    let is_lexical =
+        lexicon::terms(std::slice::from_ref(word)).next().is_some() || lexicon::sort_of(&word.text).is_some();
+    is_open(word)
+        && !(is_lexical || word.capital || word.has_digit() || word.is_variable() || word.has(lexicon::DATUM))
+        && !word.is_any(&["way", "point", "step", "case", "stage", "moment", "day", "week", "month", "year"])
 }
 
 /// `None` if the sentence speaks of no such thing, or only points back too; the inner one if it gives it no name.
-fn name_of(noun: KnownNoun, sentence: &str) -> Option<Option<&str>> {
+fn name_of<'s>(noun: &Token, is_row: bool, sentence: &'s str) -> Option<Option<&'s str>> {
     let tokens = token::split_with_remarks(sentence).ok()?.tokens;
-    let is_like = |word: &Token| {
-        let other = holder(&word.text).filter(|_| word.is_word());
-        other
-            .is_some_and(|other| other.singular == noun.singular || other.sort == Sort::Item && noun.sort == Sort::Item)
+    let written = |name: &Token| sentence.get(name.offset..name.end);
+    let is_like = |word: &Token| word.is(&noun.text) || is_row && word.is_any(&["row", "line", "entry"]);
+    let is_pointed_at = |at: usize| {
+        at > 0 && tokens[at - 1].is_any(&POINTERS[..6]) && !tokens.get(at + 1).is_some_and(Token::is_quoted)
     };
-    let at = tokens.iter().rposition(is_like).filter(|&at| {
-        at == 0 || !is_pointer(&tokens[at - 1].text) || tokens.get(at + 1).is_some_and(Token::is_quoted)
-    })?;
-    let is_linked =
-        tokens.get(at + 1).is_some_and(|link| link.is_any(&["for", "of", "with", "containing", "named", "titled"]));
+    let Some(at) = tokens.iter().rposition(is_like).filter(|&at| !is_pointed_at(at)) else {
+        // What the Journey has made is known by the run's id at the end of its name.
+        let is_made =
+            |word: &&Token| word.is_quoted() && word.text.ends_with("{{runId}}") && !word.text.contains("://");
+        return tokens.iter().find(is_made).filter(|_| is_row).map(written);
+    };
+    let is_linked = tokens
+        .get(at + 1)
+        .is_some_and(|link| link.is_any(&["for", "of", "with", "containing", "named", "titled", "called"]));
     let near = [at.checked_sub(1), Some(at + 1), is_linked.then_some(at + 2)];
-    let name = near.into_iter().flatten().filter_map(|at| tokens.get(at)).find(|word| word.is_quoted());
-    Some(name.and_then(|name| sentence.get(name.offset..name.end)))
+    Some(near.into_iter().flatten().filter_map(|at| tokens.get(at)).find(|word| word.is_quoted()).and_then(written))
+}
+
+/// "Click it", where the sentence before has quoted one text; "It no longer has", "Its Total column", after a row.
+fn it(tokens: &[Token], earlier: &[&str]) -> Option<Spelt> {
+    let before = token::split_with_remarks(earlier.first()?).ok()?.tokens;
+    let [name] = before.iter().filter(|word| word.is_quoted()).collect::<Vec<_>>()[..] else { return None };
+    let name = earlier[0].get(name.offset..name.end)?;
+    let lead = tokens.iter().take_while(|word| is_pronoun(word) || word.is_any(&["then", "now", "and", ">"])).count();
+    let is_of_row = before.iter().any(|word| {
+        word.is_any(&["row", "list", "table", "listed"]) || lexicon::sort_of(&word.text) == Some(Sort::Item)
+    });
+    match &tokens[lead..] {
+        [verb, it, ..]
+            if it.is("it") && ["click", "open", "tick", "untick", "tap"].iter().any(|one| verb.is_form_of(one)) =>
+        {
+            Some((lead + 1..lead + 2, name.to_owned()))
+        }
+        [its, ..] if its.is("its") && is_of_row => Some((lead..lead + 1, format!("In the row for {name}, the"))),
+        [it, next, ..]
+            if it.is("it")
+                && is_of_row
+                && (next.has(AUXILIARY | PREDICATE) || next.is_any(&["no", "now", "still"])) =>
+        {
+            Some((lead..lead + 1, format!("The row for {name}")))
+        }
+        _ => None,
+    }
+}
+
+/// "After clicking Save," tells of the click before, if that was one on Save.
+fn repeated(tokens: &[Token], before: &str) -> Option<Spelt> {
+    let comma = tokens.iter().position(|mark| mark.is(","))?;
+    let [lead, verb, object @ ..] = &tokens[..comma] else { return None };
+    let mut names = object.iter().filter(|word| word.is_quoted() || word.capital).peekable();
+    let is_same = names.peek().is_some() && names.all(|name| before.contains(&*name.text));
+    let was_done = before
+        .split(' ')
+        .any(|word| ["click", "press", "hit"].iter().any(|verb| word.to_lowercase().starts_with(verb)));
+    (lead.is_any(&POINTERS[7..]) && verb.text.ends_with("ing") && is_same && was_done)
+        .then(|| (0..comma + 1, String::new()))
 }

@@ -96,6 +96,10 @@ impl<'a> Tagged<'a> {
         &self.parts[at]
     }
 
+    pub fn starts_name(&self, at: usize) -> bool {
+        self.parts[at].iter().any(|part| matches!(part.kind, Kind::Name(Source::Named)))
+    }
+
     fn parts_at(&self, at: usize, names: Option<Names>) -> Vec<Part> {
         let (token, rest) = (&self.tokens[at], &self.tokens[at..]);
         let mut parts = Vec::new();
@@ -136,8 +140,23 @@ impl<'a> Tagged<'a> {
         if token.has(LOOK | POSITION) {
             add(Kind::Look, 1, as_term + 1);
         }
-        if plain_form(token).is_some() && !token.has(STRUCTURAL) {
-            add(Kind::Command, 1, as_term + UNCONFIRMED_WORD);
+        if (plain_form(token).is_some() || dubbing(token).is_some()) && !token.has(STRUCTURAL) {
+            let has_particle = plain_form(token).is_some_and(|verb| verb == "log" || verb == "sign")
+                && rest.get(1).is_some_and(|next| next.is_any(&["in", "out"]));
+            add(Kind::Command, 1 + usize::from(has_particle), as_term + UNCONFIRMED_WORD);
+        }
+        if token.is("to") && self.tokens[..at].iter().any(|word| word.is_form_of("expect") || word.is("wait")) {
+            add(Kind::Term(Term::Helper), 1, 0);
+        }
+        // "Paid by", "assigned to"
+        let is_participle = is_open(token) && !token.capital && (token.text.ends_with("ed") || token.is("paid"));
+        if is_participle
+            && at > 0
+            && lexicon::terms(rest).next().is_none()
+            && !token.has(lexicon::OUTCOME)
+            && rest.get(1).is_some_and(|next| next.is_any(&["by", "to"]))
+        {
+            add(Kind::Term(Term::Link(Link::Saying)), 2, 3 * UNCONFIRMED_WORD);
         }
         let costs = rest.iter().map_while(|word| is_open(word).then(|| cost_as_word(word)));
         let mut sum = 0;
@@ -180,6 +199,20 @@ pub fn plain_form(word: &Token) -> Option<String> {
     verbs.find(|verb| lexicon::class(lexicon::key(verb)) & VERB != 0 && forms(verb).contains(&written))
 }
 
+/// A verb that gives its object a value, and what the field for that may be called.
+pub fn dubbing(word: &Token) -> Option<(&'static str, &'static [&'static str])> {
+    const VERBS: &[(&str, &[&str])] = &[
+        ("assign", &["assignee", "assigned to", "owner"]),
+        ("call", &["name", "title"]),
+        ("describe", &["description"]),
+        ("name", &["name", "title"]),
+        ("rename", &["name", "title"]),
+        ("tag", &["tags"]),
+        ("title", &["title"]),
+    ];
+    VERBS.iter().copied().find(|(verb, _)| word.is_form_of(verb))
+}
+
 /// Two names without quotes meet only where the page knows one of them.
 pub fn may_follow(last: Kind, next: Kind) -> bool {
     use Source::*;
@@ -198,7 +231,7 @@ pub fn may_follow(last: Kind, next: Kind) -> bool {
 }
 
 pub fn is_open(word: &Token) -> bool {
-    word.is_word() && !word.has(STRUCTURAL) && !word.is_any(&["'s", "’s", "w/", "<-", "@"])
+    word.is_word() && !word.has(STRUCTURAL) && !word.is_any(&["'s", "’s", "w/", "w/o", "<-", "@", "+"])
 }
 
 /// Whether the tokens start with a verb of using or checking.
@@ -255,7 +288,7 @@ fn may_be_name(words: &[Token]) -> bool {
 
 fn measures(words: &[Token]) -> Vec<(Kind, usize)> {
     let is_at = |at: usize, any: &[&str]| words.get(at).is_some_and(|word| word.is_any(any));
-    let lead = usize::from(is_at(0, &["only", "within"]));
+    let lead = usize::from(is_at(0, &["only", "within", "all"]));
     let number = words.get(lead).and_then(lexicon::number);
     let measure = match number {
         Some(_) if is_at(0, &["within"]) => {
@@ -263,7 +296,7 @@ fn measures(words: &[Token]) -> Vec<(Kind, usize)> {
         }
         Some(times) if is_at(lead + 1, &["time", "times"]) => Some((Kind::Times(times), lead + 2)),
         Some(count) => Some((Kind::Count(count), lead + 1)),
-        None if is_at(0, &["within"]) => None,
+        None if is_at(0, &["within", "all"]) => None,
         None if is_at(lead, &["twice"]) => Some((Kind::Times(2), lead + 1)),
         None if is_at(lead, &["once"]) && words.len() == lead + 1 => Some((Kind::Times(1), lead + 1)),
         None if is_at(lead, &["a"]) && is_at(lead + 1, &["single"]) => Some((Kind::Count(1), lead + 2)),

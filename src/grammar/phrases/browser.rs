@@ -248,7 +248,8 @@ pub const CALLS: &[Phrase] = &[
     },
     Phrase {
         pattern: "((log~|sign~) (out|off)|logout|logouts|log-out|signout|sign-out|<is> (logged|signed) out #being) \
-                  [[the] [current|admin|non-admin] user] [(of|from) {app}]",
+                  [[the] [current|admin|non-admin] user] [(of|from) {app}] \
+                  [(via|through|using) the (user|account|profile) menu]",
         example: "Log out",
         build: |slots| {
             one(glossary::call("auth.logout", Vec::new())?).filter(|_| is_request(slots) && names_app(slots))

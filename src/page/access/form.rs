@@ -41,6 +41,16 @@ pub fn forms(page: &Page, stage: Stage) -> Vec<Form> {
     fields().filter_map(|at| with_name_alone(page, at, stage)).collect()
 }
 
+/// The field of the page's one log-in form that people call by this folded name, whatever its label is.
+pub fn field_called(page: &Page, name: &str) -> Option<usize> {
+    let is_password = matches!(name, "password" | "pw" | "pwd" | "pass");
+    let is_name = matches!(name, "user" | "username" | "user name" | "login" | "login name" | "account");
+    let [form] = Some(()).filter(|()| is_password || is_name).map(|()| forms(page, Stage::Asked))?[..] else {
+        return None;
+    };
+    if is_password { form.password } else { form.name }
+}
+
 impl Form {
     pub fn last_field(&self) -> usize {
         self.password.or(self.name).unwrap_or_default()

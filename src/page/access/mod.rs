@@ -10,7 +10,7 @@ mod phrase;
 mod tests;
 
 pub use controls::{confirmation, way_out, ways_in};
-pub use form::{Form, Stage, forms};
+pub use form::{Form, Stage, field_called, forms};
 pub use menus::{is_deed, menus};
 pub use news::{is_new, landmark, news, says_refusal};
 pub use phrase::{Phrase, Reader, phrase};

@@ -13,7 +13,7 @@ const ICONS: &[&[&str]] = &[
     &["eye", "👁", "view"],
     &["plus", "+", "add", "new"],
     &["minus", "-"],
-    &["cross", "times", "xmark", "×", "close"],
+    &["cross", "times", "xmark", "×", "remove", "close"],
     &["three dots", "three-dot", "dots", "ellipsis", "kebab", "⋮", "⋯", "...", "more"],
     &["hamburger", "burger", "bars", "☰"],
     &["tick", "check mark", "checkmark", "check", "✓", "done"],

@@ -93,7 +93,7 @@ impl Names {
     }
 
     /// "The milestone name" and "the name of the milestone" are the Name on a page that speaks of a milestone, and
-    /// "the email address" is the Email.
+    /// "the email address" is the Email, and "desc" the Description.
     pub fn spells_out(&self, page: &Page, at: usize) -> bool {
         let titles = || page.nodes.iter().filter(|node| node.is_heading() && !node.hidden).map(|node| fold(&node.text));
         let is_topic = |rest: &str| titles().any(|title| has_words(&title, rest.trim_start_matches("the ")));
@@ -102,6 +102,7 @@ impl Names {
             let after = self.folded().strip_prefix(answer.as_str());
             before.map(|rest| rest.trim_end_matches("'s")).is_some_and(is_topic)
                 || after.and_then(|rest| rest.strip_prefix(" of ")).is_some_and(is_topic)
+                || self.folded().len() >= 3 && !answer.contains(' ') && answer.starts_with(self.folded())
                 || matches!(
                     (answer.as_str(), after),
                     ("email" | "e-mail", Some(" address")) | ("phone", Some(" number"))

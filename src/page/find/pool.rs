@@ -4,7 +4,7 @@ use super::names::{Names, Tier, has_markup};
 use super::{Search, icons, makeshift};
 use crate::ir::Target;
 use crate::page::roles::{self, is_among};
-use crate::page::{Family, Node, Page, Purpose};
+use crate::page::{Family, Node, Page, Purpose, access};
 use crate::words::{fold, has_words};
 
 /// Whether the target is a part of the page that holds other things.
@@ -84,6 +84,12 @@ pub fn tiers(search: &Search, target: &Target, purpose: Purpose, hidden: bool) -
         || (purpose == Purpose::ReadValue && roles::names_field(target));
     let makeshifts: Vec<usize> = reachable().filter(|_| takes_value).collect();
     tiers.push((Tier::Folded, makeshift::labelled(page, &names, &makeshifts)));
+    if !target.quoted && (takes_input || roles::names_field(target)) {
+        tiers.push((
+            Tier::Alias,
+            access::field_called(page, names.folded()).filter(|at| controls.contains(at)).into_iter().collect(),
+        ));
+    }
     if takes_input || roles::names_field(target) || is_among(target.stated_role(), roles::TOGGLES) {
         tiers.push(matching(Tier::Beside, &controls));
     }

@@ -145,6 +145,7 @@ class Driver {
       sight.hiding?.forEach((/** @type {Animation} */ animation) => animation.cancel());
       /** @type {Element[]} */
       const witnesses = hides ? sight.words.witnesses : [];
+      sight.toasts.areHidden = hides;
       sight.hiding = witnesses.map((element) => element.animate({ opacity: [0, 0] }, 60_000));
       return witnesses.length;
     };

@@ -4,6 +4,7 @@ use std::time::{Duration, Instant};
 
 use super::walker::Walker;
 use super::{Reading, Remark};
+use crate::catalog::defaults;
 use crate::compile::step_key;
 use crate::grammar::parts::{self, Candidate, Cursor, Proof};
 use crate::grammar::{self, NEEDS_PAGE, StepContext};
@@ -60,6 +61,9 @@ impl Walker<'_> {
             listeners: sentence.iter().flat_map(|one| one.listeners.clone()).collect(),
             ..sentence[0].clone()
         };
+        if let Some(open) = whole.step.open.as_deref().filter(|open| self.starts_without_address(whole.step, open)) {
+            return self.settle(session, &whole, open, &mut progress, later);
+        }
         let rival = whole.step.open.as_deref().filter(|_| self.may_have_rival(&whole));
         if let Some(open) = rival.filter(|open| self.has_better_reading(session, whole.step, open, false)) {
             return self.settle(session, &whole, open, &mut progress, later);
@@ -92,10 +96,28 @@ impl Walker<'_> {
         Ok(0)
     }
 
+    /// Whether the Journey's first step is to be on a page, or goes to one that has only a name.
+    fn starts_without_address(&self, step: &Step, open: &Open) -> bool {
+        let is_unknown = |page| defaults::route(page, &self.catalog, self.job.config).is_none();
+        let needs_address = match &step.primitive {
+            Primitive::GotoPage { page } => is_unknown(page),
+            other => matches!(other, Primitive::ExpectUrl { .. }),
+        };
+        self.is_blank && self.job.healing.is_none() && needs_address && parts::opens_page(&open.words)
+    }
+
     /// What has been bound was borne out by a page.
     fn may_have_rival(&self, &Operation { owner, step, .. }: &Operation) -> bool {
         let is_unbound = |slot: &crate::page::Slot| self.catalog.binding(owner, &slot.key).is_none();
-        self.job.healing.is_none() && !step.is_blocked() && slots(step).iter().any(is_unbound)
+        // "The title" may be a heading.
+        let says = |word| has_words(&step.origin.sentence.to_lowercase(), word);
+        let is_any_title = matches!(step.primitive, Primitive::ExpectTitle { .. })
+            && !["tab", "browser", "window", "document"].into_iter().any(says);
+        // Fingerprints are kept once a Journey has passed, and from then on a title is a title.
+        let is_new = !self.job.fingerprints.contains_key(owner);
+        self.job.healing.is_none()
+            && !step.is_blocked()
+            && (slots(step).iter().any(is_unbound) || is_any_title && is_new)
     }
 
     /// Whether the page has a longer name than the table took, or, once that has failed, bears out another reading.
@@ -115,9 +137,16 @@ impl Walker<'_> {
         let name = |primitive: &Primitive| Some(fold(&primitive.target()?.name.as_ref()?.to_string()));
         let is_longer = name(&best.primitives[0])
             .is_some_and(|new| name(&step.primitive).map_or(is_bare, |old| new != old && has_words(&new, &old)));
-        let own = settle::fit(&search, std::slice::from_ref(&step.primitive), Proof::Usual);
-        let is_other =
-            best.primitives[0] != step.primitive && best.primitives[0].is_check() == step.primitive.is_check();
+        let proof = if matches!(step.primitive, Primitive::ExpectTitle { .. }) && has_failed {
+            Proof::Holds
+        } else {
+            Proof::Usual
+        };
+        let own = settle::fit(&search, std::slice::from_ref(&step.primitive), proof);
+        // `Check the row "A"` is a look where the row has no box.
+        let may_look = has_failed && step.primitive.action() == Some(&Action::Check);
+        let is_other = best.primitives[0] != step.primitive
+            && (best.primitives[0].is_check() == step.primitive.is_check() || may_look);
         is_other
             && match own {
                 Some(own) => {
@@ -140,6 +169,10 @@ impl Walker<'_> {
     ) -> Outcome<usize> {
         let (mut cursor, mut follows_stop) = (None, false);
         self.note_plain(session, &open.before, progress);
+        let open = &Open { is_at_start: self.is_blank, ..open.clone() };
+        if open.is_at_start && parts::opens_page(&open.words) {
+            self.open_app(session, operation, open, progress)?;
+        }
         loop {
             let clause;
             (clause, follows_stop) =
@@ -191,6 +224,25 @@ impl Walker<'_> {
         self.note_plain(session, &open.after, progress);
         self.keep_reading(operation, &open.key, progress, true);
         Ok(0)
+    }
+
+    /// A page that has only a name is reached from the app's base URL.
+    fn open_app(
+        &mut self,
+        session: &mut Session,
+        operation: &Operation,
+        open: &Open,
+        progress: &mut Progress,
+    ) -> Outcome<()> {
+        let (_, candidates) = self.read_on_page(session, operation.step, open, None, false);
+        if candidates.is_empty() || candidates.iter().any(|way| matches!(way.primitives[0], Primitive::Goto { .. })) {
+            return Ok(());
+        }
+        let go = Step::new(Primitive::Goto { url: Text::literal("/") }, operation.step.origin.clone());
+        let step = &Step { key: step_key(&open.key, progress.steps), ..go };
+        progress.steps += 1;
+        progress.sentences.push("Go to \"/\"".into());
+        self.attempt(session, &Operation { step, listeners: Vec::new(), ..operation.clone() })
     }
 
     fn note_plain(&self, session: &Session, sentences: &[String], progress: &mut Progress) {
@@ -289,8 +341,9 @@ impl Walker<'_> {
     }
 
     pub(super) fn context<'c>(&'c self, data_names: &'c [String], open: &Open) -> StepContext<'c> {
-        let Open { after_check, is_expected, .. } = *open;
-        StepContext { config: Some(&self.job.config.journeys), data_names, block: None, after_check, is_expected }
+        let Open { after_check, is_expected, is_at_start, .. } = *open;
+        let config = Some(&self.job.config.journeys);
+        StepContext { config, data_names, block: None, after_check, is_expected, is_at_start }
     }
 
     fn search<'p>(&'p self, session: &'p Session, page: &'p Page) -> Search<'p> {

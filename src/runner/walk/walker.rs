@@ -12,7 +12,7 @@ use super::{Job, Remark, Walked};
 use crate::catalog::witness::{Place, Witness};
 use crate::catalog::{Catalog, ElementId};
 use crate::compile::emit;
-use crate::ir::{Action, Locator, Operation, Plan, Primitive, Variable};
+use crate::ir::{Action, Callee, Locator, Operation, Plan, Primitive, Variable};
 use crate::page::settle::Vocabulary;
 use crate::page::{Page, Suspicions, slots};
 use crate::runner::session::{Fault, Guide, Session, Stop, frame_of, stop};
@@ -41,6 +41,8 @@ pub struct Walker<'a> {
     pub place: Option<Place>,
     pub pending: Option<Witness>,
     pub vocabulary: Vocabulary,
+    /// No step has been performed yet.
+    pub is_blank: bool,
     /// Whether a step to come may speak, without quotes, of what an earlier page showed.
     keeps_words: bool,
     /// Of the step at hand: its row had to be scrolled to, and its control has other markup than it had.
@@ -67,6 +69,7 @@ impl<'a> Walker<'a> {
             place: None,
             pending: None,
             vocabulary: Vocabulary::default(),
+            is_blank: true,
             keeps_words: plan.steps_with_flows(job.flows).iter().any(|(_, step)| step.awaits_page()),
             has_scrolled: false,
             is_redrawn: false,
@@ -158,6 +161,7 @@ impl Guide for Walker<'_> {
 
     fn after(&mut self, session: &mut Session, operation: &Operation, took: Duration) -> Result<(), Stop> {
         let Operation { owner, step, .. } = *operation;
+        self.is_blank &= step.callee == Some(Callee::StoredSession);
         self.tighten_witness(session, owner, step)?;
         for slot in &slots(step) {
             Lookup { walker: self, session, owner, step, slot }.note_place_print()?;

@@ -73,6 +73,12 @@ pub const LEAVING: Class = 1 << 24;
 /// Vague words that a quoted text makes definite: `the existing user "ann"`.
 pub const JUDGING: Class = 1 << 25;
 
+/// What a person has in mind, and does not do on the page.
+pub const INTENTION: Class = 1 << 26;
+
+/// What an app does with what it is given.
+pub const OUTCOME: Class = 1 << 27;
+
 const ORDINALS: &str = "first second third fourth fifth sixth seventh eighth ninth tenth";
 const NUMBERS: &str = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen \
     sixteen seventeen eighteen nineteen twenty";
@@ -196,6 +202,17 @@ const CLASSES: &[(Class, &str)] = &[
     (
         JUDGING,
         "valid invalid correct incorrect wrong existing specific same different newly following expected desired",
+    ),
+    (
+        INTENTION,
+        "want wants wish wishes decide decides decided need needs intend intends realise realises realize realizes \
+         remember remembers reconsider reconsiders mind ready happy satisfied",
+    ),
+    (
+        OUTCOME,
+        "accepts accepted refuses refused rejects rejected saves saved stores stored creates created deletes deleted \
+         removes removed adds added updates updated confirms confirmed processes processed responds replies complains \
+         succeeds fails submitted records recorded registers registered applies applied changed sent",
     ),
     (ORDINAL, ORDINALS),
     (ORDINAL, "last final topmost"),

@@ -48,6 +48,9 @@ export function outwaited(
   }
 
   return {
+    /** While a check is tried without what it saw. */
+    areHidden: false,
+
     /** A later notice takes the place of those before it. */
     keep() {
       const all = showing();
@@ -57,7 +60,7 @@ export function outwaited(
 
     /** Those that have gone by themselves, with nothing in their place. */
     gone(): Toast[] {
-      const isOver = actionAt !== past.before.at || past.failedRequest;
+      const isOver = this.areHidden || actionAt !== past.before.at || past.failedRequest;
       if (kept.length === 0 || isOver || showing().length > 0) return [];
       return kept.filter(({ owner }) => !owner.checkVisibility());
     },

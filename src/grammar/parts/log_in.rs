@@ -1,0 +1,123 @@
+//! A clause that logs in, however it words the address and the credentials.
+
+use std::ops::Range;
+
+use super::asides::joint_length;
+use super::tag::{is_verb, plain_form};
+use crate::grammar::slots::is_url;
+use crate::grammar::token::{self, Token};
+use crate::words::in_quotes;
+use crate::words::lexicon::{CONDITION, DETERMINER, GESTURE, NEGATION, PREDICATE, PREPOSITION, Sort, sort_of};
+
+const PASSWORD: &str = "{{actor.password}}";
+const LONGEST_SUBJECT: usize = 5;
+
+#[derive(Debug, PartialEq, Eq)]
+pub struct LogIn {
+    /// The author's words around the clause.
+    pub before: String,
+    pub after: String,
+    pub sentences: Vec<String>,
+}
+
+/// `None` unless the clause gives an address or a password; the table reads the others.
+pub fn log_in(words: &str) -> Option<LogIn> {
+    let tokens = token::split_with_remarks(words).ok().filter(|sentence| sentence.hints.is_empty())?.tokens;
+    let (start, verb) = (0..tokens.len()).find_map(|at| {
+        let verb = at..at + verb_length(&tokens[at..])?;
+        Some((clause_start(&tokens, at)?, verb))
+    })?;
+    let end = clause_end(&tokens, verb.end);
+    let details = &tokens[verb.end..end];
+    let is_control = |word: &Token| matches!(sort_of(&word.text), Some(Sort::Control | Sort::Toggle));
+    if details.iter().any(|word| word.has(CONDITION | NEGATION) || word.is_word() && is_control(word)) {
+        return None;
+    }
+    let (addresses, values): (Vec<&Token>, Vec<&Token>) = values(details).partition(|value| is_url(&value.text));
+    let is_retry = tokens[verb.start].text.to_lowercase().contains("tr");
+    let is_own = |value: &&Token| value.text.starts_with("{{actor.") && value.text.ends_with("}}");
+    let has_password = values.iter().any(|value| value.text == PASSWORD);
+    let mut sentences = match addresses[..] {
+        [] => Vec::new(),
+        [address] => vec![format!("Go to {}", in_quotes(&address.text))],
+        _ => return None,
+    };
+    match values[..] {
+        [] if !sentences.is_empty() && !is_retry && !details.iter().any(|word| word.is("as")) => {
+            sentences.push("Log in".into());
+        }
+        _ if has_password && values.iter().all(is_own) && !is_retry => sentences.push("Log in".into()),
+        [name, password] if password.text == PASSWORD || details.iter().any(says_password) => sentences.extend([
+            format!("Enter {} in the username field", in_quotes(&name.text)),
+            format!("Enter {} in the password field", in_quotes(&password.text)),
+            "Press the Enter key in the password field".into(),
+        ]),
+        _ => return None,
+    }
+    let ahead = (0..start).rev().take_while(|&at| joint_length(&tokens, at) > 0).last().unwrap_or(start);
+    let written = |range: Range<usize>| match range.is_empty() {
+        true => Some(""),
+        false => words.get(tokens[range.start].offset..tokens[range.end - 1].end),
+    };
+    let joint = end..end + joint_length(&tokens, end);
+    let next = tokens[joint.clone()].iter().position(|mark| mark.is(">")).map_or(joint.end, |arrow| end + arrow);
+    // The next verb may share the subject.
+    let lacks_subject = tokens.get(next).is_some_and(|word| word.text.ends_with('s') && !word.is("press"))
+        && (is_verb(&tokens[next..]) || plain_form(&tokens[next]).is_some());
+    let after = format!("{}{}", if lacks_subject { "She " } else { "" }, written(next..tokens.len())?);
+    Some(LogIn { before: written(0..ahead)?.to_owned(), after, sentences })
+}
+
+fn verb_length(words: &[Token]) -> Option<usize> {
+    let is = |at: usize, any: &[&str]| words.get(at).is_some_and(|word| word.is_any(any));
+    let back = usize::from(is(1, &["back"]));
+    match () {
+        () if is(0, &["log", "logs", "sign", "signs"]) && is(1 + back, &["in", "on", "into"]) => Some(2 + back),
+        () if is(0, &["login", "authenticate", "authenticates", "retry", "retries"]) => Some(1),
+        () => (is(0, &["try", "tries"]) && is(1, &["again"])).then_some(2),
+    }
+}
+
+/// Where the clause of this verb starts, if only whoever acts stands before it.
+fn clause_start(tokens: &[Token], verb: usize) -> Option<usize> {
+    let start = (0..verb).rfind(|&at| joint_length(tokens, at) > 0).map_or(0, |joint| joint + 1);
+    let subject = &tokens[start..verb];
+    let is_other = |at: usize| {
+        let word = &subject[at];
+        word.is_quoted() || word.has(CONDITION | NEGATION | PREDICATE) && !word.is("when") || is_verb(&subject[at..])
+    };
+    let is_noun = subject.last().is_some_and(|last| last.has(DETERMINER | PREPOSITION));
+    // `Login: "ann"` is a field.
+    let is_label = tokens[verb].is("login") && tokens.get(verb + 1).is_some_and(|next| !next.has(PREPOSITION));
+    (subject.len() <= LONGEST_SUBJECT && !is_noun && !is_label && !(0..subject.len()).any(is_other)).then_some(start)
+}
+
+/// Joints stand between the credentials too, so only one after the second ends it, or one before another step.
+fn clause_end(tokens: &[Token], from: usize) -> usize {
+    let ends = |&at: &usize| {
+        let next = at + joint_length(tokens, at);
+        let is_complete = values(&tokens[from..at]).filter(|value| !is_url(&value.text)).count() >= 2;
+        let goes_on = values(&tokens[next..]).any(|value| value.text == PASSWORD)
+            || tokens[next..].iter().take(3).any(says_password);
+        let is_step = tokens[next..].iter().take(2).any(|word| word.has(GESTURE))
+            || tokens[at..next].iter().any(|mark| mark.is_any(&[".", ">", "then"]));
+        next > at && (is_complete || is_step || !goes_on)
+    };
+    (from..tokens.len()).find(ends).unwrap_or(tokens.len())
+}
+
+fn values<'t, 'a>(words: &'t [Token<'a>]) -> impl Iterator<Item = &'t Token<'a>> {
+    let is_value = |&(at, word): &(usize, &Token)| {
+        let is_labelled = words[..at].iter().rev().find(|before| !before.is(":")).is_some_and(says_password)
+            && word.is_word()
+            && (word.has_digit() || word.text.contains('-'));
+        let is_name = at > 0 && words[at - 1].is("as") && word.is_word() && !word.has(DETERMINER);
+        let is_address = word.text != "/" && is_url(&word.text);
+        word.is_quoted() || word.is_variable() || is_address || is_labelled || is_name
+    };
+    words.iter().enumerate().filter(is_value).map(|(_, word)| word)
+}
+
+fn says_password(word: &Token) -> bool {
+    word.is_any(&["password", "pw", "pwd", "pass"])
+}
