@@ -256,7 +256,7 @@ impl<'a> Account<'a, '_> {
         for (at, raw) in markdown::lines(&self.text[..block.span.end], block.span.start) {
             let (line, span) = (bare_lines(raw).join(" "), Span::new(at, at + raw.len()));
             if !before.is_empty() && !raw.contains("-->") {
-                let is_joined = headings::keyword(&line).is_some() || before.ends_with(['.', ',', ';', '>']);
+                let is_joined = headings::keyword(&line).is_some() || labelled::is_a_result(&line) || before.ends_with(['.', ',', ';', '>']);
                 let stands_alone = line.ends_with(':') || (line.starts_with(char::is_uppercase) && is_read(&before));
                 if stands_alone
                     && next.is_some_and(|next| !matches!(next.kind, Kind::Fence))
@@ -273,7 +273,8 @@ impl<'a> Account<'a, '_> {
         }
         let Some(Kind::Item { indent: below }) = next.map(|next| &next.kind) else { return };
         let is_parent = block.text.ends_with(':') || matches!(block.kind, Kind::Item { indent } if indent < *below);
-        if is_parent && !is_action(&before) && likeness::qualifies(&before) {
+        let has_result = next.is_some_and(|next| labelled::is_a_result(&next.text));
+        if is_parent && !has_result && !is_action(&before) && likeness::qualifies(&before) {
             self.report(block.span, LOST_QUALIFIER);
         }
     }

@@ -55,6 +55,8 @@ fn split_label(text: &str) -> Option<(Label, &str)> {
     let (name, rest) = label(text)?;
     let kind = match name.as_str() {
         "action" => Label::Action,
+        // With less after them, these may be a field and its value.
+        "step" if rest.contains(' ') && is_action(rest) => Label::Action,
         "wait for" | "wait" => Label::Wait,
         "assert" | "assertion" | "expect" | "expected" | "expected result" | "verify" => Label::Check,
         _ => return None,
@@ -68,6 +70,11 @@ pub(super) fn is_labelled(text: &str) -> bool {
 
 pub(super) fn is_expected(text: &str) -> bool {
     matches!(split_label(text), Some((Label::Check, _)))
+}
+
+/// Whether a line tells what comes of the step above it.
+pub(super) fn is_a_result(line: &str) -> bool {
+    is_expected(line) || label(line).is_some_and(|(name, _)| matches!(name.as_str(), "result" | "outcome"))
 }
 
 pub(super) fn is_a_note(text: &str) -> bool {

@@ -177,7 +177,8 @@ impl Judge<'_> {
             Finding::None | Finding::NoScope(_) if purpose.is_check() => return None,
             Finding::None | Finding::NoScope(_) => match search.find_hidden(target, purpose) {
                 Finding::One(found) => (found, 12),
-                _ => return None,
+                // A menu may draw its items only once it is open.
+                _ => return search.opener_of_scope(target).filter(|_| purpose == Purpose::Click).map(|_| (14, None)),
             },
         };
         let by_tier = match found.weakest_tier() {

@@ -16,7 +16,7 @@ use crate::catalog::{Catalog, naming};
 use crate::config::Config;
 use crate::grammar;
 use crate::ir::{Flows, Origin, Plan, Primitive, Row, Section, Session, Stage, Step};
-use crate::journey::{CleanupPolicy, Journey, Sentence};
+use crate::journey::{CleanupPolicy, Journey};
 use crate::source::{Diagnostic, SourceFile, code};
 pub use errand::Errand;
 use frontmatter::{negative_case, signal_step};
@@ -92,7 +92,7 @@ impl<'a> Planner<'a> {
         }));
         let runs_cleanup = journey.cleanup_policy != CleanupPolicy::None;
         let mut cleanup =
-            if runs_cleanup { self.steps(Stage::CleanUp.name(), &journey.cleanup, &reading) } else { Vec::new() };
+            if runs_cleanup { self.steps(Stage::CleanUp.name(), &journey.cleanup, &[], &reading) } else { Vec::new() };
         self.take_turns(sections.iter_mut().map(|section| &mut section.steps).chain([&mut cleanup]));
         // They vary steps that must have been read first.
         let is_read = sections.iter().flat_map(|section| &section.steps).all(|step| !step.awaits_page());
@@ -183,16 +183,14 @@ impl<'a> Planner<'a> {
             .criteria
             .iter()
             .map(|criterion| (criterion.id.as_str(), criterion.title.as_str(), &criterion.sentences));
-        let section = |(id, title, sentences): (&str, &str, &Vec<Sentence>)| {
+        let (mut sections, mut earlier) = (Vec::new(), Vec::new());
+        for (id, title, sentences) in setup.into_iter().chain(criteria) {
             let id = format!("{prefix}{id}");
-            Section {
-                steps: self.steps(&id, sentences, reading),
-                id,
-                title: title.to_owned(),
-                is_of_frontmatter: false,
-            }
-        };
-        setup.into_iter().chain(criteria).map(section).collect()
+            let steps = self.steps(&id, sentences, &earlier, reading);
+            earlier.extend(sentences);
+            sections.push(Section { steps, id, title: title.to_owned(), is_of_frontmatter: false });
+        }
+        sections
     }
 }
 

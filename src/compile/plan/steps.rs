@@ -24,10 +24,16 @@ impl Planner<'_> {
         let reading = Reading { owner: name, file, data_names: &flow.params, actor: "", session: &Session::Fresh };
         let sentence = |(text, span): &(String, Span)| Sentence::new(text.clone(), *span);
         let sentences: Vec<Sentence> = flow.steps.iter().map(sentence).collect();
-        Flow { params: flow.params.clone(), steps: self.steps("", &sentences, &reading) }
+        Flow { params: flow.params.clone(), steps: self.steps("", &sentences, &[], &reading) }
     }
 
-    pub(super) fn steps(&self, criterion: &str, sentences: &[Sentence], reading: &Reading) -> Vec<Step> {
+    pub(super) fn steps(
+        &self,
+        criterion: &str,
+        sentences: &[Sentence],
+        earlier: &[&Sentence],
+        reading: &Reading,
+    ) -> Vec<Step> {
         let (mut steps, mut keys) = (Vec::<Step>::with_capacity(sentences.len()), SentenceKeys::of(criterion));
         for (at, Sentence { text, span, block, is_expected }) in sentences.iter().enumerate() {
             let context = grammar::StepContext {
@@ -41,7 +47,10 @@ impl Planner<'_> {
                 is_at_start: false,
             };
             // What it points back to is in its key, so that an edit there unbinds it.
-            let resolved = grammar::parts::resolved(text, sentences[..at].iter().rev().map(|earlier| &*earlier.text));
+            let resolved = grammar::parts::resolved(
+                text,
+                sentences[..at].iter().rev().chain(earlier.iter().copied().rev()).map(|earlier| &*earlier.text),
+            );
             let words = resolved.as_deref().unwrap_or(text);
             let key = keys.next(words);
             let stored = self.catalog.reading(reading.owner, &key);

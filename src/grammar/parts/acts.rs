@@ -117,7 +117,13 @@ impl<'c> Action<'c> {
                     objects[at].name = owner.name.filter(|_| matches!(carry.gesture, Some(Gesture::Hover)));
                 }
             } else if objects[at].article == Some(Article::Its) {
-                let owner = objects.first().filter(|first| at > 0 && first.name.is_some()).cloned().or_else(known)?;
+                let owner = objects.first().filter(|first| at > 0 && first.name.is_some()).cloned().or_else(known);
+                // "Moves its status to" is about the form at hand.
+                let is_given = objects.get(at + 1).is_some_and(|value| value.link == Some(Link::To));
+                let Some(owner) = owner.filter(|owner| !is_given || owner.is_holder()) else {
+                    is_given.then_some(())?;
+                    continue;
+                };
                 let owner =
                     if owner.is_holder() { owner } else { Phrase { words: Vec::new(), ..owner.without_noun() } };
                 scope.insert(0, owner.linked(if owner.noun.is_some() { Link::In } else { Link::For }));
@@ -328,9 +334,18 @@ impl<'c> Action<'c> {
             .flat_map(|object| &object.name)
             .any(|name| name.source == Source::Quoted || name.is_data());
         let is_alone = self.objects.iter().all(|object| object.link != Some(Link::With))
-            && self.objects.first().is_some_and(|first| first.link.is_none() && !first.is_holder());
+            && self
+                .objects
+                .first()
+                .is_some_and(|first| first.link.is_none() && (!first.is_holder() || first.has_role("tab")));
         let clicks = if is_alone { self.click(Proof::Control) } else { Vec::new() };
-        let noted = self.key().into_iter().chain(self.address()).chain(clicks).chain(self.give(Gesture::Set));
+        let noted = self
+            .key()
+            .into_iter()
+            .chain(self.address())
+            .chain(clicks)
+            .chain(self.give(Gesture::Set))
+            .chain(self.visit().into_iter().filter(|_| self.carry.is_at_start));
         repeated
             .into_iter()
             .map(|way| if is_quoted { way } else { way.doubtful() }.costing(1))

@@ -13,7 +13,8 @@ use crate::words::tokens;
 fn is_home(name: &str) -> bool {
     let mut words = tokens(name);
     words.pop_if(|last| last == "page" || last == "screen");
-    matches!(&words[..], [only] if lexicon::is_among(only, "home homepage start front landing main index"))
+    let usual = if words.len() == 1 { "home homepage start front landing main index" } else { "home homepage front" };
+    words.len() <= 3 && words.last().is_some_and(|last| lexicon::is_among(last, usual))
 }
 
 /// Whether the sentence starts by going somewhere, or by being there.
@@ -27,7 +28,7 @@ pub fn opens_page(words: &str) -> bool {
     let start = &tokens[..tokens.len().min(5)];
     (0..start.len()).any(goes)
         || start.windows(2).any(is_on)
-        || start.first().is_some_and(|first| first.is_any(&["on", "from"]))
+        || start.first().is_some_and(|first| first.is_any(&["on", "from", "home", "homepage"]))
 }
 
 /// What it is called, with or without capitals and quotes.
@@ -63,7 +64,7 @@ impl Action<'_> {
         let is_page = matches!(page.sort(), None | Some(Sort::Page)) && matches!(page.link, None | Some(Link::To));
         match page_name(page).filter(|_| is_page && self.scope.is_empty() && page.url().is_none()) {
             Some(name) if is_home(&name.text) => vec![Plain::new("Go to \"/\"", &[]).costing(4).doubtful()],
-            Some(name) if self.carry.is_at_start => {
+            Some(name) if self.carry.is_at_start && self.clause.verb.is_some() => {
                 signs(&name).into_iter().map(|way| way.costing(LEFT_OUT).proven_by(Proof::Holds)).collect()
             }
             _ => Vec::new(),
@@ -76,9 +77,13 @@ impl Claim<'_> {
     pub fn arrival(&self, head: &Phrase) -> Vec<Plain> {
         let all: Vec<&Phrase> =
             [head].into_iter().chain(&self.places).chain(self.facts.iter().map(|fact| &fact.value)).collect();
+        let is_title = |phrase: &Phrase| {
+            matches!(phrase.sort(), None | Some(Sort::Page))
+                && matches!(phrase.link, None | Some(Link::In | Link::Of | Link::To | Link::Named))
+                && !phrase.name.as_ref().is_some_and(Name::is_data)
+        };
         if let Some(url) = all.iter().find_map(|phrase| phrase.url()) {
-            let is_plain =
-                all.iter().all(|phrase| phrase.url().is_some() || matches!(phrase.sort(), None | Some(Sort::Page)));
+            let is_plain = all.iter().all(|phrase| phrase.url().is_some() || is_title(phrase)) && all.len() <= 3;
             let form = if self.is_at_start && self.negation.is_none() {
                 "Go to {}".into()
             } else {

@@ -29,10 +29,17 @@ pub struct Core {
 
 /// How many tokens from `at` on join two clauses.
 pub fn joint_length(tokens: &[Token], at: usize) -> usize {
+    // After a verb or a preposition, a slash is the address of the first page.
+    let is_between_words = |at: usize| {
+        at > 0
+            && !tokens[at - 1].has(lexicon::PREPOSITION | VERB)
+            && tokens.get(at + 1).is_some_and(|next| next.is_word() || next.is_quoted())
+    };
     let joins = |at: &usize| {
         let is_followed_by = |at: usize| tokens[at].is("followed") && tokens.get(at + 1).is_some_and(|by| by.is("by"));
-        tokens[*at].is_any(&[",", ";", ".", "-", ">", ":", "+", "/", "&", "and", "then", "but"])
+        tokens[*at].is_any(&[",", ";", ".", "-", ">", ":", "+", "&", "and", "then", "but"])
             || *at > 0 && tokens[at - 1].is(",") && tokens[*at].is_any(&["so", "while", "whereas", "where", "namely"])
+            || is_between_words(*at) && tokens[*at].is("/")
             || is_followed_by(*at)
             || *at > 0 && is_followed_by(at - 1)
     };

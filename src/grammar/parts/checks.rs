@@ -3,7 +3,7 @@
 use super::Carry;
 use super::chunk::{Clause, is_someone};
 use super::facts::{self, Fact};
-use super::phrase::{LEFT_OUT, Phrase, has_class, located};
+use super::phrase::{LEFT_OUT, Name, Phrase, has_class, located};
 use super::plain::{Plain, Proof, Words, all_of};
 use super::tag::Source;
 use crate::words::lexicon::{Article, CONTENT, Link, Predicate, Sort, State, Term, VERB};
@@ -148,6 +148,13 @@ impl<'c> Claim<'c> {
         // After "is shown", an "and" starts another clause; and it is not the user who opens.
         let runs_on =
             object.first().is_some_and(|first| matches!(first.link, Some(Link::And | Link::Comma | Link::Or)));
+        // `Row "May" -> 354`
+        if let [row, value] = &mut subject[..]
+            && row.sort() == Some(Sort::Item)
+            && value.name.as_ref().is_some_and(Name::is_data)
+        {
+            value.link = value.link.map(|link| if link == Link::Arrow { Link::Colon } else { link });
+        }
         let has_arrow = subject.iter().chain(&object).any(|phrase| phrase.link == Some(Link::Arrow));
         if runs_on || has_arrow || clause.has_person && predicate.is_none() && !clause.is_marked {
             return None;
@@ -235,6 +242,10 @@ impl<'c> Claim<'c> {
         // After `no "A"`, a bare name could be either.
         if is_bare && clause.negation.is_none() && carry.negation.is_some() && subject.first()?.noun.is_none() {
             return None;
+        }
+        // `"Dark" is the selected theme`
+        if let ([list], Some(State::Selected), Some(Predicate::Is)) = (&mut object[..], state, predicate) {
+            list.link.get_or_insert(Link::In);
         }
         let is_there =
             predicate == Some(Predicate::Is) && object.first().is_some_and(|first| first.link == Some(Link::In));
@@ -333,6 +344,16 @@ impl<'c> Claim<'c> {
         let each = self.heads.iter().map(|head| match () {
             () if self.predicate == Some(Predicate::Arrives) => self.arrival(head),
             () if is_simple => self.simple(head),
+            // "The Orders page opens with …" says both.
+            () if may_have_facts
+                && !self.facts.is_empty()
+                && head.sort() == Some(Sort::Page)
+                && head.name.is_some()
+                && self.state.is_some() =>
+            {
+                let page = Self { heads: Vec::new(), places: Vec::new(), facts: Vec::new(), ..*self }.arrival(head);
+                all_of([page, facts::ways(self, head, &self.facts)])
+            }
             () if may_have_facts && !self.facts.is_empty() => facts::ways(self, head, &self.facts),
             () => Vec::new(),
         });
@@ -454,6 +475,11 @@ impl<'c> Claim<'c> {
             || head.url().is_some() && head.noun.is_none() && places.is_empty() && self.clause.predicate.is_none()
         {
             return self.arrival(head);
+        }
+        if head.noun.is_none()
+            && head.url().is_some_and(|url| url.source != Source::Quoted && url.text.starts_with('/'))
+        {
+            return Vec::new();
         }
         // "The dashboard is displayed"
         if head.noun.is_none() && head.name.is_none() && head.article == Some(Article::Definite) && places.is_empty() {

@@ -40,6 +40,8 @@ pub struct Clause {
     pub times: Option<u32>,
     pub limit: Option<String>,
     pub counts_header: bool,
+    /// Words were left over, as description.
+    pub has_skipped: bool,
     /// Nothing else is listed.
     pub is_only: bool,
     /// It has "now" or "still", which no action needs.
@@ -129,6 +131,7 @@ impl Chunker<'_> {
     fn finish(mut self) -> Option<Clause> {
         self.flush()?;
         [&mut self.clause.before, &mut self.clause.after].into_iter().for_each(join_names);
+        [&mut self.clause.before, &mut self.clause.after].into_iter().for_each(|phrases| turn_owned_places(phrases));
         Some(self.clause)
     }
 
@@ -145,6 +148,13 @@ impl Chunker<'_> {
                 if part.range.len() == 1 && !word.is_quoted() { &word.text } else { written },
                 source,
             ))?,
+            Kind::Skip => {
+                let is_complement = matches!(
+                    self.last,
+                    Some(Kind::Term(Term::Claim(_) | Term::Helper | Term::Modal | Term::Article(_)))
+                );
+                self.clause.has_skipped = self.end_words().filter(|()| !is_complement).map(|()| true)?;
+            }
             Kind::Word => self.take_word(word.text.to_lowercase())?,
             Kind::Noun(noun) => {
                 let is_compound = self.ends_in_noun() && (self.phrase.name.is_none() || !self.phrase.is_holder());
@@ -218,7 +228,8 @@ impl Chunker<'_> {
                 let is_onlooker =
                     |phrase: &Phrase| phrase.link.is_none() && is_someone(phrase) && word.text.ends_with('s');
                 self.clause.has_person = false;
-                self.clause.is_only_verified = word.has(VERB) && !word.is("see") && !self.clause.is_marked;
+                self.clause.is_only_verified =
+                    word.has(VERB) && !word.is_any(&["see", "look", "take"]) && !self.clause.is_marked;
                 self.clause.before.retain(|phrase| !is_onlooker(phrase));
                 self.clause.is_marked = self.clause.before.iter().all(Phrase::is_place).then_some(true)?;
             }
@@ -371,6 +382,8 @@ impl Chunker<'_> {
         match self.phrase.link.filter(|_| is_pending) {
             Some(Link::And) if link != Link::Comma && link != Link::With => return None,
             Some(_) if link == Link::Colon => return Some(()),
+            // "One row, with …" counts all rows, and then goes on.
+            Some(Link::Comma) if self.clause.after.last().is_some_and(|last| last.count.is_some()) => return None,
             Some(_) => {}
             None => self.flush()?,
         }
@@ -423,6 +436,16 @@ pub fn is_someone(phrase: &Phrase) -> bool {
     let is_statement = phrase.words.iter().any(|word| has_class(word, AUXILIARY) || is_thing(word))
         || phrase.name.as_ref().is_some_and(|name| name.text.split(' ').any(is_thing));
     (phrase.noun.is_none() || phrase.is(&["editor"])) && is_proper && is_plain && !is_statement || phrase.is_ambient()
+}
+
+/// "In the sidebar's Login block" is "in the Login block in the sidebar".
+fn turn_owned_places(phrases: &mut [Phrase]) {
+    for at in 1..phrases.len() {
+        if phrases[at].link == Some(Link::Own) && phrases[at - 1].is_place() && phrases[at].is_holder() {
+            phrases[at].link = phrases[at - 1].link.replace(Link::In);
+            phrases.swap(at - 1, at);
+        }
+    }
 }
 
 /// Gives a noun the name that follows it: `the row for "A"`, `a link named "B"`, `a message saying "C"`.

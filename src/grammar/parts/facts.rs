@@ -34,7 +34,11 @@ pub fn part(phrases: &[Phrase], is_negated: bool) -> Option<(Vec<Phrase>, Vec<Fa
         rest = later;
         let is_label = phrase.name.is_some() && (phrase.noun.is_none() || phrase.is(&["column", "cell", "field"]));
         let is_counted = phrase.link == Some(Link::Of) && phrase.count.is_some();
-        if let Some(last) = facts.last_mut().filter(|_| phrase.is_place() || phrase.link == Some(Link::As)) {
+        if is_amount(phrase) {
+            // "Dana at 158.00"
+            let label = facts.pop_if(|last| last.label.is_none() && last.value.is_text()).map(|last| last.value);
+            facts.push(Fact { label, value: Phrase { link: None, ..phrase.clone() }, ..Fact::default() });
+        } else if let Some(last) = facts.last_mut().filter(|_| phrase.is_place() || phrase.link == Some(Link::As)) {
             let names_column = phrase.is(&["column", "cell"]) || matches!(phrase.link, Some(Link::As | Link::For));
             match () {
                 () if is_label && names_column && last.label.is_none() && last.value.is_text() => {
@@ -72,7 +76,19 @@ pub fn part(phrases: &[Phrase], is_negated: bool) -> Option<(Vec<Phrase>, Vec<Fa
     Some((places, facts))
 }
 
+/// No place is called by a sum of money.
+fn is_amount(phrase: &Phrase) -> bool {
+    let is_sum = |text: &str| text.contains(['.', '€', '$', '£', '%']) && !text.contains(char::is_alphabetic);
+    phrase.link == Some(Link::In)
+        && phrase.noun.is_none()
+        && phrase.name.as_ref().is_some_and(|name| is_sum(&name.text))
+}
+
 pub fn ways(claim: &Claim, head: &Phrase, facts: &[Fact]) -> Vec<Plain> {
+    // After a row, a value under a label is that row's.
+    if facts.windows(2).any(|pair| pair[0].value.sort() == Some(Sort::Item) && pair[1].label.is_some()) {
+        return Vec::new();
+    }
     let about = |head: &Phrase| all_of(facts.iter().map(|fact| Said { claim, head, fact }.ways()));
     // "The price" of a row may be in a column of another name.
     if let [row, places @ ..] = &claim.places[..]
@@ -194,7 +210,9 @@ impl Said<'_> {
 
     fn labelled(&self, label: &Phrase, around: &[Phrase]) -> Option<Plain> {
         let label = if label.is(&["cell"]) { label.called("column") } else { label.clone() };
-        let is_holder = self.head.is_holder() || self.head.name.is_none() && self.head.noun.is_none();
+        let is_holder = self.head.is_holder()
+            || self.head.sort() == Some(Sort::Page)
+            || self.head.name.is_none() && self.head.noun.is_none();
         let value = self.fact.value.expected(true).filter(|_| is_holder && !self.fact.value.may_be_cut())?;
         (self.claim.negation.is_none() || self.fact.value.name.as_ref()?.is_sure()).then_some(())?;
         let verb = self.verb(self.fact.is_whole);

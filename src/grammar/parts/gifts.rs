@@ -5,7 +5,7 @@ use super::chunk::Verb;
 use super::phrase::{LEFT_OUT, Name, Phrase, located};
 use super::plain::{Plain, Proof, all_of};
 use super::tag::Source;
-use crate::words::lexicon::{Article, Gesture, Link, Sort, is_among};
+use crate::words::lexicon::{Article, Gesture, Link, Sort, is_among, sort_of};
 
 impl Action<'_> {
     /// A value and a field, in either order.
@@ -114,6 +114,12 @@ impl Action<'_> {
                 && other.text.to_lowercase().trim_end_matches(" field") == one.text.to_lowercase()
         };
         if value.name.as_ref().zip(field.name.as_ref()).is_some_and(is_same) {
+            return None;
+        }
+        // `Settings tab` gives nothing a value.
+        let is_noun =
+            |name: &Name| name.source != Source::Quoted && !name.is_capitalised && sort_of(&name.text).is_some();
+        if value.link.is_none() && value_at > field_at && value.name.as_ref().is_some_and(is_noun) {
             return None;
         }
         let follows = value_at > field_at;

@@ -65,7 +65,26 @@ pub fn log_in(words: &str) -> Option<LogIn> {
     let lacks_subject = tokens.get(next).is_some_and(|word| word.text.ends_with('s') && !word.is("press"))
         && (is_verb(&tokens[next..]) || plain_form(&tokens[next]).is_some());
     let after = format!("{}{}", if lacks_subject { "She " } else { "" }, written(next..tokens.len())?);
-    Some(LogIn { before: written(0..ahead)?.to_owned(), after, sentences })
+    // The flow finds its own way from the app's first page.
+    let is_way_in = |words: &str| sentences[0] == "Log in" && is_way_in(words);
+    // "Edith, an editor, signs in", and "Step: Sign in".
+    let is_deed = |at: usize| tokens[at].is_quoted() || is_url(&tokens[at].text) || is_verb(&tokens[at..]) || plain_form(&tokens[at]).is_some();
+    let is_subject = start == verb.start && tokens[verb.start].text.ends_with('s') && tokens[ahead].is(",");
+    let is_label = ahead == 1 && tokens[0].is_any(&["step", "action"]);
+    let is_idle = is_label || is_subject && !(0..ahead).any(is_deed);
+    let before = Some(written(0..ahead)?).filter(|words| !is_idle && !is_way_in(words)).unwrap_or_default();
+    Some(LogIn { before: before.to_owned(), after, sentences })
+}
+
+/// "Opens the app", "goes to the login page".
+fn is_way_in(words: &str) -> bool {
+    let tokens = token::split(words).map(|sentence| sentence.tokens).unwrap_or_default();
+    let is_one_clause = (1..tokens.len()).all(|at| joint_length(&tokens, at) == 0);
+    let is_first_page =
+        tokens.iter().any(|word| word.is_any(&["home", "homepage", "front", "start", "login", "sign-in"]));
+    let is_app = matches!(&tokens[..], [.., the, app] if the.is("the") && !app.capital && sort_of(&app.text).is_none());
+    let is_mere = !tokens.iter().any(|word| word.is_quoted() || is_url(&word.text));
+    super::opens_page(words) && is_one_clause && is_mere && (is_first_page || is_app)
 }
 
 fn verb_length(words: &[Token]) -> Option<usize> {
@@ -86,9 +105,13 @@ fn clause_start(tokens: &[Token], verb: usize) -> Option<usize> {
         let word = &subject[at];
         word.is_quoted() || word.has(CONDITION | NEGATION | PREDICATE) && !word.is("when") || is_verb(&subject[at..])
     };
-    let is_noun = subject.last().is_some_and(|last| last.has(DETERMINER | PREPOSITION));
+    let is_tried =
+        matches!(subject, [.., tries, to] if to.is("to") && tries.is_any(&["try", "tries", "attempt", "attempts"]));
+    let is_noun = !is_tried && subject.last().is_some_and(|last| last.has(DETERMINER | PREPOSITION));
     // `Login: "ann"` is a field.
-    let is_label = tokens[verb].is("login") && tokens.get(verb + 1).is_some_and(|next| !next.has(PREPOSITION));
+    let is_label = tokens[verb].is("login")
+        && tokens.get(verb + 1).is_some_and(|next| !next.has(PREPOSITION))
+        && !tokens.get(verb + 2).is_some_and(|slash| slash.is("/"));
     (subject.len() <= LONGEST_SUBJECT && !is_noun && !is_label && !(0..subject.len()).any(is_other)).then_some(start)
 }
 

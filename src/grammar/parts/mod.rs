@@ -168,7 +168,7 @@ fn spaced(words: &str) -> String {
     let spaced = |part: &str| {
         part.strip_suffix('=')
             .map_or(part.to_owned(), |label| format!("{label} = "))
-            .replace("-->", "->")
+            .replace("-->", "->").replace(" Expected:", " . Expected:").replace(" Expected result:", " . Expected result:").replace(" Result:", " . Result:")
             .replace('⏎', ", press Enter")
     };
     parts.map(|(part, is_quoted)| if is_quoted { part.to_owned() } else { spaced(part) }).collect()
@@ -193,10 +193,7 @@ impl Reader<'_> {
             tokens.get(at + 1).is_some_and(|mark| mark.is_any(&[".", ":"])) && tokens[at].text.parse::<u8>().is_ok()
         };
         // "Action" is also what a list of bulk actions is called.
-        let is_titled = tokens.len() > 3
-            && tokens[1].is(":")
-            && (tokens[0].is("precondition")
-                || tokens[0].is("action")
+        let is_titled = tokens.len() > 3 && tokens[1].is(":") && (tokens[0].is("precondition") || tokens[0].is_any(&["action", "step"])
                     && self.tagged.written(1..2) == ":"
                     && !tokens[2].is_quoted()
                     && tokens[2..].iter().any(|word| word.has(lexicon::GESTURE)));
@@ -350,6 +347,7 @@ impl Reader<'_> {
                     let acts = acts::read(clause, carry).filter(|_| !core.is_notice);
                     let checks = checks::read(clause, carry).filter(|_| !core.is_for_action);
                     for (ways, next) in acts.into_iter().chain(checks) {
+                        let first = if clause.has_skipped { first.clone().doubtful() } else { first.clone() };
                         let whole = |way| (first.clone().and(way).costing(clause.cost + core.cost), next.clone());
                         all.extend(ways.into_iter().map(whole));
                     }
@@ -419,7 +417,9 @@ impl Reader<'_> {
         let words = &self.tagged.tokens[range];
         let is_held = |(at, word): (usize, &Token)| {
             let is_aside = asides::may_go_unused(&words[..at], words);
-            !word.is_quoted() || is_aside || described.contains(&text(&word.text, self.context).to_string())
+            !(word.is_quoted() || word.text.contains("{{"))
+                || is_aside
+                || described.contains(&text(&word.text, self.context).to_string())
         };
         (!primitives.is_empty() && words.iter().enumerate().all(is_held)).then_some(primitives)
     }

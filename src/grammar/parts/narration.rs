@@ -13,7 +13,24 @@ use crate::words::lexicon::{
 
 /// So that a claim which the page can bear out is checked, and not taken for narration.
 const UNCHECKED: u32 = 24;
-const JOINTS: &[&str] = &[",", ":", ";", "-", ".", "and", "so", "then", "where", "with", "that", "expected", "result"];
+const JOINTS: &[&str] = &[
+    ",",
+    ":",
+    ";",
+    "-",
+    ".",
+    "and",
+    "so",
+    "then",
+    "where",
+    "with",
+    "that",
+    "expected",
+    "result",
+    "stating",
+    "saying",
+    "reporting",
+];
 
 /// The cores that follow some narration.
 pub fn after_lead(tokens: &[Token], range: Range<usize>) -> Vec<Core> {
@@ -44,8 +61,10 @@ pub fn before_trailer(tokens: &[Token], core: &Core, is_name: &dyn Fn(usize) -> 
             ..core.clone()
         };
         let has_name = (at..core.range.end).any(is_name);
-        if is_reason(words) || words[0].is("no") && words[words.len() - 1].is_any(&["needed", "required"]) && lead > 0 {
+        if is_reason(words) {
             cores.push(cut(4, false));
+        } else if is_as_visitor(words) {
+            cores.push(cut(4, true));
         } else if is_leaving_rest(words) || is_description(words) && !has_name {
             cores.push(cut(12, true));
         } else if let Some(field) = unfilled(words) {
@@ -81,10 +100,11 @@ impl Lead<'_, '_> {
             () if joint.is_empty() => self.is_telling().then_some(check),
             () if self.is_reloading() => Some(Core { first: Some("Reload the page".into()), ..Core::default() }),
             () if self.is_form_to_fill() => Some(action),
+            () if self.is_circumstance() => Some(Core { cost: 8, ..Core::default() }),
             () if !is_mere(words) => None,
             () if is_reason(words) && self.joins_by(&[","]) => Some(Core { cost: 4, ..Core::default() }),
             () if self.is_intention() || is_leaving_rest(words) => Some(Core { cost: 8, ..action }),
-            () if self.is_telling() || self.is_outcome() => Some(check),
+            () if self.is_telling() || self.is_outcome() || self.is_topic() => Some(check),
             () if self.is_transition() && self.joins_by(&["with", "where", ":"]) => Some(check),
             () => self.is_transition().then_some(Core { cost: UNCHECKED, ..Core::default() }),
         }
@@ -98,6 +118,13 @@ impl Lead<'_, '_> {
     fn holder(&self) -> Option<&'static str> {
         let mut nouns = self.words.iter().take(4).filter_map(|word| lexicon::known(&word.text));
         nouns.any(|noun| noun.role == Some("dialog")).then_some("dialog")
+    }
+
+    /// `Read-only: no Save button`
+    fn is_topic(&self) -> bool {
+        let is_claim = self.rest.iter().any(|word| word.has(NEGATION | PREDICATE));
+        let is_plain = |word: &Token| is_open(word) && lexicon::sort_of(&word.text).is_none();
+        self.words.len() <= 2 && self.words.iter().all(is_plain) && self.joins_by(&[":"]) && is_claim
     }
 
     /// "After the page is refreshed,"
@@ -145,6 +172,7 @@ impl Lead<'_, '_> {
             && lexicon::terms(self.rest).all(|(_, term)| !matches!(term, Term::Use(_) | Term::Claim(Predicate::Sees)))
             && lexicon::terms(self.rest).any(|(_, term)| term == Term::Claim(Predicate::Shows));
         let is_app = has_term(&self.words[..self.words.len().min(2)], |term| term == Term::Noun("page"));
+        let shows = shows || self.joins_by(&["stating", "saying", "reporting"]);
         let is_done = |pair: &[Token]| pair[1].has(OUTCOME) && (pair[0].has(AUXILIARY) || is_app || shows);
         let is_told = shows || self.joins_by(&[":"]) || self.rest.iter().take(4).any(is_notice);
         let is_denied =
@@ -204,6 +232,15 @@ fn is_reason(words: &[Token]) -> bool {
     let is_one = !words.iter().any(|word| word.is_any(&[",", "and"]));
     let as_cause = words[0].is("as") && words.len() > 2 && !words[1].is_any(&["long", "soon", "well", "often", "many"]);
     is_one && (words[0].is("because") || (words[0].is("since") || as_cause) && is_clause())
+}
+
+/// "No login needed", "staying logged out": every test starts so.
+fn is_as_visitor(words: &[Token]) -> bool {
+    let is_login = |word: &Token| word.is_any(&["login", "logged", "signed"]);
+    words.len() <= 4
+        && words.iter().any(is_login)
+        && words[0].is_any(&["no", "not", "stay", "staying", "still"])
+        && (words[0].has(NEGATION) || words[words.len() - 1].is("out"))
 }
 
 /// "Leave the other fields as they are"

@@ -3,6 +3,7 @@
 use super::log_in::{LogIn, log_in};
 use super::{Candidate, Reader, with_reader};
 use crate::grammar::StepContext;
+use crate::grammar::slots::is_url;
 use crate::ir::{Primitive, without_target};
 
 pub enum Verdict {
@@ -39,6 +40,7 @@ pub fn pieces(words: &str, context: &StepContext) -> Vec<Piece> {
     let Some(LogIn { before, after, sentences }) = log_in(words) else { return around_calls(words, context) };
     let around = |words: &str| match crate::grammar::read_plain(words, context) {
         _ if words.is_empty() => Vec::new(),
+        _ if !words.contains(' ') && is_url(words) => vec![Piece::Plain(format!("Go to {words}"))],
         Some(read) if read.iter().all(|one| matches!(one, Primitive::Goto { .. })) => vec![Piece::Plain(words.into())],
         _ => around_calls(words, context),
     };

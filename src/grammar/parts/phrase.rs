@@ -245,9 +245,15 @@ impl Phrase {
     /// Whether the words beside its name claim nothing, as "unread", "archived" or "omits" would.
     fn has_idle_words(&self) -> bool {
         let Some(name) = &self.name else { return true };
+        // "Participants Ann and Bo"
+        let is_kind_of_many =
+            self.link.is_none() && self.article.is_none() && name.source == Source::Named && name.is_capitalised;
         let is_idle = |word: &String| {
             let is_inflected = ["ed", "ly", "en"].iter().any(|end| word.len() > 5 && word.ends_with(end))
-                || word.ends_with('s') && self.noun.is_none() && !["ss", "us"].iter().any(|end| word.ends_with(end));
+                || word.ends_with('s')
+                    && !is_kind_of_many
+                    && self.noun.is_none()
+                    && !["ss", "us"].iter().any(|end| word.ends_with(end));
             let is_claim = has_class(word, STATE | TRAIT | OFF_PAGE | PROPERTY)
                 || is_inflected && !(has_class(word, EARLIER) && self.article.is_some());
             let is_apart = name.source == Source::Quoted || name.is_capitalised || name.is_data();

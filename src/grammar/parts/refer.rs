@@ -99,6 +99,15 @@ fn name_of<'s>(noun: &Token, is_row: bool, sentence: &'s str) -> Option<Option<&
 
 /// "Click it", where the sentence before has quoted one text; "It no longer has", "Its Total column", after a row.
 fn it(tokens: &[Token], earlier: &[&str]) -> Option<Spelt> {
+    // "By clicking its title"
+    let is_its_name =
+        |three: &[Token]| three[0].has(GESTURE) && three[1].is("its") && three[2].is_any(&["title", "name", "subject"]);
+    if let Some(at) = tokens.windows(3).position(is_its_name).filter(|&at| !tokens[..at].iter().any(Token::is_quoted)) {
+        return Some((
+            at + 1..at + 3,
+            earlier.iter().find_map(|before| name_of(&tokens[at + 2], true, before))??.to_owned(),
+        ));
+    }
     let before = token::split_with_remarks(earlier.first()?).ok()?.tokens;
     let [name] = before.iter().filter(|word| word.is_quoted()).collect::<Vec<_>>()[..] else { return None };
     let name = earlier[0].get(name.offset..name.end)?;

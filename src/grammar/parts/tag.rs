@@ -32,6 +32,9 @@ const UNCONFIRMED_WORD: u32 = 4;
 /// A word of the lexicon as a mere word, or one with a capital as a word of the lexicon.
 const OUT_OF_CHARACTER: u32 = 5;
 
+/// For each word that is left over, so that any reading which has a use for it wins.
+const SKIPPED: u32 = 16;
+
 /// How we know where a name or a value starts and ends.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Source {
@@ -54,6 +57,8 @@ pub enum Kind {
     Name(Source),
     /// A word that describes.
     Word,
+    /// Words that are left over, and that change nothing: "just below it".
+    Skip,
     Noun(KnownNoun),
     Count(u32),
     Times(u32),
@@ -175,6 +180,22 @@ impl<'a> Tagged<'a> {
         {
             add(Kind::Word, 1, cost_as_word(token));
         }
+        // `The History section records "A"`: what a part of the page does with a text is to show it.
+        let follows_part =
+            self.tokens[..at].last().is_some_and(|last| lexicon::sort_of(&last.text).is_some() && !last.is("editor"));
+        let has_text = rest.iter().skip(1).take(4).any(Token::is_quoted);
+        if follows_part && has_text && is_open(token) && token.text.ends_with('s') && !token.has(lexicon::LEAVING) {
+            add(Kind::Term(Term::Claim(lexicon::Predicate::Shows)), 1, SKIPPED);
+        }
+        if at > 0 {
+            let is_unnamed = |length: &usize| {
+                names.is_none_or(|names| names(self.written(at + length - 1..at + length)) != Known::Name)
+            };
+            let lengths = (1..=rest.iter().take(4).take_while(|word| may_skip(word)).count()).take_while(is_unnamed);
+            for length in lengths.filter(|&length| !rest[length - 1].has(PREPOSITION | DETERMINER)) {
+                add(Kind::Skip, length, SKIPPED * length as u32);
+            }
+        }
         // Only the page can show that such a word starts a name, where a verb could stand.
         let is_verb = is_verb(rest);
         let ends_phrase = |length: &usize| rest.get(*length).is_none_or(|next| !is_open(next) || is_lexical(next));
@@ -232,6 +253,14 @@ pub fn may_follow(last: Kind, next: Kind) -> bool {
 
 pub fn is_open(word: &Token) -> bool {
     word.is_word() && !word.has(STRUCTURAL) && !word.is_any(&["'s", "’s", "w/", "w/o", "<-", "@", "+"])
+}
+
+/// Small words and adverbs. Any other word may be a claim, a deed or the name of something.
+fn may_skip(word: &Token) -> bool {
+    const HARMLESS: &str = "it itself right just straight";
+    let is_place = word.is_any(&["in", "on", "at", "below", "above", "beside", "under", "underneath", "near", "for"]);
+    let is_adverb = word.text.len() > 5 && word.text.ends_with("ly") && is_open(word) && !word.has(VERB);
+    !word.capital && (is_place || is_adverb || lexicon::is_among(&word.text, HARMLESS))
 }
 
 /// Whether the tokens start with a verb of using or checking.

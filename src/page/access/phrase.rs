@@ -78,7 +78,8 @@ fn for_any_actor(name: &str, values: &Values) -> Option<String> {
         && name.split(' ').count() > 2
         && name.chars().skip(1).all(|letter| letter.is_lowercase() || " -".contains(letter));
     let is_general = |part: &Part| !matches!(part, Part::Literal(text) if !is_plain(text));
-    (describes || masked.parts().iter().all(is_general)).then(|| masked.to_string())
+    // "Edith" is a first name, though the user is called edith.
+    (describes || masked.parts().iter().all(is_general) && values.expand(&masked) == name).then(|| masked.to_string())
 }
 
 /// A hint that selects just this element among the visible ones.

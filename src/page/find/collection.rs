@@ -20,7 +20,13 @@ pub fn find(search: &Search, target: &Target) -> Finding {
         None => true,
     };
     let rows = select(&|at| is_data_row(page, at) && is_named(at));
-    let items = select(&|at| page[at].role == "listitem" && is_named(at));
+    let has_main = page.nodes.iter().any(|node| node.role == "main" && !node.hidden);
+    let is_content = |at: usize| {
+        target.within.is_some()
+            || !has_main
+            || page.closest(at, |node| node.role == "main" || node.is_dialog()).is_some()
+    };
+    let items = select(&|at| page[at].role == "listitem" && is_named(at) && is_content(at));
     let noun = target.noun.as_deref().unwrap_or_default();
     let drawn = || records(page, &visible().collect::<Vec<_>>()).into_iter().filter(|&at| is_named(at)).collect();
     let kinds = match target.stated_role() {

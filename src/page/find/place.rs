@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::names::{Names, Tier, has_markup};
-use super::records::records;
+use super::records::{marked_record, records};
 use super::{Search, ties};
 use crate::ir::{Relation, Target, Text};
 use crate::page::{Family, Node, Page, roles};
@@ -202,7 +202,10 @@ pub fn is_data_row(page: &Page, at: usize) -> bool {
 
 pub fn is_navigation(page: &Page, at: usize) -> bool {
     let chrome = ["navigation", "menu", "menubar", "banner", "contentinfo", "toolbar", "tablist"];
-    page.closest(at, |node| chrome.contains(&node.role.as_str()) || node.tag == "footer").is_some()
+    let is_menu = |node: &Node| {
+        node.role == "list" && ["menu", "nav", "navbar"].iter().any(|word| has_markup([node].into_iter(), word))
+    };
+    page.closest(at, |node| chrome.contains(&node.role.as_str()) || node.tag == "footer" || is_menu(node)).is_some()
 }
 
 /// The places that carry the scope's name, in the best tier that has any.
@@ -241,6 +244,8 @@ fn named(search: &Search, place: &Area, scope: &Target) -> Vec<Area> {
             return own;
         }
         let mut anchors = page.innermost(&answering);
+        // A link may bear the name as its tooltip, and say something that changes.
+        ties::prefer(&mut anchors, |at| has_words(&fold(&page[at].text), names.folded()));
         if !is_row && scope.relation != Relation::Beside {
             ties::prefer(&mut anchors, |at| page.closest(at, Node::is_heading).is_some());
             // A description is not a name, so only a title can make it one.
@@ -311,7 +316,13 @@ fn by_anchor(
         };
         // A lone row that is drawn with plain boxes shows itself only by holding what is wanted.
         let lone = || above().take(3).find(|&at| page[at].tag != "body" && !inside(at).hits.is_empty());
-        return page.row_of(anchor).or_else(marked).or_else(card).or_else(lone).map(inside);
+        return page
+            .row_of(anchor)
+            .or_else(marked)
+            .or_else(|| marked_record(page, anchor))
+            .or_else(card)
+            .or_else(lone)
+            .map(inside);
     }
     let titles = |&panel: &usize| {
         page[panel].modal && page.first_text(panel).is_some_and(|first| page.subtree(anchor).contains(&first))
@@ -330,7 +341,13 @@ fn by_anchor(
             return container.map(inside);
         }
     }
-    near(page, place, scope, anchor, tier)
+    let record = || marked_record(page, anchor).filter(|_| scope.relation == Relation::Beside).map(inside);
+    let holds_hits = |area: &Area| !area.hits.is_empty();
+    match near(page, place, scope, anchor, tier) {
+        Some(area) if holds_hits(&area) => Some(area),
+        // The controls of a record may stand far from its title.
+        area => record().filter(holds_hits).or(area),
+    }
 }
 
 /// The smallest box around the anchor that holds something wanted, on the side that the sentence says.
@@ -366,6 +383,10 @@ fn near(page: &Page, place: &Area, scope: &Target, anchor: usize, tier: Tier) ->
         let is_section = is_under && (heading.is_some() || scope.relation == Relation::Inside);
         if !is_section && row.is_none() {
             here.hits = nearest(page, anchor, &here.hits, scope.relation);
+        } else if scope.relation == Relation::Beside && here.hits.iter().all(|&hit| page[hit].family() == Family::Field)
+        {
+            // A form that is laid out as a table has several captions and fields to a row.
+            ties::prefer(&mut here.hits, |hit| hit > anchor && are_adjacent(page, anchor, hit));
         }
         if !here.hits.is_empty() || row.is_some() {
             return Some(here);

@@ -5,6 +5,8 @@ use std::collections::BTreeSet;
 use super::names::has_markup;
 use super::place::is_navigation;
 use crate::page::Page;
+use crate::words::lexicon::is_among;
+use crate::words::tokens;
 
 /// A larger box is a part of the layout.
 const MOST_PARTS: usize = 120;
@@ -17,7 +19,27 @@ pub fn records(page: &Page, visible: &[usize]) -> Vec<usize> {
     let holds_cards = |at: usize| {
         all.iter().any(|&inner| inner != at && page.subtree(at).contains(&inner) && page[inner].rect[3] > LINE)
     };
-    page.outermost(&all.iter().copied().filter(|&at| !holds_cards(at)).collect::<Vec<_>>())
+    let alike = page.outermost(&all.iter().copied().filter(|&at| !holds_cards(at)).collect::<Vec<_>>());
+    // One that is left alone by a search has no neighbour to be like.
+    let marked = page.outermost(&visible.iter().copied().filter(|&at| is_marked(page, at)).collect::<Vec<_>>());
+    if marked.iter().any(|&at| page.subtree(at).any(|part| page[part].is_heading())) { marked } else { alike }
+}
+
+/// The box around an element that calls itself a record.
+pub fn marked_record(page: &Page, at: usize) -> Option<usize> {
+    page.ancestors(at).take(6).find(|&above| is_marked(page, above))
+}
+
+fn is_marked(page: &Page, at: usize) -> bool {
+    let is_record =
+        |class: &String| tokens(class).last().is_some_and(|last| is_among(last, "item entry record result post"));
+    let says = |part: &usize| !page[*part].hidden && (page[*part].has_own_text || page[*part].is_control());
+    page[at].role.is_empty()
+        && page[at].classes.first().is_some_and(is_record)
+        && page.subtree(at).len() <= MOST_PARTS
+        && page.subtree(at).filter(says).count() >= 3
+        && !page.subtree(at).any(|part| page[part].editable)
+        && !is_navigation(page, at)
 }
 
 /// The line of titles over such rows, which is often made like them.

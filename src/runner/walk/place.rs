@@ -8,6 +8,7 @@ use crate::ir::{Locator, Relation, Target};
 use crate::page::{Claim, Page, Purpose, Slot, is_negative, roles};
 use crate::runner::session::{Fault, Remark, Stop, stop};
 use crate::source::code;
+use crate::words::{fold, has_words};
 
 impl Lookup<'_, '_, '_> {
     /// Whether a binding that was made with no witness leaves out some of what the sentence says.
@@ -66,7 +67,12 @@ impl Lookup<'_, '_, '_> {
             return Ok(());
         };
         let described = self.search(page).find_described(target);
-        let is_elsewhere = described.iter().all(|&place| !page.subtree(place).contains(&element));
+        // "Among the tags" may be what the heading over them says.
+        let name = target.name.as_ref().map(|name| fold(&self.session.values.expand(name))).unwrap_or_default();
+        let is_titled = page
+            .heading_before(element)
+            .is_some_and(|title| !name.is_empty() && has_words(&fold(&page[title].text), &name));
+        let is_elsewhere = !is_titled && described.iter().all(|&place| !page.subtree(place).contains(&element));
         if is_elsewhere && !described.is_empty() && !is_new {
             let message = "these words are on the page, but not in the place that the sentence names";
             let help = "if the app is right, name the place as the page does; if the Journey is right, this is a bug in the app";

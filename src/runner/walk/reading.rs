@@ -206,7 +206,10 @@ impl Walker<'_> {
                     awaits_work: !primitive.is_check(),
                     ..operation.clone()
                 };
-                let Err(mut remark) = self.attempt(session, &own) else { continue };
+                self.ahead = Some(self.steps_after(session, open, &clause, at, step));
+                let outcome = self.attempt(session, &own);
+                self.ahead = None;
+                let Err(mut remark) = outcome else { continue };
                 if let Some(dialog) = self.dialog_opened(&remark, &own) {
                     let rest = clause.next.as_ref().map(|next| parts::rest(&open.words, next)).unwrap_or_default();
                     if let Some(taken) =
@@ -224,6 +227,17 @@ impl Walker<'_> {
         self.note_plain(session, &open.after, progress);
         self.keep_reading(operation, &open.key, progress, true);
         Ok(0)
+    }
+
+    /// The next clause is taken at its likeliest, by the names seen so far.
+    fn steps_after(&self, session: &Session, open: &Open, clause: &Candidate, at: usize, step: &Step) -> Vec<Step> {
+        let mut primitives = clause.primitives[at + 1..].to_vec();
+        if let Some(next) = &clause.next {
+            let likeliest = self.candidates(session, open, Some(next)).into_iter().next();
+            let unread = || vec![Primitive::Blocked { reason: String::new(), rewrite: None }];
+            primitives.extend(likeliest.map_or_else(unread, |way| way.primitives));
+        }
+        primitives.into_iter().map(|primitive| Step::new(primitive, step.origin.clone())).collect()
     }
 
     /// A page that has only a name is reached from the app's base URL.
@@ -333,11 +347,14 @@ impl Walker<'_> {
         session.values.begin(step);
         let page = self.look(session, &Locator::default(), thorough).unwrap_or_default();
         self.vocabulary.note(&page);
+        (page, self.candidates(session, open, cursor))
+    }
+
+    fn candidates(&self, session: &Session, open: &Open, cursor: Option<&Cursor>) -> Vec<Candidate> {
         let names = data_names(session);
         let context = self.context(&names, open);
         let knows = |words: &str| self.vocabulary.knows(&session.values.expand(&grammar::text(words, &context)));
-        let candidates = parts::candidates(&open.words, cursor, &context, &knows);
-        (page, candidates)
+        parts::candidates(&open.words, cursor, &context, &knows)
     }
 
     pub(super) fn context<'c>(&'c self, data_names: &'c [String], open: &Open) -> StepContext<'c> {

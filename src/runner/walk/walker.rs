@@ -12,7 +12,7 @@ use super::{Job, Remark, Walked};
 use crate::catalog::witness::{Place, Witness};
 use crate::catalog::{Catalog, ElementId};
 use crate::compile::emit;
-use crate::ir::{Action, Callee, Locator, Operation, Plan, Primitive, Variable};
+use crate::ir::{Action, Callee, Locator, Operation, Plan, Primitive, Step, Variable};
 use crate::page::settle::Vocabulary;
 use crate::page::{Page, Suspicions, slots};
 use crate::runner::session::{Fault, Guide, Session, Stop, frame_of, stop};
@@ -41,6 +41,8 @@ pub struct Walker<'a> {
     pub place: Option<Place>,
     pub pending: Option<Witness>,
     pub vocabulary: Vocabulary,
+    /// While a sentence is being settled: its steps after the one at hand, as far as they can be told.
+    pub ahead: Option<Vec<Step>>,
     /// No step has been performed yet.
     pub is_blank: bool,
     /// Whether a step to come may speak, without quotes, of what an earlier page showed.
@@ -69,6 +71,7 @@ impl<'a> Walker<'a> {
             place: None,
             pending: None,
             vocabulary: Vocabulary::default(),
+            ahead: None,
             is_blank: true,
             keeps_words: plan.steps_with_flows(job.flows).iter().any(|(_, step)| step.awaits_page()),
             has_scrolled: false,

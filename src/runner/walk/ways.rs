@@ -149,9 +149,10 @@ impl Walker<'_> {
             None => self.plan.sections.iter().flat_map(|section| &section.steps).collect(),
         };
         // A step that the page has just settled is not in the plan, though its sentence is.
-        let own = all.iter().position(|one| one.key == step.key && !one.is_blocked());
+        let own = all.iter().position(|one| one.key == step.key && self.ahead.is_none());
         let own = own.or_else(|| all.iter().rposition(|one| one.origin == step.origin));
-        let mut later = all.into_iter().skip(own.map_or(usize::MAX, |at| at + 1)).peekable();
+        let planned = all.into_iter().skip(own.map_or(usize::MAX, |at| at + 1));
+        let mut later = self.ahead.iter().flatten().chain(planned).peekable();
         let name_of = |one: &Step| Some(fold(&session.values.expand(one.primitive.target()?.name.as_ref()?)));
         let is_same = |one: &&Step| name_of(one) == name_of(step);
         occasion.opens_dialog = later.peek().is_some_and(|next| {

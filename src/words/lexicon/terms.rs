@@ -151,7 +151,10 @@ const TERMS: &[(Term, &str)] = {
         (Use(Enter), "specify~,give~,gave,give~ it,add~,fill~,fill~ in,fill~ out,complete~,populate~,retype~,re-type~"),
         (Use(Enter), "re-enter~,reenter~,repeat~,record~,introduce~,digit~,confirm~ the password with"),
         (Use(Set), "set~,change~,update~,replace~,overwrite~,edit~,correct~,modify~,adjust~,alter~,make~,switch~"),
-        (Use(Set), "turn~,toggle~,flip~,rename~,raise~,lower~,increase~,decrease~,reduce~,reset~"),
+        (
+            Use(Set),
+            "turn~,toggle~,flip~,rename~,raise~,lower~,increase~,decrease~,reduce~,reset~,move~,bump~,revert~,restore~",
+        ),
         (Use(Choose), "select~,choose~,chosen,pick~,opt~ for,sel"),
         (Use(Tick), "tick~,check~,check~ off,mark~,tick~ mark,enable~,activate~,turn~ on,switch~ on,toggle~ on,flag~"),
         (Use(Tick), "put~ a tick,put~ tick,put~ a check,put~ a checkmark,put~ a check mark"),
@@ -294,7 +297,8 @@ const TERMS: &[(Term, &str)] = {
         (Idle, "right away,straight away,as before,as usual,anywhere,somewhere,currently,clearly,exactly,indeed,well"),
         (Idle, "after that,this time,at this point,in it,on it,in there,here,there,given,when,and,but,that,actually"),
         (Idle, "initially,at first,eventually,soon,briefly,to the user,to me,to her,to him"),
-        (Idle, "go ahead and,mistakenly,accidentally,deliberately,by mistake,on purpose,additionally,in addition"),
+        (Idle, "try~ to,attempt~ to,proceed~ to,go~ on to,go~ ahead and,for now,by hand,thus,therefore,consequently"),
+        (Idle, "mistakenly,accidentally,deliberately,by mistake,on purpose,additionally,in addition"),
         (Idle, "not counting the header,not counting the header row,excluding the header,excluding the header row"),
         (Idle, "a total of,in total,straight,promptly,with the mouse,among others,among other things,either,(,)"),
     ]
