@@ -26,8 +26,14 @@ pub fn only_describes(before: &[Token], remark: &[Token], after: &str) -> bool {
     let is_in_label =
         matches!(next, Some(Sort::Control | Sort::Field)) || LABEL_ENDS.split(' ').any(|end| first.is(end));
     // `Go to /pages/4 (the News section)`
-    let is_title = before.last().is_some_and(|last| super::slots::is_url(&last.text)) && first.is("the") && !remark.iter().any(|word| word.is_quoted() || word.has(AUXILIARY | CONDITION | CONJUNCTION | GESTURE | NEGATION | PREDICATE));
-    is_shortcut || is_title || remark.len() == 1 && is_in_label && !matters(remark, 0)
+    let is_title = before.last().is_some_and(|last| super::slots::is_url(&last.text))
+        && first.is("the")
+        && !remark.iter().any(|word| {
+            word.is_quoted() || word.has(AUXILIARY | CONDITION | CONJUNCTION | GESTURE | NEGATION | PREDICATE)
+        });
+    is_shortcut
+        || is_title
+        || remark.len() == 1 && is_in_label && !matters(remark, 0)
         || is_about_spaces
         || remark.iter().any(is_look) && !is_command && !(0..remark.len()).any(|at| matters(remark, at))
 }

@@ -256,7 +256,9 @@ impl<'a> Account<'a, '_> {
         for (at, raw) in markdown::lines(&self.text[..block.span.end], block.span.start) {
             let (line, span) = (bare_lines(raw).join(" "), Span::new(at, at + raw.len()));
             if !before.is_empty() && !raw.contains("-->") {
-                let is_joined = headings::keyword(&line).is_some() || labelled::is_a_result(&line) || before.ends_with(['.', ',', ';', '>']);
+                let is_joined = headings::keyword(&line).is_some()
+                    || labelled::is_a_result(&line)
+                    || before.ends_with(['.', ',', ';', '>']);
                 let stands_alone = line.ends_with(':') || (line.starts_with(char::is_uppercase) && is_read(&before));
                 if stands_alone
                     && next.is_some_and(|next| !matches!(next.kind, Kind::Fence))

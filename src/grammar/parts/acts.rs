@@ -230,7 +230,30 @@ impl<'c> Action<'c> {
         };
         let by_means = self.objects.iter().position(|object| object.link == Some(Link::With));
         match by_means {
+            // "Goes to Orders through the Sales menu"
+            Some(at) if at > 0 && self.objects[at].sort() == Some(Sort::Menu) => {
+                let mut objects = self.objects.clone();
+                objects[at].link = Some(Link::In);
+                Self { objects, ..self.clone() }.click(proof)
+            }
+            // `Opens "A-1" for editing`
+            None if let [record, deed] = &self.objects[..]
+                && deed.link == Some(Link::For)
+                && deed.name.as_ref().is_some_and(|name| name.text == "editing") =>
+            {
+                let edit = Phrase { name: Some(Name::unquoted("Edit", Source::Named)), ..Phrase::default() };
+                let in_row = say(&edit, &[record.called("row").linked(Link::In)]).map(Plain::doubtful);
+                in_row.into_iter().chain(say(record, &[]).map(|way| way.costing(LEFT_OUT).doubtful())).collect()
+            }
             Some(at) => Vec::from_iter(self.by_means(at)),
+            // In `Issues > Create New`, the first may be only the caption of a menu.
+            None if let [caption, item] = &self.objects[..]
+                && item.link == Some(Link::Arrow)
+                && caption.is_text()
+                && proof == Proof::Control =>
+            {
+                Vec::from_iter(say(item, &[caption.linked(Link::Under)]).map(|way| way.costing(2 * LEFT_OUT)))
+            }
             // `Click edit "Draft"`
             None if let [control, row, places @ ..] = &self.objects[..]
                 && row.link.is_none()
@@ -296,7 +319,14 @@ impl<'c> Action<'c> {
                 let words = thing.words.iter().map(String::as_str).chain(thing.noun.map(|noun| noun.singular));
                 let whole = [verb].into_iter().chain(words).collect::<Vec<_>>().join(" ");
                 let is_one = thing.words.len() + usize::from(thing.noun.is_some()) == 1;
-                vec![button(&whole, None), button(verb, None).filter(|_| is_one).map(|way| way.costing(LEFT_OUT))]
+                // "Runs the search"
+                let by_object =
+                    whole.strip_prefix("run ").or(whole.strip_prefix("start ")).and_then(|name| button(name, None));
+                vec![
+                    button(&whole, None),
+                    button(verb, None).filter(|_| is_one).map(|way| way.costing(LEFT_OUT)),
+                    by_object.map(|way| way.costing(LEFT_OUT + 1)),
+                ]
             }
             _ => Vec::new(),
         };

@@ -46,7 +46,13 @@ pub fn read(clause: &Clause, carry: &Carry) -> Option<(Vec<Plain>, Carry)> {
     let is_told = is_check || clause.is_marked || carry.is_marked;
     let is_bare_word =
         clause.is_only_verified && !has_pivot && !is_notice && !head.is_holder() && claim.facts.is_empty();
-    if !(is_told || is_notice || is_of_row) || is_bare_word {
+    // No control is called by a whole sentence, and no field is given a value under a label that is none's.
+    let is_sentence = |name: &Name| {
+        name.source == Source::Quoted && (name.text.ends_with(['.', '!']) || name.text.split(' ').count() > 3)
+    };
+    let is_wording = head.noun.is_none() && claim.facts.is_empty() && head.name.as_ref().is_some_and(is_sentence);
+    let is_equation = clause.says_equals && claim.facts.len() == 1;
+    if !(is_told || is_notice || is_of_row || is_wording || is_equation) || is_bare_word {
         return None;
     }
     // In `"Saved" is shown, Close`, nothing says what the bare name is.
@@ -67,7 +73,8 @@ pub fn read(clause: &Clause, carry: &Carry) -> Option<(Vec<Plain>, Carry)> {
     }
     // `Title: "x"` and `Message: "x"` may be fields.
     if !is_told || clause.says_title && head.name.is_none() && head.term.is_none() {
-        ways = ways.into_iter().map(|way| way.costing(LEFT_OUT).doubtful()).collect();
+        let cost = if is_wording || is_equation { 4 * LEFT_OUT } else { LEFT_OUT };
+        ways = ways.into_iter().map(|way| way.costing(cost).doubtful()).collect();
     }
     if let Some(holder) =
         carry.subject.first().filter(|holder| holder.is_holder() && carry.is_marked && !carry.follows_action)
@@ -342,7 +349,16 @@ impl<'c> Claim<'c> {
         let may_have_facts =
             matches!(self.state, None | Some(State::Visible | State::Open)) && self.clause.times.is_none();
         let each = self.heads.iter().map(|head| match () {
-            () if self.predicate == Some(Predicate::Arrives) => self.arrival(head),
+            () if self.predicate == Some(Predicate::Arrives)
+                && self.facts.iter().all(|fact| fact.value.url().is_some()) =>
+            {
+                self.arrival(head)
+            }
+            // `Back on Orders with the "Saved" message`
+            () if self.predicate == Some(Predicate::Arrives) => {
+                let page = Self { heads: Vec::new(), places: Vec::new(), facts: Vec::new(), ..*self }.arrival(head);
+                all_of([page, facts::ways(self, &Phrase::default().called("page"), &self.facts)])
+            }
             () if is_simple => self.simple(head),
             // "The Orders page opens with …" says both.
             () if may_have_facts
@@ -552,7 +568,7 @@ impl<'c> Claim<'c> {
             .filter(|_| places.first().is_some_and(|list| list.is(&["table", "list", "grid"])))
     }
 
-    fn in_row(&self, head: &Phrase, nth: i32, places: &[Phrase]) -> Option<Plain> {
+    pub fn in_row(&self, head: &Phrase, nth: i32, places: &[Phrase]) -> Option<Plain> {
         let row = located(&Phrase { nth: Some(nth), ..Phrase::default().called("row") }, places)?;
         Some(Plain::new("{} shows {}", &[&row, &head.expected(false).filter(|_| self.negation.is_none())?]))
     }

@@ -468,7 +468,11 @@ fn join_names(phrases: &mut Vec<Phrase>) {
             // `Her comment, "Fine", …`
             Some(Link::Comma) => {
                 noun.article.is_some()
-                    && next.name.as_ref().is_some_and(|name| name.source == Source::Quoted || name.text.contains("{{"))
+                    && next.name.as_ref().is_some_and(|name| {
+                        name.source == Source::Quoted
+                            || name.text.contains("{{")
+                            || name.source == Source::Named && name.is_capitalised
+                    })
                     && (noun.noun.is_none() || noun.is_notice())
             }
             _ => false,
@@ -479,14 +483,16 @@ fn join_names(phrases: &mut Vec<Phrase>) {
             && (noun.noun.is_some() || matches!(next.link, Some(Link::Named | Link::Comma)));
         if names
             && is_free
-            && (next.is_text() || is_title && next.name.is_some())
+            && (next.is_text()
+                || (is_title || noun.noun.is_none() && next.link == Some(Link::Named)) && next.name.is_some())
             && next.count.is_none()
-            && !next.may_be_cut()
+            && (!next.may_be_cut() || next.link == Some(Link::Named) && next.sort() == Some(Sort::Control))
         {
             let next = phrases.remove(at);
             let noun = &mut phrases[at - 1];
             (noun.name, noun.ends_in_noun) = (next.name, false);
             noun.words.extend(next.words);
+            noun.noun = noun.noun.or(next.noun.filter(|noun| noun.sort == Sort::Control));
         }
     }
 }

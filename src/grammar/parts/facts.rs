@@ -138,6 +138,13 @@ impl Said<'_> {
                 Vec::new()
             }
             () if value.count.is_some() => Vec::from_iter(claim.count(value, &around)),
+            // `"A" is the first row`
+            () if let (Some(nth), None, None | Some(Sort::Item)) = (value.nth, &value.name, value.sort())
+                && value.words.is_empty()
+                && self.is_whole() =>
+            {
+                Vec::from_iter(claim.in_row(head, nth, &fact.places))
+            }
             () if value.state.is_some() => claim.of_held(value, &around),
             () if let Some(label) = &fact.label => self.labelled_somehow(label, &around),
             () if head.name.is_none() && (head.is_notice() || head.has_role("heading")) => self.by_its_text(),
@@ -154,7 +161,10 @@ impl Said<'_> {
             }
             // What stands at a place in it, or is an element, is looked for inside it.
             () if !value.is_text() || !fact.places.is_empty() => {
-                let holds = head.is_holder() || head.is_notice() || head.noun.is_none() && head.name.is_none();
+                let holds = head.is_holder()
+                    || head.is_ambient()
+                    || head.is_notice()
+                    || head.noun.is_none() && head.name.is_none();
                 let is_error = value.is_notice() && matches!(head.sort(), Some(Sort::Field | Sort::Choice));
                 if holds || is_error { claim.presence(value, &around) } else { Vec::new() }
             }

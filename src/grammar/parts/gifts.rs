@@ -122,6 +122,10 @@ impl Action<'_> {
         if value.link.is_none() && value_at > field_at && value.name.as_ref().is_some_and(is_noun) {
             return None;
         }
+        // Notes have no articles, so "The customer wants 24" is none.
+        if is_note && field.article.is_some() && value.link.is_none() {
+            return None;
+        }
         let follows = value_at > field_at;
         // "A filter" is none that is there, unless an example says which.
         if field.article == Some(Article::Indefinite) && field.name.is_none()
@@ -161,7 +165,7 @@ fn credentials(phrases: &[Phrase]) -> Option<Plain> {
         let field =
             word.strip_prefix("{{actor.")?.strip_suffix("}}").filter(|field| is_among(field, "username password"))?;
         let sentence = format!("Enter \"{word}\" in the {field} field");
-        Some(Plain { sentences: vec![sentence], cost: 2 * LEFT_OUT, needs_page: true, proof: Proof::Usual })
+        Some(Plain { sentences: vec![sentence], cost: LEFT_OUT - 1, needs_page: true, proof: Proof::Usual })
     };
     let each = words.flat_map(|text| text.split(' ')).filter(|word| !is_label(word)).map(entered);
     let is_bare = phrases.iter().all(|one| one.noun.is_none() && !one.is_place());

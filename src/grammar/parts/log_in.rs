@@ -68,7 +68,12 @@ pub fn log_in(words: &str) -> Option<LogIn> {
     // The flow finds its own way from the app's first page.
     let is_way_in = |words: &str| sentences[0] == "Log in" && is_way_in(words);
     // "Edith, an editor, signs in", and "Step: Sign in".
-    let is_deed = |at: usize| tokens[at].is_quoted() || is_url(&tokens[at].text) || is_verb(&tokens[at..]) || plain_form(&tokens[at]).is_some();
+    let is_deed = |at: usize| {
+        tokens[at].is_quoted()
+            || is_url(&tokens[at].text)
+            || is_verb(&tokens[at..])
+            || plain_form(&tokens[at]).is_some()
+    };
     let is_subject = start == verb.start && tokens[verb.start].text.ends_with('s') && tokens[ahead].is(",");
     let is_label = ahead == 1 && tokens[0].is_any(&["step", "action"]);
     let is_idle = is_label || is_subject && !(0..ahead).any(is_deed);

@@ -168,7 +168,10 @@ fn spaced(words: &str) -> String {
     let spaced = |part: &str| {
         part.strip_suffix('=')
             .map_or(part.to_owned(), |label| format!("{label} = "))
-            .replace("-->", "->").replace(" Expected:", " . Expected:").replace(" Expected result:", " . Expected result:").replace(" Result:", " . Result:")
+            .replace("-->", "->")
+            .replace(" Expected:", " . Expected:")
+            .replace(" Expected result:", " . Expected result:")
+            .replace(" Result:", " . Result:")
             .replace('⏎', ", press Enter")
     };
     parts.map(|(part, is_quoted)| if is_quoted { part.to_owned() } else { spaced(part) }).collect()
@@ -193,7 +196,10 @@ impl Reader<'_> {
             tokens.get(at + 1).is_some_and(|mark| mark.is_any(&[".", ":"])) && tokens[at].text.parse::<u8>().is_ok()
         };
         // "Action" is also what a list of bulk actions is called.
-        let is_titled = tokens.len() > 3 && tokens[1].is(":") && (tokens[0].is("precondition") || tokens[0].is_any(&["action", "step"])
+        let is_titled = tokens.len() > 3
+            && tokens[1].is(":")
+            && (tokens[0].is("precondition")
+                || tokens[0].is_any(&["action", "step"])
                     && self.tagged.written(1..2) == ":"
                     && !tokens[2].is_quoted()
                     && tokens[2..].iter().any(|word| word.has(lexicon::GESTURE)));
@@ -281,9 +287,15 @@ impl Reader<'_> {
             let mut next_words = tokens[joint.end..].iter().take(2);
             let is_sent_next =
                 next_words.any(|word| ["enter", "hit", "press", "click"].iter().any(|one| word.is_form_of(one)));
+            let mut next_clause = (joint.end..tokens.len()).take_while(|&at| asides::joint_length(tokens, at) == 0);
+            let is_listed_next = has(&["and"]) && next_clause.any(|at| tokens[at].is_any(&["are", "were"]));
             // What has a result of its own is an action, unless the author has called it a check.
             let is_marked = cursor.carry.is_marked && (cursor.carry.is_told || !has(&[">"]));
             for (plain, carry) in self.say(range.clone(), &Carry { is_marked, is_sent_next, ..cursor.carry.clone() }) {
+                // In `Orders A and B are listed`, the first words are no note.
+                if is_listed_next && carry.follows_action && carry.gesture.is_none() && !carry.has_actor {
+                    continue;
+                }
                 // After an action, these say how it is done.
                 if has(&["while", "whereas"]) && carry.follows_action {
                     continue;

@@ -101,9 +101,11 @@ impl Lead<'_, '_> {
             () if self.is_reloading() => Some(Core { first: Some("Reload the page".into()), ..Core::default() }),
             () if self.is_form_to_fill() => Some(action),
             () if self.is_circumstance() => Some(Core { cost: 8, ..Core::default() }),
+            () if let Some(first) = self.report() => Some(Core { first, cost: 8, ..check }),
+            () if self.is_intention() && self.is_repeated() => Some(Core { cost: 8, ..action }),
             () if !is_mere(words) => None,
             () if is_reason(words) && self.joins_by(&[","]) => Some(Core { cost: 4, ..Core::default() }),
-            () if self.is_intention() || is_leaving_rest(words) => Some(Core { cost: 8, ..action }),
+            () if is_leaving_rest(words) => Some(Core { cost: 8, ..action }),
             () if self.is_telling() || self.is_outcome() || self.is_topic() => Some(check),
             () if self.is_transition() && self.joins_by(&["with", "where", ":"]) => Some(check),
             () => self.is_transition().then_some(Core { cost: UNCHECKED, ..Core::default() }),
@@ -118,6 +120,32 @@ impl Lead<'_, '_> {
     fn holder(&self) -> Option<&'static str> {
         let mut nouns = self.words.iter().take(4).filter_map(|word| lexicon::known(&word.text));
         nouns.any(|noun| noun.role == Some("dialog")).then_some("dialog")
+    }
+
+    /// `The "Order" page states that` leads to a claim of its own. It gives a check for the page, if it names one.
+    fn report(&self) -> Option<Option<String>> {
+        let (verb, subject) = self.words.split_last().filter(|_| self.joins_by(&["that"]))?;
+        let says = lexicon::terms(std::slice::from_ref(verb)).any(|(_, term)| term == Term::Claim(Predicate::Shows));
+        let is_claim = self.rest.iter().any(|word| word.has(AUXILIARY));
+        let is_page = subject.last().is_some_and(|last| lexicon::sort_of(&last.text) == Some(Sort::Page));
+        let name = subject.iter().find(|word| word.is_quoted());
+        (says && is_claim && is_page).then(|| name.map(|name| format!("{} is shown", in_quotes(&name.text))))
+    }
+
+    /// "Asked which type she wants, she", "Without pressing anything,"
+    fn is_circumstance(&self) -> bool {
+        let (first, last) = (&self.words[0], &self.words[self.words.len() - 1]);
+        let is_asked = first.is_any(&["asked", "prompted", "offered"]) && is_pronoun(&self.rest[0]);
+        let is_idle = first.is("without") && last.is_any(&["anything", "else"]);
+        (is_asked || is_idle)
+            && self.joins_by(&[","])
+            && !self.words.iter().any(|word| word.is_quoted() || word.is(","))
+    }
+
+    /// Whether each value that it gives stands in the step too.
+    fn is_repeated(&self) -> bool {
+        let is_lost = |word: &&Token| !self.rest.iter().any(|own| own.text == word.text);
+        is_mere(&self.words.iter().filter(is_lost).cloned().collect::<Vec<_>>())
     }
 
     /// `Read-only: no Save button`
@@ -174,7 +202,7 @@ impl Lead<'_, '_> {
         let is_app = has_term(&self.words[..self.words.len().min(2)], |term| term == Term::Noun("page"));
         let shows = shows || self.joins_by(&["stating", "saying", "reporting"]);
         let is_done = |pair: &[Token]| pair[1].has(OUTCOME) && (pair[0].has(AUXILIARY) || is_app || shows);
-        let is_told = shows || self.joins_by(&[":"]) || self.rest.iter().take(4).any(is_notice);
+        let is_told = shows || self.joins_by(&[":", "with"]) || self.rest.iter().take(4).any(is_notice);
         let is_denied =
             self.words.iter().any(|word| word.has(NEGATION) || word.is("nothing")) && !self.joins_by(&[":"]);
         self.words.windows(2).any(is_done)
@@ -201,8 +229,10 @@ impl Lead<'_, '_> {
         let arrives = has_term(words, |term| term == Term::Claim(Predicate::Arrives));
         let is_asked = words.iter().any(|word| word.is("asked")) && words[end - 1].text.starts_with("confirm");
         let looks = lexicon::terms(words).any(|(_, term)| term == Term::Verify)
-            && is_screen(&words[end - 1])
-            && self.joins_by(&[":"]);
+            && words.len() <= 5
+            && !words.iter().any(|word| word.has(AUXILIARY | PREDICATE))
+            && !words.iter().any(|word| word.capital)
+            && self.joins_by(&["expected", "result"]);
         let is_part = |word: &Token| {
             matches!(lexicon::sort_of(&word.text), Some(Sort::Control | Sort::Field | Sort::Toggle | Sort::Choice))
         };
@@ -239,7 +269,7 @@ fn is_as_visitor(words: &[Token]) -> bool {
     let is_login = |word: &Token| word.is_any(&["login", "logged", "signed"]);
     words.len() <= 4
         && words.iter().any(is_login)
-        && words[0].is_any(&["no", "not", "stay", "staying", "still"])
+        && words[0].is_any(&["no", "not", "stay", "staying", "still", "while"])
         && (words[0].has(NEGATION) || words[words.len() - 1].is("out"))
 }
 

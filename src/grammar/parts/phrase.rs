@@ -315,6 +315,7 @@ pub fn located(head: &Phrase, places: &[Phrase]) -> Option<Words> {
     for place in &chain[1..] {
         let is_text = place.noun.is_none() && place.name.is_some();
         let link = match place.link? {
+            Link::Under if place.sort() == Some(Sort::Menu) && place.name.is_some() => " in ",
             Link::Under => " under ",
             Link::Above => " above ",
             Link::LeftOf => " to the left of ",

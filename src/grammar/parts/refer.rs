@@ -15,7 +15,7 @@ pub fn resolved<'e>(sentence: &str, earlier: impl Iterator<Item = &'e str>) -> O
         let pointers = if at == 0 { POINTERS } else { &POINTERS[..7] };
         pointers.iter().any(|pointer| word.trim_end_matches(['.', ',']).eq_ignore_ascii_case(pointer))
     };
-    sentence.split(' ').enumerate().find(|&word| may_point(word))?;
+    (sentence.split(' ').enumerate().any(may_point) || sentence.contains("he row ")).then_some(())?;
     let tokens = token::split_with_remarks(sentence).ok()?.tokens;
     let earlier: Vec<&str> = earlier.collect();
     let (range, said) = pointed_at(&tokens, &earlier)
@@ -42,7 +42,7 @@ fn pointed_at(tokens: &[Token], earlier: &[&str]) -> Option<Spelt> {
             pointer.is_any(&["her", "his", "its"]) && noun.is("row") && !tokens[..at].iter().any(Token::is_quoted);
         let is_shown =
             pointer.is_any(&["this", "that", "same"]) && (is_one_of_several(noun) || is_record(noun) && ends_phrase);
-        (is_owned || is_shown) && !is_conjunction && !has_name
+        (is_owned || is_shown || is_the_row(tokens, at + 1)) && !is_conjunction && !has_name
     };
     let at = (0..tokens.len().saturating_sub(1)).find(points)?;
     let noun = &tokens[at + 1];
@@ -58,6 +58,18 @@ fn pointed_at(tokens: &[Token], earlier: &[&str]) -> Option<Spelt> {
     };
     let start = at - usize::from(at > 0 && tokens[at - 1].is("the"));
     Some((start..at + 2, if is_row { format!("the row for {name}") } else { format!("the {name} {}", noun.text) }))
+}
+
+/// "The row is still there"
+fn is_the_row(tokens: &[Token], at: usize) -> bool {
+    let is_subject = tokens.get(at + 1).is_some_and(|verb| {
+        verb.has(AUXILIARY | PREDICATE) && !verb.text.ends_with("ing") && !verb.text.ends_with("ed")
+    });
+    at > 0
+        && tokens[at - 1].is("the")
+        && tokens[at].is("row")
+        && is_subject
+        && !tokens[..at].iter().any(|word| word.is("row"))
 }
 
 /// Of these a page has several. There is one dialog at a time.
@@ -82,7 +94,8 @@ fn name_of<'s>(noun: &Token, is_row: bool, sentence: &'s str) -> Option<Option<&
     let written = |name: &Token| sentence.get(name.offset..name.end);
     let is_like = |word: &Token| word.is(&noun.text) || is_row && word.is_any(&["row", "line", "entry"]);
     let is_pointed_at = |at: usize| {
-        at > 0 && tokens[at - 1].is_any(&POINTERS[..6]) && !tokens.get(at + 1).is_some_and(Token::is_quoted)
+        is_the_row(&tokens, at)
+            || at > 0 && tokens[at - 1].is_any(&POINTERS[..6]) && !tokens.get(at + 1).is_some_and(Token::is_quoted)
     };
     let Some(at) = tokens.iter().rposition(is_like).filter(|&at| !is_pointed_at(at)) else {
         // What the Journey has made is known by the run's id at the end of its name.

@@ -32,8 +32,9 @@ const UNCONFIRMED_WORD: u32 = 4;
 /// A word of the lexicon as a mere word, or one with a capital as a word of the lexicon.
 const OUT_OF_CHARACTER: u32 = 5;
 
-/// For each word that is left over, so that any reading which has a use for it wins.
-const SKIPPED: u32 = 16;
+/// For words that are left over, and for each of them, so that any reading which has a use for them wins.
+const SKIPPED: u32 = 14;
+const LEFT_OVER: u32 = 5;
 
 /// How we know where a name or a value starts and ends.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -187,14 +188,9 @@ impl<'a> Tagged<'a> {
         if follows_part && has_text && is_open(token) && token.text.ends_with('s') && !token.has(lexicon::LEAVING) {
             add(Kind::Term(Term::Claim(lexicon::Predicate::Shows)), 1, SKIPPED);
         }
-        if at > 0 {
-            let is_unnamed = |length: &usize| {
-                names.is_none_or(|names| names(self.written(at + length - 1..at + length)) != Known::Name)
-            };
-            let lengths = (1..=rest.iter().take(4).take_while(|word| may_skip(word)).count()).take_while(is_unnamed);
-            for length in lengths.filter(|&length| !rest[length - 1].has(PREPOSITION | DETERMINER)) {
-                add(Kind::Skip, length, SKIPPED * length as u32);
-            }
+        let is_name = |word: &Token| names.is_some_and(|names| is_open(word) && names(&word.text) == Known::Name);
+        for length in skippable(rest, &is_name).filter(|_| at > 0) {
+            add(Kind::Skip, length, SKIPPED + LEFT_OVER * length as u32);
         }
         // Only the page can show that such a word starts a name, where a verb could stand.
         let is_verb = is_verb(rest);
@@ -252,15 +248,42 @@ pub fn may_follow(last: Kind, next: Kind) -> bool {
 }
 
 pub fn is_open(word: &Token) -> bool {
-    word.is_word() && !word.has(STRUCTURAL) && !word.is_any(&["'s", "’s", "w/", "w/o", "<-", "@", "+"])
+    word.is_word() && !word.has(STRUCTURAL) && !word.is_any(&["'s", "’s", "w/", "w/o", "<-", "@", "+", "single"])
 }
 
-/// Small words and adverbs. Any other word may be a claim, a deed or the name of something.
-fn may_skip(word: &Token) -> bool {
-    const HARMLESS: &str = "it itself right just straight";
-    let is_place = word.is_any(&["in", "on", "at", "below", "above", "beside", "under", "underneath", "near", "for"]);
-    let is_adverb = word.text.len() > 5 && word.text.ends_with("ly") && is_open(word) && !word.has(VERB);
-    !word.capital && (is_place || is_adverb || lexicon::is_among(&word.text, HARMLESS))
+/// How many of the first words may be left over: an adverb, a phrase that names nothing, or `, which …,`.
+fn skippable(words: &[Token], is_name: &dyn Fn(&Token) -> bool) -> impl Iterator<Item = usize> {
+    const CLAIMS: Class = lexicon::STATE | lexicon::TRAIT | lexicon::LEAVING | lexicon::PROPERTY | lexicon::OFF_PAGE;
+    let is_adverb = |word: &Token| {
+        word.is_any(&["it", "itself", "right", "just", "straight"])
+            || word.text.len() > 5 && word.text.ends_with("ly") && is_open(word)
+    };
+    let is_small = |word: &Token| {
+        word.has(PREPOSITION | DETERMINER) && !word.is_any(&["after", "before", "between", "than", "per", "during"])
+    };
+    let is_mere = |word: &Token| {
+        is_open(word)
+            && !word.has(CLAIMS | LOOK | POSITION | lexicon::ORDINAL)
+            && !["ed", "en", "ing"].iter().any(|end| word.text.ends_with(end))
+            && !(is_lexical(word) || word.has_digit() || word.is_variable() || is_name(word))
+            && lexicon::number(word).is_none()
+    };
+    // A word that may be a verb is a noun after an article.
+    let fits = |&(at, word): &(usize, &Token)| {
+        let is_noun = at > 0 && (words[at - 1].has(DETERMINER) || plain_form(word).is_none());
+        !word.capital && (is_adverb(word) || is_small(word) || is_noun && is_mere(word))
+    };
+    let phrase = words.iter().enumerate().take(5).take_while(fits).count();
+    let whole: Vec<usize> = (1..=phrase).filter(|&length| !is_small(&words[length - 1])).collect();
+    let remark = match words {
+        [comma, which, rest @ ..] if comma.is(",") && which.is_any(&["which", "who"]) => {
+            let matters =
+                |word: &Token| word.is_quoted() || word.capital || word.has_digit() || word.has(GESTURE | CONDITION);
+            rest.iter().take_while(|word| !matters(word)).position(|mark| mark.is(",")).map(|end| end + 3)
+        }
+        _ => None,
+    };
+    whole.into_iter().chain(remark)
 }
 
 /// Whether the tokens start with a verb of using or checking.

@@ -58,6 +58,12 @@ pub fn by_situation(page: &Page, purpose: Purpose, hits: &mut Vec<usize>) {
     }
     let is_popup = |node: &Node| node.fresh && (node.is_dialog() || node.role == "menu" || node.floating);
     prefer(hits, |at| page.closest(at, is_popup).is_some());
+    // A list that the last click has dropped down need have no role.
+    prefer(hits, |at| {
+        purpose == Purpose::Click
+            && page[at].fresh
+            && page.closest(at, |node| node.role == "list").is_some_and(|list| page[list].fresh)
+    });
     let edited = page.all().find(|&at| page[at].unsent && !hits.contains(&at));
     if let Some(form) = edited.and_then(|field| page.form_of(field)) {
         prefer(hits, |at| page.form_of(at) == Some(form) && page.row_of(form).is_none());

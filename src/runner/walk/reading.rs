@@ -146,7 +146,9 @@ impl Walker<'_> {
         // `Check the row "A"` is a look where the row has no box.
         let may_look = has_failed && step.primitive.action() == Some(&Action::Check);
         let is_other = best.primitives[0] != step.primitive
-            && (best.primitives[0].is_check() == step.primitive.is_check() || may_look);
+            && (best.primitives[0].is_check() == step.primitive.is_check()
+                || may_look
+                || is_longer && step.primitive.is_check());
         is_other
             && match own {
                 Some(own) => {

@@ -152,7 +152,8 @@ impl Walker<'_> {
         let own = all.iter().position(|one| one.key == step.key && self.ahead.is_none());
         let own = own.or_else(|| all.iter().rposition(|one| one.origin == step.origin));
         let planned = all.into_iter().skip(own.map_or(usize::MAX, |at| at + 1));
-        let mut later = self.ahead.iter().flatten().chain(planned).peekable();
+        let ahead = self.ahead.clone().unwrap_or_default();
+        let mut later = ahead.iter().chain(planned).peekable();
         let name_of = |one: &Step| Some(fold(&session.values.expand(one.primitive.target()?.name.as_ref()?)));
         let is_same = |one: &&Step| name_of(one) == name_of(step);
         occasion.opens_dialog = later.peek().is_some_and(|next| {

@@ -149,7 +149,7 @@ const TERMS: &[(Term, &str)] = {
             "type~,type~ in,enter~,write~,written,put~,put~ in,input~,insert~,provide~,supply~,paste~,key~ in",
         ),
         (Use(Enter), "specify~,give~,gave,give~ it,add~,fill~,fill~ in,fill~ out,complete~,populate~,retype~,re-type~"),
-        (Use(Enter), "re-enter~,reenter~,repeat~,record~,introduce~,digit~,confirm~ the password with"),
+        (Use(Enter), "re-enter~,reenter~,repeat~,record~,try~,introduce~,digit~,confirm~ the password with"),
         (Use(Set), "set~,change~,update~,replace~,overwrite~,edit~,correct~,modify~,adjust~,alter~,make~,switch~"),
         (
             Use(Set),
@@ -199,7 +199,7 @@ const TERMS: &[(Term, &str)] = {
         ),
         (
             Claim(Shows),
-            "hold~,keep~,retain~,has,have,carry~,bear~,feature~,consist~ of,respond~ with,reply~ with,give~",
+            "hold~,keep~,kept,retain~,has,have,carry~,bear~,feature~,consist~ of,respond~ with,reply~ with,give~",
         ),
         (Claim(Shows), "complain~,notify~,remind~,prompt~,displayed as,shown as,listed as,marked,marked as,flagged as"),
         (Claim(Shows), "labelled,labeled,titled,headed,named,called,appear~ as,welcome~,reflect~,reveal~,render~"),
@@ -248,7 +248,7 @@ const TERMS: &[(Term, &str)] = {
         (Link(With), "with,w/,using,via,through,having"),
         (Link(Under), "under,below,beneath,underneath"),
         (Link(Above), "above,over"),
-        (Link(Beside), "next to,beside,near,alongside,adjacent to,against,opposite"),
+        (Link(Beside), "next to,beside,near,alongside,adjacent to,against,opposite,about,regarding"),
         (Link(LeftOf), "to the left of,on the left of,left of"),
         (Link(RightOf), "to the right of,on the right of,right of"),
         (Link(Named), "named,called,labelled,labeled,titled,entitled,captioned,headed,marked,that is called,("),
@@ -256,6 +256,10 @@ const TERMS: &[(Term, &str)] = {
         (Link(Saying), "saying,reading,stating,asking,displaying,containing,showing,mentioning,announcing,confirming"),
         (Link(Saying), "that say~,which say~,that read~,which read~,that contain~,which contain~,that show~,including"),
         (Link(Saying), "that include~,that ask~,which ask~,that has,which has,telling,informing,warning that"),
+        (
+            Link(Saying),
+            "that mention~,which mention~,that state~,which state~,that name~,naming,that end~ with,ending with",
+        ),
         (Link(Own), "'s,’s"),
         (Link(And), "and,&,+,as well as,plus,along with,together with"),
         (Link(Or), "or,nor"),
