@@ -120,7 +120,7 @@ export const kinds = {
   },
   "search-in-the-list": {
     html: `<span id="name">City</span><div id="box" role="combobox" aria-labelledby="name" onclick="popup.hidden = false">Any</div>
-      <div id="popup" hidden style="${POPUP}"><input oninput="take(value) ? (rows.innerHTML = window.list(['Oslo'])) : (value = '')">
+      <div id="popup" hidden style="${POPUP}"><input oninput="take(value) ? (rows.innerHTML = '<div role=option>Oslo</div>') : (value = '')">
       <div id="rows" onclick="box.textContent = kept = innerText; popup.hidden = true"></div></div>`,
     steps: ['Type "Os" in the City field', 'Pick "Oslo" from the suggestions'],
     saved: "Oslo",
