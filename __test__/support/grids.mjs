@@ -42,7 +42,7 @@ const FOLDS = page(`<div role="tablist" onclick="for (const tab of children) tab
     <button role="tab" aria-selected="true">Deck</button><button role="tab" aria-selected="false">Hold</button></div>
   <details><summary>Rigging</summary>Two masts</details>
   <h3 onclick="crew.hidden = !crew.hidden">Crew</h3><p id="crew">Nine hands</p>
-  <ul role="tree"><li role="treeitem" aria-expanded="false" id="north" aria-label="North">
+  <ul role="tree"><li role="treeitem" aria-checked="false" id="north" aria-label="North">
     <i onclick="north.ariaExpanded = !(ports.hidden = !ports.hidden)">▸</i><span onclick="say('Chose north')">North</span>
     <ul role="group" id="ports" hidden><li role="treeitem">Tromsø</ul></ul>
   <button aria-haspopup="menu" onclick="file.hidden = false">File</button>

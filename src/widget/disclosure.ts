@@ -54,11 +54,13 @@ function partsOf(it: Dom, title: Element): Parts {
       it.text(one) !== ""
     );
   };
+  const isOtherControl = (box: Element) =>
+    box.matches(`${CHOICE}, ${OTHER}`) && !box.matches(NODE);
   const icons = beside.filter(
     (one) =>
       one.getBoundingClientRect().width <= 56 &&
       isWordless(one) &&
-      !it.around(one).some((box) => box.matches(`${CHOICE}, ${OTHER}`)) &&
+      !it.around(one).some(isOtherControl) &&
       it.find(one, CHOICE).length === 0,
   );
   const isMarked = (one: Element) =>
@@ -88,6 +90,12 @@ function isOpen(it: Dom, { holder }: Parts): boolean | undefined {
   return panels.length === 0 || !panels.every(isGone);
 }
 
+/** Runs in the page. How many nodes its tree shows, if it is in one. */
+function nodeCount(it: Dom): number | undefined {
+  const tree = it.around(it.element).find((box) => box.matches("[role=tree]"));
+  return tree && it.find(tree, "[role=treeitem]").filter(it.isDrawn).length;
+}
+
 /** Runs in the page. */
 function likeliest(_: Dom, parts: Parts): Element {
   const { title, holder, arrow, isSure, isNode } = parts;
@@ -115,10 +123,16 @@ function set(control: Locator, open: boolean, options: Options, flip: Flip) {
     const isNode = await parts.evaluate(({ isNode }) => isNode);
     const [wanted, other] = open ? ["open", "closed"] : ["close", "open"];
     const goesWrong = () => reaction.hasOnly(open ? "lost" : "gained");
+    const nodes = await held.dom.evaluate(nodeCount);
+    // To select a node may change the page too.
+    const hasMoved = async () =>
+      nodes
+        ? (await held.dom.evaluate(nodeCount)) !== nodes
+        : reaction.hasChanged();
     const hasEffect = async () =>
       (await state()) === open ||
       (before === undefined
-        ? await reaction.hasChanged()
+        ? await hasMoved()
         : !isNode && (await reaction.hasChanged()) && !(await goesWrong()));
     await flip(held, parts);
     const showed = before === undefined ? "no change" : `it ${other}`;
@@ -129,7 +143,9 @@ function set(control: Locator, open: boolean, options: Options, flip: Flip) {
     if ((await held.isGone()) || !(await goesWrong())) return;
     await reaction.mark();
     await flip(held, await look(held));
-    await reaction.expect(`it to ${wanted}`, `it ${other}`, hasEffect);
+    await reaction.expect(`it to ${wanted}`, `it ${other}`, () =>
+      reaction.hasChanged(),
+    );
   });
 }
 

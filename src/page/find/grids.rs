@@ -1,7 +1,7 @@
 //! What the words alone do not find in a grid or a tree: a pager's control, a cell to edit, and a node's own title.
 
 use super::names::has_markup;
-use super::{Finding, Found, Search, Tier, icons, ties};
+use super::{Finding, Found, Scope, Search, Tier, icons, ties};
 use crate::ir::{Aim, Target};
 use crate::page::{Family, Node, Page, Purpose, roles};
 use crate::words::{fold, tokens};
@@ -85,7 +85,13 @@ impl Search<'_> {
             return Some(Finding::Several(hits));
         }
         let (elements, has_twins) = (vec![hits[0]], hits.len() > 1);
-        Some(Finding::One(Found { elements, tier: Tier::Exact, scopes: Vec::new(), is_place: false, has_twins }))
+        // Any cell may come to hold the same number.
+        let pager =
+            pager_of(page, hits[0]).filter(|_| page[hits[0]].role.is_empty() && number(&page[hits[0]]).is_some());
+        let (tier, words, is_named) = (Tier::Exact, None, true);
+        let scope =
+            pager.map(|container| Scope { container, anchor: None, words, tier, nth: None, is_named, column: None });
+        Some(Finding::One(Found { elements, tier, scopes: Vec::from_iter(scope), is_place: false, has_twins }))
     }
 }
 
