@@ -44,7 +44,8 @@ for (const command of ["gen", "upgrade"]) {
 
     const migrated = project.files();
     const again = assertExit(await project.json(["gen"]));
-    const warnings = command === "gen" ? ["ARTK_W_OLD_FOUNDATION"] : [];
+    // The method that was edited by hand lacks the proof that a generated fill now has.
+    const warnings = ["ARTK_E_MERGE_CONFLICT", ...(command === "gen" ? ["ARTK_W_OLD_FOUNDATION"] : [])];
     assert.deepEqual([again.diagnostics.map(({ code }) => code), project.files()], [warnings, migrated]);
     assertExit(await project.artk(["report"]));
   });
@@ -107,11 +108,12 @@ test("its cucumber-js project is extended, and still runs", async (t) => {
   const { report } = assertExit(await project.json(["gherkin", "codegen", "parts.feature", "--write", "e2e"]));
   assert.deepEqual(
     report.filter(({ action }) => action !== "skipped").map(({ kind }) => kind),
-    ["wait", "method", "method"],
+    ["wait", "method", "method", "method"],
   );
   assert.match(project.read(steps), /waitAfter\(\['I click "Add part"', "I reload the page"\]\)/);
-  // Its checks of values have become stricter, and no more.
-  assert.equal(project.read(page).replace(/^.*\bsight\b.*\n/gm, ""), methods);
+  // Its checks of values have become stricter, its fill proves its effect, and no more.
+  const unproven = project.read(page).replace(/textField\.fill\((.*), value\)/, "$1.fill(value)");
+  assert.equal(unproven.replace(/^.*\b(sight|textField)\b.*\n/gm, ""), methods);
   const run = await runCucumber(project, "e2e", { ARTK_BASE_URL: (await serve(t, stockroom())).url });
   assert.equal(assertExit(run).summary, "2 scenarios (2 passed)");
 });

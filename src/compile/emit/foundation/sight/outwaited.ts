@@ -60,7 +60,8 @@ export function outwaited(
 
     /** Those that have gone by themselves, with nothing in their place. */
     gone(): Toast[] {
-      const isOver = this.areHidden || actionAt !== past.before.at || past.failedRequest;
+      const isOver =
+        this.areHidden || actionAt !== past.before.at || past.failedRequest;
       if (kept.length === 0 || isOver || showing().length > 0) return [];
       return kept.filter(({ owner }) => !owner.checkVisibility());
     },
