@@ -9,6 +9,8 @@ const page = (html) => `<script>
 // Its header is a table of its own, only an icon sorts, and the pager's arrows have no names.
 const GRID =
   page(`<div><table><tr><th><th>Part<th>Count <i class="sorter" onclick="order = -order || 1; draw()">↕</i></table>
+  <ol class="toasts" id="toasts" style="position: fixed; right: 0"></ol>
+  <button onclick="sell()">Sell</button>
   <table id="parts"></table></div><div id="bar"></div><script>
   const all = [["Rope", 30], ["Tar", 4], ["Nail", 200], ["Oar", 15]];
   let [order, at] = [0, 1];
@@ -19,6 +21,10 @@ const GRID =
     bar.innerHTML = "<button><i></i></button>" + [1, 2].map((number) =>
       \`<button aria-current="\${number === at}" onclick="at = \${number}; draw()">\${number}</button>\`).join("") +
       "<button><i></i></button>";
+  }
+  function sell() {
+    toasts.innerHTML = "<li>Sold " + all.splice(1, 1)[0][0];
+    draw();
   }
   function edit(cell) {
     cell.innerHTML = "<input size=4>";
@@ -93,6 +99,7 @@ export const working = Object.fromEntries([
   works(
     "grids",
     ["Go to /grid", SORT, 'The first row shows "Nail"', TURN, SELECT, 'See "Took Tar"', EDIT, 'See "Stored 7"'],
+    ['Click "Sell"', 'There is no row for "Tar"'],
     ["Go to /long", 'The first row shows "Berth 1"', 'Click "Book" in the row for "Berth 50"', 'See "Booked 50"'],
     ['There is a row for "Berth 7"', 'There is no row for "Berth 70"'],
   ),
@@ -126,7 +133,7 @@ export const failing = {
   cell: fails("/grid?deaf", EDIT, /the cell to take input[^]*F2/),
   tab: fails("/folds?deaf", 'Switch to the "Hold" tab', /it to be selected/),
   accordion: fails("/folds?deaf", 'Expand "Rigging"', /it to open/),
-  tree: fails("/folds?deaf", 'Expand "North"', /it to open[^]*arrow key/),
+  tree: fails("/folds?deaf", 'Expand "North"', /it to open[^]*its title and its icon/),
   menu: fails("/folds?deaf", 'Click "File"', /it to open/),
   "context-menu": fails("/folds?deaf", 'Right-click "log.txt"', /a menu to open/),
   "undrawn-row": fails("/long", 'There is no row for "Berth 50"', /not to see/),

@@ -252,9 +252,13 @@ export const sight = {
       const isThere = !options.from || (await options.from.count()) > 0;
       return { ...(await check.look()), places: isThere ? [""] : [] };
     };
+    // The toast that says that a row was deleted is no row.
+    const isRow = String(locator).includes("getByRole('row')");
     await expectAbsent(
       { ...check, look },
-      (one) => (options.listed ? one.isListed : !one.isPlaceholder),
+      (one) =>
+        !(isRow && one.isNews) &&
+        (options.listed ? one.isListed : !one.isPlaceholder),
       options,
     );
   },

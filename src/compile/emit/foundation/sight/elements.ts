@@ -2,7 +2,7 @@
 import type { History } from "./history.js";
 import type { Notices } from "./notices.js";
 import type { States } from "./state.js";
-import type { Texts } from "./text.js";
+import type { Reading, Texts } from "./text.js";
 import type { Views } from "./view.js";
 import type { Found, Look } from "./words.js";
 
@@ -11,6 +11,8 @@ export interface FoundElement extends Found {
   isPlaceholder: boolean;
   /** It is no such row, and none for a total or across all columns. */
   isListed: boolean;
+  /** It is a toast that has come with the action, as an item in a list of toasts. */
+  isNews: boolean;
 }
 
 export type Elements = ReturnType<typeof elements>;
@@ -35,6 +37,15 @@ export function elements(
           line.replace(/\b\p{L}{1,3}\b/gu, ""),
         )) ||
       (cells.length === 1 && cells[0]!.colSpan > 1)
+    );
+  }
+
+  function isToastItem(element: Element, reading: Reading): boolean {
+    const floats = (box: Element) => getComputedStyle(box).position === "fixed";
+    return (
+      element.matches("li, [role=listitem]") &&
+      notices.isIn("toast", element, reading) &&
+      text.around(element).some(floats)
     );
   }
 
@@ -64,6 +75,7 @@ export function elements(
           line,
           isPlaceholder:
             NONE.test(line) && element.matches("tr, li, [role=row]"),
+          isNews: !stood && isToastItem(element, reading),
           isListed:
             !isFiller(element, line) &&
             !(NONE.test(line) && !element.matches("a, button, input")),
