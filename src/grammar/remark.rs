@@ -73,6 +73,7 @@ fn matters(remark: &[Token], at: usize) -> bool {
             | VAGUE,
     ) || word.has(PREPOSITION) && !leads_to_position
         || word.is_any(&["mouse", "double", "shift", "ctrl", "holding"])
+        || word.is_variable()
         || is_count
         || is_name
         || is_place

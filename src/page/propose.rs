@@ -48,7 +48,27 @@ impl Proposer<'_> {
         }
         let first_twin = proposals.first().filter(|_| found.has_twins).cloned();
         proposals.extend(first_twin.map(|twin| Proposal { locator: twin.locator.then([Segment::Nth(0)]), ..twin }));
+        if let Some(nth) = self.end_among_namesakes(element, target).filter(|_| target.nth.is_none()) {
+            let bare = own.first().map(|own| own.then([Segment::Nth(nth)]));
+            proposals.extend(
+                bare.filter(|_| !found.scopes.iter().any(|scope| scope.is_named))
+                    .map(|locator| Proposal { locator, scope_length: 0 }),
+            );
+        }
         proposals
+    }
+
+    /// The same control over and under a record is told by its place, if the author did so or both do the same.
+    fn end_among_namesakes(&self, element: usize, target: &Target) -> Option<i32> {
+        let (page, node) = (self.page, &self.page[element]);
+        let all: Vec<usize> = page
+            .all()
+            .filter(|&at| !page[at].hidden && page[at].role == node.role && page[at].name == node.name)
+            .collect();
+        let is_told = target.looks.iter().any(|look| ["top", "bottom"].contains(&look.as_str()));
+        let do_the_same = node.href.len() > 1 && all.iter().all(|&at| page[at].href == node.href);
+        let ends = [(all.first(), 0), (all.last(), -1)];
+        ends.into_iter().find(|(end, _)| *end == Some(&element) && (is_told || do_the_same)).map(|(_, nth)| nth)
     }
 
     /// Locators for all that a check counts.

@@ -138,7 +138,9 @@ pub fn fit(search: &Search, primitives: &[Primitive], proof: Proof) -> Option<Fi
             (if sought == "/" { route == sought } else { route.contains(&sought) }).then_some(())?;
         }
         fit.elements.push(element);
-        if !primitive.is_check() && !matches!(primitive.action(), Some(Action::Fill(_) | Action::Clear)) {
+        if !primitive.is_check()
+            && !matches!(primitive.action(), Some(Action::Fill(_) | Action::Clear | Action::Check | Action::Uncheck))
+        {
             let leads_on = |node: &Node| node.has_popup || node.role != "button" || node.form.is_empty();
             fit.leads_on =
                 primitive.action() == Some(&Action::Click) && element.is_none_or(|at| leads_on(&search.page[at]));
@@ -247,6 +249,7 @@ impl Judge<'_> {
             Purpose::Click if matches!(self.proof, Proof::Control | Proof::Stop) => None,
             Purpose::Click if target.noun.is_some() => Some(2),
             Purpose::Click => Some(if control.is_some() || page.row_of(at).is_some() { 6 } else { 12 }),
+            Purpose::Fill if self.proof == Proof::Holds && !node.editable => None,
             Purpose::Fill => {
                 Some(if node.editable || node.role == "slider" || node.tag == "textarea" { 0 } else { STRAINED })
             }

@@ -119,7 +119,8 @@ impl<'c> Action<'c> {
             } else if objects[at].article == Some(Article::Its) {
                 let owner = objects.first().filter(|first| at > 0 && first.name.is_some()).cloned().or_else(known);
                 // "Moves its status to" is about the form at hand.
-                let is_given = objects.get(at + 1).is_some_and(|value| value.link == Some(Link::To));
+                let is_given = objects.get(at + 1).is_some_and(|value| value.link == Some(Link::To))
+                    || objects[at].link == Some(Link::As);
                 let Some(owner) = owner.filter(|owner| !is_given || owner.is_holder()) else {
                     is_given.then_some(())?;
                     continue;
@@ -339,7 +340,9 @@ impl<'c> Action<'c> {
         if self.carry.is_marked && !self.carry.may_be_stop
             || self.clause.has_person
             || self.clause.is_helped
-            || self.clause.is_of_moment && self.objects.iter().all(|one| one.name.as_ref().is_some_and(Name::is_data))
+            || self.clause.is_of_moment
+                && (self.objects.len() > 1
+                    || self.objects.iter().any(|one| one.name.as_ref().is_some_and(Name::is_data)))
             || has_unknown_verb
         {
             return Vec::new();

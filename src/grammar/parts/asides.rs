@@ -182,7 +182,8 @@ pub fn actor_length(words: &[Token]) -> usize {
 /// Whether a quoted text after these words may be in no reading: an old value, or the name of where a step leads.
 pub fn may_go_unused(before: &[Token], clause: &[Token]) -> bool {
     let has_address = clause.iter().any(|word| word.text.starts_with('/'));
-    before.last().is_some_and(|last| last.is("from")) && clause[before.len()..].iter().any(|word| word.is("to"))
+    before.last().is_some_and(|last| last.is("from") || last.is("change") && before.iter().any(|mark| mark.is(":")))
+        && clause[before.len()..].iter().any(|word| word.is("to"))
         || leads_somewhere(clause)
         || has_address
 }

@@ -41,7 +41,7 @@ pub fn read(clause: &Clause, carry: &Carry) -> Option<(Vec<Plain>, Carry)> {
         || head.count.is_some()
         || clause.is_only
         || head.url().is_some() && claim.predicate == Some(Predicate::Arrives)
-        || clause.is_of_moment && head.name.as_ref().is_some_and(|name| name.is_data());
+        || clause.is_of_moment && (head.name.as_ref().is_some_and(|name| name.is_data()) || !claim.facts.is_empty());
     let is_of_row = head.is_holder() && !claim.facts.is_empty();
     let is_told = is_check || clause.is_marked || carry.is_marked;
     let is_bare_word =

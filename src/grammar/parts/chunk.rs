@@ -151,7 +151,9 @@ impl Chunker<'_> {
             Kind::Skip => {
                 let is_complement = matches!(
                     self.last,
-                    Some(Kind::Term(Term::Claim(_) | Term::Helper | Term::Modal | Term::Article(_)))
+                    Some(Kind::Term(
+                        Term::Claim(_) | Term::Helper | Term::Modal | Term::Article(_) | Term::Not | Term::NoLonger
+                    ))
                 );
                 self.clause.has_skipped = self.end_words().filter(|()| !is_complement).map(|()| true)?;
             }
@@ -247,6 +249,9 @@ impl Chunker<'_> {
                 self.phrase.state.replace(state).is_none().then_some(())?;
             }
             Term::State(state) => {
+                // "On the first tab"
+                let is_link = word.is_any(&["on", "off"]) && self.clause.before.is_empty() && self.phrase.is_empty();
+                (!is_link).then_some(())?;
                 // In `Edit on "Draft"`, nothing has been named that could be on.
                 let has_object = !self.phrase.is_empty() || !self.clause.after.is_empty();
                 (matches!(self.clause.verb, None | Some(Verb::Gesture(Gesture::Leave))) || has_object).then_some(())?;

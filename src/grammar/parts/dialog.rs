@@ -62,7 +62,7 @@ impl DialogTalk {
         let leads = clause.iter().take(3).any(|word| is_answer(word) || word.is_form_of("answer"));
         let is_told = acts
             || leads
-                && (!is_statement && texts.is_empty()
+                && (!is_statement && (texts.is_empty() || clause.iter().take(3).any(|word| word.is("the")))
                     || clause.iter().take(3).any(|word| says(word, &["accept", "dismiss", "cancel"])));
         self.sentences.extend(texts.iter().map(|text| format!("The dialog shows {}", in_quotes(&text.text))));
         if is_told {

@@ -15,6 +15,16 @@ impl Action<'_> {
         if gesture == Gesture::Set {
             let has_new = all.iter().any(|phrase| phrase.link == Some(Link::To));
             all.retain(|old| !(has_new && old.link == Some(Link::From) && old.is_text()));
+            // `Status filter: change "open" to "closed"`
+            if let [old, new, field] = &mut all[..]
+                && old.is_text()
+                && old.link.is_none()
+                && new.link == Some(Link::To)
+                && self.clause.has_label
+            {
+                field.link = None;
+                all.swap_remove(0);
+            }
         }
         if let [content, field, ..] = &mut all[..]
             && content.is(&["text"])
@@ -45,7 +55,13 @@ impl Action<'_> {
                 };
                 let each = [(value, field)].into_iter().chain(pairs).map(gift);
                 ways.extend(all_of(each).into_iter().map(|way| match () {
-                    () if value.link == Some(Link::Arrow) => way.proven_by(Proof::Changes).costing(cost),
+                    () if value.link == Some(Link::Arrow)
+                        || value.link == Some(Link::To)
+                            && self.clause.verb.is_none()
+                            && self.carry.gesture.is_none() =>
+                    {
+                        way.proven_by(Proof::Changes).costing(cost)
+                    }
                     () if more.is_empty() || !are_values => way.costing(cost),
                     () => way.doubtful().costing(cost),
                 }));
@@ -96,7 +112,9 @@ impl Action<'_> {
     /// `Leave Status at "New"` says what it is.
     pub fn left_at(&self) -> Option<Plain> {
         let [field, value] = &self.objects[..] else { return None };
-        let value = value.value().filter(|_| matches!(value.link, Some(Link::In | Link::As | Link::To)))?;
+        let is_given = value.name.as_ref().is_some_and(Name::is_sure)
+            && matches!(value.link, Some(Link::In | Link::As | Link::To));
+        let value = value.value().filter(|_| is_given)?;
         Some(Plain::new("{} has the value {}", &[&located(&as_field(field)?, &self.scope)?, &value]).doubtful())
     }
 
@@ -139,6 +157,7 @@ impl Action<'_> {
             (Some(Colon), None) if follows => Some(0),
             (Some(Arrow), None) => follows.then_some(if field.sort() == Some(Sort::Choice) { 0 } else { 2 * LEFT_OUT }),
             (None, None) if follows => (value_at == field_at + 1).then_some(2),
+            (Some(To), None) if is_note => follows.then_some(0),
             _ if is_note => None,
             (None, None) => (gesture != Gesture::Set).then_some(4),
             (None | Some(Comma), Some(In | For | Under | As)) if gesture != Gesture::Set => Some(0),

@@ -13,6 +13,7 @@ mod chunk;
 mod dialog;
 mod facts;
 mod gifts;
+mod gist;
 mod log_in;
 mod narration;
 mod offline;
@@ -365,6 +366,9 @@ impl Reader<'_> {
                     }
                 }
             }
+        }
+        if let Some((ways, next)) = gist::read(&self.tagged, range, carry).filter(|_| carry.unfinished.is_none()) {
+            all.extend(ways.into_iter().map(|way| (way, next.clone())));
         }
         all
     }

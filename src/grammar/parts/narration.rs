@@ -280,7 +280,8 @@ fn is_leaving_rest(words: &[Token]) -> bool {
         word.is_any(&["everything", "rest", "other", "others", "remaining", "defaults", "unchanged", "untouched"])
     };
     lexicon::terms(start).any(|(_, term)| term == Term::Use(Gesture::Leave))
-        && (words.iter().any(is_rest) || join(words).contains(" as it is"))
+        && (words.iter().any(is_rest)
+            || words.iter().any(|word| word.is("as")) && words[words.len() - 1].is_any(&["is", "are", "it", "them"]))
         && !words.iter().any(|word| word.is("and"))
 }
 

@@ -168,7 +168,7 @@ pub const NOUNS: &[(Sort, Option<&str>, &str)] = &[
         Sort::Message,
         None,
         "message,text,error,warning,notice,hint,note,phrase,string,word,caption,confirmation,error text,help text,\
-         empty state,empty state text,empty state message",
+         error box,error summary,message box,warning box,empty state,empty state text,empty state message",
     ),
     (
         Sort::Toast,
