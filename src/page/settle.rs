@@ -8,7 +8,7 @@ use super::{Claim, Family, Node, Page, Purpose, Slot, roles, slots};
 use crate::catalog::witness::Place;
 use crate::grammar::parts::{Candidate, Known, Proof};
 use crate::ir::{Action, Origin, Primitive, Relation, Step, Target};
-use crate::words::{fold, has_words};
+use crate::words::{fold, has_words, lexicon};
 
 /// Enough to lose to any reading that the page bears out well.
 const STRAINED: u32 = 20;
@@ -198,7 +198,13 @@ impl Judge<'_> {
 
     /// A noun has said that it is a control, or only a scope is matched loosely.
     fn is_half_named(&self, target: &Target, found: &Found) -> bool {
-        found.tier.is_strong() || self.proof != Proof::Holds && target.noun.is_some()
+        // "Save" is the one button whose name goes on from that verb.
+        let name = target.name.as_ref().map(|name| fold(&name.to_string())).unwrap_or_default();
+        let node = &self.search.page[found.element()];
+        let is_verb = lexicon::class(lexicon::key(&name)) & lexicon::VERB != 0
+            && node.role == "button"
+            && fold(node.caption()).starts_with(&format!("{name} "));
+        found.tier.is_strong() || self.proof != Proof::Holds && (target.noun.is_some() || is_verb)
     }
 
     /// The outer `None` is a check whose place is an element, or a step that is no check.

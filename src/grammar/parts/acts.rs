@@ -221,7 +221,10 @@ impl<'c> Action<'c> {
                 head.clone()
             };
             let is_vague = head.name.is_none() && head.nth.is_none() && head.noun.is_none() && places.is_empty();
-            let is_known = head.name.as_ref().is_some_and(|name| name.is_sure() || self.carry.is_offline)
+            let is_known = head
+                .name
+                .as_ref()
+                .is_some_and(|name| name.is_sure() || has_class(&name.text, VERB) || self.carry.is_offline)
                 || head.sort() == Some(Sort::Control);
             if head.sort() == Some(Sort::Page) || head.url().is_some() || proof != Proof::Usual && !is_known {
                 return None;

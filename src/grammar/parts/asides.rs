@@ -184,6 +184,7 @@ pub fn may_go_unused(before: &[Token], clause: &[Token]) -> bool {
     let has_address = clause.iter().any(|word| word.text.starts_with('/'));
     before.last().is_some_and(|last| last.is("from") || last.is("change") && before.iter().any(|mark| mark.is(":")))
         && clause[before.len()..].iter().any(|word| word.is("to"))
+        || matches!(before, [.., bracket, not] if bracket.is("(") && not.is("not"))
         || leads_somewhere(clause)
         || has_address
 }

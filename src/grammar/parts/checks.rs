@@ -73,7 +73,7 @@ pub fn read(clause: &Clause, carry: &Carry) -> Option<(Vec<Plain>, Carry)> {
     }
     // `Title: "x"` and `Message: "x"` may be fields.
     if !is_told || clause.says_title && head.name.is_none() && head.term.is_none() {
-        let cost = if is_wording || is_equation { 4 * LEFT_OUT } else { LEFT_OUT };
+        let cost = if is_wording || is_equation || !is_told && clause.says_title { 4 * LEFT_OUT } else { LEFT_OUT };
         ways = ways.into_iter().map(|way| way.costing(cost).doubtful()).collect();
     }
     if let Some(holder) =
@@ -359,6 +359,14 @@ impl<'c> Claim<'c> {
                 let page = Self { heads: Vec::new(), places: Vec::new(), facts: Vec::new(), ..*self }.arrival(head);
                 all_of([page, facts::ways(self, &Phrase::default().called("page"), &self.facts)])
             }
+            // "An empty Title field is shown"
+            () if is_simple
+                && head.state.is_some()
+                && self.negation.is_none()
+                && matches!(self.state, None | Some(State::Visible)) =>
+            {
+                self.of_held(head, &self.places)
+            }
             () if is_simple => self.simple(head),
             // "The Orders page opens with …" says both.
             () if may_have_facts
@@ -589,7 +597,13 @@ impl<'c> Claim<'c> {
             .cloned());
         let numbered = |noun: &str| if number == 1 { noun.to_owned() } else { plural(noun) };
         let counted = match (kind, things.noun) {
-            (Some(kind), _) if kind.contains(' ') || number != 1 && singular_of(&kind).is_none() => return None,
+            (Some(kind), _)
+                if kind.contains(' ')
+                    || number == 1 && singular_of(&kind).is_some()
+                    || number != 1 && singular_of(&kind).is_none() =>
+            {
+                return None;
+            }
             (Some(_), _) if is_in_table => Words::new(numbered("row")),
             (Some(kind), _) => Words::new(&kind).doubtful(!has_class(&singular_of(&kind).unwrap_or_default(), CONTENT)),
             (None, Some(_)) if is_in_table && things.sort() == Some(Sort::Item) && things.name.is_none() => {

@@ -52,6 +52,7 @@ pub struct Clause {
     pub says_part: bool,
     pub may_have_listener: bool,
     pub says_url: bool,
+    says_whose: bool,
     pub says_equals: bool,
     pub starts_with_no: bool,
     pub cost: u32,
@@ -122,6 +123,7 @@ impl Chunker<'_> {
         clause.may_have_listener |= says(&["tell", "inform", "warn", "ask", "notify", "remind", "greet"]);
         clause.is_only |= says(&["narrow", "narrowed", "reduced", "limited"]) || says(&["filtered"]) && says(&["down"]);
         clause.is_of_moment |= says(&["now", "still"]);
+        clause.says_whose = says(&["whose"]) || clause.says_whose && !says(&["is"]);
         clause.says_url |= says(&["url"]);
         clause.starts_with_no |= own.len() == 1 && says(&["no"]);
         clause.cost += part.cost;
@@ -235,6 +237,10 @@ impl Chunker<'_> {
                 self.clause.before.retain(|phrase| !is_onlooker(phrase));
                 self.clause.is_marked = self.clause.before.iter().all(Phrase::is_place).then_some(true)?;
             }
+            // "Whose count is 0"
+            Term::Claim(Predicate::Is) if self.phrase.link == Some(Link::With) && self.clause.says_whose => {
+                self.start(Link::Colon)?
+            }
             Term::Claim(predicate) => {
                 // "Is showing", "has been set to"
                 let goes_on =
@@ -316,7 +322,9 @@ impl Chunker<'_> {
 
     /// "With an empty Title field", `has "Open" selected`: the state is that of what the clause's subject holds.
     fn is_of_phrase(&self, state: State) -> bool {
-        let is_held = self.phrase.link == Some(Link::With) || self.clause.predicate == Some(Predicate::Shows);
+        let is_held = self.phrase.link == Some(Link::With)
+            || !self.is_past_pivot && self.phrase.is_empty()
+            || self.clause.predicate == Some(Predicate::Shows);
         let is_of_control = !matches!(state, State::Visible | State::Absent | State::Open | State::Closed);
         is_held
             && is_of_control

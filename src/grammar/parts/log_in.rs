@@ -10,7 +10,7 @@ use crate::words::in_quotes;
 use crate::words::lexicon::{CONDITION, DETERMINER, GESTURE, NEGATION, PREDICATE, PREPOSITION, Sort, sort_of};
 
 const PASSWORD: &str = "{{actor.password}}";
-const LONGEST_SUBJECT: usize = 5;
+const LONGEST_SUBJECT: usize = 8;
 
 #[derive(Debug, PartialEq, Eq)]
 pub struct LogIn {
@@ -24,7 +24,11 @@ pub struct LogIn {
 pub fn log_in(words: &str) -> Option<LogIn> {
     let tokens = token::split_with_remarks(words).ok().filter(|sentence| sentence.hints.is_empty())?.tokens;
     let (start, verb) = (0..tokens.len()).find_map(|at| {
-        let verb = at..at + verb_length(&tokens[at..])?;
+        // A state that is given beforehand is to be brought about.
+        let is_given = tokens[0].is_any(&["precondition", "given"])
+            && tokens[at].is_any(&["logged", "signed"])
+            && tokens.get(at + 1)?.is("in");
+        let verb = at..at + is_given.then_some(2).or_else(|| verb_length(&tokens[at..]))?;
         Some((clause_start(&tokens, at)?, verb))
     })?;
     let end = clause_end(&tokens, verb.end);
@@ -75,7 +79,7 @@ pub fn log_in(words: &str) -> Option<LogIn> {
             || plain_form(&tokens[at]).is_some()
     };
     let is_subject = start == verb.start && tokens[verb.start].text.ends_with('s') && tokens[ahead].is(",");
-    let is_label = ahead == 1 && tokens[0].is_any(&["step", "action"]);
+    let is_label = ahead == 1 && tokens[0].is_any(&["step", "action", "precondition"]);
     let is_idle = is_label || is_subject && !(0..ahead).any(is_deed);
     let before = Some(written(0..ahead)?).filter(|words| !is_idle && !is_way_in(words)).unwrap_or_default();
     Some(LogIn { before: before.to_owned(), after, sentences })
@@ -117,7 +121,11 @@ fn clause_start(tokens: &[Token], verb: usize) -> Option<usize> {
     let is_label = tokens[verb].is("login")
         && tokens.get(verb + 1).is_some_and(|next| !next.has(PREPOSITION))
         && !tokens.get(verb + 2).is_some_and(|slash| slash.is("/"));
-    (subject.len() <= LONGEST_SUBJECT && !is_noun && !is_label && !(0..subject.len()).any(is_other)).then_some(start)
+    (subject.len() <= LONGEST_SUBJECT
+        && !is_noun
+        && !is_label
+        && !(0..subject.len() - 2 * usize::from(is_tried)).any(is_other))
+    .then_some(start)
 }
 
 /// Joints stand between the credentials too, so only one after the second ends it, or one before another step.

@@ -413,7 +413,11 @@ impl Reader<'_> {
         let has_actor = carry.has_actor || actor > 0 || words[0].has(lexicon::FUNCTION);
         let next =
             Carry { has_actor, is_marked: only.is_check(), follows_action: !only.is_check(), ..Carry::default() };
-        Some((Plain { sentences: vec![sentence], cost, needs_page: is_placed, ..Plain::default() }, next))
+        // "The title" may be a heading or a field.
+        let is_any_title = matches!(only, Primitive::ExpectTitle { .. })
+            && !words.iter().any(|word| word.is_any(&["tab", "browser", "window", "document"]));
+        let proof = if is_any_title { Proof::Holds } else { Proof::Usual };
+        Some((Plain { sentences: vec![sentence], cost, needs_page: is_placed, proof }, next))
     }
 
     fn primitives(&self, sentence: &str) -> Option<Vec<Primitive>> {

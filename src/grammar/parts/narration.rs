@@ -50,7 +50,10 @@ pub fn before_trailer(tokens: &[Token], core: &Core, is_name: &dyn Fn(usize) -> 
     for at in core.range.start + 1..core.range.end {
         let lead = usize::from(tokens[at].is_any(&[",", "-", "("]));
         let words = &tokens[at + lead..core.range.end];
-        if words.is_empty() || tokens[at - 1].is_any(&[",", "-", "("]) || !is_mere(words) {
+        // `Click "Save" (not "Save as")`
+        let is_other = matches!(words, [not, name, end] if not.is("not") && name.is_quoted() && end.is(")"))
+            && tokens[at - 1].is_quoted();
+        if words.is_empty() || tokens[at - 1].is_any(&[",", "-", "("]) || !is_mere(words) && !is_other {
             continue;
         }
         let cut = |cost: u32, is_for_action: bool| Core {
@@ -63,7 +66,7 @@ pub fn before_trailer(tokens: &[Token], core: &Core, is_name: &dyn Fn(usize) -> 
         let has_name = (at..core.range.end).any(is_name);
         if is_reason(words) {
             cores.push(cut(4, false));
-        } else if is_as_visitor(words) {
+        } else if is_as_visitor(words) || is_other {
             cores.push(cut(4, true));
         } else if is_leaving_rest(words) || is_description(words) && !has_name {
             cores.push(cut(12, true));
@@ -105,6 +108,7 @@ impl Lead<'_, '_> {
             () if self.is_intention() && self.is_repeated() => Some(Core { cost: 8, ..action }),
             () if !is_mere(words) => None,
             () if is_reason(words) && self.joins_by(&[","]) => Some(Core { cost: 4, ..Core::default() }),
+            () if self.is_motive() => Some(Core { cost: UNCHECKED, ..action }),
             () if is_leaving_rest(words) => Some(Core { cost: 8, ..action }),
             () if self.is_telling() || self.is_outcome() || self.is_topic() => Some(check),
             () if self.is_transition() && self.joins_by(&["with", "where", ":"]) => Some(check),
@@ -130,6 +134,18 @@ impl Lead<'_, '_> {
         let is_page = subject.last().is_some_and(|last| lexicon::sort_of(&last.text) == Some(Sort::Page));
         let name = subject.iter().find(|word| word.is_quoted());
         (says && is_claim && is_page).then(|| name.map(|name| format!("{} is shown", in_quotes(&name.text))))
+    }
+
+    /// "The applicant has agreed, so he", "So that others know, he", "Preferring privacy, he".
+    fn is_motive(&self) -> bool {
+        let first = &self.words[0];
+        let is_fronted = first.is("so") || is_open(first) && first.text.ends_with("ing") && plain_form(first).is_none();
+        let is_cause =
+            self.joins_by(&["so"]) && self.words.iter().any(|word| word.has(AUXILIARY) || word.is_form_of("consider"));
+        (is_fronted || is_cause)
+            && self.joins_by(&[","])
+            && is_pronoun(&self.rest[0])
+            && !self.words.iter().any(|word| word.is_any(&[",", "and"]))
     }
 
     /// "Asked which type she wants, she", "Without pressing anything,"
@@ -304,6 +320,9 @@ fn is_description(words: &[Token]) -> bool {
 fn unfilled<'t, 'a>(words: &'t [Token<'a>]) -> Option<&'t [Token<'a>]> {
     let object = match words {
         [with, object @ .., empty] if with.is("with") && empty.is_any(&["empty", "blank"]) => object,
+        [during, object @ .., is, _] if during.is("while") && is.is("is") && words[words.len() - 1].is("empty") => {
+            object
+        }
         [without, verb, object @ ..] if without.is_any(&["without", "w/o"]) && verb.text.ends_with("ing") => {
             let gives = is_verb(&words[1..]) || verb.is_any(&["logging", "signing", "touching"]);
             Some(object).filter(|_| gives && !verb.has(GESTURE) || verb.is("typing"))?

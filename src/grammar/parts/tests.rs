@@ -48,6 +48,33 @@ fn what_others_depend_on_is_cut_out_beforehand() {
 }
 
 #[test]
+fn a_log_in_is_cut_out_with_its_address_and_its_credentials() {
+    let of = |words: &str| {
+        let words = words.replace("NAME", "{{actor.username}}").replace("SECRET", "{{actor.password}}");
+        let said = |piece| match piece {
+            Piece::Plain(sentence) => sentence,
+            Piece::Open(words) => format!("[{words}]"),
+        };
+        pieces(&words, &StepContext::default()).into_iter().map(said).collect::<Vec<_>>().join("; ")
+    };
+    for (words, expected) in [
+        ("I sign in at /login as NAME, password SECRET.", r#"Go to "/login"; Log in"#),
+        ("Open the home page and log in (Code: NAME, PIN: SECRET)", "Log in"),
+        ("Ann, a clerk, signs in with NAME / SECRET and opens Orders", "Log in; [She opens Orders]"),
+        ("She arrives at /in and signs in as NAME with SECRET", "[She arrives at /in]; Log in"),
+        (
+            r#"I try to log in as ann with the password "wrong""#,
+            r#"Enter "ann" in the username field; Enter "wrong" in the password field; Press the Enter key in the password field"#,
+        ),
+    ] {
+        assert_eq!(of(words), expected, "{words}");
+    }
+    for words in [r#"Click "Log in" with {{actor.password}}"#, "Do not log in at /login", r#"Login: "ann""#] {
+        assert!(!gives_credentials(words), "{words}");
+    }
+}
+
+#[test]
 fn that_row_is_the_last_one_named() {
     let earlier =
         ["Click Edit in this row", r#"The line of "Ann" shows "5""#, r#"In the "Billing" section, see row "Bo""#];
@@ -55,6 +82,14 @@ fn that_row_is_the_last_one_named() {
     assert_eq!(of("Tick the box in that row.").as_deref(), Some(r#"Tick the box in the row for "Ann"."#));
     assert_eq!(of("In the same section, click Add").as_deref(), Some(r#"In the "Billing" section, click Add"#));
     assert_eq!(of(r#"Verify that row "Cy" is shown"#), None);
+    let after = |before, sentence| resolved(sentence, [before].into_iter()).unwrap_or_default();
+    assert_eq!(
+        after(r#"I see "Mug {{runId}}""#, "Click Edit on that order"),
+        r#"Click Edit on the row for "Mug {{runId}}""#
+    );
+    assert_eq!(after(r#"The button says "Sure?""#, "Click it"), r#"Click "Sure?""#);
+    assert_eq!(after("Click Save", r#"After clicking Save, "Saved" is shown"#), r#""Saved" is shown"#);
+    assert_eq!(after("Enter 5 in Seats", r#"After clicking Save, "Saved" is shown"#), "");
     assert_eq!(resolved("Click that row", ["The first row is shown", r#"Row "Bo" is shown"#].into_iter()), None);
 }
 

@@ -76,7 +76,8 @@ impl Search<'_> {
     /// The author's words if the page has them, else the page's for which the glossary says that they stand.
     fn wording(&self, scope: &Target, name: Text) -> Option<Text> {
         let named = Target { name: Some(name.clone()), ..scope.clone() };
-        let (tier, found) = names::best(self, &named, &self.visible(|node| !node.text.is_empty()))?;
+        let (tier, mut found) = names::best(self, &named, &self.visible(|node| !node.text.is_empty()))?;
+        super::ties::prefer(&mut found, |at| has_words(&fold(&self.page[at].text), &fold(&self.values.expand(&name))));
         let said = &self.page[*found.last()?].text;
         let is_own = tier == Tier::Words || has_words(&fold(said), &fold(&self.values.expand(&name)));
         Some(if is_own { name } else { self.values.mask(said, None) })

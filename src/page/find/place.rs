@@ -175,7 +175,13 @@ fn of_kind(search: &Search, place: &Area, scope: &Target) -> Vec<usize> {
         return vec![front];
     }
     let mut found = select(&|at| kind.roles.contains(&page[at].role.as_str()));
-    ties::prefer(&mut found, |at| !kind.roles.contains(&"list") || !is_navigation(page, at));
+    // A menu is made of a list, but is not "the list".
+    let is_menu = |at: usize| {
+        kind.roles.contains(&"list")
+            && is_navigation(page, at)
+            && !place.hits.iter().any(|hit| page.subtree(at).contains(hit))
+    };
+    found.retain(|&at| !is_menu(at));
     ties::prefer(&mut found, is_called);
     let holds_hit =
         |found: &[usize]| found.iter().any(|&at| place.hits.iter().any(|hit| page.subtree(at).contains(hit)));

@@ -107,7 +107,10 @@ pub fn tiers(search: &Search, target: &Target, purpose: Purpose, hidden: bool) -
         tiers.push(matching(Tier::Words, &inviting));
     }
     let is_picture = roles::names_picture(target);
-    if (!target.quoted || is_picture) && (!is_check || described) && purpose != Purpose::Visit {
+    if (!target.quoted || is_picture || takes_input && names.folded() == "search")
+        && (!is_check || described)
+        && purpose != Purpose::Visit
+    {
         tiers.push(matching(Tier::Markup, &controls));
         let (_, pictures) = matching(Tier::Markup, &texts);
         tiers.extend(is_picture.then(|| (Tier::Markup, holders(page, pictures, purpose))));

@@ -68,7 +68,7 @@ impl Lookup<'_, '_, '_> {
         };
         let described = self.search(page).find_described(target);
         // "Among the tags" may be what the heading over them says.
-        let name = target.name.as_ref().map(|name| fold(&self.session.values.expand(name))).unwrap_or_default();
+        let name = Place::name_of(target).map(|name| fold(&self.session.values.expand(&name))).unwrap_or_default();
         let is_titled = page
             .heading_before(element)
             .is_some_and(|title| !name.is_empty() && has_words(&fold(&page[title].text), &name));
