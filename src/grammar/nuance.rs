@@ -1,12 +1,13 @@
 //! What the words of a check say besides its target and its text.
 
 use super::token::Token;
-use crate::ir::{Check, Nuance, Primitive, Text, ToastKind};
+use crate::ir::{Check, Nuance, Primitive, Target, Text, ToastKind};
 use crate::page::roles;
 use crate::words::lexicon::{self, AUXILIARY, DETERMINER, LEAVING, Sort};
 
 /// `words` are the whole clause that gave the primitive.
 pub fn note(primitive: &mut Primitive, words: &[Token], is_wait: bool) {
+    as_told_by_the_app(primitive, words);
     let sought = primitive.words_sought().cloned();
     let is_negative = crate::page::is_negative(primitive);
     let Primitive::Expect { target, check } = primitive else { return };
@@ -29,6 +30,21 @@ pub fn note(primitive: &mut Primitive, words: &[Token], is_wait: bool) {
         caption: before.last().filter(|word| is_in_row && is_noun(word)).map(|word| word.text.to_lowercase()),
         kind: kind(words).filter(|_| *check == Check::Visible),
     };
+}
+
+/// In `Acme confirms "Saved"`, the name is the app's, and no place in it.
+fn as_told_by_the_app(primitive: &mut Primitive, words: &[Token]) {
+    const TELLING: &[&str] =
+        &["confirms", "tells", "informs", "warns", "answers", "responds", "replies", "reports", "complains"];
+    if let Primitive::Expect { target, check: Check::Text(text) } = primitive
+        && !target.quoted
+        && target.noun.is_none()
+        && target.within.is_none()
+        && !roles::is_pinned(target)
+        && words.iter().take(3).any(|word| word.is_any(TELLING))
+    {
+        *primitive = Primitive::Expect { target: Target::named(text.clone()), check: Check::Visible };
+    }
 }
 
 fn is_text(word: &Token, text: &Text) -> bool {

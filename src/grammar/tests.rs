@@ -127,7 +127,13 @@ fn each_example_is_read_by_its_own_phrase() {
         let mut readings = starts.flat_map(|start| {
             let previous = &whole[..usize::from(start > 0)];
             let reader = Reader {
-                elements: Elements { context: &context, previous, is_pinned: false, is_sequel: start > 0 },
+                elements: Elements {
+                    context: &context,
+                    previous,
+                    is_pinned: false,
+                    follows_showing: false,
+                    is_sequel: start > 0,
+                },
                 fuel: &Cell::new(u32::MAX),
             };
             reader.readings(&tokens[start..])

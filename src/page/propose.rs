@@ -49,7 +49,7 @@ impl Proposer<'_> {
         let first_twin = proposals.first().filter(|_| found.has_twins).cloned();
         proposals.extend(first_twin.map(|twin| Proposal { locator: twin.locator.then([Segment::Nth(0)]), ..twin }));
         if let Some(nth) = self.end_among_namesakes(element, target).filter(|_| target.nth.is_none()) {
-            let bare = own.first().map(|own| own.then([Segment::Nth(nth)]));
+            let bare = own.iter().take(3).map(|own| own.then([Segment::Nth(nth)]));
             proposals.extend(
                 bare.filter(|_| !found.scopes.iter().any(|scope| scope.is_named))
                     .map(|locator| Proposal { locator, scope_length: 0 }),

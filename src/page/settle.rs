@@ -96,16 +96,15 @@ pub fn choose<'c>(search: &Search, candidates: &'c [Candidate], follows_stop: bo
     fitting.sort_by_key(|(total, way, _)| (*total, !is_stricter(way)));
     let Some((least, best, fit)) = fitting.first().cloned() else { return Choice::None };
     let differs = |(other, its): (&Candidate, &Fit)| {
-        let steps = best.primitives.iter().zip(&other.primitives).zip(fit.elements.iter().zip(&its.elements));
-        let is_same = |((one, other), (at, other_at)): ((&Primitive, &Primitive), (&Option<usize>, &Option<usize>))| {
-            one == other
-                || at == other_at
-                    && one.action() == other.action()
-                    && one.is_check() == other.is_check()
-                    && one.words_sought() == other.words_sought()
-                || at.is_some() && at == other_at && one.action() == other.action() && one.check() == other.check()
+        let is_same = |nth: usize| {
+            let (one, other) = (&best.primitives[nth], &other.primitives[nth]);
+            let is_alike = match fit.elements[nth] {
+                Some(_) if one.check() == other.check() => true,
+                _ => one.is_check() == other.is_check() && one.words_sought() == other.words_sought(),
+            };
+            one == other || fit.elements[nth] == its.elements[nth] && one.action() == other.action() && is_alike
         };
-        !steps.into_iter().all(is_same)
+        !(0..fit.elements.len().min(its.elements.len())).all(is_same)
     };
     match fitting
         .iter()
@@ -191,8 +190,11 @@ impl Judge<'_> {
             _ => 12,
         };
         let at = found.elements.first().copied();
-        let by_kind =
-            if found.is_place && purpose.is_check() { self.place(target) } else { self.kind(target, purpose, at?)? };
+        let by_kind = if found.is_place && purpose.is_check() {
+            self.place(target, at?)
+        } else {
+            self.kind(target, purpose, at?)?
+        };
         Some((hidden + by_tier + by_kind, at))
     }
 
@@ -229,15 +231,18 @@ impl Judge<'_> {
                     page.subtree(table).filter(|&part| page[part].role == "columnheader").count() > 2
                 })
         };
-        let is_strained =
-            matches!(place, Place::Label(_)) && outer.is_none() && holders.iter().flatten().all(|&at| is_in_data(at));
+        let is_strained = matches!(place, Place::Label(_))
+            && !outer.as_ref().is_some_and(roles::names_row)
+            && holders.iter().flatten().all(|&at| is_in_data(at));
         let is_named = place == Place::Message || holders.is_none_or(|holders| !holders.is_empty());
         Some((is_placed && is_named).then_some(if is_strained { STRAINED } else { 0 }))
     }
 
-    /// A bare name is seldom that of a box.
-    fn place(&self, target: &Target) -> u32 {
-        if target.noun.is_none() && target.quoted { 10 } else { 0 }
+    /// A bare name is seldom that of a box, and a line of a form is seldom called a row.
+    fn place(&self, target: &Target, at: usize) -> u32 {
+        let page = self.search.page;
+        let is_of_form = roles::names_row(target) && page.subtree(at).any(|part| page[part].editable);
+        10 * u32::from(target.noun.is_none() && target.quoted) + 4 * u32::from(is_of_form)
     }
 
     /// How far the element is from the kind that the step needs.

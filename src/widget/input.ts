@@ -152,6 +152,10 @@ export const textField = {
         return textField.type(control, text, options);
       }
       await control.fill(text, field.timing);
+      // A field may suggest a value as it gets the focus, which the text then only joins.
+      const { value } = await field.dom.evaluate(stateOf).catch(() => before);
+      if (text !== "" && value !== text && value.includes(text))
+        await control.fill(text, field.timing);
       await prove(field, before, text, options.trial !== undefined);
       if (before.suggests) await awaitSuggestion(field, text);
     });

@@ -480,7 +480,17 @@ impl<'c> Action<'c> {
     }
 
     fn search(&self) -> Option<Plain> {
-        let [value, rest @ ..] = &[&self.objects[..], &self.scope].concat()[..] else { return None };
+        let mut all = [&self.objects[..], &self.scope].concat();
+        // `Searches the dialog for "tea"`
+        if let [place, value, ..] = &mut all[..]
+            && place.link.is_none()
+            && value.link == Some(Link::For)
+            && place.article.is_some()
+        {
+            place.link = Some(Link::In);
+            std::mem::swap(place, value);
+        }
+        let [value, rest @ ..] = &all[..] else { return None };
         let value = value.value().filter(|_| matches!(value.link, None | Some(Link::For | Link::Colon)))?;
         let usual = Phrase { words: vec!["search".into()], ..Phrase::default().called("box") };
         let field = match rest {

@@ -90,7 +90,7 @@ impl<'g, 'a> Gist<'g, 'a> {
             word.has(CONDITION | OCCASION | ORDINAL | WEIGHTY | PROPERTY | OFF_PAGE)
                 || word.has(VAGUE) && !word.has(JUDGING) && !is_whole
                 || word.is_any(&[
-                    "before", "after", "between", "than", "last", "times", "then", "but", "so", ";", ".", ">",
+                    "before", "after", "between", "than", "last", "times", "then", "but", "so", "its", ";", ".", ">",
                 ])
                 || word.is("and") && !gist.rest.iter().any(|other| other.has(AUXILIARY | PREDICATE))
                 || lexicon::number(word).is_some()
@@ -222,7 +222,8 @@ impl<'g, 'a> Gist<'g, 'a> {
             }
             [one, holder] if holder.is_place => vec![Plain::new("{} in {} is shown", &[&one.words, &holder.words])],
             [row, ref values @ ..]
-                if !values.is_empty() && values.iter().all(|value| value.at > row.at && !value.is_place) =>
+                if !values.is_empty()
+                    && values.iter().all(|value| value.at > row.at && (!value.is_place || values.len() > 1)) =>
             {
                 all_of(
                     values.iter().map(|value| vec![Plain::new("The row for {} shows {}", &[&row.words, &value.words])]),

@@ -178,12 +178,14 @@ fn spaced(words: &str) -> String {
     parts.map(|(part, is_quoted)| if is_quoted { part.to_owned() } else { spaced(part) }).collect()
 }
 
+/// By their tokens, and whether a name may be guessed.
+type Clauses = HashMap<(Range<usize>, bool), Rc<[Clause]>>;
+
 struct Reader<'r> {
     tagged: Tagged<'r>,
     context: &'r StepContext<'r>,
     has_page: bool,
-    /// By their tokens, and whether a name may be guessed.
-    clauses: RefCell<HashMap<(Range<usize>, bool), Rc<[Clause]>>>,
+    clauses: RefCell<Clauses>,
     /// The cost of the sentence's rest, by where it starts and the gist of what it may take from before.
     rests: RefCell<HashMap<(usize, String), Option<u32>>>,
     /// Of plain sentences.

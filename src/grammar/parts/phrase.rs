@@ -119,9 +119,14 @@ impl Phrase {
             || self.is_position()
     }
 
-    /// A column is in a row, which is in anything else.
+    /// A column or a named menu is in a row, which is in anything else.
     pub fn breadth(&self) -> u8 {
-        u8::from(!self.is(&["column", "cell"])) + u8::from(self.sort() != Some(Sort::Item) && !self.is(&["column"]))
+        match self.sort() {
+            _ if self.is(&["column", "cell"]) => 0,
+            Some(Sort::Menu) if self.name.is_some() => 0,
+            Some(Sort::Item) => 1,
+            _ => 2,
+        }
     }
 
     /// Something that holds other things.
@@ -179,13 +184,15 @@ impl Phrase {
         let name = self.name.as_ref().filter(|_| self.nth.is_none() && self.count.is_none() && self.state.is_none())?;
         let is_said = name.source == Source::Shown && is_anchored
             || matches!(name.source, Source::Shown | Source::Run) && name.is_capitalised;
-        let is_whole = name.source == Source::Quoted || !name.is_cut && self.words.iter().all(|word| is_kind(word));
+        let is_whole = name.source == Source::Quoted
+            || !name.is_cut && (name.is_data() || self.words.iter().all(|word| is_kind(word)));
         // "Her name" stands for a text that the step does not give.
         let describes = name.source != Source::Quoted
             && self.article.is_some()
             && self.noun.is_none()
-            && !name.is_capitalised
-            && !name.is_data();
+            && !(name.is_capitalised
+                || name.is_data()
+                || name.source == Source::Named && self.article == Some(Article::Indefinite));
         ((name.is_sure() || is_said) && !describes && is_whole && self.has_idle_words())
             .then(|| self.weighed(name.quoted.clone()))
     }
@@ -229,7 +236,8 @@ impl Phrase {
     fn weighed(&self, text: String) -> Words {
         let left_out = self.words.iter().filter(|word| !is_kind(word)).count() as u32;
         let is_unquoted = self.name.as_ref().is_some_and(|name| {
-            name.source != Source::Quoted && !(name.is_data() && !name.text.contains(' ')) && !name.is_capitalised
+            let is_one_datum = name.is_data() && !name.text.contains(' ');
+            !(name.source == Source::Quoted || is_one_datum || name.is_capitalised)
         });
         let is_guess = self.name.as_ref().is_some_and(|name| matches!(name.source, Source::Guessed | Source::Free));
         let is_delimited = self.ends_in_noun

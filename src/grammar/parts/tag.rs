@@ -130,6 +130,8 @@ impl<'a> Tagged<'a> {
                 Term::Noun(noun) => {
                     lexicon::known(noun).into_iter().for_each(|noun| add(Kind::Noun(noun), length, as_term + 1))
                 }
+                Term::State(_)
+                    if token.is("marked") && rest.get(1).is_some_and(|next| next.is_any(&["as", "with"])) => {}
                 Term::Idle => add(Kind::Term(term), length, as_term + IDLE),
                 _ => add(Kind::Term(term), length, as_term),
             }
@@ -171,7 +173,19 @@ impl<'a> Tagged<'a> {
             if before > 0 || token.capital || lexicon::ordinal(token).is_none() {
                 // Only the page can show that "notice" or "system" is a name.
                 let is_noun = before == 0 && cost > UNCONFIRMED_WORD;
-                add(Kind::Name(Source::Run), before + 1, sum + if is_noun { 8 } else { 0 });
+                // Words before a figure that the page does not have with it are likelier its label.
+                let has_label = before > 0 && names.is_some() && !token.has_digit() && rest[before].has_digit();
+                add(
+                    Kind::Name(Source::Run),
+                    before + 1,
+                    sum + if is_noun {
+                        8
+                    } else if has_label {
+                        7 * before as u32
+                    } else {
+                        0
+                    },
+                );
             }
         }
         if (is_open(token) || token.has(lexicon::JUDGING))
@@ -197,7 +211,10 @@ impl<'a> Tagged<'a> {
         let ends_phrase = |length: &usize| rest.get(*length).is_none_or(|next| !is_open(next) || is_lexical(next));
         for length in spans.filter(ends_phrase).filter(|&length| is_verb || !rest[..length].iter().all(is_open)) {
             let cost = UNCONFIRMED_WORD * length as u32 + 12;
-            if at > 0 && !rest[..length].iter().all(is_open) && may_be_value(&rest[..length]) {
+            // `Name: Press {{runId}}`
+            let is_given =
+                at > 0 && self.tokens[at - 1].is(":") && token.capital && length == 2 && rest[1].text == "{{runId}}";
+            if is_given || at > 0 && !rest[..length].iter().all(is_open) && may_be_value(&rest[..length]) {
                 add(Kind::Name(Source::Free), length, cost);
             }
             if may_be_name(&rest[..length]) {
@@ -262,11 +279,10 @@ fn skippable(words: &[Token], is_name: &dyn Fn(&Token) -> bool) -> impl Iterator
         word.has(PREPOSITION | DETERMINER) && !word.is_any(&["after", "before", "between", "than", "per", "during"])
     };
     let is_mere = |word: &Token| {
-        is_open(word)
-            && !word.has(CLAIMS | LOOK | POSITION | lexicon::ORDINAL)
-            && !["ed", "en", "ing"].iter().any(|end| word.text.ends_with(end))
-            && !(is_lexical(word) || word.has_digit() || word.is_variable() || is_name(word))
-            && lexicon::number(word).is_none()
+        let claims = word.has(CLAIMS | LOOK | POSITION | lexicon::ORDINAL)
+            || ["ed", "en", "ing"].iter().any(|end| word.text.ends_with(end));
+        let is_datum = word.has_digit() || word.is_variable() || lexicon::number(word).is_some();
+        is_open(word) && !(claims || is_datum || is_lexical(word) || is_name(word))
     };
     // A word that may be a verb is a noun after an article.
     let fits = |&(at, word): &(usize, &Token)| {

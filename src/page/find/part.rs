@@ -57,6 +57,8 @@ impl Search<'_> {
         let is_plain = self.page.closest(anchor, Node::is_control).is_none() && own.tier.is_strong();
         let outer = scope.within.as_deref().cloned();
         match () {
+            // A field's label may be drawn as a heading.
+            () if is_title && roles::may_be_label(scope) && is_field() => None,
             () if is_title => Some((Place::Under(self.wording(scope, name)?), outer)),
             () => (is_plain && !is_field()).then_some((Place::Label(name), outer)),
         }

@@ -31,7 +31,7 @@ pub struct Progress {
 
 enum Settled {
     /// With whether a path may go on after it.
-    As(Candidate, bool),
+    As(Box<Candidate>, bool),
     Not(String),
 }
 
@@ -307,7 +307,7 @@ impl Walker<'_> {
                 Choice::One(best, fit)
                     if has_lasted || fit.cost == 0 && likeliest.is_none_or(|first| first.cost + 6 >= best.cost) =>
                 {
-                    return Settled::As(best.clone(), fit.leads_on);
+                    return Settled::As(Box::new(best.clone()), fit.leads_on);
                 }
                 Choice::Two(one, other) if has_lasted => {
                     let [one, other] = [one, other].map(|way| way.sentences.join("; "));
@@ -320,7 +320,7 @@ impl Walker<'_> {
                     if is_over && let Some(likeliest) = likeliest.filter(|first| !first.needs_page || is_hopeful) =>
                 {
                     self.survey.note_wait();
-                    return Settled::As(likeliest.clone(), false);
+                    return Settled::As(Box::new(likeliest.clone()), false);
                 }
                 Choice::None if is_over => {
                     let words = cursor.map_or(open.words.clone(), |cursor| parts::rest(&open.words, cursor));
