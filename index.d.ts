@@ -679,12 +679,22 @@ export interface ImplementResult {
   grounded: number;
   /** The steps of each flow that was found on the app and added to journeys.config.yml, by its name. */
   flows: Record<string, string[]>;
+  /** How each sentence was read that only the page could settle. */
+  readings: ShownReading[];
   /** The spec of each implemented Journey, by its ID. */
   specs: Record<string, string>;
   /** The catalog's elements, by the kind of their locator: role, label, placeholder, text, testId or cssLastResort. */
   locators: Record<string, number>;
   /** The page at the first problem of each Journey whose walk met one, by its ID. */
   screenshots: Record<string, string>;
+}
+
+export interface ShownReading {
+  file: string;
+  line: number;
+  sentence: string;
+  /** Plain sentences that say the same. The catalog keeps them. */
+  readAs: string[];
 }
 
 export interface GenerateResult {

@@ -233,40 +233,37 @@ impl<'c> Action<'c> {
             Some(if proof == Proof::Usual { way } else { way.proven_by(proof) })
         };
         let by_means = self.objects.iter().position(|object| object.link == Some(Link::With));
-        match by_means {
+        match (by_means, &self.objects[..]) {
             // "Goes to Orders through the Sales menu"
-            Some(at) if at > 0 && self.objects[at].sort() == Some(Sort::Menu) => {
+            (Some(at), _) if at > 0 && self.objects[at].sort() == Some(Sort::Menu) => {
                 let mut objects = self.objects.clone();
                 objects[at].link = Some(Link::In);
                 Self { objects, ..self.clone() }.click(proof)
             }
             // `Opens "A-1" for editing`
-            None if let [record, deed] = &self.objects[..]
-                && deed.link == Some(Link::For)
-                && deed.name.as_ref().is_some_and(|name| name.text == "editing") =>
+            (None, [record, deed])
+                if deed.link == Some(Link::For) && deed.name.as_ref().is_some_and(|name| name.text == "editing") =>
             {
                 let edit = Phrase { name: Some(Name::unquoted("Edit", Source::Named)), ..Phrase::default() };
                 let in_row = say(&edit, &[record.called("row").linked(Link::In)]).map(Plain::doubtful);
                 in_row.into_iter().chain(say(record, &[]).map(|way| way.costing(LEFT_OUT).doubtful())).collect()
             }
-            Some(at) => Vec::from_iter(self.by_means(at)),
+            (Some(at), _) => Vec::from_iter(self.by_means(at)),
             // In `Issues > Create New`, the first may be only the caption of a menu.
-            None if let [caption, item] = &self.objects[..]
-                && item.link == Some(Link::Arrow)
-                && caption.is_text()
-                && proof == Proof::Control =>
+            (None, [caption, item])
+                if item.link == Some(Link::Arrow) && caption.is_text() && proof == Proof::Control =>
             {
                 Vec::from_iter(say(item, &[caption.linked(Link::Under)]).map(|way| way.costing(2 * LEFT_OUT)))
             }
             // `Click edit "Draft"`
-            None if let [control, row, places @ ..] = &self.objects[..]
-                && row.link.is_none()
-                && row.is_text()
-                && control.name.as_ref().is_some_and(|name| has_class(&name.text, VERB)) =>
+            (None, [control, row, places @ ..])
+                if row.link.is_none()
+                    && row.is_text()
+                    && control.name.as_ref().is_some_and(|name| has_class(&name.text, VERB)) =>
             {
                 Vec::from_iter(say(control, &[&[row.called("row").linked(Link::In)], places, &self.scope].concat()))
             }
-            None => Vec::from_iter(self.each(say)),
+            (None, _) => Vec::from_iter(self.each(say)),
         }
     }
 

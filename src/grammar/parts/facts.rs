@@ -139,14 +139,16 @@ impl Said<'_> {
             }
             () if value.count.is_some() => Vec::from_iter(claim.count(value, &around)),
             // `"A" is the first row`
-            () if let (Some(nth), None, None | Some(Sort::Item)) = (value.nth, &value.name, value.sort())
+            () if matches!((value.nth, &value.name, value.sort()), (Some(_), None, None | Some(Sort::Item)))
                 && value.words.is_empty()
                 && self.is_whole() =>
             {
-                Vec::from_iter(claim.in_row(head, nth, &fact.places))
+                Vec::from_iter(value.nth.and_then(|nth| claim.in_row(head, nth, &fact.places)))
             }
             () if value.state.is_some() => claim.of_held(value, &around),
-            () if let Some(label) = &fact.label => self.labelled_somehow(label, &around),
+            () if fact.label.is_some() => {
+                fact.label.iter().flat_map(|label| self.labelled_somehow(label, &around)).collect()
+            }
             () if head.name.is_none() && (head.is_notice() || head.has_role("heading")) => self.by_its_text(),
             // "The button now says", "its label changes to"
             () if head.name.is_none()

@@ -92,6 +92,7 @@ impl Lead<'_, '_> {
         let check = Core { is_notice: true, cost: UNCHECKED, holder: self.holder(), ..Core::default() };
         let is_only = |any: &[&str]| joint.is_empty() && matches!(words, [only] if only.is_any(any));
         let is_acted = is_pronoun(&rest[0]) || actor_length(rest) > 0;
+        let report = if joint.is_empty() { None } else { self.report() };
         match () {
             () if is_only(&["once", "after"]) || join(words).eq_ignore_ascii_case("as soon as") => {
                 let is_means = rest[0].text.ends_with("ing") && is_verb(rest);
@@ -104,7 +105,7 @@ impl Lead<'_, '_> {
             () if self.is_reloading() => Some(Core { first: Some("Reload the page".into()), ..Core::default() }),
             () if self.is_form_to_fill() => Some(action),
             () if self.is_circumstance() => Some(Core { cost: 8, ..Core::default() }),
-            () if let Some(first) = self.report() => Some(Core { first, cost: 8, ..check }),
+            () if report.is_some() => report.map(|first| Core { first, cost: 8, ..check }),
             () if self.is_intention() && self.is_repeated() => Some(Core { cost: 8, ..action }),
             () if !is_mere(words) => None,
             () if is_reason(words) && self.joins_by(&[","]) => Some(Core { cost: 4, ..Core::default() }),

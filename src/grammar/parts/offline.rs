@@ -38,11 +38,12 @@ pub fn gives_credentials(words: &str) -> bool {
 
 pub fn pieces(words: &str, context: &StepContext) -> Vec<Piece> {
     let Some(LogIn { before, after, sentences }) = log_in(words) else { return around_calls(words, context) };
-    let around = |words: &str| match crate::grammar::read_plain(words, context) {
-        _ if words.is_empty() => Vec::new(),
-        _ if !words.contains(' ') && is_url(words) => vec![Piece::Plain(format!("Go to {words}"))],
-        Some(read) if read.iter().all(|one| matches!(one, Primitive::Goto { .. })) => vec![Piece::Plain(words.into())],
-        _ => around_calls(words, context),
+    let only_goes = |read: Vec<Primitive>| read.iter().all(|one| matches!(one, Primitive::Goto { .. }));
+    let around = |words: &str| match () {
+        () if words.is_empty() => Vec::new(),
+        () if !words.contains(' ') && is_url(words) => vec![Piece::Plain(format!("Go to {words}"))],
+        () if crate::grammar::read_plain(words, context).is_some_and(only_goes) => vec![Piece::Plain(words.into())],
+        () => around_calls(words, context),
     };
     let own = sentences.into_iter().map(Piece::Plain);
     around(&before).into_iter().chain(own).chain(around(&after)).collect()

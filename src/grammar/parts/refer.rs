@@ -40,8 +40,8 @@ fn pointed_at(tokens: &[Token], earlier: &[&str]) -> Option<Spelt> {
         let ends_phrase = next.is_none_or(|next| !is_open(next) || is_verb(&tokens[at + 2..]));
         let is_owned =
             pointer.is_any(&["her", "his", "its"]) && noun.is("row") && !tokens[..at].iter().any(Token::is_quoted);
-        let is_shown =
-            pointer.is_any(&["this", "that", "same"]) && (is_one_of_several(noun) || is_record(noun) && ends_phrase);
+        let is_shown = pointer.is_any(&["this", "that", "same"])
+            && (is_one_of_several(noun) || is_record(noun) && ends_phrase && !is_after(PREDICATE));
         (is_owned || is_shown || is_the_row(tokens, at + 1)) && !is_conjunction && !has_name
     };
     let at = (0..tokens.len().saturating_sub(1)).find(points)?;

@@ -99,10 +99,8 @@ impl Walker<'_> {
     /// Whether the Journey's first step is to be on a page, or goes to one that has only a name.
     fn starts_without_address(&self, step: &Step, open: &Open) -> bool {
         let is_unknown = |page| defaults::route(page, &self.catalog, self.job.config).is_none();
-        let needs_address = match &step.primitive {
-            Primitive::GotoPage { page } => is_unknown(page),
-            other => matches!(other, Primitive::ExpectUrl { .. }),
-        };
+        let needs_address = matches!(&step.primitive, Primitive::GotoPage { page } if is_unknown(page))
+            || matches!(step.primitive, Primitive::ExpectUrl { .. });
         self.is_blank && self.job.healing.is_none() && needs_address && parts::opens_page(&open.words)
     }
 
