@@ -223,6 +223,8 @@ impl<'a> Account<'a, '_> {
                     step_table::unread_cells(table).for_each(|(text, span)| self.cell(&text, span));
                 }
                 _ if is_hint && !steps.is_empty() => {}
+                // Its sentences are steps, wherever its lines break.
+                Kind::Paragraph if within(self.written, block.span.range()).len() > 1 => {}
                 _ if starting_at(self.written, block).is_some() => self.step(block, next),
                 _ if above.is_some_and(|above| self.is_lost_part(block, above)) => self.report(block.span, LOST_PART),
                 Kind::Table(table) => self.table(table, place),

@@ -19,6 +19,7 @@ mod outline;
 mod restatement;
 mod step_table;
 mod steps;
+mod story;
 mod summary;
 #[cfg(test)]
 mod tests;

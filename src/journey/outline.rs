@@ -1,10 +1,9 @@
 //! Sorts a body's blocks by the section that they stand in.
 
-use super::Sentence;
 use super::headings::{self, Section};
 use super::markdown::{Block, Kind, Row, Table};
-use super::step_table;
 use super::steps::{self, Step};
+use super::{Sentence, step_table, story};
 use crate::source::{Findings, Span};
 
 #[derive(Default)]
@@ -42,13 +41,19 @@ pub(super) struct Declared {
 }
 
 pub(super) fn read(blocks: &[Block], findings: &mut Findings) -> Outline {
-    let mut reader = Reader { outline: Outline::default(), findings, open: Vec::new() };
+    let mut reader = Reader { outline: Outline::default(), findings, open: Vec::new(), stories: Vec::new() };
     for part in blocks.chunk_by(|_, next| !next.is_heading()) {
         match part {
             [heading @ Block { kind: Kind::Heading { level }, .. }, content @ ..] => {
                 reader.read_part(heading, *level, content)
             }
             content => reader.read_unused(None, content),
+        }
+    }
+    // Beside a section of steps, what a criterion tells is its description.
+    if reader.outline.steps.is_empty() {
+        for (at, steps) in reader.stories {
+            reader.outline.criteria[at].steps = steps;
         }
     }
     reader.outline
@@ -67,6 +72,8 @@ struct Reader<'a, 'f> {
     outline: Outline,
     findings: &'a mut Findings<'f>,
     open: Vec<Open>,
+    /// The sentences of the criteria that have no list so far, by their place.
+    stories: Vec<(usize, Vec<Step>)>,
 }
 
 impl Reader<'_, '_> {
@@ -83,12 +90,24 @@ impl Reader<'_, '_> {
             (Section::Criteria, None) => self.read_criteria_list(content),
             (section, criterion) => {
                 let mut steps = self.steps_of_part(heading, content);
+                if section == Section::Criteria {
+                    self.note_story(content, steps.is_empty());
+                }
                 let heading_marks = headings::take_marks(&heading.text).1;
                 for step in steps.iter_mut().filter(|step| step.marks.is_empty()) {
                     step.marks = criterion.clone().map_or_else(|| heading_marks.clone(), |id| vec![id]);
                 }
                 self.add(section, steps);
             }
+        }
+    }
+
+    fn note_story(&mut self, content: &[Block], is_unlisted: bool) {
+        let Some((at, criterion)) = self.outline.criteria.iter().enumerate().next_back() else { return };
+        let mut told = self.stories.pop_if(|(last, _)| *last == at).map(|(_, told)| told).unwrap_or_default();
+        if is_unlisted && criterion.steps.is_empty() {
+            told.extend(story::read(content, &self.findings.file.text));
+            self.stories.push((at, told));
         }
     }
 

@@ -171,7 +171,7 @@ impl Traits {
 /// The table row around an element, unless that is the row of headings.
 fn record_row(page: &Page, at: usize) -> Option<usize> {
     let row = page.closest(at, |node| node.role == "row");
-    row.filter(|&row| !page.children(row).any(|cell| page[cell].role == "columnheader"))
+    row.filter(|&row| !page.children(row).any(|cell| page[cell].heads_column))
 }
 
 /// An option, an item of a list, or the text that a row is known by.

@@ -102,6 +102,9 @@ pub struct Node {
     /// Its name, text, label, placeholder, title and alt text, folded.
     #[serde(skip)]
     pub answers: Vec<String>,
+    /// By its role, or as a plain cell in a table's head.
+    #[serde(skip)]
+    pub heads_column: bool,
     /// The same without their trimmings.
     #[serde(skip)]
     pub cores: Vec<String>,
@@ -135,6 +138,11 @@ impl Page {
             if let Some(parent) = page.parent(at) {
                 page.nodes[parent].end = page.nodes[parent].end.max(end);
             }
+        }
+        for at in page.all() {
+            let is_in_head = || page.ancestors(at).nth(1).is_some_and(|part| page[part].tag == "thead");
+            page.nodes[at].heads_column =
+                page[at].role == "columnheader" || page[at].tag == "td" && !page[at].text.is_empty() && is_in_head();
         }
         page.front = page.all().rfind(|&at| page[at].modal && !page[at].hidden && !page[at].inert);
         Ok(page)

@@ -85,11 +85,11 @@ impl Proposer<'_> {
                 let holding = name.map(|name| Segment::Has(Segment::Text(Pattern::Words(name)).into()));
                 let by_role = (!role.is_empty()).then(|| Segment::role(role, None).into());
                 let kinds = if role == "row" { Some(defaults::data_rows()) } else { by_role };
+                // A head of plain cells is a row like any other to Playwright.
+                let kinds = kinds.into_iter().chain((node.tag == "tr").then(|| Segment::Css("tbody > tr".into()).into()));
                 let direct = Segment::Css(format!(":scope > {}", node.tag)).into();
                 own.extend(
-                    kinds
-                        .into_iter()
-                        .chain(self.by_markup(node, false))
+                    kinds.chain(self.by_markup(node, false))
                         .chain(self.in_list(found.element()))
                         .chain([direct])
                         .map(|kind| kind.then(holding.clone())),
@@ -416,6 +416,7 @@ impl Proposer<'_> {
         let by_role: Option<Locator> = match node.role.as_str() {
             "" => None,
             "row" if scope.anchor.is_none() => Some(defaults::data_rows()),
+            "heading" => Some(Segment::Role { role: "heading".into(), name: None, level: Some(node.level) }.into()),
             role => Some(Segment::role(role, None).into()),
         };
         if let Some(column) = scope.column {
@@ -443,7 +444,8 @@ impl Proposer<'_> {
                 own.0.iter().any(|part| matches!(part, Segment::Text(_) | Segment::HasText(_) | Segment::Css(_)))
             };
             let own = self.own(scope.container, scope.words.as_ref().or(Some(&Text::default())), scope.tier, None);
-            own.into_iter().filter(move |own| !is_content(own))
+            let is_named = scope.words.is_some() || node.name != node.text;
+            own.into_iter().filter(move |own| is_named && !is_content(own))
         };
         let mut own: Vec<Locator> = match scope.anchor {
             Some(anchor) => {

@@ -228,12 +228,16 @@ impl Judge<'_> {
             let table = page.closest(at, |node| roles::TABLES.contains(&node.role.as_str()));
             page.closest(at, |node| node.role == "cell").is_some()
                 && table.is_some_and(|table| {
-                    page.subtree(table).filter(|&part| page[part].role == "columnheader").count() > 2
+                    page.subtree(table).filter(|&part| page[part].heads_column).count() > 2
                 })
         };
         let is_strained = matches!(place, Place::Label(_))
             && !outer.as_ref().is_some_and(roles::names_row)
             && holders.iter().flatten().all(|&at| is_in_data(at));
+        let is_header = |&at: &usize| page.closest(at, |node| node.heads_column).is_some();
+        if self.proof == Proof::Sole && holders.iter().flatten().any(is_header) {
+            return Some(None);
+        }
         let is_named = place == Place::Message || holders.is_none_or(|holders| !holders.is_empty());
         Some((is_placed && is_named).then_some(if is_strained { STRAINED } else { 0 }))
     }

@@ -31,6 +31,10 @@ impl Span {
         Self::new(offset, offset)
     }
 
+    pub fn range(self) -> std::ops::Range<usize> {
+        self.start..self.end
+    }
+
     pub fn contains(self, other: Span) -> bool {
         self.start <= other.start && other.end <= self.end
     }

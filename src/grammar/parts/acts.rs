@@ -8,7 +8,9 @@ use super::plain::{Plain, Proof, Words};
 use super::tag::Source;
 use crate::grammar::slots::is_file_name;
 use crate::grammar::{key, token};
-use crate::words::lexicon::{Article, Gesture, Link, Sort, State, Term, VERB};
+use crate::words::lexicon::{Article, Gesture, Link, Sort, State, Term, VERB, is_among};
+
+const STARTING: &str = "start begin create initiate";
 
 /// The phrases of an action, without whoever acts.
 #[derive(Clone)]
@@ -122,7 +124,8 @@ impl<'c> Action<'c> {
                 let is_given = objects.get(at + 1).is_some_and(|value| value.link == Some(Link::To))
                     || objects[at].link == Some(Link::As);
                 let Some(owner) = owner.filter(|owner| !is_given || owner.is_holder()) else {
-                    is_given.then_some(())?;
+                    // With no owner at hand, the page must have just one thing of that name.
+                    (is_given || objects[at].name.is_some()).then_some(())?;
                     continue;
                 };
                 let owner =
@@ -315,6 +318,14 @@ impl<'c> Action<'c> {
                     button(verb, Some(thing.called("row").linked(Link::In)))
                         .filter(|_| thing.noun.is_none() || thing.is_holder()),
                 ]
+            }
+            // "Starts a New Order"
+            [thing] if thing.name.as_ref().is_some_and(|name| name.is_capitalised) && is_among(verb, STARTING) => {
+                Vec::from_iter(thing.name.as_ref().map(|name| button(&name.text, None)))
+            }
+            [thing] if thing.name.is_none() && thing.article == Some(Article::Indefinite) && is_among(verb, STARTING) => {
+                let whole = thing.words.join(" ");
+                vec![button(&format!("{verb} {whole}"), None), button(&whole, None).filter(|_| whole.starts_with("new "))]
             }
             [thing] if thing.name.is_none() && thing.article == Some(Article::Definite) && thing.nth.is_none() => {
                 let words = thing.words.iter().map(String::as_str).chain(thing.noun.map(|noun| noun.singular));

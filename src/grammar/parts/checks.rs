@@ -94,7 +94,9 @@ pub fn read(clause: &Clause, carry: &Carry) -> Option<(Vec<Plain>, Carry)> {
             .chain(inside)
             .collect();
     } else if head.article == Some(Article::Its) {
-        return None;
+        // With no owner at hand, it is the record that the page is about.
+        let is_value = claim.predicate == Some(Predicate::Is) && claim.negation.is_none() && claim.facts.len() == 1;
+        ways = ways.into_iter().filter(|_| is_value).map(|way| way.costing(LEFT_OUT).proven_by(Proof::Sole)).collect();
     }
     if let Some(limit) = &clause.limit {
         ways.iter_mut().flat_map(|way| &mut way.sentences).for_each(|sentence| *sentence += &format!(" {limit}"));

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::phrase::{Name, Phrase, has_class};
+use super::phrase::{LEFT_OUT, Name, Phrase, has_class};
 use super::tag::{Kind, Part, Source, Tagged, dubbing, is_verb, may_follow, plain_form};
 use crate::grammar::token::{Kind as Mark, Token};
 use crate::words::lexicon::{self, AUXILIARY, Gesture, Link, PICTURE, Predicate, Sort, State, Term, VERB};
@@ -126,7 +126,9 @@ impl Chunker<'_> {
         clause.says_whose = says(&["whose"]) || clause.says_whose && !says(&["is"]);
         clause.says_url |= says(&["url"]);
         clause.starts_with_no |= own.len() == 1 && says(&["no"]);
-        clause.cost += part.cost;
+        let cuts_name = matches!((self.last, part.kind), (Some(Kind::Name(_)), Kind::Name(_)))
+            && self.tagged.is_inside_name(part.range.start);
+        clause.cost += part.cost + if cuts_name { 4 * LEFT_OUT } else { 0 };
         Some(Self { last: Some(part.kind), ..next })
     }
 
@@ -207,8 +209,11 @@ impl Chunker<'_> {
     fn take_word(&mut self, word: String) -> Option<()> {
         let (ends_in_noun, phrase) = (self.ends_in_noun(), &mut self.phrase);
         match (&phrase.name, phrase.noun) {
-            // `The "Mug" product`. After a name without quotes, any word may be the rest of the name.
+            // `The "Mug" product`. After a name that the page does not have whole, any word may be the rest of it.
             (Some(name), None) if name.source == Source::Quoted && phrase.article.is_some() => {}
+            (Some(name), None) if name.is_capitalised && phrase.article.is_some() && phrase.words.is_empty() => {
+                matches!(name.source, Source::Named | Source::Guessed).then_some(())?;
+            }
             (Some(_), None) if has_class(&word, PICTURE) => {}
             (None, Some(noun)) if ends_in_noun && phrase.article.is_some() => {
                 phrase.words.push(noun.singular.to_owned());
@@ -341,7 +346,8 @@ impl Chunker<'_> {
         self.clause.is_gerund = written.ends_with("ing") && !word.is("bring");
         // With nobody to have done it, "Selected items" is no action.
         let has_subject = self.clause.before.last().is_some_and(is_someone) && !self.clause.has_label;
-        (!is_past || self.clause.has_person || has_subject && matches!(verb, Verb::Gesture(_))).then_some(())?;
+        let is_deed = matches!(verb, Verb::Gesture(_)) || matches!(self.last, Some(Kind::Term(Term::Helper)));
+        (!is_past || self.clause.has_person || has_subject && is_deed).then_some(())?;
         // One enters a value far more often than a section.
         self.clause.cost += if verb == Verb::Gesture(Gesture::Open) && written.starts_with("enter") { 12 } else { 0 };
         self.clause.verb = Some(verb);

@@ -165,6 +165,7 @@ fn spaced(words: &str) -> String {
         .find_map(|mark| words.trim_end_matches('.').strip_suffix(')')?.split_once(mark));
     let words = &result
         .map_or(words.to_owned(), |(step, result)| format!("{step}-> {}", result.trim_start_matches([':', ' '])));
+    let words = &with_remark_first(words).unwrap_or(words.clone());
     let parts = crate::words::cut_at_quotes(words).into_iter();
     let spaced = |part: &str| {
         part.strip_suffix('=')
@@ -176,6 +177,18 @@ fn spaced(words: &str) -> String {
             .replace('⏎', ", press Enter")
     };
     parts.map(|(part, is_quoted)| if is_quoted { part.to_owned() } else { spaced(part) }).collect()
+}
+
+/// "In the Owner list, which shows Nobody, she …" makes a claim before it asks for anything.
+fn with_remark_first(words: &str) -> Option<String> {
+    let tokens = token::split_with_remarks(words).ok()?.tokens;
+    let mut commas = (0..tokens.len().saturating_sub(1)).filter(|&at| tokens[at].is(","));
+    let (start, end) = (commas.next()?, commas.next()?);
+    let is_claim = tokens[start + 1].is("which") && tokens[start..end].iter().any(|word| word.is_quoted() || word.capital);
+    let is_place = tokens[0].is_any(&["in", "on", "from", "under"]) && is_claim;
+    let part = |from: usize, to: usize| words.get(tokens[from].offset..tokens[to].offset).filter(|_| is_place);
+    let (place, claim) = (part(1, start)?, part(start + 2, end)?);
+    Some(format!("{place} {claim} . {}{}", part(0, start)?, words.get(tokens[end].offset..)?))
 }
 
 /// By their tokens, and whether a name may be guessed.

@@ -38,6 +38,8 @@ pub enum Proof {
     Stop,
     /// An arrow stands between a field and a value, which is a check if the field has that value already.
     Changes,
+    /// Nothing says whose value it is, so it must not stand in a table.
+    Sole,
     /// The check is one of several ways to tell a page, and must hold to be the way.
     Holds,
 }

@@ -3,11 +3,11 @@
 use std::ops::Range;
 
 use super::asides::is_pronoun;
-use super::tag::{is_open, is_verb};
+use super::tag::{is_open, is_verb, plain_form};
 use crate::grammar::token::{self, Token};
-use crate::words::lexicon::{self, AUXILIARY, GESTURE, PREDICATE, PREPOSITION, Sort};
+use crate::words::lexicon::{self, AUXILIARY, GESTURE, Gesture, PREDICATE, PREPOSITION, Sort, Term};
 
-const POINTERS: &[&str] = &["this", "that", "same", "her", "his", "its", "it", "after", "on", "upon"];
+const POINTERS: &[&str] = &["this", "that", "same", "her", "his", "its", "it", "after", "on", "upon", "once", "having"];
 
 /// The sentence with what it points back to spelt out, if it does. `earlier` runs from the nearest sentence backwards.
 pub fn resolved<'e>(sentence: &str, earlier: impl Iterator<Item = &'e str>) -> Option<String> {
@@ -15,10 +15,11 @@ pub fn resolved<'e>(sentence: &str, earlier: impl Iterator<Item = &'e str>) -> O
         let pointers = if at == 0 { POINTERS } else { &POINTERS[..7] };
         pointers.iter().any(|pointer| word.trim_end_matches(['.', ',']).eq_ignore_ascii_case(pointer))
     };
-    (sentence.split(' ').enumerate().any(may_point) || sentence.contains("he row ")).then_some(())?;
+    (sentence.split(' ').enumerate().any(may_point) || ["he row ", "'s ", "’s "].iter().any(|mark| sentence.contains(mark))).then_some(())?;
     let tokens = token::split_with_remarks(sentence).ok()?.tokens;
     let earlier: Vec<&str> = earlier.collect();
     let (range, said) = pointed_at(&tokens, &earlier)
+        .or_else(|| its_value(&tokens, earlier.first()?))
         .or_else(|| it(&tokens, &earlier))
         .or_else(|| repeated(&tokens, earlier.first()?))?;
     let (start, end) = (tokens[range.start].offset, tokens[range.end - 1].end);
@@ -57,7 +58,10 @@ fn pointed_at(tokens: &[Token], earlier: &[&str]) -> Option<Spelt> {
         None => earlier.iter().find_map(|before| name_of(noun, is_row, before))??.to_owned(),
     };
     let start = at - usize::from(at > 0 && tokens[at - 1].is("the"));
-    Some((start..at + 2, if is_row { format!("the row for {name}") } else { format!("the {name} {}", noun.text) }))
+    // `Same row, …`
+    let link = if start == 0 && tokens.get(at + 2).is_some_and(|mark| mark.is(",")) { "In " } else { "" };
+    let place = if is_row { format!("the row for {name}") } else { format!("the {name} {}", noun.text) };
+    Some((start..at + 2, format!("{link}{place}")))
 }
 
 /// "The row is still there"
@@ -110,16 +114,40 @@ fn name_of<'s>(noun: &Token, is_row: bool, sentence: &'s str) -> Option<Option<&
     Some(near.into_iter().flatten().filter_map(|at| tokens.get(at)).find(|word| word.is_quoted()).and_then(written))
 }
 
+/// "Replace its contents" and "Change it to", after a sentence about one field.
+fn its_value(tokens: &[Token], before: &str) -> Option<Spelt> {
+    let told = token::split_with_remarks(before).ok()?.tokens;
+    let is_field = |word: &Token| matches!(lexicon::sort_of(&word.text), Some(Sort::Field | Sort::Choice));
+    let mut fields = told.windows(2).filter(|pair| (pair[0].is_quoted() || pair[0].capital) && is_field(&pair[1]));
+    let field = fields.next().filter(|_| fields.next().is_none())?;
+    // A name without quotes may have more words.
+    let start = told.iter().rfind(|word| word.offset < field[0].offset && word.is("the"))?;
+    let at = tokens.iter().position(|word| word.is_any(&["it", "its"]))?;
+    let is_value = tokens.get(at + 1).is_some_and(|next| next.is_any(&["contents", "content", "value", "text"]));
+    let gives = |term| matches!(term, Term::Use(Gesture::Set | Gesture::Clear | Gesture::Enter));
+    let is_given = at > 0 && lexicon::terms(&tokens[at - 1..]).any(|(_, term)| gives(term));
+    let is_first = !tokens[..at].iter().any(|word| word.is_quoted() || word.is_any(&[",", "and"]));
+    let is_meant = is_first && if tokens[at].is("its") { is_value } else { is_given };
+    let said = before.get(start.offset..field[1].end).filter(|said| is_meant && said.split(' ').count() < 9)?;
+    Some((at..at + 1 + usize::from(tokens[at].is("its")), said.replacen("The", "the", usize::from(start.capital))))
+}
+
 /// "Click it", where the sentence before has quoted one text; "It no longer has", "Its Total column", after a row.
 fn it(tokens: &[Token], earlier: &[&str]) -> Option<Spelt> {
     // "By clicking its title"
-    let is_its_name =
-        |three: &[Token]| three[0].has(GESTURE) && three[1].is("its") && three[2].is_any(&["title", "name", "subject"]);
-    if let Some(at) = tokens.windows(3).position(is_its_name).filter(|&at| !tokens[..at].iter().any(Token::is_quoted)) {
-        return Some((
-            at + 1..at + 3,
-            earlier.iter().find_map(|before| name_of(&tokens[at + 2], true, before))??.to_owned(),
-        ));
+    let its_name = |at: usize| {
+        let owner = match &tokens[at + 1..] {
+            [its, ..] if its.is("its") => 1,
+            [the, record, mark, ..] if the.is("the") && is_record(record) && mark.is_any(&["'s", "’s"]) => 3,
+            [the, record, ..] if the.is("the") && record.owner().is_some() && !record.capital => 2,
+            _ => return None,
+        };
+        let name = tokens.get(at + 1 + owner).filter(|name| name.is_any(&["title", "name", "subject"]))?;
+        let is_last = tokens.get(at + 2 + owner).is_none_or(|next| !is_open(next));
+        (tokens[at].has(GESTURE) && is_last && !tokens[..at].iter().any(Token::is_quoted)).then_some((at + 1..at + 2 + owner, name))
+    };
+    if let Some((range, noun)) = (0..tokens.len()).find_map(its_name) {
+        return Some((range, earlier.iter().find_map(|before| name_of(noun, true, before))??.to_owned()));
     }
     let before = token::split_with_remarks(earlier.first()?).ok()?.tokens;
     let [name] = before.iter().filter(|word| word.is_quoted()).collect::<Vec<_>>()[..] else { return None };
@@ -150,6 +178,13 @@ fn it(tokens: &[Token], earlier: &[&str]) -> Option<Spelt> {
 fn repeated(tokens: &[Token], before: &str) -> Option<Spelt> {
     let comma = tokens.iter().position(|mark| mark.is(","))?;
     let [lead, verb, object @ ..] = &tokens[..comma] else { return None };
+    // "Once she has saved,"
+    let perfect = tokens[..comma].windows(2).find(|pair| pair[0].is_any(&["has", "have", "having"]));
+    if let Some(deed) = perfect.and_then(|pair| plain_form(&pair[1])).filter(|_| lead.is_any(&POINTERS[7..])) {
+        let words = token::split_with_remarks(before).ok()?.tokens;
+        let is_told = words.iter().any(|word| word.text.to_lowercase().contains(&deed));
+        return is_told.then(|| (0..comma + 1, String::new()));
+    }
     let mut names = object.iter().filter(|word| word.is_quoted() || word.capital).peekable();
     let is_same = names.peek().is_some() && names.all(|name| before.contains(&*name.text));
     let was_done = before

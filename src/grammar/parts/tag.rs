@@ -106,6 +106,12 @@ impl<'a> Tagged<'a> {
         self.parts[at].iter().any(|part| matches!(part.kind, Kind::Name(Source::Named)))
     }
 
+    /// Whether a name on the page runs across the start of this token.
+    pub fn is_inside_name(&self, at: usize) -> bool {
+        let spans = |part: &Part| matches!(part.kind, Kind::Name(Source::Named)) && part.range.end > at;
+        self.parts[..at].iter().flatten().any(spans)
+    }
+
     fn parts_at(&self, at: usize, names: Option<Names>) -> Vec<Part> {
         let (token, rest) = (&self.tokens[at], &self.tokens[at..]);
         let mut parts = Vec::new();

@@ -246,3 +246,15 @@ fn every_key_of_the_frontmatter_is_read() {
     assert_eq!(rows, [r#"a [("price", "1.10"), ("user.pin", "007")]"#, r#"a (2) [("price", ""), ("user.pin", "1")]"#]);
     assert_eq!((&*journey.negative_paths[0].input[0].0, &*journey.negative_paths[0].expected_error), ("Email", "No"));
 }
+
+#[test]
+fn a_criterion_may_be_told_in_paragraphs() {
+    let told = "### AC-1: One\nShe opens /cart, e.g. Monday. She clicks\n\"Pay now\" and sees \"Paid. Thanks.\" It is\nsent.\n\n\
+                Note: slow.\n\nShe ticks \"Sure?\" and saves.\n";
+    assert_eq!(
+        plan(&silent(with_body(&format!("## Acceptance Criteria\n{told}")))),
+        [r#"AC-1 One: She opens /cart, e.g. Monday. | She clicks "Pay now" and sees "Paid. Thanks." | It is sent. | She ticks "Sure?" and saves."#]
+    );
+    let beside_steps = with_body(&format!("## Acceptance Criteria\n{told}## Steps\n1. Go to / (AC-1)\n"));
+    assert!(findings(&beside_steps).iter().any(|found| found.contains("looks like a step")));
+}

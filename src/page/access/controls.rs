@@ -28,7 +28,7 @@ fn is_named(page: &Page, at: usize, verbs: &[&str], fits: impl Fn(&[String]) -> 
 /// A table without one may only lay the page out.
 fn has_header(page: &Page, row: usize) -> bool {
     let table = page.closest(row, |node| node.tag == "table").unwrap_or(row);
-    page.subtree(table).any(|at| page[at].role == "columnheader")
+    page.subtree(table).any(|at| page[at].heads_column)
 }
 
 pub(super) fn is_way_in(page: &Page, at: usize) -> bool {

@@ -88,7 +88,7 @@ fn of_one_list(search: &Search, found: super::Found) -> Finding {
     let mut lists = page.outermost(&lists);
     ties::prefer(&mut lists, |at| page.closest(at, |node| node.role == "main").is_some());
     // A form may be laid out as a table.
-    ties::prefer(&mut lists, |at| page.subtree(at).any(|part| page[part].role == "columnheader"));
+    ties::prefer(&mut lists, |at| page.subtree(at).any(|part| page[part].heads_column));
     let [list] = lists[..] else { return Finding::Several(lists) };
     let elements: Vec<usize> = found.elements.iter().copied().filter(|&at| list_of(at) == list).collect();
     let scopes =

@@ -200,7 +200,7 @@ impl Search<'_> {
     fn under_its_header(&self, target: &Target, purpose: Purpose, candidates: &[usize]) -> Option<Finding> {
         let page = self.page;
         let headers: Vec<usize> =
-            page.all().filter(|&at| page[at].role == "columnheader" && !page[at].hidden).collect();
+            page.all().filter(|&at| page[at].heads_column && !page[at].hidden).collect();
         let (_, headers) = names::best(self, target, &headers).filter(|(tier, _)| tier.is_strong())?;
         let table_of = |at: usize| page.closest(at, |node| roles::TABLES.contains(&node.role.as_str()));
         let is_under = |at: usize, header: usize| {

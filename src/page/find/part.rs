@@ -94,7 +94,7 @@ impl Search<'_> {
             let is_plain = page.subtree(line).all(|part| !page[part].is_heading() && !page[part].editable);
             is_plain && (page.subtree(line).end..page.nodes.len()).take(6).any(|below| parts(below) == parts(line))
         };
-        let is_header = |at: usize| page.closest(at, |node| node.role == "columnheader").is_some() || heads_rows(at);
+        let is_header = |at: usize| page.closest(at, |node| node.heads_column).is_some() || heads_rows(at);
         self.visible(|node| node.answers.contains(&name) && !node.editable).into_iter().any(is_header)
     }
 
@@ -110,7 +110,7 @@ impl Search<'_> {
             [&text, &own].iter().any(|text| fold(text) == names.folded()) || text.contains(&with_colon)
         };
         let is_apart = |at: usize| {
-            page.closest(at, |node| node.role == "columnheader").is_some()
+            page.closest(at, |node| node.heads_column).is_some()
                 || page.closest(at, |node| node.is_control() || node.is_heading()).is_none()
                     && !place::is_navigation(page, at)
         };

@@ -92,7 +92,7 @@ fn in_column(search: &Search, place: &Area, scope: &Target) -> Option<Area> {
     let page = search.page;
     let row = place.scopes.last().map(|outer| outer.container).filter(|&outer| page[outer].role == "row");
     let table_of = |at: usize| page.closest(at, |node| roles::TABLES.contains(&node.role.as_str()));
-    let is_heading = |&at: &usize| page[at].role == "columnheader" && !page[at].hidden;
+    let is_heading = |&at: &usize| page[at].heads_column && !page[at].hidden;
     let mut headings: Vec<usize> = page.all().filter(is_heading).filter(|_| roles::names_column(scope)).collect();
     // Some grids keep their heading in a table of its own.
     ties::prefer(&mut headings, |at| row.is_some_and(|row| table_of(row) == table_of(at)));
@@ -204,7 +204,7 @@ fn of_kind(search: &Search, place: &Area, scope: &Target) -> Vec<usize> {
 }
 
 pub fn is_data_row(page: &Page, at: usize) -> bool {
-    page[at].role == "row" && !page.subtree(at).any(|inner| page[inner].role == "columnheader")
+    page[at].role == "row" && !page.subtree(at).any(|inner| page[inner].heads_column)
 }
 
 pub fn is_navigation(page: &Page, at: usize) -> bool {
@@ -380,7 +380,7 @@ fn near(page: &Page, place: &Area, scope: &Target, anchor: usize, tier: Tier) ->
         Relation::RightOf => page[hit].rect[0] > page[anchor].rect[0],
         Relation::Beside => hit != anchor,
     };
-    let row = page.closest(anchor, |node| node.role == "columnheader").or_else(|| page.row_of(anchor));
+    let row = page.closest(anchor, |node| node.heads_column).or_else(|| page.row_of(anchor));
     let row = row.filter(|_| !is_under && scope.relation != Relation::Above);
     let (mut smallest, mut wider) = (None, 0);
     for container in std::iter::once(anchor).chain(page.ancestors(anchor)).take(MOST_LEVELS + 1) {

@@ -210,7 +210,7 @@ const TERMS: &[(Term, &str)] = {
             Claim(Shows),
             "marked with,tagged,tagged with,tagged as,labelled with,flagged with,narrow~ down to,narrow~ to",
         ),
-        (Claim(Shows), "filtered down to,reduced to,limited to,records that,logs that,notes that"),
+        (Claim(Shows), "filtered down to,reduced to,limited to,records that,logs that,notes that,names,records,logs,cites,quotes"),
         (Claim(Is), "are all,are both,filled,filled in,filled in as,set back to,return~ to"),
         (Claim(Is), "is,are,am,was,were,be,been,equal~,equal to,equals to,become~,became,remain~,stay~,continue~ as"),
         (Claim(Is), "set to,change~ to,change~ back to,change~ into,turn~ into,turn~ to,switch~ to,update~ to,back to"),

@@ -20,7 +20,7 @@ export type Places = ReturnType<typeof places>;
 
 /** Runs in the page. */
 export function places(text: Texts) {
-  const HEADER = "[role=columnheader], thead th, th[scope=col]";
+  const HEADER = "[role=columnheader], thead :is(th, td), th[scope=col]";
   const HEADING = "h1, h2, h3, h4, h5, h6, [role=heading], legend, summary";
   const FIELD =
     "input:not([type=hidden], [type=submit], [type=button]), select, textarea, [role=combobox], [role=textbox]";
