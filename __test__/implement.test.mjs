@@ -154,7 +154,7 @@ test("one run shows all that it safely can", async (t) => {
       steps: ["Frobnicate it", 'See "Stock"'],
       more: cleanUp("Go to /aimed-clean-up", 'Click "Delete"'),
     },
-    "no-variable": { page: "<label>Pin <input></label>", steps: ["Enter {{actor.pin}} in Pin", "Frobnicate it"] },
+    "no-variable": { page: "<label>Pin <input></label>", steps: ["Enter {{actor.pin}} in Pin", "Click if it helps"] },
     "key-one": keyed(keys.ARTK_ACTOR_USER_KEY),
     "key-two": keyed(keys.ARTK_ACTOR_USER_TOKEN),
     "key-none": keyed("nothing to hide"),
@@ -214,7 +214,7 @@ test("one run shows all that it safely can", async (t) => {
 });
 
 test("unreadable sentences are reported with no app running", async (t) => {
-  const files = { "journeys/a.md": journey({ steps: ["Go to /", "Frobnicate it", "Wait 2 seconds"] }) };
+  const files = { "journeys/a.md": journey({ steps: ["Go to /", "Click if it helps", "Wait 2 seconds"] }) };
   const [project, env] = [await initialised(t, { files }), { ARTK_BASE_URL: await unusedUrl() }];
   const unread = ({ diagnostics }) =>
     diagnostics.filter(({ code }) => code === "ARTK_E_MAPPING_BLOCKED").map(({ line }) => line);

@@ -14,9 +14,11 @@ const ABBREVIATIONS: &str = "e.g i.e etc vs no nr mr mrs ms dr st inc ltd approx
 
 /// Empty unless there are only paragraphs, and something in them looks like a step. `source` is the whole file.
 pub(super) fn read(content: &[Block], source: &str) -> Vec<Step> {
-    let is_plain = |block: &Block| matches!(block.kind, Kind::Paragraph) && !source[block.span.range()].contains("<!--");
+    let is_plain =
+        |block: &Block| matches!(block.kind, Kind::Paragraph) && !source[block.span.range()].contains("<!--");
     let told: Vec<&Block> = content.iter().filter(|block| !labelled::is_a_note(&block.text)).collect();
-    let has_step = |block: &&Block| !steps::is_a_step(&block.text) && !steps_in(&block.text, Nearness::Steps).is_empty();
+    let has_step =
+        |block: &&Block| !steps::is_a_step(&block.text) && !steps_in(&block.text, Nearness::Steps).is_empty();
     if !content.iter().all(is_plain) || !told.iter().any(has_step) {
         return Vec::new();
     }
@@ -33,7 +35,9 @@ fn sentences(source: &str, paragraph: Span) -> Vec<Span> {
     let (mut spans, mut start, mut offset) = (Vec::new(), 0, 0);
     for (part, is_quoted) in cut_at_quotes(text) {
         let stops: Vec<usize> = match is_quoted {
-            true => part.chars().rev().nth(1).filter(|mark| ".!?".contains(*mark)).map(|_| part.len()).into_iter().collect(),
+            true => {
+                part.chars().rev().nth(1).filter(|mark| ".!?".contains(*mark)).map(|_| part.len()).into_iter().collect()
+            }
             false => part.match_indices(['.', '!', '?']).map(|(at, _)| at + 1).collect(),
         };
         for end in stops.into_iter().map(|stop| offset + stop) {

@@ -37,8 +37,10 @@ impl Proposer<'_> {
             Some(pinned) => vec![pinned.clone(), pinned.then([Segment::Visible])],
             None if target.focused => vec![Segment::Focused.into()],
             // What such a heading says is what the check is about.
-            None if found.tier == Tier::Sole && self.page[element].role == "heading" => {
-                vec![Segment::Role { role: "heading".into(), name: None, level: Some(self.page[element].level) }.into()]
+            None if (found.tier == Tier::Sole || target.name.is_none()) && self.page[element].role == "heading" => {
+                let level = Some(self.page[element].level);
+                let by_level = Segment::Role { role: "heading".into(), name: None, level }.into();
+                [by_level].into_iter().chain(self.by_markup(&self.page[element], true)).collect()
             }
             None => self.own(element, target.name.as_ref(), found.tier, target.hint.level),
         };
@@ -86,10 +88,12 @@ impl Proposer<'_> {
                 let by_role = (!role.is_empty()).then(|| Segment::role(role, None).into());
                 let kinds = if role == "row" { Some(defaults::data_rows()) } else { by_role };
                 // A head of plain cells is a row like any other to Playwright.
-                let kinds = kinds.into_iter().chain((node.tag == "tr").then(|| Segment::Css("tbody > tr".into()).into()));
+                let kinds =
+                    kinds.into_iter().chain((node.tag == "tr").then(|| Segment::Css("tbody > tr".into()).into()));
                 let direct = Segment::Css(format!(":scope > {}", node.tag)).into();
                 own.extend(
-                    kinds.chain(self.by_markup(node, false))
+                    kinds
+                        .chain(self.by_markup(node, false))
                         .chain(self.in_list(found.element()))
                         .chain([direct])
                         .map(|kind| kind.then(holding.clone())),
@@ -211,8 +215,9 @@ impl Proposer<'_> {
     /// The element's own part of a locator. `words` are the author's; without any, its name is beside the point.
     fn own(&self, at: usize, words: Option<&Text>, tier: Tier, level: Option<u8>) -> Vec<Locator> {
         let node = &self.page[at];
-        // All that a dropdown with no role says is its choice of the moment.
-        if tier == Tier::Beside && node.role.is_empty() && node.clickable && node.family() == Family::Button {
+        // All that a dropdown with no role says is its choice of the moment, and a box of toggles their names.
+        let is_box = node.clickable && node.family() == Family::Button || !node.is_control() && !node.has_own_text;
+        if tier == Tier::Beside && node.role.is_empty() && is_box {
             let bare = [format!("{}[tabindex]", node.tag), node.tag.clone()].map(|css| Segment::Css(css).into());
             return self.by_markup(node, true).into_iter().chain(bare).collect();
         }
@@ -280,6 +285,10 @@ impl Proposer<'_> {
                 locators.push(Locator(vec![Segment::Text(text), Segment::Visible]).then(up));
             }
         }
+        let offered =
+            words.filter(|words| node.tag == "select" && fold(&node.value) == fold(&self.values.expand(words)));
+        locators
+            .extend(offered.map(|words| Locator(vec![kind.clone(), Segment::HasText(Pattern::Words(words.clone()))])));
         locators.extend(self.through_host(at, words));
         // One that only its markup names must keep that name, or any other of its role would do.
         locators.extend((has_role && node.caption().is_empty() && tier != Tier::Markup).then(|| by_role(None).into()));
@@ -404,7 +413,9 @@ impl Proposer<'_> {
 
     /// Every way to write the chain of scopes, best first.
     fn scopes(&self, scopes: &[Scope], element: Option<usize>) -> Vec<Locator> {
-        scopes.iter().fold(vec![Locator::default()], |outer, scope| {
+        // Two scopes may turn out to be one box.
+        let each = scopes.chunk_by(|one, next| one.container == next.container && !next.is_named).map(|same| &same[0]);
+        each.fold(vec![Locator::default()], |outer, scope| {
             let own = self.scope(scope, element);
             let chains = outer.iter().flat_map(|outer| own.iter().map(|own| outer.then(own.0.clone())));
             chains.take(MOST_PROPOSALS / 4).collect()

@@ -227,9 +227,7 @@ impl Judge<'_> {
         let is_in_data = |at: usize| {
             let table = page.closest(at, |node| roles::TABLES.contains(&node.role.as_str()));
             page.closest(at, |node| node.role == "cell").is_some()
-                && table.is_some_and(|table| {
-                    page.subtree(table).filter(|&part| page[part].heads_column).count() > 2
-                })
+                && table.is_some_and(|table| page.subtree(table).filter(|&part| page[part].heads_column).count() > 2)
         };
         let is_strained = matches!(place, Place::Label(_))
             && !outer.as_ref().is_some_and(roles::names_row)

@@ -58,9 +58,14 @@ export const editorField = {
         const isArea = await editor.dom.evaluate(
           (it) => (it.element as HTMLElement).isContentEditable,
         );
-        if (isArea) return control.fill(text, editor.timing);
-        await empty(editor);
-        await editor.page.keyboard.insertText(text);
+        if (isArea) {
+          await control.fill(text, editor.timing);
+        } else {
+          await empty(editor);
+          await editor.page.keyboard.insertText(text);
+        }
+        // Some editors hand their text to the form only when a key comes up.
+        await editor.page.keyboard.press("End");
       }),
     );
   },

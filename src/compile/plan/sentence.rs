@@ -15,7 +15,7 @@ impl Planner<'_> {
         key: &str,
         stored: Option<&[String]>,
         context: &StepContext,
-        before: Option<&Step>,
+        before: &[Step],
     ) -> Read {
         let blocked = |reason| Primitive::Blocked { reason, rewrite: None };
         if let Some(reason) = grammar::unknown_name(words, context) {
@@ -104,13 +104,18 @@ fn is_plain_sequel(primitive: &Primitive) -> bool {
 }
 
 /// Whether a bare "Log in" follows the typing of a password, and so is the form's button and not the whole flow.
-fn sends_password(primitives: &[Primitive], words: &str, before: Option<&Step>) -> bool {
+fn sends_password(primitives: &[Primitive], words: &str, before: &[Step]) -> bool {
     let is_login = |primitive: &Primitive| matches!(primitive, Primitive::CallModule { module, method, args } if args.is_empty() && Flow::LOGIN.split_once('.') == Some((module, method)));
-    let is_typing =
-        |primitive: &Primitive| matches!(primitive.action(), Some(Action::Fill(_))) || primitive.is_blocked();
+    let is_typing = |primitive: &Primitive| {
+        matches!(primitive.action(), Some(Action::Fill(_) | Action::Select(_) | Action::Check))
+            || primitive.is_blocked()
+    };
     let says_password = |sentence: &str| sentence.to_lowercase().contains("password");
     match primitives.iter().position(is_login) {
-        Some(0) => before.is_some_and(|step| is_typing(&step.primitive) && says_password(&step.origin.sentence)),
+        Some(0) => {
+            let mut form = before.iter().rev().take_while(|step| is_typing(&step.primitive));
+            form.any(|step| says_password(&step.origin.sentence))
+        }
         Some(at) => is_typing(&primitives[at - 1]) && says_password(words),
         None => false,
     }

@@ -54,9 +54,7 @@ impl Planner<'_> {
             let words = resolved.as_deref().unwrap_or(text);
             let key = keys.next(words);
             let stored = self.catalog.reading(reading.owner, &key);
-            for (nth, (primitive, open)) in
-                self.read(words, &key, stored, &context, steps.last()).into_iter().enumerate()
-            {
+            for (nth, (primitive, open)) in self.read(words, &key, stored, &context, &steps).into_iter().enumerate() {
                 let origin = Origin { file: reading.file.to_owned(), span: *span, sentence: text.clone() };
                 let mut step = Step { key: step_key(&key, nth), open, ..Step::new(primitive, origin) };
                 self.callees.link(&mut step, reading.actor, reading.session);

@@ -175,7 +175,12 @@ impl<'c> Action<'c> {
             Tick => self.put_in(State::Checked).into_iter().collect(),
             Untick => self.put_in(State::Unchecked).into_iter().collect(),
             Clear if self.objects.iter().any(|object| object.sort() == Some(self::Sort::Toggle)) => self.by(Untick),
-            Clear => self.put_in(State::Empty).into_iter().collect(),
+            Clear => {
+                let may_be_toggle = self.objects.iter().all(|object| object.is(&["box", "option"]));
+                let unticked =
+                    self.put_in(State::Unchecked).filter(|_| may_be_toggle).map(|way| way.costing(2).doubtful());
+                self.put_in(State::Empty).into_iter().chain(unticked).collect()
+            }
             Upload => self.upload().into_iter().collect(),
             Search => self.search().into_iter().collect(),
             Sort => self.sort().into_iter().collect(),
@@ -311,6 +316,9 @@ impl<'c> Action<'c> {
             Some(Plain::new("Click {}", &[&located(&head, &places)?]).proven_by(Proof::Control))
         };
         let ways = match object {
+            [] if verb == "submit" && places.is_empty() => {
+                vec![button(verb, None), Some(Plain::new("Submit the form", &[]).costing(2 * LEFT_OUT).doubtful())]
+            }
             [] => vec![button(verb, None)],
             [it] if it.is_empty() => vec![button(verb, None)],
             [thing] if thing.name.as_ref().is_some_and(|name| name.source == Source::Quoted || name.is_data()) => {
@@ -323,9 +331,14 @@ impl<'c> Action<'c> {
             [thing] if thing.name.as_ref().is_some_and(|name| name.is_capitalised) && is_among(verb, STARTING) => {
                 Vec::from_iter(thing.name.as_ref().map(|name| button(&name.text, None)))
             }
-            [thing] if thing.name.is_none() && thing.article == Some(Article::Indefinite) && is_among(verb, STARTING) => {
+            [thing]
+                if thing.name.is_none() && thing.article == Some(Article::Indefinite) && is_among(verb, STARTING) =>
+            {
                 let whole = thing.words.join(" ");
-                vec![button(&format!("{verb} {whole}"), None), button(&whole, None).filter(|_| whole.starts_with("new "))]
+                vec![
+                    button(&format!("{verb} {whole}"), None),
+                    button(&whole, None).filter(|_| whole.starts_with("new ")),
+                ]
             }
             [thing] if thing.name.is_none() && thing.article == Some(Article::Definite) && thing.nth.is_none() => {
                 let words = thing.words.iter().map(String::as_str).chain(thing.noun.map(|noun| noun.singular));

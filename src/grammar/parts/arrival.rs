@@ -99,7 +99,10 @@ impl Claim<'_> {
             || head.noun.is_none() && self.predicate != Some(Predicate::Arrives);
         // `The edit page for "A"`
         let (page, is_alone) = match all[..] {
-            [_] => (head, head.name.is_none() || head.words.is_empty()),
+            [_] => (
+                head,
+                head.name.is_none() || head.words.is_empty() || head.words.len() == 1 && head.expected(true).is_some(),
+            ),
             [_, of] if matches!(of.link, Some(Link::For | Link::Of)) && of.name.as_ref().is_some_and(Name::is_sure) => {
                 (of, true)
             }

@@ -33,6 +33,7 @@ pub fn joint_length(tokens: &[Token], at: usize) -> usize {
     let is_between_words = |at: usize| {
         at > 0
             && !tokens[at - 1].has(lexicon::PREPOSITION | VERB)
+            && !tokens[at - 1].is_form_of("visit")
             && tokens.get(at + 1).is_some_and(|next| next.is_word() || next.is_quoted())
     };
     let joins = |at: &usize| {
@@ -173,9 +174,11 @@ pub fn actor_length(words: &[Token]) -> usize {
                 && lexicon::sort_of(&word.text).is_none()
     });
     let length = name.count();
-    let acts = words
-        .get(length)
-        .is_some_and(|verb| verb.text.ends_with('s') && (plain_form(verb).is_some() || verb.has(GESTURE)));
+    let acts = match &words[length..] {
+        [has, done, ..] if has.is("has") => done.text.ends_with("ed") && plain_form(done).is_some(),
+        [verb, ..] => verb.text.ends_with('s') && (plain_form(verb).is_some() || verb.has(GESTURE)),
+        [] => false,
+    };
     if acts && length > usize::from(words[0].is("the")) { length } else { 0 }
 }
 

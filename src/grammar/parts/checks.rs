@@ -165,7 +165,8 @@ impl<'c> Claim<'c> {
             value.link = value.link.map(|link| if link == Link::Arrow { Link::Colon } else { link });
         }
         let has_arrow = subject.iter().chain(&object).any(|phrase| phrase.link == Some(Link::Arrow));
-        if runs_on || has_arrow || clause.has_person && predicate.is_none() && !clause.is_marked {
+        let is_two = clause.says_see && !is_bare && subject.iter().any(|phrase| phrase.link == Some(Link::And));
+        if runs_on || is_two || has_arrow || clause.has_person && predicate.is_none() && !clause.is_marked {
             return None;
         }
         // `Row "A": Owner = "Bo"`, `The table's first row`

@@ -52,6 +52,8 @@ pub struct Clause {
     pub says_part: bool,
     pub may_have_listener: bool,
     pub says_url: bool,
+    /// It opens with "see" and no "that", so the first name may be all that is seen.
+    pub says_see: bool,
     says_whose: bool,
     pub says_equals: bool,
     pub starts_with_no: bool,
@@ -107,7 +109,7 @@ impl Chunker<'_> {
         };
         if could_be_verb
             && matches!(part.kind, Kind::Word | Kind::Name(Source::Run | Source::Free))
-            && is_verb(words)
+            && (is_verb(words) || lexicon::terms(words).any(|(_, term)| term == Term::Claim(Predicate::Arrives)))
             && !is_key
         {
             return None;
@@ -124,6 +126,7 @@ impl Chunker<'_> {
         clause.is_only |= says(&["narrow", "narrowed", "reduced", "limited"]) || says(&["filtered"]) && says(&["down"]);
         clause.is_of_moment |= says(&["now", "still"]);
         clause.says_whose = says(&["whose"]) || clause.says_whose && !says(&["is"]);
+        clause.says_see = says(&["see", "find"]) || clause.says_see && !says(&["that"]);
         clause.says_url |= says(&["url"]);
         clause.starts_with_no |= own.len() == 1 && says(&["no"]);
         let cuts_name = matches!((self.last, part.kind), (Some(Kind::Name(_)), Kind::Name(_)))
@@ -212,7 +215,8 @@ impl Chunker<'_> {
             // `The "Mug" product`. After a name that the page does not have whole, any word may be the rest of it.
             (Some(name), None) if name.source == Source::Quoted && phrase.article.is_some() => {}
             (Some(name), None) if name.is_capitalised && phrase.article.is_some() && phrase.words.is_empty() => {
-                matches!(name.source, Source::Named | Source::Guessed).then_some(())?;
+                (matches!(name.source, Source::Named | Source::Guessed) && lexicon::sort_of(&word).is_none())
+                    .then_some(())?;
             }
             (Some(_), None) if has_class(&word, PICTURE) => {}
             (None, Some(noun)) if ends_in_noun && phrase.article.is_some() => {
@@ -274,7 +278,9 @@ impl Chunker<'_> {
                     self.phrase.link.take_if(|link| matches!(link, Link::As | Link::To) && self.is_past_pivot);
                     self.pivot()?;
                 }
-                (self.clause.verb.is_some() || self.is_statement(word)).then_some(())?;
+                // "The field is back, empty"
+                let is_afterthought = matches!(self.tagged.tokens, [.., comma, last] if comma.is(",") && last.offset == word.offset && last.has(lexicon::STATE));
+                (self.clause.verb.is_some() || is_afterthought || self.is_statement(word)).then_some(())?;
                 self.clause.state.replace(state).is_none().then_some(())?;
             }
             // "Has moved to"
@@ -315,7 +321,8 @@ impl Chunker<'_> {
             Term::Idle | Term::Noun(_) => {
                 // They lead a step in; later they are "next Friday" and "the first draft".
                 let is_leading = !self.is_past_pivot && self.phrase == Phrase::default();
-                (is_leading || !word.is_any(&["next", "first", "given", "when", "and", "but", "then"])).then_some(())?;
+                (is_leading || !word.is_any(&["next", "first", "this", "given", "when", "and", "but", "then"]))
+                    .then_some(())?;
                 if !word.is_any(&["in", "on"]) {
                     self.note_cut();
                 }

@@ -60,7 +60,9 @@ impl DialogTalk {
             .iter()
             .any(|word| word.has(GESTURE) && !word.is_any(&["verify", "assert", "ensure", "observe", "wait"]));
         let leads = clause.iter().take(3).any(|word| is_answer(word) || word.is_form_of("answer"));
+        let replies = clause.iter().take(2).any(|word| word.is_any(&["say", "answer", "answers", "reply"]));
         let is_told = acts
+            || replies && leads
             || leads
                 && (!is_statement && (texts.is_empty() || clause.iter().take(3).any(|word| word.is("the")))
                     || clause.iter().take(3).any(|word| says(word, &["accept", "dismiss", "cancel"])));

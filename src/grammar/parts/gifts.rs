@@ -89,6 +89,13 @@ impl Action<'_> {
                     .is_none_or(|name| name.source == Source::Run && !name.is_data() && !name.is_capitalised)
         };
         let mut objects = self.objects.clone();
+        // "Names the table" may mean the field "Table name".
+        let kind = objects
+            .first()
+            .and_then(|thing| thing.noun.map(|noun| noun.singular).or(thing.words.last().map(String::as_str)));
+        let own: Vec<String> =
+            kind.iter().flat_map(|kind| fields.iter().map(move |field| format!("{kind} {field}"))).collect();
+        let fields: Vec<&str> = own.iter().map(String::as_str).chain(fields.iter().copied()).collect();
         match objects.first_mut() {
             Some(first) if is_thing(first) => drop(objects.remove(0)),
             // `the project "A"`
@@ -106,7 +113,12 @@ impl Action<'_> {
         let each: Vec<_> =
             if objects.len() > 1 { vec![objects.clone()] } else { fields.iter().map(with_field).collect() };
         let ways = each.into_iter().flat_map(|objects| Self { objects, ..self.clone() }.give(Gesture::Enter));
-        ways.map(|way| way.costing(LEFT_OUT).doubtful()).collect()
+        // Only a field of just that name is preferred.
+        let is_own = |way: &Plain| own.iter().any(|field| way.sentences[0].contains(field));
+        ways.map(|way| {
+            if is_own(&way) { way.proven_by(Proof::Holds) } else { way.costing(1).doubtful() }.costing(LEFT_OUT)
+        })
+        .collect()
     }
 
     /// `Leave Status at "New"` says what it is.
@@ -141,7 +153,7 @@ impl Action<'_> {
             return None;
         }
         // Notes have no articles, so "The customer wants 24" is none.
-        if is_note && field.article.is_some() && value.link.is_none() {
+        if is_note && (field.article.is_some() || self.clause.has_skipped) && value.link.is_none() {
             return None;
         }
         let follows = value_at > field_at;
@@ -196,6 +208,12 @@ pub fn as_field(phrase: &Phrase) -> Option<Phrase> {
     match phrase.sort() {
         Some(Sort::Field | Sort::Choice) => Some(phrase.clone()),
         None => Some(phrase.called("field")).filter(|_| !phrase.is_empty()),
+        // "The editor text", and "the text" as all that a page is for.
+        _ if phrase.is(&["text"]) && phrase.name.is_none() => match &phrase.words[..] {
+            [] if phrase.article.is_some() => Some(phrase.called("editor")),
+            [field] if sort_of(field) == Some(Sort::Field) => Some(Phrase::default().called(field)),
+            _ => None,
+        },
         _ if phrase.is(&["column", "cell", "area", "filter", "list", "group", "line", "label", "option"]) => {
             Some(phrase.called("field")).filter(|_| phrase.name.is_some() || !phrase.words.is_empty())
         }

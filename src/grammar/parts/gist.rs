@@ -184,6 +184,11 @@ impl<'g, 'a> Gist<'g, 'a> {
         let negations = self.rest.iter().filter(|word| word.has(NEGATION)).count();
         let acts =
             self.rest.iter().any(|word| word.has(GESTURE) && !word.is_any(&["verify", "assert", "ensure", "observe"]));
+        let is_deed = |pair: &[&Token]| {
+            is_pronoun(pair[0])
+                && lexicon::terms(std::slice::from_ref(pair[1])).any(|(_, term)| matches!(term, Term::Use(_)))
+        };
+        let acts = acts || self.rest.windows(2).any(is_deed);
         if !(carry.is_told || negations > 0 || self.terms.iter().any(is_statement))
             || carry.sets_scene
             || acts

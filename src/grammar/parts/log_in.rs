@@ -3,11 +3,11 @@
 use std::ops::Range;
 
 use super::asides::joint_length;
-use super::tag::{is_verb, plain_form};
+use super::tag::{is_open, is_verb, plain_form};
 use crate::grammar::slots::is_url;
 use crate::grammar::token::{self, Token};
 use crate::words::in_quotes;
-use crate::words::lexicon::{CONDITION, DETERMINER, GESTURE, NEGATION, PREDICATE, PREPOSITION, Sort, sort_of};
+use crate::words::lexicon::{CONDITION, DETERMINER, GESTURE, NEGATION, PREDICATE, PREPOSITION, Sort, sort_of, terms};
 
 const PASSWORD: &str = "{{actor.password}}";
 const LONGEST_SUBJECT: usize = 8;
@@ -31,8 +31,17 @@ pub fn log_in(words: &str) -> Option<LogIn> {
         let verb = at..at + is_given.then_some(2).or_else(|| verb_length(&tokens[at..]))?;
         Some((clause_start(&tokens, at)?, verb))
     })?;
-    let end = clause_end(&tokens, verb.end);
-    let details = &tokens[verb.end..end];
+    let mut end = clause_end(&tokens, verb.end);
+    let mut own = tokens[verb.end..end].to_vec();
+    let mut further = Vec::new();
+    if own.iter().any(|word| word.text == PASSWORD) {
+        further = take_further_fields(&mut own);
+        while let Some((field, length)) = own.iter().any(says_password).then(|| next_field(&tokens, end)).flatten() {
+            further.push(field);
+            end += length;
+        }
+    }
+    let details = &own[..];
     let is_control = |word: &Token| matches!(sort_of(&word.text), Some(Sort::Control | Sort::Toggle));
     if details.iter().any(|word| word.has(CONDITION | NEGATION) || word.is_word() && is_control(word)) {
         return None;
@@ -50,12 +59,15 @@ pub fn log_in(words: &str) -> Option<LogIn> {
         [] if !sentences.is_empty() && !is_retry && !details.iter().any(|word| word.is("as")) => {
             sentences.push("Log in".into());
         }
-        _ if has_password && values.iter().all(is_own) && !is_retry => sentences.push("Log in".into()),
-        [name, password] if password.text == PASSWORD || details.iter().any(says_password) => sentences.extend([
-            format!("Enter {} in the username field", in_quotes(&name.text)),
-            format!("Enter {} in the password field", in_quotes(&password.text)),
-            "Press the Enter key in the password field".into(),
-        ]),
+        _ if has_password && values.iter().all(is_own) && !is_retry && further.is_empty() => {
+            sentences.push("Log in".into());
+        }
+        [name, password] if password.text == PASSWORD || details.iter().any(says_password) => {
+            sentences.push(format!("Enter {} in the username field", in_quotes(&name.text)));
+            sentences.push(format!("Enter {} in the password field", in_quotes(&password.text)));
+            sentences.append(&mut further);
+            sentences.push("Press the Enter key in the password field".into());
+        }
         _ => return None,
     }
     let ahead = (0..start).rev().take_while(|&at| joint_length(&tokens, at) > 0).last().unwrap_or(start);
@@ -83,6 +95,51 @@ pub fn log_in(words: &str) -> Option<LogIn> {
     let is_idle = is_label || is_subject && !(0..ahead).any(is_deed);
     let before = Some(written(0..ahead)?).filter(|words| !is_idle && !is_way_in(words)).unwrap_or_default();
     Some(LogIn { before: before.to_owned(), after, sentences })
+}
+
+/// Takes out what the form asks for besides the credentials, as in "to the tenant north-2", and gives its steps.
+fn take_further_fields(details: &mut Vec<Token>) -> Vec<String> {
+    let parts = |word: &Token| word.is_any(&[",", "and", "to", "with", "as", "using", "(", ")"]);
+    let (mut kept, mut steps) = (Vec::new(), Vec::new());
+    for part in details.split_inclusive(parts) {
+        let length = part.len() - usize::from(part.last().is_some_and(parts));
+        let step = field_step(&part[..length]);
+        kept.extend_from_slice(&part[if step.is_some() { length } else { 0 }..]);
+        steps.extend(step);
+    }
+    *details = kept;
+    steps
+}
+
+/// The step for one more field after the credentials, and how many tokens it takes.
+fn next_field(tokens: &[Token], at: usize) -> Option<(String, usize)> {
+    let start = at + joint_length(tokens, at);
+    let end = (start..tokens.len()).find(|&next| joint_length(tokens, next) > 0).unwrap_or(tokens.len());
+    let is_listed = start > at && tokens[at..start].iter().all(|mark| mark.is_any(&[",", "and"]));
+    let is_filler = |word: &Token| word.is_any(&["giving", "entering", "choosing", "using", "with", "as", "for"]);
+    let words: Vec<Token> = tokens[start..end].iter().filter(|word| !is_filler(word)).cloned().collect();
+    Some((field_step(&words).filter(|_| is_listed)?, end - at))
+}
+
+/// For a label of one or two words with a value that nothing else could be.
+fn field_step(words: &[Token]) -> Option<String> {
+    let is_value = |word: &&Token| {
+        (word.is_quoted() || word.is_variable() || word.has_digit() || word.is_word() && word.text.contains(['.', '_']))
+            && !is_url(&word.text)
+    };
+    let (values, label): (Vec<&Token>, Vec<&Token>) =
+        words.iter().filter(|word| !word.has(DETERMINER)).partition(is_value);
+    let is_label = |word: &&Token| {
+        let is_lexical = terms(std::slice::from_ref(*word)).next().is_some() || sort_of(&word.text).is_some();
+        is_open(word)
+            && !is_lexical
+            && !says_password(word)
+            && !word.is_any(&["username", "name", "login", "email", "e-mail"])
+    };
+    let [value] = values[..] else { return None };
+    let is_field = (1..=2).contains(&label.len()) && label.iter().all(is_label) && !value.text.starts_with("{{actor.");
+    let label: Vec<&str> = label.iter().map(|word| &*word.text).collect();
+    is_field.then(|| format!("Enter {} in the {} field", in_quotes(&value.text), in_quotes(&label.join(" "))))
 }
 
 /// "Opens the app", "goes to the login page".

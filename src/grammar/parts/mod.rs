@@ -20,6 +20,7 @@ mod offline;
 mod phrase;
 mod plain;
 mod refer;
+mod reorder;
 mod tag;
 #[cfg(test)]
 mod tests;
@@ -147,7 +148,7 @@ fn with_reader<T>(
     names: Option<Names>,
     read: impl FnOnce(&Reader) -> T,
 ) -> Option<T> {
-    let spaced = spaced(words);
+    let spaced = reorder::spaced(words);
     let sentence = token::split_with_remarks(&spaced).ok()?;
     let tokens = &sentence.tokens;
     let is_readable = sentence.hints.is_empty() && context.block.is_none() && (1..=MOST_TOKENS).contains(&tokens.len());
@@ -156,39 +157,6 @@ fn with_reader<T>(
         let (clauses, rests, readings) = Default::default();
         read(&Reader { tagged, context, has_page: names.is_some(), clauses, rests, readings })
     })
-}
-
-/// Notes leave out the spaces of `Title="x"` and `Save-->"Saved"`.
-fn spaced(words: &str) -> String {
-    let result = ["(expected", "(Expected", "(expect "]
-        .iter()
-        .find_map(|mark| words.trim_end_matches('.').strip_suffix(')')?.split_once(mark));
-    let words = &result
-        .map_or(words.to_owned(), |(step, result)| format!("{step}-> {}", result.trim_start_matches([':', ' '])));
-    let words = &with_remark_first(words).unwrap_or(words.clone());
-    let parts = crate::words::cut_at_quotes(words).into_iter();
-    let spaced = |part: &str| {
-        part.strip_suffix('=')
-            .map_or(part.to_owned(), |label| format!("{label} = "))
-            .replace("-->", "->")
-            .replace(" Expected:", " . Expected:")
-            .replace(" Expected result:", " . Expected result:")
-            .replace(" Result:", " . Result:")
-            .replace('⏎', ", press Enter")
-    };
-    parts.map(|(part, is_quoted)| if is_quoted { part.to_owned() } else { spaced(part) }).collect()
-}
-
-/// "In the Owner list, which shows Nobody, she …" makes a claim before it asks for anything.
-fn with_remark_first(words: &str) -> Option<String> {
-    let tokens = token::split_with_remarks(words).ok()?.tokens;
-    let mut commas = (0..tokens.len().saturating_sub(1)).filter(|&at| tokens[at].is(","));
-    let (start, end) = (commas.next()?, commas.next()?);
-    let is_claim = tokens[start + 1].is("which") && tokens[start..end].iter().any(|word| word.is_quoted() || word.capital);
-    let is_place = tokens[0].is_any(&["in", "on", "from", "under"]) && is_claim;
-    let part = |from: usize, to: usize| words.get(tokens[from].offset..tokens[to].offset).filter(|_| is_place);
-    let (place, claim) = (part(1, start)?, part(start + 2, end)?);
-    Some(format!("{place} {claim} . {}{}", part(0, start)?, words.get(tokens[end].offset..)?))
 }
 
 /// By their tokens, and whether a name may be guessed.
@@ -280,8 +248,13 @@ impl Reader<'_> {
         let ahead = Cursor { at: cursor.at, carry: Carry { is_offline: true, ..cursor.carry.clone() } };
         // No clause is performed while a later one may take it back.
         let is_doubtful = |word: &Token| word.has(CONDITION | VAGUE | WEIGHTY) || word.is("repeat");
-        let may_come =
-            self.has_page && cursor.carry.follows_action && !self.tagged.tokens[cursor.at..].iter().any(is_doubtful);
+        let answers_dialog = || {
+            let talk = dialog_talk(self.tagged.written(cursor.at..self.tagged.tokens.len()), &|_| true);
+            talk.is_some_and(|talk| talk.answer.is_some() && talk.rest.is_empty())
+        };
+        let may_come = self.has_page
+            && cursor.carry.follows_action
+            && (!self.tagged.tokens[cursor.at..].iter().any(is_doubtful) || answers_dialog());
         let cost = self.candidates(&ahead).first().map(|best| best.cost).or(may_come.then_some(UNREAD_REST));
         self.rests.borrow_mut().insert(key, cost);
         cost
@@ -360,6 +333,7 @@ impl Reader<'_> {
                 let carry = &Carry {
                     follows_means: core.is_means || carry.follows_means,
                     is_marked: core.is_notice || carry.is_marked,
+                    is_told: core.is_notice && core.first.is_some() || carry.is_told,
                     has_actor: carry.has_actor || core.range.start > range.start && !core.is_notice,
                     holder: core.holder,
                     ..carry.clone()
@@ -419,6 +393,7 @@ impl Reader<'_> {
             words[0].text.ends_with('s') && !words[0].is("press") && actor == 0 && !only.is_check() && !carry.has_actor;
         let is_unfinished = words[0].text.ends_with("ing") && range.start > 0 || lacks_subject;
         if matches!(only, Primitive::ExpectPage { .. } | Primitive::GotoPage { .. })
+            || carry.is_at_start && matches!(only, Primitive::ExpectUrl { .. })
             || is_placed && has_context
             || is_unfinished
         {

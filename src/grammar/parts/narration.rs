@@ -66,9 +66,14 @@ pub fn before_trailer(tokens: &[Token], core: &Core, is_name: &dyn Fn(usize) -> 
         let has_name = (at..core.range.end).any(is_name);
         if is_reason(words) {
             cores.push(cut(4, false));
-        } else if is_as_visitor(words) || is_other {
+        } else if is_as_visitor(words) {
+            cores.push(cut(4, false));
+        } else if is_other {
             cores.push(cut(4, true));
-        } else if is_leaving_rest(words) || is_description(words) && !has_name {
+        } else if tokens[at].is(",") && is_apposition(words)
+            || is_leaving_rest(words)
+            || is_description(words) && !has_name
+        {
             cores.push(cut(12, true));
         } else if let Some(field) = unfilled(words) {
             let check = format!("The {} field is empty", in_quotes(&join(field)));
@@ -102,6 +107,7 @@ impl Lead<'_, '_> {
                 Some(Core { is_means: true, ..action })
             }
             () if joint.is_empty() => self.is_telling().then_some(check),
+            () if self.is_tally() => Some(Core { first: Some(format!("There are {}", join(words))), cost: 0, ..check }),
             () if self.is_reloading() => Some(Core { first: Some("Reload the page".into()), ..Core::default() }),
             () if self.is_form_to_fill() => Some(action),
             () if self.is_circumstance() => Some(Core { cost: 8, ..Core::default() }),
@@ -109,9 +115,10 @@ impl Lead<'_, '_> {
             () if self.is_intention() && self.is_repeated() => Some(Core { cost: 8, ..action }),
             () if !is_mere(words) => None,
             () if is_reason(words) && self.joins_by(&[","]) => Some(Core { cost: 4, ..Core::default() }),
-            () if self.is_motive() => Some(Core { cost: UNCHECKED, ..action }),
+            () if self.is_motive() => Some(Core { cost: UNCHECKED, is_for_action: is_acted, ..Core::default() }),
+            () if self.is_second_thought() => Some(Core { cost: 8, ..action }),
             () if is_leaving_rest(words) => Some(Core { cost: 8, ..action }),
-            () if self.is_telling() || self.is_outcome() || self.is_topic() => Some(check),
+            () if self.is_summary() || self.is_telling() || self.is_outcome() || self.is_topic() => Some(check),
             () if self.is_transition() && self.joins_by(&["with", "where", ":"]) => Some(check),
             () => self.is_transition().then_some(Core { cost: UNCHECKED, ..Core::default() }),
         }
@@ -129,10 +136,14 @@ impl Lead<'_, '_> {
 
     /// `The "Order" page states that` leads to a claim of its own. It gives a check for the page, if it names one.
     fn report(&self) -> Option<Option<String>> {
-        let (verb, subject) = self.words.split_last().filter(|_| self.joins_by(&["that"]))?;
+        let has_listener = self.words.last()?.is_any(&["me", "her", "him", "us"]);
+        let told = &self.words[..self.words.len() - usize::from(has_listener)];
+        let (verb, subject) = told.split_last().filter(|_| self.joins_by(&["that"]))?;
         let says = lexicon::terms(std::slice::from_ref(verb)).any(|(_, term)| term == Term::Claim(Predicate::Shows));
         let is_claim = self.rest.iter().any(|word| word.has(AUXILIARY));
-        let is_page = subject.last().is_some_and(|last| lexicon::sort_of(&last.text) == Some(Sort::Page));
+        let is_page = subject
+            .last()
+            .is_some_and(|last| lexicon::sort_of(&last.text) == Some(Sort::Page) || last.is_any(&["table", "list"]));
         let name = subject.iter().find(|word| word.is_quoted());
         (says && is_claim && is_page).then(|| name.map(|name| format!("{} is shown", in_quotes(&name.text))))
     }
@@ -140,20 +151,26 @@ impl Lead<'_, '_> {
     /// "The applicant has agreed, so he", "So that others know, he", "Preferring privacy, he".
     fn is_motive(&self) -> bool {
         let first = &self.words[0];
-        let is_fronted = first.is("so") || is_open(first) && first.text.ends_with("ing") && plain_form(first).is_none();
+        let is_fronted = is_pronoun(&self.rest[0])
+            && (first.is("so") || is_open(first) && first.text.ends_with("ing") && plain_form(first).is_none());
         let is_cause =
             self.joins_by(&["so"]) && self.words.iter().any(|word| word.has(AUXILIARY) || word.is_form_of("consider"));
-        (is_fronted || is_cause)
-            && self.joins_by(&[","])
-            && is_pronoun(&self.rest[0])
-            && !self.words.iter().any(|word| word.is_any(&[",", "and"]))
+        (is_fronted || is_cause) && self.joins_by(&[","]) && !self.words.iter().any(|word| word.is_any(&[",", "and"]))
+    }
+
+    /// "She changes her mind and", "On second thoughts,"
+    fn is_second_thought(&self) -> bool {
+        let last = &self.words[self.words.len() - 1];
+        self.words.len() <= 6 && last.is_any(&["mind", "thought", "thoughts", "reconsiders", "reconsider"])
     }
 
     /// "Asked which type she wants, she", "Without pressing anything,"
     fn is_circumstance(&self) -> bool {
         let (first, last) = (&self.words[0], &self.words[self.words.len() - 1]);
         let is_asked = first.is_any(&["asked", "prompted", "offered"]) && is_pronoun(&self.rest[0]);
-        let is_idle = first.is("without") && last.is_any(&["anything", "else"]);
+        let leaves =
+            self.words.get(1).is_some_and(|verb| verb.is_any(&["changing", "touching", "editing", "altering"]));
+        let is_idle = first.is("without") && (leaves || last.is_any(&["anything", "else"]));
         (is_asked || is_idle)
             && self.joins_by(&[","])
             && !self.words.iter().any(|word| word.is_quoted() || word.is(","))
@@ -204,10 +221,38 @@ impl Lead<'_, '_> {
         let is_quotation = self.joins_by(&[":"]) && self.rest[0].is_quoted() && self.rest.len() == 1;
         let is_report =
             self.rest[0].is("there") && self.words.last().is_some_and(|last| last.is_any(&["me", "her", "him"]));
+        // `A toast says that the order "has been sent"`
+        let is_notice = |word: &Token| matches!(lexicon::sort_of(&word.text), Some(Sort::Message | Sort::Toast));
+        let is_excerpt = matches!(self.rest, [text] if text.is_quoted())
+            && self.words.iter().take(3).any(is_notice)
+            && self.words.iter().any(|word| word.is("that"))
+            && !self.words.iter().any(|word| word.has(NEGATION));
         tells
-            && (is_quotation || is_report)
+            && (is_quotation || is_report || is_excerpt)
             && is_mere(self.words)
             && !self.words.iter().any(|word| word.has(CONDITION))
+    }
+
+    /// "3 rows:", before what they hold.
+    fn is_tally(&self) -> bool {
+        let is_many =
+            |noun: &Token| lexicon::known(&noun.text).is_some_and(|noun| noun.plural && noun.sort == Sort::Item);
+        matches!(self.words, [count, noun] if lexicon::number(count).is_some() && is_many(noun))
+            && self.joins_by(&[":", "-"])
+    }
+
+    /// `Both orders are there: "A" and "B"`
+    fn is_summary(&self) -> bool {
+        let is_list = self.rest.iter().all(|word| word.is_quoted() || word.is_any(&[",", "and"]));
+        let shows = has_term(self.words, |term| {
+            matches!(term, Term::State(State::Visible) | Term::Claim(Predicate::Sees | Predicate::Shows))
+        });
+        let says_more = |word: &Token| {
+            word.has(NEGATION | CONDITION | WEIGHTY | lexicon::LEAVING | lexicon::STATE | lexicon::ORDINAL)
+                || word.is_any(&["only", "just", "order"])
+                || lexicon::number(word).is_some()
+        };
+        is_list && shows && self.joins_by(&[":"]) && !self.words.iter().any(says_more)
     }
 
     /// "The system refuses the form and shows", "The bill is saved and the message": the text is how one can tell.
@@ -283,10 +328,10 @@ fn is_reason(words: &[Token]) -> bool {
 
 /// "No login needed", "staying logged out": every test starts so.
 fn is_as_visitor(words: &[Token]) -> bool {
-    let is_login = |word: &Token| word.is_any(&["login", "logged", "signed"]);
+    let is_login = |word: &Token| word.is_any(&["login", "logged", "signed", "logging", "signing"]);
     words.len() <= 4
         && words.iter().any(is_login)
-        && words[0].is_any(&["no", "not", "stay", "staying", "still", "while"])
+        && words[0].is_any(&["no", "not", "stay", "staying", "still", "while", "without", "logged", "signed"])
         && (words[0].has(NEGATION) || words[words.len() - 1].is("out"))
 }
 
@@ -300,6 +345,15 @@ fn is_leaving_rest(words: &[Token]) -> bool {
         && (words.iter().any(is_rest)
             || words.iter().any(|word| word.is("as")) && words[words.len() - 1].is_any(&["is", "are", "it", "them"]))
         && !words.iter().any(|word| word.is("and"))
+}
+
+/// "An address that is in use", after the value that it describes.
+fn is_apposition(words: &[Token]) -> bool {
+    let says_more =
+        |word: &Token| word.capital || word.has(CONDITION | PREDICATE | lexicon::STATE) || word.is_any(&[",", "and"]);
+    words[0].is_any(&["a", "an"])
+        && words.iter().take(4).any(|word| word.is_any(&["that", "which", "already"]))
+        && !words.iter().any(says_more)
 }
 
 /// "That appears", "for now".

@@ -106,7 +106,11 @@ impl Phrase {
 
     /// "At the top right".
     pub fn is_position(&self) -> bool {
-        let is_bare = self.name.is_none() && self.words.is_empty() && self.term.is_none() && self.nth.is_none();
+        let is_bare = self.name.is_none()
+            && self.words.is_empty()
+            && self.term.is_none()
+            && self.nth.is_none()
+            && self.count.is_none();
         is_bare
             && (self.noun.is_none() || self.is(&["corner", "side"]))
             && !self.looks.is_empty()
@@ -163,7 +167,7 @@ impl Phrase {
     pub fn value(&self) -> Option<Words> {
         let name =
             self.name.as_ref().filter(|_| self.nth.is_none() && self.count.is_none() && self.looks.is_empty())?;
-        let is_value = matches!(self.sort(), None | Some(Sort::Message | Sort::Other))
+        let is_value = matches!(self.sort(), None | Some(Sort::Message | Sort::Other)) && !self.has_role("heading")
             || self.is(&["option", "entry", "item", "radio", "radio button"]);
         let words: Vec<&str> = name.text.split(' ').collect();
         let describes = words.last().is_some_and(|last| has_class(last, DATUM) && last.starts_with(char::is_lowercase))

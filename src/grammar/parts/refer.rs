@@ -15,10 +15,13 @@ pub fn resolved<'e>(sentence: &str, earlier: impl Iterator<Item = &'e str>) -> O
         let pointers = if at == 0 { POINTERS } else { &POINTERS[..7] };
         pointers.iter().any(|pointer| word.trim_end_matches(['.', ',']).eq_ignore_ascii_case(pointer))
     };
-    (sentence.split(' ').enumerate().any(may_point) || ["he row ", "'s ", "’s "].iter().any(|mark| sentence.contains(mark))).then_some(())?;
+    (sentence.split(' ').enumerate().any(may_point)
+        || ["he row ", "'s ", "’s ", " for ", " with "].iter().any(|mark| sentence.contains(mark)))
+    .then_some(())?;
     let tokens = token::split_with_remarks(sentence).ok()?.tokens;
     let earlier: Vec<&str> = earlier.collect();
     let (range, said) = pointed_at(&tokens, &earlier)
+        .or_else(|| likewise(&tokens, earlier.first()?))
         .or_else(|| its_value(&tokens, earlier.first()?))
         .or_else(|| it(&tokens, &earlier))
         .or_else(|| repeated(&tokens, earlier.first()?))?;
@@ -49,10 +52,12 @@ fn pointed_at(tokens: &[Token], earlier: &[&str]) -> Option<Spelt> {
     let noun = &tokens[at + 1];
     let is_row = is_record(noun) || noun.is_any(&["row", "line", "entry", "item", "record"]);
     // An earlier clause of the same sentence is nearer than any sentence.
-    let own = tokens[..at]
-        .iter()
-        .rfind(|word| word.is_quoted())
-        .filter(|_| is_row && tokens[..at].iter().any(|word| word.is_form_of("hover")));
+    let own = tokens[..at].iter().rfind(|word| word.is_quoted()).filter(|_| {
+        is_row
+            && tokens[..at]
+                .iter()
+                .any(|word| word.is_form_of("hover") || word.is_any(&["list", "table", "row", "listed"]))
+    });
     let name = match own {
         Some(name) => crate::words::in_quotes(&name.text),
         None => earlier.iter().find_map(|before| name_of(noun, is_row, before))??.to_owned(),
@@ -114,6 +119,23 @@ fn name_of<'s>(noun: &Token, is_row: bool, sentence: &'s str) -> Option<Option<&
     Some(near.into_iter().flatten().filter_map(|at| tokens.get(at)).find(|word| word.is_quoted()).and_then(written))
 }
 
+/// `Do the same for "B"`, after a sentence that quotes one text.
+fn likewise(tokens: &[Token], before: &str) -> Option<Spelt> {
+    let [lead @ .., link, name] = tokens else { return None };
+    let is_again = |word: &Token| word.is_any(&["same", "likewise", "ditto"]) || word.is_form_of("repeat");
+    let is_filler =
+        |word: &Token| is_pronoun(word) || word.is_any(&["do", "does", "the", "this", "that", "then", "and", "step"]);
+    let is_meant = link.is_any(&["for", "with"]) && name.is_quoted() && lead.iter().any(is_again);
+    lead.iter().all(|word| is_again(word) || is_filler(word)).then_some(()).filter(|()| is_meant)?;
+    let told = token::split_with_remarks(before).ok()?.tokens;
+    let [old] = told.iter().filter(|word| word.is_quoted()).collect::<Vec<_>>()[..] else { return None };
+    let new = crate::words::in_quotes(&name.text);
+    Some((
+        0..tokens.len(),
+        format!("{}{new}{}", before.get(..old.offset)?, before.get(old.end..)?.trim_end_matches('.')),
+    ))
+}
+
 /// "Replace its contents" and "Change it to", after a sentence about one field.
 fn its_value(tokens: &[Token], before: &str) -> Option<Spelt> {
     let told = token::split_with_remarks(before).ok()?.tokens;
@@ -144,7 +166,8 @@ fn it(tokens: &[Token], earlier: &[&str]) -> Option<Spelt> {
         };
         let name = tokens.get(at + 1 + owner).filter(|name| name.is_any(&["title", "name", "subject"]))?;
         let is_last = tokens.get(at + 2 + owner).is_none_or(|next| !is_open(next));
-        (tokens[at].has(GESTURE) && is_last && !tokens[..at].iter().any(Token::is_quoted)).then_some((at + 1..at + 2 + owner, name))
+        (tokens[at].has(GESTURE) && is_last && !tokens[..at].iter().any(Token::is_quoted))
+            .then_some((at + 1..at + 2 + owner, name))
     };
     if let Some((range, noun)) = (0..tokens.len()).find_map(its_name) {
         return Some((range, earlier.iter().find_map(|before| name_of(noun, true, before))??.to_owned()));

@@ -148,6 +148,12 @@ impl<'a> Tagged<'a> {
                 .filter(|noun| noun.singular != "btn")
                 .for_each(|noun| add(Kind::Noun(noun), length, as_term));
         }
+        // "The last one"
+        let is_nth = |word: &Token| lexicon::ordinal(word).is_some() || word.is_any(&["top", "bottom"]);
+        if token.is("one") && self.tokens[..at].last().is_some_and(is_nth) {
+            lexicon::known("item").into_iter().for_each(|noun| add(Kind::Noun(noun), 1, 0));
+            return parts;
+        }
         for (kind, length) in measures(rest) {
             add(kind, length, as_term);
         }
@@ -180,7 +186,9 @@ impl<'a> Tagged<'a> {
                 // Only the page can show that "notice" or "system" is a name.
                 let is_noun = before == 0 && cost > UNCONFIRMED_WORD;
                 // Words before a figure that the page does not have with it are likelier its label.
-                let has_label = before > 0 && names.is_some() && !token.has_digit() && rest[before].has_digit();
+                let is_code = rest[before].text.contains(['@', '_']) && !token.capital;
+                let has_label =
+                    before > 0 && names.is_some() && !token.has_digit() && (rest[before].has_digit() || is_code);
                 add(
                     Kind::Name(Source::Run),
                     before + 1,

@@ -63,6 +63,10 @@ fn a_log_in_is_cut_out_with_its_address_and_its_credentials() {
         ("Ann, a clerk, signs in with NAME / SECRET and opens Orders", "Log in; [She opens Orders]"),
         ("She arrives at /in and signs in as NAME with SECRET", "[She arrives at /in]; Log in"),
         (
+            "Log in to the tenant north-2 as NAME with password SECRET and region `EU`, then Orders",
+            r#"Enter "{{actor.username}}" in the username field; Enter "{{actor.password}}" in the password field; Enter "north-2" in the "tenant" field; Enter "EU" in the "region" field; Press the Enter key in the password field; [Orders]"#,
+        ),
+        (
             r#"I try to log in as ann with the password "wrong""#,
             r#"Enter "ann" in the username field; Enter "wrong" in the password field; Press the Enter key in the password field"#,
         ),
@@ -89,6 +93,12 @@ fn that_row_is_the_last_one_named() {
     );
     assert_eq!(after(r#"The button says "Sure?""#, "Click it"), r#"Click "Sure?""#);
     assert_eq!(after("Click Save", r#"After clicking Save, "Saved" is shown"#), r#""Saved" is shown"#);
+    assert_eq!(after(r#"Tick the "Ann" row."#, r#"Do the same for "Bo""#), r#"Tick the "Bo" row"#);
+    assert_eq!(
+        after(r#"The "Seats" field holds 2"#, "Replace its value with 3"),
+        r#"Replace the "Seats" field with 3"#
+    );
+    assert_eq!(after("She saves the order", "Once she has saved it, Paid is shown"), "Paid is shown");
     assert_eq!(after("Enter 5 in Seats", r#"After clicking Save, "Saved" is shown"#), "");
     assert_eq!(resolved("Click that row", ["The first row is shown", r#"Row "Bo" is shown"#].into_iter()), None);
 }

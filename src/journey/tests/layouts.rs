@@ -253,7 +253,9 @@ fn a_criterion_may_be_told_in_paragraphs() {
                 Note: slow.\n\nShe ticks \"Sure?\" and saves.\n";
     assert_eq!(
         plan(&silent(with_body(&format!("## Acceptance Criteria\n{told}")))),
-        [r#"AC-1 One: She opens /cart, e.g. Monday. | She clicks "Pay now" and sees "Paid. Thanks." | It is sent. | She ticks "Sure?" and saves."#]
+        [
+            r#"AC-1 One: She opens /cart, e.g. Monday. | She clicks "Pay now" and sees "Paid. Thanks." | It is sent. | She ticks "Sure?" and saves."#
+        ]
     );
     let beside_steps = with_body(&format!("## Acceptance Criteria\n{told}## Steps\n1. Go to / (AC-1)\n"));
     assert!(findings(&beside_steps).iter().any(|found| found.contains("looks like a step")));

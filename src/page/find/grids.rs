@@ -23,7 +23,10 @@ impl Search<'_> {
         }
         match self.find_element(target, purpose, false) {
             Finding::One(found) if !found.is_place => {
-                Finding::One(Found { elements: vec![as_located(self.page, found.element(), target)], ..found })
+                let element = as_located(self.page, found.element(), target);
+                let is_plain_click = purpose == Purpose::Click && target.aim.is_none() && target.name.is_some();
+                let element = if is_plain_click { aimed_at(self.page, element) } else { element };
+                Finding::One(Found { elements: vec![element], ..found })
             }
             missing @ (Finding::None | Finding::NoScope(_)) => self.find_cell(target, purpose).unwrap_or(missing),
             finding => finding,
@@ -149,4 +152,14 @@ fn turned_to(page: &Page, pager: usize, turn: &str) -> Option<u32> {
         // The highest that is shown need not be the last.
         _ => None,
     }
+}
+
+/// A click lands in the middle of its element. Where that is a wide box or a header, the words may be off it.
+fn aimed_at(page: &Page, at: usize) -> usize {
+    let node = &page[at];
+    let is_box = node.heads_column || node.role.is_empty() && matches!(node.tag.as_str(), "div" | "li");
+    let says_all = |&inner: &usize| page[inner].has_own_text && page[inner].text == node.text && !page[inner].hidden;
+    let middle = node.rect[0] + node.rect[2] / 2;
+    let is_off = |&inner: &usize| !(page[inner].rect[0]..=page[inner].rect[0] + page[inner].rect[2]).contains(&middle);
+    page.subtree(at).skip(1).find(says_all).filter(|inner| is_box && !page[*inner].inert && is_off(inner)).unwrap_or(at)
 }

@@ -95,6 +95,7 @@ impl Search<'_> {
                 return opener;
             }
             let found = self.find_container(target, &[], purpose == Purpose::Presence);
+            let found = if matches!(found, Finding::WholePage) && !purpose.is_check() { Finding::None } else { found };
             if !matches!(found, Finding::None | Finding::NoScope(_))
                 || roles::names_row(target) && target.role.is_some()
             {
@@ -199,8 +200,7 @@ impl Search<'_> {
     /// A control in a table goes by the header of its column.
     fn under_its_header(&self, target: &Target, purpose: Purpose, candidates: &[usize]) -> Option<Finding> {
         let page = self.page;
-        let headers: Vec<usize> =
-            page.all().filter(|&at| page[at].heads_column && !page[at].hidden).collect();
+        let headers: Vec<usize> = page.all().filter(|&at| page[at].heads_column && !page[at].hidden).collect();
         let (_, headers) = names::best(self, target, &headers).filter(|(tier, _)| tier.is_strong())?;
         let table_of = |at: usize| page.closest(at, |node| roles::TABLES.contains(&node.role.as_str()));
         let is_under = |at: usize, header: usize| {
@@ -227,17 +227,17 @@ impl Search<'_> {
     fn beside_its_text(&self, target: &Target, purpose: Purpose, candidates: &[usize]) -> Finding {
         let label = Target { relation: Relation::Beside, role: None, noun: None, nth: None, ..target.clone() };
         let bare = Target { name: None, within: Some(Box::new(label)), ..target.clone() };
-        match self.choose(&bare, purpose, candidates, Tier::Beside) {
-            Finding::One(found)
-                if found
-                    .scopes
-                    .iter()
-                    .any(|scope| scope.tier.is_strong() && scope.labels(self.page, found.element())) =>
-            {
-                Finding::One(found)
-            }
-            _ => Finding::None,
-        }
+        let labelled = |candidates: &[usize]| match self.choose(&bare, purpose, candidates, Tier::Beside) {
+            Finding::One(found) => Some(found).filter(|found| {
+                found.scopes.iter().any(|scope| scope.tier.is_strong() && scope.labels(self.page, found.element()))
+            }),
+            _ => None,
+        };
+        // A list of units or operators may stand between a caption and its field.
+        let is_typed = |&at: &usize| matches!(purpose, Purpose::Fill | Purpose::ReadValue) && self.page[at].editable;
+        let typed: Vec<usize> = candidates.iter().copied().filter(is_typed).collect();
+        let typed = (!typed.is_empty() && typed.len() < candidates.len()).then(|| labelled(&typed)).flatten();
+        typed.or_else(|| labelled(candidates)).map_or(Finding::None, Finding::One)
     }
 
     /// Narrows candidates that match equally well by scope, ordinal and the words that break ties.

@@ -42,8 +42,17 @@ impl Scope {
             let is_sibling = page.parent(element).is_some_and(|parent| page.subtree(parent).contains(&anchor));
             anchor > element && !is_sibling && page[anchor].rect[1] >= top + height && !page[element].hidden
         };
+        let heads_row = |anchor: usize| {
+            let header = page.closest(anchor, |node| node.role == "rowheader");
+            header.and_then(|header| page.parent(header)).is_some_and(|row| {
+                let says = |cell: &usize| page.subtree(*cell).any(|inner| page[inner].has_own_text);
+                page.subtree(row).contains(&element) && page.children(row).filter(says).count() == 1
+            })
+        };
         self.anchor.is_some_and(|anchor| {
-            !page[anchor].is_control() && !is_of_next(anchor) && belong_together(page, anchor, element)
+            !page[anchor].is_control()
+                && !is_of_next(anchor)
+                && (belong_together(page, anchor, element) || heads_row(anchor))
         })
     }
 }

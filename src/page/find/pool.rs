@@ -1,6 +1,7 @@
 //! Which elements a step could mean at all, in the order in which they are tried.
 
 use super::names::{Names, Tier, has_markup};
+use super::place::is_navigation;
 use super::{Search, icons, makeshift};
 use crate::ir::Target;
 use crate::page::roles::{self, is_among};
@@ -54,9 +55,20 @@ pub fn tiers(search: &Search, target: &Target, purpose: Purpose, hidden: bool) -
             true if target.stated_role().is_some() && purpose == Purpose::Click => Vec::new(),
             _ => controls,
         };
-        return vec![(Tier::Exact, of_role), (Tier::Folded, rest)];
+        // An icon may be drawn by a font or a style sheet, and then its control only lacks a text.
+        let is_icon = roles::names_picture(target) && purpose == Purpose::Click && target.within.is_some();
+        let wordless =
+            reachable().filter(|&at| is_icon && page[at].family() == Family::Button && page[at].text.is_empty());
+        return vec![(Tier::Exact, of_role), (Tier::Folded, rest), (Tier::Folded, wordless.collect())];
     };
-    let texts: Vec<usize> = reachable().filter(|&at| stands_in(&page[at], target, purpose)).collect();
+    // A menu is on every page, and so titles none.
+    let is_in_menu = |at: usize| {
+        target.stated_role() == Some("heading")
+            && page.closest(at, |node| node.role == "link").is_some()
+            && is_navigation(page, at)
+    };
+    let texts: Vec<usize> =
+        reachable().filter(|&at| stands_in(&page[at], target, purpose) && !is_in_menu(at)).collect();
     let matching = |tier, pool: &[usize]| {
         (tier, pool.iter().copied().filter(|&at| names.answered_by(page, at, tier)).collect::<Vec<_>>())
     };
@@ -123,6 +135,10 @@ pub fn tiers(search: &Search, target: &Target, purpose: Purpose, hidden: bool) -
             tiers.push((Tier::Sole, select(&|at| icons::is_blank(page, at))));
         }
     }
+    // A list with no label is called by what it shows.
+    let shows_name =
+        |&at: &usize| page[at].tag == "select" && page[at].label.is_empty() && fold(&page[at].value) == names.folded();
+    tiers.push((Tier::Alias, controls.iter().copied().filter(shows_name).filter(|_| !is_check).collect()));
     tiers.push((Tier::Beside, makeshift::boxes(page, &makeshifts)));
     if (takes_input && described) || purpose == Purpose::Upload {
         let same_kind = |&at: &usize| purpose != Purpose::Upload || page[at].kind == "file";
@@ -156,6 +172,8 @@ fn works_unseen(page: &Page, at: usize, purpose: Purpose) -> bool {
     match purpose {
         Purpose::Upload => page[at].kind == "file",
         Purpose::Toggle | Purpose::ReadToggle => page[at].covered && has_label && shown_nearby,
+        // A thumb that only the style sheet draws has no size.
+        Purpose::Fill | Purpose::ReadValue if page[at].role == "slider" => shown_nearby && !page[at].inert,
         Purpose::Click | Purpose::Fill | Purpose::Select(_) | Purpose::ReadValue => page[at].has_stand_in(),
         _ => false,
     }

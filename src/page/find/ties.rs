@@ -97,7 +97,17 @@ pub fn send_one_form(page: &Page, hits: &[usize]) -> bool {
         return false;
     };
     let fields: Vec<usize> = page.controls_in(form).filter(|&at| page[at].family() != Family::Button).collect();
-    !fields.is_empty() && fields.iter().all(|field| (upper..lower).contains(field))
+    // Where each ends a part of its own, a script may have it send only that.
+    let is_in_part = |at: usize| {
+        let mut boxes = page.ancestors(at).take_while(|&above| above > form);
+        boxes.any(|above| {
+            page.controls_in(above).filter(|inner| fields.contains(inner)).count() > 0
+                && page.is_repeated(above)
+                && page[above].tag != "p"
+        })
+    };
+    let between = fields.iter().filter(|field| (upper..lower).contains(field)).count();
+    between > 0 && (between == fields.len() || 2 * between > fields.len() && !is_in_part(upper) && !is_in_part(lower))
 }
 
 /// A link's address without the page's own origin.

@@ -148,7 +148,7 @@ const CLASSES: &[(Class, &str)] = &[
     ),
     (
         POSITION,
-        "top bottom left right upper lower middle centre center top-left top-right bottom-left bottom-right \
+        "top bottom foot left right upper lower middle centre center top-left top-right bottom-left bottom-right \
         upper-left upper-right lower-left lower-right left-hand right-hand far very",
     ),
     (

@@ -153,6 +153,7 @@ const TERMS: &[(Term, &str)] = {
         ),
         (Use(Enter), "specify~,give~,gave,give~ it,add~,fill~,fill~ in,fill~ out,complete~,populate~,retype~,re-type~"),
         (Use(Enter), "re-enter~,reenter~,repeat~,record~,try~,introduce~,digit~,confirm~ the password with"),
+        (Use(Enter), "identify~ herself as,identify~ himself as,identify~ myself as,identify~ themselves as"),
         (Use(Set), "set~,change~,update~,replace~,overwrite~,edit~,correct~,modify~,adjust~,alter~,make~,switch~"),
         (
             Use(Set),
@@ -210,7 +211,11 @@ const TERMS: &[(Term, &str)] = {
             Claim(Shows),
             "marked with,tagged,tagged with,tagged as,labelled with,flagged with,narrow~ down to,narrow~ to",
         ),
-        (Claim(Shows), "filtered down to,reduced to,limited to,records that,logs that,notes that,names,records,logs,cites,quotes"),
+        (
+            Claim(Shows),
+            "filtered down to,reduced to,limited to,records that,logs that,notes that,names,records,logs,cites,quotes",
+        ),
+        (Claim(Shows), "is the one for,is the one with,is that of,is about"),
         (Claim(Is), "are all,are both,filled,filled in,filled in as,set back to,return~ to"),
         (Claim(Is), "is,are,am,was,were,be,been,equal~,equal to,equals to,become~,became,remain~,stay~,continue~ as"),
         (Claim(Is), "set to,change~ to,change~ back to,change~ into,turn~ into,turn~ to,switch~ to,update~ to,back to"),
@@ -224,6 +229,15 @@ const TERMS: &[(Term, &str)] = {
         (Claim(Arrives), "returned to,forwarded to,directed to,navigated to,back on,back at,back in,take~ me to"),
         (Claim(Arrives), "take~ her to,take~ him to,take~ you to,take~ them to,take~ the user to,redirect~ me to"),
         (Claim(Arrives), "redirect~ the user to,redirect~ her to,redirect~ him to,reach~,redirect~ back to"),
+        (Claim(Arrives), "bring~ me to,bring~ her to,bring~ him to,bring~ you to,bring~ them to,bring~ the user to"),
+        (
+            Claim(Arrives),
+            "lead~ me to,lead~ her to,lead~ him to,lead~ to,take~ me back to,take~ her back to,take~ him back to",
+        ),
+        (
+            Claim(Arrives),
+            "return~ me to,return~ her to,return~ him to,send~ me to,send~ her to,send~ him to,put~ me on",
+        ),
         (State(Visible), "visible,shown,displayed,present,presented,listed,rendered,seen,showing,there,offered,found"),
         (State(Visible), "available,appear~,reappear~,show~,show~ up,exist~,pop~ up,come~ up,come~ back,back,remain~"),
         (State(Visible), "to see,come~,in view,display~,display~ itself,stay~,included,given,provided,added,survive~"),
@@ -306,8 +320,14 @@ const TERMS: &[(Term, &str)] = {
         (Idle, "once more,once again,one more time,a second time,as well,instead,anymore,any more,any longer,at all"),
         (Idle, "yet,as expected,by default,successfully,correctly,immediately,automatically,directly,manually,both"),
         (Idle, "right away,straight away,as before,as usual,anywhere,somewhere,currently,clearly,exactly,indeed,well"),
-        (Idle, "after that,this time,at this point,in it,on it,in there,here,there,given,when,and,but,that,actually"),
-        (Idle, "initially,at first,eventually,soon,briefly,to the user,to me,to her,to him"),
+        (
+            Idle,
+            "after that,this time,at this point,in it,on it,in there,here,there,given,when,and,but,that,this,actually",
+        ),
+        (
+            Idle,
+            "from there,from here,at this stage,initially,at first,eventually,soon,briefly,to the user,to me,to her,to him",
+        ),
         (Idle, "try~ to,attempt~ to,proceed~ to,go~ on to,go~ ahead and,for now,by hand,thus,therefore,consequently"),
         (Idle, "mistakenly,accidentally,deliberately,by mistake,on purpose,additionally,in addition"),
         (Idle, "not counting the header,not counting the header row,excluding the header,excluding the header row"),
