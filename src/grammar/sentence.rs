@@ -8,7 +8,7 @@ use super::target::Elements;
 use super::token::{self, Sentence, Token};
 use super::{StepContext, glossary, hint, scope, text};
 use crate::ir::{Primitive, Target};
-use crate::words::lexicon::{AUXILIARY, DETERMINER, GESTURE, PREDICATE};
+use crate::words::lexicon::{self, AUXILIARY, DETERMINER, GESTURE, PREDICATE, Sort};
 
 /// Steps of the matcher for one sentence: a thousand times what a usual one takes.
 const FUEL: u32 = 300_000;
@@ -44,6 +44,15 @@ pub fn read(source: &str, context: &StepContext) -> Result<Vec<Primitive>, Failu
         return call.map(|call| vec![call]);
     }
     let tokens = &sentence.tokens;
+    // `Editor text: "…"` may give the editor its text, which only a page can tell.
+    if let [field, text, colon, _] = &tokens[..]
+        && lexicon::sort_of(&field.text) == Some(Sort::Field)
+        && text.is("text")
+        && colon.is(":")
+        && !context.is_expected
+    {
+        return Err(Failure::Unread(0));
+    }
     let joints = joints(tokens);
     let fuel = Cell::new(FUEL);
     // `best[n]` reads all that comes before joint `n`.

@@ -490,7 +490,9 @@ impl Proposer<'_> {
     }
 
     fn holds_as_value(&self, scope: &Scope) -> bool {
-        let value = |anchor: usize| Some(fold(&self.page[anchor].value)).filter(|_| self.page[anchor].editable);
+        let value = |anchor: usize| {
+            Some(fold(&self.page[anchor].value)).filter(|_| self.page[anchor].family() == Family::Field)
+        };
         scope.words.as_ref().is_some_and(|words| scope.anchor.and_then(value) == Some(fold(&self.values.expand(words))))
     }
 

@@ -182,7 +182,12 @@ impl<'c> Action<'c> {
                 self.put_in(State::Empty).into_iter().chain(unticked).collect()
             }
             Upload => self.upload().into_iter().collect(),
-            Search => self.search().into_iter().collect(),
+            Search => {
+                let is_labelled =
+                    matches!(&self.objects[..], [field, value] if field.link.is_none() && value.link.is_none());
+                let by_field = self.give(Set).into_iter().filter(|_| is_labelled).map(|way| self.sent(way.doubtful()));
+                self.search().into_iter().chain(by_field).collect()
+            }
             Sort => self.sort().into_iter().collect(),
             Reload if self.scope.is_empty() && self.objects.iter().all(Phrase::is_ambient) => {
                 vec![Plain::new("Reload the page", &[])]
@@ -519,8 +524,11 @@ impl<'c> Action<'c> {
             [field] if field.link == Some(Link::In) && field.is_text() => located(&field.called("field"), &[])?,
             places => located(&usual, places)?,
         };
-        let typed = Plain::new("Enter {} in {}", &[&value, &field]).doubtful();
-        Some(if self.carry.is_sent_next { typed } else { typed.and(Plain::new("Press the Enter key", &[])) })
+        Some(self.sent(Plain::new("Enter {} in {}", &[&value, &field]).doubtful()))
+    }
+
+    fn sent(&self, typed: Plain) -> Plain {
+        if self.carry.is_sent_next { typed } else { typed.and(Plain::new("Press the Enter key", &[])) }
     }
 
     fn sort(&self) -> Option<Plain> {

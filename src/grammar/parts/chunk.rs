@@ -108,7 +108,8 @@ impl Chunker<'_> {
             last => matches!(last, Some(Kind::Term(Term::Link(Link::Comma | Link::And)))),
         };
         if could_be_verb
-            && matches!(part.kind, Kind::Word | Kind::Name(Source::Run | Source::Free))
+            && (matches!(part.kind, Kind::Word | Kind::Name(Source::Run | Source::Free))
+                || matches!(part.kind, Kind::Name(Source::Shown)) && part.range.len() == 1)
             && (is_verb(words) || lexicon::terms(words).any(|(_, term)| term == Term::Claim(Predicate::Arrives)))
             && !is_key
         {
@@ -129,8 +130,11 @@ impl Chunker<'_> {
         clause.says_see = says(&["see", "find"]) || clause.says_see && !says(&["that"]);
         clause.says_url |= says(&["url"]);
         clause.starts_with_no |= own.len() == 1 && says(&["no"]);
-        let cuts_name = matches!((self.last, part.kind), (Some(Kind::Name(_)), Kind::Name(_)))
-            && self.tagged.is_inside_name(part.range.start);
+        // In `Confirm password: x`, no word is a verb.
+        let is_label = |end: usize| self.tagged.tokens.get(end).is_some_and(|mark| mark.is(":"));
+        let are_names = matches!((self.last, part.kind), (Some(Kind::Name(_)), Kind::Name(_)));
+        let cuts_name = self.last.is_some()
+            && self.tagged.end_of_name_across(part.range.start).is_some_and(|end| are_names || is_label(end));
         clause.cost += part.cost + if cuts_name { 4 * LEFT_OUT } else { 0 };
         Some(Self { last: Some(part.kind), ..next })
     }

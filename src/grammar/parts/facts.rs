@@ -90,12 +90,6 @@ pub fn ways(claim: &Claim, head: &Phrase, facts: &[Fact]) -> Vec<Plain> {
         return Vec::new();
     }
     let about = |head: &Phrase| all_of(facts.iter().map(|fact| Said { claim, head, fact }.ways()));
-    // In `The orders are there: "A" and "B"`, neither is their value.
-    let last_word = head.name.as_ref().map(|name| &name.text).or(head.words.last()).filter(|_| head.noun.is_none());
-    let are_many = last_word.is_some_and(|words| crate::words::singular_of(words).is_some());
-    if are_many && claim.state.is_some() && facts.iter().any(|fact| fact.is_whole && fact.label.is_none()) {
-        return Vec::new();
-    }
     // "The price" of a row may be in a column of another name.
     if let [row, places @ ..] = &claim.places[..]
         && row.sort() == Some(Sort::Item)

@@ -182,13 +182,16 @@ impl<'g, 'a> Gist<'g, 'a> {
                 && pair[1].offset == pair[0].end + 1
         };
         let negations = self.rest.iter().filter(|word| word.has(NEGATION)).count();
+        self.rest.last().is_none_or(|last| !last.is("no")).then_some(())?;
         let acts =
             self.rest.iter().any(|word| word.has(GESTURE) && !word.is_any(&["verify", "assert", "ensure", "observe"]));
         let is_deed = |pair: &[&Token]| {
             is_pronoun(pair[0])
                 && lexicon::terms(std::slice::from_ref(pair[1])).any(|(_, term)| matches!(term, Term::Use(_)))
         };
-        let acts = acts || self.rest.windows(2).any(is_deed);
+        let may_tick = self.rest.iter().any(|word| word.is_form_of("check"))
+            && self.rest.iter().any(|word| lexicon::sort_of(&word.text) == Some(Sort::Toggle));
+        let acts = acts || may_tick || self.rest.windows(2).any(is_deed);
         if !(carry.is_told || negations > 0 || self.terms.iter().any(is_statement))
             || carry.sets_scene
             || acts

@@ -177,7 +177,7 @@ fn clause_start(tokens: &[Token], verb: usize) -> Option<usize> {
     // `Login: "ann"` is a field.
     let is_label = tokens[verb].is("login")
         && tokens.get(verb + 1).is_some_and(|next| !next.has(PREPOSITION))
-        && !tokens.get(verb + 2).is_some_and(|slash| slash.is("/"));
+        && !tokens.iter().skip(verb + 2).take(2).any(|slash| slash.is("/"));
     (subject.len() <= LONGEST_SUBJECT
         && !is_noun
         && !is_label

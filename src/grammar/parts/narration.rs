@@ -52,7 +52,7 @@ pub fn before_trailer(tokens: &[Token], core: &Core, is_name: &dyn Fn(usize) -> 
         let words = &tokens[at + lead..core.range.end];
         // `Click "Save" (not "Save as")`
         let is_other = matches!(words, [not, name, end] if not.is("not") && name.is_quoted() && end.is(")"))
-            && tokens[at - 1].is_quoted();
+            && tokens[core.range.start..at].iter().any(Token::is_quoted);
         if words.is_empty() || tokens[at - 1].is_any(&[",", "-", "("]) || !is_mere(words) && !is_other {
             continue;
         }
@@ -106,6 +106,7 @@ impl Lead<'_, '_> {
             () if is_only(&["on", "upon"]) && rest[0].text.ends_with("ing") && is_verb(rest) => {
                 Some(Core { is_means: true, ..action })
             }
+            () if joint.is_empty() && is_acted && self.is_second_thought() => Some(Core { cost: 8, ..action }),
             () if joint.is_empty() => self.is_telling().then_some(check),
             () if self.is_tally() => Some(Core { first: Some(format!("There are {}", join(words))), cost: 0, ..check }),
             () if self.is_reloading() => Some(Core { first: Some("Reload the page".into()), ..Core::default() }),
@@ -161,7 +162,8 @@ impl Lead<'_, '_> {
     /// "She changes her mind and", "On second thoughts,"
     fn is_second_thought(&self) -> bool {
         let last = &self.words[self.words.len() - 1];
-        self.words.len() <= 6 && last.is_any(&["mind", "thought", "thoughts", "reconsiders", "reconsider"])
+        self.words.len() <= 6
+            && last.is_any(&["mind", "thought", "thoughts", "reflection", "reconsiders", "reconsider"])
     }
 
     /// "Asked which type she wants, she", "Without pressing anything,"
@@ -339,7 +341,17 @@ fn is_as_visitor(words: &[Token]) -> bool {
 fn is_leaving_rest(words: &[Token]) -> bool {
     let start = &words[usize::from(is_pronoun(&words[0]))..];
     let is_rest = |word: &Token| {
-        word.is_any(&["everything", "rest", "other", "others", "remaining", "defaults", "unchanged", "untouched"])
+        word.is_any(&[
+            "everything",
+            "rest",
+            "other",
+            "others",
+            "remaining",
+            "default",
+            "defaults",
+            "unchanged",
+            "untouched",
+        ])
     };
     lexicon::terms(start).any(|(_, term)| term == Term::Use(Gesture::Leave))
         && (words.iter().any(is_rest)

@@ -167,6 +167,9 @@ impl Phrase {
     pub fn value(&self) -> Option<Words> {
         let name =
             self.name.as_ref().filter(|_| self.nth.is_none() && self.count.is_none() && self.looks.is_empty())?;
+        // Typed with other words, a password would land where anyone can read it.
+        (name.source == Source::Quoted || !name.text.contains(".password}}") || !name.text.contains(' '))
+            .then_some(())?;
         let is_value = matches!(self.sort(), None | Some(Sort::Message | Sort::Other)) && !self.has_role("heading")
             || self.is(&["option", "entry", "item", "radio", "radio button"]);
         let words: Vec<&str> = name.text.split(' ').collect();

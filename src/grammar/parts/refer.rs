@@ -107,6 +107,10 @@ fn name_of<'s>(noun: &Token, is_row: bool, sentence: &'s str) -> Option<Option<&
             || at > 0 && tokens[at - 1].is_any(&POINTERS[..6]) && !tokens.get(at + 1).is_some_and(Token::is_quoted)
     };
     let Some(at) = tokens.iter().rposition(is_like).filter(|&at| !is_pointed_at(at)) else {
+        // A row of fields is known by what was put in it.
+        if noun.is("row") && tokens.iter().any(|word| word.is("column")) && is_verb(&tokens) {
+            return Some(tokens.iter().find(|word| word.is_quoted()).and_then(written));
+        }
         // What the Journey has made is known by the run's id at the end of its name.
         let is_made =
             |word: &&Token| word.is_quoted() && word.text.ends_with("{{runId}}") && !word.text.contains("://");

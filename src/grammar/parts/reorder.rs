@@ -11,10 +11,8 @@ pub fn spaced(words: &str) -> String {
         .find_map(|mark| words.trim_end_matches('.').strip_suffix(')')?.split_once(mark));
     let words = &result
         .map_or(words.to_owned(), |(step, result)| format!("{step}-> {}", result.trim_start_matches([':', ' '])));
-    let words = &with_remark_first(words)
-        .or_else(|| with_only_first(words))
-        .or_else(|| unconditional(words))
-        .unwrap_or(words.clone());
+    let rewordings = [with_remark_first, with_only_first, with_only_last, without_haste, unconditional];
+    let words = &rewordings.iter().fold(words.clone(), |words, reword| reword(&words).unwrap_or(words));
     let parts = crate::words::cut_at_quotes(words).into_iter();
     let spaced = |part: &str| {
         part.strip_suffix('=')
@@ -54,6 +52,34 @@ fn with_only_first(words: &str) -> Option<String> {
     let said =
         words.get(first.offset..names.last()?.end).filter(|_| is_meant && !names.iter().any(|word| word.is(",")))?;
     Some(format!("Only {said} {} listed", tokens[verb].text))
+}
+
+/// So does "A is the only one left".
+fn with_only_last(words: &str) -> Option<String> {
+    let tokens = token::split_with_remarks(words).ok()?.tokens;
+    let at =
+        tokens.windows(3).position(|run| run[0].is_any(&["is", "are"]) && run[1].is("the") && run[2].is("only"))?;
+    let is_mere = |word: &token::Token| {
+        word.is_any(&["one", "ones", "that", "remains", "remain", "left", "listed", "shown"])
+            || is_open(word) && !word.capital
+    };
+    let is_meant = at > 0 && tokens[at + 3..].iter().all(is_mere) && !tokens[..at].iter().any(|word| word.is(","));
+    let start = tokens[..at].iter().find(|word| word.is_quoted()).unwrap_or(&tokens[0]);
+    let kind = tokens.iter().take_while(|word| word.offset < start.offset);
+    let said = words.get(start.offset..tokens[at].end).filter(|_| is_meant && kind.count() <= 2)?;
+    Some(format!("Only {said} listed"))
+}
+
+/// "Is taken straight to" is "is taken to".
+fn without_haste(words: &str) -> Option<String> {
+    let tokens = token::split_with_remarks(words).ok()?.tokens;
+    let is_hasty = |run: &&[token::Token]| {
+        run[0].is_any(&["taken", "redirected", "brought", "sent", "returned", "me", "her", "him"])
+            && run[1].is_any(&["straight", "directly", "automatically", "immediately", "right"])
+            && run[2].is_any(&["to", "back"])
+    };
+    let run = tokens.windows(3).find(is_hasty)?;
+    Some(format!("{}{}", words.get(..run[1].offset)?, words.get(run[2].offset..)?))
 }
 
 /// To tick a box "if it is not ticked yet" is all that ticking does.

@@ -106,10 +106,10 @@ impl<'a> Tagged<'a> {
         self.parts[at].iter().any(|part| matches!(part.kind, Kind::Name(Source::Named)))
     }
 
-    /// Whether a name on the page runs across the start of this token.
-    pub fn is_inside_name(&self, at: usize) -> bool {
-        let spans = |part: &Part| matches!(part.kind, Kind::Name(Source::Named)) && part.range.end > at;
-        self.parts[..at].iter().flatten().any(spans)
+    /// Where a name on the page ends that runs across the start of this token.
+    pub fn end_of_name_across(&self, at: usize) -> Option<usize> {
+        let names = self.parts[..at].iter().flatten().filter(|part| matches!(part.kind, Kind::Name(Source::Named)));
+        names.map(|name| name.range.end).filter(|&end| end > at).max()
     }
 
     fn parts_at(&self, at: usize, names: Option<Names>) -> Vec<Part> {
@@ -138,6 +138,11 @@ impl<'a> Tagged<'a> {
                 }
                 Term::State(_)
                     if token.is("marked") && rest.get(1).is_some_and(|next| next.is_any(&["as", "with"])) => {}
+                // In `Paid = No`, it is the value.
+                Term::Not
+                    if length == 1
+                        && token.is("no")
+                        && rest.get(1).is_none_or(|next| next.kind == Mark::Punctuation) => {}
                 Term::Idle => add(Kind::Term(term), length, as_term + IDLE),
                 _ => add(Kind::Term(term), length, as_term),
             }
@@ -153,6 +158,9 @@ impl<'a> Tagged<'a> {
         if token.is("one") && self.tokens[..at].last().is_some_and(is_nth) {
             lexicon::known("item").into_iter().for_each(|noun| add(Kind::Noun(noun), 1, 0));
             return parts;
+        }
+        if token.is("one") && self.tokens[..at].last().is_some_and(|last| last.is("new")) {
+            add(Kind::Word, 1, 0);
         }
         for (kind, length) in measures(rest) {
             add(kind, length, as_term);
@@ -177,6 +185,9 @@ impl<'a> Tagged<'a> {
             && rest.get(1).is_some_and(|next| next.is_any(&["by", "to"]))
         {
             add(Kind::Term(Term::Link(Link::Saying)), 2, 3 * UNCONFIRMED_WORD);
+        }
+        if token.is("no") && at > 0 && rest.get(1).is_none_or(|next| next.kind == Mark::Punctuation) {
+            add(Kind::Name(Source::Run), 1, UNCONFIRMED_WORD);
         }
         let costs = rest.iter().map_while(|word| is_open(word).then(|| cost_as_word(word)));
         let mut sum = 0;

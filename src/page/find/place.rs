@@ -296,8 +296,10 @@ fn named(search: &Search, place: &Area, scope: &Target) -> Vec<Area> {
 
 /// The rows of a table in which a field holds the name.
 fn by_value(page: &Page, place: &Area, scope: &Target, names: &Names) -> Vec<Area> {
-    let fields =
-        place.visible(page).into_iter().filter(|&at| page[at].editable && fold(&page[at].value) == names.folded());
+    let fields = place
+        .visible(page)
+        .into_iter()
+        .filter(|&at| page[at].family() == Family::Field && fold(&page[at].value) == names.folded());
     let rows = fields.filter_map(|field| Some((page.closest(field, |node| node.role == "row")?, field)));
     rows.map(|(row, field)| place.inside(page, scope, row, Some(field), Tier::Folded, true)).collect()
 }

@@ -168,7 +168,7 @@ const TERMS: &[(Term, &str)] = {
         (Use(Clear), "remove~ the value,remove~ the text,delete~ the contents,delete~ everything,remove~ everything"),
         (Use(Leave), "leave~,left,keep~,let~"),
         (Use(Upload), "upload~,attach~"),
-        (Use(Search), "search~,search~ for,look~ up"),
+        (Use(Search), "search~,search~ for,search~ by,search~ on,look~ up"),
         (Use(Sort), "sort~ by,sort~ on,sort~ the table by,sort~ the list by,sort~ the rows by,order~ by"),
         (Use(Reload), "reload~,refresh~"),
         (
@@ -307,6 +307,7 @@ const TERMS: &[(Term, &str)] = {
         (Noun("h2"), "level-2 heading,level 2 heading"),
         (Noun("h3"), "level-3 heading,level 3 heading"),
         (Noun("field"), "fld,zone"),
+        (Noun("editor"), "edit box,edit area,editing box,editing area,editing window"),
         (Noun("dropdown"), "dd,ddl"),
         (Noun("checkbox"), "cb,chkbox"),
         (Noun("icon"), "sign,glyph"),

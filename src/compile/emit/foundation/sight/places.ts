@@ -122,13 +122,23 @@ export function places(text: Texts) {
       const holdsMore = (one: Element) =>
         says([start, spans.get(one)?.[1] ?? 0]) &&
         boxOf(one).bottom > boxOf(heading).bottom + 16;
+      // A box that has only the heading may be the title bar of the next one.
+      const isTitleBar = (one: Element) => {
+        const next = one.nextElementSibling;
+        const [own, title] = [next, next?.querySelector(heading.localName)].map(
+          (part) => (part ? spans.get(part) : undefined),
+        );
+        return (
+          one === heading || (own && says([own[0], title?.[0] ?? own[1]]))
+        );
+      };
       const isSection = (one: Element) =>
         one.matches("section, article, fieldset, details, aside, main") ||
         [...(one.parentElement?.children ?? [])].some(
           (other) =>
             other !== one &&
             other.querySelector(heading.localName) &&
-            one !== heading,
+            !isTitleBar(one),
         );
       const box = text
         .around(heading)
