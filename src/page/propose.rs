@@ -40,7 +40,8 @@ impl Proposer<'_> {
             None if (found.tier == Tier::Sole || target.name.is_none()) && self.page[element].role == "heading" => {
                 let level = Some(self.page[element].level);
                 let by_level = Segment::Role { role: "heading".into(), name: None, level }.into();
-                [by_level].into_iter().chain(self.by_markup(&self.page[element], true)).collect()
+                let direct = Segment::Css(format!(":scope > {}", self.page[element].tag)).into();
+                [by_level].into_iter().chain(self.by_markup(&self.page[element], true)).chain([direct]).collect()
             }
             None => self.own(element, target.name.as_ref(), found.tier, target.hint.level),
         };

@@ -117,7 +117,9 @@ pub fn read(clause: &Clause, carry: &Carry) -> Option<(Vec<Plain>, Carry)> {
             _ if keeps_subject => carry.subject.clone(),
             // What is said next of "one row" is said of that row.
             [] if head.count == Some(1) && head.is(&["row"]) => [&[first_row()], &claim.places[..]].concat(),
-            [held] if held.value.count == Some(1) && head.is(&["table", "grid"]) => vec![first_row(), head.linked(Link::In)],
+            [held] if held.value.count == Some(1) && head.is(&["table", "grid"]) => {
+                vec![first_row(), head.linked(Link::In)]
+            }
             // `The button says "Sure?", so I click it`
             [said] if head.name.is_none() && head.sort() == Some(Sort::Control) => {
                 vec![Phrase { name: said.value.name.clone(), ..head.clone() }]

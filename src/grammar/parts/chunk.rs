@@ -222,6 +222,7 @@ impl Chunker<'_> {
                 (matches!(name.source, Source::Named | Source::Guessed) && lexicon::sort_of(&word).is_none())
                     .then_some(())?;
             }
+            (Some(name), None) if name.text.ends_with('%') && lexicon::is_among(&word, "complete done") => {}
             (Some(_), None) if has_class(&word, PICTURE) => {}
             (None, Some(noun)) if ends_in_noun && phrase.article.is_some() => {
                 phrase.words.push(noun.singular.to_owned());

@@ -272,7 +272,10 @@ impl Phrase {
             let is_claim = has_class(word, STATE | TRAIT | OFF_PAGE | PROPERTY)
                 || is_inflected && !(has_class(word, EARLIER) && self.article.is_some());
             let is_apart = name.source == Source::Quoted || name.is_capitalised || name.is_data();
-            has_class(word, PICTURE) || is_kind(word) || (!is_claim || has_class(word, JUDGING)) && is_apart
+            has_class(word, PICTURE)
+                || is_kind(word)
+                || name.text.ends_with('%')
+                || (!is_claim || has_class(word, JUDGING)) && is_apart
         };
         self.words.len() <= 3 && self.words.iter().all(is_idle) && !(self.link.is_some() && self.may_have_verb())
     }

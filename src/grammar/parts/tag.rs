@@ -198,8 +198,11 @@ impl<'a> Tagged<'a> {
                 let is_noun = before == 0 && cost > UNCONFIRMED_WORD;
                 // Words before a figure that the page does not have with it are likelier its label.
                 let is_code = rest[before].text.contains(['@', '_']) && !token.capital;
-                let has_label =
-                    before > 0 && names.is_some() && !token.has_digit() && (rest[before].has_digit() || is_code);
+                // And those after a share that the page has alone say what it is a share of.
+                let is_share =
+                    token.text.ends_with('%') && names.is_some_and(|names| names(&token.text) == Known::Name);
+                let has_label = before > 0 && is_share
+                    || before > 0 && names.is_some() && !token.has_digit() && (rest[before].has_digit() || is_code);
                 add(
                     Kind::Name(Source::Run),
                     before + 1,

@@ -52,8 +52,8 @@ impl Walker<'_> {
             return Ok(());
         };
         self.learn_witness(owner, step, witness.clone());
-        self.sightings(session, owner, step, &witness)?;
-        if session.ask().holds_without_witnesses(owner, step, &self.catalog)? {
+        // The page may draw the words anew just as they are hidden, so one try proves nothing.
+        if self.holds_blindly(session, owner, step, &witness)? && self.holds_blindly(session, owner, step, &witness)? {
             let help = "name the row, the column or the section that shows it";
             return Err(stop(
                 code::MAPPING_BLOCKED,
@@ -68,6 +68,17 @@ impl Walker<'_> {
             self.walked.warnings.push(Remark::warning(code::WEAK_CHECK, &step.origin, message, help));
         }
         Ok(())
+    }
+
+    fn holds_blindly(
+        &mut self,
+        session: &mut Session,
+        owner: &str,
+        step: &Step,
+        witness: &Witness,
+    ) -> Result<bool, Fault> {
+        self.sightings(session, owner, step, witness)?;
+        session.ask().holds_without_witnesses(owner, step, &self.catalog)
     }
 
     /// Such as a toast for Save, when the panel has been closed since. One that a check has seen is stale.

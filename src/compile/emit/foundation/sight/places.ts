@@ -128,9 +128,7 @@ export function places(text: Texts) {
         const [own, title] = [next, next?.querySelector(heading.localName)].map(
           (part) => (part ? spans.get(part) : undefined),
         );
-        return (
-          one === heading || (own && says([own[0], title?.[0] ?? own[1]]))
-        );
+        return one === heading || (own && says([own[0], title?.[0] ?? own[1]]));
       };
       const isSection = (one: Element) =>
         one.matches("section, article, fieldset, details, aside, main") ||

@@ -221,6 +221,8 @@ export function words(
     }
     witnesses.length = 0;
     const found = view.testing([...all.values()], (one) => sight(...one));
+    const isPassing = (one: Sighting) => one.fits && one.passes === "notice";
+    if (remembers && found.some(isPassing)) toasts.keep();
     const isAnywhere =
       String(places) === String(reading.spans.get(document.body));
     if (remembers && sought && isAnywhere && found.length === 0)
