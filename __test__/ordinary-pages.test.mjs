@@ -87,6 +87,26 @@ const cases = {
       ...['"Docked Borealis" is shown', "Click Dock in the first row", '"Docked Aurora" is shown'],
     ],
   },
+  "JRN-plain-markup": {
+    page: page(`<div><h2>Part <b>7</b> #<span id=serial></span></h2></div>
+      <table><tr><th>Weight<td><select><option>kg<option>lb</select><td><input oninput="say('Weighs ' + value)"></table>
+      <select onchange="say('Only ' + value)"><option>(any state)<option>Sold</select>
+      <div><div><h3>Moves</h3></div>
+        <div><table><thead><tr><td>Port<td>Paid<td>Undo</thead><tr><td>Riga<td>No
+          <td><a href="#" aria-label="Take back" style="padding: 8px" onclick="say('Undone')"></a></table><h3>Sum</h3></div>
+        <div><h3>Notes</h3></div><div>None</div></div>
+      <div style="cursor: pointer"><span onclick="say('Picked')">Oslo</span></div>
+      <div style="width: 200px; height: 8px"><div style="position: absolute"><input type=range aria-label=Speed value=5
+        style="width: 0; height: 0; margin: 0; position: absolute" oninput="say('Runs at ' + value)"></div></div>
+      <script>serial.textContent = Math.random()</script>`),
+    steps: [
+      ...['The heading contains "Part 7"', 'Enter "12" in Weight', '"Weighs 12" is shown'],
+      ...['Select "Sold" from the "(any state)" dropdown', '"Only Sold" is shown'],
+      ...['The "Moves" section shows "Riga"', '-> row "Riga": Paid = No', "The table under Moves has 1 row"],
+      ...['Click the icon in the Undo column of the row for "Riga"', '"Undone" is shown'],
+      ...['Click "Oslo"', '"Picked" is shown', "Set the Speed slider to 7", '"Runs at 7" is shown'],
+    ],
+  },
   "JRN-outwaited": {
     page: page(`<p id=gone>Rope</p><button onclick="gone.remove(); toast()">Delete</button>${TOAST}`),
     steps: ["Click Delete", '"Rope" is no longer shown', 'A toast says "Deleted"'],

@@ -44,13 +44,7 @@ pub fn read(source: &str, context: &StepContext) -> Result<Vec<Primitive>, Failu
         return call.map(|call| vec![call]);
     }
     let tokens = &sentence.tokens;
-    // `Editor text: "…"` may give the editor its text, which only a page can tell.
-    if let [field, text, colon, _] = &tokens[..]
-        && lexicon::sort_of(&field.text) == Some(Sort::Field)
-        && text.is("text")
-        && colon.is(":")
-        && !context.is_expected
-    {
+    if may_mislead(tokens, context) {
         return Err(Failure::Unread(0));
     }
     let joints = joints(tokens);
@@ -96,6 +90,20 @@ pub fn read(source: &str, context: &StepContext) -> Result<Vec<Primitive>, Failu
         Some(Progress { loss: Some(reason), .. }) => Err(Failure::Stated(reason.to_owned())),
         Some(Progress { primitives, .. }) => Ok(primitives),
         None => Err(Failure::Unread(reached)),
+    }
+}
+
+/// Whether a phrase would fit, though only a page can tell if that is what is meant.
+fn may_mislead(tokens: &[Token], context: &StepContext) -> bool {
+    let is_field = |word: &Token| matches!(lexicon::sort_of(&word.text), Some(Sort::Field | Sort::Choice));
+    match tokens {
+        // `Editor text: "…"` may give the editor its text.
+        [field, text, colon, _] => is_field(field) && text.is("text") && colon.is(":") && !context.is_expected,
+        // `Given I changed my plan to "Pro"` may tell of a whole task.
+        [given, _, done, rest @ ..] => {
+            given.is("given") && done.is_any(&["changed", "updated"]) && !rest.iter().any(is_field)
+        }
+        _ => false,
     }
 }
 

@@ -48,6 +48,10 @@ pub fn read(clause: &Clause, carry: &Carry) -> Option<(Vec<Plain>, Carry)> {
         ways.retain(|way| way.sentences.iter().all(|sentence| sentence.starts_with("Click")));
         ways.iter_mut().for_each(|way| way.sentences = vec![way.sentences.clone(); times as usize].concat());
     }
+    // After "Given", what was done may be a whole task.
+    if carry.sets_scene && clause.is_inflected {
+        ways = ways.into_iter().map(Plain::doubtful).collect();
+    }
     let gesture = if let Some(Verb::Gesture(gesture)) = clause.verb { Some(gesture) } else { None };
     let keeps_place =
         action.objects.len() > 1 || matches!(gesture, Some(Gesture::Enter | Gesture::Tick | Gesture::Untick));

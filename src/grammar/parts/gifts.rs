@@ -71,6 +71,7 @@ impl Action<'_> {
             && self.clause.verb == Some(Verb::Gesture(Gesture::Enter))
             && value.link.is_none()
             && value.words.is_empty()
+            && value.is_text()
             && value.name.as_ref().is_some_and(|name| name.source == Source::Quoted || name.is_data())
         {
             ways.extend(value.value().map(|value| Plain::new("Type {}", &[&value]).costing(LEFT_OUT)));

@@ -155,7 +155,7 @@ fn its_value(tokens: &[Token], before: &str) -> Option<Spelt> {
     let is_first = !tokens[..at].iter().any(|word| word.is_quoted() || word.is_any(&[",", "and"]));
     let is_meant = is_first && if tokens[at].is("its") { is_value } else { is_given };
     let said = before.get(start.offset..field[1].end).filter(|said| is_meant && said.split(' ').count() < 9)?;
-    Some((at..at + 1 + usize::from(tokens[at].is("its")), said.replacen("The", "the", usize::from(start.capital))))
+    Some((at..at + 1 + usize::from(tokens[at].is("its")), format!("the{}", &said[start.text.len()..])))
 }
 
 /// "Click it", where the sentence before has quoted one text; "It no longer has", "Its Total column", after a row.

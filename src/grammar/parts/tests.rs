@@ -63,8 +63,8 @@ fn a_log_in_is_cut_out_with_its_address_and_its_credentials() {
         ("Ann, a clerk, signs in with NAME / SECRET and opens Orders", "Log in; [She opens Orders]"),
         ("She arrives at /in and signs in as NAME with SECRET", "[She arrives at /in]; Log in"),
         (
-            "Log in to the tenant north-2 as NAME with password SECRET and region `EU`, then Orders",
-            r#"Enter "{{actor.username}}" in the username field; Enter "{{actor.password}}" in the password field; Enter "north-2" in the "tenant" field; Enter "EU" in the "region" field; Press the Enter key in the password field; [Orders]"#,
+            "Log in to the tenant north-2 as NAME with password SECRET and realm `EU`, then Orders",
+            r#"Enter "{{actor.username}}" in the username field; Enter "{{actor.password}}" in the password field; Enter "north-2" in the "tenant" field; Enter "EU" in the "realm" field; Press the Enter key in the password field; [Orders]"#,
         ),
         (
             r#"I try to log in as ann with the password "wrong""#,
