@@ -94,7 +94,7 @@ fn unread(source: &str, clause: &[Token]) -> String {
 /// Whether the sentence is of a kind that words alone never settle. The inner flag says that a page may.
 pub fn is_of_refused_kind(source: &str) -> Option<bool> {
     let tokens = token::split_with_remarks(source).ok()?.tokens;
-    never_read(&tokens).map(|_| !names::speaks_of_data(&tokens) && !is_sleep(&tokens))
+    never_read(&tokens).map(|_| !names::speaks_of_data(&tokens) && !is_sleep(&tokens) && !is_out_of_order(&tokens))
 }
 
 /// Steps that are refused for what they ask, whatever their wording.
@@ -105,6 +105,7 @@ fn never_read(clause: &[Token]) -> Option<&'static str> {
         _ if has(&["networkidle"]) || has(&["network"]) && has(&["idle", "quiet", "settle"]) => {
             "an idle network does not show that the page is ready; wait for what the user would see"
         }
+        _ if is_out_of_order(clause) => "steps run in the order in which they are written; put this one first",
         _ if is_sleep(clause) => "a fixed wait makes a test slow and flaky; wait for what the user would see",
         _ if has(&["snapshot", "structure"]) && has(&["matches", "match"]) => {
             "a structure check needs its ARIA snapshot in a code block under the step"
@@ -140,6 +141,10 @@ fn unread_end<'s>(source: &'s str, clause: &[Token]) -> Option<&'s str> {
     let reads = |end: &usize| sentence::read(written(source, &clause[..*end]), &StepContext::default()).is_ok();
     let end = (2..clause.len().min(MOST_TRIED)).rev().find(reads)?;
     Some(written(source, &clause[end..]))
+}
+
+pub fn is_out_of_order(clause: &[Token]) -> bool {
+    clause.windows(2).any(|pair| pair[0].is("but") && pair[1].is("first"))
 }
 
 fn is_sleep(clause: &[Token]) -> bool {

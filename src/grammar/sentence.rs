@@ -97,6 +97,8 @@ pub fn read(source: &str, context: &StepContext) -> Result<Vec<Primitive>, Failu
 fn may_mislead(tokens: &[Token], context: &StepContext) -> bool {
     let is_field = |word: &Token| matches!(lexicon::sort_of(&word.text), Some(Sort::Field | Sort::Choice));
     match tokens {
+        _ if super::parts::reload_in(tokens).is_some() || super::refusal::is_out_of_order(tokens) => true,
+        _ if tokens.windows(2).any(|pair| pair[0].is("instead") && pair[1].is("of")) => true,
         // `Editor text: "…"` may give the editor its text.
         [field, text, colon, _] => is_field(field) && text.is("text") && colon.is(":") && !context.is_expected,
         // `Given I changed my plan to "Pro"` may tell of a whole task.

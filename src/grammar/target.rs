@@ -3,7 +3,7 @@
 use super::names::{self, is_name, is_particle, is_plain, naming_suffix};
 use super::token::{self, Kind, Token};
 use super::{StepContext, scope, text};
-use crate::ir::{Primitive, Relation, Target};
+use crate::ir::{Action, Primitive, Relation, Target};
 use crate::words::lexicon::{
     self, DETERMINER, GESTURE, KnownNoun, LOOK, ORDINAL, POSITION, PREPOSITION, STATE, Sort, TRAIT, VERB,
 };
@@ -123,7 +123,12 @@ impl Elements<'_> {
     fn owned(&self, tokens: &[Token]) -> Option<Target> {
         let last = || self.previous.iter().rev().find_map(Primitive::target).cloned();
         let (owner, rest) = match tokens {
-            [only] if only.is("it") => return last(),
+            [only] if only.is("it") => {
+                // After a click that sends a value, or one in a row, it is that and not the button.
+                let is_typed = self.previous.iter().any(|one| matches!(one.action(), Some(Action::Fill(_))));
+                let is_click = self.previous.last().is_some_and(|one| one.action() == Some(&Action::Click));
+                return last().filter(|clicked| !is_click || !is_typed && clicked.within.is_none());
+            }
             // With no element before it, "its name" is a field of the form at hand.
             [first, .., name] if first.is("its") && last().is_none() && lexicon::is_field_name(&name.text) => {
                 return self.element(&tokens[1..]);

@@ -150,6 +150,10 @@ impl<'c> Action<'c> {
             [field, value] if matches!(value.link, Some(Link::Colon | Link::To | Link::With)) => field,
             [_, field] if gesture == Some(Gesture::Enter) && field.link == Some(Link::In) => field,
             [first, place] if place.is_place() && gesture == Some(Gesture::Hover) => first,
+            [_, place] if place.is_place() && gesture == Some(Gesture::Click) && place.is_holder() => place,
+            [_, record] if record.is_place() && gesture == Some(Gesture::Click) && record.is_text() => {
+                &record.called("row")
+            }
             _ => return None,
         };
         Some(Phrase { link: None, ..subject.clone() })
@@ -158,7 +162,11 @@ impl<'c> Action<'c> {
     fn by(&self, gesture: Gesture) -> Vec<Plain> {
         use Gesture::*;
         if let Some(state) = self.clause.state {
-            return self.put_in(state).filter(|_| matches!(gesture, Set | Leave | Tick)).into_iter().collect();
+            return self
+                .put_in(state)
+                .filter(|_| matches!(gesture, Set | Leave) || gesture == Tick && state == State::Checked)
+                .into_iter()
+                .collect();
         }
         let each =
             |form: &str| Vec::from_iter(self.each(|head, places| Some(Plain::new(form, &[&located(head, places)?]))));
@@ -167,7 +175,14 @@ impl<'c> Action<'c> {
             DoubleClick => each("Double-click {}"),
             RightClick => each("Right-click {}"),
             Hover => each("Hover over {}"),
-            Scroll => each("Scroll to {}"),
+            Scroll => {
+                let is_way = |name: &Name| name.source != Source::Quoted && is_among(&name.text, "up down top bottom");
+                if self.objects.iter().flat_map(|object| &object.name).any(is_way) {
+                    Vec::new()
+                } else {
+                    each("Scroll to {}")
+                }
+            }
             Open => {
                 let clicks = self.click(Proof::Usual).into_iter().map(Plain::doubtful);
                 self.address().into_iter().chain(clicks).chain(self.visit()).collect()
@@ -324,7 +339,15 @@ impl<'c> Action<'c> {
             let places: Vec<Phrase> = row.into_iter().chain(places.iter().cloned()).collect();
             Some(Plain::new("Click {}", &[&located(&head, &places)?]).proven_by(Proof::Control))
         };
+        let is_asked = places.iter().any(|place| place.has_role("dialog"));
+        let is_answer = |name: &Name| {
+            verb == "confirm"
+                && (is_among(&name.text.to_lowercase(), "yes ok") || is_asked && has_class(&name.text, VERB))
+        };
         let ways = match object {
+            [answer] if answer.name.as_ref().is_some_and(is_answer) => {
+                Vec::from_iter(answer.name.as_ref().map(|name| button(&name.text, None)))
+            }
             [] if verb == "submit" && places.is_empty() => {
                 vec![button(verb, None), Some(Plain::new("Submit the form", &[]).costing(2 * LEFT_OUT).doubtful())]
             }
@@ -371,6 +394,7 @@ impl<'c> Action<'c> {
     fn without_verb(&self) -> Vec<Plain> {
         let has_unknown_verb = self.objects.first().is_some_and(Phrase::may_have_verb);
         if self.carry.is_marked && !self.carry.may_be_stop
+            || self.carry.may_be_order
             || self.clause.has_person
             || self.clause.is_helped
             || self.clause.is_of_moment
@@ -383,7 +407,8 @@ impl<'c> Action<'c> {
         if let Some(state) = self.clause.state {
             return self
                 .put_in(state)
-                .filter(|_| self.clause.has_label && !self.carry.is_marked)
+                .filter(|_| self.clause.has_label || self.clause.is_switch(self.carry))
+                .filter(|_| !self.carry.is_marked)
                 .map(Plain::doubtful)
                 .into_iter()
                 .collect();

@@ -142,7 +142,9 @@ fn is_setting(words: &[Token]) -> bool {
         first.is_any(&["after", "as"]) || is_open(first) && ["ed", "ly"].iter().any(|end| first.text.ends_with(end));
     let matters = |word: &Token| {
         let is_gesture = lexicon::terms(std::slice::from_ref(word)).any(|(_, term)| matches!(term, Term::Use(_)));
+        let is_deed = word.text.ends_with("ing") && plain_form(word).is_some() || word.is_any(&["refresh", "reload"]);
         word.is_quoted()
+            || is_deed
             || word.capital
             || word.has_digit()
             || word.is_variable()

@@ -3,10 +3,10 @@
 use super::Carry;
 use super::chunk::{Clause, is_someone};
 use super::facts::{self, Fact};
-use super::phrase::{LEFT_OUT, Name, Phrase, has_class, located};
+use super::phrase::{LEFT_OUT, Name, Phrase, has_class, is_kind, located};
 use super::plain::{Plain, Proof, Words, all_of};
 use super::tag::Source;
-use crate::words::lexicon::{Article, CONTENT, Link, Predicate, Sort, State, Term, VERB};
+use crate::words::lexicon::{Article, CONTENT, Gesture, Link, POSITION, Predicate, Sort, State, Term, VERB};
 use crate::words::{plural, singular_of};
 
 /// What a clause says of one thing or several.
@@ -31,7 +31,22 @@ pub fn read(clause: &Clause, carry: &Carry) -> Option<(Vec<Plain>, Carry)> {
         return None;
     }
     let has_pivot = clause.predicate.is_some() || clause.state.is_some();
+    if !has_pivot && leans_on_unknown(clause, carry) {
+        return None;
+    }
     let claim = Claim::of(clause, carry)?;
+    // An absence from a place that is none would always hold.
+    let is_unsure = |name: &Name| !(name.is_sure() || name.is_capitalised) || has_class(&name.text, POSITION);
+    let is_nowhere = |place: &Phrase| {
+        place.noun.is_none()
+            && place.name.as_ref().map_or(matches!(&place.words[..], [word] if has_class(word, POSITION)), is_unsure)
+    };
+    if (claim.negation.is_some() || claim.state == Some(State::Absent))
+        && !carry.is_offline
+        && claim.places.iter().any(is_nowhere)
+    {
+        return None;
+    }
     let head = claim.heads.first()?;
     // Unmarked and without a verb, only what cannot be used is a check.
     let is_notice =
@@ -42,6 +57,10 @@ pub fn read(clause: &Clause, carry: &Carry) -> Option<(Vec<Plain>, Carry)> {
         || clause.is_only
         || head.url().is_some() && claim.predicate == Some(Predicate::Arrives)
         || clause.is_of_moment && (head.name.as_ref().is_some_and(|name| name.is_data()) || !claim.facts.is_empty());
+    // `Turn A on and B off`
+    if clause.is_switch(carry) {
+        return None;
+    }
     let is_of_row = head.is_holder() && !claim.facts.is_empty();
     let is_told = is_check || clause.is_marked || carry.is_marked;
     let is_bare_word =
@@ -130,6 +149,15 @@ pub fn read(clause: &Clause, carry: &Carry) -> Option<(Vec<Plain>, Carry)> {
         ..Carry::default()
     };
     Some((ways, next))
+}
+
+/// Whether a clause with no verb of its own would need one that the clause before cannot lend.
+fn leans_on_unknown(clause: &Clause, carry: &Carry) -> bool {
+    let is_bare_name = clause.before.first().is_some_and(|first| first.noun.is_none()) && !clause.starts_with_no;
+    // `… but B does not`, `Approve A but not B`
+    clause.is_helped && clause.negation.is_some()
+        || carry.may_be_order
+        || carry.follows_and && is_bare_name && (carry.is_opaque || carry.follows_action && clause.negation.is_some())
 }
 
 fn first_row() -> Phrase {
@@ -236,11 +264,34 @@ impl<'c> Claim<'c> {
         {
             return None;
         }
-        let goes_on =
-            !carry.subject.is_empty() && !clause.has_person && !is_everywhere && predicate != Some(Predicate::Sees);
+        // After a click, "it" is the page or what was worked on, and seldom the button.
+        let follows_click =
+            is_dummy && carry.gesture == Some(Gesture::Click) && !carry.subject.first().is_some_and(Phrase::is_holder);
+        let is_of_control = !matches!(state, None | Some(State::Visible | State::Absent | State::Open | State::Closed));
+        if follows_click && !is_of_control && (predicate != Some(Predicate::Shows) || clause.negation.is_some()) {
+            return None;
+        }
+        let goes_on = (!follows_click || is_of_control)
+            && !carry.subject.is_empty()
+            && !clause.has_person
+            && !is_everywhere
+            && predicate != Some(Predicate::Sees);
         if subject.is_empty() && goes_on && (is_dummy || !carry.follows_action) && predicate != Some(Predicate::Arrives)
         {
             subject.clone_from(&carry.subject);
+            // In `"A" is in Done and not in Backlog`, the one place is not inside the other.
+            if object.iter().chain(&scope).any(Phrase::is_place) {
+                subject.truncate(1);
+            }
+        } else if let ([name], [thing, place]) = (&subject[..], &carry.subject[..])
+            && is_bare
+            && carry.follows_and
+            && carry.predicate.is_none()
+            && [name, place].iter().all(|one| one.name.is_some() && one.noun == place.noun)
+            && clause.negation.or(carry.negation).is_none()
+        {
+            // `"Required" is shown under Name and Email`
+            (subject, state) = (vec![thing.clone(), Phrase { link: place.link, ..name.clone() }], carry.state);
         } else if is_bare
             && carry.predicate.is_some()
             && subject.first().is_some_and(|first| first.link.is_none())
@@ -253,6 +304,10 @@ impl<'c> Claim<'c> {
             let (like, places) = carry.subject.split_first()?;
             first.noun = Some(like.noun?);
             scope.extend_from_slice(places);
+        }
+        // `"A" is ticked, but not "B"`
+        if is_bare && carry.follows_and && clause.negation.is_some() && predicate.is_none() {
+            state = carry.state.filter(|state| !matches!(state, State::Visible | State::Absent));
         }
         // `"A" is listed, and "B" is not`
         if predicate == Some(Predicate::Is) && state.is_none() && object.is_empty() {
@@ -498,6 +553,12 @@ impl<'c> Claim<'c> {
 
     pub fn presence(&self, head: &Phrase, places: &[Phrase]) -> Vec<Plain> {
         let is = self.is();
+        // In "no longer has 3 rows", the number is no row's name.
+        if head.noun.is_some_and(|noun| noun.plural)
+            && head.name.as_ref().is_some_and(|name| name.source != Source::Quoted && name.text.parse::<u32>().is_ok())
+        {
+            return Vec::new();
+        }
         if head.count.is_some() || head.name.is_none() && head.noun.is_some_and(|noun| noun.plural) {
             return Vec::from_iter(self.count(head, places));
         }
@@ -521,6 +582,16 @@ impl<'c> Claim<'c> {
         if head.noun.is_none() && head.name.is_none() && head.article == Some(Article::Definite) && places.is_empty() {
             let ways = self.arrival(head).into_iter().filter(|_| self.state.is_some() && self.clause.times.is_none());
             return ways.map(|way| way.proven_by(Proof::Holds)).collect();
+        }
+        // "An error message is shown" says its kind and no more.
+        let mut words = head.words.iter().map(String::as_str).chain(head.noun.map(|noun| noun.singular));
+        let kind = words.clone().find(|word| ["error", "success", "warning"].contains(word));
+        let is_any = head.name.is_none()
+            && head.is_notice()
+            && places.is_empty()
+            && words.all(|word| is_kind(word) || word == "message");
+        if let Some(kind) = kind.filter(|_| is_any && self.negation.is_none() && self.clause.times.is_none()) {
+            return vec![Plain::new(&format!("The {kind} toast is shown"), &[]).doubtful()];
         }
         let is_element = head.noun.is_some() && !head.is_notice();
         let is_told = match &head.name {

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::Carry;
 use super::phrase::{LEFT_OUT, Name, Phrase, has_class};
 use super::tag::{Kind, Part, Source, Tagged, dubbing, is_verb, may_follow, plain_form};
 use crate::grammar::token::{Kind as Mark, Token};
@@ -54,10 +55,26 @@ pub struct Clause {
     pub says_url: bool,
     /// It opens with "see" and no "that", so the first name may be all that is seen.
     pub says_see: bool,
+    says_on_or_off: bool,
     says_whose: bool,
     pub says_equals: bool,
     pub starts_with_no: bool,
     pub cost: u32,
+}
+
+impl Clause {
+    /// "B off", with no verb, where nothing says that it is a check.
+    pub fn is_switch(&self, carry: &Carry) -> bool {
+        let is_note = self.predicate.is_none()
+            && !self.is_helped
+            && !self.is_marked
+            && !self.is_of_moment
+            && self.negation.is_none();
+        matches!(self.state, Some(State::Checked | State::Unchecked))
+            && self.says_on_or_off
+            && is_note
+            && !carry.is_marked
+    }
 }
 
 #[derive(Clone)]
@@ -128,6 +145,8 @@ impl Chunker<'_> {
         clause.is_of_moment |= says(&["now", "still"]);
         clause.says_whose = says(&["whose"]) || clause.says_whose && !says(&["is"]);
         clause.says_see = says(&["see", "find"]) || clause.says_see && !says(&["that"]);
+        clause.says_on_or_off |=
+            matches!(part.kind, Kind::Term(Term::State(_))) && says(&["on", "off"]) && own.len() == 1;
         clause.says_url |= says(&["url"]);
         clause.starts_with_no |= own.len() == 1 && says(&["no"]);
         // In `Confirm password: x`, no word is a verb.
@@ -303,6 +322,8 @@ impl Chunker<'_> {
                 self.clause.negation = Some(term);
                 self.end_words()?;
             }
+            // "Do not confirm" is no claim.
+            Term::Helper if word.is("do") && self.last.is_none() => return None,
             Term::Modal | Term::Helper => {
                 self.clause.is_marked |= term == Term::Modal;
                 self.clause.is_helped = true;

@@ -51,6 +51,7 @@ pub fn part(phrases: &[Phrase], is_negated: bool) -> Option<(Vec<Phrase>, Vec<Fa
         } else if phrase.is_place() && !is_counted {
             places.push(phrase.clone());
         } else if phrase.link == Some(Link::Or) && !is_negated
+            || matches!(phrase.link, Some(Link::Or | Link::And)) && facts.is_empty() && !places.is_empty()
             || matches!(phrase.link, Some(Link::To | Link::Own | Link::As))
         {
             return None;

@@ -34,6 +34,14 @@ impl Action<'_> {
             field.link = content.link;
             all.remove(0);
         }
+        // `Enter "Ida" and "Berg" in First and Last`
+        if let [one, other, first, second] = &all[..]
+            && [other.link, first.link, second.link] == [Some(Link::And), Some(Link::In), Some(Link::And)]
+        {
+            let each = [(one, first), (other, second)]
+                .map(|(value, field)| gift(gesture, value, &field.linked(Link::In), &[]));
+            return all_of(each).into_iter().map(Plain::doubtful).collect();
+        }
         let mut ways = Vec::new();
         for (value_at, value) in all.iter().enumerate() {
             for (field_at, field) in all.iter().enumerate().filter(|(at, _)| *at != value_at) {
@@ -170,7 +178,7 @@ impl Action<'_> {
             (Some(Colon), None) if follows => Some(0),
             (Some(Arrow), None) => follows.then_some(if field.sort() == Some(Sort::Choice) { 0 } else { 2 * LEFT_OUT }),
             (None, None) if follows => (value_at == field_at + 1).then_some(2),
-            (Some(To), None) if is_note => follows.then_some(0),
+            (Some(To), None) if is_note => (follows && field.article.is_none()).then_some(0),
             _ if is_note => None,
             (None, None) => (gesture != Gesture::Set).then_some(4),
             (None | Some(Comma), Some(In | For | Under | As)) if gesture != Gesture::Set => Some(0),

@@ -23,7 +23,8 @@ const NOT_GIVING: &str = "remove delete drop discard cut copy read review rememb
 
 struct Mention {
     words: Words,
-    at: usize,
+    /// In the sentence.
+    offset: usize,
     /// A word in lower case may be a name on the page by chance.
     is_sure: bool,
     is_quoted: bool,
@@ -182,7 +183,25 @@ impl<'g, 'a> Gist<'g, 'a> {
                 && pair[1].offset == pair[0].end + 1
         };
         let negations = self.rest.iter().filter(|word| word.has(NEGATION)).count();
-        self.rest.last().is_none_or(|last| !last.is("no")).then_some(())?;
+        // What these say or deny is not that a text is on the page.
+        let is_elsewhere = |word: &&Token| {
+            lexicon::is_among(
+                &word.text.to_lowercase(),
+                "file email mail pdf csv download export deletion removal instead off out left moved points links leads",
+            )
+        };
+        // "Confirm Yes" may be a click, and what a thing is said to be must be a word that we know.
+        let has_verb = self.rest.iter().any(|word| word.has(AUXILIARY | PREDICATE) || word.is("that"));
+        let may_act =
+            !has_verb && self.rest.first().is_some_and(|first| first.is_any(&["confirm", "check", "look", "find"]));
+        let end = self.mentions.iter().filter(|one| one.is_sure).map(|one| one.offset).max().unwrap_or_default();
+        let mut complement = self.rest.iter().filter(|word| word.offset > end).skip_while(|word| !word.has(AUXILIARY));
+        let says_what = complement.any(|word| word.is("as") || word.has(JUDGING));
+        (!may_act && !says_what).then_some(())?;
+        // "It" may be a row, and then the whole page would be too wide.
+        (!self.rest.iter().any(|word| word.is("it")) || carry.subject.is_empty()).then_some(())?;
+        let is_cut_short = self.rest.last().is_some_and(|last| last.has(NEGATION));
+        (!is_cut_short && !carry.is_opaque && !self.rest.iter().any(is_elsewhere)).then_some(())?;
         let acts =
             self.rest.iter().any(|word| word.has(GESTURE) && !word.is_any(&["verify", "assert", "ensure", "observe"]));
         let is_deed = |pair: &[&Token]| {
@@ -231,7 +250,9 @@ impl<'g, 'a> Gist<'g, 'a> {
             [one, holder] if holder.is_place => vec![Plain::new("{} in {} is shown", &[&one.words, &holder.words])],
             [row, ref values @ ..]
                 if !values.is_empty()
-                    && values.iter().all(|value| value.at > row.at && (!value.is_place || values.len() > 1)) =>
+                    && values
+                        .iter()
+                        .all(|value| value.offset > row.offset && (!value.is_place || values.len() > 1)) =>
             {
                 all_of(
                     values.iter().map(|value| vec![Plain::new("The row for {} shows {}", &[&row.words, &value.words])]),
@@ -255,7 +276,13 @@ fn mention(tagged: &Tagged, range: Range<usize>) -> Option<(Mention, usize)> {
     let before = tokens[..at].iter().rev().find(|before| !before.has(DETERMINER));
     let is_place = before.is_some_and(|link| link.is_any(&["in", "on", "at", "inside", "within", "of", "for"]));
     let is_sure = word.is_quoted() || is_data || word.capital || end > at + 1 && text.contains(char::is_uppercase);
-    let found =
-        Mention { words: Words::new(in_quotes(text)), at, is_sure, is_quoted: word.is_quoted(), is_place, noun };
+    let found = Mention {
+        words: Words::new(in_quotes(text)),
+        offset: word.offset,
+        is_sure,
+        is_quoted: word.is_quoted(),
+        is_place,
+        noun,
+    };
     Some((found, end)).filter(|_| is_sure || is_open(word))
 }

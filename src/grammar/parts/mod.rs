@@ -35,10 +35,11 @@ pub use dialog::dialog_talk;
 pub use offline::{Piece, Verdict, gives_credentials, pieces, read};
 pub use plain::Proof;
 pub use refer::resolved;
+pub use reorder::reload_in;
 
 use super::token::{self, Token};
 use super::{StepContext, describe, sentence, text};
-use crate::ir::Primitive;
+use crate::ir::{Check, Primitive};
 use crate::words::lexicon::{self, AUXILIARY, CONDITION, Gesture, Predicate, State, Term, VAGUE, WEIGHTY};
 use chunk::Clause;
 use phrase::Phrase;
@@ -90,6 +91,10 @@ pub struct Carry {
     /// Someone has been named, whom a verb in the third person may follow.
     has_actor: bool,
     follows_and: bool,
+    /// The table has read the check before, so what it was about is not known here.
+    is_opaque: bool,
+    /// In `shows A, then B`, the name may be the next of a row, and no click.
+    may_be_order: bool,
     /// It follows the "by" of `Save it by clicking OK`.
     follows_means: bool,
     /// No page has been opened before this sentence.
@@ -239,7 +244,12 @@ impl Reader<'_> {
     fn cost_of_rest(&self, cursor: &Cursor) -> Option<u32> {
         let Carry { gesture, predicate, state, negation, is_marked, may_be_stop, subject, unfinished, .. } =
             &cursor.carry;
-        let nouns = (subject.first().map(Phrase::sort), unfinished.as_ref().map(|first| first.noun));
+        let nouns = (
+            cursor.carry.is_opaque,
+            cursor.carry.may_be_order,
+            subject.first().map(Phrase::sort),
+            unfinished.as_ref().map(|first| first.noun),
+        );
         let key =
             (cursor.at, format!("{gesture:?}{predicate:?}{state:?}{negation:?}{is_marked}{may_be_stop}{nouns:?}"));
         if let Some(known) = self.rests.borrow().get(&key) {
@@ -317,6 +327,7 @@ impl Reader<'_> {
         } else if has(&["then", ">", "."]) {
             (carry.is_marked, carry.is_told) = (false, false);
         }
+        carry.may_be_order = has(&["then"]) && (carry.predicate.is_some() || carry.may_be_order);
         // What follows a right-click or a hover in a path is clicked.
         carry.gesture.take_if(|_| has(&[">"]));
         carry.follows_and = has(&["and", "&", "but"]) || has(&[","]) && carry.predicate.is_some();
@@ -400,9 +411,16 @@ impl Reader<'_> {
             return None;
         }
         let cost = if is_placed { 12 + 5 * words.len() as u32 } else { words.len() as u32 };
+        let is_check = only.is_check();
         let has_actor = carry.has_actor || actor > 0 || words[0].has(lexicon::FUNCTION);
-        let next =
-            Carry { has_actor, is_marked: only.is_check(), follows_action: !only.is_check(), ..Carry::default() };
+        let next = Carry {
+            has_actor,
+            is_marked: is_check,
+            is_opaque: is_check,
+            may_be_order: matches!(only.check(), Some(Check::Text(_))),
+            follows_action: !is_check,
+            ..Carry::default()
+        };
         // "The title" may be a heading or a field.
         let is_any_title = matches!(only, Primitive::ExpectTitle { .. })
             && !words.iter().any(|word| word.is_any(&["tab", "browser", "window", "document"]));

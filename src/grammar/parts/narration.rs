@@ -108,6 +108,7 @@ impl Lead<'_, '_> {
             }
             () if joint.is_empty() && is_acted && self.is_second_thought() => Some(Core { cost: 8, ..action }),
             () if joint.is_empty() => self.is_telling().then_some(check),
+            () if self.is_scrolling() => Some(Core { cost: 4, ..Core::default() }),
             () if self.is_tally() => Some(Core { first: Some(format!("There are {}", join(words))), cost: 0, ..check }),
             () if self.is_reloading() => Some(Core { first: Some("Reload the page".into()), ..Core::default() }),
             () if self.is_form_to_fill() => Some(action),
@@ -172,8 +173,11 @@ impl Lead<'_, '_> {
         let is_asked = first.is_any(&["asked", "prompted", "offered"]) && is_pronoun(&self.rest[0]);
         let leaves =
             self.words.get(1).is_some_and(|verb| verb.is_any(&["changing", "touching", "editing", "altering"]));
-        let is_idle = first.is("without") && (leaves || last.is_any(&["anything", "else"]));
-        (is_asked || is_idle)
+        let is_idle = first.is("without") && (leaves || last.is_any(&["anything", "else", "data", "values", "fields"]));
+        let is_filled = first.is_any(&["once", "when", "with"])
+            && self.words.iter().any(|word| word.is_any(&["form", "everything", "fields"]))
+            && last.is_any(&["complete", "completed", "filled", "in", "out"]);
+        (is_asked || is_idle || is_filled)
             && self.joins_by(&[","])
             && !self.words.iter().any(|word| word.is_quoted() || word.is(","))
     }
@@ -233,6 +237,15 @@ impl Lead<'_, '_> {
             && (is_quotation || is_report || is_excerpt)
             && is_mere(self.words)
             && !self.words.iter().any(|word| word.has(CONDITION))
+    }
+
+    /// "I scroll to the bottom and": whatever is used or checked next is scrolled to.
+    fn is_scrolling(&self) -> bool {
+        let words = &self.words[usize::from(is_pronoun(&self.words[0]))..];
+        let is_way = |word: &Token| {
+            word.is_any(&["down", "up", "back", "to", "the", "top", "bottom", "end", "of", "page", "form"])
+        };
+        matches!(words, [scroll, way @ ..] if scroll.is_form_of("scroll") && way.iter().all(is_way))
     }
 
     /// "3 rows:", before what they hold.
@@ -317,7 +330,9 @@ fn has_term(words: &[Token], fits: impl Fn(Term) -> bool) -> bool {
 /// Whether the words give no text or value, and name no deed.
 fn is_mere(words: &[Token]) -> bool {
     let is_deed = |word: &Token| word.has(GESTURE) && !word.text.ends_with("ing");
-    let matters = |word: &Token| word.is_quoted() || word.is_variable() || word.has_digit() || is_deed(word);
+    let matters = |word: &Token| {
+        word.is_quoted() || word.is_variable() || word.has_digit() || word.text.starts_with('/') || is_deed(word)
+    };
     !words.iter().any(|word| matters(word) || word.is_any(&[".", ";", ">", "then", "if", "unless"]))
 }
 

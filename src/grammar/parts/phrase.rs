@@ -307,6 +307,14 @@ pub fn located(head: &Phrase, places: &[Phrase]) -> Option<Words> {
             place.name.is_none() && place.noun.is_none() && place.nth.is_none() && place.article.is_some();
         match () {
             () if !place.is_place() || place.may_be_cut() && place.noun.is_some_and(|noun| noun.plural) => return None,
+            // "On both rows"
+            () if place.name.is_none()
+                && place.sort() == Some(Sort::Item)
+                && place.noun.is_some_and(|noun| noun.plural)
+                && place.article.is_none() =>
+            {
+                return None;
+            }
             () if place.sort() == Some(Sort::Field)
                 && head.sort() == Some(Sort::Field)
                 && place.link == Some(Link::In)

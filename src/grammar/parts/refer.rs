@@ -213,10 +213,13 @@ fn repeated(tokens: &[Token], before: &str) -> Option<Spelt> {
         return is_told.then(|| (0..comma + 1, String::new()));
     }
     let mut names = object.iter().filter(|word| word.is_quoted() || word.capital).peekable();
-    let is_same = names.peek().is_some() && names.all(|name| before.contains(&*name.text));
+    let is_same = (names.peek().is_some()
+        || plain_form(verb).is_some() && !verb.has(GESTURE) && !is_verb(&tokens[1..]))
+        && names.all(|name| before.contains(&*name.text));
+    let is_told = plain_form(verb).is_some_and(|deed| before.to_lowercase().contains(&deed));
     let was_done = before
         .split(' ')
         .any(|word| ["click", "press", "hit"].iter().any(|verb| word.to_lowercase().starts_with(verb)));
-    (lead.is_any(&POINTERS[7..]) && verb.text.ends_with("ing") && is_same && was_done)
+    (lead.is_any(&POINTERS[7..]) && verb.text.ends_with("ing") && is_same && (was_done || is_told))
         .then(|| (0..comma + 1, String::new()))
 }

@@ -121,11 +121,17 @@ impl<'a> Tagged<'a> {
             return parts;
         }
         let starts_clause = at == 0 || self.tokens[at - 1].kind == Mark::Punctuation;
+        let follows = |any: &[&str]| self.tokens[..at].last().is_some_and(|last| last.is_any(any));
         let is_stressed = !token.text.contains(char::is_lowercase);
         let as_term = if token.capital && !starts_clause && !is_stressed { OUT_OF_CHARACTER } else { 0 };
         let spans = 1..=rest.iter().take(LONGEST_NAME).take_while(|word| !word.is_quoted()).count();
         for length in spans.clone().rev() {
             match names.map_or(Known::Not, |names| names(self.written(at..at + length))) {
+                // In "and no error", it is not the button of that name.
+                Known::Name
+                    if length == 1
+                        && token.text == "no"
+                        && rest.get(1).is_some_and(|next| next.kind != Mark::Punctuation) => {}
                 Known::Name if token.kind != Mark::Punctuation => add(Kind::Name(Source::Named), length, 0),
                 Known::Text if may_be_text(&rest[..length]) => add(Kind::Name(Source::Shown), length, 2),
                 _ => {}
@@ -143,6 +149,8 @@ impl<'a> Tagged<'a> {
                     if length == 1
                         && token.is("no")
                         && rest.get(1).is_none_or(|next| next.kind == Mark::Punctuation) => {}
+                Term::Idle if token.is("instead") && rest.get(1).is_some_and(|next| next.is("of")) => {}
+                Term::Idle if token.is("just") && follows(&[","]) => {}
                 Term::Idle => add(Kind::Term(term), length, as_term + IDLE),
                 _ => add(Kind::Term(term), length, as_term),
             }
@@ -159,7 +167,7 @@ impl<'a> Tagged<'a> {
             lexicon::known("item").into_iter().for_each(|noun| add(Kind::Noun(noun), 1, 0));
             return parts;
         }
-        if token.is("one") && self.tokens[..at].last().is_some_and(|last| last.is("new")) {
+        if token.is("one") && follows(&["new"]) {
             add(Kind::Word, 1, 0);
         }
         for (kind, length) in measures(rest) {

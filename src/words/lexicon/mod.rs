@@ -180,7 +180,7 @@ const CLASSES: &[(Class, &str)] = &[
          unable dont rid fewer less least most more half approx approximately about roughly twice sorted ordered \
          ranked ascending descending alphabetical alphabetically reverse reversed newest oldest latest earliest \
          highest lowest cheapest largest smallest duplicates bold italic struck strikethrough underlined centered \
-         centred aligned provided assuming case and/or",
+         centred aligned absence disappearance provided assuming case and/or",
     ),
     (
         PICTURE,
