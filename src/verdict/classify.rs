@@ -89,7 +89,11 @@ fn by_status(request: &FailedRequest) -> Option<Finding> {
 
 fn error_page(case: &Case) -> Option<Finding> {
     let request = case.page.own_request()?;
+    // A check has held since the last step that could load a page, so the Journey means to be on this one.
+    let mut since = case.before.iter().rev().take_while(|site| !may_load_page(site));
+    let is_expected = since.any(|site| site.kind == SiteKind::Check);
     match request.status() {
+        Some(400..500) if is_expected => None,
         // A static host answers 404 for every route of a single-page app, which then draws its controls all the same.
         Some(404 | 410) if case.page.names_of("button").is_empty() => {
             found(Class::Navigation, Next::ReworkJourney, request.to_string())
@@ -118,6 +122,11 @@ fn logged_out(case: &Case) -> Option<Finding> {
     let since = &case.before[start..];
     let submitted = since.iter().any(|site| logs_in(site) || submits(site));
     refused().filter(|_| submitted && !since.iter().any(|site| says(site, LOG_OUT)))
+}
+
+fn may_load_page(site: &Site) -> bool {
+    matches!(site.kind, SiteKind::Navigate | SiteKind::Call)
+        || site.kind == SiteKind::Act && (submits(site) || mentions(&site.sentence, &["press", "presses", "hit"]))
 }
 
 fn submits(site: &Site) -> bool {
