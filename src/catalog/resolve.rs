@@ -58,6 +58,7 @@ pub fn resolve(owner: &str, step: &Step, catalog: &Catalog, config: &Config) -> 
     for slot in slots(step) {
         let is_text = matches!(slot.purpose, Purpose::Scope { text: Some(_), .. });
         let part = claim.filter(|_| is_text).and_then(|claim| Place::of_words(slot.target, claim.is_of_value()));
+        let part = part.or_else(|| Place::of_values(&step.primitive, slot.target));
         let declared = matches!(slot.purpose, Purpose::Visit | Purpose::Arrive);
         let route = declared.then(|| defaults::route(slot.target, catalog, config)).flatten().map(Binding::Route);
         match route.as_ref().or(catalog.binding(owner, &slot.key)) {
@@ -79,7 +80,8 @@ pub fn resolve(owner: &str, step: &Step, catalog: &Catalog, config: &Config) -> 
         let fits = |place: &Place| resolved.unverified > 0 || !matches!(place, Place::Message | Place::Label(_));
         place = part.map(|(place, _)| place).filter(fits);
     }
-    let stored = claim.and_then(|_| catalog.witness(owner, &step.key)).filter(|_| resolved.unverified == 0);
+    let has_witness = claim.is_some() || step.primitive.reads_values();
+    let stored = catalog.witness(owner, &step.key).filter(|_| has_witness && resolved.unverified == 0);
     resolved.is_witnessed = stored.is_some();
     resolved.witness = stored.cloned().unwrap_or_else(|| Witness::of_words(&step.primitive, place));
     if let Some(target) = absent_control(&step.primitive) {

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::ir::business::{Fact, Take};
 use crate::ir::{Locator, Primitive, Relation, Target, Text, ToastKind};
 use crate::page::{Claim, roles};
 use crate::source::stored::is_default;
@@ -51,6 +52,10 @@ pub enum Place {
     LeftOf(Text),
     RightOf(Text),
     Beside(Text),
+    /// The number that stands with these words: "25 open".
+    Counter(Text),
+    /// The number or code that follows these words: "Order #17".
+    Tagged(Text),
 }
 
 /// How much of what is around them the words make up.
@@ -119,6 +124,7 @@ impl Witness {
                     .any(roles::names_dialog);
                 Self { or_place, despite: Trouble::UNKNOWABLE.into(), place: anyhow.place, ..Self::default() }
             }
+            _ if primitive.reads_values() => Self { place: anyhow.place, ..Self::default() },
             _ => anyhow,
         }
     }
@@ -155,6 +161,20 @@ impl Place {
         Some((place, outer.cloned()))
     }
 
+    /// The same for a step that reads values from `target`.
+    pub fn of_values(primitive: &Primitive, target: &Target) -> Option<(Self, Option<Target>)> {
+        match (primitive.take(), primitive.fact()) {
+            (Some(Take::Count { words, is_qualified: true }), _) => Some((Self::Counter(Text::literal(words)), None)),
+            (_, Some(Fact::Every { caption: Some(name), is_column: true, .. })) => {
+                Some((Self::Column(Text::literal(name)), Some(target.clone())))
+            }
+            (Some(Take::Text | Take::Number | Take::Part { .. }), _) | (_, Some(Fact::Date { .. })) => {
+                Self::of_words(target, !target.quoted || target.noun.is_none())
+            }
+            _ => None,
+        }
+    }
+
     /// All the words for a place that may be a label's: "the total", "the unit price".
     pub fn name_of(scope: &Target) -> Option<Text> {
         let noun = scope.noun.as_deref().filter(|_| scope.name.is_none() && scope.role.is_none());
@@ -172,6 +192,8 @@ impl Place {
             Self::LeftOf(text) => ("leftOf", Some(text)),
             Self::RightOf(text) => ("rightOf", Some(text)),
             Self::Beside(text) => ("beside", Some(text)),
+            Self::Counter(text) => ("counter", Some(text)),
+            Self::Tagged(text) => ("tagged", Some(text)),
         }
     }
 

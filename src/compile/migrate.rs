@@ -59,7 +59,7 @@ fn describe(primitive: &Primitive) -> Option<String> {
         Reload | GoBack | GoForward | AcceptDialog { .. } | DismissDialog | SwitchToNewTab | SwitchToFirstTab => {
             "step".to_owned()
         }
-        CloseTab | WaitForLoading { .. } | WaitForResponse { .. } => "step".to_owned(),
+        CloseTab | WaitForLoading { .. } | WaitForResponse { .. } | Keep { .. } | Business(_) => "step".to_owned(),
         Blocked { .. } => return None,
     })
 }
@@ -85,5 +85,6 @@ fn check_kind(check: &Check) -> &'static str {
         Check::Checked | Check::Unchecked => "state of",
         Check::Enabled | Check::Disabled | Check::Focused => "inspect",
         Check::Structure(_) => "structure of",
+        Check::Fact(_) => "fact of",
     }
 }

@@ -9,16 +9,13 @@ use crate::source::yaml::edit::{Document, Uneditable, scalar};
 const MARK: &str = "the-steps-go-here";
 
 /// All else stays as it is.
-pub fn add_flow(text: &str, name: &str, steps: &[String], logs_out_first: bool) -> Result<String, Uneditable> {
+pub fn add_flow(text: &str, name: &str, steps: &[String]) -> Result<String, Uneditable> {
     let end = line_end(text);
     let ended = if text.is_empty() || text.ends_with('\n') { text.to_owned() } else { format!("{text}{end}") };
     let mut document = Document::new(&ended, end)?;
-    let path = &["flows", name, "steps"][..if logs_out_first { 3 } else { 2 }];
-    if logs_out_first {
-        document.set(&["flows", name, "logOutFirst"], &json!(true))?;
-    }
+    let path = &["flows", name];
     document.set(path, &json!(MARK))?;
-    let key = format!("{}: {MARK}", path[path.len() - 1]);
+    let key = format!("{name}: {MARK}");
     // In brackets, the list can only be in brackets too.
     if let Some(line) = document.text().lines().find(|line| line.trim() == key) {
         let indent = &line[..line.len() - line.trim_start().len()];
@@ -37,20 +34,16 @@ fn as_item(step: &str) -> String {
 #[test]
 fn a_flow_is_added_and_all_else_stays() {
     let steps = ["Go to /#/in".to_owned(), r#"Click "Next: go""#.to_owned()];
-    let add = |text: &str, first| add_flow(text, "auth.login", &steps, first).unwrap();
+    let add = |text: &str| add_flow(text, "auth.login", &steps).unwrap();
     let flow = "  auth.login:\n    - Go to /#/in\n    - 'Click \"Next: go\"'\n";
-    assert_eq!(add("", false), format!("flows:\n{flow}"));
-    assert_eq!(add("# ours", false), format!("# ours\nflows:\n{flow}"));
-    assert_eq!(add("flows: # ours\n", false), format!("flows: # ours\n{flow}"));
+    assert_eq!(add(""), format!("flows:\n{flow}"));
+    assert_eq!(add("# ours"), format!("# ours\nflows:\n{flow}"));
+    assert_eq!(add("flows: # ours\n"), format!("flows: # ours\n{flow}"));
     let others = ("flows:\n  a.b: [Reload] # ours\n", "\n# who\nactors: {}\n");
-    assert_eq!(add(&[others.0, others.1].concat(), false), [others.0, flow, others.1].concat());
+    assert_eq!(add(&[others.0, others.1].concat()), [others.0, flow, others.1].concat());
+    assert_eq!(add("version: 1\r\n"), format!("version: 1\nflows:\n{flow}").replace('\n', "\r\n"));
     assert_eq!(
-        add("version: 1\r\n", true),
-        "version: 1\nflows:\n  auth.login:\n    logOutFirst: true\n    steps:\n      - Go to /#/in\n      - 'Click \"Next: go\"'\n"
-            .replace('\n', "\r\n")
-    );
-    assert_eq!(
-        add("{ version: 1 }\n", false),
+        add("{ version: 1 }\n"),
         "{ version: 1, flows: { auth.login: [\"Go to /#/in\", \"Click \\\"Next: go\\\"\"] } }\n"
     );
 }

@@ -18,6 +18,7 @@ pub struct JourneysConfig {
     /// By `module.method`.
     pub flows: BTreeMap<String, Flow>,
     pub actors: BTreeMap<String, Actor>,
+    pub banners: Vec<crate::ir::Banner>,
 }
 
 pub const DEFAULT_TIERS: [&str; 3] = ["smoke", "release", "regression"];
@@ -43,8 +44,6 @@ pub struct Glossary {
 pub struct Flow {
     pub params: Vec<String>,
     pub steps: Vec<(String, Span)>,
-    /// Of `auth.login`: whoever is logged in logs out before it runs.
-    pub logs_out_first: bool,
 }
 
 #[derive(Clone, Debug, Default)]

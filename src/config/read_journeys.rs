@@ -5,12 +5,13 @@ use std::collections::BTreeMap;
 use regex::Regex;
 
 use super::{Actor, Config, Flow, IdScheme, Login, Strategy};
+use crate::ir::Banner;
 use crate::source::yaml::{Entry, Node, Value};
 use crate::source::{Findings, Span, path};
 
 /// The last three are read by ARTK's Journey tooling, which shares the file.
 pub(super) const KEYS: &[&str] =
-    &["version", "id", "tiers", "glossary", "pages", "flows", "actors", "layout", "statuses", "backlog"];
+    &["version", "id", "tiers", "glossary", "pages", "flows", "actors", "banners", "layout", "statuses", "backlog"];
 const GLOSSARY_KEYS: &[&str] =
     &["synonyms", "labelAliases", "moduleMethods", "entries", "defaultLocatorPreference", "testIdAttribute", "version"];
 
@@ -25,6 +26,27 @@ pub(super) fn read(root: &Node, config: &mut Config, findings: &mut Findings) {
     journeys.pages = named(root, "pages", findings, page);
     journeys.flows = named(root, "flows", findings, flow);
     journeys.actors = named(root, "actors", findings, actor);
+    journeys.banners = root.get("banners").map_or(Vec::new(), |node| banners(node, findings));
+}
+
+/// A list, or a single one.
+fn banners(node: &Node, findings: &mut Findings) -> Vec<Banner> {
+    let listed = match node.value {
+        Value::List(_) | Value::Null => node.items(),
+        _ => std::slice::from_ref(node),
+    };
+    let banner = |node: &Node| {
+        if !matches!(node.value, Value::Map(_)) {
+            let help = "write it as `- { text: We use cookies, click: Accept all }`";
+            findings.error(node.span, "a banner needs words that it shows, and the name of its button", help);
+            return None;
+        }
+        findings.check_keys(node, "a banner", &["text", "click"]);
+        let [text, button] = [("text", "We use cookies"), ("click", "Accept all")]
+            .map(|(key, example)| findings.required(node, key, example).map(str::to_owned));
+        Some(Banner { text: text?, button: button? })
+    };
+    listed.iter().filter_map(banner).collect()
 }
 
 fn named<T>(
@@ -101,15 +123,8 @@ fn flow(entry: &Entry, findings: &mut Findings) -> Option<Flow> {
     }
     let is_map = matches!(node.value, Value::Map(_));
     if is_map {
-        let keys = ["params", "steps", "description", "logOutFirst"];
-        findings.check_keys(node, "a flow", &keys[..if name == crate::ir::Flow::LOGIN { 4 } else { 3 }]);
+        findings.check_keys(node, "a flow", &["params", "steps", "description"]);
     }
-    let logs_out_first = node.get("logOutFirst").is_some_and(|flag| {
-        flag.as_bool().unwrap_or_else(|| {
-            findings.error(flag.span, "`logOutFirst` must be true or false", "write `logOutFirst: true`");
-            false
-        })
-    });
     let params = findings.texts(node.get("params"), "params");
     for (index, param) in params.iter().enumerate() {
         if !is_identifier(param) || params[..index].contains(param) {
@@ -124,7 +139,7 @@ fn flow(entry: &Entry, findings: &mut Findings) -> Option<Flow> {
     if listed.is_empty() {
         findings.error(*span, format!("the flow `{name}` has no steps"), "list them under it, each after `- `");
     }
-    Some(Flow { params, steps: listed.iter().filter_map(|item| step(item, findings)).collect(), logs_out_first })
+    Some(Flow { params, steps: listed.iter().filter_map(|item| step(item, findings)).collect() })
 }
 
 fn step(item: &Node, findings: &mut Findings) -> Option<(String, Span)> {

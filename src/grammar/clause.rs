@@ -8,6 +8,7 @@ use super::slots::{Mood, Slots};
 use super::target::{self, Elements};
 use super::token::Token;
 use super::{glossary, limit, names, nuance, scope, text};
+use crate::ir::business::Business;
 use crate::ir::{Action, Check, Primitive, Target};
 use crate::words::lexicon::{self, AUXILIARY, CONDITION, CONJUNCTION, GESTURE, PREDICATE, Sort, VERB};
 
@@ -231,6 +232,9 @@ impl Reader<'_> {
             if tail.reloads {
                 primitives.insert(0, Primitive::Reload);
             }
+            // Such a phrase has read its slots word by word, where another takes them on trust.
+            let is_close = primitives.iter().any(|one| one.is_of_business() || one.is_blocked() || goes_to_kept(one));
+            let cost = if is_close { cost / 3 } else { cost };
             readings.push(Reading { primitives, cost: cost + tail.cost, scope: None, found, loss, phrase });
         };
         let calls = glossary::calls(tokens, self.elements.context);
@@ -272,6 +276,10 @@ fn says_by_keyboard(tokens: &[Token]) -> bool {
     })
 }
 
+fn goes_to_kept(primitive: &Primitive) -> bool {
+    matches!(primitive, Primitive::Goto { url } if url.to_string().starts_with("{{kept."))
+}
+
 fn presses_key(primitive: &Primitive) -> bool {
     matches!(primitive, Primitive::Press { .. } | Primitive::Act { action: Action::Press(_), .. })
 }
@@ -293,6 +301,7 @@ fn found_item(tokens: &[Token], primitives: &[Primitive]) -> Option<Target> {
 
 fn is_passive(primitive: &Primitive) -> bool {
     primitive.is_check()
+        || matches!(primitive.business(), Some(Business::Request(request)) if request.method == "GET")
         || matches!(
             primitive,
             Primitive::WaitForLoading { .. } | Primitive::WaitForResponse { .. } | Primitive::SwitchToNewTab

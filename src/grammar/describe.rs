@@ -1,5 +1,6 @@
 //! A primitive in a line of words, for `explain`, messages and the step reference.
 
+use super::business::describe as business;
 use crate::ir::{Action, Check, Comparison, Expected, Hint, Pattern, Primitive, Target, Text};
 
 pub fn describe(primitive: &Primitive) -> String {
@@ -23,7 +24,9 @@ pub fn describe(primitive: &Primitive) -> String {
         Primitive::CallModule { module, method, args } => format!("call {module}.{method}({})", list(args)),
         Primitive::WaitForLoading { .. } => "wait for loading to end".into(),
         Primitive::WaitForResponse { url_pattern } => format!("wait for a response from {url_pattern}"),
-        Primitive::Expect { target, check } => format!("expect {} {}", element(target), state(check)),
+        Primitive::Keep { name, target, take } => format!("keep {} as {name}", business::taken(take, &element(target))),
+        Primitive::Business(step) => business::business(step),
+        Primitive::Expect { target, check } => format!("expect {}", state(&element(target), check)),
         Primitive::ExpectUrl { expected, wait } => {
             format!("{} the URL {}", if *wait { "wait for" } else { "expect" }, comparison(expected))
         }
@@ -59,8 +62,9 @@ fn act(element: &str, action: &Action) -> String {
     }
 }
 
-fn state(check: &Check) -> String {
-    match check {
+fn state(element: &str, check: &Check) -> String {
+    let state: String = match check {
+        Check::Fact(fact) => return business::fact(fact, element),
         Check::Visible => "to be visible".into(),
         Check::NotVisible => "not to be visible".into(),
         Check::Text(text) => format!("to show \"{text}\""),
@@ -74,7 +78,8 @@ fn state(check: &Check) -> String {
         Check::Disabled => "to be disabled".into(),
         Check::Focused => "to have the focus".into(),
         Check::Structure(_) => "to match the snapshot".into(),
-    }
+    };
+    format!("{element} {state}")
 }
 
 fn comparison(Expected { text, comparison, negated }: &Expected) -> String {

@@ -6,6 +6,7 @@
 //! error, so the order of the table means nothing. A word that nothing accounts for blocks the step (`refusal`),
 //! and a sentence is offered in its place only if it means the same (`rewrite`).
 
+pub mod business;
 mod clause;
 mod describe;
 mod glossary;
@@ -38,7 +39,7 @@ pub use memory::Memory;
 pub use refusal::diagnostic;
 pub use rewrite::{Narrowing, narrows};
 use sentence::Failure;
-pub use variables::{parameters, text, unfilled_selector, unknown_name};
+pub use variables::{parameters, text, unfilled_selector, unknown_name, unknown_variable};
 
 /// What a sentence may refer to.
 #[derive(Clone, Copy, Default)]
@@ -61,6 +62,7 @@ pub const NEEDS_PAGE: &str = "this step needs `implement`, since only the page c
 
 /// Reads one step. The result is never empty; a refusal is a single `Primitive::Blocked`.
 pub fn read(sentence: &str, context: &StepContext) -> Vec<Primitive> {
+    let sentence = &*business::spelt(sentence);
     let failure = match try_read(sentence, context) {
         Ok(primitives) => return primitives,
         Err(failure) => failure,
@@ -83,7 +85,7 @@ pub fn read(sentence: &str, context: &StepContext) -> Vec<Primitive> {
 
 /// By the table of phrases alone.
 pub fn read_plain(sentence: &str, context: &StepContext) -> Option<Vec<Primitive>> {
-    try_read(sentence, context).ok()
+    try_read(&business::spelt(sentence), context).ok()
 }
 
 /// The words that a page should be asked about, unless the sentence is at fault whatever the page holds.
@@ -106,12 +108,19 @@ fn try_read(sentence: &str, context: &StepContext) -> Result<Vec<Primitive>, Fai
     if let Some(reason) = variables::unknown_variable(reworded.as_deref().unwrap_or(sentence), context) {
         return Err(Failure::Stated(reason));
     }
+    if let Some((words, body)) = business::body::cut(sentence).filter(|_| context.block.is_none()) {
+        let read = try_read(&words, &StepContext { block: Some(body), ..*context });
+        if !matches!(read, Err(Failure::Unread(_))) {
+            return read;
+        }
+    }
     let primitives = match reworded {
         Some(reworded) => sentence::read(&reworded, context).or_else(|_| sentence::read(sentence, context)),
         None => sentence::read(sentence, context),
     }?;
-    match primitives.iter().find_map(|primitive| unfilled_selector(primitive, context)) {
+    let refusal = primitives.iter().find_map(Primitive::why_blocked).map(str::to_owned);
+    match refusal.or_else(|| primitives.iter().find_map(|primitive| unfilled_selector(primitive, context))) {
         Some(reason) => Err(Failure::Stated(reason)),
-        None => Ok(primitives),
+        None => Ok(primitives.into_iter().map(business::days::as_fact).collect()),
     }
 }

@@ -114,7 +114,7 @@ fn never_read(clause: &[Token]) -> Option<&'static str> {
             "being logged in or out cannot be seen; write `Log in` to do it, or name what the page shows"
         }
         _ if names::speaks_of_data(clause) => {
-            "a response, a mail or stored data is not text on the page; check what the user sees, or call a module"
+            "a response, a mail or stored data is not text on the page; check what the user sees, or write an API step"
         }
         _ if names::may_be_message(clause) => {
             "the words from `no` on could be a text on the page or an absence; quote the text, or the name that is absent"

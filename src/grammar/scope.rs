@@ -80,7 +80,10 @@ pub fn apply(primitive: Primitive, scope: &Target) -> Option<Primitive> {
         Primitive::ExpectToast { text: Some(text), .. } => {
             Some(Primitive::Expect { target: place(Target::named(text), scope.clone())?, check: Check::Visible })
         }
-        mut placed @ (Primitive::Act { .. } | Primitive::Expect { .. } | Primitive::DragTo { .. }) => {
+        mut placed @ (Primitive::Act { .. }
+        | Primitive::Expect { .. }
+        | Primitive::DragTo { .. }
+        | Primitive::Keep { .. }) => {
             let target = placed.target_mut()?;
             *target = place(std::mem::take(target), scope.clone())?;
             Some(placed)

@@ -115,8 +115,11 @@ fn variable(text: &str, context: &StepContext) -> Option<(Variable, usize)> {
         let variable = run_id(name).or_else(|| data(name)).or_else(|| match name.split_once('.') {
             Some(("actor" | "user", field)) => actor(field),
             Some(("data" | "testData", column)) => data(column),
+            Some(("kept", name)) => Some(Variable::Kept(name.to_owned())),
             _ if context.data_names.iter().any(|known| known.eq_ignore_ascii_case(name)) => None,
-            _ => actor(name).filter(|_| ACTOR_FIELDS.contains(&name)),
+            _ => actor(name)
+                .filter(|_| ACTOR_FIELDS.contains(&name))
+                .or_else(|| super::business::days::named(name).map(Variable::Day)),
         });
         return Some((variable?, length));
     }

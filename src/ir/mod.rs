@@ -1,6 +1,8 @@
 //! What the author said, in order. Nothing here can express a sleep, a forced click or `networkidle`.
 
 pub(crate) mod bare;
+pub mod business;
+mod day;
 mod locator;
 mod plan;
 mod primitive;
@@ -9,8 +11,9 @@ pub mod public;
 mod target;
 mod text;
 
+pub use day::{Day, Unit};
 pub use locator::{Locator, Pattern, Segment};
-pub use plan::{Callee, Flow, Flows, NegativeCase, Open, Origin, Plan, Row, Section, Session, Stage, Step};
+pub use plan::{Banner, Callee, Flow, Flows, NegativeCase, Open, Origin, Plan, Row, Section, Session, Stage, Step};
 pub(crate) use primitive::without_target;
 pub use primitive::{Action, Check, Comparison, Expected, Primitive, ToastKind};
 pub use program::{Event, Group, Listener, Operation, Program, Test};

@@ -24,6 +24,15 @@ pub struct Plan {
     pub cleanup_required: bool,
     pub rows: Vec<Row>,
     pub negative_cases: Vec<NegativeCase>,
+    /// Those of the config that the Journey is not itself about.
+    pub banners: Vec<Banner>,
+}
+
+/// A cookie or consent banner, which is dismissed whenever it shows.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Banner {
+    pub text: String,
+    pub button: String,
 }
 
 /// The browser state that a test starts from.

@@ -1,5 +1,6 @@
 //! One thing that a user does or sees. A sentence gives one or more.
 
+use super::business::{Business, Fact, Take};
 use super::{Aim, Target, Text};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -81,6 +82,14 @@ pub enum Primitive {
         file_name: Option<Text>,
     },
 
+    /// Takes a value from the page, for later steps. A target that says nothing is the page.
+    Keep {
+        name: String,
+        target: Target,
+        take: Take,
+    },
+    Business(Business),
+
     /// A step with no single reading. `rewrite` is a sentence that does map, and means the same.
     Blocked {
         reason: String,
@@ -126,6 +135,7 @@ pub enum Check {
     Focused,
     /// An ARIA snapshot, in Playwright's YAML. A target with no name, role or noun is the page.
     Structure(String),
+    Fact(Fact),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -196,6 +206,7 @@ macro_rules! without_target {
             | Primitive::ExpectToast { .. }
             | Primitive::ExpectDialog { .. }
             | Primitive::ExpectDownload { .. }
+            | Primitive::Business(_)
             | Primitive::Blocked { .. }
     };
 }
@@ -211,6 +222,8 @@ impl Primitive {
         match self {
             Self::Expect { .. } | Self::ExpectPage { .. } | Self::ExpectUrl { .. } | Self::ExpectTitle { .. } => true,
             Self::ExpectToast { .. } | Self::ExpectDialog { .. } | Self::ExpectDownload { .. } => true,
+            Self::Business(step) => step.is_check(),
+            Self::Keep { .. } => false,
             Self::Goto { .. } | Self::GotoPage { .. } | Self::Reload | Self::GoBack | Self::GoForward => false,
             Self::Act { .. } | Self::DragTo { .. } | Self::Press { .. } | Self::CallModule { .. } => false,
             Self::AcceptDialog { .. } | Self::DismissDialog | Self::SwitchToNewTab | Self::SwitchToFirstTab => false,
@@ -222,6 +235,7 @@ impl Primitive {
     pub fn target(&self) -> Option<&Target> {
         match self {
             Self::Act { target, .. } | Self::Expect { target, .. } | Self::DragTo { target, .. } => Some(target),
+            Self::Keep { target, .. } => Some(target),
             Self::GotoPage { .. } | Self::ExpectPage { .. } | without_target!() => None,
         }
     }
@@ -234,7 +248,7 @@ impl Primitive {
     /// Each element or page that it names.
     pub fn targets_mut(&mut self) -> Vec<&mut Target> {
         match self {
-            Self::Act { target, .. } | Self::Expect { target, .. } => vec![target],
+            Self::Act { target, .. } | Self::Expect { target, .. } | Self::Keep { target, .. } => vec![target],
             Self::DragTo { target, to } => vec![target, to],
             Self::GotoPage { page } | Self::ExpectPage { page } => vec![page],
             without_target!() => Vec::new(),
@@ -256,6 +270,38 @@ impl Primitive {
         if let Self::Expect { check, .. } = self { Some(check) } else { None }
     }
 
+    pub fn fact(&self) -> Option<&Fact> {
+        if let Some(Check::Fact(fact)) = self.check() { Some(fact) } else { None }
+    }
+
+    pub fn business(&self) -> Option<&Business> {
+        if let Self::Business(step) = self { Some(step) } else { None }
+    }
+
+    /// How it takes a value from its target.
+    pub fn take(&self) -> Option<&Take> {
+        let (Self::Keep { take, .. } | Self::Expect { check: Check::Fact(Fact::Amount { take, .. }), .. }) = self
+        else {
+            return None;
+        };
+        Some(take)
+    }
+
+    /// Whether it reads values from its target, to keep or to judge them.
+    pub fn reads_values(&self) -> bool {
+        self.take().is_some() || self.fact().is_some()
+    }
+
+    pub fn is_of_business(&self) -> bool {
+        self.reads_values() || self.business().is_some()
+    }
+
+    /// The name under which it keeps a value.
+    pub fn kept_name(&self) -> Option<&str> {
+        let (Self::Keep { name, .. } | Self::Business(Business::Keep { name, .. })) = self else { return None };
+        Some(name)
+    }
+
     /// The value, address or title that it compares with.
     pub fn expected(&self) -> Option<&Expected> {
         let (Self::Expect { check: Check::Value(expected), .. }
@@ -271,6 +317,7 @@ impl Primitive {
     pub fn words_sought(&self) -> Option<&Text> {
         match self {
             Self::Expect { check: Check::Text(text) | Check::NotText(text), .. } => Some(text),
+            Self::Expect { check: Check::Fact(_), .. } | Self::Keep { .. } => None,
             Self::Expect { target, .. } => target.name.as_ref(),
             Self::ExpectToast { text: Some(text), .. } => Some(text),
             Self::Act { .. } | Self::DragTo { .. } | Self::GotoPage { .. } | Self::ExpectPage { .. } => None,

@@ -3,6 +3,7 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use super::business::{Business, Caller};
 use super::{
     Action, Check, Comparison, Expected, Part, Pattern, Primitive, Relation, Target, Text, ToastKind, Variable,
 };
@@ -154,6 +155,34 @@ pub enum IrPrimitive {
         #[serde(skip_serializing_if = "Option::is_none")]
         text: Option<String>,
     },
+    /// Remembers a value. It has a `target` if that is on the page.
+    Keep {
+        name: String,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        target: Option<StepTarget>,
+    },
+    /// A request to the app's API.
+    Request {
+        method: String,
+        path: String,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        actor: Option<String>,
+        /// JSON, in which variables may stand.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        body: Option<String>,
+    },
+    SwitchPerson {
+        actor: String,
+    },
+    /// A check on an amount, a date, or a whole list. `explainStep` says it in words.
+    ExpectFact {
+        target: StepTarget,
+    },
+    /// A check on the last request's response.
+    ExpectResponse,
+    /// A check on the file that the last action downloaded.
+    ExpectFile,
+    ExpectNoError,
     /// A step with no single reading. `rewrite` is a sentence that does map, and means the same.
     Blocked {
         reason: String,
@@ -284,10 +313,30 @@ impl From<&Primitive> for IrPrimitive {
             },
             Primitive::ExpectDialog { text } => Self::ExpectDialog { text: shown(text) },
             Primitive::ExpectDownload { file_name } => Self::ExpectDownload { file_name: shown(file_name) },
+            Primitive::Keep { name, target, .. } => {
+                Self::Keep { name: name.clone(), target: Some(StepTarget::scope(target)) }
+            }
+            Primitive::Business(step) => business(step),
             Primitive::Blocked { reason, rewrite } => {
                 Self::Blocked { reason: reason.clone(), rewrite: rewrite.clone() }
             }
         }
+    }
+}
+
+fn business(step: &Business) -> IrPrimitive {
+    match step {
+        Business::Keep { name, .. } => IrPrimitive::Keep { name: name.clone(), target: None },
+        Business::Request(request) => IrPrimitive::Request {
+            method: request.method.clone(),
+            path: request.path.to_string(),
+            actor: if let Caller::Named(name) = &request.caller { Some(name.clone()) } else { None },
+            body: request.body.as_ref().map(ToString::to_string),
+        },
+        Business::ExpectResponse(_) => IrPrimitive::ExpectResponse,
+        Business::ExpectFile(_) => IrPrimitive::ExpectFile,
+        Business::ExpectNoError => IrPrimitive::ExpectNoError,
+        Business::Turn(turn) => IrPrimitive::SwitchPerson { actor: turn.to.clone() },
     }
 }
 
@@ -343,6 +392,7 @@ fn expect(target: &Target, check: &Check) -> IrPrimitive {
         Check::Enabled => IrPrimitive::ExpectEnabled(element),
         Check::Disabled => IrPrimitive::ExpectDisabled(element),
         Check::Focused => IrPrimitive::ExpectFocused(element),
+        Check::Fact(_) => IrPrimitive::ExpectFact { target: StepTarget::scope(target) },
         Check::Structure(snapshot) => IrPrimitive::ExpectStructure { element, snapshot: snapshot.clone() },
     }
 }

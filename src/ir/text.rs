@@ -10,6 +10,9 @@ pub enum Variable {
     Actor(String),
     /// A column of the Journey's data table, or a parameter of a flow.
     Data(String),
+    /// What an earlier step has remembered.
+    Kept(String),
+    Day(super::Day),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -30,7 +33,7 @@ impl Text {
         result
     }
 
-    /// Reads what `Display` writes: `{{runId}}`, `{{actor.field}}` and `{{data.column}}`.
+    /// Reads what `Display` writes: `{{runId}}`, `{{actor.field}}`, `{{data.column}}`, `{{kept.name}}`, `{{today+1d}}`.
     pub fn parse(mut rest: &str) -> Self {
         let mut text = Self::default();
         while let Some(open) = rest.find("{{") {
@@ -97,13 +100,21 @@ impl Text {
 }
 
 impl Variable {
+    /// The field of an actor that is worked out from their TOTP secret.
+    pub const ONE_TIME_CODE: &str = "oneTimeCode";
+
+    pub fn is_one_time_code(&self) -> bool {
+        matches!(self, Self::Actor(field) if field == Self::ONE_TIME_CODE)
+    }
+
     fn parse(name: &str) -> Option<Self> {
         let field = |prefix| name.strip_prefix(prefix).filter(|field| !field.is_empty() && !field.contains('{'));
         match name {
             "runId" => Some(Self::RunId),
-            _ => {
-                field("actor.").map(|f| Self::Actor(f.into())).or_else(|| field("data.").map(|f| Self::Data(f.into())))
-            }
+            _ => (field("actor.").map(|f| Self::Actor(f.into())))
+                .or_else(|| field("data.").map(|f| Self::Data(f.into())))
+                .or_else(|| field("kept.").map(|f| Self::Kept(f.into())))
+                .or_else(|| super::Day::parse(name).map(Self::Day)),
         }
     }
 }
@@ -114,6 +125,8 @@ impl fmt::Display for Variable {
             Self::RunId => out.write_str("{{runId}}"),
             Self::Actor(field) => write!(out, "{{{{actor.{field}}}}}"),
             Self::Data(column) => write!(out, "{{{{data.{column}}}}}"),
+            Self::Kept(name) => write!(out, "{{{{kept.{name}}}}}"),
+            Self::Day(day) => write!(out, "{{{{{day}}}}}"),
         }
     }
 }

@@ -7,6 +7,7 @@ use super::headings::{self, Section};
 use super::likeness::{self, Nearness, is_a_remark, is_read, steps_in};
 use super::markdown::{self, Block, Body, Kind, Table};
 use super::restatement::{Gist, is_action};
+use super::steps::announces;
 use super::{Journey, Sentence, labelled, step_table};
 use crate::grammar;
 use crate::source::{Findings, Span};
@@ -218,7 +219,10 @@ impl<'a> Account<'a, '_> {
             let next = part.get(index + 1);
             let above = index.checked_sub(1).map(|above| &part[above]);
             let is_hint = labelled::opens_machine_hints(&block.text) || labelled::is_known_hint(block);
+            let is_with_table =
+                next.is_some_and(|next| announces(block, next)) || above.is_some_and(|above| announces(above, block));
             match &block.kind {
+                _ if is_with_table && !steps.is_empty() => {}
                 Kind::Table(table) if step_table::holds_steps(table) && (section.runs() || !steps.is_empty()) => {
                     step_table::unread_cells(table).for_each(|(text, span)| self.cell(&text, span));
                 }
@@ -361,6 +365,8 @@ fn is_listed(line: &str) -> bool {
 
 /// Whether the fenced block under a step makes any difference to how it is read.
 fn takes_its_block(step: &Sentence) -> bool {
-    let read = |block| grammar::read(&step.text, &grammar::StepContext { block, ..Default::default() });
+    // Which names are kept or are columns is not known here.
+    let words = step.text.replace("{{", "").replace("}}", "");
+    let read = |block| grammar::read(&words, &grammar::StepContext { block, ..Default::default() });
     step.block.is_some() && read(step.block.as_deref()) != read(None)
 }

@@ -50,8 +50,10 @@ pub(super) fn pairs(map: Option<&Node>, name: &str, findings: &mut Findings) -> 
 
 /// A table is data only if a step uses one of its columns; any other is documentation.
 pub(super) fn read_tables(journey: &mut Journey, tables: &[Table], findings: &mut Findings) {
-    let texts =
-        journey.sentences().map(|sentence| &sentence.text).chain(journey.completion.iter().map(|signal| &signal.value));
+    let texts = journey
+        .sentences()
+        .flat_map(|sentence| [&sentence.text].into_iter().chain(&sentence.block))
+        .chain(journey.completion.iter().map(|signal| &signal.value));
     let used: HashSet<String> = texts.flat_map(|text| variables(text)).map(str::to_lowercase).collect();
     for table in tables {
         let span = table.header.span;

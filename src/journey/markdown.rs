@@ -48,6 +48,8 @@ pub(super) enum Kind {
 pub(super) struct Table {
     pub header: Row,
     pub rows: Vec<Row>,
+    /// A line of dashes sets the header apart.
+    pub has_rule: bool,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -147,9 +149,9 @@ impl<'a> Scanner<'a> {
             self.push(if is_label { Kind::Paragraph } else { Kind::Heading { level } }, title);
         } else if line.contains('|') && self.peek_line().is_some_and(is_table_rule) {
             self.next_line();
-            self.read_table(line);
+            self.read_table(line, true);
         } else if line.starts_with('|') && line.ends_with('|') {
-            self.read_table(line);
+            self.read_table(line, false);
         } else if let Some(content) = item(line) {
             self.push(Kind::Item { indent }, content);
         } else if let Some(content) = line.strip_prefix('>') {
@@ -208,8 +210,8 @@ impl<'a> Scanner<'a> {
         self.is_open = false;
     }
 
-    fn read_table(&mut self, first: &'a str) {
-        let mut table = Table { header: self.row(first), rows: Vec::new() };
+    fn read_table(&mut self, first: &'a str, has_rule: bool) {
+        let mut table = Table { header: self.row(first), rows: Vec::new(), has_rule };
         let is_row = |line: &&str| {
             (line.contains('|') && heading(line).is_none() && item(line).is_none()) || line.starts_with("<!--")
         };

@@ -17,6 +17,7 @@ mod model;
 mod order;
 mod outline;
 mod restatement;
+mod step_data;
 mod step_table;
 mod steps;
 mod story;

@@ -1,7 +1,7 @@
 //! The steps among the blocks under one heading.
 
 use super::markdown::{Block, Kind, Table};
-use super::{Sentence, dress, headings, labelled, step_table};
+use super::{Sentence, dress, headings, labelled, step_data, step_table};
 use crate::source::{Findings, Span};
 
 #[derive(Clone, Default)]
@@ -44,6 +44,10 @@ pub(super) fn read(content: &[Block], tables: &mut Vec<Table>, findings: &mut Fi
             Kind::Item { .. } | Kind::Paragraph if block.text.is_empty() || labelled::is_a_note(&block.text) => {}
             Kind::Item { .. } => steps.push(Step::new(&block.text, block.span)),
             Kind::Paragraph if is_a_step(&block.text) => steps.push(Step::new(&block.text, block.span)),
+            Kind::Table(table) if next > 1 && announces(&content[next - 2], block) && !steps.is_empty() => {
+                let lead = steps.remove(steps.len() - 1);
+                steps.extend(step_data::read(lead, table, findings));
+            }
             Kind::Table(table) if step_table::holds_steps(table) => steps.extend(step_table::read(table, findings)),
             Kind::Table(table) => tables.push(table.clone()),
             Kind::Fence => {
@@ -55,6 +59,15 @@ pub(super) fn read(content: &[Block], tables: &mut Vec<Table>, findings: &mut Fi
         }
     }
     steps
+}
+
+/// Whether `block` is the table that the step `above` speaks of.
+pub(super) fn announces(above: &Block, block: &Block) -> bool {
+    let is_step =
+        matches!(above.kind, Kind::Item { .. }) || matches!(above.kind, Kind::Paragraph) && is_a_step(&above.text);
+    matches!(block.kind, Kind::Table(_))
+        && is_step
+        && step_data::is_announced_by(&Step::new(&above.text, above.span).sentence.text)
 }
 
 /// Whether a line is a step even without a bullet.

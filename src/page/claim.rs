@@ -26,7 +26,9 @@ impl<'a> Claim<'a> {
             Primitive::ExpectToast { kind, text } => return Some(Self::Toast(text.as_ref(), *kind)),
             Primitive::Expect { target, check } if offer(primitive).is_none() => (target, check),
             Primitive::Expect { .. } | Primitive::ExpectPage { .. } | Primitive::GotoPage { .. } => return None,
-            Primitive::Act { .. } | Primitive::DragTo { .. } | without_target!() => return None,
+            Primitive::Act { .. } | Primitive::DragTo { .. } | Primitive::Keep { .. } | without_target!() => {
+                return None;
+            }
         };
         let name = target.name.as_ref().filter(|_| roles::is_text(target));
         let is_whole = target.nuance.is_whole;
@@ -44,7 +46,7 @@ impl<'a> Claim<'a> {
                 Some(if *negated { Self::NotValue(text) } else { Self::Value(text) })
             }
             Check::Value(_) | Check::Checked | Check::Unchecked | Check::Enabled | Check::Disabled => None,
-            Check::Focused | Check::Structure(_) => None,
+            Check::Focused | Check::Structure(_) | Check::Fact(_) => None,
         }
     }
 

@@ -1,6 +1,7 @@
 //! Which words of a step need an element, and what the step does with it.
 
 use super::{offer, roles};
+use crate::ir::business::Fact;
 use crate::ir::{Action, Check, Primitive, Step, Target, Text, without_target};
 
 #[derive(Clone, Debug)]
@@ -66,6 +67,9 @@ pub fn slots(step: &Step) -> Vec<Slot<'_>> {
         Primitive::Expect { target, check } => {
             checked(target, check).map(|(target, purpose)| slot(target, purpose)).into_iter().collect()
         }
+        Primitive::Keep { target, take, .. } => {
+            of_values(target, take.is_of_items()).map(|(target, purpose)| slot(target, purpose)).into_iter().collect()
+        }
         without_target!() => Vec::new(),
     }
 }
@@ -97,10 +101,16 @@ fn checked<'a>(target: &'a Target, check: &'a Check) -> Option<(&'a Target, Purp
         Check::NotText(text) => scope(Some(target), Some(text), true),
         Check::Order(texts) => scope(Some(target), texts.first(), false),
         Check::Structure(_) => scope(Some(target), None, false),
+        Check::Fact(fact) => of_values(target, fact.is_of_items()),
         Check::Value(_) => Some((target, Purpose::ReadValue)),
         Check::Checked | Check::Unchecked => Some((target, Purpose::ReadToggle)),
         Check::Visible | Check::Enabled | Check::Disabled | Check::Focused => Some((target, Purpose::Presence)),
     }
+}
+
+fn of_values(target: &Target, is_of_items: bool) -> Option<(&Target, Purpose<'_>)> {
+    let purpose = if is_of_items { Purpose::Count } else { Purpose::Scope { text: None, negative: false } };
+    (!roles::is_page(target)).then_some((target, purpose))
 }
 
 /// The control whose absence a step checks.
@@ -112,4 +122,5 @@ pub fn absent_control(primitive: &Primitive) -> Option<&Target> {
 pub fn is_negative(primitive: &Primitive) -> bool {
     primitive.expected().is_some_and(|expected| expected.negated)
         || matches!(primitive.check(), Some(Check::NotVisible | Check::NotText(_) | Check::Count(0)))
+        || matches!(primitive.fact(), Some(Fact::Date { negated: true, .. } | Fact::Every { negated: true, .. }))
 }

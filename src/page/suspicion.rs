@@ -20,7 +20,9 @@ pub struct Suspicions<'a> {
 }
 
 fn is_action(step: &Step) -> bool {
-    !step.primitive.is_check() && !matches!(step.primitive, Primitive::WaitForLoading { .. })
+    !step.primitive.is_check()
+        && step.primitive.kept_name().is_none()
+        && !matches!(step.primitive, Primitive::WaitForLoading { .. })
 }
 
 impl<'a> Suspicions<'a> {
@@ -108,7 +110,7 @@ fn holds(check: &Primitive, search: &Search) -> Option<bool> {
             Some(is_there == (*check == Check::Visible))
         }
         Primitive::Expect { target, check: Check::Text(text) } if roles::is_page(target) => Some(shows(text)),
-        Primitive::Expect { .. } | Primitive::ExpectPage { .. } => None,
+        Primitive::Expect { .. } | Primitive::ExpectPage { .. } | Primitive::Keep { .. } => None,
         Primitive::Act { .. } | Primitive::DragTo { .. } | Primitive::GotoPage { .. } | without_target!() => None,
     }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::Page;
 use crate::ir::{Action, Step, Text, Variable};
-use crate::words::Secrets;
+use crate::words::{Secrets, has_words};
 
 #[derive(Clone, Debug, Default)]
 pub struct Values {
@@ -15,6 +15,8 @@ pub struct Values {
     pub secrets: Secrets,
     /// The sentence at hand. What it names must stay legible on the page, or it could not be found.
     pub sentence: Text,
+    /// The kept values that may stand in a name unsaid, as a record's number does. A count is none of them.
+    pub identities: Vec<Variable>,
 }
 
 impl Values {
@@ -36,16 +38,25 @@ impl Values {
             .collect()
     }
 
-    /// A page's text with the run id, and the variables that the author's `words` use, put back as variables.
+    /// A page's text with the run id, kept values, and the variables that the author's `words` use, put back as variables.
     pub fn mask(&self, text: &str, words: Option<&Text>) -> Text {
-        let used = words.into_iter().flat_map(Text::variables).chain([&Variable::RunId]);
+        // What the author has spelt out is meant as it stands.
+        let spelt = words.map(|words| words.expand(|_| " ".into()).to_lowercase()).unwrap_or_default();
+        let is_unsaid =
+            |name: &&Variable| self.get(name).is_some_and(|value| !has_words(&spelt, &value.to_lowercase()));
+        let unsaid = self.identities.iter().rev().filter(is_unsaid);
+        let used = words.into_iter().flat_map(Text::variables).chain([&Variable::RunId]).chain(unsaid);
         let mut values: Vec<(&Variable, &String)> = used.filter_map(|name| Some((name, self.get(name)?))).collect();
         values.retain(|(_, value)| !value.is_empty());
         values.sort_by_key(|(_, value)| std::cmp::Reverse(value.len()));
         let (mut masked, mut rest) = (Text::default(), text);
         while let Some(letter) = rest.chars().next() {
-            let starts = |value: &str| rest.get(..value.len()).is_some_and(|start| start.eq_ignore_ascii_case(value));
-            let (length, variable) = match values.iter().find(|(_, value)| starts(value)) {
+            let before = &text[..text.len() - rest.len()];
+            let starts = |(variable, value): &&(&Variable, &String)| {
+                rest.get(..value.len()).is_some_and(|start| start.eq_ignore_ascii_case(value))
+                    && !(matches!(variable, Variable::Kept(_)) && runs_on(before, value, &rest[value.len()..]))
+            };
+            let (length, variable) = match values.iter().find(starts) {
                 Some((variable, value)) => (value.len(), Some(*variable)),
                 None => (letter.len_utf8(), None),
             };
@@ -115,7 +126,20 @@ impl Values {
     }
 }
 
+/// A kept 7 is not that of "17" or of "7.50".
+fn runs_on(before: &str, value: &str, after: &str) -> bool {
+    let joins = |own: Option<char>, side: &mut dyn Iterator<Item = char>| match (own, side.next()) {
+        (Some(own), Some('.' | ',')) => own.is_ascii_digit() && side.next().is_some_and(|next| next.is_ascii_digit()),
+        (Some(own), Some(next)) => own.is_alphanumeric() && next.is_alphanumeric(),
+        _ => false,
+    };
+    joins(value.chars().next(), &mut before.chars().rev()) || joins(value.chars().next_back(), &mut after.chars())
+}
+
 fn is_record_id(part: &str) -> bool {
+    if part.starts_with("{{kept.") {
+        return true;
+    }
     let digits = part.chars().filter(char::is_ascii_digit).count();
     let is_hex = part.chars().all(|letter| letter.is_ascii_hexdigit() || letter == '-');
     !part.is_empty()

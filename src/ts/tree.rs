@@ -55,8 +55,7 @@ pub enum Stmt {
     Const(String, Expr),
     Assign(String, Expr),
     Throw(Expr),
-    /// `return name;`
-    Return(String),
+    Return(Expr),
     /// `for (const name of list) { … }`
     ForOf(String, Expr, Vec<Stmt>),
     /// One `//` line.

@@ -8,6 +8,8 @@ use crate::words::capitalized;
 
 const EXPECTED: &str = "Expected ";
 const SHOWED: &str = "The page showed ";
+/// What stands in its place where a step is about no page.
+const OFF_PAGE: [&str; 2] = ["The API gave ", "The file had "];
 pub(super) const NOTHING_LIKE_IT: &str = "nothing like it";
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -33,7 +35,14 @@ impl Account {
     /// From the message of a foundation helper, which has the two lines already, and may have a third.
     pub(super) fn stated_in(message: &str) -> Option<Self> {
         let mut rest = message.lines().skip(1);
-        let account = Self::new(headline(message).strip_prefix(EXPECTED)?, rest.next()?.strip_prefix(SHOWED)?);
+        let (expected, found) = (headline(message).strip_prefix(EXPECTED)?, rest.next()?);
+        if let Some(found) = OFF_PAGE
+            .iter()
+            .find_map(|start| Some(format!("the{}", found.strip_prefix("The").filter(|_| found.starts_with(start))?)))
+        {
+            return Some(Self { expected: Some(expected.to_owned()), showed: None, note: Some(found) });
+        }
+        let account = Self::new(expected, found.strip_prefix(SHOWED)?);
         Some(Self { note: rest.next().filter(|line| !line.is_empty()).map(str::to_owned), ..account })
     }
 

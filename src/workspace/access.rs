@@ -3,7 +3,7 @@
 use super::{Plans, Project, Transaction, Workspace};
 use crate::compile::{Errand, Planner};
 use crate::config::{self, add_flow};
-use crate::ir::{Flow, Origin};
+use crate::ir::Origin;
 use crate::journey::Journey;
 use crate::source::{Diagnostic, code};
 
@@ -36,7 +36,7 @@ impl Project {
             return Ok(now);
         }
         let file = now.journeys_config_file();
-        let text = add_flow(&now.config.journeys.file.text, name, steps, name == Flow::LOGIN).map_err(|_| {
+        let text = add_flow(&now.config.journeys.file.text, name, steps).map_err(|_| {
             let message = format!("the flow {name} was found, and {file} is laid out so that it cannot be added");
             let help = format!("add these steps under `flows`, as `{name}`:\n- {}", steps.join("\n- "));
             Diagnostic::error(code::MERGE_CONFLICT, message).in_file(&file).help(help)

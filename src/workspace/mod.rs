@@ -10,6 +10,7 @@ pub mod heal_log;
 pub mod journal;
 mod journeys;
 mod migration;
+mod missing_secrets;
 mod plans;
 mod prepare;
 mod project;

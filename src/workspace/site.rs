@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 
 use super::{Plans, Project, Transaction};
-use crate::catalog::Catalog;
-use crate::compile::emit::foundation;
+use crate::catalog::{Catalog, resolve};
+use crate::compile::emit::value::Context;
+use crate::compile::emit::{self, Mentions, foundation};
 use crate::compile::reconcile::{FileChange, Files};
 use crate::host::{Session, fs};
 use crate::ir::Plan;
@@ -63,7 +64,7 @@ impl Site<'_> {
         run: impl FnOnce(&runner::Context, Job) -> Result<T, Diagnostic>,
     ) -> Result<T, Diagnostic> {
         let Site { project, session, .. } = *self;
-        project.install_foundation()?;
+        project.install_foundation(&modules_of(all, plans, catalog, project))?;
         let fingerprints = project.fingerprints_of(plans.iter().flat_map(|plan| all.owners(plan)))?;
         let (config, env, private_env) = (&project.config, project.env(session)?, project.private_env(session)?);
         let base_url = self.base_url.map(str::to_owned);
@@ -124,9 +125,12 @@ impl Project {
     }
 
     /// A walk runs before any code is generated, and calls the same helpers.
-    fn install_foundation(&self) -> Result<(), Diagnostic> {
+    fn install_foundation(&self, wanted: &[String]) -> Result<(), Diagnostic> {
         let folder = &self.config.settings.paths.modules_dir;
-        let own = foundation::files_for(|file| self.exists(&foundation::path(folder, crate::ts::without_ending(file))));
+        let own = foundation::files_for(|file| {
+            let module = crate::ts::without_ending(file);
+            wanted.iter().any(|name| name == module) || self.exists(&foundation::path(folder, module))
+        });
         let missing =
             foundation::placed(&self.config.settings, own).into_iter().filter(|(_, file, _)| !self.exists(file));
         let changes: Vec<_> =
@@ -137,6 +141,19 @@ impl Project {
             self.lock().and_then(|_lock| Transaction::of(&changes).commit(&self.root))
         }
     }
+}
+
+/// The modules for business flows that the plans call. They share state with the project's own, so no copy will do.
+fn modules_of(all: &Plans, plans: &[&Plan], catalog: &Catalog, project: &Project) -> Vec<String> {
+    let steps = plans
+        .iter()
+        .flat_map(|plan| plan.steps_with_flows(&all.flows))
+        .filter(|(_, step)| step.primitive.is_of_business());
+    let inline =
+        |(owner, step)| emit::inline(step, &resolve(owner, step, catalog, &project.config), None, Context::Test);
+    let dismissals = plans.iter().filter_map(|plan| emit::business::dismiss(&plan.banners));
+    let statements: Vec<_> = steps.flat_map(inline).chain(dismissals).collect();
+    Mentions::of(&statements).foundation()
 }
 
 pub fn diagnostic_of(remark: &Remark, file: &SourceFile) -> Diagnostic {

@@ -1,12 +1,13 @@
 //! From the steps of scenarios to definitions that are as general as they can be without being ambiguous.
 
 use super::rewrite::{in_world, meaning, replace, replace_in};
-use crate::bdd::gherkin::{Keyword, steps};
+use crate::bdd::gherkin::{Keyword, Row, steps};
 use crate::catalog::naming::free_name;
 use crate::compile::emit::statement;
 use crate::compile::emit::value::{self, Context};
 use crate::grammar;
-use crate::ir::{Check, Primitive, Step};
+use crate::ir::business::{Business, Contents, Fact, Rows};
+use crate::ir::{Check, Primitive, Step, Text, Variable};
 use crate::page::slots;
 use crate::ts::{Expr, Param, Stmt, print_statements, token_digest};
 
@@ -18,6 +19,8 @@ pub struct Use {
     pub keyword: Keyword,
     pub text: String,
     pub doc_string: Option<String>,
+    /// The rows that it expects, for a reader. Its body has them too.
+    pub table: Vec<Row>,
     pub body: Vec<Stmt>,
     /// The test data in the body, each with a name for its parameter.
     pub values: Vec<(&'static str, Expr)>,
@@ -51,14 +54,23 @@ impl Use {
         let names: Vec<Expr> = targets.map(|name| value::text(name, Context::Test)).collect();
         let values =
             steps.iter().flat_map(|step| values_of(step)).filter(|(_, value)| !names.contains(value)).collect();
-        Self { keyword, text, doc_string, body, values, is_of_scope: false }
+        let rows = steps.iter().find_map(|step| expected_rows(step)).into_iter().flat_map(|rows| &rows.cells);
+        let table = rows.map(|row| Row::new(row.iter().map(Text::to_string))).collect();
+        Self { keyword, text, doc_string, table, body, values, is_of_scope: false }
     }
 
     /// The same step with other expressions in its body, such as the values of a row.
     pub fn with(&self, text: String, pairs: &[(Expr, Expr)]) -> Self {
         let mut values = self.values.clone();
         values.iter_mut().for_each(|(_, value)| replace_in(value, pairs));
-        Self { text, body: replace(&self.body, pairs), values, doc_string: self.doc_string.clone(), ..*self }
+        Self {
+            text,
+            body: replace(&self.body, pairs),
+            values,
+            doc_string: self.doc_string.clone(),
+            table: self.table.clone(),
+            ..*self
+        }
     }
 
     /// Whether one definition can serve both.
@@ -76,7 +88,15 @@ impl Use {
     pub fn general(&self) -> Definition {
         let (mut pieces, mut pairs, mut done) = (Vec::new(), Vec::new(), 0);
         for (start, content) in quotations(&self.text) {
-            let expr = value::text(&grammar::text(content, &grammar::StepContext::default()), Context::Test);
+            let text = grammar::text(content, &grammar::StepContext::default());
+            // `world.text` fills in only the run id and an actor's own fields.
+            if text
+                .variables()
+                .any(|one| !matches!(one, Variable::RunId | Variable::Actor(_)) || one.is_one_time_code())
+            {
+                continue;
+            }
+            let expr = value::text(&text, Context::Test);
             let is_unique = quotations(&self.text).filter(|(_, other)| *other == content).count() == 1;
             let named = self.values.iter().find(|(_, value)| *value == expr);
             let Some((name, _)) = named.filter(|_| is_unique && !content.contains('\\')) else { continue };
@@ -93,6 +113,13 @@ impl Use {
 /// What a structure check expects, which a feature holds as a doc string.
 pub fn aria_snapshot(step: &Step) -> Option<&str> {
     if let Primitive::Expect { check: Check::Structure(yaml), .. } = &step.primitive { Some(yaml) } else { None }
+}
+
+pub fn expected_rows(step: &Step) -> Option<&Rows> {
+    match (step.primitive.fact(), step.primitive.business()) {
+        (Some(Fact::Rows(rows)), _) | (_, Some(Business::ExpectFile(Contents::Rows(rows)))) => Some(rows),
+        _ => None,
+    }
 }
 
 /// A key's name is left out, since `I press "Save"` is no key.

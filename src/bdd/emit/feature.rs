@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 
 use super::wording::Wording;
 use super::{Definition, Use, definitions};
-use crate::bdd::gherkin::marks::{ACTOR_TAG, AFTERWARDS, AFTERWARDS_IF_POSSIBLE, SESSION_TAG};
+use crate::bdd::gherkin::marks::{ACTOR_TAG, AFTERWARDS, AFTERWARDS_IF_POSSIBLE, BANNERS, SESSION_TAG};
 use crate::bdd::gherkin::{self, Example, Header, Keyword, Row, Scenario};
 use crate::catalog::naming;
 use crate::compile::emit::value::{self, Context};
-use crate::compile::emit::{Emitter, Mentions, Owner, Site, SiteKind, Spec, Usage};
+use crate::compile::emit::{Emitter, Mentions, Owner, Site, SiteKind, Spec, Usage, business};
 use crate::config::Settings;
 use crate::ir::{self, Group, Operation, Plan, Program, Session, Stage, Variable};
 use crate::source::path;
@@ -47,7 +47,11 @@ pub fn feature(emitter: &mut Emitter, program: &Program) -> Spec {
     }
     let wording = Wording::new(plan, &config.journeys);
     let mut writer = Writer { emitter, owner, wording, usage: Usage::default() };
-    let cleanup = writer.cleanup(program);
+    let dismissal = business::dismiss(&plan.banners).map(|statement| {
+        let used = Use::new(Keyword::Given, BANNERS.to_owned(), &[], vec![statement]);
+        Line { used, comments: Vec::new(), sites: Vec::new() }
+    });
+    let cleanup = [Vec::from_iter(dismissal), writer.cleanup(program)].concat();
     let mut scenarios = Scenarios::default();
     for test in program.tests() {
         scenarios.add(test.title, [cleanup.clone(), writer.groups(&test.groups)].concat(), &plan.rows);
@@ -68,6 +72,7 @@ pub fn feature(emitter: &mut Emitter, program: &Program) -> Spec {
         members: usage.members.into_iter().collect(),
         foundation: Mentions::of(&statements).foundation(),
         unverified: usage.unverified,
+        needs: crate::compile::needs(plan, emitter.flows),
         feature: Some(FeatureFile { text, step_of_site, steps, objects: usage.objects }),
     }
 }
@@ -175,7 +180,7 @@ impl Scenarios {
             self.runs.extend(runs_of(&used, rows));
             self.sites.extend(sites.into_iter().map(|site| (before + steps.len(), site)));
             let step = gherkin::Step::new(used.keyword, used.text);
-            steps.push(gherkin::Step { comments, doc_string: used.doc_string, ..step });
+            steps.push(gherkin::Step { comments, doc_string: used.doc_string, table: used.table, ..step });
         }
         self.written.push(Scenario::new(title, steps, Row::table(rows.iter().map(|row| &row.values))));
     }

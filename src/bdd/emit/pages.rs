@@ -14,7 +14,7 @@ use crate::catalog::witness::{Place, Witness};
 use crate::catalog::{Catalog, Element, Located, Resolved, Source, resolve};
 use crate::compile::emit::method_name::method_name;
 use crate::compile::emit::value::{self, Context, helper};
-use crate::compile::emit::{inline, lower_flow, operation, page_object};
+use crate::compile::emit::{business, inline, lower_flow, operation, page_object};
 use crate::config::Config;
 use crate::ir::{Callee, Flows, Locator, Nuance, Operation, Primitive, Segment, Step, Target, ToastKind, Variable};
 use crate::page::{Purpose, absent_control, slots};
@@ -232,6 +232,7 @@ impl Pages<'_> {
             primitive.target().map(|target| target.nuance.clone()).unwrap_or_default();
         let manners = [is_whole.then_some(" whole"), leaves.then_some(" leaving"), kind.map(ToastKind::name)];
         key.extend(manners.into_iter().flatten());
+        key.extend(business::manner(primitive, &Witness::default()));
         key.extend(operation.timeout.map(|ms| format!(" {ms}ms")));
         let is_taken = |name: &str| {
             self.known.methods.values().any(|known| known.file == self.home.file && known.name == name)

@@ -110,7 +110,7 @@ fn signal(primitive: &Primitive) -> Option<String> {
         ExpectPage { .. } | ExpectDialog { .. } | ExpectDownload { .. } | WaitForLoading { .. } => return None,
         Goto { .. } | GotoPage { .. } | Reload | GoBack | GoForward | SwitchToNewTab | SwitchToFirstTab => return None,
         Act { .. } | DragTo { .. } | Press { .. } | AcceptDialog { .. } | DismissDialog | CloseTab => return None,
-        CallModule { .. } | Blocked { .. } => return None,
+        CallModule { .. } | Keep { .. } | Business(_) | Blocked { .. } => return None,
     };
     Some(marks::signal_step(kind, &value))
 }

@@ -15,6 +15,9 @@ pub const AFTERWARDS: &str = "afterwards, ";
 /// Starts such a step if its failure does not fail the scenario.
 pub const AFTERWARDS_IF_POSSIBLE: &str = "afterwards, if possible, ";
 
+/// The step that stands for the config's banners.
+pub const BANNERS: &str = "the banners are dismissed";
+
 /// Each kind of completion signal, its name in a Journey, and the words of its step around the quoted value.
 pub const SIGNALS: [(SignalKind, &str, &str, &str); 7] = [
     (SignalKind::Url, "url", "the URL contains", ""),

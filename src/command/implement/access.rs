@@ -23,6 +23,7 @@ pub struct Access {
 impl Access {
     /// Adds the first flow that it finds, and returns the project as it then is.
     pub fn add_flow(&mut self, workspace: &Workspace, site: Site) -> Result<Option<Project>, Diagnostic> {
+        self.stop_for_secrets(workspace, site)?;
         for flow in [Flow::LOGIN, Flow::LOGOUT] {
             if !site.project.config.journeys.flows.contains_key(flow)
                 && let Some(steps) = self.search(flow, workspace, site)?
@@ -33,6 +34,24 @@ impl Access {
             }
         }
         Ok(None)
+    }
+
+    fn stop_for_secrets(&mut self, workspace: &Workspace, site: Site) -> Result<(), Diagnostic> {
+        let all = workspace.plans()?;
+        for journey in workspace.set.chosen().map(|loaded| &loaded.journey) {
+            let plan = all.by_id.get(&journey.id).or(all.blocked.get(&journey.id).map(|blocked| &blocked.plan));
+            let applies = verify::why_not_applicable(site.project, site.session, journey).is_none();
+            let needs = plan
+                .filter(|_| applies && !self.stopped.contains_key(&journey.id))
+                .map(|plan| crate::compile::needs(plan, &all.flows));
+            let missing = site.project.missing_secrets(&needs.unwrap_or_default(), &journey.file, site.session);
+            let Some(reason) = missing.first().map(|error| error.message.clone()) else { continue };
+            let result = JourneyResult::new(&journey.id, &journey.file.path, JourneyStatus::NotRun);
+            self.stopped.insert(journey.id.clone(), JourneyResult { reason: Some(reason), ..result });
+            let unseen: Vec<_> = missing.into_iter().filter(|error| !self.diagnostics.contains(error)).collect();
+            self.diagnostics.extend(unseen);
+        }
+        Ok(())
     }
 
     fn search(

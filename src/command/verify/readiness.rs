@@ -97,6 +97,10 @@ fn check<'a>(
             .help(format!("run `artk-autogen implement --journey {}`, or `gen` if no browser is at hand", journey.id));
         return Err(Obstacle(JourneyStatus::Stale, about_it(found)));
     };
+    let missing = project.missing_secrets(&spec.needs, &journey.file, session);
+    if !missing.is_empty() {
+        return Err(Obstacle(JourneyStatus::NotRun, missing));
+    }
     subject_of(project, journey, spec).map_err(|error| Obstacle(JourneyStatus::NotRun, vec![error]))
 }
 

@@ -52,6 +52,7 @@ pub fn expect(primitive: &Primitive, check: &Check, operands: &Operands) -> Expr
             expect_value(&comparison, is_negative(primitive), operands)
         }
         (_, Some(claim)) => expect_claim(primitive, claim, operands),
+        (Check::Fact(_), _) => super::business::reading(primitive, operands),
         (Check::Count(_), _) => call("expectCount", Vec::new()),
         (Check::Checked, _) => state(false, "toBeChecked"),
         (Check::Unchecked, _) => state(true, "toBeChecked"),
@@ -128,7 +129,7 @@ pub fn look(scope: Option<Expr>, words: Expr, witness: &Witness) -> Expr {
     object("sight", "look", [scope.unwrap_or_else(page), words, Expr::Object(options)])
 }
 
-fn place(witness: &Witness, context: Context) -> Options {
+pub(super) fn place(witness: &Witness, context: Context) -> Options {
     let option =
         |(key, text): (&str, Option<_>)| text.map_or(flag(key), |text| (key.to_owned(), value::text(text, context)));
     witness.place.iter().map(|place| option(place.parts())).collect()
@@ -155,11 +156,11 @@ fn word(key: &str, variant: impl serde::Serialize) -> (String, Expr) {
     (key.to_owned(), name(variant))
 }
 
-fn flag(key: &str) -> (String, Expr) {
+pub(super) fn flag(key: &str) -> (String, Expr) {
     (key.to_owned(), Expr::word(true))
 }
 
-fn with(arguments: impl IntoIterator<Item = Expr>, options: Options) -> Vec<Expr> {
+pub(super) fn with(arguments: impl IntoIterator<Item = Expr>, options: Options) -> Vec<Expr> {
     arguments.into_iter().chain((!options.is_empty()).then_some(Expr::Object(options))).collect()
 }
 

@@ -64,7 +64,7 @@ struct FlowMethod {
 pub struct Emitter<'a> {
     pub config: &'a Config,
     catalog: &'a Catalog,
-    flows: &'a Flows,
+    pub flows: &'a Flows,
     pins: &'a Pins,
     modules: BTreeMap<String, Members>,
     flow_methods: BTreeMap<String, FlowMethod>,
@@ -229,7 +229,7 @@ impl<'a> Emitter<'a> {
         let operations = lower_flow(name, flow, self.catalog);
         let mut body = captioned(&operations, as_written, |one| self.operation(owner, one, &mut usage));
         let changes_tab = body.iter().any(|statement| matches!(statement, Stmt::Assign(..)));
-        body.extend(changes_tab.then(|| Stmt::Return("page".into())));
+        body.extend(changes_tab.then(|| Stmt::Return(page())));
         let mentions = Mentions::of(&body);
         let (takes_actor, takes_run_id) = (mentions.has("actor"), mentions.has("runId"));
         let mut params = parameters(&[]);
@@ -271,7 +271,7 @@ fn method_key(wanted_name: &str, operation: &Operation, more_elements: &[String]
 
 /// What sets a check's method apart from that of another check on the same element, if anything does.
 fn manner(primitive: &Primitive, resolved: &Resolved, places: &[String]) -> Option<String> {
-    let claim = Claim::of(primitive)?;
+    let Some(claim) = Claim::of(primitive) else { return super::business::manner(primitive, &resolved.witness) };
     let Nuance { leaves, kind, .. } = primitive.target()?.nuance;
     let is_plain = !resolved.is_witnessed && resolved.witness.place.is_none() && kind.is_none();
     let is_count = primitive.check() == Some(&Check::Count(0));

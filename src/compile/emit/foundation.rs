@@ -10,8 +10,25 @@ macro_rules! files {
 }
 
 /// Each file's name and text.
-pub static FILES: Lazy<Vec<(&str, &str)>> =
-    Lazy::new(|| OWN.iter().copied().chain(widget::FILES.iter().copied()).collect());
+pub static FILES: Lazy<Vec<(&str, &str)>> = Lazy::new(|| [OWN, BUSINESS, widget::FILES].concat());
+
+/// Like the widgets' files, a project gets only those that it uses.
+const BUSINESS: &[(&str, &str)] = files![
+    "business/amounts.ts",
+    "business/api.ts",
+    "business/banners.ts",
+    "business/dates.ts",
+    "business/days.ts",
+    "business/figures.ts",
+    "business/files.ts",
+    "business/kept.ts",
+    "business/lists.ts",
+    "business/numbers.ts",
+    "business/one-time-code.ts",
+    "business/reading.ts",
+    "business/rows.ts",
+    "business/this-test.ts",
+];
 
 const OWN: &[(&str, &str)] = files![
     "auth.ts",
@@ -29,6 +46,7 @@ const OWN: &[(&str, &str)] = files![
     "look-alikes.ts",
     "menus.ts",
     "nav.ts",
+    "people.ts",
     "polling.ts",
     "selectors.ts",
     "sight.ts",
@@ -51,7 +69,19 @@ const OWN: &[(&str, &str)] = files![
 ];
 
 /// What generated code may import, and from which module.
-pub static EXPORTS: Lazy<Vec<(&str, &str)>> = Lazy::new(|| [OWN_EXPORTS, widget::EXPORTS].concat());
+pub static EXPORTS: Lazy<Vec<(&str, &str)>> = Lazy::new(|| [OWN_EXPORTS, BUSINESS_EXPORTS, widget::EXPORTS].concat());
+
+pub const BUSINESS_EXPORTS: &[(&str, &str)] = &[
+    ("amountOf", "business/amounts"),
+    ("api", "business/api"),
+    ("banners", "business/banners"),
+    ("days", "business/days"),
+    ("downloaded", "business/files"),
+    ("figures", "business/figures"),
+    ("kept", "business/kept"),
+    ("lists", "business/lists"),
+    ("oneTimeCode", "business/one-time-code"),
+];
 
 const OWN_EXPORTS: &[(&str, &str)] = &[
     ("actorNamed", "auth"),
@@ -67,6 +97,7 @@ const OWN_EXPORTS: &[(&str, &str)] = &[
     ("endingWith", "selectors"),
     ("fillIn", "cases"),
     ("menus", "menus"),
+    ("people", "people"),
     ("responseUrl", "url-parts"),
     ("sessions", "cases"),
     ("sight", "sight"),
@@ -82,13 +113,14 @@ pub fn path(modules_dir: &str, module: &str) -> String {
     crate::source::path::join(modules_dir, &format!("foundation/{module}.ts"))
 }
 
-/// The files of a project: those that all have, the widgets' that it `has`, and what those import.
+/// The files of a project: those that all have, the others that it `has`, and what those import.
 pub fn files_for(has: impl Fn(&str) -> bool) -> impl Iterator<Item = (&'static str, &'static str)> {
-    let mut own: Vec<_> = widget::FILES.iter().copied().filter(|(name, _)| has(name)).collect();
+    let optional = || BUSINESS.iter().chain(widget::FILES);
+    let mut own: Vec<_> = optional().copied().filter(|(name, _)| has(name)).collect();
     let mut at = 0;
     while let Some(&(_, text)) = own.get(at) {
         let is_imported = |name: &str| text.contains(&format!("/{}.js\"", crate::ts::without_ending(file_name(name))));
-        let more: Vec<_> = widget::FILES.iter().filter(|file| is_imported(file.0) && !own.contains(file)).collect();
+        let more: Vec<_> = optional().filter(|file| is_imported(file.0) && !own.contains(file)).collect();
         own.extend(more);
         at += 1;
     }
@@ -112,7 +144,8 @@ pub fn placed<'a>(
 /// Whether generated code uses this name for something of its own.
 pub fn is_taken(name: &str) -> bool {
     const LOCALS: &[&str] = &["page", "actor", "runId", "evidence", "data", "name", "row", "rows", "test", "expect"];
-    const PARAMETERS: &[&str] = &["value", "option", "files", "key", "text", "count", "structure", "texts"];
+    const PARAMETERS: &[&str] =
+        &["value", "option", "files", "key", "text", "count", "structure", "texts", "bounds", "day", "after", "before"];
     crate::ts::is_reserved(name)
         // The first release had a helper of this name, which a project may still import.
         || name == "controls"

@@ -39,12 +39,16 @@ impl<'a> Mentions<'a> {
     fn statements(&mut self, statements: &'a [Stmt]) {
         for statement in statements {
             match statement {
-                Stmt::Expr(expr) | Stmt::Const(_, expr) | Stmt::Assign(_, expr) | Stmt::Throw(expr) => self.expr(expr),
+                Stmt::Expr(expr)
+                | Stmt::Const(_, expr)
+                | Stmt::Assign(_, expr)
+                | Stmt::Throw(expr)
+                | Stmt::Return(expr) => self.expr(expr),
                 Stmt::ForOf(_, list, body) => {
                     self.expr(list);
                     self.statements(body);
                 }
-                Stmt::Return(_) | Stmt::Comment(_) | Stmt::Blank => {}
+                Stmt::Comment(_) | Stmt::Blank => {}
             }
         }
     }
@@ -99,13 +103,15 @@ impl<'a> Mentions<'a> {
                 ("test" | "expect", ..) if self.has("test") => fixtures(),
                 ("expect" | "Page", ..) => PLAYWRIGHT.to_owned(),
                 ("Actor", ..) => of_foundation("auth"),
+                ("Bounds", ..) => of_foundation("business/amounts"),
                 (_, Some((_, module)), _) => of_foundation(module),
                 (_, _, Some(path)) if path != file => import_specifier(file, path),
                 _ => continue,
             };
             let empty = || Import { from: from.clone(), names: Vec::new(), types: Vec::new() };
             let import = by_source.entry((from.starts_with('.'), from.clone())).or_insert_with(empty);
-            if matches!(name, "Page" | "Actor") { &mut import.types } else { &mut import.names }.push(name.to_owned());
+            if matches!(name, "Page" | "Actor" | "Bounds") { &mut import.types } else { &mut import.names }
+                .push(name.to_owned());
         }
         by_source.into_values().collect()
     }

@@ -1,7 +1,7 @@
 //! A plan to a program: the one place that decides which listeners and waits go with a step.
 
 use crate::catalog::Catalog;
-use crate::ir::{Event, Flow, Group, Listener, Operation, Plan, Primitive, Program, Section, Step, Test};
+use crate::ir::{Event, Flow, Group, Listener, Operation, Plan, Primitive, Program, Section, Step, Test, business};
 
 pub fn lower<'a>(plan: &'a Plan, catalog: &Catalog) -> Program<'a> {
     let test = |title: &'a str, sections: &'a [Section]| {
@@ -41,6 +41,9 @@ fn sequence<'a>(owner: &'a str, steps: impl IntoIterator<Item = &'a Step>, catal
             awaits_work: matches!(effect, Effect::StartsWork | Effect::Takes(Event::DialogToAccept { .. })),
         });
         match effect {
+            // Several checks may be about one download.
+            Effect::Takes(Event::Download)
+                if operations[trigger].listeners.iter().any(|one| one.event == Event::Download) => {}
             Effect::Takes(event) => operations[trigger].listeners.push(Listener { event, distance: at - trigger }),
             Effect::StartsWork | Effect::MayLeavePage | Effect::Other => trigger = at,
             Effect::Observes => {}
@@ -71,7 +74,11 @@ fn effect(primitive: &Primitive) -> Effect<'_> {
         SwitchToNewTab => Effect::Takes(Event::Tab),
         ExpectDownload { .. } => Effect::Takes(Event::Download),
         WaitForResponse { .. } => Effect::Takes(Event::Response),
+        Business(step) if step.needs_download() => Effect::Takes(Event::Download),
+        Business(business::Business::Request(_) | business::Business::Turn(_)) => Effect::MayLeavePage,
         WaitForLoading { .. }
+        | Keep { .. }
+        | Business(_)
         | Expect { .. }
         | ExpectUrl { .. }
         | ExpectTitle { .. }

@@ -1,6 +1,7 @@
 //! Methods are named for what they do: `save`, `fillUsername`, `expectTotalValue`.
 
 use crate::catalog::witness::Place;
+use crate::ir::business::{Fact, Take};
 use crate::ir::{Action, Aim, Check, Primitive};
 use crate::page::{is_negative, offer};
 use crate::words::{camel_case, capitalized, tokens};
@@ -18,6 +19,7 @@ pub fn method_name(primitive: &Primitive, element: &str, place: Option<&Place>) 
     let stem = without(&["Field", "Dropdown", "Checkbox", "Switch", "Radiogroup", "Radio"])
         .map_or(whole.clone(), |stem| capitalized(&stem));
     match place {
+        _ if primitive.reads_values() => return of_values(primitive, &whole, place),
         _ if offer(primitive).is_some() => return format!("expect{not}OptionIn{whole}"),
         Some(Place::Message) => return format!("expect{not}MessageAt{whole}"),
         Some(Place::Column(name) | Place::Label(name)) => {
@@ -65,6 +67,7 @@ pub fn method_name(primitive: &Primitive, element: &str, place: Option<&Place>) 
             Check::Disabled => format!("expect{whole}Disabled"),
             Check::Focused => format!("expect{whole}Focused"),
             Check::Structure(_) => format!("expect{whole}Structure"),
+            Check::Fact(_) => whole,
         },
         ExpectPage { .. } => format!("expect{whole}"),
         GotoPage { .. } => format!("open{}", capitalized(&without(&["Link"]).unwrap_or(whole))),
@@ -72,7 +75,34 @@ pub fn method_name(primitive: &Primitive, element: &str, place: Option<&Place>) 
         Goto { .. } | Reload | GoBack | GoForward | Press { .. } | AcceptDialog { .. } | DismissDialog => whole,
         SwitchToNewTab | SwitchToFirstTab | CloseTab | WaitForLoading { .. } | WaitForResponse { .. } => whole,
         ExpectUrl { .. } | ExpectTitle { .. } | ExpectToast { .. } | ExpectDialog { .. } => whole,
-        ExpectDownload { .. } | CallModule { .. } | Blocked { .. } => whole,
+        ExpectDownload { .. } | Keep { .. } | Business(_) | CallModule { .. } | Blocked { .. } => whole,
+    }
+}
+
+fn of_values(primitive: &Primitive, element: &str, place: Option<&Place>) -> String {
+    let words = |name: &str| {
+        capitalized(&camel_case(&Vec::from_iter(tokens(name).into_iter().filter(|word| word.is_ascii()).take(4))))
+    };
+    let part = place.and_then(|place| place.parts().1).map(|name| words(&name.expand(|_| " ".into())));
+    let within = |what: &str| format!("{}In{element}", part.as_deref().unwrap_or(what));
+    let value = match primitive.take() {
+        Some(Take::Count { .. }) => format!("{element}Count"),
+        Some(Take::Sum(column)) => format!("{}SumIn{element}", words(column)),
+        Some(Take::Number | Take::Part { is_number: true, .. }) => within("Number"),
+        _ if part.is_some() => within(""),
+        _ => element.to_owned(),
+    };
+    match primitive.fact() {
+        None => format!("read{value}"),
+        Some(Fact::Amount { take: Take::Text, .. }) if part.is_none() => format!("expect{value}Amount"),
+        Some(Fact::Amount { .. }) => format!("expect{value}"),
+        Some(Fact::Date { negated, .. }) => format!("expect{}{}", if *negated { "No" } else { "" }, within("Date")),
+        Some(Fact::Every { negated, .. }) => format!("expect{}{element}", if *negated { "InNoneOf" } else { "InAll" }),
+        Some(Fact::Sorted { column, descending }) => {
+            let by = column.as_ref().map(|name| format!("By{}", words(name))).unwrap_or_default();
+            format!("expect{element}Sorted{by}{}", if *descending { "Descending" } else { "" })
+        }
+        Some(Fact::Rows(_)) => format!("expectRowsIn{element}"),
     }
 }
 

@@ -1,5 +1,6 @@
 //! Plans to TypeScript: specs that call modules, and modules that own the locators.
 
+pub mod business;
 mod caption;
 pub mod check;
 mod emitter;

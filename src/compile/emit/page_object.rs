@@ -63,9 +63,12 @@ impl<'a> Method<'a> {
     pub fn call(self, object: &str, name: &str) -> Stmt {
         let passed = self.variables.iter().map(|variable| value::variable(variable, self.context));
         let values = self.arguments.into_iter().map(|argument| argument.value);
-        Expr::word(object)
-            .method(name, std::iter::once(page()).chain(passed).chain(values).collect::<Vec<_>>())
-            .await_stmt()
+        let call =
+            Expr::word(object).method(name, std::iter::once(page()).chain(passed).chain(values).collect::<Vec<_>>());
+        match self.operation.step.primitive.kept_name() {
+            Some(kept) => super::business::keep(kept, call.awaited()),
+            None => call.await_stmt(),
+        }
     }
 }
 

@@ -56,6 +56,9 @@ impl SiteKind {
             ExpectUrl { .. } | ExpectPage { .. } => Self::UrlCheck,
             WaitForLoading { .. } | WaitForResponse { .. } => Self::Wait,
             Blocked { .. } => Self::Blocked,
+            Business(step) if step.is_check() => Self::Check,
+            Business(_) => Self::Call,
+            Keep { .. } => Self::Check,
             Expect { .. } | ExpectTitle { .. } if is_negative(primitive) => Self::NegativeCheck,
             Expect { .. } | ExpectTitle { .. } | ExpectToast { .. } | ExpectDialog { .. } | ExpectDownload { .. } => {
                 Self::Check

@@ -1,5 +1,6 @@
 //! A program to a spec file, which calls modules and holds no locator.
 
+use super::business;
 use super::caption::{as_written, captioned};
 use super::emitter::{Emitter, Owner, Usage};
 use super::imports::Mentions;
@@ -7,7 +8,9 @@ use super::site::Site;
 use super::value::{Context, helper, page};
 use crate::bdd::emit::{FeatureFile, feature, feature_path};
 use crate::catalog::naming;
+use crate::compile::{Need, needs};
 use crate::config::{Format, Settings, TagStyle};
+use crate::ir::business::Business;
 use crate::ir::{Flow, Group, Operation, Plan, Program, Session, Stage};
 use crate::source::path;
 use crate::ts::{BlockFile, Expr, Param, PrintedBlock, Stmt};
@@ -28,6 +31,7 @@ pub struct Spec {
     pub unverified: usize,
     /// In BDD mode it takes the place of `file`, which is then empty.
     pub feature: Option<FeatureFile>,
+    pub needs: Vec<Need>,
 }
 
 pub fn spec_path(id: &str, scope: &str, tier: &str, settings: &Settings) -> String {
@@ -68,6 +72,7 @@ pub fn spec(emitter: &mut Emitter, program: &Program, keeps_sites: bool) -> Spec
         foundation,
         unverified: usage.unverified,
         feature: None,
+        needs: needs(plan, emitter.flows),
     }
 }
 
@@ -76,10 +81,11 @@ pub fn login_setup(emitter: &mut Emitter, actor: &str, state: &str) -> (String, 
     let settings = &emitter.config.settings;
     let path = path::join(&settings.paths.journey_test_dir, &format!("{}.login.setup.ts", slug(actor)));
     let mut usage = Usage::default();
-    let body = vec![
+    let steps = [
         emitter.call_flow(Flow::LOGIN, None, Vec::new(), &mut usage),
         Expr::word("sessions").method("expectSaved", [page(), Expr::str(state)]).await_stmt(),
     ];
+    let body = business::dismiss(&emitter.config.journeys.banners).into_iter().chain(steps).collect();
     // A trace would hold the password.
     let options = Expr::object([("actorName", Expr::str(actor)), ("trace", Expr::str("off"))]);
     let statements = vec![
@@ -115,6 +121,9 @@ impl Writer<'_, '_> {
     fn describe(&mut self, program: &Program) -> Vec<Stmt> {
         let plan = self.plan;
         let mut body = vec![Stmt::Expr(test().method("use", [self.options()])), Stmt::Blank];
+        if let Some(dismissal) = business::dismiss(&plan.banners) {
+            body.extend([Stmt::Expr(test().method("beforeEach", [with_fixtures(vec![dismissal])])), Stmt::Blank]);
+        }
         let tests = self.tests(program);
         body.extend(if plan.rows.is_empty() { tests } else { self.for_each_row(tests) });
         let title = format!("{} {}", plan.id, plan.title);
@@ -182,7 +191,9 @@ impl Writer<'_, '_> {
         if !self.plan.cleanup_required {
             body = vec![helper("bestEffort", [Expr::async_arrow(Vec::new(), body)]).await_stmt()];
         }
-        body.splice(0..0, capture);
+        let current = Stmt::Assign("page".into(), Expr::word("people").method("current", [page()]));
+        let has_turns = self.plan.steps().any(|step| matches!(step.primitive.business(), Some(Business::Turn(_))));
+        body.splice(0..0, capture.into_iter().chain(has_turns.then_some(current)));
         vec![Stmt::Expr(test().method("afterEach", [self.test_function(body)]))]
     }
 

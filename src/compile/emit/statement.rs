@@ -1,5 +1,6 @@
 //! What each primitive does, as statements. Generated code and the walk both run these.
 
+use super::business;
 use super::check::{self, Options};
 use super::value::{self, Context, helper, page};
 use crate::catalog::witness::Witness;
@@ -68,6 +69,7 @@ pub fn arguments(step: &Step, context: Context) -> Vec<Argument> {
             }
             _ => Vec::new(),
         },
+        Keep { .. } | Expect { check: Check::Fact(_), .. } => business::arguments(&step.primitive, context),
         Expect { target, check } => {
             let is_option = offer(&step.primitive).is_some() && matches!(check, Check::Visible | Check::NotVisible);
             let mut all: Vec<_> =
@@ -93,7 +95,7 @@ pub fn arguments(step: &Step, context: Context) -> Vec<Argument> {
         ExpectToast { text, .. } | ExpectDownload { file_name: text } | ExpectDialog { text } => optional(text),
         GotoPage { .. } | Reload | GoBack | GoForward | DragTo { .. } | Press { .. } | ExpectPage { .. } => Vec::new(),
         AcceptDialog { .. } | DismissDialog | SwitchToNewTab | SwitchToFirstTab | CloseTab => Vec::new(),
-        CallModule { .. } | WaitForLoading { .. } | Blocked { .. } => Vec::new(),
+        CallModule { .. } | WaitForLoading { .. } | Business(_) | Blocked { .. } => Vec::new(),
     }
 }
 
@@ -169,6 +171,16 @@ fn statements(primitive: &Primitive, operands: &Operands) -> Vec<Stmt> {
         CallModule { module, method, .. } => {
             return vec![blocked(&format!("{module}.{method} is not defined"))];
         }
+        Keep { name, .. } => {
+            let read = business::reading(primitive, operands);
+            let kept = if operands.context == Context::Member {
+                Stmt::Return(read)
+            } else {
+                business::keep(name, read.awaited())
+            };
+            return operands.revealing.iter().cloned().chain([kept]).collect();
+        }
+        Business(step) => return vec![business::perform(step, operands.context)],
         Blocked { reason, .. } => return vec![blocked(reason)],
     };
     let clicks = matches!(primitive, Act { action: Action::Click, .. } | GotoPage { .. });

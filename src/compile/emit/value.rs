@@ -29,6 +29,8 @@ pub fn parameter(variable: &Variable, context: Context) -> String {
     let name = match (variable, context) {
         (Variable::RunId, _) => return "runId".to_owned(),
         (Variable::Actor(field), _) => camel_case(&tokens(&format!("actor {field}"))),
+        (Variable::Kept(name), _) => camel_case(&tokens(&format!("kept {name}"))),
+        (Variable::Day(day), _) => camel_case(&tokens(&day.to_string().replace('+', " plus ").replace('-', " minus "))),
         (Variable::Data(name), Context::Member) => camel_case(&tokens(&format!("{name} text"))),
         (Variable::Data(name), _) => camel_case(&tokens(name)),
     };
@@ -42,6 +44,13 @@ pub fn parameter(variable: &Variable, context: Context) -> String {
 
 pub fn variable(variable: &Variable, context: Context) -> Expr {
     match (variable, context) {
+        (_, Context::Member) => Expr::Word(parameter(variable, context)),
+        (Variable::Kept(name), _) => Expr::word("kept").method("get", [Expr::str(name)]),
+        (Variable::Day(day), _) => {
+            let distance = (day.count != 0).then(|| Expr::object([(day.unit.names().1, Expr::word(day.count))]));
+            Expr::word("days").method("fromToday", Vec::from_iter([page()].into_iter().chain(distance))).awaited()
+        }
+        _ if variable.is_one_time_code() => helper("oneTimeCode", [Expr::word("actor")]).awaited(),
         (Variable::Actor(field), Context::Test | Context::Flow) => match field.as_str() {
             "username" | "password" | "email" | "name" => Expr::word("actor").member(field),
             _ => Expr::word("actor").method("field", [Expr::str(field)]),

@@ -49,7 +49,7 @@ pub fn walk_spec(
         statements.push(Stmt::Expr(test().method("describe", [Expr::str(&plan.id), group])));
     }
     let mut imports = Mentions::of(&statements).imports(path, &objects, settings);
-    for (name, module) in crate::widget::EXPORTS {
+    for (name, module) in crate::widget::EXPORTS.iter().chain(foundation::BUSINESS_EXPORTS) {
         let import = imports.iter_mut().find(|import| import.names == [*name]);
         if let Some(import) = import.filter(|_| lacks(&foundation::path(&settings.paths.modules_dir, module))) {
             import.from = format!("./foundation/{module}.js");

@@ -1,7 +1,8 @@
 //! What a Journey tells of how to log in or out, where no flow says it yet.
 
 use super::session::is_call;
-use crate::ir::{Action, Callee, Flow, Flows, Origin, Plan, Primitive, Section, Session, Step, Text};
+use super::turns::named_actor;
+use crate::ir::{Action, Flow, Flows, Origin, Plan, Primitive, Section, Session, Step, Text};
 use crate::words::lexicon::{Deed, sure_deed};
 use crate::words::tokens;
 
@@ -59,13 +60,6 @@ impl Errand {
         let primitives = |errand: &Self| errand.lead.steps().map(|step| step.primitive.clone()).collect::<Vec<_>>();
         self.actors.iter().any(|actor| actor.eq_ignore_ascii_case(&tried.actor))
             && primitives(self) == primitives(tried)
-    }
-}
-
-fn named_actor(step: &Step) -> Option<&str> {
-    match &step.callee {
-        Some(Callee::Flow { actor, .. } | Callee::HandWritten { actor, .. }) => actor.as_deref(),
-        _ => None,
     }
 }
 

@@ -3,10 +3,13 @@
 mod errand;
 mod findings;
 mod frontmatter;
+mod known;
 mod sentence;
 mod session;
 mod steps;
+mod turns;
 
+use std::cell::RefCell;
 use std::collections::HashMap;
 
 use super::calls::Callees;
@@ -15,11 +18,13 @@ use super::keys;
 use crate::catalog::{Catalog, naming};
 use crate::config::Config;
 use crate::grammar;
-use crate::ir::{Flows, Origin, Plan, Primitive, Row, Section, Session, Stage, Step};
+use crate::ir::{Banner, Flows, Origin, Plan, Primitive, Row, Section, Session, Stage, Step, Variable};
 use crate::journey::{CleanupPolicy, Journey};
 use crate::source::{Diagnostic, SourceFile, code};
+use crate::words::{fold, has_words};
 pub use errand::Errand;
 use frontmatter::{negative_case, signal_step};
+use known::Known;
 use steps::{Reading, block_cycles};
 
 #[derive(Clone, Debug, Default)]
@@ -70,7 +75,9 @@ impl<'a> Planner<'a> {
     fn plan_from(&self, journey: &Journey, session: Session, login: Option<Section>) -> Planned {
         let mut diagnostics = Vec::new();
         let data_names = column_names(journey);
+        let known = &RefCell::new(Known::of(&journey.actor, self.config.journeys.actors.keys()));
         let reading = Reading {
+            known,
             owner: &journey.id,
             file: &journey.file.path,
             data_names: &data_names,
@@ -79,7 +86,7 @@ impl<'a> Planner<'a> {
         };
 
         let mut sections = Vec::from_iter(login);
-        sections.extend(self.prerequisites(journey, &session, &mut vec![&journey.id], &mut diagnostics));
+        sections.extend(self.prerequisites(journey, &reading, &mut vec![&journey.id], &mut diagnostics));
         sections.extend(self.own_sections(journey, "", &reading));
         let mut completion: Vec<Step> =
             journey.completion.iter().map(|signal| signal_step(signal, &journey.file)).collect();
@@ -93,7 +100,13 @@ impl<'a> Planner<'a> {
         let runs_cleanup = journey.cleanup_policy != CleanupPolicy::None;
         let mut cleanup =
             if runs_cleanup { self.steps(Stage::CleanUp.name(), &journey.cleanup, &[], &reading) } else { Vec::new() };
-        self.take_turns(sections.iter_mut().map(|section| &mut section.steps).chain([&mut cleanup]));
+        self.take_turns(
+            &journey.actor,
+            &session,
+            sections.iter_mut().map(|section| &mut section.steps).chain([&mut cleanup]),
+        );
+        known::leave_status_to_checks(sections.iter_mut().flat_map(|section| &mut section.steps).chain(&mut cleanup));
+        known::explain_early_uses(sections.iter_mut().flat_map(|section| &mut section.steps).chain(&mut cleanup));
         // They vary steps that must have been read first.
         let is_read = sections.iter().flat_map(|section| &section.steps).all(|step| !step.awaits_page());
         let cases =
@@ -122,12 +135,25 @@ impl<'a> Planner<'a> {
             cleanup_required: journey.cleanup_policy == CleanupPolicy::Required,
             rows: rows.collect(),
             negative_cases,
+            banners: self.banners(journey),
             session,
         };
         diagnostics.extend(self.blocked_sentences(&plan, journey).into_iter().map(|(_, error)| error));
         diagnostics.extend(self.missing_login(&plan, journey));
         diagnostics.extend(journey.criteria.iter().filter_map(|criterion| self.unchecked(criterion, &plan, journey)));
         Planned { plan, diagnostics }
+    }
+
+    /// A Journey that speaks of a banner deals with it itself.
+    fn banners(&self, journey: &Journey) -> Vec<Banner> {
+        let is_about = |banner: &Banner, sentence: &str| {
+            let says = |words: &str| has_words(&fold(sentence), &fold(words));
+            let is_telling =
+                banner.button.contains(' ') || ["banner", "cookie", "cookies", "consent"].into_iter().any(says);
+            says(&banner.text) || is_telling && says(&banner.button) || says("cookie banner") || says("consent banner")
+        };
+        let is_left = |banner: &&Banner| !journey.sentences().any(|sentence| is_about(banner, &sentence.text));
+        self.config.journeys.banners.iter().filter(is_left).cloned().collect()
     }
 
     fn tags(&self, journey: &Journey) -> Vec<String> {
@@ -145,7 +171,7 @@ impl<'a> Planner<'a> {
     fn prerequisites<'b>(
         &'b self,
         journey: &'b Journey,
-        session: &Session,
+        reading: &Reading,
         seen: &mut Vec<&'b str>,
         found: &mut Vec<Diagnostic>,
     ) -> Vec<Section> {
@@ -157,14 +183,8 @@ impl<'a> Planner<'a> {
                 _ if seen.contains(&id.as_str()) => {}
                 Some(first) => {
                     seen.push(id);
-                    sections.extend(self.prerequisites(first, session, seen, found));
-                    let reading = Reading {
-                        owner: seen[0],
-                        file: &first.file.path,
-                        data_names: &[],
-                        actor: &first.actor,
-                        session,
-                    };
+                    sections.extend(self.prerequisites(first, reading, seen, found));
+                    let reading = Reading { file: &first.file.path, data_names: &[], ..*reading };
                     sections.extend(self.own_sections(first, &format!("{id} "), &reading));
                 }
                 None => found.push(
@@ -201,8 +221,17 @@ fn column_names(journey: &Journey) -> Vec<String> {
 /// A blocked step for each row of the data table that holds an unknown name, so that no test types it.
 fn unfilled_cells(journey: &Journey) -> Option<Section> {
     let blocked = journey.data_rows.iter().filter_map(|row| {
-        let reason =
-            row.values.iter().find_map(|(_, cell)| grammar::unknown_name(cell, &grammar::StepContext::default()))?;
+        let context = grammar::StepContext::default();
+        let is_late = |variable: &Variable| {
+            matches!(variable, Variable::Day(_) | Variable::Kept(_)) || variable.is_one_time_code()
+        };
+        let reason = row.values.iter().find_map(|(_, cell)| {
+            let late = grammar::text(cell, &context)
+                .variables()
+                .find(|variable| is_late(variable))
+                .map(|variable| format!("{variable} cannot stand in a data table\nwrite it in the step that uses it"));
+            grammar::unknown_name(cell, &context).or(late)
+        })?;
         let origin = Origin { file: journey.file.path.clone(), span: row.span, sentence: row.name.clone() };
         Some(Step::new(Primitive::Blocked { reason, rewrite: None }, origin))
     });

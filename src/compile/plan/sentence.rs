@@ -18,9 +18,6 @@ impl Planner<'_> {
         before: &[Step],
     ) -> Read {
         let blocked = |reason| Primitive::Blocked { reason, rewrite: None };
-        if let Some(reason) = grammar::unknown_name(words, context) {
-            return vec![(blocked(reason), None)];
-        }
         let plain = |sentence: &String| {
             self.memory.read(sentence, &StepContext { after_check: false, is_expected: false, ..*context })
         };
@@ -46,8 +43,8 @@ impl Planner<'_> {
             )];
         }
         let Some(refusal) = primitives.iter().position(Primitive::is_blocked) else {
-            let may_differ =
-                context.block.is_none() && primitives.iter().all(|one| one.target().is_some() || is_plain_sequel(one));
+            let may_differ = context.block.is_none()
+                && primitives.iter().all(|one| one.target().is_some() && !one.reads_values() || is_plain_sequel(one));
             let mut rival = may_differ.then(|| open(words.to_owned()));
             return primitives.into_iter().map(|primitive| (primitive, rival.take())).collect();
         };

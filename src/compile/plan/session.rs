@@ -1,9 +1,9 @@
-//! Whether a test starts logged in, and who is logged in at each step.
+//! Whether a test starts logged in, and which steps begin or end a session.
 
 use super::Planner;
 use crate::compile::emit::slug;
 use crate::config::Login;
-use crate::ir::{Action, Callee, Flow, Origin, Plan, Primitive, Section, Session, Step};
+use crate::ir::{Action, Callee, Flow, Origin, Plan, Primitive, Section, Session, Step, Text};
 use crate::journey::Journey;
 use crate::source::{Diagnostic, code, path};
 use crate::words::tokens;
@@ -41,47 +41,6 @@ impl Planner<'_> {
         let mut steps = is_shared.then(|| plan.steps_with_flows(&self.flows)).into_iter().flatten();
         steps.any(|(owner, step)| owner != Flow::LOGIN && ends_session(step))
     }
-
-    /// Has whoever is logged in do the logging out, since the menu for it may bear their name, and do it before
-    /// anyone logs in by a flow that asks for that.
-    pub(super) fn take_turns<'s>(&self, parts: impl Iterator<Item = &'s mut Vec<Step>>) {
-        let logs_out_first = self.config.journeys.flows.get(Flow::LOGIN).is_some_and(|flow| flow.logs_out_first);
-        let mut present = None;
-        for steps in parts {
-            for step in std::mem::take(steps) {
-                let is_in_the_way = logs_out_first && present.is_some() && step.flow() == Some(Flow::LOGIN);
-                for mut step in is_in_the_way.then(|| self.log_out_before(&step)).into_iter().chain([step]) {
-                    if let Some(Callee::Flow { name, actor }) = &mut step.callee
-                        && name == Flow::LOGOUT
-                    {
-                        *actor = present.clone().flatten();
-                    }
-                    present = self.present_after(&step, present);
-                    steps.push(step);
-                }
-            }
-        }
-    }
-
-    /// The inner `None` is the Journey's own actor.
-    fn present_after(&self, step: &Step, before: Option<Option<String>>) -> Option<Option<String>> {
-        match &step.callee {
-            Some(Callee::Flow { actor, .. } | Callee::HandWritten { actor, .. }) if is_call(step, Flow::LOGIN) => {
-                Some(actor.clone())
-            }
-            _ if ends_session(step) => None,
-            Some(Callee::Flow { name, .. }) => {
-                self.flows[name].steps.iter().fold(before, |present, inner| self.present_after(inner, present))
-            }
-            _ => before,
-        }
-    }
-
-    fn log_out_before(&self, login: &Step) -> Step {
-        let mut step = Step { key: format!("{} (log out)", login.key), ..call(Flow::LOGOUT, login.origin.clone()) };
-        self.callees.link(&mut step, "", &Session::Fresh);
-        step
-    }
 }
 
 pub(super) fn is_call(step: &Step, name: &str) -> bool {
@@ -89,13 +48,18 @@ pub(super) fn is_call(step: &Step, name: &str) -> bool {
 }
 
 /// It is not linked yet.
-fn call(name: &str, origin: Origin) -> Step {
+pub(super) fn call(name: &str, args: Vec<Text>, origin: Origin) -> Step {
     let (module, method) = name.split_once('.').unwrap_or_default();
-    let primitive = Primitive::CallModule { module: module.into(), method: method.into(), args: Vec::new() };
+    let primitive = Primitive::CallModule { module: module.into(), method: method.into(), args };
     Step::new(primitive, origin)
 }
 
-fn ends_session(step: &Step) -> bool {
+/// By the flow, or by hand.
+pub(super) fn logs_in(step: &Step) -> bool {
+    is_call(step, Flow::LOGIN) || step.primitive.action() == Some(&Action::Fill(Text::parse("{{actor.password}}")))
+}
+
+pub(super) fn ends_session(step: &Step) -> bool {
     let says_so = |name: &str| matches!(tokens(name).concat().as_str(), "logout" | "logoff" | "signout" | "signoff");
     if let Primitive::CallModule { method, .. } = &step.primitive {
         return step.callee != Some(Callee::StoredSession) && (is_call(step, Flow::LOGIN) || says_so(method));
@@ -115,7 +79,7 @@ pub(super) fn unsaid_login(plan: &Plan, journey: &Journey) -> Option<Section> {
     let step = Step {
         key: format!("Log-in call {}", Flow::LOGIN),
         callee: Some(Callee::Flow { name: Flow::LOGIN.into(), actor: None }),
-        ..call(Flow::LOGIN, origin)
+        ..call(Flow::LOGIN, Vec::new(), origin)
     };
     Some(Section { id: "Log-in".into(), steps: vec![step], ..Section::default() })
 }

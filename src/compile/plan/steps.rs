@@ -1,8 +1,13 @@
 //! Sentences to steps, for a Journey or a flow.
 
+use std::cell::RefCell;
+
 use super::Planner;
+use super::known::{Known, leave_status_to_checks};
 use crate::compile::keys::{SentenceKeys, step_key};
 use crate::grammar;
+use crate::grammar::business::kept;
+use crate::ir::business::{Business, Caller, Turn};
 use crate::ir::{Check, Flow, Flows, Origin, Primitive, Session, Step, Target};
 use crate::journey::Sentence;
 use crate::page::roles;
@@ -16,15 +21,23 @@ pub(super) struct Reading<'a> {
     pub data_names: &'a [String],
     pub actor: &'a str,
     pub session: &'a Session,
+    pub known: &'a RefCell<Known>,
 }
 
 impl Planner<'_> {
     pub(super) fn flow(&self, name: &str, flow: &crate::config::Flow) -> Flow {
         let file = &self.config.journeys.file.path;
-        let reading = Reading { owner: name, file, data_names: &flow.params, actor: "", session: &Session::Fresh };
+        let (known, session) = (&RefCell::default(), &Session::Fresh);
+        let reading = Reading { owner: name, file, data_names: &flow.params, actor: "", session, known };
         let sentence = |(text, span): &(String, Span)| Sentence::new(text.clone(), *span);
         let sentences: Vec<Sentence> = flow.steps.iter().map(sentence).collect();
-        Flow { params: flow.params.clone(), steps: self.steps("", &sentences, &[], &reading) }
+        let mut steps = self.steps("", &sentences, &[], &reading);
+        leave_status_to_checks(steps.iter_mut());
+        for step in steps.iter_mut().filter(|step| matches!(step.primitive.business(), Some(Business::Turn(_)))) {
+            let reason = "a flow cannot change to another person's browser\nwrite this step in the Journey".to_owned();
+            step.primitive = Primitive::Blocked { reason, rewrite: None };
+        }
+        Flow { params: flow.params.clone(), steps }
     }
 
     pub(super) fn steps(
@@ -36,6 +49,8 @@ impl Planner<'_> {
     ) -> Vec<Step> {
         let (mut steps, mut keys) = (Vec::<Step>::with_capacity(sentences.len()), SentenceKeys::of(criterion));
         for (at, Sentence { text, span, block, is_expected }) in sentences.iter().enumerate() {
+            let known = &mut *reading.known.borrow_mut();
+            let block = block.as_ref().map(|block| kept::with_names(block, &known.kept));
             let context = grammar::StepContext {
                 config: Some(&self.config.journeys),
                 data_names: reading.data_names,
@@ -54,16 +69,47 @@ impl Planner<'_> {
             let words = resolved.as_deref().unwrap_or(text);
             let key = keys.next(words);
             let stored = self.catalog.reading(reading.owner, &key);
-            for (nth, (primitive, open)) in self.read(words, &key, stored, &context, &steps).into_iter().enumerate() {
-                let origin = Origin { file: reading.file.to_owned(), span: *span, sentence: text.clone() };
+            let (words, person) = known.spelt(words);
+            let origin = |sentence| Origin { file: reading.file.to_owned(), span: *span, sentence };
+            let mut read = match unknown_name(&words, &context, &known.kept) {
+                Some(reason) => vec![(Primitive::Blocked { reason, rewrite: None }, None)],
+                None => self.read(&words, &key, stored, &context, &steps),
+            };
+            if let (Some((Primitive::Business(Business::Request(request)), _)), Some(person)) =
+                (read.first_mut(), &person)
+            {
+                // It needs no browser of theirs.
+                request.caller = Caller::Named(person.clone());
+            } else if let Some(to) = person {
+                let (sentence, turn) =
+                    (format!("Switch to the browser of \"{to}\""), Turn { to, is_implied: true, ..Turn::default() });
+                let mut step = Step {
+                    key: format!("{key} (turn)"),
+                    ..Step::new(Primitive::Business(Business::Turn(turn)), origin(sentence))
+                };
+                known.note(&mut step, &self.flows);
+                steps.push(step);
+            }
+            for (nth, (primitive, open)) in read.into_iter().enumerate() {
+                let origin = origin(text.clone());
                 let mut step = Step { key: step_key(&key, nth), open, ..Step::new(primitive, origin) };
                 self.callees.link(&mut step, reading.actor, reading.session);
+                known.note(&mut step, &self.flows);
                 steps.push(step);
             }
         }
         read_native_dialogs(&mut steps);
         steps
     }
+}
+
+/// Of a sentence, or of the table or the body under it.
+fn unknown_name(words: &str, context: &grammar::StepContext, kept: &[String]) -> Option<String> {
+    let names = [context.data_names, kept].concat();
+    let context = grammar::StepContext { data_names: &names, ..*context };
+    // An ARIA snapshot is no text of ours.
+    let block = context.block.filter(|block| block.starts_with(['|', '{', '[']));
+    grammar::unknown_name(words, &context).or_else(|| grammar::unknown_variable(block?, &context))
 }
 
 /// Whether a step that has no reading yet will be a check, so that an "And" after it is read as it will be then.

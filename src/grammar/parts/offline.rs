@@ -77,13 +77,15 @@ fn around_calls(words: &str, context: &StepContext) -> Vec<Piece> {
     cut.flatten().unwrap_or_else(|| vec![Piece::Open(words.to_owned())])
 }
 
-/// A call is linked, and an event is listened for, before the browser reaches it.
+/// A call is linked, an event is listened for, and a kept name is known before the browser reaches it.
 #[expect(unreachable_patterns, reason = "some of those without a target have an arm of their own")]
 pub fn is_arranged_ahead(primitive: &Primitive) -> bool {
     use Primitive::*;
     match primitive {
         CallModule { .. } | AcceptDialog { .. } | DismissDialog | SwitchToNewTab => true,
         ExpectDownload { .. } | WaitForResponse { .. } => true,
+        Keep { .. } | Business(_) => true,
+        Expect { .. } if primitive.reads_values() => true,
         Act { .. } | Expect { .. } | DragTo { .. } | GotoPage { .. } | ExpectPage { .. } => false,
         without_target!() => false,
     }

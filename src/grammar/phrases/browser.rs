@@ -230,14 +230,14 @@ pub const WINDOWS: &[Phrase] = &[
 
 pub const CALLS: &[Phrase] = &[
     Phrase {
-        pattern: "((log~|sign~) [back] (in|on|into #into)|login [in]|logins|log-in|signin|sign-in|authenticate~\
+        pattern: "[<own-browser> [,]] ((log~|sign~) [back] (in|on|into #into)|login [in]|logins|log-in|signin|sign-in|authenticate~\
                   |<is> (logged|signed) (in|into #into|#bare) #being) [again] [[to|into|on] {app}] \
                   [as {actor}|as a user with [the] {actor} role|(with|using) {actor} (user|account|credentials)\
                   |(with|using) [the] (user|account) {actor}] \
                   [(with|using) ([valid|correct|my|their|the|your] [valid] (credentials|login flow|login form) \
                   | [my|their|the|valid] (email|username) (and|/) password \
                   | [[the] (username|email|user)] {quoted} (and|/) [[the] password] {second} | \
-                  ([the] password|#unnamed) {second})]",
+                  ([the] password|#unnamed) {second})] [<own-browser>]",
         example: "Log in as admin",
         build: log_in,
     },

@@ -1,15 +1,19 @@
 //! The phrase table. Each phrase has an example, which is both its test and its line in `docs/steps.md`.
 
+mod beyond;
 mod browser;
 mod contents;
 mod forms;
 pub mod grids;
+mod lists;
 mod means;
 mod pointer;
 mod presence;
 mod rules;
+mod values;
 
 use once_cell::sync::Lazy;
+pub use rules::is_person;
 
 use super::pattern::{Compiler, Index, Pattern};
 use super::scope;
@@ -39,6 +43,12 @@ pub const SECTIONS: &[(&str, &[Phrase])] = &[
     ("Checks on the page, and waits", browser::CHECKS),
     ("Dialogs, tabs and downloads", browser::WINDOWS),
     ("Logging in, flows and modules", browser::CALLS),
+    ("Keeping a value", values::KEEPING),
+    ("Amounts and dates", values::COMPARING),
+    ("Whole lists, and errors", lists::PHRASES),
+    ("The API", beyond::API),
+    ("What a download holds", beyond::FILES),
+    ("Several people", beyond::PEOPLE),
 ];
 
 pub struct Grammar {

@@ -175,4 +175,46 @@ pub const RULES: &[(&str, &str)] = &[
     ),
     ("browser-dialog", "the (browser|browser's|native) (alert|confirm|confirmation|prompt|dialog) [dialog|box|popup]"),
     ("tab", "[browser] (tab|window)"),
+    // Business flows
+    (
+        "keep",
+        "(remember~|note~ [down]|memorize~|memorise~|(write~|jot~|take~) down|(make~|take~) [a] note of|capture~\
+         |count~ #counts) #sure | record~ | store~ | save~ | keep~ | copy~ | copies | read~ | grab~",
+    ),
+    (
+        "naming",
+        "[,] (as|under [the name]|into|in [a|the] variable [named|called]|in|[and] (call~|calling|name~) (it|this|that) #sure \
+         |and (remember~|note~|keep~|save~|store~) (it|this|that) as #sure) {word} [for later]",
+    ),
+    (
+        "order",
+        "[in] (ascending #up|descending #down|alphabetical #up|reverse alphabetical #down|increasing #up|decreasing #down) [order] \
+         | alphabetically #up | [from] (a to z|a-z|(lowest|smallest|low|oldest|earliest) to (highest|largest|high|newest|latest)) #up \
+         | [from] (z to a|z-a|(highest|largest|high|newest|latest) to (lowest|smallest|low|oldest|earliest)) #down \
+         | [with] [the] ((lowest|smallest|cheapest|oldest|earliest) #up|(highest|largest|biggest|newest|latest|most recent) #down) first",
+    ),
+    (
+        "rows",
+        "[[at least] (these|the following|the) (rows|lines|entries|items|values|data|records|table|row|line) [below]|the following|this|as follows]",
+    ),
+    ("error", "[validation|form] (error [message|messages|banner|toast]|errors)"),
+    ("response", "[the] [api|json] (response|response's|reply) [body] | the (api|json)"),
+    (
+        "field",
+        "<response> [field] {quoted} [field|value] | the response's {field} [field] \
+         | [the] [field] {quoted} [field|value|property] (in|of|from) <response> | the {field} [field] (in|of|from) <response>",
+    ),
+    (
+        "status",
+        "[a|an|the] [http] [status [code] [of]] {number} [ok|created|no content|not found|forbidden|unauthorized|status]",
+    ),
+    (
+        "own-browser",
+        "in (another|a (new|second|separate|different|fresh)|(his|her|their) own) (browser|session) [window]",
+    ),
+    ("caller", "as {actor} | (anonymously|without (logging in|credentials|authentication)) #anonymous"),
+    (
+        "download",
+        "(the|that|this) (downloaded (file|csv [file]|export|report|document)|exported (file|csv)|csv [file|export]|download|export [file]|file)",
+    ),
 ];

@@ -86,7 +86,7 @@ impl Search<'_> {
     }
 
     /// By its role, or as one of several plain texts on a line, over something of as many parts.
-    fn has_header(&self, name: &Text) -> bool {
+    pub fn has_header(&self, name: &Text) -> bool {
         let (page, name) = (self.page, fold(&self.values.expand(name)));
         let parts = |at: usize| page.children(at).filter(|&part| !page[part].hidden).count();
         let heads_rows = |at: usize| {

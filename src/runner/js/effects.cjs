@@ -34,7 +34,10 @@ class Effects {
   /** The address at the end of the last action. @type {string | null} */
   to = null;
   hasLoaded = false;
-  isGuarding = false;
+  /** Each person has a browser context of their own. @type {WeakSet<object>} */
+  watched = new WeakSet();
+  /** @type {WeakSet<object>} */
+  guarded = new WeakSet();
   isOver = false;
 
   /** @param {(message: object) => void} send */
@@ -49,14 +52,15 @@ class Effects {
    */
   async begin(page, guarded) {
     const context = page.context();
-    if (this.starts.length === 0) {
+    if (!this.watched.has(context)) {
+      this.watched.add(context);
       context.on("console", (message) => this.hear(message.text()));
       context.on("request", (request) => isTelling(request) && this.sent.push(this.describe(request)));
       context.on("request", (request) => (this.hasLoaded ||= request.isNavigationRequest()));
       await context.addInitScript({ path: path.join(__dirname, "effects.js") });
     }
-    if (guarded && !this.isGuarding) {
-      this.isGuarding = true;
+    if (guarded && !this.guarded.has(context)) {
+      this.guarded.add(context);
       await context.route("**", (route) => this.hold(route).catch(() => {}));
     }
     // An app may redirect again while the next element is looked for.

@@ -45,6 +45,11 @@ class Driver {
     this.page = await this.evaluate(`${code}\nreturn page;`, values);
   }
 
+  /** @param {{ code: string } & Values} command */
+  value({ code, ...values }) {
+    return this.evaluate(`return ${code};`, values);
+  }
+
   /**
    * Returns why the page was not ready, if it was not.
    * @param {{ thorough: boolean }} command
@@ -182,7 +187,9 @@ class Driver {
  */
 async function walk(journey, page, scope) {
   const [port, token] = (process.env.ARTK_WALK ?? "").split(" ");
-  await page.context().addInitScript({ path: path.join(__dirname, "observe.js") });
+  await scope.people.inEveryBrowser(page, (/** @type {import("@playwright/test").BrowserContext} */ context) =>
+    context.addInitScript({ path: path.join(__dirname, "observe.js") }),
+  );
   await scope.waits.watch(page.context());
   await scope.dialogGuard.watch(page);
   await page.goto("about:blank");

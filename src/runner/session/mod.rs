@@ -23,6 +23,7 @@ use super::Context;
 use crate::catalog::{Catalog, Resolved, resolve};
 use crate::compile::emit::value::Context as Code;
 use crate::compile::emit::{self, operation};
+use crate::ir::business::Take;
 use crate::ir::{self, Callee, Flow, Locator, Operation, Plan, Primitive, Step, Variable};
 use crate::page::Values;
 use crate::page::effect::Guard;
@@ -99,6 +100,7 @@ impl<'a> Session<'a> {
 
     /// Before the first step: makes the state that the setup project would have saved for an actor who logs in once.
     pub fn log_in(&mut self, guide: &mut impl Guide) -> Result<(), Box<Remark>> {
+        self.dismiss_banners();
         if matches!(self.plan.session, ir::Session::Saved(_)) {
             self.flow(Flow::LOGIN, guide)?;
             let page = self.ask().settle(true).and_then(|_| self.ask().list(&Locator::default()));
@@ -107,12 +109,37 @@ impl<'a> Session<'a> {
         Ok(())
     }
 
+    /// If the browser has gone, the first step says so.
+    pub fn dismiss_banners(&mut self) {
+        let _ = emit::business::dismiss(&self.plan.banners).map(|dismissal| self.run(&[dismissal]));
+    }
+
     /// The operation need not be of the plan that the session was opened for, and may be tried again after a failure.
     pub fn step(&mut self, operation: &Operation, guide: &mut impl Guide) -> Result<(), Box<Remark>> {
         self.context.session.progress.detail(&format!("{} {}", self.plan.id, operation.step.origin.sentence));
-        self.values.begin(operation.step);
-        let outcome = self.perform(operation, guide);
+        let outcome = self.begin_step(operation.step).map_err(Stop::from).and_then(|()| self.perform(operation, guide));
         self.end(operation.step, outcome)
+    }
+
+    /// Gives the step's own variables their values.
+    pub fn begin_step(&mut self, step: &Step) -> Result<(), Fault> {
+        self.values.begin(step);
+        let mut days = crate::grammar::business::days::days_in(&step.origin.sentence).into_iter().map(Variable::Day);
+        days.try_for_each(|day| self.learn(day))
+    }
+
+    fn learn(&mut self, variable: Variable) -> Result<(), Fault> {
+        let value = self.ask().value(&emit::value::variable(&variable, Code::Test))?;
+        self.values.known.insert(variable, value);
+        Ok(())
+    }
+
+    /// What a step has just kept. A number that only counts or measures names no record.
+    fn learn_kept(&mut self, primitive: &Primitive) -> Result<(), Fault> {
+        let Some(name) = primitive.kept_name().map(|name| Variable::Kept(name.to_owned())) else { return Ok(()) };
+        let is_measure = matches!(primitive.take(), Some(Take::Count { .. } | Take::Sum(_)));
+        self.values.identities.extend((!is_measure).then(|| name.clone()));
+        self.learn(name)
     }
 
     pub fn ask(&mut self) -> Questions<'_, 'a> {
@@ -134,7 +161,7 @@ impl<'a> Session<'a> {
     pub fn data(&self) -> impl Iterator<Item = (&str, &str)> {
         self.values.known.iter().filter_map(|(variable, value)| match variable {
             Variable::Data(name) => Some((name.as_str(), value.as_str())),
-            Variable::RunId | Variable::Actor(_) => None,
+            Variable::RunId | Variable::Actor(_) | Variable::Kept(_) | Variable::Day(_) => None,
         })
     }
 
@@ -149,7 +176,10 @@ impl<'a> Session<'a> {
                 let outer = (self.values.clone(), self.actor.clone());
                 self.enter_flow(name, actor.as_ref(), step);
                 let result = self.flow(name, guide);
-                (self.values, self.actor) = outer;
+                let inner = std::mem::replace(&mut self.values, outer.0);
+                self.values.known.extend(inner.known.into_iter().filter(|(name, _)| matches!(name, Variable::Kept(_))));
+                self.values.identities.extend(inner.identities);
+                self.actor = outer.1;
                 return result.map_err(Stop::At);
             }
             Some(Callee::HandWritten { .. }) => statements.push(emit::call_hand_written(step, Code::Test)),
@@ -166,6 +196,7 @@ impl<'a> Session<'a> {
         if step.callee.is_none() {
             guide.act(self, operation, timeout)?;
         }
+        self.learn_kept(&step.primitive)?;
         guide.after(self, operation, began.elapsed())?;
         Ok(operation::after(operation).map_or(Ok(()), |wait| self.run(&[wait]))?)
     }
@@ -180,6 +211,8 @@ impl<'a> Session<'a> {
     }
 
     fn enter_flow(&mut self, name: &str, actor: Option<&String>, call: &Step) {
+        // Other Journeys call it too, and have kept other things.
+        self.values.identities.clear();
         if let Primitive::CallModule { args, .. } = &call.primitive {
             let params = self.opening.flows[name].params.iter().map(|name| Variable::Data(name.clone()));
             let args: Vec<String> = args.iter().map(|text| self.values.expand(text)).collect();

@@ -1,10 +1,11 @@
 //! What a page can be asked. No question writes to the app.
 
 use base64::prelude::{BASE64_STANDARD, Engine};
+use serde::de::DeserializeOwned;
 use serde_json::json;
 
 use super::{Fault, Session};
-use crate::catalog::witness::Witness;
+use crate::catalog::witness::{Place, Witness};
 use crate::catalog::{Catalog, Element};
 use crate::compile::emit::check;
 use crate::compile::emit::statement::revealing;
@@ -38,6 +39,26 @@ impl Questions<'_, '_> {
             self.0.values.hide_secrets(&mut page);
         }
         Ok(page)
+    }
+
+    pub(super) fn value<T: DeserializeOwned>(self, of: &ts::Expr) -> Result<T, Fault> {
+        self.0.send(json!({ "do": "value", "code": ts::print_expr(of) }))
+    }
+
+    /// Whether the page has just one value in this place.
+    pub fn has_value(self, place: &Place) -> Result<bool, Fault> {
+        let (key, Some(words)) = place.parts() else { return Ok(false) };
+        let wanted = ts::Expr::object([(key, value::text(words, Context::Test)), ("timeout", ts::Expr::word(1))]);
+        held(self.0.run(&[ts::Expr::word("figures").method("read", [value::page(), wanted]).await_stmt()]))
+    }
+
+    /// How the page writes the day, if it shows it.
+    pub fn spelling(self, day: &Text) -> Result<String, Fault> {
+        self.0.send::<String>(json!({ "do": "settle", "thorough": true }))?;
+        match self.value(&ts::Expr::word("days").method("spelling", [value::page(), value::text(day, Context::Test)])) {
+            Err(Fault::Threw(_)) => Ok(String::new()),
+            other => other,
+        }
     }
 
     /// A PNG in which secrets are covered, as in the evidence of a failed test. A page that hangs gives none.

@@ -37,6 +37,9 @@ impl Lookup<'_, '_, '_> {
         if self.walker.catalog.binding(self.owner, &slot.key).is_some() && !self.is_bound_loosely()? {
             return Ok(self.fingerprint_bound()?);
         }
+        if self.step.primitive.reads_values() {
+            return self.ground_values();
+        }
         if self.bind_to_known()? {
             return Ok(());
         }

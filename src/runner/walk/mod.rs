@@ -5,6 +5,7 @@ mod bind;
 mod dialog;
 mod earlier;
 mod effects;
+mod figure;
 mod ground;
 mod heal;
 mod lookup;

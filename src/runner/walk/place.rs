@@ -4,6 +4,7 @@ use super::ground::Sighting;
 use super::lookup::Lookup;
 use crate::catalog::Binding;
 use crate::catalog::witness::{Place, Since, Witness};
+use crate::ir::business::Take;
 use crate::ir::{Locator, Relation, Target};
 use crate::page::{Claim, Page, Purpose, Slot, is_negative, roles};
 use crate::runner::session::{Fault, Remark, Stop, stop};
@@ -25,7 +26,14 @@ impl Lookup<'_, '_, '_> {
     }
 
     fn part(&self, page: &Page, target: &Target) -> Option<(Place, Option<Target>)> {
-        let text = Claim::of(&self.step.primitive)?.text().filter(|_| self.walker.place.is_none())?;
+        self.walker.place.is_none().then_some(())?;
+        if self.step.primitive.reads_values() {
+            let part = self.search(page).find_part(target, None, "");
+            return part.filter(|_| {
+                self.step.primitive.take().is_some_and(|take| !matches!(take, Take::Sum(_))) || self.is_date()
+            });
+        }
+        let text = Claim::of(&self.step.primitive)?.text()?;
         let caption = self.step.primitive.target()?.nuance.caption.as_deref();
         self.search(page).find_part(target, caption, &self.session.values.expand(text))
     }

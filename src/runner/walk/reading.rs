@@ -344,7 +344,7 @@ impl Walker<'_> {
         cursor: Option<&Cursor>,
         thorough: bool,
     ) -> (Page, Vec<Candidate>) {
-        session.values.begin(step);
+        let _ = session.begin_step(step);
         let page = self.look(session, &Locator::default(), thorough).unwrap_or_default();
         self.vocabulary.note(&page);
         (page, self.candidates(session, open, cursor))

@@ -66,7 +66,11 @@ impl Lookup<'_, '_, '_> {
                 _ => (target, anywhere),
             });
         };
-        let text = self.session.values.expand(Claim::of(&self.step.primitive)?.text()?);
+        let text = match self.slot.purpose {
+            Purpose::Count => return Some((target, Purpose::Count)),
+            _ if self.step.primitive.reads_values() => String::new(),
+            _ => self.session.values.expand(Claim::of(&self.step.primitive)?.text()?),
+        };
         let caption = self.step.primitive.target()?.nuance.caption.as_deref();
         let (_, outer) = self.search(page).find_part(&target, caption, &text).filter(|(now, _)| now == part)?;
         let purpose = if *part == Place::Message { Purpose::Presence } else { anywhere };

@@ -1,5 +1,6 @@
 //! How much harm an action could do on a page that is not as the Journey expects. What is unknown counts as risky.
 
+use crate::ir::business::Business;
 use crate::ir::{Action, Callee, Event, Locator, Operation, Primitive, Segment};
 use crate::words::lexicon::{self, VERB, is_among};
 use crate::words::{singular, tokens};
@@ -29,6 +30,12 @@ pub fn risk_of(operation: &Operation, locator: Option<&Locator>) -> Risk {
     let action = step.primitive.action();
     if step.primitive.is_check() || step.flow().is_some() {
         return Risk::None;
+    }
+    match step.primitive.business() {
+        Some(Business::Request(request)) if request.method == "DELETE" => return Risk::Grave,
+        Some(Business::Request(request)) if request.method != "GET" => return Risk::Unknown,
+        _ if step.primitive.is_of_business() => return Risk::None,
+        _ => {}
     }
     if matches!(action, Some(Action::Fill(_) | Action::Clear | Action::Hover | Action::Focus | Action::ScrollTo)) {
         return Risk::Mild;

@@ -164,7 +164,7 @@ impl Guide for Walker<'_> {
 
     fn after(&mut self, session: &mut Session, operation: &Operation, took: Duration) -> Result<(), Stop> {
         let Operation { owner, step, .. } = *operation;
-        self.is_blank &= step.callee == Some(Callee::StoredSession);
+        self.is_blank &= step.callee == Some(Callee::StoredSession) || step.primitive.business().is_some();
         self.tighten_witness(session, owner, step)?;
         for slot in &slots(step) {
             Lookup { walker: self, session, owner, step, slot }.note_place_print()?;

@@ -14,6 +14,10 @@ use crate::widget::Content;
 impl Walker<'_> {
     /// Before a check that has no witness. An absence gets its witness now, and any other the loosest that could do.
     pub fn prepare_witness(&mut self, session: &mut Session, owner: &str, step: &Step) -> Result<(), Fault> {
+        if step.primitive.reads_values() && self.catalog.witness(owner, &step.key).is_none() {
+            let witness = Witness::of_words(&step.primitive, self.place.take());
+            self.learn_witness(owner, step, witness);
+        }
         let Some(claim) = Claim::of(&step.primitive).filter(|_| self.catalog.witness(owner, &step.key).is_none())
         else {
             return Ok(());
@@ -44,7 +48,7 @@ impl Walker<'_> {
         let look = self.sightings(session, owner, step, &loose)?;
         let is_data = |variable: &Variable| match variable {
             Variable::Data(_) => owner != self.plan.id || self.plan.rows.len() > 1,
-            Variable::RunId | Variable::Actor(_) => false,
+            Variable::RunId | Variable::Actor(_) | Variable::Kept(_) | Variable::Day(_) => false,
         };
         let vary = claim.text().is_some_and(|text| text.variables().any(is_data));
         let Some((witness, twins)) = look.witness(&loose, matches!(claim, Claim::Toast(..)), vary) else {

@@ -55,7 +55,7 @@ impl Layout<'_> {
             Stmt::Const(name, value) => docs!["const ", self.assignment(name, value), ";"],
             Stmt::Assign(name, value) => docs![self.assignment(name, value), ";"],
             Stmt::Throw(value) => docs!["throw ", self.expr(value, Place::Other), ";"],
-            Stmt::Return(name) => docs!["return ", name.as_str(), ";"],
+            Stmt::Return(value) => docs!["return ", self.expr(value, Place::Other), ";"],
             Stmt::ForOf(name, items, body) => {
                 docs!["for (const ", name.as_str(), " of ", self.expr(items, Place::Other), ") ", self.block(body)]
             }

@@ -4,6 +4,7 @@ import { test as withSteps } from "playwright-bdd";
 import type { Actor } from "./auth.js";
 import { bestEffort, sessions } from "./cases.js";
 import { test as withFixtures } from "./fixtures.js";
+import { people } from "./people.js";
 import { stepText, tagValue } from "./step-text.js";
 
 type Work = () => Promise<void>;
@@ -54,7 +55,7 @@ export const test = mergeTests(withSteps, withFixtures).extend<{
     };
     await use(world);
     await evidence.captureIfFailed();
-    world.page = page;
+    world.page = people.current(page);
     await inOrder(required);
     await bestEffort(() => inOrder(optional));
   },

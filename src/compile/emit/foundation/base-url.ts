@@ -2,7 +2,7 @@
 import { test } from "@playwright/test";
 import { setting } from "./data.js";
 
-function baseUrl(): string | undefined {
+export function appRoot(): string | undefined {
   try {
     const { baseURL } = test.info().project.use;
     return baseURL ?? process.env.PLAYWRIGHT_TEST_BASE_URL;
@@ -14,7 +14,7 @@ function baseUrl(): string | undefined {
 
 /** A path under the base URL's path, unless it starts with that already. Any other address stays as it is. */
 export function appUrl(address: string): string {
-  const home = decodeURI(new URL(baseUrl() || "/", "http://app").pathname);
+  const home = decodeURI(new URL(appRoot() || "/", "http://app").pathname);
   const folder = home.replace(/\/([^/]+\.[a-z]+)?$/i, "");
   if (!folder || /^([a-z][\w+.-]*:|\/\/|[#?*])/i.test(address)) return address;
   const path = address.replace(/^\.?\/?/, "/");

@@ -91,10 +91,10 @@ async function mayOpenOne(tab: Page): Promise<unknown> {
 
 export const dialogGuard = {
   /** Watches every tab of the page's context. A dialog for which anyone else listens is theirs to answer. */
-  async watch(page: Page): Promise<void> {
+  async watch(page: Page, sameTest?: BrowserContext): Promise<void> {
     const context = page.context();
     if (watches.has(context)) return;
-    const watch: Watch = (current = {});
+    const watch: Watch = (current = (sameTest && watches.get(sameTest)) ?? {});
     watches.set(context, watch);
     const actors = [page, page.locator("html"), page.keyboard, page.mouse];
     actors.forEach(followActions);

@@ -2,6 +2,7 @@
 import { type Download, expect, type Page, test } from "@playwright/test";
 
 const started = new WeakMap<Page, Download>();
+const attached = new WeakSet<Download>();
 
 export const downloads = {
   attach: (name: string, path: string) => test.info().attach(name, { path }),
@@ -19,7 +20,9 @@ export const downloads = {
     const download = started.get(page) as Download;
     const name = download.suggestedFilename();
     if (fileName) expect(name, "Expected the download's name").toBe(fileName);
-    await downloads.attach(name, await download.path());
+    const path = await download.path();
+    if (!attached.has(download)) await downloads.attach(name, path);
+    attached.add(download);
     return download;
   },
 };

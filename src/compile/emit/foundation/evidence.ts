@@ -1,8 +1,9 @@
 // What a failed test leaves behind, so that nobody has to run it again to see why.
 import fs from "node:fs";
-import type { Frame, Page, TestInfo } from "@playwright/test";
+import type { BrowserContext, Frame, Page, TestInfo } from "@playwright/test";
 import { setting } from "./data.js";
 import { dialogGuard } from "./dialog-guard.js";
+import { people } from "./people.js";
 
 const CAPTURE_TIMEOUT = 5000;
 const MOST_LINES = 50;
@@ -32,10 +33,13 @@ export class Evidence {
     this.withSnapshot = withSnapshot;
   }
 
-  /** Listens from the first moment of the test, in every tab. */
+  /** Listens from the first moment of the test, in every tab of every person. */
   async start(): Promise<void> {
-    const context = this.page.context();
     await dialogGuard.watch(this.page);
+    await people.inEveryBrowser(this.page, (context) => this.listen(context));
+  }
+
+  private async listen(context: BrowserContext): Promise<void> {
     context.on("console", (message) => {
       const text = message.text();
       if (text.startsWith(SEEN)) this.seen.add(text.slice(SEEN.length));
@@ -73,7 +77,8 @@ export class Evidence {
     const dialog = await (this.stepsEnded ??= this.endSteps());
     if (this.captured || !(hasFailed || dialog)) return;
     this.captured = true;
-    const page = this.page.context().pages().at(-1) ?? this.page;
+    const current = people.current(this.page);
+    const page = current.context().pages().at(-1) ?? current;
     const text = (lines: string[]) => lines.slice(-MOST_LINES).join("\n");
     await this.attach("url", page.url());
     await this.attach("console-errors", text(this.consoleErrors));
@@ -112,7 +117,7 @@ export class Evidence {
   /** The dialog that the steps opened and did not expect, if there is one. */
   private async endSteps(): Promise<Error | undefined> {
     if (this.testInfo.status === "passed") {
-      await orNothing(dialogGuard.waitForLateOne(this.page));
+      await orNothing(dialogGuard.waitForLateOne(people.current(this.page)));
     }
     return dialogGuard.take(this.page);
   }

@@ -218,6 +218,29 @@ export const sight = {
     });
   },
 
+  /** The page works, shows no message that it marks or words as an error, and calls no field invalid. */
+  async expectNoError(page: Page, options: Timing = {}) {
+    const wanted: Wanted = { as: "part", kind: "error" };
+    const check = {
+      ...forWords(page, null, wanted, "not to"),
+      expectation: "no error",
+    };
+    const isError = (one: Sighting) =>
+      one.fits &&
+      /\p{L}{2}/u.test(one.line) &&
+      !/^(0|no) errors?\b/i.test(one.line);
+    await expectAbsent(check, isError, {
+      despite: ["signIn", "script"],
+      ...options,
+    });
+    const invalid = page
+      .locator("[aria-invalid=true], :user-invalid")
+      .filter({ visible: true });
+    const fault = async () =>
+      (await invalid.count()) > 0 ? "a field that is marked as invalid" : "";
+    await insist("no error", fault, () => options.timeout);
+  },
+
   async expectVisible(locator: Locator, options: Timing = {}) {
     const judge = (look: Look<FoundElement>) =>
       look.found.some(isSeen) ? "" : shownInstead.ofElements(look);

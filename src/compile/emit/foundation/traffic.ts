@@ -13,6 +13,8 @@ interface Traffic {
   /** The last of the app's own that got no answer. */
   lost?: { address: string; at: number };
   streams: Set<string>;
+  /** The last `Authorization` header that it sent to each origin. */
+  authorizations: Map<string, string>;
 }
 
 const traffic = new WeakMap<Page, Traffic>();
@@ -23,13 +25,21 @@ const timesStreamed = new Map<string, number>();
 export function trafficOf(page: Page): Traffic {
   const known = traffic.get(page);
   if (known) return known;
-  const seen: Traffic = { open: new Map(), answered: [], streams: new Set() };
+  const seen: Traffic = {
+    open: new Map(),
+    answered: [],
+    streams: new Set(),
+    authorizations: new Map(),
+  };
   traffic.set(page, seen);
   const loads = ["document", "script", "fetch", "xhr"];
   page.on("request", (request) => {
     if (loads.includes(request.resourceType())) {
       seen.open.set(request, Date.now());
     }
+    const { authorization } = request.headers();
+    if (authorization)
+      seen.authorizations.set(new URL(request.url()).origin, authorization);
   });
   page.on("response", (reply) => {
     const request = reply.request();

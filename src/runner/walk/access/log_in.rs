@@ -5,7 +5,8 @@ use crate::page::Page;
 use crate::page::access::{self, Form, Reader, Stage};
 use crate::page::find::describe;
 use crate::source::code;
-use crate::words::capitalized;
+use crate::words::lexicon::is_among;
+use crate::words::{capitalized, tokens};
 
 /// A link may lead to a choice of ways, and only that to the form.
 const MOST_LINKS: usize = 2;
@@ -38,16 +39,35 @@ impl Scout<'_> {
         if asks_password(&page) || page.nodes.is_empty() {
             return Err(self.refused(&earlier, &page));
         }
+        let page = self.send_code(page, &mut earlier)?;
         if !page.nodes.iter().any(|node| node.kind == "password" && !node.hidden) {
             self.take(format!("{} is not visible", capitalized(password)))?;
         }
         self.prove(&earlier)
     }
 
+    /// For an actor with a TOTP secret, if the page asks for a code and nothing else. Returns the page after that.
+    fn send_code(&mut self, page: Page, earlier: &mut Vec<Page>) -> Tried<Page> {
+        if !self.session.values.actor.contains_key("TOTP_SECRET") {
+            return Ok(page);
+        }
+        let page = self.look_until(MOMENT, |page| code_field(page).is_some());
+        let Some(field) = code_field(&page) else { return Ok(page) };
+        let words = self.words(&page, field, "code field", Reader::Anyone)?;
+        self.take(format!("Enter the one-time code in {words}"))?;
+        // A form may send itself with the last digit.
+        if code_field(&self.look()).is_some() {
+            self.take(format!("Press Enter in {words}"))?;
+        }
+        earlier.push(page);
+        let page = self.look_until(self.patience(), |page| code_field(page).is_none() || complains(earlier, page));
+        if code_field(&page).is_some() { Err(self.refused(earlier, &page)) } else { Ok(page) }
+    }
+
     /// Leaves the steps that lead to it in the flow.
     fn reach_form(&mut self, earlier: &mut Vec<Page>) -> Tried<(Page, Form)> {
         let errand = self.errand;
-        let is_log_in = |name: &str| matches!(crate::words::tokens(name).concat().as_str(), "login" | "signin");
+        let is_log_in = |name: &str| matches!(tokens(name).concat().as_str(), "login" | "signin");
         let declared = self.job.config.journeys.pages.iter().filter(|(name, _)| is_log_in(name));
         let known = declared.map(|(_, address)| address.as_str()).chain([HOME]);
         let others = known.chain(errand.addresses.iter().map(String::as_str)).map(|address| (address, MOST_LINKS));
@@ -204,6 +224,15 @@ impl Scout<'_> {
         );
         self.miss(code::SETUP, message, &help)
     }
+}
+
+fn code_field(page: &Page) -> Option<usize> {
+    let says_code = |word: &String| is_among(word, "code passcode otp totp token 2fa mfa");
+    let is_it = |&at: &usize| {
+        page[at].editable && !page[at].hidden && page[at].answers.iter().any(|name| tokens(name).iter().any(says_code))
+    };
+    let mut all = page.all().filter(is_it);
+    all.next().filter(|_| all.next().is_none() && access::way_out(page).is_none() || page.text.len() < 600)
 }
 
 fn asks_password(page: &Page) -> bool {

@@ -64,6 +64,7 @@ pub fn find_flow(context: &Context, job: &Job, errand: &Errand) -> Result<Tried<
     let opening = Opening { config: job.config, flows: job.flows, plans: job.plans, headed: job.headed };
     let mut found = session::open(context, &opening, |session, _| {
         let mut scout = Scout { session, job, errand, steps: Vec::new() };
+        scout.session.dismiss_banners();
         let result = if errand.flow == Flow::LOGIN { scout.log_in() } else { scout.log_out() };
         let secrets = scout.session.close().secrets;
         result.map(|()| scout.steps).map_err(|mut miss| {

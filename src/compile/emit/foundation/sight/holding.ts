@@ -47,21 +47,23 @@ const INTERVALS = [25, 50, 100];
 
 /** `ask` says what the page shows instead, until that is "". It is asked once however short the time. */
 export async function insist(
-  expectation: string,
+  expected: string | (() => string),
   ask: () => Promise<string>,
   patience: () => number | undefined = () => undefined,
 ): Promise<void> {
   let shown = await ask();
   const timeout = patience();
+  const expectation = () =>
+    typeof expected === "string" ? expected : expected();
   if (shown && (timeout ?? Infinity) > 1) {
     const again = async () => (shown = await ask());
     try {
       await expect.poll(again, { intervals: INTERVALS, timeout }).toBe("");
     } catch {
-      throw fail(expectation, shown || "it too late");
+      throw fail(expectation(), shown || "it too late");
     }
   }
-  if (shown) throw fail(expectation, shown);
+  if (shown) throw fail(expectation(), shown);
 }
 
 async function until<Thing extends Found>(

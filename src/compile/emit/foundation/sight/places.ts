@@ -14,6 +14,10 @@ export interface Place {
   leftOf?: string;
   rightOf?: string;
   beside?: string;
+  /** Of a column: not the cells of totals and subtotals. */
+  withoutTotals?: boolean;
+  /** Of a label: it is that of one value, so a column of the same name is meant only if nothing else is. */
+  lone?: boolean;
 }
 
 export type Places = ReturnType<typeof places>;
@@ -76,6 +80,21 @@ export function places(text: Texts) {
       return closest(HEADER) ?? (isInHeaderRow ? cell : null);
     }
 
+    function isOfTotal(cell: Element, header: Element): boolean {
+      const row = cell.closest("tr, [role=row]") ?? cell.parentElement!;
+      const said = partsOf(row)
+        .map((one) => text.of(reading, one))
+        .filter(Boolean);
+      const isShort =
+        row.matches("tr") &&
+        partsOf(row).length < partsOf(header.parentElement!).length &&
+        row.querySelector("[colspan]:not([colspan='1'])");
+      return (
+        Boolean(row.closest("tfoot") ?? isShort) ||
+        /^((grand |sub-?)?totals?|sum)\W*$/i.test(said[0] ?? "")
+      );
+    }
+
     function cellsUnder(anchor: Anchor): Span[] {
       const header = headerOf(anchor) ?? anchor.box ?? anchor.owner;
       if (!headerOf(anchor) && anchor.owner.closest(HEADING)) {
@@ -107,7 +126,9 @@ export function places(text: Texts) {
         const isRelated = (root: Element) =>
           text.around(root).includes(box) || text.around(box).includes(root);
         if (box.matches("thead") || !roots.some(isRelated)) continue;
-        const cells = cellsIn(box);
+        const cells = cellsIn(box).filter(
+          (cell) => !(place.withoutTotals && isOfTotal(cell, header)),
+        );
         const hasBody = box.matches("table") && box.querySelector("tbody");
         if (cells.length > 0 || hasBody) return spansOf(cells);
       }
@@ -249,7 +270,9 @@ export function places(text: Texts) {
 
     function narrowed(): Span[] {
       const { column, label, under, above, leftOf, rightOf, beside } = place;
-      const labels = label ? anchors(label, inRoots) : [];
+      const named = label ? anchors(label, inRoots) : [];
+      const lone = named.filter((one) => place.lone && !headerOf(one));
+      const labels = lone.length > 0 ? lone : named;
       // In a row, a value goes by the header of its column.
       const header = column ?? (labels.length === 0 ? label : undefined);
       if (header) {

@@ -1,0 +1,48 @@
+//! The secrets that a plan's one-time codes and API steps take from the environment.
+
+use crate::ir::business::{Business, Caller};
+use crate::ir::{Action, Callee, Flow, Flows, Origin, Plan, Session, Step, Variable};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Need {
+    pub actor: String,
+    /// Any one of these fields will do.
+    pub fields: &'static [&'static str],
+    /// The first step that has it.
+    pub origin: Origin,
+}
+
+pub fn needs(plan: &Plan, flows: &Flows) -> Vec<Need> {
+    let login = flows.get(Flow::LOGIN).filter(|_| matches!(plan.session, Session::Saved(_)));
+    let mut found = Vec::new();
+    login
+        .iter()
+        .flat_map(|flow| &flow.steps)
+        .chain(plan.steps())
+        .for_each(|step| note(step, &plan.actor, flows, &mut found));
+    found
+}
+
+fn note(step: &Step, actor: &str, flows: &Flows, found: &mut Vec<Need>) {
+    let need: Option<(&str, &[&str])> = match (&step.callee, step.primitive.action(), step.primitive.business()) {
+        (Some(Callee::Flow { name, actor: other }), ..) => {
+            return flows[name]
+                .steps
+                .iter()
+                .for_each(|inner| note(inner, other.as_deref().unwrap_or(actor), flows, found));
+        }
+        (_, Some(Action::Fill(text)), _) if text.variables().any(Variable::is_one_time_code) => {
+            Some((actor, &["TOTP_SECRET"]))
+        }
+        (.., Some(Business::Request(request))) => match &request.caller {
+            Caller::Named(name) if request.browser.is_none() => Some((name, &["TOKEN", "PASSWORD"])),
+            _ => None,
+        },
+        _ => None,
+    };
+    let is_new =
+        |(actor, fields): &(&str, &[&str])| found.iter().all(|known| known.actor != *actor || known.fields != *fields);
+    if let Some((actor, fields)) = need.filter(is_new) {
+        found.push(Need { actor: actor.to_owned(), fields, origin: step.origin.clone() });
+    }
+}
