@@ -83,17 +83,15 @@ actors:
   user: { login: once } # to save time
 flows:
   auth.login:
-    logOutFirst: true
-    steps:
-      - Go to /
-      - Click the "Menu" button
-      - Click the "Sign in" link
-      - Enter "{{actor.username}}" in the "Username" field
-      - Click the "Next" button
-      - Enter "{{actor.password}}" in the password field (selector="input[name='secret']")
-      - Click the "Continue" button
-      - The password field (selector="input[type='password']") is not visible
-      - The "{{actor.username}}" button is visible
+    - Go to /
+    - Click the "Menu" button
+    - Click the "Sign in" link
+    - Enter "{{actor.username}}" in the "Username" field
+    - Click the "Next" button
+    - Enter "{{actor.password}}" in the password field (selector="input[name='secret']")
+    - Click the "Continue" button
+    - The password field (selector="input[type='password']") is not visible
+    - The "{{actor.username}}" button is visible
   auth.logout:
     - Click the "{{actor.username}}" button
     - Click the "Sign out" button

@@ -14,4 +14,4 @@ pub use calls::NO_FLOW_YET;
 pub use generate::{Generated, GeneratedJourney, Input, generate};
 pub use keys::step_key;
 pub use needs::{Need, needs};
-pub use plan::{Errand, Planned, Planner};
+pub use plan::{Errand, Planned, Planner, has_faulty_data};

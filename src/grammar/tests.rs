@@ -3,6 +3,7 @@
 use std::cell::Cell;
 use std::fmt::Write;
 
+use super::business::spelt;
 use super::clause::Reader;
 use super::phrases::SECTIONS;
 use super::target::Elements;
@@ -13,8 +14,17 @@ use crate::words::lexicon::NOUNS;
 
 const SNAPSHOT: &str = "- link \"Home\"\n";
 
+/// With the block that an example announces.
+fn context_of(example: &str) -> StepContext<'static> {
+    let blocks = [SNAPSHOT, "| Item | Price |\n| Mug | 4.00 |", r#"{"state": "closed"}"#];
+    let with = |block| StepContext { block: Some(block), ..StepContext::default() };
+    let is_read = |context: &StepContext| !read(&spelt(example), context).iter().any(Primitive::is_blocked);
+    let plain = StepContext::default();
+    std::iter::once(plain).chain(blocks.map(with)).find(is_read).unwrap_or(plain)
+}
+
 fn reading(sentence: &str, context: &StepContext) -> String {
-    read(sentence, context).iter().map(describe).collect::<Vec<_>>().join("; ")
+    read(&spelt(sentence), context).iter().map(describe).collect::<Vec<_>>().join("; ")
 }
 
 /// The lines `sentence => what is expected` of a case file.
@@ -97,7 +107,7 @@ fn an_unknown_name_is_reported_with_the_known_ones() {
         "{{runId}",
         "{{data.sum}}",
         "{{email}}",
-        "{{today + 1}}",
+        "{{today + a}}",
         "<totl>",
         "<your name>",
         "<prise (EUR)>",
@@ -118,10 +128,10 @@ fn an_unknown_name_is_reported_with_the_known_ones() {
 
 #[test]
 fn each_example_is_read_by_its_own_phrase() {
-    let context = StepContext { block: Some(SNAPSHOT), ..StepContext::default() };
     for phrase in SECTIONS.iter().flat_map(|(_, phrases)| *phrases) {
-        let whole = read(phrase.example, &context);
-        let tokens = token::split(phrase.example).unwrap().tokens;
+        let (context, example) = (context_of(phrase.example), spelt(phrase.example));
+        let whole = read(&example, &context);
+        let tokens = token::split(&example).unwrap().tokens;
         // Some phrases only go on from a clause before them.
         let starts = (0..tokens.len()).filter(|&at| at == 0 || tokens[at - 1].is_any(&["and", "but", "then"]));
         let mut readings = starts.flat_map(|start| {
@@ -147,12 +157,12 @@ fn each_example_is_read_by_its_own_phrase() {
 
 #[test]
 fn the_step_reference_is_current() {
-    let context = StepContext { block: Some(SNAPSHOT), ..StepContext::default() };
     let mut phrases = String::new();
     for (heading, section) in SECTIONS {
         write!(phrases, "\n### {heading}\n\n| Step | Is read as |\n|---|---|\n").unwrap();
         for phrase in *section {
-            writeln!(phrases, "| `{}` | {} |", phrase.example, reading(phrase.example, &context)).unwrap();
+            writeln!(phrases, "| `{}` | {} |", phrase.example, reading(phrase.example, &context_of(phrase.example)))
+                .unwrap();
         }
     }
     let mut nouns = "| Role | Nouns |\n|---|---|\n".to_owned();

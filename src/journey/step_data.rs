@@ -5,7 +5,7 @@ use super::markdown::{Row, Table};
 use super::steps::Step;
 use crate::grammar::business::table;
 use crate::grammar::{self, StepContext};
-use crate::source::Findings;
+use crate::source::{Findings, count};
 
 /// Whether a table under this sentence is a part of it.
 pub(super) fn is_announced_by(sentence: &str) -> bool {
@@ -21,8 +21,8 @@ pub(super) fn is_announced_by(sentence: &str) -> bool {
 pub(super) fn read(mut lead: Step, table: &Table, findings: &mut Findings) -> Vec<Step> {
     let width = table.header.cells.len();
     let ragged = table.rows.iter().filter(|row| row.cells.len() != width);
-    let faults =
-        ragged.map(|row| (row.span, format!("this row has {} cells, and the header has {width}", row.cells.len())));
+    let faults = ragged
+        .map(|row| (row.span, format!("this row has {}, and the header has {width}", count(row.cells.len(), "cell"))));
     let faults: Vec<_> = faults.collect();
     for (span, message) in &faults {
         findings.error(*span, message, r"give every row the same cells, and write a `|` in a cell as `\|`");

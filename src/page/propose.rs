@@ -286,6 +286,13 @@ impl Proposer<'_> {
                 locators.push(Locator(vec![Segment::Text(text), Segment::Visible]).then(up));
             }
         }
+        // A dropdown may have its caption inside it, and no label.
+        let holds_caption = is_field && has_role && !node.editable && node.tag != "select" && tier.is_strong();
+        let caption = words.filter(|words| holds_caption && fold(&node.text) == fold(&self.values.expand(words)));
+        let caption = caption.and_then(|words| self.exact(&node.text, Some(words))).map(Segment::Text);
+        locators.extend(
+            caption.map(|text| Locator(vec![kind.clone(), Segment::Has(Locator(vec![text, Segment::Visible]))])),
+        );
         let offered =
             words.filter(|words| node.tag == "select" && fold(&node.value) == fold(&self.values.expand(words)));
         locators

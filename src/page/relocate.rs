@@ -218,7 +218,9 @@ impl Comparison<'_> {
         let are_in_rows = !old.row.is_empty() && !new.row.is_empty();
         let is_same_link = are_in_rows && !old.href.is_empty() && old.href == new.href && !old.links_to_record();
         let name_rows = self.is_provable() && old.names_its_row() && new.names_its_row() && !old.links_to_record();
-        let in_row = is_scoped || old.row == new.row || is_same_field || is_same_link || name_rows;
+        // A table's own controls may move out of its last row.
+        let has_left_table = new.row.is_empty() && !old.id.is_empty() && old.id == new.id;
+        let in_row = is_scoped || old.row == new.row || is_same_field || is_same_link || name_rows || has_left_table;
         same_family && old.in_dialog == new.in_dialog && in_row
     }
 

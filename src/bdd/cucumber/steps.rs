@@ -8,10 +8,10 @@ use crate::bdd::emit::pages::Pages;
 use crate::bdd::emit::{Use, aria_snapshot, cucumber, definitions};
 use crate::bdd::gherkin::layout::{self, FileKind};
 use crate::bdd::gherkin::steps::{self, find_definitions};
-use crate::bdd::gherkin::{self, StepReader, form_fields};
+use crate::bdd::gherkin::{self, StepReader, form_fields, marks};
 use crate::compile::Planned;
 use crate::compile::emit::value::Context;
-use crate::compile::emit::{lower, operation};
+use crate::compile::emit::{business, lower, operation};
 use crate::ir::{Flows, Listener, Operation, Program, Step};
 use crate::source::{Diagnostic, SourceFile, code};
 use crate::ts::{Expr, Stmt, print_expr, token_digest};
@@ -45,6 +45,9 @@ pub(super) fn new_statements(plans: &[Planned], pages: &mut Pages, files: &mut F
     }
     files.output.diagnostics.extend(problems);
     let mut writer = Writer { reader, files, code: &code, existing, statements: Vec::new() };
+    if let Some(dismissal) = business::dismiss(&input.config.journeys.banners) {
+        writer.register(EntryKind::Listener, cucumber::HOOK, marks::BANNERS, vec![cucumber::at_start(dismissal)])?;
+    }
     let mut lines = Vec::new();
     for (run, planned) in input.runs.iter().zip(plans) {
         let mut own = lines_of(run, &lower(&planned.plan, input.catalog), reader);
@@ -56,7 +59,7 @@ pub(super) fn new_statements(plans: &[Planned], pages: &mut Pages, files: &mut F
     let steps: Vec<_> = ours.iter().flat_map(|line| &line.operations).map(|one| (one.owner, one.step)).collect();
     pages.note(&places.feature, &steps);
 
-    let (forms, plain): (Vec<&Line>, Vec<&Line>) = ours.iter().partition(|line| !line.step.table.is_empty());
+    let (forms, plain): (Vec<&Line>, Vec<&Line>) = ours.iter().partition(|line| form_fields(line.step).is_some());
     let uses: Vec<_> = plain.into_iter().map(|line| (line.step, writer.use_of(line, pages))).collect();
     writer.add_definitions(&uses, &others);
     forms.into_iter().try_for_each(|line| writer.add_form(line, pages))?;

@@ -105,8 +105,10 @@ fn opening(keywords: &BTreeSet<Keyword>, scope: Option<&str>) -> Stmt {
 fn imports(file: &str, statements: &[Stmt], objects: &BTreeMap<String, String>, settings: &Settings) -> Vec<Import> {
     let Some((_, definitions)) = statements.split_first() else { return Vec::new() };
     let fixtures = path::import_specifier(file, &foundation::path(&settings.paths.modules_dir, "bdd"));
-    let mut imports = Mentions::of(definitions).imports(file, objects, settings);
-    imports.extend([import("createBdd", "playwright-bdd"), import("test", &fixtures)]);
+    let mentions = Mentions::of(definitions);
+    let types = Vec::from_iter(mentions.has(super::definition::TABLE).then(|| "DataTable".to_owned()));
+    let mut imports = mentions.imports(file, objects, settings);
+    imports.extend([Import { types, ..import("createBdd", "playwright-bdd") }, import("test", &fixtures)]);
     imports.sort_by_key(|import| (import.from.starts_with('.'), import.from.clone()));
     imports
 }

@@ -18,6 +18,8 @@ pub const LISTENER: &str = "listenBefore";
 pub const WAIT: &str = "waitAfter";
 const WAIT_FILE: &str = "pending-work.ts";
 pub const FIELD: &str = "formField";
+/// Runs when a scenario has its page, before each step.
+pub const HOOK: &str = "BeforeStep";
 const FILL_FORM: &str = "fillForm";
 const CUCUMBER: &str = "@cucumber/cucumber";
 /// These need Playwright's own test runner.
@@ -65,8 +67,8 @@ pub fn imports(
     settings.paths.modules_dir.clone_from(&paths.support_dir);
     let mentioned =
         |names: &[&str]| names.iter().filter(|name| mentions.has(name)).map(|name| (*name).to_owned()).collect();
-    let types = if mentions.has(FILL_FORM) { vec!["DataTable".to_owned()] } else { Vec::new() };
-    let of_cucumber = Import { from: CUCUMBER.into(), names: mentioned(&["Given", "Then", "When"]), types };
+    let types = if mentions.has(super::definition::TABLE) { vec!["DataTable".to_owned()] } else { Vec::new() };
+    let of_cucumber = Import { from: CUCUMBER.into(), names: mentioned(&[HOOK, "Given", "Then", "When"]), types };
     let of_cucumber = Some(of_cucumber).filter(|import| !import.names.is_empty());
     of_cucumber.into_iter().chain(mentions.imports(file, &objects, &settings)).collect()
 }
@@ -74,6 +76,11 @@ pub fn imports(
 /// The function that `LISTENER` is given.
 pub fn listener(listeners: &[Stmt]) -> Expr {
     Expr::Arrow(Box::new(Function { is_async: false, params: Vec::new(), body: Body::Block(in_world(listeners)) }))
+}
+
+/// The function that `HOOK` is given, to do something at the start of each scenario.
+pub fn at_start(statement: Stmt) -> Expr {
+    Expr::async_arrow(Vec::new(), in_world(&[statement]))
 }
 
 /// The definition of a step whose table lists fields and values.

@@ -3,8 +3,8 @@
 use super::rewrite::{in_world, meaning, replace, replace_in};
 use crate::bdd::gherkin::{Keyword, Row, steps};
 use crate::catalog::naming::free_name;
-use crate::compile::emit::statement;
 use crate::compile::emit::value::{self, Context};
+use crate::compile::emit::{business, statement};
 use crate::grammar;
 use crate::ir::business::{Business, Contents, Fact, Rows};
 use crate::ir::{Check, Primitive, Step, Text, Variable};
@@ -12,6 +12,7 @@ use crate::page::slots;
 use crate::ts::{Expr, Param, Stmt, print_statements, token_digest};
 
 const DOC_STRING: &str = "structure";
+pub const TABLE: &str = "table";
 
 /// One step of a scenario, as it runs.
 #[derive(Clone, Debug, Default)]
@@ -19,7 +20,7 @@ pub struct Use {
     pub keyword: Keyword,
     pub text: String,
     pub doc_string: Option<String>,
-    /// The rows that it expects, for a reader. Its body has them too.
+    /// The rows that it expects, which its body reads as it runs.
     pub table: Vec<Row>,
     pub body: Vec<Stmt>,
     /// The test data in the body, each with a name for its parameter.
@@ -32,7 +33,8 @@ pub struct Use {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Definition {
     pieces: Vec<Piece>,
-    takes_doc_string: bool,
+    /// The name and type of the parameter for a doc string or a table.
+    block: Option<(&'static str, &'static str)>,
     pub body: Vec<Stmt>,
 }
 
@@ -54,8 +56,15 @@ impl Use {
         let names: Vec<Expr> = targets.map(|name| value::text(name, Context::Test)).collect();
         let values =
             steps.iter().flat_map(|step| values_of(step)).filter(|(_, value)| !names.contains(value)).collect();
-        let rows = steps.iter().find_map(|step| expected_rows(step)).into_iter().flat_map(|rows| &rows.cells);
-        let table = rows.map(|row| Row::new(row.iter().map(Text::to_string))).collect();
+        let rows = steps.iter().find_map(|step| expected_rows(step));
+        let read = value::helper("rowsOf", [Expr::word(TABLE).method("raw", []), Expr::word("world")]).awaited();
+        let body = replace(&body, &Vec::from_iter(rows.map(|rows| (business::cells(rows, Context::Test), read))));
+        let written = |cell: &Text| {
+            cell.expand(|variable| {
+                if let Variable::Data(column) = variable { format!("<{column}>") } else { variable.to_string() }
+            })
+        };
+        let table = rows.iter().flat_map(|rows| &rows.cells).map(|row| Row::new(row.iter().map(written))).collect();
         Self { keyword, text, doc_string, table, body, values, is_of_scope: false }
     }
 
@@ -73,15 +82,22 @@ impl Use {
         }
     }
 
+    fn block(&self) -> Option<(&'static str, &'static str)> {
+        self.doc_string
+            .as_ref()
+            .map(|_| (DOC_STRING, "string"))
+            .or((!self.table.is_empty()).then_some((TABLE, "DataTable")))
+    }
+
     /// Whether one definition can serve both.
     pub fn does_the_same(&self, other: &Self) -> bool {
-        self.body == other.body && self.doc_string.is_some() == other.doc_string.is_some()
+        self.body == other.body && self.block() == other.block()
     }
 
     /// The definition that matches this step alone.
     pub fn literal(&self) -> Definition {
         let pieces = vec![Piece::Text(self.text.clone())];
-        Definition { pieces, takes_doc_string: self.doc_string.is_some(), body: self.body.clone() }
+        Definition { pieces, block: self.block(), body: self.body.clone() }
     }
 
     /// The definition with a parameter for each quotation that is a value.
@@ -106,7 +122,7 @@ impl Use {
             done = start + content.len() + 2;
         }
         pieces.push(Piece::Text(self.text[done..].to_owned()));
-        Definition { pieces, takes_doc_string: self.doc_string.is_some(), body: replace(&self.body, &pairs) }
+        Definition { pieces, block: self.block(), body: replace(&self.body, &pairs) }
     }
 }
 
@@ -115,7 +131,7 @@ pub fn aria_snapshot(step: &Step) -> Option<&str> {
     if let Primitive::Expect { check: Check::Structure(yaml), .. } = &step.primitive { Some(yaml) } else { None }
 }
 
-pub fn expected_rows(step: &Step) -> Option<&Rows> {
+fn expected_rows(step: &Step) -> Option<&Rows> {
     match (step.primitive.fact(), step.primitive.business()) {
         (Some(Fact::Rows(rows)), _) | (_, Some(Business::ExpectFile(Contents::Rows(rows)))) => Some(rows),
         _ => None,
@@ -196,8 +212,8 @@ impl Definition {
             Piece::Parameter(name) => Some(name.as_str()),
             Piece::Text(_) => None,
         });
-        let names = names.chain(self.takes_doc_string.then_some(DOC_STRING));
-        let params = fixtures.into_iter().chain(names.map(|name| Param::Named(name.into(), Some("string".into()))));
+        let typed = names.map(|name| (name, "string")).chain(self.block);
+        let params = fixtures.into_iter().chain(typed.map(|(name, kind)| Param::Named(name.into(), Some(kind.into()))));
         let function = Expr::async_arrow(params.collect(), in_world(&self.body));
         let args = [Some(Expr::str(self.expression())), options, Some(function)];
         Stmt::Expr(Expr::word(keyword.name()).call(args.into_iter().flatten().collect::<Vec<_>>()))

@@ -3,7 +3,9 @@
 use super::aria_snapshot;
 use crate::bdd::gherkin::{Keyword, marks, one_line};
 use crate::config::JourneysConfig;
+use crate::grammar::business::body;
 use crate::grammar::{self, StepContext};
+use crate::ir::business::{Business, Request};
 use crate::ir::{Action, Check, Plan, Primitive, Stage, Step, Text, Variable};
 use crate::journey::SignalKind;
 use crate::words::lexicon::{is_among, verbs};
@@ -42,6 +44,7 @@ impl<'a> Wording<'a> {
             ..StepContext::default()
         };
         let sentence = steps.iter().fold(first.origin.sentence.clone(), |text, step| self.with_own_input(text, step));
+        let sentence = steps.iter().fold(sentence, |text, step| with_body(text, step));
         let meaning = grammar::read(&sentence, &context);
         let keyword = if first.primitive.is_check() { Keyword::Then } else { Keyword::When };
         let spelt = |part| {
@@ -70,6 +73,17 @@ impl<'a> Wording<'a> {
             }
             Some((_, own)) => format!("{sentence}, with \"{own}\" as the value"),
         }
+    }
+}
+
+/// A Journey may have a request's body in a block under its sentence.
+fn with_body(sentence: String, step: &Step) -> String {
+    match step.primitive.business() {
+        Some(Business::Request(Request { body: Some(json), .. })) if body::cut(&sentence).is_none() => {
+            let lead = sentence.trim_end_matches([':', '.', ' ']);
+            format!("{} with {json}", lead.rsplit_once(" with").map_or(lead, |(request, _)| request))
+        }
+        _ => sentence,
     }
 }
 

@@ -1,12 +1,13 @@
 //! Steps as the sentences of a Journey, so that one grammar reads both.
 
-use super::{Keyword, Row, Step};
+use super::{Keyword, Row, Step, marks};
 use crate::config::JourneysConfig;
+use crate::grammar::business::table::{self, quoted};
+use crate::grammar::business::{self, kept};
 use crate::grammar::{self, StepContext};
 use crate::ir::Primitive;
 use crate::journey::Sentence;
 use crate::source::Span;
-use crate::words::lexicon::{Deed, sure_deed};
 
 #[derive(Clone, Copy)]
 pub struct StepReader<'a> {
@@ -26,7 +27,7 @@ impl<'a> StepReader<'a> {
         Self { config, columns: &[] }
     }
 
-    /// What a step means. The result is never empty.
+    /// What a step means.
     pub fn read(&self, step: &Step) -> Vec<Primitive> {
         match self.sentences(step) {
             Ok(sentences) => {
@@ -43,15 +44,23 @@ impl<'a> StepReader<'a> {
 
     /// Fails if the step has a table or a doc string that its sentences would leave out.
     pub fn sentences(&self, step: &Step) -> Result<Vec<Sentence>, &'static str> {
-        if !step.table.is_empty() {
-            let fields =
-                form_fields(step).ok_or("a table is read only under \"I fill in the form\", as fields and values")?;
+        if step.text == marks::BANNERS {
+            return Ok(Vec::new());
+        }
+        if let Some(fields) = form_fields(step) {
             return Ok(fields.into_iter().map(|field| field.sentence).collect());
         }
-        let keyed = with_keyword(step);
-        let block = step.doc_string.clone();
+        // Step definitions read the cells as they run, and know only the variable.
+        if step.table.iter().flat_map(|row| &row.cells).any(|cell| business::days::named(cell).is_some()) {
+            return Err("in a feature's table, write a day as {{today}}, {{today+14d}} or {{today-1m}}");
+        }
+        let (keyed, block) = (with_keyword(step), block_of(step));
         if block.is_some() && self.meaning(&keyed, block.as_deref(), false) == self.meaning(&keyed, None, false) {
-            return Err("a doc string is read only as the ARIA snapshot of a structure check");
+            return Err(if step.table.is_empty() {
+                "a doc string is read only as the body of a request, or as the ARIA snapshot of a structure check"
+            } else {
+                "a table is read only under \"I fill in the form\", or under a check such as \"the table shows\""
+            });
         }
         let text = if self.depends_on_keyword(step) { keyed } else { step.text.clone() };
         Ok(vec![Sentence { text, span: step.span, block, is_expected: false }])
@@ -59,15 +68,18 @@ impl<'a> StepReader<'a> {
 
     /// "Given I am on /home" goes there, and "Then I am on /home" checks.
     pub fn depends_on_keyword(&self, step: &Step) -> bool {
-        let block = step.doc_string.as_deref();
+        let block = block_of(step);
+        let block = block.as_deref();
         let keyed = self.meaning(&with_keyword(step), block, false);
         let is_read = !matches!(keyed[..], [Primitive::Blocked { .. }]);
         is_read && [false, true].into_iter().any(|after_check| self.meaning(&step.text, block, after_check) != keyed)
     }
 
     fn meaning(&self, text: &str, block: Option<&str>, after_check: bool) -> Vec<Primitive> {
+        // Whether such a name has been kept by now is for the planner to say.
+        let names = kept::unknown_names(text, self.columns);
         grammar::read(
-            text,
+            &business::spelt(&kept::with_names(text, &names)),
             &StepContext {
                 config: Some(self.config),
                 data_names: self.columns,
@@ -84,22 +96,18 @@ pub fn why_blocked(reading: &[Primitive]) -> Option<&str> {
     reading.iter().find_map(Primitive::why_blocked)
 }
 
+fn block_of(step: &Step) -> Option<String> {
+    let rows = (!step.table.is_empty()).then(|| table::as_block(step.table.iter().map(|row| &row.cells)));
+    rows.or_else(|| step.doc_string.clone())
+}
+
 fn with_keyword(step: &Step) -> String {
     format!("{} {}", step.keyword.name(), step.text)
 }
 
 /// The fields of a step that says no more than "fill in this table".
 pub fn form_fields(step: &Step) -> Option<Vec<FormField>> {
-    const FILLERS: &str =
-        "i the user in out form with following these fields values details data information as follows";
-    let text = step.text.trim_end_matches(':').to_lowercase();
-    let is_verb = |word: &str| {
-        sure_deed(word) == Some(Deed::Enter) || matches!(word.trim_end_matches('s'), "complete" | "provide")
-    };
-    let is_plain = text.split_whitespace().all(|word| is_verb(word) || FILLERS.split(' ').any(|known| known == word));
-    if step.keyword == Keyword::Then || !is_plain || !text.split(' ').any(is_verb) {
-        return None;
-    }
+    table::form_lead(&step.text).filter(|place| place.is_empty() && step.keyword != Keyword::Then)?;
     let field = |(name, value, span): (&str, &str, Span)| {
         let text = format!("I enter {} in the {} field", quoted(value)?, quoted(name)?);
         Some(FormField { name: name.to_owned(), sentence: Sentence::new(text, span) })
@@ -121,12 +129,6 @@ fn entries(table: &[Row]) -> Option<Vec<(&str, &str, Span)>> {
         _ => return None,
     };
     Some(entries).filter(|entries| !entries.is_empty())
-}
-
-fn quoted(text: &str) -> Option<String> {
-    let marks = if text.contains('\\') { ['`', '"'] } else { ['"', '`'] };
-    let mark = marks.into_iter().find(|mark| !text.contains([*mark, '\n']))?;
-    Some(format!("{mark}{text}{mark}"))
 }
 
 #[cfg(test)]

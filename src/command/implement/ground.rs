@@ -76,7 +76,8 @@ impl Run<'_> {
         // One that has a result cannot log in or out, and has been told why.
         for journey in self.runnable().filter(|journey| !self.results.contains_key(&journey.id)) {
             if let Some(blocked) = all.blocked.get(&journey.id) {
-                plans.extend(Some(&blocked.plan).filter(|plan| reaches_a_page(plan, all)));
+                let is_sound = !blocked.plan.steps().any(crate::compile::has_faulty_data);
+                plans.extend(Some(&blocked.plan).filter(|plan| is_sound && reaches_a_page(plan, all)));
             } else if let Some(plan) = all.by_id.get(&journey.id)
                 && self.workspace.needs_walk(plan, all)?
             {

@@ -55,7 +55,7 @@ fn texts(all: &[Text], context: Context) -> Expr {
     Expr::Array(all.iter().map(|text| value::text(text, context)).collect())
 }
 
-fn cells(rows: &Rows, context: Context) -> Expr {
+pub fn cells(rows: &Rows, context: Context) -> Expr {
     Expr::Array(rows.cells.iter().map(|row| texts(row, context)).collect())
 }
 

@@ -27,6 +27,7 @@ const BUSINESS: &[(&str, &str)] = files![
     "business/one-time-code.ts",
     "business/reading.ts",
     "business/rows.ts",
+    "business/step-table.ts",
     "business/this-test.ts",
 ];
 
@@ -81,6 +82,7 @@ pub const BUSINESS_EXPORTS: &[(&str, &str)] = &[
     ("kept", "business/kept"),
     ("lists", "business/lists"),
     ("oneTimeCode", "business/one-time-code"),
+    ("rowsOf", "business/step-table"),
 ];
 
 const OWN_EXPORTS: &[(&str, &str)] = &[

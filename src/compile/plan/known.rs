@@ -1,9 +1,17 @@
 //! What the sentences so far have told: the names that are kept, who has logged in, and whether a request was sent.
 
+use crate::grammar::business::body::NOT_JSON;
 use crate::grammar::business::people::{Cast, Told};
 use crate::grammar::business::{self, kept};
 use crate::ir::business::{Answer, Business};
 use crate::ir::{Callee, Flow, Flows, Primitive, Step};
+
+const TOO_EARLY: &str = "is used before it is kept";
+
+/// Whether the step's data is at fault, so that a walk would change the app for nothing.
+pub fn has_faulty_data(step: &Step) -> bool {
+    step.primitive.why_blocked().is_some_and(|reason| reason.contains(TOO_EARLY) || reason.starts_with(NOT_JSON))
+}
 
 #[derive(Default)]
 pub(super) struct Known {
@@ -90,7 +98,7 @@ pub(super) fn explain_early_uses<'s>(steps: impl DoubleEndedIterator<Item = &'s 
             && let Some((name, keeping)) =
                 later.iter().find(|(name, _)| reason.starts_with(&format!("nothing fills in {{{{{name}}}}}")))
         {
-            *reason = format!("{{{{{name}}}}} is used before it is kept\nmove this step below `{keeping}`");
+            *reason = format!("{{{{{name}}}}} {TOO_EARLY}\nmove this step below `{keeping}`");
         }
         later.extend(step.primitive.kept_name().map(|name| (name.to_owned(), step.origin.sentence.clone())));
     }

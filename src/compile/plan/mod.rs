@@ -9,6 +9,8 @@ mod session;
 mod steps;
 mod turns;
 
+pub use known::has_faulty_data;
+
 use std::cell::RefCell;
 use std::collections::HashMap;
 

@@ -4,7 +4,7 @@ use super::Planner;
 use crate::catalog::defaults;
 use crate::grammar::parts::{self, Piece};
 use crate::grammar::{self, NEEDS_PAGE, StepContext};
-use crate::ir::{Action, Flow, Open, Primitive, Step};
+use crate::ir::{Action, Check, Flow, Open, Primitive, Step};
 
 type Read = Vec<(Primitive, Option<Box<Open>>)>;
 
@@ -43,7 +43,9 @@ impl Planner<'_> {
             )];
         }
         let Some(refusal) = primitives.iter().position(Primitive::is_blocked) else {
+            // No other reading says as much as one of an order.
             let may_differ = context.block.is_none()
+                && !primitives.iter().any(|one| matches!(one.check(), Some(Check::Order(_))))
                 && primitives.iter().all(|one| one.target().is_some() && !one.reads_values() || is_plain_sequel(one));
             let mut rival = may_differ.then(|| open(words.to_owned()));
             return primitives.into_iter().map(|primitive| (primitive, rival.take())).collect();

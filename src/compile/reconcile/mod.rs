@@ -135,10 +135,12 @@ impl<'a> Work<'a> {
         }
         self.result.registry.foundation.clear();
         let (Input { settings, files, .. }, mut was_missing) = (self.input, false);
+        let specs = || self.input.generated.journeys.iter().filter_map(|journey| journey.spec.as_ref());
         let has = |file: &str| {
             let mut code = self.drafts.values().flat_map(|draft| &draft.after);
             files.exists(&foundation::path(&settings.paths.modules_dir, crate::ts::without_ending(file)))
                 || code.any(|code| foundation::is_imported(file, code))
+                || specs().any(|spec| spec.foundation.iter().any(|name| name == crate::ts::without_ending(file)))
         };
         let own = foundation::files_for(has).chain(bdd::foundation(settings).iter().copied());
         for (name, file, text) in foundation::placed(settings, own) {

@@ -9,6 +9,8 @@ pub const METHODS: [&str; 6] = ["GET", "POST", "PUT", "PATCH", "DELETE", "HEAD"]
 /// Starts the string that holds the place of a variable without quotes.
 const BARE: char = '\u{e000}';
 
+pub const NOT_JSON: &str = "the body of this request is not JSON";
+
 /// The sentence with "this body" in the place of its JSON, and that JSON. It runs to the end if it is never closed.
 pub fn cut(sentence: &str) -> Option<(String, &str)> {
     let method = METHODS.iter().filter_map(|method| sentence.find(method)).min()?;
@@ -55,7 +57,7 @@ pub fn parse(written: &str, context: &StepContext) -> Result<Json, String> {
         Err(error) => {
             let cause = error.to_string();
             Err(format!(
-                "the body of this request is not JSON: {}\nput each key and text in double quotes, as in {{\"title\": \"Mug\", \"count\": 2}}",
+                "{NOT_JSON}: {}\nput each key and text in double quotes, as in {{\"title\": \"Mug\", \"count\": 2}}",
                 cause.split(" at line ").next().unwrap_or_default()
             ))
         }

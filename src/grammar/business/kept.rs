@@ -1,6 +1,7 @@
 //! The names of kept values. Only the planner knows which are kept by now, and it writes those as `{{kept.name}}`.
 
 use crate::grammar::token::Token;
+use crate::grammar::{StepContext, unknown_variable};
 use crate::words::lexicon::is_among;
 
 const VERBS: &str = "remember remembers note notes record records store stores save saves keep keeps capture captures \
@@ -21,6 +22,14 @@ pub fn with_names(sentence: &str, names: &[String]) -> String {
         }
     }
     result
+}
+
+/// The names in double braces that can only be those of kept values.
+pub fn unknown_names(sentence: &str, data_names: &[String]) -> Vec<String> {
+    let context = StepContext { data_names, ..StepContext::default() };
+    let names = sentence.split("{{").skip(1).filter_map(|part| Some(part.split_once("}}")?.0.trim()));
+    let is_unknown = |name: &&str| is_name(name) && unknown_variable(&format!("{{{{{name}}}}}"), &context).is_some();
+    names.filter(is_unknown).map(str::to_owned).collect()
 }
 
 /// In `Remember the total as {{total}}`, the name is new.

@@ -46,7 +46,10 @@ fn pointed_at(tokens: &[Token], earlier: &[&str]) -> Option<Spelt> {
             pointer.is_any(&["her", "his", "its"]) && noun.is("row") && !tokens[..at].iter().any(Token::is_quoted);
         let is_shown = pointer.is_any(&["this", "that", "same"])
             && (is_one_of_several(noun) || is_record(noun) && ends_phrase && !is_after(PREDICATE));
-        (is_owned || is_shown || is_the_row(tokens, at + 1)) && !is_conjunction && !has_name
+        (is_owned || is_shown || is_the_row(tokens, at + 1))
+            && !is_conjunction
+            && !has_name
+            && !is_sequence(tokens, at + 1)
     };
     let at = (0..tokens.len().saturating_sub(1)).find(points)?;
     let noun = &tokens[at + 1];
@@ -67,6 +70,14 @@ fn pointed_at(tokens: &[Token], earlier: &[&str]) -> Option<Spelt> {
     let link = if start == 0 && tokens.get(at + 2).is_some_and(|mark| mark.is(",")) { "In " } else { "" };
     let place = if is_row { format!("the row for {name}") } else { format!("the {name} {}", noun.text) };
     Some((start..at + 2, format!("{link}{place}")))
+}
+
+/// `"A" and "B" in that order`, which is no purchase order.
+fn is_sequence(tokens: &[Token], at: usize) -> bool {
+    let lists = tokens.iter().filter(|word| word.is_quoted()).count() > 1
+        || tokens.iter().any(|word| word.is_any(&["these", "following", "rows", ":"]));
+    let is_after_in = tokens[..at].iter().rev().take(3).any(|word| word.is("in"));
+    tokens[at].is_any(&["order", "sequence"]) && is_after_in && lists
 }
 
 /// "The row is still there"

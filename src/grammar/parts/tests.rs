@@ -91,6 +91,7 @@ fn that_row_is_the_last_one_named() {
         after(r#"I see "Mug {{runId}}""#, "Click Edit on that order"),
         r#"Click Edit on the row for "Mug {{runId}}""#
     );
+    assert_eq!(after(r#"I see "Mug {{runId}}""#, r#"The list shows "A" and "B" in that order"#), "");
     assert_eq!(after(r#"The button says "Sure?""#, "Click it"), r#"Click "Sure?""#);
     assert_eq!(after("Click Save", r#"After clicking Save, "Saved" is shown"#), r#""Saved" is shown"#);
     assert_eq!(after(r#"Tick the "Ann" row."#, r#"Do the same for "Bo""#), r#"Tick the "Bo" row"#);

@@ -5,7 +5,8 @@ use super::place::{is_data_row, is_navigation};
 use super::records::{is_header, records};
 use super::{Finding, Search, ties};
 use crate::ir::Target;
-use crate::page::{Purpose, roles};
+use crate::page::{Page, Purpose, roles};
+use crate::words::{singular, tokens};
 
 pub fn find(search: &Search, target: &Target) -> Finding {
     let page = search.page;
@@ -46,6 +47,7 @@ pub fn find(search: &Search, target: &Target) -> Finding {
                     && !is_header(page, at)
             }));
             let listed = items.iter().copied().filter(|&at| is_list_of(at)).collect();
+            let members = members(page, noun).into_iter().filter(|&at| is_named(at)).collect();
             let articles = select(&|at| page[at].role == "article" && is_named(at));
             let says = |at: usize, words: &[&str]| words.iter().any(|word| has_markup([&page[at]].into_iter(), word));
             let is_boxed = |at: usize| {
@@ -54,9 +56,9 @@ pub fn find(search: &Search, target: &Target) -> Finding {
             let boxes = page.outermost(&select(&|at| is_boxed(at) && is_named(at)));
             let says_list = target.within.as_deref().is_some_and(|scope| scope.stated_role() == Some("list"));
             if says_list {
-                vec![listed, marked, items, rows, articles, boxes, drawn()]
+                vec![listed, members, marked, items, rows, articles, boxes, drawn()]
             } else {
-                vec![listed, rows, marked, articles, items, boxes, drawn()]
+                vec![listed, rows, members, marked, articles, items, boxes, drawn()]
             }
         }
     };
@@ -67,15 +69,32 @@ pub fn find(search: &Search, target: &Target) -> Finding {
                 || !is_navigation(page, at)
         });
         match search.choose(target, Purpose::Count, &kind, Tier::Exact) {
-            Finding::One(found) => return of_one_list(search, found),
+            Finding::One(found) => return of_one_list(search, target, found),
             other => last = other,
         }
     }
     last
 }
 
+/// The like boxes in one that calls itself a list of such things.
+fn members(page: &Page, noun: &str) -> Vec<usize> {
+    let name = [singular(noun), "list".to_owned()];
+    let is_called = |mark: &String| tokens(mark).iter().map(|word| singular(word)).eq(name.iter().cloned());
+    let lists = page.all().filter(|&at| page[at].classes.iter().chain([&page[at].id]).any(is_called));
+    let of = |list: usize| {
+        let is_shown = |&at: &usize| !page[at].hidden && !page[at].text.is_empty() && !is_header(page, at);
+        let all: Vec<usize> = page.children(list).filter(is_shown).collect();
+        let make = |at: usize| (&page[at].tag, page[at].classes.first());
+        let are_alike = all.iter().all(|&at| make(at) == make(all[0]) && page[at].role.is_empty());
+        if are_alike && page[list].role.is_empty() { all } else { Vec::new() }
+    };
+    let has_none_inside =
+        |&at: &usize| page.subtree(at).all(|inner| page[inner].role != "row" && page[inner].role != "listitem");
+    page.innermost(&lists.collect::<Vec<_>>()).into_iter().filter(has_none_inside).flat_map(of).collect()
+}
+
 /// Rows of two tables are not one number.
-fn of_one_list(search: &Search, found: super::Found) -> Finding {
+fn of_one_list(search: &Search, target: &Target, found: super::Found) -> Finding {
     let page = search.page;
     let list_of = |at: usize| {
         let table =
@@ -89,6 +108,10 @@ fn of_one_list(search: &Search, found: super::Found) -> Finding {
     ties::prefer(&mut lists, |at| page.closest(at, |node| node.role == "main").is_some());
     // A form may be laid out as a table.
     ties::prefer(&mut lists, |at| page.subtree(at).any(|part| page[part].heads_column));
+    let things = [target.within.as_deref().and_then(|scope| scope.name.as_ref()?.as_literal()), target.noun.as_deref()];
+    for thing in things.into_iter().flatten() {
+        ties::prefer(&mut lists, |at| has_markup([&page[at]].into_iter(), &format!("{thing} list")));
+    }
     let [list] = lists[..] else { return Finding::Several(lists) };
     let elements: Vec<usize> = found.elements.iter().copied().filter(|&at| list_of(at) == list).collect();
     let scopes =

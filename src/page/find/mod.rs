@@ -237,7 +237,13 @@ impl Search<'_> {
         let is_typed = |&at: &usize| matches!(purpose, Purpose::Fill | Purpose::ReadValue) && self.page[at].editable;
         let typed: Vec<usize> = candidates.iter().copied().filter(is_typed).collect();
         let typed = (!typed.is_empty() && typed.len() < candidates.len()).then(|| labelled(&typed)).flatten();
-        typed.or_else(|| labelled(candidates)).map_or(Finding::None, Finding::One)
+        let Some(mut found) = typed.or_else(|| labelled(candidates)) else { return Finding::None };
+        // A caption inside the control is no box around it.
+        let own = self.page.subtree(found.element());
+        if found.scopes.pop_if(|scope| scope.anchor.is_some_and(|anchor| own.contains(&anchor))).is_some() {
+            found.tier = Tier::Folded;
+        }
+        Finding::One(found)
     }
 
     /// Narrows candidates that match equally well by scope, ordinal and the words that break ties.

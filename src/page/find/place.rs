@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::names::{Names, Tier, has_markup};
 use super::records::{marked_record, records};
-use super::{Search, ties};
+use super::{Finding, Search, collection, ties};
 use crate::ir::{Relation, Target, Text};
 use crate::page::{Family, Node, Page, roles};
 use crate::words::{fold, has_words, singular};
@@ -86,7 +86,11 @@ pub fn resolve<'t>(search: &Search, scope: Option<&'t Target>, wanted: &[usize])
 
 fn refine(search: &Search, place: &Area, scope: &Target) -> Vec<Area> {
     let page = search.page;
-    let mut found = in_column(search, place, scope).map_or_else(|| named(search, place, scope), |cell| vec![cell]);
+    let counted = counted(search, place, scope);
+    let mut found = match counted.is_empty() {
+        true => in_column(search, place, scope).map_or_else(|| named(search, place, scope), |cell| vec![cell]),
+        false => counted,
+    };
     if found.is_empty() && (roles::is_description(scope) && !(roles::names_row(scope) && scope.name.is_some())) {
         let by_kind = |container| place.inside(page, scope, container, None, Tier::Exact, scope.nth.is_some());
         found = of_kind(search, place, scope).into_iter().map(by_kind).collect();
@@ -94,6 +98,24 @@ fn refine(search: &Search, place: &Area, scope: &Target) -> Vec<Area> {
     let Some(nth) = scope.nth else { return found };
     let numbers: Vec<usize> = (0..found.len()).collect();
     ties::nth_of(&numbers, nth).map(|at| found.swap_remove(at)).into_iter().collect()
+}
+
+/// "The first order" is one of those that "3 orders" would count.
+fn counted(search: &Search, place: &Area, scope: &Target) -> Vec<Area> {
+    let is_kind = scope.nth.is_some() && scope.role.is_none() && roles::is_description(scope);
+    let noun = match (&scope.noun, scope.name.as_ref().and_then(Text::as_literal)) {
+        (None, Some(name)) => Some(name.into()),
+        (noun, None) => noun.clone(),
+        _ => None,
+    };
+    let Some(noun) = noun.filter(|noun| is_kind && noun.sort.is_none() && noun.shape.is_none()) else {
+        return Vec::new();
+    };
+    let things = Target { noun: Some(noun), ..Target::default() };
+    let Finding::One(all) = collection::find(search, &things) else { return Vec::new() };
+    let unnamed = Target { nth: scope.nth, ..things };
+    let inside = all.elements.into_iter().filter(|at| place.range.contains(at));
+    inside.map(|at| place.inside(search.page, &unnamed, at, None, Tier::Exact, true)).collect()
 }
 
 /// In a row, the cell under the heading that the scope names. With no row named, the heading's table.

@@ -23,6 +23,10 @@ pub fn narrow(page: &Page, target: &Target, purpose: Purpose, mut hits: Vec<usiz
     if target.noun.as_deref().is_some_and(|noun| noun.ends_with("area") || noun.ends_with("editor")) {
         prefer(&mut hits, |at| page[at].has_many_lines());
     }
+    if target.name.is_none() && target.noun.as_deref().is_some_and(|noun| noun.ends_with("editor")) {
+        let says_so = |near: usize| has_markup([&page[near]].into_iter(), "editor");
+        prefer(&mut hits, |at| page.ancestors(at).take(3).chain([at]).any(says_so));
+    }
     match purpose {
         Purpose::Fill => prefer(&mut hits, |at| page[at].editable),
         Purpose::Upload => prefer(&mut hits, |at| page[at].kind == "file"),

@@ -313,6 +313,8 @@ export function dom(element: Element) {
     const isOwnButton = (node: Element) =>
       node.matches("a, button, [role=button], svg, i") &&
       !around(own[0]!).includes(node) &&
+      // One that fills the control is its face.
+      !(own[0]!.contains(node) && node.clientWidth >= own[0]!.clientWidth) &&
       !node.matches("[aria-haspopup], [aria-expanded]");
     for (const target of own.filter(isDrawn)) {
       const { x, y, width, height } = target.getBoundingClientRect();

@@ -208,13 +208,15 @@ export class Held {
     const isClosed = async () => !(await isOpen());
     const escape = () => this.page.keyboard.press("Escape");
     const leave = () => this.blur();
-    const pressOutside = () => this.dom.evaluate(pressBeside);
+    const press = ["pointerdown", "mousedown", "pointerup", "mouseup"];
+    const pressOutside = () => this.dom.evaluate(pressBeside, press);
+    const clickOutside = () => this.dom.evaluate(pressBeside, ["click"]);
     const isInDialog = await this.dom.evaluate((it) =>
       it.around(it.element).some((box) => box.matches("dialog, [role=dialog]")),
     );
     const means = isInDialog
-      ? [leave, pressOutside, escape]
-      : [escape, leave, pressOutside];
+      ? [leave, pressOutside, clickOutside, escape]
+      : [escape, leave, pressOutside, clickOutside];
     for (const close of means) {
       if (await this.soon(isClosed)) return;
       await close();
@@ -224,10 +226,10 @@ export class Held {
 }
 
 /** Runs in the page. A press on the box around the field, which no real click can promise to reach alone. */
-function pressBeside(it: Dom): void {
+function pressBeside(it: Dom, events: string[]): void {
   const outside = it.around(it.boxes().at(-1)!)[1];
   if (outside?.closest("a, button, label, tr, [role=row]")) return;
-  for (const type of ["pointerdown", "mousedown", "pointerup", "mouseup"]) {
+  for (const type of events) {
     const init = { bubbles: true, composed: true };
     outside?.dispatchEvent(new PointerEvent(type, init));
   }

@@ -1,5 +1,5 @@
 // Cookie and consent banners, which are dismissed whenever they show.
-import type { Page } from "@playwright/test";
+import type { BrowserContext, Page } from "@playwright/test";
 import { people } from "../people.js";
 
 export interface Banner {
@@ -63,10 +63,14 @@ function dismissAlways(all: Banner[]): void {
   setInterval(dismiss, 150);
 }
 
+const prepared = new WeakSet<BrowserContext>();
+
 export const banners = {
   /** Call it before the first page opens. */
   async dismiss(page: Page, all: Banner[]): Promise<void> {
+    if (prepared.has(page.context())) return;
     await people.inEveryBrowser(page, async (context) => {
+      prepared.add(context);
       await context.addInitScript(dismissAlways, all);
     });
   },
