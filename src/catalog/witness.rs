@@ -168,7 +168,7 @@ impl Place {
             (_, Some(Fact::Every { caption: Some(name), is_column: true, .. })) => {
                 Some((Self::Column(Text::literal(name)), Some(target.clone())))
             }
-            (Some(Take::Text | Take::Number | Take::Part { .. }), _) | (_, Some(Fact::Date { .. })) => {
+            (Some(Take::Text | Take::Number | Take::Code | Take::Part { .. }), _) | (_, Some(Fact::Date { .. })) => {
                 Self::of_words(target, !target.quoted || target.noun.is_none())
             }
             _ => None,

@@ -131,7 +131,11 @@ fn each_example_is_read_by_its_own_phrase() {
     for phrase in SECTIONS.iter().flat_map(|(_, phrases)| *phrases) {
         let (context, example) = (context_of(phrase.example), spelt(phrase.example));
         let whole = read(&example, &context);
-        let tokens = token::split(&example).unwrap().tokens;
+        let (words, context) = match super::business::body::cut(&example) {
+            Some((words, body)) => (words, StepContext { block: Some(body), ..context }),
+            None => (example.to_string(), context),
+        };
+        let tokens = token::split(&words).unwrap().tokens;
         // Some phrases only go on from a clause before them.
         let starts = (0..tokens.len()).filter(|&at| at == 0 || tokens[at - 1].is_any(&["and", "but", "then"]));
         let mut readings = starts.flat_map(|start| {

@@ -10,6 +10,8 @@ pub enum Take {
     #[default]
     Text,
     Number,
+    /// The one word with a digit in it, such as "SO-17".
+    Code,
     Part {
         after: Option<Text>,
         before: Option<Text>,

@@ -14,7 +14,8 @@ pub(super) fn is_announced_by(sentence: &str) -> bool {
     let words = sentence.replace("{{", "").replace("}}", "");
     let read = grammar::read_plain(&words, &StepContext { block: Some(&sample), ..StepContext::default() });
     let takes_rows = read.is_some_and(|read| read.iter().any(crate::ir::Primitive::is_of_business));
-    table::form_lead(sentence).is_some() || takes_rows && grammar::read_plain(&words, &StepContext::default()).is_none()
+    table::form_lead(table::cut_sequel(sentence).0).is_some()
+        || takes_rows && grammar::read_plain(&words, &StepContext::default()).is_none()
 }
 
 /// The steps that `lead` and its table make together.
@@ -28,7 +29,10 @@ pub(super) fn read(mut lead: Step, table: &Table, findings: &mut Findings) -> Ve
         findings.error(*span, message, r"give every row the same cells, and write a `|` in a cell as `\|`");
     }
     let texts = |row: &Row| Vec::from_iter(row.cells.iter().map(|(text, _)| text.clone()));
-    let Some(place) = table::form_lead(&lead.sentence.text) else {
+    let (filling, sequel) = table::cut_sequel(&lead.sentence.text);
+    let sequel =
+        sequel.map(|text| Step { sentence: Sentence::new(text, lead.sentence.span), marks: lead.marks.clone() });
+    let Some(place) = table::form_lead(filling) else {
         if table.rows.is_empty() || table.header.cells.iter().any(|(name, _)| name.is_empty()) {
             let help = "name each column as the page does, and add a row for each that is expected";
             findings.error(table.header.span, "this table lacks its rows, or the name of a column", help);
@@ -68,5 +72,6 @@ pub(super) fn read(mut lead: Step, table: &Table, findings: &mut Findings) -> Ve
             ),
         }
     }
+    steps.extend(sequel);
     steps
 }

@@ -404,6 +404,17 @@ impl Proposer<'_> {
                 found.extend(self.exact(&node.name, None).map(|name| Segment::role(&node.role, Some(name)).into()));
                 found.push(Segment::role(&node.role, None).into());
             }
+            // The fields of a row have no names, only columns.
+            if node.role == "cell" && self.page.parent(above) == Some(inside) && self.page[element].caption().is_empty()
+            {
+                let column = self
+                    .page
+                    .children(inside)
+                    .filter(|&at| at < above && self.page[at].role == "cell" && !self.page[at].hidden)
+                    .count();
+                let is_field = self.page[element].family() == Family::Field;
+                found.extend(is_field.then(|| Locator(vec![Segment::role("cell", None), Segment::Nth(column as i32)])));
+            }
             found.extend(self.test_id(node).map(Locator::from));
             found.extend(node.stable_id().map(|id| Segment::Css(format!("#{id}")).into()));
             let is_section = matches!(node.tag.as_str(), "form" | "section" | "header" | "footer");

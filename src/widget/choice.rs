@@ -1,9 +1,13 @@
 //! A `select`, a custom dropdown, a multiple select or a radio group.
 
-use super::{Content, Deed, Kind, Occasion, Way, date, plain};
+use super::{Content, Deed, Kind, Occasion, Way, WayName, date, plain};
 use crate::page::{Family, Page, Purpose, roles};
 
 pub const POINTER: Way = Way::new("choiceField.choose", "its list");
+const BY_PART: &str = "choiceField.chooseByPart";
+/// An option that has gained words since may be another one, so no heal turns to this way.
+pub const PART: Way = Way::new(BY_PART, "a part of its name")
+    .when(|occasion| !occasion.is_healing || occasion.known_way == Some(WayName(BY_PART)));
 pub const KEPT_OPEN: Way = Way::new("choiceField.tick", "its list").when(|occasion| occasion.may_use_popup);
 pub const KEYS: Way = Way::new("choiceField.chooseByKeys", "the keyboard");
 pub const SEARCH: Way = Way::new("choiceField.search", "its search box").when(|occasion| occasion.is_query);
@@ -12,6 +16,7 @@ pub const AMONG: Way = Way::new("fieldValue.expectAmong", "each of its choices")
 pub const CHOOSING: &[Way] = &[
     date::PICK.when(|occasion: &Occasion| occasion.is_spelled_date() || occasion.is_date_in_digits()),
     SEARCH,
+    PART,
     POINTER,
     KEPT_OPEN,
     KEYS,

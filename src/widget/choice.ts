@@ -1,6 +1,6 @@
 // A select, a custom dropdown, a multiple select, an autocomplete or a group of radio buttons.
 import type { Locator } from "@playwright/test";
-import { wholeName } from "../selectors.js";
+import { escapeRegExp, wholeName } from "../selectors.js";
 import { Choosing, listFor, notChosen, shows } from "./parts/choosing.js";
 import type { Dom } from "./parts/dom.js";
 import {
@@ -163,6 +163,32 @@ export const choiceField = {
     await work("selectOption", control, options, (held) =>
       chooseByPointer(held, option, false),
     );
+  },
+
+  /** Chooses the one option of a `select` that has these words as a part, as "V-17: Metro (north)" has "Metro". */
+  async chooseByPart(control: Locator, words: string, options: Options = {}) {
+    await work("selectOption", control, options, async (held) => {
+      const mark = String.raw`\s*[:;,|()[\]]\s*|\s+[-\u2013\u2014/]\s+`;
+      const part = `(?:^|${mark})${escapeRegExp(words.trim())}(?:$|${mark})`;
+      const fitting = async () => {
+        const all = await control.locator("option").allTextContents();
+        const labels = all.map((label) => label.replace(/\s+/g, " ").trim());
+        const whole = labels.filter((label) => wholeName(words).test(label));
+        if (options.trial && whole.length > 0) return [];
+        return labels.filter((label) => new RegExp(part, "i").test(label));
+      };
+      const isSingle = async () => (await fitting()).length === 1;
+      if (options.trial && !(await isSingle()))
+        throw unfit("no one option has these words as a part");
+      if (!(await held.eventually(isSingle))) {
+        const count = (await fitting()).length;
+        throw noEffect(
+          `the list to offer "${words}" once`,
+          `it ${count} times`,
+        );
+      }
+      await chooseByPointer(held, (await fitting())[0]!, false);
+    });
   },
 
   /** Leaves the list open for the next step. */

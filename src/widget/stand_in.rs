@@ -9,7 +9,7 @@ pub const KIND: Kind = Kind {
     is_listed: |page, at, purpose| page[at].has_stand_in() && purpose != Purpose::Presence,
     ways: &[
         (Deed::Click, &[Way::new("standIn.open", "a click")]),
-        (Deed::Fill, &[choice::SEARCH, WRITE, choice::KEPT_OPEN]),
+        (Deed::Fill, &[choice::SEARCH, choice::PART, WRITE, choice::KEPT_OPEN]),
         (Deed::Clear, &[WRITE]),
         (Deed::Read, &[plain::VALUE, choice::AMONG]),
     ],

@@ -109,6 +109,9 @@ pub struct Occasion {
     pub expects_refusal: bool,
     /// The next step answers a dialog of the browser's.
     pub opens_dialog: bool,
+    pub is_healing: bool,
+    /// While healing, the way that the step had.
+    pub known_way: Option<WayName>,
 }
 
 impl Occasion {

@@ -90,6 +90,7 @@ pub fn arguments(primitive: &Primitive, context: Context) -> Vec<Argument> {
 fn taking(take: &Take, witness: &Witness, values: impl Iterator<Item = Expr>) -> Options {
     let own = match take {
         Take::Text => Vec::new(),
+        Take::Code => flags([("code", true)]),
         Take::Number => flags([("number", true)]),
         Take::Part { is_number, .. } => flags([("number", *is_number)]),
         Take::Count { .. } => flags([("count", !matches!(witness.place, Some(Place::Counter(_))))]),

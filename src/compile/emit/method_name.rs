@@ -88,7 +88,7 @@ fn of_values(primitive: &Primitive, element: &str, place: Option<&Place>) -> Str
     let value = match primitive.take() {
         Some(Take::Count { .. }) => format!("{element}Count"),
         Some(Take::Sum(column)) => format!("{}SumIn{element}", words(column)),
-        Some(Take::Number | Take::Part { is_number: true, .. }) => within("Number"),
+        Some(Take::Number | Take::Code | Take::Part { is_number: true, .. }) => within("Number"),
         _ if part.is_some() => within(""),
         _ => element.to_owned(),
     };

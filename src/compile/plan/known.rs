@@ -3,8 +3,8 @@
 use crate::grammar::business::body::NOT_JSON;
 use crate::grammar::business::people::{Cast, Told};
 use crate::grammar::business::{self, kept};
-use crate::ir::business::{Answer, Business};
-use crate::ir::{Callee, Flow, Flows, Primitive, Step};
+use crate::ir::business::{Answer, Business, Source, Take};
+use crate::ir::{Action, Callee, Flow, Flows, Part, Primitive, Step, Text, Variable};
 
 const TOO_EARLY: &str = "is used before it is kept";
 
@@ -16,6 +16,8 @@ pub fn has_faulty_data(step: &Step) -> bool {
 #[derive(Default)]
 pub(super) struct Known {
     pub kept: Vec<String>,
+    /// Those of them that are the address of a page.
+    addresses: Vec<String>,
     /// The Journey's actor is the first.
     people: Vec<String>,
     has_logged_in: bool,
@@ -50,7 +52,19 @@ impl Known {
             let reason = "there is no response, since no step before this one sends a request\nsend one first, as in `GET /api/orders/7`";
             step.primitive = Primitive::Blocked { reason: reason.to_owned(), rewrite: None };
         }
+        if let Some(url) = self.address_opened(&step.primitive) {
+            (step.primitive, step.open) = (Primitive::Goto { url }, None);
+        }
         self.learn(step, flows, 0);
+    }
+
+    /// To open a kept text is to click it, unless it is an address.
+    fn address_opened(&self, primitive: &Primitive) -> Option<Text> {
+        let clicked = primitive.target().filter(|_| primitive.action() == Some(&Action::Click));
+        let opened = if let Primitive::GotoPage { page } = primitive { Some(page) } else { clicked };
+        let name = opened.filter(|target| target.within.is_none())?.name.as_ref()?;
+        matches!(name.parts(), [Part::Variable(Variable::Kept(kept))] if self.addresses.contains(kept))
+            .then(|| name.clone())
     }
 
     fn learn(&mut self, step: &Step, flows: &Flows, depth: usize) {
@@ -58,6 +72,12 @@ impl Known {
         self.kept.extend(
             step.primitive.kept_name().filter(|name| self.kept.iter().all(|known| known != name)).map(str::to_owned),
         );
+        if let Some(Business::Keep { name, source: Source::Address(Take::Text) }) = step.primitive.business() {
+            self.addresses.push(name.clone());
+        }
+        // One fault is enough: the steps that use the name need not be blocked too.
+        let meant = step.is_blocked().then(|| kept::name_given_by(&step.origin.sentence)).flatten();
+        self.kept.extend(meant);
         self.has_request |= matches!(step.primitive.business(), Some(Business::Request(_)))
             || step.is_blocked() && step.origin.sentence.contains(" /");
         self.has_logged_in |= super::session::logs_in(step);

@@ -6,11 +6,11 @@ use super::Planner;
 use super::known::{Known, leave_status_to_checks};
 use crate::compile::keys::{SentenceKeys, step_key};
 use crate::grammar;
-use crate::grammar::business::kept;
+use crate::grammar::business::{figure, kept, line_item};
 use crate::ir::business::{Business, Caller, Turn};
 use crate::ir::{Check, Flow, Flows, Origin, Primitive, Session, Step, Target};
 use crate::journey::Sentence;
-use crate::page::roles;
+use crate::page::{Purpose, roles};
 use crate::source::Span;
 
 /// What the sentences of one Journey or flow are read against.
@@ -69,7 +69,8 @@ impl Planner<'_> {
             let words = resolved.as_deref().unwrap_or(text);
             let key = keys.next(words);
             let stored = self.catalog.reading(reading.owner, &key);
-            let (words, person) = known.spelt(words);
+            let terse = line_item::plain(words, true).filter(|_| !is_expected && !words.starts_with("Then "));
+            let (words, person) = known.spelt(terse.as_deref().unwrap_or(words));
             let origin = |sentence| Origin { file: reading.file.to_owned(), span: *span, sentence };
             let mut read = match unknown_name(&words, &context, &known.kept) {
                 Some(reason) => vec![(Primitive::Blocked { reason, rewrite: None }, None)],
@@ -93,6 +94,7 @@ impl Planner<'_> {
             for (nth, (primitive, open)) in read.into_iter().enumerate() {
                 let origin = origin(text.clone());
                 let mut step = Step { key: step_key(&key, nth), open, ..Step::new(primitive, origin) };
+                refer_to_items(&mut step, &steps);
                 self.callees.link(&mut step, reading.actor, reading.session);
                 known.note(&mut step, &self.flows);
                 steps.push(step);
@@ -100,6 +102,22 @@ impl Planner<'_> {
         }
         read_native_dialogs(&mut steps);
         steps
+    }
+}
+
+/// "Every one of them" is about what the step before has counted or checked.
+fn refer_to_items(step: &mut Step, before: &[Step]) {
+    let Some(them) = step.primitive.target_mut().filter(|target| target.noun.as_deref() == Some(figure::THEM)) else {
+        return;
+    };
+    let is_of_items =
+        |last: &&Step| crate::page::slots(last).first().is_some_and(|slot| slot.purpose == Purpose::Count);
+    match before.last().filter(is_of_items).and_then(|last| last.primitive.target()) {
+        Some(items) => *them = items.clone(),
+        None => {
+            let reason = "the step before counts nothing for `them` to mean\nname them, as in `every row of the table`";
+            step.primitive = Primitive::Blocked { reason: reason.to_owned(), rewrite: None };
+        }
     }
 }
 

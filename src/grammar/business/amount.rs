@@ -193,7 +193,10 @@ pub fn bounds(words: &[Token], context: &StepContext) -> Option<(Bounds, bool)> 
         &["now", "still", "exactly", "just", "only", "back", "to", "at"]
             [..if after_any(words, &["at least", "at most"]).is_some() { 5 } else { 8 }],
     );
-    let one = |bound, rest: &[Token]| Some((vec![(bound, amount(rest, context)?)], true));
+    let limit = |rest: &[Token]| {
+        percentage(rest).map(|size| Amount::Number(size.to_string())).or_else(|| amount(rest, context))
+    };
+    let one = |bound, rest: &[Token]| Some((vec![(bound, limit(rest)?)], true));
     // "Above" and "under" also say where a thing is.
     let of_number = |bound, rest: &[Token]| {
         one(bound, rest)

@@ -21,6 +21,7 @@ fn not(negated: bool) -> &'static str {
 pub fn taken(take: &Take, place: &str) -> String {
     match take {
         Take::Text => format!("the value of {place}"),
+        Take::Code => format!("the number or code in {place}"),
         Take::Number => format!("the number in {place}"),
         Take::Part { after, before, is_number } => {
             let sides = [("after", after), ("before", before)];

@@ -8,6 +8,8 @@ use crate::ir::business::Take;
 use crate::ir::{Target, Text};
 use crate::words::{lexicon, singular_of};
 
+/// The noun of things that the step before has named.
+pub const THEM: &str = "them";
 const NUMBERS: &[&str] = &["number", "digits", "id", "code", "reference", "amount", "figure", "price", "count"];
 const TEXTS: &[&str] = &["text", "words", "word", "value", "part", "name", "contents", "content", "wording", "what"];
 const SHOWN: &[&str] = &["shown", "displayed", "listed", "visible", "printed", "given"];
@@ -41,7 +43,25 @@ pub fn figure(words: &[Token], elements: Elements) -> Option<(Target, Take)> {
         let take = if kind.is_any(NUMBERS) { Take::Number } else { Take::Text };
         return Some((named(&link[1..], elements)?, take));
     }
-    Some((named(words, elements)?, Take::Text))
+    code_in_text(bare, elements).or_else(|| Some((named(words, elements)?, Take::Text)))
+}
+
+/// "The invoice number in the heading". A heading or a message has no label to go by.
+fn code_in_text(words: &[Token], elements: Elements) -> Option<(Target, Take)> {
+    let at = words.iter().take(4).position(|word| word.is_any(&["number", "id", "code", "reference"]))?;
+    let [link, place @ ..] = skipping(&words[at + 1..], SHOWN) else { return None };
+    let is_text = place.last()?.is_any(&["heading", "headline", "title", "message", "toast", "notification", "alert"]);
+    let is_plain = words[..at].iter().all(|word| word.is_word() && !word.is_variable());
+    (link.is_any(&["in", "from"]) && is_text && is_plain).then_some(())?;
+    let heading = place.last()?.is_any(&["heading", "title"]) && skipping(place, &["the", "page", "page's"]).len() == 1;
+    Some((
+        if heading {
+            Target { nth: Some(0), ..of_role("heading", Target::default()) }
+        } else {
+            elements.target(place)?
+        },
+        Take::Code,
+    ))
 }
 
 /// "The number after "#"", and the words that are left.
@@ -122,6 +142,9 @@ pub fn things<'t, 'a>(
     elements: Elements,
     is_plural: bool,
 ) -> Option<(Target, &'t [Token<'a>])> {
+    if matches!(skipping(words, &["one", "of"]), [them] if them.is("them")) {
+        return Some((Target { noun: Some(THEM.into()), ..Target::default() }, &words[words.len() - 1..]));
+    }
     let holds = ["with", "containing", "showing", "for", "mentioning", "named"];
     let ends = |&at: &usize| {
         words[at].is_any(&holds) || words[at].is_any(SHOWN) || target::preposition(&words[at..]).is_some()

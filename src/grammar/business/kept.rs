@@ -48,6 +48,14 @@ pub fn with_new_name(sentence: &str) -> Option<String> {
         .then(|| format!("{before}kept.{}", rest.trim_start()))
 }
 
+/// The name in a sentence that looks like one for keeping a value.
+pub fn name_given_by(sentence: &str) -> Option<String> {
+    let (before, rest) = sentence.rsplit_once(" as ")?;
+    let name = rest.split([' ', ',', '.']).next()?.trim_matches(['`', '"', '{', '}']);
+    let keeps = before.split(' ').any(|word| is_among(&word.to_lowercase(), VERBS));
+    (keeps && is_name(name) && !is_among(name, "the a an")).then(|| name.to_owned())
+}
+
 /// The name that a step gives a value, and whether it is written as no ordinary word is.
 pub fn name_of(words: &[Token]) -> Option<(String, bool)> {
     let written = crate::grammar::token::join(words);

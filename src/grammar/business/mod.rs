@@ -5,15 +5,18 @@ pub mod body;
 pub mod days;
 pub mod describe;
 pub mod figure;
+mod idioms;
 pub mod kept;
+pub mod line_item;
 pub mod people;
 pub mod table;
 
 use std::borrow::Cow;
 
-/// The sentence with its relative dates, its one-time code and the name that it gives a value written as variables.
+/// The sentence in plain words, with its relative dates, its one-time code and the name that it gives a value written as variables.
 pub fn spelt(sentence: &str) -> Cow<'_, str> {
-    let steps: [fn(&str) -> Option<String>; 3] = [kept::with_new_name, days::spelt, with_one_time_code];
+    let steps: [fn(&str) -> Option<String>; 5] =
+        [idioms::plain, |words| line_item::plain(words, false), kept::with_new_name, days::spelt, with_one_time_code];
     steps.iter().fold(sentence.into(), |words: Cow<str>, step| step(&words).map_or(words, Cow::Owned))
 }
 

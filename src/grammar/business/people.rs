@@ -55,7 +55,8 @@ impl Cast<'_> {
         let is_move = moves.iter().any(|verb| tokens[start].is_form_of(verb) || tokens[start].is("switches"));
         let link = (start + usize::from(is_move)..tokens.len())
             .find(|&at| !tokens[at].is_any(&["back", "over", "on", "user"]))?;
-        if tokens[link].is("as") || is_move && tokens[link].is("to") {
+        let is_back = start > 0 && tokens[start - 1].is("back");
+        if tokens[link].is("as") || (is_move || is_back) && tokens[link].is("to") {
             let is_switch = tokens[start].text.to_lowercase().starts_with("switch");
             let (name, length) = self.person(&tokens[link + 1..], is_switch && self.has_logged_in)?;
             let rest =

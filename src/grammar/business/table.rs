@@ -46,7 +46,7 @@ pub fn rows(context: &StepContext) -> Option<Vec<Vec<Text>>> {
 
 /// Of a step that says no more than "fill in this table": the words that put each field in its form, if any do.
 pub fn form_lead(sentence: &str) -> Option<String> {
-    const FILLERS: &str = "i we you he she they the user in out form with following these this fields values details data \
+    const FILLERS: &str = "i we you he she they the user their his her its my our test in out form with following these this fields values details data \
         information as follows below table using given when and then new a an it like so up";
     let parts = cut_at_quotes(sentence.trim_end_matches([':', '.', ' ']));
     let words: Vec<String> =
@@ -73,6 +73,20 @@ pub fn form_lead(sentence: &str) -> Option<String> {
         }
         _ => None,
     }
+}
+
+/// `Enter the following and click Save:` has a step that comes after its table.
+pub fn cut_sequel(sentence: &str) -> (&str, Option<String>) {
+    let masked = crate::words::mask_quotes(sentence);
+    let links = [", and then ", " and then ", ", and ", " and ", ", then "];
+    let found = links.iter().find_map(|link| {
+        let at = masked.find(link)?;
+        let rest = sentence[at + link.len()..].trim_end_matches([':', '.', ' ']);
+        let verb = rest.split(' ').next()?;
+        let is_click = is_among(verb, "click clicks press presses hit hits tap taps");
+        is_click.then(|| (&sentence[..at], Some(format!("Click{}", &rest[verb.len()..]))))
+    });
+    found.unwrap_or((sentence, None))
 }
 
 /// Whether the row only says what the two columns hold.

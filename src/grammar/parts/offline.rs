@@ -1,10 +1,12 @@
 //! What can be told of a sentence's parts with no page at hand.
 
+use super::asides::joint_length;
 use super::log_in::{LogIn, log_in};
 use super::{Candidate, Reader, with_reader};
-use crate::grammar::StepContext;
 use crate::grammar::slots::is_url;
+use crate::grammar::{StepContext, token};
 use crate::ir::{Primitive, without_target};
+use crate::words::lexicon::PREPOSITION;
 
 pub enum Verdict {
     /// There is one reading, whatever the page holds.
@@ -74,7 +76,23 @@ fn around_calls(words: &str, context: &StepContext) -> Vec<Piece> {
             pieces
         })
     });
-    cut.flatten().unwrap_or_else(|| vec![Piece::Open(words.to_owned())])
+    cut.flatten().or_else(|| around_business(words, context)).unwrap_or_else(|| vec![Piece::Open(words.to_owned())])
+}
+
+/// Where the other clauses make no sense without a page, the last may still be one that keeps or compares a value.
+fn around_business(words: &str, context: &StepContext) -> Option<Vec<Piece>> {
+    let tokens = token::split_with_remarks(words).ok()?.tokens;
+    let starts = (2..tokens.len()).filter(|&at| joint_length(&tokens, at - 1) == 1 && joint_length(&tokens, at) == 0);
+    starts.into_iter().find_map(|at| {
+        let clause = crate::words::capitalized(words.get(tokens[at].offset..)?);
+        let read = crate::grammar::read_plain(&clause, context)?;
+        let end = (0..at).rfind(|&last| joint_length(&tokens, last) == 0)?;
+        let before = words.get(..tokens[end].end)?.trim_end_matches("Expected result").trim_end_matches("Expected");
+        // A place that is named first would hold for this clause too.
+        let is_apart = !tokens[0].has(PREPOSITION) || tokens[..at].iter().any(|word| word.is_form_of("click"));
+        (is_apart && read.iter().all(Primitive::is_of_business))
+            .then(|| vec![Piece::Open(before.trim_end().to_owned()), Piece::Plain(clause)])
+    })
 }
 
 /// A call is linked, an event is listened for, and a kept name is known before the browser reaches it.

@@ -188,6 +188,12 @@ fn it(tokens: &[Token], earlier: &[&str]) -> Option<Spelt> {
         return Some((range, earlier.iter().find_map(|before| name_of(noun, true, before))??.to_owned()));
     }
     let before = token::split_with_remarks(earlier.first()?).ok()?.tokens;
+    let is_placed = |pair: &&[Token]| {
+        (lexicon::ordinal(&pair[0]).is_some() || pair[0].is_any(&["top", "bottom"])) && pair[1].is("row")
+    };
+    if let Some(row) = before.windows(2).find(is_placed).filter(|_| tokens[0].is("its")) {
+        return Some((0..1, format!("In the {} row, the", row[0].text.to_lowercase())));
+    }
     let [name] = before.iter().filter(|word| word.is_quoted()).collect::<Vec<_>>()[..] else { return None };
     let name = earlier[0].get(name.offset..name.end)?;
     let lead = tokens.iter().take_while(|word| is_pronoun(word) || word.is_any(&["then", "now", "and", ">"])).count();

@@ -11,8 +11,8 @@ use crate::ir::{Primitive, Target};
 
 pub const PHRASES: &[Phrase] = &[
     Phrase {
-        pattern: "(every|each [of the]|all [of] [the]|(no|none of the) #none) {things} \
-                  (<does> (<show>|carry~|carries|bear~) | <is> [marked [as]|labelled|labeled|tagged [as|with]|in|for|from|set to] #is) \
+        pattern: "(every|each [of the]|all [of] [the]|(no|none of [the]) #none) {things} \
+                  (<does> (<show>|mention~|carry~|carries|bear~) | <is> [marked [as]|labelled|labeled|tagged [as|with]|in|for|from|set to] #is) \
                   [the|a|an] [{caption}] [of|set to|:] ({quoted}|{word}) [(in|under|as) {column}]",
         example: r#"Every order in the list has the status "Open""#,
         build: every,
@@ -80,7 +80,16 @@ fn every(slots: &Slots) -> Built {
         word.is_any(&["listed", "visible", "remaining", "shown", "displayed", "single", "search", "table"])
     };
     // Rows cannot tell which of them are "open".
-    (things.name.is_some() || head[..head.len() - 1].iter().all(is_shown)).then_some(())?;
+    // A title in capitals is that of their table.
+    let is_titled = head.len() > 1 && head.iter().all(|word| word.capital);
+    (things.name.is_some() || is_titled || head[..head.len() - 1].iter().all(is_shown)).then_some(())?;
+    let things = match is_titled && things.within.is_none() {
+        true => {
+            let title = Target::named(crate::ir::Text::literal(&crate::grammar::token::join(head)));
+            scope::place(of_role("row", Target::default()), of_role("table", title))?
+        }
+        false => things,
+    };
     let is_control = things.role.as_deref().is_some_and(|role| !crate::page::roles::ROWS.contains(&role));
     let word = slots.words("word").filter(|word| !word[0].is_quoted() && (word[0].capital || word[0].is_variable()));
     let text = slots
@@ -90,7 +99,7 @@ fn every(slots: &Slots) -> Built {
     let caption = slots.optional("caption", |slots, slot| amount::label(slots.words(slot)?))?;
     let column = slots.optional("column", |slots, slot| amount::column(slots.words(slot)?))?;
     // With no caption, the plain sentence `No row contains "bob"` is an absence that needs no list.
-    let is_absence = slots.has("none") && caption.is_none() && column.is_none() && things.role.is_some();
+    let is_absence = slots.says(&["no"]) && caption.is_none() && column.is_none() && things.role.is_some();
     let is_column = column.as_ref().is_some_and(|column| column.1);
     // `is "Open"` is about a whole value, as `has the status "Open"` is.
     let caption = column

@@ -201,7 +201,7 @@ pub const RULES: &[(&str, &str)] = &[
     ("response", "[the] [api|json] (response|response's|reply) [body] | the (api|json)"),
     (
         "field",
-        "<response> [field] {quoted} [field|value] | the response's {field} [field] \
+        "<response> [field] {quoted} [field|value] | in (<response>|the json response) [,] {quoted} | the response's {field} [field] \
          | [the] [field] {quoted} [field|value|property] (in|of|from) <response> | the {field} [field] (in|of|from) <response>",
     ),
     (

@@ -52,6 +52,7 @@ pub const COMPARING: &[Phrase] = &[
                 Take::Count { is_qualified, .. } => *is_qualified || !matches!(bounds[0].1, Amount::Number(_)),
                 Take::Part { is_number, .. } => *is_number && !slots.words("bounds")?[0].is_quoted(),
                 Take::Number | Take::Sum(_) => true,
+                Take::Code => false,
             };
             // `"Ann" is above {{name}}` is about where she is.
             let is_placed = target.quoted && target.noun.is_none() && slots.says(&["above", "below", "under", "over"]);

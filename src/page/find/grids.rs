@@ -1,7 +1,7 @@
 //! What the words alone do not find in a grid or a tree: a pager's control, a cell to edit, and a node's own title.
 
 use super::names::has_markup;
-use super::{Finding, Found, Scope, Search, Tier, icons, ties};
+use super::{Finding, Found, Scope, Search, Tier, icons, place, ties};
 use crate::ir::{Aim, Target};
 use crate::page::{Family, Node, Page, Purpose, roles};
 use crate::words::{fold, tokens};
@@ -21,6 +21,9 @@ impl Search<'_> {
         if let Some(control) = self.find_in_pager(target) {
             return control;
         }
+        if let Some(link) = self.find_record_link(target).filter(|_| purpose == Purpose::Click) {
+            return link;
+        }
         match self.find_element(target, purpose, false) {
             Finding::One(found) if !found.is_place => {
                 let element = as_located(self.page, found.element(), target);
@@ -33,13 +36,43 @@ impl Search<'_> {
         }
     }
 
-    /// A cell has no field until it is edited.
+    /// "The last invoice" is opened by the link in its row, if all of that row's links lead to one place.
+    fn find_record_link(&self, target: &Target) -> Option<Finding> {
+        let page = self.page;
+        place::thing_counted(target)?;
+        let Finding::One(row) = self.find_container(target, &[], false) else { return None };
+        let is_link = |&at: &usize| page[at].role == "link" && !page[at].hidden;
+        let links: Vec<usize> = page.subtree(row.element()).filter(is_link).collect();
+        let is_record = page[row.element()].role == "row" && !page[row.element()].clickable;
+        let (elements, has_twins) = (vec![*links.first()?], links.len() > 1);
+        (is_record && ties::lead_to_one_address(page, &links)).then_some(Finding::One(Found {
+            elements,
+            has_twins,
+            is_place: false,
+            tier: Tier::Exact,
+            ..row
+        }))
+    }
+
+    /// A cell has no field until it is edited. A row's menu may have no name but that of its column.
     fn find_cell(&self, target: &Target, purpose: Purpose) -> Option<Finding> {
-        let enters = matches!(purpose, Purpose::Fill | Purpose::Select(_)) && target.name.is_some();
-        target.within.as_deref().filter(|row| enters && roles::names_row(row))?;
+        let opens = matches!(purpose, Purpose::Click | Purpose::Point)
+            && roles::is_among(target.stated_role(), &["menu", "button"]);
+        let works = (opens || matches!(purpose, Purpose::Fill | Purpose::Select(_))) && target.name.is_some();
+        target.within.as_deref().filter(|row| works && roles::names_row(row))?;
         let column = Target { role: Some("cell".into()), noun: None, ..target.clone() };
         let Finding::One(cell) = self.find_container(&column, &[], false) else { return None };
         let is_cell = cell.tier.is_strong() && cell.scopes.last()?.column.is_some();
+        let page = self.page;
+        let is_meant = |&at: &usize| match opens {
+            true => page[at].role == "button" && page[at].caption().is_empty() && !page[at].hidden,
+            false => page[at].family() == Family::Field && !page[at].hidden,
+        };
+        let cell = match page.subtree(cell.element()).filter(is_meant).collect::<Vec<_>>()[..] {
+            [control] => Found { elements: vec![control], is_place: false, ..cell },
+            _ if opens => return None,
+            _ => cell,
+        };
         // A field may be yet to come, so this is no strong match.
         is_cell.then_some(Finding::One(Found { tier: Tier::Beside, ..cell }))
     }

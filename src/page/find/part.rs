@@ -110,8 +110,12 @@ impl Search<'_> {
             [&text, &own].iter().any(|text| fold(text) == names.folded()) || text.contains(&with_colon)
         };
         let is_apart = |at: usize| {
+            // A heading may be a label and its value in large type.
+            let has_value = |node: &Node| {
+                node.text.to_lowercase().strip_prefix(&with_colon).is_some_and(|value| !value.trim().is_empty())
+            };
             page.closest(at, |node| node.heads_column).is_some()
-                || page.closest(at, |node| node.is_control() || node.is_heading()).is_none()
+                || page.closest(at, |node| node.is_control() || node.is_heading() && !has_value(node)).is_none()
                     && !place::is_navigation(page, at)
         };
         self.visible(|node| node.has_own_text).into_iter().any(|at| is_label(at) && is_apart(at))

@@ -7,6 +7,7 @@ use super::records::{marked_record, records};
 use super::{Finding, Search, collection, ties};
 use crate::ir::{Relation, Target, Text};
 use crate::page::{Family, Node, Page, roles};
+use crate::words::lexicon::Noun;
 use crate::words::{fold, has_words, singular};
 
 /// One scope of a sentence, found.
@@ -100,18 +101,21 @@ fn refine(search: &Search, place: &Area, scope: &Target) -> Vec<Area> {
     ties::nth_of(&numbers, nth).map(|at| found.swap_remove(at)).into_iter().collect()
 }
 
+/// The noun in "the first order", where it is one of the app's own.
+pub fn thing_counted(scope: &Target) -> Option<Noun> {
+    let noun = match (&scope.noun, scope.name.as_ref().and_then(Text::as_literal)) {
+        (None, Some(name)) => name.into(),
+        (noun, None) => noun.clone()?,
+        _ => return None,
+    };
+    let is_kind = scope.nth.is_some() && scope.role.is_none() && roles::is_description(scope);
+    (is_kind && noun.sort.is_none() && noun.shape.is_none()).then_some(noun)
+}
+
 /// "The first order" is one of those that "3 orders" would count.
 fn counted(search: &Search, place: &Area, scope: &Target) -> Vec<Area> {
-    let is_kind = scope.nth.is_some() && scope.role.is_none() && roles::is_description(scope);
-    let noun = match (&scope.noun, scope.name.as_ref().and_then(Text::as_literal)) {
-        (None, Some(name)) => Some(name.into()),
-        (noun, None) => noun.clone(),
-        _ => None,
-    };
-    let Some(noun) = noun.filter(|noun| is_kind && noun.sort.is_none() && noun.shape.is_none()) else {
-        return Vec::new();
-    };
-    let things = Target { noun: Some(noun), ..Target::default() };
+    let Some(noun) = thing_counted(scope) else { return Vec::new() };
+    let things = Target { noun: Some(noun), within: scope.within.clone(), ..Target::default() };
     let Finding::One(all) = collection::find(search, &things) else { return Vec::new() };
     let unnamed = Target { nth: scope.nth, ..things };
     let inside = all.elements.into_iter().filter(|at| place.range.contains(at));

@@ -5,7 +5,7 @@ use super::pool::has_role;
 use crate::ir::{Relation, Target};
 use crate::page::access::{leads_somewhere, other_host, split_origin};
 use crate::page::{Family, Node, Page, Purpose, roles};
-use crate::words::fold;
+use crate::words::{fold, has_words};
 
 pub fn narrow(page: &Page, target: &Target, purpose: Purpose, mut hits: Vec<usize>) -> Vec<usize> {
     prefer(&mut hits, |at| !page.is_behind(at));
@@ -34,6 +34,7 @@ pub fn narrow(page: &Page, target: &Target, purpose: Purpose, mut hits: Vec<usiz
         Purpose::Select(option) => {
             let option = fold(&option.to_string());
             prefer(&mut hits, |at| page[at].options.iter().any(|listed| fold(listed) == option));
+            prefer(&mut hits, |at| page[at].options.iter().any(|listed| has_words(&fold(listed), &option)));
             prefer(&mut hits, |at| !page[at].editable || page[at].role == "combobox");
         }
         _ => {}

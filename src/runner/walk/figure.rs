@@ -7,14 +7,15 @@ use super::lookup::Lookup;
 use crate::catalog::witness::Place;
 use crate::catalog::{Element, defaults, naming};
 use crate::ir::business::{Fact, Take};
-use crate::ir::{Target, Text};
+use crate::ir::{Locator, Target, Text};
 use crate::page::find::Finding;
 use crate::page::{Purpose, Slot, roles};
 use crate::runner::session::{Fault, Stop};
-use crate::words::fold;
 use crate::words::lexicon::is_among;
+use crate::words::{fold, has_words};
 
 const PAUSE: Duration = Duration::from_millis(150);
+const DATA: &str = "figure amount value balance total count price";
 /// These only say which one of the Journey's is meant, as in "the new balance".
 const OF_THE_MOMENT: &str = "new current generated assigned displayed resulting updated remaining initial starting";
 
@@ -30,9 +31,25 @@ impl Lookup<'_, '_, '_> {
         let text = hint.as_ref().filter(|text| !fold(&text.to_string()).is_empty());
         let purpose =
             if self.slot.purpose == Purpose::Count { Purpose::Count } else { Purpose::Scope { text, negative: false } };
-        let slot = &Slot { purpose, ..self.slot.clone() };
+        let in_row = self.as_cell_of_row()?;
+        let slot = &Slot { purpose, target: in_row.as_ref().unwrap_or(self.slot.target), ..self.slot.clone() };
         let Self { walker, session, owner, step, .. } = self;
         Lookup { walker, session, owner, step, slot }.search_for_values()
+    }
+
+    /// `The "Cash" balance`, where a table has a row for "Cash" and a column for the balance.
+    fn as_cell_of_row(&mut self) -> Result<Option<Target>, Fault> {
+        let target = self.slot.target;
+        let Some(noun) = target.noun.as_deref().filter(|noun| target.quoted && is_among(noun, DATA)) else {
+            return Ok(None);
+        };
+        let row = Target { role: Some("row".into()), noun: Some("row".into()), ..target.clone() };
+        let page = self.look(&Locator::default(), true)?;
+        let is_row = matches!(self.search(&page).find(&row, Purpose::Scope { text: None, negative: false }),
+            Finding::One(found) if page[found.element()].role == "row");
+        let cell = Target { name: Some(Text::literal(noun)), within: Some(Box::new(row)), ..Target::default() };
+        Ok((is_row && page.nodes.iter().any(|node| node.heads_column && has_words(&fold(&node.text), noun)))
+            .then_some(cell))
     }
 
     fn search_for_values(&mut self) -> Result<(), Stop> {
@@ -66,7 +83,9 @@ impl Lookup<'_, '_, '_> {
                 }
                 Finding::Several(hits) if is_over && !needs_counter => return Err(self.ambiguous(&target, page, hits)),
                 // Its own words find the value, or its columns the table.
-                Finding::WholePage if !matches!(take, Some(Take::Text | Take::Number)) && !self.is_date() => {
+                Finding::WholePage
+                    if !matches!(take, Some(Take::Text | Take::Number | Take::Code)) && !self.is_date() =>
+                {
                     self.bind_to_whole_page();
                     return Ok(());
                 }
@@ -158,6 +177,10 @@ fn captions(target: &Target) -> Vec<Place> {
     let words: Vec<&str> = name.split(' ').skip_while(|word| !target.quoted && is_among(word, OF_THE_MOMENT)).collect();
     let text = |words: &[&str]| Text::literal(&words.join(" "));
     let mut places = vec![Place::Label(text(&words)), Place::Tagged(text(&words))];
+    // "The Expenses figure"
+
+    places
+        .extend(words.split_last().filter(|(last, _)| is_among(last, DATA)).map(|(_, name)| Place::Label(text(name))));
     if let [owner @ .., last] = &words[..]
         && !owner.is_empty()
         && !target.quoted

@@ -28,7 +28,11 @@ impl Lookup<'_, '_, '_> {
     fn part(&self, page: &Page, target: &Target) -> Option<(Place, Option<Target>)> {
         self.walker.place.is_none().then_some(())?;
         if self.step.primitive.reads_values() {
-            let part = self.search(page).find_part(target, None, "");
+            let part = self.search(page).find_part(target, None, "").map(|(place, outer)| match place {
+                // The title of a tile is the label of its figure.
+                Place::Under(name) if self.step.primitive.take() == Some(&Take::Text) => (Place::Label(name), outer),
+                other => (other, outer),
+            });
             return part.filter(|_| {
                 self.step.primitive.take().is_some_and(|take| !matches!(take, Take::Sum(_))) || self.is_date()
             });

@@ -142,7 +142,8 @@ impl Walker<'_> {
         if self.job.healing.is_some() {
             // A heal never takes a looser way to read a value than the check had.
             let known = resolve(owner, step, self.job.catalog, self.job.config).elements;
-            occasion.allows_more &= known.first().is_some_and(|found| found.element.way.is_some());
+            (occasion.is_healing, occasion.known_way) = (true, known.first().and_then(|found| found.element.way));
+            occasion.allows_more &= occasion.known_way.is_some();
         }
         let all: Vec<&Step> = match self.job.flows.get(owner) {
             Some(flow) => flow.steps.iter().collect(),

@@ -31,6 +31,8 @@ export interface Part {
 }
 
 export interface Wanted extends Place, Part, Patience {
+  /** The one word with a digit in it. */
+  code?: boolean;
   /** How many things the locator finds. */
   count?: boolean;
   /** The sum of this column. */
@@ -90,6 +92,7 @@ function countersIn(text: string, words: string): string[] {
 function valuesIn(text: string, wanted: Wanted): string[] {
   const { counter, tagged, after, before } = wanted;
   if (counter) return countersIn(text, counter);
+  if (wanted.code) return matches(text, String.raw`(?<![\p{L}\d])(${CODE})`);
   const tag = String.raw`(?:\s*(?:number|no\.?|nr\.?|id|code|reference|ref\.?|is\b|[#:]))*\s*`;
   if (tagged) return matches(text, `${wordsOf(tagged)}${tag}(${CODE})`);
   return after || before ? partsOf(text, wanted) : text ? [text] : [];
@@ -158,7 +161,7 @@ function sought(wanted: Wanted): string {
     before && `before ${quoted(before)}`,
     name && `of ${quoted(name)}`,
   ];
-  return [`the ${number ? "number" : "value"}`, ...sides]
+  return [`the ${number || wanted.code ? "number" : "value"}`, ...sides]
     .filter(Boolean)
     .join(" ");
 }

@@ -20,7 +20,7 @@ async function textOf(page: Page): Promise<string> {
     bytes.toString("hex", 0, 2) === "fffe" ? "utf-16le" : "utf-8",
   ).decode(bytes);
   if (text.includes("\0") || text.startsWith("%PDF"))
-    throw fail("to be a text", "binary content");
+    throw fail("to be a text or a CSV", "binary content, such as a PDF's");
   return text;
 }
 

@@ -39,8 +39,11 @@ export function faultOfRows(
     const at = fitting.find((one) => !inOrder || one > last);
     if (at === undefined && fitting.length > 0) return `${told(row)} too early`;
     if (at === undefined) {
+      // The first column usually says which record a row is.
+      const likeness = (at: number) =>
+        agreeing(at) + Number(says(shown[at]![0] ?? "", row[0]!, language));
       const [nearest] = [...free].sort(
-        (one, other) => agreeing(other) - agreeing(one),
+        (one, other) => likeness(other) - likeness(one),
       );
       const isNear = nearest !== undefined && agreeing(nearest) > 0;
       return isNear

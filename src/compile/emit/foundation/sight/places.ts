@@ -184,7 +184,19 @@ export function places(text: Texts) {
       const { span, box, owner } = anchor;
       const field = owner.closest("label")?.control;
       if (field && spans.has(field)) return spansOf([field]);
-      if (headerOf(anchor)) return cellsUnder(anchor);
+      const header = headerOf(anchor);
+      if (header) {
+        const cells = cellsUnder(anchor);
+        // "The total" is the foot of the column of totals.
+        const isTotal = place.lone && /^(total|sum)$/i.test(place.label ?? "");
+        const isFoot = ([start]: Span) =>
+          [...spans].some(
+            ([one, [from]]) =>
+              from === start && one.matches("td, th") && isOfTotal(one, header),
+          );
+        const feet = isTotal && cells.length > 1 ? cells.filter(isFoot) : [];
+        return feet.length === 1 ? feet : cells;
+      }
       const rest = /^[^\n|\u00B7\u2022]*/.exec(reading.text.slice(span[1]))![0];
       if (!box || (says([span[1], span[1] + rest.length]) && !isNext(box))) {
         const [own = ""] = rest.split(/(?<=\S[\s\u2063\u2064]+)\p{Lu}\p{L}+:/u);
