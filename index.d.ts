@@ -978,6 +978,36 @@ export type IRPrimitive =
       text?: string | null;
     }
   | {
+      type: "keep";
+      name: string;
+      target?: Target | null;
+    }
+  | {
+      type: "request";
+      method: string;
+      path: string;
+      actor?: string | null;
+      /** JSON, in which variables may stand. */
+      body?: string | null;
+    }
+  | {
+      type: "switchPerson";
+      actor: string;
+    }
+  | {
+      type: "expectFact";
+      target: Target;
+    }
+  | {
+      type: "expectResponse";
+    }
+  | {
+      type: "expectFile";
+    }
+  | {
+      type: "expectNoError";
+    }
+  | {
       type: "blocked";
       reason: string;
       rewrite?: string | null;

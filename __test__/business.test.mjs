@@ -1,6 +1,7 @@
 // Business flows pass in every back end, and each of their checks fails on an app that is broken.
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { tsImport } from "tsx/esm/api";
 import { ACTORS, cases, CONFIG, orderDesk } from "./support/business.mjs";
 import { cucumberProject, runCucumber, runFeatures } from "./support/gherkin.mjs";
 import { assertCases, assertClean, findingsOf, initialised } from "./support/implemented.mjs";
@@ -44,6 +45,30 @@ test("business flows", async (t) => {
       [],
     );
     assert.doesNotMatch(Object.values(project.files()).join(), /GEZDGNBV|-Pass-/);
+  });
+
+  await t.test("numbers and CSV files are read back as they were written", async () => {
+    const load = (name) => tsImport(project.path(`tests/modules/foundation/business/${name}.ts`), import.meta.url);
+    const [{ decimalMark, figureOf }, { parseCsv }] = [await load("numbers"), await load("files")];
+    let seed = 7;
+    const random = (below) => (seed = (seed * 48271) % 2147483647) % below;
+    for (let round = 0; round < 500; round++) {
+      const [language, value] = [["en-US", "de-DE", "fr-FR", "en-IN", "de-CH"][random(5)], (random(2e9) - 1e9) / 100];
+      const text = value.toLocaleString(language, { style: "currency", currency: "EUR" });
+      assert.equal(figureOf({ text, decimal: decimalMark(language, text) }).value, value, text);
+
+      const cell = () => Array.from({ length: 4 }, () => ["a", ",", ";", '"', "\n", " "][random(6)]).join("") + "x";
+      const [rows, mark] = [
+        [
+          [cell(), cell()],
+          [cell(), cell()],
+        ],
+        [",", ";", "\t"][random(3)],
+      ];
+      const csv = rows.map((row) => row.map((one) => `"${one.replaceAll('"', '""')}"`).join(mark)).join("\r\n");
+      assert.deepEqual(parseCsv(csv), rows);
+    }
+    assert.throws(() => figureOf({ text: "1,250", decimal: decimalMark("", "1,250") }), /ambiguous/);
   });
 
   await t.test("as playwright-bdd", async () => {

@@ -70,7 +70,7 @@ test("configs and catalogs load without a warning", async (t) => {
   const isWorkflow = (code) => /^jobs:/m.test(code);
   const fileFor = ({ language, code }) => {
     if (language === "json") return "artk/selectors.catalog.json";
-    const isShared = /^(id|tiers|pages|flows|actors|glossary):/m.test(code);
+    const isShared = /^(id|tiers|pages|flows|actors|banners|glossary):/m.test(code);
     return isShared ? "journeys/journeys.config.yml" : "artk/autogen.config.yml";
   };
   for (const block of blocksIn("yaml", "json").filter(({ code }) => !isWorkflow(code))) {

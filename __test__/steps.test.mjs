@@ -63,14 +63,14 @@ async function generate(t, files) {
 }
 
 test("a rewrite travels in `fix`, and only if it means the same", async (t) => {
-  const steps = '- Click "Delete" (row Bob)\n- Every row contains "Folder"\n- Then I am on the Billing page';
+  const steps = '- Click "Delete" (row Bob)\n- Most rows contain "Folder"\n- Then I am on the Billing page';
   const { project, errors } = await generate(t, { "journeys/JRN-0001.md": journey(steps) });
   const lines = project.read("journeys/JRN-0001.md").split("\n");
   assert.deepEqual(
     errors.map(({ line, fix }) => [lines[line - 1], fix]),
     [
       ['- Click "Delete" (row Bob)', { text: 'Click "Delete" in the row Bob' }],
-      ['- Every row contains "Folder"', undefined],
+      ['- Most rows contain "Folder"', undefined],
       ["- Then I am on the Billing page", undefined],
     ],
   );

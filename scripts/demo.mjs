@@ -7,7 +7,7 @@ import { start } from "../examples/app/server.mjs";
 import { setUp } from "./lib/setup.mjs";
 import { fail, root } from "./lib/shell.mjs";
 
-const SHOWN = "JRN-1002";
+const SHOWN = "JRN-1005";
 const project = path.join(root, ".demo");
 
 setUp();

@@ -83,7 +83,7 @@ test("publint and attw find nothing", async () => {
 
 test(`the tarball works with no Rust, on Playwright ${OLDEST}`, async (t) => {
   const project = await install(t, [tarball.file, `@playwright/test@${OLDEST}`], NO_RUST);
-  assert.deepEqual(await implementExamples(project, []), ["JRN-1001", "JRN-1002", "JRN-1003", "JRN-1004"]);
+  assert.deepEqual(await implementExamples(project, []), ["JRN-1001", "JRN-1002", "JRN-1003", "JRN-1004", "JRN-1005"]);
   assertExit(await project.run("npm", ["run", "artk:validate"], NO_RUST));
 });
 

@@ -56,6 +56,11 @@ function pagesFor({ broken, user, number, state, query }) {
     "/form": `<form action="/saved"><label>Item <input name="item"></label><label>Due <input type="date" name="due"></label>
       <label>Unit <select name="unit"><option>Box<option>Crate</select></label>
       <label><input type="checkbox" name="urgent"> Urgent</label><button>Save</button></form>`,
+    "/items": `<h2>Order Items</h2><table>${row(["Item", "Unit", "Quantity"], "th")}${row([
+      "<select><option><option>A-1: Rope (red)<option>A-2: Ropes</select>",
+      "<select><option>Box</select>",
+      `<input oninput="out.value = value + ' of ' + closest('tr').querySelector('select').${either("value", "name")}">`,
+    ]).repeat(2)}</table><output id="out"></output>`,
     "/saved": `<p>${query.get("item")} by the ${either(query.get("unit"), "Box")}, urgent: ${query.get("urgent")}</p>
       <p>Due ${due.toLocaleDateString("en-US", { dateStyle: "long" })}</p>`,
     "/sync": `<button onclick="note.innerHTML = '${either("Synced", "<p role=alert class=error>Sync failed")}'">Sync</button><div id="note"></div>`,
@@ -143,6 +148,12 @@ export const cases = {
     `Fill in the form:${table("Field | Value", "--- | ---", "Item | Mug", "Unit | Crate", "Urgent | checked")}`,
     'Click "Save"',
     'See "Mug by the Crate, urgent: on"',
+  ),
+  line: on(
+    "/items",
+    /4 of A-1/,
+    'In line 2 of Order Items, choose "Rope" and type 4 for Quantity',
+    'See "4 of A-1: Rope (red)"',
   ),
   error: on("/sync", /Sync failed/, 'Click "Sync"', "No error is shown"),
   name: on("/export", /the name "lines.txt"/, 'Click "Export"', `The downloaded file's name ends with ".csv"`),

@@ -35,7 +35,12 @@ fn note(step: &Step, actor: &str, flows: &Flows, found: &mut Vec<Need>) {
             Some((actor, &["TOTP_SECRET"]))
         }
         (.., Some(Business::Request(request))) => match &request.caller {
-            Caller::Named(name) if request.browser.is_none() => Some((name, &["TOKEN", "PASSWORD"])),
+            Caller::Named(name)
+                if request.browser.is_none()
+                    && request.headers.iter().all(|(name, _)| !name.eq_ignore_ascii_case("authorization")) =>
+            {
+                Some((name, &["TOKEN", "PASSWORD"]))
+            }
             _ => None,
         },
         _ => None,

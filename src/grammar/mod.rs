@@ -33,6 +33,8 @@ mod variables;
 
 use crate::config::JourneysConfig;
 use crate::ir::Primitive;
+use crate::ir::business::{Business, Source};
+use business::exchange;
 pub use describe::describe;
 pub use limit::stated_timeout;
 pub use memory::Memory;
@@ -107,6 +109,18 @@ fn try_read(sentence: &str, context: &StepContext) -> Result<Vec<Primitive>, Fai
     let reworded = glossary::reword(sentence, context);
     if let Some(reason) = variables::unknown_variable(reworded.as_deref().unwrap_or(sentence), context) {
         return Err(Failure::Stated(reason));
+    }
+    if let Some((name, value)) = exchange::standing_header(sentence) {
+        let (name, source) = (format!("{}{name}", exchange::HEADER), Source::Given(text(&value, context)));
+        return Ok(vec![Primitive::Business(Business::Keep { name, source })]);
+    }
+    if let Some((words, headers)) = exchange::cut_headers(sentence) {
+        let mut primitives = try_read(&words, context)?;
+        let Some(Primitive::Business(Business::Request(request))) = primitives.first_mut() else {
+            return Err(Failure::Unread(0));
+        };
+        request.headers = headers.into_iter().map(|(name, value)| (name, text(&value, context))).collect();
+        return Ok(primitives);
     }
     if let Some((words, body)) = business::body::cut(sentence).filter(|_| context.block.is_none()) {
         let read = try_read(&words, &StepContext { block: Some(body), ..*context });

@@ -18,13 +18,13 @@ const SNAPSHOT: &str = "- link \"Home\"\n";
 fn context_of(example: &str) -> StepContext<'static> {
     let blocks = [SNAPSHOT, "| Item | Price |\n| Mug | 4.00 |", r#"{"state": "closed"}"#];
     let with = |block| StepContext { block: Some(block), ..StepContext::default() };
-    let is_read = |context: &StepContext| !read(&spelt(example), context).iter().any(Primitive::is_blocked);
+    let is_read = |context: &StepContext| !read(example, context).iter().any(Primitive::is_blocked);
     let plain = StepContext::default();
     std::iter::once(plain).chain(blocks.map(with)).find(is_read).unwrap_or(plain)
 }
 
 fn reading(sentence: &str, context: &StepContext) -> String {
-    read(&spelt(sentence), context).iter().map(describe).collect::<Vec<_>>().join("; ")
+    read(sentence, context).iter().map(describe).collect::<Vec<_>>().join("; ")
 }
 
 /// The lines `sentence => what is expected` of a case file.
@@ -36,6 +36,7 @@ fn cases(file: &str) -> impl Iterator<Item = (&str, &str)> {
 #[test]
 fn sentences_are_read_as_listed() {
     let wrong: Vec<String> = cases(include_str!("cases/read.txt"))
+        .chain(cases(include_str!("cases/business.txt")))
         .map(|(sentence, expected)| (sentence, expected, reading(sentence, &StepContext::default())))
         .filter(|(_, expected, given)| expected != given)
         .map(|(sentence, expected, given)| format!("{sentence}\n  expected {expected}\n  given    {given}"))

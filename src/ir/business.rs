@@ -122,6 +122,7 @@ pub struct Request {
     pub method: String,
     pub path: Text,
     pub body: Option<Json>,
+    pub headers: Vec<(String, Text)>,
     pub caller: Caller,
     /// Where the caller is logged in, which the planner knows.
     pub browser: Option<Browser>,

@@ -195,6 +195,9 @@ fn send(request: &Request, context: Context) -> Expr {
     };
     let browser = request.browser.map(|browser| if browser == Browser::Here { "here" } else { "earlier" });
     options.extend(browser.map(|browser| option("loggedIn", Expr::str(browser))));
+    let headers: Options =
+        request.headers.iter().map(|(name, text)| option(name, value::text(text, context))).collect();
+    options.extend((!headers.is_empty()).then(|| option("headers", Expr::Object(headers))));
     options.extend(request.body.iter().map(|body| option("body", json(body, context))));
     options.extend(flags([("anyStatus", request.any_status)]));
     object("api", "send", with([page(), Expr::str(&request.method), value::text(&request.path, context)], options))

@@ -1,6 +1,7 @@
 //! What the sentences so far have told: the names that are kept, who has logged in, and whether a request was sent.
 
 use crate::grammar::business::body::NOT_JSON;
+use crate::grammar::business::exchange::HEADER;
 use crate::grammar::business::people::{Cast, Told};
 use crate::grammar::business::{self, kept};
 use crate::ir::business::{Answer, Business, Source, Take};
@@ -51,6 +52,13 @@ impl Known {
         if step.primitive.business().is_some_and(Business::needs_response) && !self.has_request {
             let reason = "there is no response, since no step before this one sends a request\nsend one first, as in `GET /api/orders/7`";
             step.primitive = Primitive::Blocked { reason: reason.to_owned(), rewrite: None };
+        }
+        if let Primitive::Business(Business::Request(request)) = &mut step.primitive {
+            for (name, kept) in self.kept.iter().filter_map(|kept| Some((kept.strip_prefix(HEADER)?, kept))) {
+                if request.headers.iter().all(|(own, _)| !own.eq_ignore_ascii_case(name)) {
+                    request.headers.push((name.to_owned(), Text::parse(&Variable::Kept(kept.clone()).to_string())));
+                }
+            }
         }
         if let Some(url) = self.address_opened(&step.primitive) {
             (step.primitive, step.open) = (Primitive::Goto { url }, None);

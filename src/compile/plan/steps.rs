@@ -6,9 +6,9 @@ use super::Planner;
 use super::known::{Known, leave_status_to_checks};
 use crate::compile::keys::{SentenceKeys, step_key};
 use crate::grammar;
-use crate::grammar::business::{figure, kept, line_item};
+use crate::grammar::business::{figure, kept, line_item, people};
 use crate::ir::business::{Business, Caller, Turn};
-use crate::ir::{Check, Flow, Flows, Origin, Primitive, Session, Step, Target};
+use crate::ir::{Check, Flow, Flows, Origin, Primitive, Session, Step, Target, Text};
 use crate::journey::Sentence;
 use crate::page::{Purpose, roles};
 use crate::source::Span;
@@ -70,8 +70,13 @@ impl Planner<'_> {
             let key = keys.next(words);
             let stored = self.catalog.reading(reading.owner, &key);
             let terse = line_item::plain(words, true).filter(|_| !is_expected && !words.starts_with("Then "));
-            let (words, person) = known.spelt(terse.as_deref().unwrap_or(words));
             let origin = |sentence| Origin { file: reading.file.to_owned(), span: *span, sentence };
+            let log_in = people::cut_log_in_address(words).map(|(words, path)| {
+                let going = Step::new(Primitive::Goto { url: Text::literal(path) }, origin(text.clone()));
+                steps.push(Step { key: format!("{key} (address)"), ..going });
+                words
+            });
+            let (words, person) = known.spelt(terse.or(log_in).as_deref().unwrap_or(words));
             let mut read = match unknown_name(&words, &context, &known.kept) {
                 Some(reason) => vec![(Primitive::Blocked { reason, rewrite: None }, None)],
                 None => self.read(&words, &key, stored, &context, &steps),

@@ -90,7 +90,7 @@ pub fn column(words: &[Token]) -> Option<(String, bool)> {
 /// The column in "the sum of the Amount column" and "the sum of all line totals".
 pub fn summed(words: &[Token]) -> Option<String> {
     let rest = after_any(skipping(words, &["the"]), &["sum of", "total of", "sum over"])?;
-    let rest = skipping(rest, &["all", "the", "of"]);
+    let rest = skipping(rest, &["all", "the", "of", "table's"]);
     let rest = after_any(rest, &["values in", "amounts in", "numbers in", "figures in", "values of", "values under"])
         .unwrap_or(rest);
     let rest = rest.split_last().filter(|(last, name)| last.is("values") && !name.is_empty()).map_or(rest, |cut| cut.1);

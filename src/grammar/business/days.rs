@@ -121,7 +121,8 @@ pub fn is_day(text: &Text) -> bool {
 pub fn as_fact(primitive: Primitive) -> Primitive {
     let Primitive::Expect { target, check } = &primitive else { return primitive };
     let (place, day, negated) = match check {
-        _ if roles::names_field(target) => return primitive,
+        // In a row, a "field" is as likely a cell.
+        _ if roles::names_field(target) && !target.within.as_deref().is_some_and(roles::names_row) => return primitive,
         Check::Text(day) | Check::NotText(day) => (target.clone(), day, matches!(check, Check::NotText(_))),
         Check::Value(value) if matches!(value.comparison, Comparison::Equals | Comparison::Contains) => {
             (target.clone(), &value.text, value.negated)

@@ -72,7 +72,8 @@ pub fn business(step: &Business) -> String {
                 Caller::Unsaid => String::new(),
             };
             let body = request.body.as_ref().map(|body| format!(" with {body}")).unwrap_or_default();
-            format!("send {} {}{caller}{body}", request.method, request.path)
+            let headers: String = request.headers.iter().map(|(name, value)| format!(" [{name}: {value}]")).collect();
+            format!("send {} {}{caller}{headers}{body}", request.method, request.path)
         }
         Business::ExpectResponse(Answer::Status(status)) => format!("expect the status {status}"),
         Business::ExpectResponse(Answer::Field { path, text, is_part, negated }) => {

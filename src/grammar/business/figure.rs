@@ -33,6 +33,10 @@ pub fn figure(words: &[Token], elements: Elements) -> Option<(Target, Take)> {
     if let Some((take, rest)) = part(bare, elements) {
         return Some((place(rest, elements)?, take));
     }
+    if let Some(found) = datum_in(bare, elements) {
+        return Some(found);
+    }
+    let bare = skipping(bare, &["pre-filled", "prefilled", "default", "suggested", "generated"]);
     if let [kind, rest @ ..] = bare
         && let link @ [first, _, ..] = skipping(rest, SHOWN)
         && first.is_any(&["in", "of", "on", "from", "inside"])
@@ -44,6 +48,20 @@ pub fn figure(words: &[Token], elements: Elements) -> Option<(Target, Take)> {
         return Some((named(&link[1..], elements)?, take));
     }
     code_in_text(bare, elements).or_else(|| Some((named(words, elements)?, Take::Text)))
+}
+
+/// "The amount in the Paid column" and "the Seats figure in that row", where the noun names nothing on the page.
+fn datum_in(words: &[Token], elements: Elements) -> Option<(Target, Take)> {
+    let at = words.iter().take(4).position(|word| word.is_any(&["amount", "figure"]) && !word.capital)?;
+    let (name, [link, place @ ..]) = (&words[..at], &words[at + 1..]) else { return None };
+    let is_cell = place.iter().take(4).any(|word| word.is_any(&["column", "cell", "field"]));
+    match name {
+        _ if !link.is("in") => None,
+        [] if is_cell => Some((named(place, elements)?, Take::Number)),
+        [money] if money.is_any(&["euro", "dollar", "pound", "money"]) => Some((named(place, elements)?, Take::Number)),
+        [first, ..] if first.capital => Some((named(&[name, &words[at + 1..]].concat(), elements)?, Take::Text)),
+        _ => None,
+    }
 }
 
 /// "The invoice number in the heading". A heading or a message has no label to go by.

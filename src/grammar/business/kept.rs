@@ -7,6 +7,10 @@ use crate::words::lexicon::is_among;
 const VERBS: &str = "remember remembers note notes record records store stores save saves keep keeps capture captures \
     memorize memorise write writes jot jots copy copies read reads grab grabs count counts take takes";
 
+pub fn has_verb(sentence: &str) -> bool {
+    sentence.split(' ').any(|word| is_among(&word.to_lowercase(), VERBS))
+}
+
 fn is_name(name: &str) -> bool {
     name.starts_with(char::is_alphabetic) && name.chars().all(|c| c.is_alphanumeric() || "_- ".contains(c))
 }
@@ -52,8 +56,7 @@ pub fn with_new_name(sentence: &str) -> Option<String> {
 pub fn name_given_by(sentence: &str) -> Option<String> {
     let (before, rest) = sentence.rsplit_once(" as ")?;
     let name = rest.split([' ', ',', '.']).next()?.trim_matches(['`', '"', '{', '}']);
-    let keeps = before.split(' ').any(|word| is_among(&word.to_lowercase(), VERBS));
-    (keeps && is_name(name) && !is_among(name, "the a an")).then(|| name.to_owned())
+    (has_verb(before) && is_name(name) && !is_among(name, "the a an")).then(|| name.to_owned())
 }
 
 /// The name that a step gives a value, and whether it is written as no ordinary word is.

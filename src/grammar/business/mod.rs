@@ -4,6 +4,7 @@ pub mod amount;
 pub mod body;
 pub mod days;
 pub mod describe;
+pub mod exchange;
 pub mod figure;
 mod idioms;
 pub mod kept;
@@ -15,8 +16,14 @@ use std::borrow::Cow;
 
 /// The sentence in plain words, with its relative dates, its one-time code and the name that it gives a value written as variables.
 pub fn spelt(sentence: &str) -> Cow<'_, str> {
-    let steps: [fn(&str) -> Option<String>; 5] =
-        [idioms::plain, |words| line_item::plain(words, false), kept::with_new_name, days::spelt, with_one_time_code];
+    let steps: [fn(&str) -> Option<String>; 6] = [
+        idioms::plain,
+        exchange::plain,
+        |words| line_item::plain(words, false),
+        kept::with_new_name,
+        days::spelt,
+        with_one_time_code,
+    ];
     steps.iter().fold(sentence.into(), |words: Cow<str>, step| step(&words).map_or(words, Cow::Owned))
 }
 
@@ -58,4 +65,58 @@ fn with_one_time_code(sentence: &str) -> Option<String> {
             && (last != "to" || before.to_lowercase().contains("set "));
         is_value.then(|| format!("\"{{{{actor.{}}}}}\"", crate::ir::Variable::ONE_TIME_CODE))
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{body, table};
+    use crate::grammar::{StepContext, read};
+
+    const PIECES: &[&str] = &["a", " ", "|", "\"", "\\", "{", "}", "[", "é", "“", ",", ":", "`", " as ", "/", "1"];
+
+    fn text(random: &mut fastrand::Rng) -> String {
+        (0..random.usize(..8)).map(|_| PIECES[random.usize(..PIECES.len())]).collect()
+    }
+
+    #[test]
+    fn a_table_keeps_its_cells() {
+        let mut random = fastrand::Rng::with_seed(3);
+        for _ in 0..500 {
+            let mut row = || Vec::from_iter((0..3).map(|_| format!("x{}x", text(&mut random).replace('\\', ""))));
+            let rows = vec![row(), row()];
+            assert_eq!(table::cells_of(&table::as_block(&rows)), Some(rows));
+        }
+    }
+
+    #[test]
+    fn a_body_in_a_sentence_is_the_json_that_was_written() {
+        let mut random = fastrand::Rng::with_seed(5);
+        for _ in 0..500 {
+            let value = format!("x{}x", text(&mut random).replace("{{", "{").replace('\\', ""));
+            let json = serde_json::json!({ "a": [value, 1.5, null] });
+            let sentence = format!("POST /a with {json} and expect 201");
+            let (_, written) = body::cut(&sentence).unwrap();
+            let parsed = body::parse(written, &StepContext::default()).unwrap().to_string();
+            assert_eq!(serde_json::from_str::<serde_json::Value>(&parsed).unwrap(), json);
+        }
+    }
+
+    #[test]
+    fn no_damage_to_a_sentence_makes_reading_it_panic() {
+        let cases: Vec<&str> =
+            include_str!("../cases/business.txt").lines().filter_map(|line| Some(line.split_once(" => ")?.0)).collect();
+        let mut random = fastrand::Rng::with_seed(7);
+        for _ in 0..300 {
+            let mut sentence = cases[random.usize(..cases.len())].to_owned();
+            let places: Vec<usize> = sentence.char_indices().map(|(at, _)| at).collect();
+            let at = places[random.usize(..places.len())];
+            if random.bool() {
+                sentence.insert_str(at, &text(&mut random))
+            } else {
+                sentence.truncate(at)
+            }
+            super::line_item::plain(&sentence, true);
+            assert!(!read(&sentence, &StepContext::default()).is_empty());
+        }
+    }
 }

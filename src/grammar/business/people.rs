@@ -87,6 +87,19 @@ impl Cast<'_> {
     }
 }
 
+/// `Log in as the clerk at /staff` without its address, and that address.
+pub fn cut_log_in_address(sentence: &str) -> Option<(String, &str)> {
+    static ADDRESS: once_cell::sync::Lazy<regex::Regex> = once_cell::sync::Lazy::new(|| {
+        let deed = r"\b(?:log|sign)s? in(?: as [\w -]+?)?";
+        regex::Regex::new(&format!(r"(?i){deed}((?: at | on | via |, | \()`?(/[\w/-]*)`?\)?)(?:\.?$|,| and )")).unwrap()
+    });
+    let found = (sentence.contains(" in ") && sentence.contains('/')).then(|| ADDRESS.captures(sentence))??;
+    let (place, path) = (found.get(1)?.range(), found.get(2)?.as_str());
+    // Steps before the log-in would run on another page.
+    let is_first = sentence[..found.get(0)?.start()].split(' ').all(|word| !word.ends_with(',') && word != "and");
+    is_first.then(|| (format!("{}{}", &sentence[..place.start], &sentence[place.end..]), path))
+}
+
 fn logs_in(words: &[Token]) -> bool {
     let words = super::amount::skipping(words, &["then", "now", "also"]);
     words.len() > 1

@@ -64,9 +64,7 @@ pub fn before_trailer(tokens: &[Token], core: &Core, is_name: &dyn Fn(usize) -> 
             ..core.clone()
         };
         let has_name = (at..core.range.end).any(is_name);
-        if is_reason(words) {
-            cores.push(cut(4, false));
-        } else if is_as_visitor(words) {
+        if is_reason(words) || is_as_visitor(words) {
             cores.push(cut(4, false));
         } else if is_other {
             cores.push(cut(4, true));

@@ -105,7 +105,7 @@ fn is_record(word: &Token) -> bool {
         lexicon::terms(std::slice::from_ref(word)).next().is_some() || lexicon::sort_of(&word.text).is_some();
     is_open(word)
         && !(is_lexical || word.capital || word.has_digit() || word.is_variable() || word.has(lexicon::DATUM))
-        && !word.is_any(&["way", "point", "step", "case", "stage", "moment", "day", "week", "month", "year"])
+        && !word.is_any(&["way", "point", "step", "case", "stage", "moment", "day", "week", "month", "year", "session"])
 }
 
 /// `None` if the sentence speaks of no such thing, or only points back too; the inner one if it gives it no name.

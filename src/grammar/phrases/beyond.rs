@@ -15,7 +15,7 @@ pub const API: &[Phrase] = &[
     Phrase {
         pattern: "[(using|via|through|over|with|by) [the] api [,|:]|api :] [<caller> [,|:]] [(using|via|through) the api [,]] \
                   [(send~|make~|call~|issue~|do|perform~) [a|an|the]|a|an|the] [api|http] {method} [request|call] [to|of|on|for] {url} \
-                  [<caller>] [(with|using|:) [[the|a|this|the following] (json [body|payload]|body|payload|data) [:]] [this body] #body] \
+                  [<caller>] [(with|using|:) [[the|a|this|the following] (json [body|payload]|body|payload|data) [:]] [this body] #body|this body #body] \
                   [(via|through|using|on) the api] [<caller>] \
                   [[,|and] ([it|which] <does> (return~|answer~ [with]|respond~ with|give~|yield~)|expect~|expecting|get~|>) <status>]",
         example: r#"Using the API as the clerk, POST /api/orders with {"item": "Mug"}"#,

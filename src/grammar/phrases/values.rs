@@ -70,7 +70,7 @@ pub const COMPARING: &[Phrase] = &[
     },
     Phrase {
         pattern: "{figure} (<does> ((increase~|rise~|risen|rose|grow~|grown|grew|(go~|gone|went) up) #up \
-                  | decrease~|fall~|fallen|fell|drop~|dropped|(go~|gone|went) down) | <is> (up #up|down|increased #up|reduced|decreased)) \
+                  | decrease~|fall~|fallen|fell|drop~|dropped|(go~|gone|went) down) | <is> (up #up|down|increased #up|reduced|decreased) | up #up | down) \
                   ([by] {by} [,] (from|since|over|against|compared (to|with)) {base} | from {base} by {by})",
         example: "The Balance has gone up by 25.50 from {{kept.before}}",
         build: |slots| {

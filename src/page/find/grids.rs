@@ -2,7 +2,7 @@
 
 use super::names::has_markup;
 use super::{Finding, Found, Scope, Search, Tier, icons, place, ties};
-use crate::ir::{Aim, Target};
+use crate::ir::{Aim, Relation, Target};
 use crate::page::{Family, Node, Page, Purpose, roles};
 use crate::words::{fold, tokens};
 
@@ -31,7 +31,9 @@ impl Search<'_> {
                 let element = if is_plain_click { aimed_at(self.page, element) } else { element };
                 Finding::One(Found { elements: vec![element], ..found })
             }
-            missing @ (Finding::None | Finding::NoScope(_)) => self.find_cell(target, purpose).unwrap_or(missing),
+            missing @ (Finding::None | Finding::NoScope(_)) => {
+                self.find_cell(target, purpose).or_else(|| self.find_counter(target, purpose)).unwrap_or(missing)
+            }
             finding => finding,
         }
     }
@@ -52,6 +54,16 @@ impl Search<'_> {
             tier: Tier::Exact,
             ..row
         }))
+    }
+
+    /// The field for "the quantity of "Mug"" may be called just "Mug".
+    fn find_counter(&self, target: &Target, purpose: Purpose) -> Option<Finding> {
+        let name = fold(target.name.as_ref()?.as_literal()?);
+        let thing = target.within.as_deref().filter(|_| ["quantity", "qty", "number"].contains(&name.as_str()))?;
+        let field = Target { role: Some("spinbutton".into()), noun: None, relation: Relation::Inside, ..thing.clone() };
+        let is_it = |found: &Found| found.tier.is_strong() && self.page[found.element()].role == "spinbutton";
+        Some(self.find_element(&field, purpose, false))
+            .filter(|finding| matches!(finding, Finding::One(found) if is_it(found)))
     }
 
     /// A cell has no field until it is edited. A row's menu may have no name but that of its column.

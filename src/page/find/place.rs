@@ -308,6 +308,10 @@ fn named(search: &Search, place: &Area, scope: &Target) -> Vec<Area> {
         let says_row = scope.stated_role() == Some("row");
         if says_row && found.iter().any(is_table_row) {
             found.retain(is_table_row);
+            let is_data = |area: &Area| area.scopes.last().is_some_and(|own| is_data_row(page, own.container));
+            if place.hits.is_empty() && found.iter().any(is_data) {
+                found.retain(is_data);
+            }
         } else if says_row && visible.iter().any(|&at| is_data_row(page, at)) {
             // A title or a message may say just the words that a cell says among others.
             boxes = if boxes.is_empty() { found } else { boxes };

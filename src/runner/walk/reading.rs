@@ -194,7 +194,7 @@ impl Walker<'_> {
             for (at, primitive) in clause.primitives.iter().enumerate() {
                 let step = &Step {
                     key: step_key(&open.key, progress.steps),
-                    ..Step::new(primitive.clone(), operation.step.origin.clone())
+                    ..Step::new(grammar::business::days::as_fact(primitive.clone()), operation.step.origin.clone())
                 };
                 progress.steps += 1;
                 let is_trigger = clause.next.is_none() && last_action == Some(at);

@@ -15,6 +15,8 @@ export interface Call {
   as?: string;
   /** The actor is logged in on this page, or on the one that they last had. */
   loggedIn?: "here" | "earlier";
+  /** They replace those that the request would have had. */
+  headers?: Record<string, string>;
   body?: unknown;
   /** A check of the status follows. Otherwise it must be from 200 to 299. */
   anyStatus?: boolean;
@@ -141,6 +143,12 @@ export const api = {
       ...(credentials && { authorization: credentials }),
       ...(session && (await forgeryProof(session, url))),
       ...(hasBody && { "content-type": "application/json" }),
+      ...Object.fromEntries(
+        Object.entries(call.headers ?? {}).map(([name, value]) => [
+          name.toLowerCase(),
+          value,
+        ]),
+      ),
     };
     const own = session
       ? undefined
