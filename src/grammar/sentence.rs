@@ -47,6 +47,9 @@ pub fn read(source: &str, context: &StepContext) -> Result<Vec<Primitive>, Failu
     if may_mislead(tokens, context) {
         return Err(Failure::Unread(0));
     }
+    if says_most(tokens) {
+        return Err(Failure::Stated("`most` leaves open how many are meant; count them, or say `every`".to_owned()));
+    }
     let joints = joints(tokens);
     let fuel = Cell::new(FUEL);
     // `best[n]` reads all that comes before joint `n`.
@@ -107,6 +110,12 @@ fn may_mislead(tokens: &[Token], context: &StepContext) -> bool {
         }
         _ => false,
     }
+}
+
+/// As in "most rows", and not in "at most" or "the most recent".
+fn says_most(tokens: &[Token]) -> bool {
+    let lead = tokens.iter().position(|word| !word.is_any(&["then", "and", "verify", "check", "assert", "that"]));
+    matches!(&tokens[lead.unwrap_or_default()..], [most, next, ..] if most.is("most") && !next.capital && next.is_any(&["of", "rows", "items", "entries"]))
 }
 
 /// The places where a clause may end, each with the words that join it to the next; and both ends of the sentence.

@@ -467,6 +467,9 @@ impl Proposer<'_> {
         }
         // The first box of a kind may be a header, or lie in another list.
         let listed = self.in_list(scope.container).filter(|_| scope.nth.is_some() && scope.anchor.is_none());
+        // A head of plain cells is a row like any other to Playwright.
+        let is_in_body = node.tag == "tr" && scope.nth.is_some() && scope.anchor.is_none();
+        let listed = listed.or(is_in_body.then(|| Segment::Css("tbody > tr".into()).into()));
         let kinds: Vec<Locator> = by_role.into_iter().chain(listed).chain(self.by_markup(node, single)).collect();
         // A container's text is its content, which changes; only a name that it is given will do.
         let by_name = || {

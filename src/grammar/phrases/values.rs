@@ -76,6 +76,7 @@ pub const COMPARING: &[Phrase] = &[
         build: |slots| {
             let (context, (target, take)) =
                 (slots.elements.context, figure::figure(slots.words("figure")?, slots.elements)?);
+            slots.words("figure")?.last().filter(|last| !last.is_any(&["went", "gone"]) && !last.is_form_of("go"))?;
             let base =
                 amount::amount(slots.words("base")?, context).filter(|base| !matches!(base, Amount::Labelled(_)))?;
             compare(

@@ -22,7 +22,9 @@ const SPACED = String.raw`\d{1,3}(?:\s\d{3})+(?:,\d+)?(?![\d.])`;
 export function numbersIn({ text, decimal }: Written): string[] {
   const digits = decimal === "." ? DIGITS : `(?:${SPACED}|${DIGITS})`;
   const money = String.raw`(?:\p{Sc}\s?)?`;
-  const minus = String.raw`(?:(?<![\p{L}\d])[-\u2212]|\u2212\s?)?`;
+  // "CHF-12.50" is a debit, and "INV-1004" is none.
+  const afterCode = String.raw`(?<=\b[A-Z]{3})-(?=${DIGITS}(?<=[.,]\d\d)(?!\d))`;
+  const minus = String.raw`(?:(?<![\p{L}\d])[-\u2212]|\u2212\s?|${afterCode})?`;
   const debit = String.raw`\((?:\p{Sc}\s?${digits}|${digits}(?:(?<=[.,]\d\d)|\s?\p{Sc}))\)`;
   const plain = String.raw`${minus}${money}${minus}${digits}(?:\s?\p{Sc}(?!\s?\d))?(?:(?<=[.,]\d\d)-(?!\S))?`;
   return text.match(new RegExp(`${debit}|${plain}`, "gu")) ?? [];
