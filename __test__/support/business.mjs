@@ -46,7 +46,7 @@ function pagesFor({ broken, user, number, state, query }) {
   return {
     "/in": `<form action="/enter"><label>Name <input name="who"></label><button>Enter</button></form>`,
     "/desk": `<h1>Desk of ${user}</h1><p>Request: ${state}</p><form action="/approve"><button>Approve</button></form>`,
-    "/new": `<h1>Order #SO-${number} placed</h1>`,
+    "/new": `<h1>Order #SO-${number} placed</h1><h2>What comes next</h2>`,
     "/open": `<p><b>12</b> open</p><button onclick="document.querySelector('b').textContent -= ${either(2, 1)}">Close two</button>`,
     "/lines": `<html lang="de"><table><thead>${row(["Item", "Amount", "Status"], "th")}
       <tbody>${lines.map((line) => row(line)).join("")}</table><dl><dt>Total<dd>${either("1.234,50", "123,45")} €</dl>`,
@@ -114,6 +114,8 @@ export const cases = {
     "/new",
     /closest text is "Details of SO-1"/,
     'Remember the number after "#" in the heading as orderNumber',
+    "Remember the heading as title",
+    'See "{{title}}"',
     "Go to /orders/{{orderNumber}}",
     'The heading is "Details of {{orderNumber}}"',
   ),

@@ -72,7 +72,11 @@ pub fn resolve(owner: &str, step: &Step, catalog: &Catalog, config: &Config) -> 
             None => {
                 resolved.unverified += 1;
                 let outer = part.as_ref().map_or(Some(slot.target), |(_, outer)| outer.as_ref());
-                let slot = outer.map(|target| Slot { target, ..slot.clone() });
+                // A text may be looked for on the whole page, but a value cannot be taken from it.
+                let is_read = step.primitive.reads_values() && matches!(slot.purpose, Purpose::Scope { .. });
+                let is_element = |target: &Target| is_read && target.name.is_none() && target.role.is_some();
+                let purpose = |target| if is_element(target) { Purpose::Presence } else { slot.purpose };
+                let slot = outer.map(|target| Slot { target, purpose: purpose(target), ..slot.clone() });
                 resolved.elements.extend(slot.and_then(|slot| by_default(&slot, catalog, config)));
             }
         }

@@ -306,6 +306,19 @@ impl Search<'_> {
                 {
                     self.choose(target, Purpose::Point, &titles, Tier::Sole)
                 }
+                // With no text to go by, "the heading" is the page's main one.
+                Finding::One(found)
+                    if found.has_twins && text.is_none() && self.page[found.element()].role == "heading" =>
+                {
+                    let all = pool::tiers(self, target, Purpose::Presence, false)
+                        .into_iter()
+                        .next()
+                        .map(|tier| tier.1)
+                        .unwrap_or_default();
+                    let top = all.iter().map(|&at| self.page[at].level).min();
+                    let main: Vec<usize> = all.into_iter().filter(|&at| Some(self.page[at].level) == top).collect();
+                    self.choose(target, Purpose::Point, &main, found.tier)
+                }
                 Finding::One(found) if found.has_twins => {
                     self.choose(target, Purpose::Presence, &self.around(&holders, target), found.tier)
                 }
