@@ -4,6 +4,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
 import { start } from "../examples/app/server.mjs";
+import { mapStep } from "../index.js";
 import { assertExit, journey, Project, root } from "./support/index.mjs";
 
 const manual = fs.readdirSync(path.join(root, "docs")).filter((name) => name.endsWith(".md"));
@@ -58,12 +59,37 @@ function wholeJourney(code) {
 }
 
 test("Journeys compile without a finding", async (t) => {
+  const configs = {
+    "artk/autogen.config.yml": "version: 1\n",
+    // `implement` would find these on the app.
+    "journeys/journeys.config.yml": "flows:\n  auth.login: [Go to /login]\n  auth.logout: [Go to /logout]\n",
+  };
   for (const { code, place } of blocksIn("markdown")) {
-    const files = { "artk/autogen.config.yml": "version: 1\n", "journeys/a.md": wholeJourney(code) };
+    const files = { ...configs, "journeys/a.md": wholeJourney(code) };
     const { diagnostics, specs } = await Project.create(t, files).json(["gen", "--dry-run"]);
     assert.deepEqual(diagnostics, [], place);
     assert.equal(specs.length, 1, place);
   }
+});
+
+/** The code spans under `header`, in the table of `page` that has such a column. */
+function columnOf(page, header) {
+  const tables = pages.find(({ name }) => name === page).prose.match(/(?:^\|.*\n)+/gm);
+  const rows = tables.find((table) => table.includes(`| ${header} |`)).split("\n");
+  const [headers, ...cells] = rows.filter(Boolean).map((row) => row.split("|"));
+  const column = headers.indexOf(` ${header} `);
+  return cells.flatMap((row) => [...row[column].matchAll(/`([^`]+)`/g)].map(([, code]) => code));
+}
+
+test("the sentences in the tables of widgets and checks are read", () => {
+  const sentences = [
+    ...columnOf("docs/widgets.md", "a sentence that works it"),
+    ...columnOf("docs/checks.md", "sentence"),
+  ];
+  assert.ok(sentences.length > 30);
+  // One that ends in a colon needs a block under it.
+  const isBlocked = (sentence) => !sentence.endsWith(":") && mapStep(sentence).some(({ type }) => type === "blocked");
+  assert.deepEqual(sentences.filter(isBlocked), []);
 });
 
 test("configs and catalogs load without a warning", async (t) => {
