@@ -13,6 +13,13 @@ const main = readJson("package.json");
 const crateVersion = fs.readFileSync(path.join(root, "Cargo.toml"), "utf8").match(/^version = "(.*)"/m)?.[1];
 if (crateVersion !== main.version) fail(`Cargo.toml has version ${crateVersion}, and package.json ${main.version}`);
 
+// npm takes a package from a workflow only if the package names that workflow's repository.
+const { GITHUB_SERVER_URL: server, GITHUB_REPOSITORY: repository } = process.env;
+const publishing = {
+  publishConfig: { access: "public", ...(main.version.includes("-") && { tag: "next" }) },
+  ...(repository && { repository: { type: "git", url: `git+${server}/${repository}.git` } }),
+};
+
 /** @type {Record<string, string>} */
 const optionalDependencies = {};
 for (const platform of fs.readdirSync(path.join(root, "npm"))) {
@@ -34,5 +41,8 @@ function layOut(folder, manifest, names) {
   for (const name of [...names, "LICENSE"]) {
     fs.cpSync(path.join(root, name), path.join(out, folder, name), { recursive: true });
   }
-  fs.writeFileSync(path.join(out, folder, "package.json"), `${JSON.stringify(manifest, null, 2)}\n`);
+  fs.writeFileSync(
+    path.join(out, folder, "package.json"),
+    `${JSON.stringify({ ...manifest, ...publishing }, null, 2)}\n`,
+  );
 }

@@ -40,6 +40,8 @@ async function pack(folder) {
 
 async function install(t, packages, env) {
   const project = Project.empty(t).write("package.json", { name: "app", private: true });
+  // As the docs say for npm 12, which otherwise refuses a git URL.
+  project.write(".npmrc", "allow-git=root\n");
   const args = ["install", "--save-dev", "--no-audit", "--no-fund", "--prefer-offline", ...packages];
   assertExit(await project.run("npm", args, env));
   return project;
@@ -95,7 +97,12 @@ test("the packages of a release work together, and are typed", async (t) => {
     const addon = name === host ? fs.readFileSync(path.join(root, "artk-autogen.node")) : "";
     stage.write(`addons/${name}/artk-autogen.node`, addon);
   }
-  assertExit(await stage.node([path.join(root, "scripts/release.mjs"), "addons", "out"]));
+  const workflow = { GITHUB_SERVER_URL: "https://git.test", GITHUB_REPOSITORY: "team/autogen" };
+  assertExit(await stage.node([path.join(root, "scripts/release.mjs"), "addons", "out"], workflow));
+  for (const folder of ["main", ...platforms.map((name) => `platforms/${name}`)]) {
+    const { repository, publishConfig } = stage.readJson(`out/${folder}/package.json`);
+    assert.deepEqual([repository.url, publishConfig.access], ["git+https://git.test/team/autogen.git", "public"]);
+  }
   assert.equal(Object.keys(stage.readJson("out/main/package.json").optionalDependencies).length, platforms.length);
 
   const [main, platform] = [await pack(stage.path("out/main")), await pack(stage.path("out/platforms", host))];
