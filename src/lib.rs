@@ -26,9 +26,10 @@ mod host;
 mod runner;
 mod workspace;
 
-// Commands, and the two ways to call them.
+// Commands, the two ways to call them, and the language server.
 mod cli;
 mod command;
+mod lsp;
 pub mod node;
 
 /// What the programs in `bench/` measure.

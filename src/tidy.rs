@@ -17,7 +17,7 @@ const LAYERS: [&[&str]; 10] = [
     &["runner"],
     &["workspace", "ado"],
     &["command"],
-    &["cli", "node"],
+    &["cli", "lsp", "node"],
 ];
 const FIRST_LAYER_WITH_IO: usize = 5;
 /// Gherkin is a guest in the core: below the commands, only these files, which pick a back end, may import it.

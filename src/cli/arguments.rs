@@ -58,6 +58,9 @@ pub enum Command {
     /// Turn Azure DevOps work items into test cases, Gherkin and Journeys; nothing is written without consent
     #[command(subcommand, after_help = examples::ADO)]
     Ado(ado::AdoCommand),
+    /// Serve an editor: the language server for Journeys, on standard input and output
+    #[command(after_help = examples::LSP)]
+    Lsp(crate::lsp::LspOptions),
     /// Refresh the files that init added, and keep your edits
     #[command(after_help = examples::UPGRADE)]
     Upgrade(command::upgrade::UpgradeOptions),
@@ -76,6 +79,7 @@ pub fn run(command: Command, session: &Session, printer: &Printer) -> u8 {
         Command::Catalog(command) => catalog::run(command, session, printer),
         Command::Gherkin(command) => gherkin::run(command, session, printer),
         Command::Ado(command) => ado::run(command, session, printer),
+        Command::Lsp(options) => crate::lsp::run(&options, session).unwrap_or_else(|error| printer.failure(error)),
         Command::Upgrade(options) => {
             printer.finish(command::upgrade::run(&options, session), instance::upgrade_summary)
         }

@@ -107,6 +107,9 @@ pub const ADO_ATTACH: &str = "Examples:
   artk-autogen ado attach 42 features/cart.feature --confirm gherkin
   artk-autogen ado attach 42 tests/journeys/JRN-0007.spec.ts --confirm code";
 
+pub const LSP: &str = "Examples:
+  artk-autogen lsp --stdio   # an editor starts it";
+
 pub const UPGRADE: &str = "Examples:
   artk-autogen upgrade --dry-run
   artk-autogen upgrade";

@@ -1,5 +1,7 @@
 //! Loading a project's Journeys, and choosing among them.
 
+pub mod editing;
+
 use std::collections::{BTreeMap, BTreeSet};
 
 use globset::GlobBuilder;

@@ -25,6 +25,7 @@ mod write_back;
 
 use std::collections::BTreeMap;
 
+pub use journeys::editing::{Editing, FileRole, Stamps};
 pub use journeys::{JourneySet, LoadedJourney, Selection};
 pub use plans::Plans;
 pub use prepare::{Prepared, Purpose};

@@ -8,6 +8,7 @@ mod head;
 mod members;
 mod object;
 mod outline;
+mod place;
 mod read;
 #[cfg(test)]
 mod tests;
@@ -19,6 +20,7 @@ use serde::{Deserialize, Serialize};
 pub use append::{append_statements, object_members, with_object};
 pub use block::merge_block;
 pub use object::{MemberState, MergedMember, merge_object, remove_members};
+pub use place::member_name_span;
 pub use read::{MemberUse, block_statements, exported_objects, imported_paths, is_wholly_ours, member_uses};
 
 use super::print::print_head;
