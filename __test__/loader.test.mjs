@@ -64,6 +64,7 @@ test("the platform package is preferred, and each shim names its command", async
 test("Ctrl-C asks the work to stop, and a second one exits", { skip: process.platform === "win32" }, async (t) => {
   const neverStops = `
     exports.interrupt = () => console.log("asked");
+    exports.tryToHalt = () => false;
     exports.runCommandLine = () => new Promise(() => setInterval(() => console.log("working"), 400));`;
   const { child, done } = withFakeAddon(t, neverStops).spawn(process.execPath, ["bin/verify.js"], NO_OVERRIDE);
   child.stdout.on("data", (text) => text.includes("working") && child.kill("SIGINT"));

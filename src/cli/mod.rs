@@ -22,6 +22,7 @@ use clap::Parser;
 use serde::Serialize;
 
 use crate::command::Outcome;
+use crate::host::halt::Hold;
 use crate::host::{Notices, Progress, Session};
 use crate::source::{Diagnostic, code};
 use arguments::Arguments;
@@ -80,6 +81,8 @@ impl Printer<'_> {
         result: Result<Outcome<Details>, Diagnostic>,
         summary: impl FnOnce(&Outcome<Details>, Style) -> String,
     ) -> u8 {
+        // An interrupt must not cut the outcome short, or add a second one.
+        let _whole = Hold::take();
         let mut outcome = match result {
             Ok(outcome) => outcome,
             Err(error) => return self.failure(error),

@@ -7,7 +7,9 @@ use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::Duration;
 
+use super::{halt, pnp};
 use crate::source::{Diagnostic, code, path};
 
 fn failure(verb: &str, file: &Path, error: &std::io::Error) -> Diagnostic {
@@ -80,6 +82,7 @@ pub fn write(file: &Path, bytes: impl AsRef<[u8]>) -> Result<bool, Diagnostic> {
 /// Writes beside the file and renames, so that a reader or a crash never sees half of it.
 pub fn replace(file: &Path, bytes: &[u8]) -> Result<(), Diagnostic> {
     static COUNTER: AtomicU64 = AtomicU64::new(0);
+    halt::before_writing();
     let found = std::fs::symlink_metadata(file).ok();
     // Renaming onto a symbolic link would cut it.
     let (real, existing) = match found.as_ref().is_some_and(|found| found.is_symlink()) {
@@ -94,11 +97,26 @@ pub fn replace(file: &Path, bytes: &[u8]) -> Result<(), Diagnostic> {
             open.write_all(bytes)?;
             existing.map_or(Ok(()), |old| open.set_permissions(old.permissions()))
         })
-        .and_then(|()| std::fs::rename(&draft, &real));
+        .and_then(|()| patiently(cfg!(windows), || std::fs::rename(&draft, &real)));
     written.map_err(|error| {
         let _ = std::fs::remove_file(&draft);
         failure("write", file, &error)
     })
+}
+
+/// Windows refuses to rename or remove a file while a virus scanner, an indexer or an editor has it open.
+fn patiently(is_windows: bool, mut change: impl FnMut() -> std::io::Result<()>) -> std::io::Result<()> {
+    /// Access denied, a sharing violation and a lock violation.
+    const IN_USE: [Option<i32>; 3] = [Some(5), Some(32), Some(33)];
+    for pause in [1, 4, 15, 60, 250, 500, 1000] {
+        match change() {
+            Err(error) if is_windows && IN_USE.contains(&error.raw_os_error()) => {
+                std::thread::sleep(Duration::from_millis(pause));
+            }
+            done => return done,
+        }
+    }
+    change()
 }
 
 /// A cheaper [`replace`] for a new file, which gets its name only once it is whole. Returns false, with nothing changed,
@@ -107,6 +125,7 @@ pub fn replace(file: &Path, bytes: &[u8]) -> Result<(), Diagnostic> {
 pub fn try_create(file: &Path, bytes: &[u8]) -> bool {
     use std::ffi::CString;
     use std::os::unix::prelude::{AsRawFd, OpenOptionsExt, OsStrExt};
+    halt::before_writing();
     let create = || -> std::io::Result<bool> {
         let folder = file.parent().unwrap_or(file);
         let mut nameless = File::options().write(true).custom_flags(libc::O_TMPFILE).open(folder)?;
@@ -134,7 +153,8 @@ pub fn remove_drafts(folder: &Path) {
 }
 
 pub fn remove(file: &Path) -> Result<(), Diagnostic> {
-    match std::fs::remove_file(file) {
+    halt::before_writing();
+    match patiently(cfg!(windows), || std::fs::remove_file(file)) {
         Err(error) if !matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
             Err(failure("remove", file, &error))
         }
@@ -212,7 +232,8 @@ pub fn relative(root: &Path, file: &Path) -> String {
 
 /// The folder of an npm package as Node would find it from `folder`.
 pub fn find_package(folder: &Path, name: &str) -> Option<PathBuf> {
-    folder.ancestors().map(|above| above.join("node_modules").join(name)).find(|package| package.is_dir())
+    let mut usual = folder.ancestors().map(|above| above.join("node_modules").join(name));
+    usual.find(|package| package.is_dir()).or_else(|| pnp::find_package(folder, name))
 }
 
 #[cfg(all(test, unix))]
@@ -227,6 +248,17 @@ mod tests {
         for file in ["link", "link/file", "link/deep/file"] {
             assert!(glance.read(&root.path().join(file)).unwrap_err().message.contains("is a link to nowhere"));
         }
+    }
+
+    #[test]
+    fn only_a_file_that_windows_says_is_in_use_is_tried_again() {
+        let outcome = |is_windows, codes: &[i32]| {
+            let mut errors = codes.iter().map(|&code| Err(std::io::Error::from_raw_os_error(code)));
+            patiently(is_windows, || errors.next().unwrap_or(Ok(()))).err().and_then(|error| error.raw_os_error())
+        };
+        assert_eq!(outcome(true, &[5, 32, 33]), None);
+        assert_eq!(outcome(true, &[32, 2, 32]), Some(2));
+        assert_eq!(outcome(false, &[5]), Some(5));
     }
 
     #[test]

@@ -3,11 +3,14 @@
 pub mod clock;
 pub mod fs;
 pub mod git;
+pub mod halt;
 pub mod http;
 mod lock;
+pub mod pnp;
 pub mod process;
 mod question;
 mod session;
+mod tree;
 mod turn;
 mod wait;
 

@@ -5,18 +5,24 @@ use std::process::{Command, Stdio};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
 use std::time::{Duration, Instant};
 
+use super::halt::Hold;
+use super::tree::Tree;
 use crate::source::{Diagnostic, code};
 
 const POLL: Duration = Duration::from_millis(50);
 /// How long a child that was asked to stop may take over it.
 const GRACE: Duration = Duration::from_secs(10);
+/// The same for a child that is only dropped, and may not even look at its input.
+const SHORT_GRACE: Duration = Duration::from_millis(300);
 /// How long to wait for more output from a child that has ended, whose own children may hold its pipes open.
 const LINGER: Duration = Duration::from_millis(500);
 
 pub struct Child {
     process: std::process::Child,
+    tree: Tree,
     lines: Receiver<String>,
     deadline: Option<Instant>,
+    _hold: Hold,
 }
 
 pub enum Output {
@@ -30,17 +36,15 @@ pub enum Output {
 impl Child {
     /// The child's standard input stays open and empty. Its end is the request to stop, and comes on our death too.
     pub fn spawn(command: &mut Command) -> Result<Self, Diagnostic> {
-        // In a group of its own, a terminal's Ctrl-C reaches only us, and the child is told once.
-        #[cfg(unix)]
-        std::os::unix::process::CommandExt::process_group(command, 0);
-        let spawned = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn();
-        let mut process = spawned.map_err(|error| {
+        let _hold = Hold::take();
+        let spawned = Tree::spawn(command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()));
+        let (mut process, tree) = spawned.map_err(|error| {
             Diagnostic::error(code::SETUP, format!("cannot start {}: {error}", command.get_program().display()))
         })?;
         let (sender, lines) = channel();
         forward(process.stdout.take(), sender.clone());
         forward(process.stderr.take(), sender);
-        Ok(Self { process, lines, deadline: None })
+        Ok(Self { process, tree, lines, deadline: None, _hold })
     }
 
     pub fn read(&mut self) -> Output {
@@ -69,11 +73,7 @@ impl Child {
         if self.has_ended() {
             return;
         }
-        #[cfg(unix)]
-        // SAFETY: `killpg` takes no pointer, and the group is still the child's, since it has not been waited for.
-        unsafe {
-            libc::killpg(self.process.id() as libc::pid_t, libc::SIGKILL);
-        }
+        self.tree.kill();
         let _ = self.process.kill();
         let _ = self.process.wait();
     }
@@ -81,6 +81,7 @@ impl Child {
 
 impl Drop for Child {
     fn drop(&mut self) {
+        self.deadline.get_or_insert_with(|| Instant::now() + SHORT_GRACE);
         self.ask_to_stop();
         while !matches!(self.read(), Output::Ended) {}
         self.kill();

@@ -54,10 +54,11 @@ impl Session {
 
     /// Fails once the user has pressed Ctrl-C.
     pub fn check_interrupt(&self) -> Result<(), Diagnostic> {
-        match self.interrupted.load(Ordering::Relaxed) {
-            true => Err(Diagnostic::error(code::INTERRUPTED, "interrupted")),
-            false => Ok(()),
+        if !self.interrupted.load(Ordering::Relaxed) {
+            return Ok(());
         }
+        super::halt::note_heeded();
+        Err(Diagnostic::error(code::INTERRUPTED, "interrupted"))
     }
 }
 

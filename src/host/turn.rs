@@ -9,7 +9,7 @@ impl Session {
     pub fn take_turn(&self, subject: &str) -> Result<Lock, Diagnostic> {
         let file = std::env::temp_dir().join(format!("artk-autogen-{}.lock", digest(&subject.to_lowercase())));
         self.progress.detail(&format!("Waiting for another command on {subject}"));
-        let lock = self.wait_for(move || Lock::acquire(&file));
+        let lock = self.wait_for(move || Lock::acquire_passing(&file));
         self.progress.clear();
         lock?
     }

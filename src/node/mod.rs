@@ -9,13 +9,13 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use napi::bindgen_prelude::AsyncTask;
-use napi::{Env, Task};
+use napi::Env;
+use napi::bindgen_prelude::Object;
 use napi_derive::napi;
 use once_cell::sync::Lazy;
 use serde_json::{Value, json};
 
-use crate::host::Session;
+use crate::host::{Session, halt};
 use crate::source::{Diagnostic, code};
 
 /// Compiling and linting make millions of small allocations on several threads, where system allocators are slow.
@@ -40,20 +40,15 @@ impl From<Process> for Session {
     }
 }
 
-/// Work for Node's thread pool, with a text as its result.
-pub struct Job(Option<Box<dyn FnOnce() -> String + Send>>);
-
-impl Task for Job {
-    type Output = String;
-    type JsValue = String;
-
-    fn compute(&mut self) -> napi::Result<String> {
-        Ok(self.0.take().map(|work| work()).unwrap_or_default())
-    }
-
-    fn resolve(&mut self, _: Env, output: String) -> napi::Result<String> {
-        Ok(output)
-    }
+/// Each call has a thread of its own. Node's pool has four, which the host program needs for its files.
+fn promise(env: &Env, work: impl FnOnce() -> Result<Value, Diagnostic> + Send + 'static) -> napi::Result<Object<'_>> {
+    const STACK: usize = 8 << 20;
+    let (deferred, promise) = env.create_deferred()?;
+    std::thread::Builder::new().stack_size(STACK).spawn(move || {
+        let text = reply(work);
+        deferred.resolve(move |_| Ok(text));
+    })?;
+    Ok(promise)
 }
 
 /// `{ value }` or `{ error }`. A panic would abort Node, so it becomes an error too.
@@ -71,17 +66,17 @@ fn reply(work: impl FnOnce() -> Result<Value, Diagnostic>) -> String {
 
 /// Runs a command line. The value is its exit status.
 #[napi]
-pub fn run_command_line(args: Vec<String>, process: Process) -> AsyncTask<Job> {
+pub fn run_command_line(env: &Env, args: Vec<String>, process: Process) -> napi::Result<Object<'_>> {
     let interactive = std::io::stdin().is_terminal() && std::io::stderr().is_terminal();
     let session = Session { interactive, ..process.into() };
-    AsyncTask::new(Job(Some(Box::new(move || reply(|| Ok(crate::cli::run(args, session).into()))))))
+    promise(env, move || Ok(crate::cli::run(args, session).into()))
 }
 
 /// Runs a library function that returns a promise.
 #[napi]
-pub fn call(name: String, options: String, process: Process) -> AsyncTask<Job> {
+pub fn call(env: &Env, name: String, options: String, process: Process) -> napi::Result<Object<'_>> {
     let session = Session::from(process);
-    AsyncTask::new(Job(Some(Box::new(move || reply(|| functions::call(&name, &options, &session))))))
+    promise(env, move || functions::call(&name, &options, &session))
 }
 
 /// Runs a library function that takes texts and does no I/O.
@@ -94,4 +89,10 @@ pub fn call_sync(name: String, args: Vec<String>) -> String {
 #[napi]
 pub fn interrupt() {
     INTERRUPTED.store(true, Ordering::Relaxed);
+}
+
+/// Whether interrupted work has been given up, with nothing half done. The process must then end.
+#[napi]
+pub fn try_to_halt() -> bool {
+    halt::try_now()
 }

@@ -21,6 +21,7 @@ const PREBUILT = {
  * @property {(name: string, options: string, caller: Caller) => Promise<string>} call
  * @property {(name: string, args: string[]) => string} callSync
  * @property {() => void} interrupt
+ * @property {() => boolean} tryToHalt
  */
 
 /** @type {Addon | undefined} */
@@ -53,7 +54,7 @@ function remedy(packages) {
   return `install again without --omit=optional, so that npm adds ${packages.join(" or ")}; or, ${build}`;
 }
 
-/** @type {(code: string, message: string, help: string) => Error} */
+/** @type {(code: string, message: string, help: string | null) => ReturnType<typeof toError>} */
 const failure = (code, message, help) =>
   toError({ code, severity: "error", message, help, file: null, line: null, column: null });
 
@@ -89,31 +90,45 @@ exports.callSync = (name, ...args) => {
   return unwrap(addon().callSync(name, args));
 };
 
-/** The first signal lets the work stop at a safe point; the second does not wait. */
-function stopOnSignals() {
+/**
+ * The first signal lets the work stop at a safe point; the second does not wait.
+ * @param {string[]} args
+ */
+function stopOnSignals(args) {
   /** @type {number | undefined} */
   let first;
+  const halt = () => {
+    if (process.exitCode !== undefined || !addon().tryToHalt()) return;
+    print(failure("ARTK_E_INTERRUPTED", "interrupted", null).diagnostic, args);
+    process.exit(130);
+  };
   const stop = () => {
+    if (!first) setInterval(halt, 25).unref();
     first ??= Date.now();
     addon().interrupt();
     // `npm run` passes on the Ctrl-C that the terminal has sent us too, so one key press can arrive twice.
     if (Date.now() - first < 300) return;
-    // `process.exit` would wait for the addon's thread; a signal that nobody handles does not.
     process.removeAllListeners("SIGINT").kill(process.pid, "SIGINT");
   };
   process.on("SIGINT", stop).on("SIGTERM", stop);
 }
 
+/** @type {(diagnostic: Parameters<typeof toError>[0], args: string[]) => void} */
+function print(diagnostic, args) {
+  const { code, message, help } = diagnostic;
+  if (args.includes("--json")) console.log(JSON.stringify({ ok: false, journeys: [], diagnostics: [diagnostic] }));
+  else console.error(`error[${code}]: ${message}${help ? `\n  = help: ${help}` : ""}`);
+}
+
 /** @param {string[]} args */
 exports.main = async (args) => {
   try {
-    stopOnSignals();
+    stopOnSignals(args);
     process.exitCode = unwrap(await addon().runCommandLine(args, caller()));
   } catch (error) {
     const { diagnostic } = /** @type {ReturnType<typeof toError>} */ (error);
     if (!diagnostic) throw error;
-    if (args.includes("--json")) console.log(JSON.stringify({ ok: false, journeys: [], diagnostics: [diagnostic] }));
-    else console.error(`error[${diagnostic.code}]: ${diagnostic.message}\n  = help: ${diagnostic.help}`);
+    print(diagnostic, args);
     process.exitCode = 2;
   }
 };
