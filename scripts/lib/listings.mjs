@@ -6,7 +6,7 @@ import { findBrowser } from "./browser.mjs";
 import { root } from "./shell.mjs";
 
 const PAGES = path.join(root, "src/page/tests/fixtures");
-const OBSERVER = ["accessibility.js", "situation.js", "observe.js"]
+export const OBSERVER = ["accessibility.js", "situation.js", "observe.js"]
   .map((name) => fs.readFileSync(path.join(root, "src/runner/js/page", name), "utf8"))
   .join("");
 

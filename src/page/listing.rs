@@ -30,6 +30,8 @@ pub struct Node {
     end: usize,
     pub tag: String,
     pub role: String,
+    /// Playwright's, where that differs.
+    locator_role: Option<String>,
     /// The accessible name.
     pub name: String,
     /// Its visible text, unless that is long.
@@ -293,6 +295,11 @@ impl Node {
         let all =
             [Some(&self.name), text, Some(&self.label), Some(&self.placeholder), Some(&self.title), Some(&self.alt)];
         all.into_iter().flatten().map(String::as_str).filter(|text| !text.is_empty() && !is_glyph(text))
+    }
+
+    /// The role that `getByRole` finds it by. A plain cell of a grid is a `gridcell`, and a row of a layout has none.
+    pub fn locator_role(&self) -> &str {
+        self.locator_role.as_deref().map_or(&self.role, |role| if role == "none" { "" } else { role })
     }
 
     /// What a person would call it.

@@ -79,9 +79,9 @@ impl Proposer<'_> {
         let node = &self.page[found.element()];
         let name = target.name.clone().filter(|_| !roles::is_description(target));
         let mut own: Vec<Locator> = defaults::pinned(target).into_iter().collect();
-        match (node.role.as_str(), name) {
+        match (node.locator_role(), name) {
             _ if !own.is_empty() => {}
-            (role, Some(name)) if !roles::ROWS.contains(&role) => {
+            (role, Some(name)) if !roles::ROWS.contains(&node.role.as_str()) => {
                 own.push(Segment::role(role, Some(Pattern::Folded(name))).into())
             }
             (role, name) => {
@@ -222,8 +222,8 @@ impl Proposer<'_> {
             let bare = [format!("{}[tabindex]", node.tag), node.tag.clone()].map(|css| Segment::Css(css).into());
             return self.by_markup(node, true).into_iter().chain(bare).collect();
         }
-        let has_role = !node.role.is_empty() && !node.hidden && !node.inert;
-        let by_role = |name| Segment::Role { role: node.role.clone(), name, level };
+        let has_role = !node.locator_role().is_empty() && !node.hidden && !node.inert;
+        let by_role = |name| Segment::Role { role: node.locator_role().into(), name, level };
         let patterns = |text: &str| self.patterns(text, words, tier, node);
         let is_field = node.family() == Family::Field;
         // A dropdown may count its value as part of its name, and values are not stored.
@@ -407,13 +407,14 @@ impl Proposer<'_> {
             // The fields of a row have no names, only columns.
             if node.role == "cell" && self.page.parent(above) == Some(inside) && self.page[element].caption().is_empty()
             {
+                let role = node.locator_role();
                 let column = self
                     .page
                     .children(inside)
-                    .filter(|&at| at < above && self.page[at].role == "cell" && !self.page[at].hidden)
+                    .filter(|&at| at < above && self.page[at].locator_role() == role && !self.page[at].hidden)
                     .count();
-                let is_field = self.page[element].family() == Family::Field;
-                found.extend(is_field.then(|| Locator(vec![Segment::role("cell", None), Segment::Nth(column as i32)])));
+                let is_field = self.page[element].family() == Family::Field && !role.is_empty();
+                found.extend(is_field.then(|| Locator(vec![Segment::role(role, None), Segment::Nth(column as i32)])));
             }
             found.extend(self.test_id(node).map(Locator::from));
             found.extend(node.stable_id().map(|id| Segment::Css(format!("#{id}")).into()));
@@ -443,7 +444,7 @@ impl Proposer<'_> {
 
     fn scope(&self, scope: &Scope, element: Option<usize>) -> Vec<Locator> {
         let node = &self.page[scope.container];
-        let by_role: Option<Locator> = match node.role.as_str() {
+        let by_role: Option<Locator> = match node.locator_role() {
             "" => None,
             "row" if scope.anchor.is_none() => Some(defaults::data_rows()),
             "heading" => Some(Segment::Role { role: "heading".into(), name: None, level: Some(node.level) }.into()),

@@ -79,11 +79,12 @@ const SKIPPED: &str = "the file was not scanned; correct it, or name the folders
 
 fn scan_file(file: &SourceFile, search: &Search) -> Result<Findings, Diagnostic> {
     let mentions = |words: &[&str]| words.iter().any(|word| file.text.contains(word));
-    let attribute = search.test_id_attribute;
+    let attributes: Vec<&str> = search.test_id_attribute.split(',').collect();
     let is_test = is_test(file, search.test_dir);
-    let test_ids = search.test_ids && !is_test && mentions(&[attribute]);
+    let test_ids = search.test_ids && !is_test && mentions(&attributes);
     if test_ids && TEMPLATES.contains(&ending(&file.path)) {
-        return Ok(Findings { test_ids: template::test_ids(&file.text, attribute), ..Findings::default() });
+        let test_ids = attributes.iter().flat_map(|name| template::test_ids(&file.text, name)).collect();
+        return Ok(Findings { test_ids, ..Findings::default() });
     }
     let routes = search.routes && !is_test && mentions(&["path", "Route", "router"]);
     let locators = search.locators && is_test && mentions(&[".getBy", ".locator("]);
@@ -91,7 +92,7 @@ fn scan_file(file: &SourceFile, search: &Search) -> Result<Findings, Diagnostic>
         return Ok(Findings::default());
     }
     ts::parse(file, |parsed| Findings {
-        test_ids: if test_ids { jsx::test_ids(&parsed.module, attribute) } else { Vec::new() },
+        test_ids: attributes.iter().filter(|_| test_ids).flat_map(|name| jsx::test_ids(&parsed.module, name)).collect(),
         routes: if routes { router::read(&parsed.module) } else { RouteFile::default() },
         locators: if locators { locators::read(&parsed.module, &file.path) } else { Vec::new() },
     })

@@ -109,9 +109,12 @@ fn check(options: &InitOptions) -> Result<(), Diagnostic> {
     }
     let is_attribute =
         |name: &str| !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || "-_:.".contains(c));
-    match options.test_id_attribute.as_deref().is_none_or(is_attribute) {
+    match options.test_id_attribute.as_deref().is_none_or(|names| names.split(',').all(is_attribute)) {
         true => Ok(()),
-        false => wrong("the test id attribute is no attribute name", "write it as in `data-qa`"),
+        false => wrong(
+            "the test id attribute is no attribute name",
+            "write it as in `data-qa`, or several as in `data-qa,data-cy`",
+        ),
     }
 }
 

@@ -1,6 +1,6 @@
 // Runs in the page during `verify`. Whenever the test acts, it reports which controls the page has,
 // so that one that a later release adds beside a target is never taken for that target's replacement.
-/* global roleOf, nameOf */
+/* global nameOf */
 
 const CONTROLS = "a[href], button, input:not([type=hidden]), select, textarea, [role], [contenteditable]";
 
@@ -15,7 +15,7 @@ function reportControls() {
   if (!hasChanged) return;
   hasChanged = false;
   const controls = Array.from(document.querySelectorAll(CONTROLS)).slice(0, 1000);
-  const names = controls.map((control) => nameOf(control, roleOf(control)).slice(0, 200));
+  const names = controls.map((control) => nameOf(control).slice(0, 200));
   console.debug(`artk-seen:${JSON.stringify({ url: location.href, names: [...new Set(names)] })}`);
 }
 

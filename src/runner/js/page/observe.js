@@ -1,7 +1,7 @@
 // Runs in the page. Lists its elements in the order of the document; `page/listing.rs` describes the fields.
-/* global roleOf, nameOf, labelOf, childrenOf, parentOf, squeeze, coreOf, controlledBy, situation */
+/* global roleOf, locatorRoleOf, nameOf, labelOf, childrenOf, parentOf, squeeze, coreOf, controlledBy, situation */
 
-const MOST_ELEMENTS = 20_000;
+const MOST_ELEMENTS = 250_000;
 const LONGEST_TEXT = 400;
 const UNLISTED = ["head", "script", "style", "template", "noscript", "br", "datalist"];
 const UNTYPED = ["button", "checkbox", "file", "hidden", "image", "radio", "reset", "submit"];
@@ -154,7 +154,10 @@ function describe(element, style, parent, testIdAttribute) {
     role,
     id: element.getAttribute("id"),
     classes: Array.from(element.classList).slice(0, 12),
-    testId: element.getAttribute(testIdAttribute),
+    testId: testIdAttribute
+      .split(",")
+      .map((name) => element.getAttribute(name))
+      .find(Boolean),
     href: element.getAttribute(element.localName === "iframe" ? "src" : "href"),
     title: squeeze(["title", ...TOOLTIPS].map((name) => element.getAttribute(name)).find(Boolean)),
     sign: signOf(element),
@@ -173,6 +176,8 @@ function describe(element, style, parent, testIdAttribute) {
     modal: element.matches(":modal, [aria-modal=true]"),
     rect: [box.x + scrollX, box.y + scrollY, box.width, box.height].map(Math.round),
   };
+  const locatorRole = locatorRoleOf(element, role);
+  if (locatorRole !== role) listed.locatorRole = locatorRole || "none";
   const level = element.getAttribute("aria-level") ?? element.localName[1] ?? "";
   if (role === "heading" && /^\d\d?$/.test(level)) listed.level = Number(level);
   listed.current = element.matches("[aria-current]:not([aria-current=false])");
@@ -182,7 +187,7 @@ function describe(element, style, parent, testIdAttribute) {
     listed.editable || listed.clickable || element.matches("a, button, input, select, textarea, [role]");
   const isCell = ["cell", "gridcell", "row", "listitem", "list"].includes(role) && !element.hasAttribute("aria-label");
   if (isControl || (role && !isCell) || element.matches("iframe, [aria-label]")) {
-    listed.name = isCell ? "" : nameOf(element, role).slice(0, LONGEST_TEXT);
+    listed.name = isCell ? "" : nameOf(element).slice(0, LONGEST_TEXT);
   }
   if (isControl) describeControl(element, listed, style);
   if (!listed.hidden) listed.core = coreOf(element, isControl && !isCell);
@@ -203,8 +208,15 @@ function brief(key, value) {
   return typeof value === "string" ? value.replace(/\p{Surrogate}/gu, "") : value;
 }
 
+/** A part of a page would pass for the whole. @param {number} count */
+function checkCount(count) {
+  if (count > MOST_ELEMENTS)
+    throw new Error(`it has more than the limit of ${MOST_ELEMENTS.toLocaleString("en")} elements`);
+}
+
 /** @param {string} testIdAttribute */
 function observe(testIdAttribute) {
+  checkCount(document.getElementsByTagName("*").length);
   /** @type {Element[]} */
   const elements = [];
   /** @type {Listed[]} */
@@ -221,7 +233,7 @@ function observe(testIdAttribute) {
    */
   function visit(element, parent) {
     if (UNLISTED.includes(element.localName) || element.matches("input[type=hidden]")) return " ";
-    if (nodes.length >= MOST_ELEMENTS) return "";
+    checkCount(nodes.length);
     const style = getComputedStyle(element);
     const listed = describe(element, style, nodes[parent], testIdAttribute);
     Object.assign(listed, situationOf(element, listed.hidden));
