@@ -14,6 +14,12 @@ const TIME_LIMIT_MS = 10 * 60_000;
 const NOT_INHERITED = /^(ARTK_(?!BROWSER$|ADDON$)|AZURE_DEVOPS_|NODE_TEST_CONTEXT$|FORCE_COLOR$|CI$|npm_)/;
 const inherited = Object.fromEntries(Object.entries(process.env).filter(([name]) => !NOT_INHERITED.test(name)));
 
+const FOR_NODE = {
+  // Reading certificates doubles the time that Node takes to start, and only npm reaches a server that is not ours.
+  NODE_EXTRA_CA_CERTS: undefined,
+  NODE_OPTIONS: `${inherited.NODE_OPTIONS ?? ""} --require ${JSON.stringify(path.join(root, "__test__/support/transpile-once.cjs"))}`,
+};
+
 /** Fails with the command's output, unless it ended with `code`. Returns `result`. */
 export function assertExit(result, code = 0) {
   assert.equal(result.code, code, `exit status ${result.code}, not ${code}:\n${result.output}`);
@@ -110,8 +116,7 @@ export class Project {
   spawn(program, args, env = {}) {
     const child = spawn(program, args, {
       cwd: this.dir,
-      // Reading certificates doubles the time that Node takes to start, and only npm reaches a server that is not ours.
-      env: { ...inherited, ...(program === process.execPath && { NODE_EXTRA_CA_CERTS: undefined }), ...env },
+      env: { ...inherited, ...(program === process.execPath && FOR_NODE), ...env },
       stdio: ["ignore", "pipe", "pipe"],
       timeout: TIME_LIMIT_MS,
     });
