@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Context, real_path};
 use crate::bdd::emit::bdd::{BLOCK, step_patterns};
-use crate::host::fs;
+use crate::host::{fs, pnp};
 use crate::source::{Diagnostic, SourceFile, code, path};
 use crate::ts;
 use crate::verdict::{Frame, TestRun};
@@ -53,8 +53,9 @@ impl Options {
 /// The `bddgen` script of the project's own playwright-bdd.
 pub(super) fn find_generator(folder: &Path) -> Result<PathBuf, Diagnostic> {
     let script = |package: PathBuf| {
-        let manifest: serde_json::Value =
-            serde_json::from_slice(&fs::read(&package.join("package.json")).ok()??).ok()?;
+        let file = package.join("package.json");
+        let text = fs::read_text(&file).ok().flatten().or_else(|| pnp::read(folder, &file))?;
+        let manifest: serde_json::Value = serde_json::from_str(&text).ok()?;
         Some(package.join(manifest["bin"]["bddgen"].as_str()?))
     };
     fs::find_package(folder, "playwright-bdd").and_then(script).ok_or_else(|| {

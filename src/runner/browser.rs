@@ -8,11 +8,16 @@ use crate::source::{Diagnostic, code};
 
 type Env = BTreeMap<String, String>;
 
-/// Our own copy, since a project's may be edited or missing. It spells out no type, so Node runs it as it is.
-/// The environment that we pass has what `.env` sets.
+/// Our own copy, since a project's may be edited or missing. It spells out no type, so only its imports and exports
+/// keep it from being CommonJS. The environment that we pass has what `.env` sets.
 pub(super) fn finder() -> String {
-    include_str!("../compile/emit/foundation/browser.ts")
-        .replace(r#"import { setting } from "./data.js";"#, "const setting = (name) => process.env[name];")
+    let source = include_str!("../compile/emit/foundation/browser.ts")
+        .replace(r#"import { setting } from "./data.js";"#, "const setting = (name) => process.env[name];");
+    let line = |line: &str| match line.strip_prefix("import ").and_then(|rest| rest.split_once(" from ")) {
+        Some((names, module)) => format!("const {names} = require({});\n", module.trim_end_matches(';')),
+        None => format!("{}\n", line.trim_start_matches("export ")),
+    };
+    source.lines().map(line).collect::<String>() + "exports.findBrowser = findBrowser;\n"
 }
 
 /// The executable that `ARTK_BROWSER` names.
@@ -29,12 +34,8 @@ pub fn check_browser(root: &Path, env: &Env, node: &Path) -> Result<(), Diagnost
     if chosen(root, env)?.is_some() {
         return Ok(());
     }
-    // Playwright does not tell where its headless shell is, so only a launch shows whether it is installed.
-    let script = finder()
-        + r#"const launches = () => chromium.launch().then((browser) => browser.close()).then(
-               () => true, (error) => !error.message.includes("xecutable doesn't exist"));
-             process.stdout.write(String(fs.existsSync(findBrowser() ?? chromium.executablePath()) || (await launches())));"#;
-    let said = Command::new(node).args(["--input-type=module", "-e", &script]).current_dir(root).envs(env).output();
+    let script = finder() + "process.stdout.write(String(hasOwnBrowser(false) || Boolean(findBrowser())));";
+    let said = Command::new(node).args(["--input-type=commonjs", "-e", &script]).current_dir(root).envs(env).output();
     if said.is_ok_and(|said| said.stdout == b"false") { Err(no_browser()) } else { Ok(()) }
 }
 

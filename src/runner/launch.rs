@@ -5,14 +5,18 @@ use std::process::Command;
 
 use serde::Serialize;
 
+use super::scratch::write_temporary;
 use super::{Context, Request, Scratch, bdd, browser, real_path};
 use crate::config::Format;
-use crate::host::fs;
+use crate::host::{fs, pnp};
 use crate::source::{Diagnostic, code, digest};
 
-const SCRIPTS: [(&str, &str); 4] = [
+/// They go into a folder of this name, since Playwright transpiles whatever is outside one.
+const UNTOUCHED: &str = "node_modules";
+const SCRIPTS: [(&str, &str); 5] = [
     ("channel.cjs", include_str!("js/channel.cjs")),
     ("config.cjs", include_str!("js/config.cjs")),
+    ("preload.cjs", include_str!("js/preload.cjs")),
     ("probe.cjs", include_str!("js/probe.cjs")),
     ("reporter.cjs", include_str!("js/reporter.cjs")),
 ];
@@ -40,6 +44,9 @@ struct Plan<'a> {
     chosen_browser: Option<PathBuf>,
     test_id_attribute: &'a str,
     default_action_timeout: u32,
+    test_timeout: Option<u32>,
+    headed: bool,
+    has_own_fixtures: bool,
     screenshots: bool,
     videos: bool,
     features: Option<&'a bdd::Options>,
@@ -57,13 +64,13 @@ impl<'a> Launch<'a> {
         let features = bdd::Options::new(context, &request.spec_files, &folder, scratch.path());
         let name = format!(".artk-{}.config.{}", digest(&scratch.relative("")), wrapper_ending(config.as_deref()));
         let launch = Self { context, request, cli, wrapper: folder.join(name), scratch, generator, features };
-        for (name, source) in SCRIPTS.into_iter().chain(request.observer.map(|source| ("observer.js", source))) {
-            launch.scratch.write(name, source)?;
+        for (name, source) in SCRIPTS.into_iter().chain([("browser.cjs", browser::finder().as_str())]) {
+            launch.scratch.write(&format!("{UNTOUCHED}/{name}"), source)?;
         }
-        launch.scratch.write("browser.mjs", &browser::finder())?;
+        request.observer.map(|source| launch.scratch.write("observer.js", source)).transpose()?;
         let plan = serde_json::to_string(&launch.plan(&folder)?);
         launch.scratch.write("plan.json", &plan.map_err(|error| Diagnostic::error(code::IO, error.to_string()))?)?;
-        fs::replace(&launch.wrapper, launch.wrapper_source(config.as_deref()).as_bytes())?;
+        write_temporary(&launch.wrapper, &launch.wrapper_source(config.as_deref()))?;
         Ok(launch)
     }
 
@@ -79,6 +86,9 @@ impl<'a> Launch<'a> {
             chosen_browser: browser::chosen(folder, context.env)?,
             test_id_attribute: &settings.selector_policy.test_id_attribute,
             default_action_timeout: settings.verify.action_timeout,
+            test_timeout: request.test_timeout_ms,
+            headed: request.headed,
+            has_own_fixtures: settings.generation.fixtures_import.is_some(),
             screenshots: request.keep_evidence && settings.generation.fixtures_import.is_some(),
             videos: request.trace.as_deref().is_some_and(|mode| mode != "off"),
             features: self.features.as_ref(),
@@ -101,13 +111,18 @@ impl<'a> Launch<'a> {
         self.request.spec_files.iter().any(|file| self.spec_of(file).is_file())
     }
 
+    /// From the config's folder.
+    fn script(&self, name: &str) -> String {
+        self.scratch.relative(&format!("{UNTOUCHED}/{name}"))
+    }
+
     fn wrapper_source(&self, config: Option<&Path>) -> String {
         let specifier = |file: &str| serde_json::Value::from(format!("./{file}"));
         let user = match config.and_then(Path::file_name) {
             Some(name) => format!("import * as user from {};", specifier(&name.to_string_lossy())),
             None => "const user = {};".to_owned(),
         };
-        let ours = specifier(&self.scratch.relative("config.cjs"));
+        let ours = specifier(&self.script("config.cjs"));
         format!("{user}\nimport artk from {ours};\nexport default artk.wrap(user);\n")
     }
 
@@ -115,14 +130,13 @@ impl<'a> Launch<'a> {
         let (Self { context, request, .. }, mut command) = (self, self.node(&self.cli));
         command.arg("test").arg("--config").arg(&self.wrapper);
         command.arg("--output").arg(self.scratch.path().join("output"));
-        command.arg(format!("--reporter=./{}", self.scratch.relative("reporter.cjs")));
+        command.arg(format!("--reporter=./{}", self.script("reporter.cjs")));
         command.arg("--pass-with-no-tests").arg("--update-snapshots=none");
         command.arg(format!("--repeat-each={}", request.repeat_each.max(1)));
         command.arg(format!("--retries={}", request.retries));
         command.arg(format!("--workers={}", request.workers.unwrap_or(context.settings.verify.workers).max(1)));
         command.arg(format!("--trace={}", request.trace.as_deref().unwrap_or("off")));
         command.args(request.shard.map(|shard| format!("--shard={}/{}", shard.index, shard.total)));
-        command.args(request.test_timeout_ms.map(|timeout| format!("--timeout={timeout}")));
         command.args(request.headed.then_some("--headed"));
         command
     }
@@ -132,6 +146,7 @@ impl<'a> Launch<'a> {
         let Self { context, request, .. } = self;
         let inside = |name: &str| self.scratch.path().join(name);
         let mut command = Command::new(&context.session.node);
+        command.arg("--require").arg(inside(UNTOUCHED).join("preload.cjs"));
         command.arg(script).current_dir(self.wrapper.parent().unwrap_or(context.root));
         command.env_clear().envs(context.env).env_remove("ARTK_OBSERVER").env("ARTK_RUN", inside("plan.json"));
         command.envs(context.chosen_base_url().map(|url| ("ARTK_BASE_URL", url)));
@@ -143,7 +158,7 @@ impl<'a> Launch<'a> {
 
 impl Drop for Launch<'_> {
     fn drop(&mut self) {
-        let _ = fs::remove(&self.wrapper);
+        let _ = std::fs::remove_file(&self.wrapper);
     }
 }
 
@@ -179,8 +194,11 @@ fn wrapper_ending(config: Option<&Path>) -> &'static str {
 /// The copy that the config itself imports, since two copies in one run refuse to work.
 fn find_playwright(folder: &Path) -> Result<PathBuf, Diagnostic> {
     let cli = fs::find_package(folder, "@playwright/test").map(|package| package.join("cli.js"));
-    cli.filter(|file| file.is_file()).ok_or_else(|| {
-        Diagnostic::error(code::SETUP, "Playwright is not installed in this project")
-            .help("run `npm install -D @playwright/test`")
+    cli.filter(|file| file.is_file() || pnp::is_used_in(folder)).ok_or_else(|| {
+        let help = match pnp::is_used_in(folder) {
+            true => "run `yarn add -D @playwright/test`, and start this command as `yarn artk-autogen`",
+            false => "run `npm install -D @playwright/test`",
+        };
+        Diagnostic::error(code::SETUP, "Playwright is not installed in this project").help(help)
     })
 }

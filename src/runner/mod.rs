@@ -114,9 +114,25 @@ impl Context<'_> {
     }
 }
 
-/// Node reports real paths. On Windows `canonicalize` gives a `\\?\` form that Node does not use.
+/// Node reports real paths.
 fn real_path(path: &Path) -> std::path::PathBuf {
     let real = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-    let plain = real.to_str().and_then(|text| text.strip_prefix(r"\\?\")).filter(|rest| !rest.starts_with("UNC"));
-    plain.map_or_else(|| real.clone(), Into::into)
+    real.to_str().and_then(as_node_spells).map_or_else(|| real.clone(), Into::into)
+}
+
+/// On Windows `canonicalize` gives a `\\?\` form, from which Node cannot load a module.
+fn as_node_spells(path: &str) -> Option<String> {
+    let rest = path.strip_prefix(r"\\?\")?;
+    match rest.strip_prefix(r"UNC\") {
+        Some(shared) => Some(format!(r"\\{shared}")),
+        None => (rest.get(1..2) == Some(":")).then(|| rest.to_owned()),
+    }
+}
+
+#[test]
+fn windows_paths_reach_node_in_their_plain_form() {
+    assert_eq!(as_node_spells(r"\\?\C:\app").as_deref(), Some(r"C:\app"));
+    assert_eq!(as_node_spells(r"\\?\UNC\server\share\app").as_deref(), Some(r"\\server\share\app"));
+    assert_eq!(as_node_spells(r"\\?\Volume{1}\app"), None);
+    assert_eq!(as_node_spells("/app"), None);
 }

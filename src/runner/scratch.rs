@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
-use crate::host::fs;
+use crate::host::halt::Hold;
 use crate::source::{Diagnostic, code};
 
 const PREFIX: &str = ".artk-run-";
@@ -16,11 +16,13 @@ pub struct Scratch {
     name: String,
     /// Held for as long as the folder is in use, so that one left by a killed process can be told apart.
     lock: Option<File>,
+    _hold: Hold,
 }
 
 impl Scratch {
     /// Takes the lowest free number, because Playwright caches compiled files by their path.
     pub fn new(parent: &Path) -> Result<Self, Diagnostic> {
+        let _hold = Hold::take();
         let mut number = 0;
         loop {
             number += 1;
@@ -28,7 +30,7 @@ impl Scratch {
             let folder = parent.join(&name);
             remove_if_abandoned(&folder);
             match std::fs::create_dir(&folder) {
-                Ok(()) => return Self { folder, name, lock: None }.claim(),
+                Ok(()) => return Self { folder, name, lock: None, _hold }.claim(),
                 Err(error) if error.kind() == ErrorKind::AlreadyExists => {}
                 Err(error) => {
                     return Err(Diagnostic::error(code::IO, format!("cannot create {}: {error}", folder.display()))
@@ -64,7 +66,7 @@ impl Scratch {
 
     /// Returns the file's path from the folder's parent.
     pub fn write(&self, file: &str, text: &str) -> Result<String, Diagnostic> {
-        fs::replace(&self.folder.join(file), text.as_bytes())?;
+        write_temporary(&self.folder.join(file), text)?;
         Ok(self.relative(file))
     }
 }
@@ -76,6 +78,17 @@ impl Drop for Scratch {
         self.lock = None;
         let _ = std::fs::remove_dir_all(&self.folder);
     }
+}
+
+/// Nobody reads the file before it is whole, and it is none of the project's.
+pub(super) fn write_temporary(file: &Path, text: &str) -> Result<(), Diagnostic> {
+    let write = || std::fs::write(file, text);
+    write().or_else(|_| std::fs::create_dir_all(file.parent().unwrap_or(file)).and_then(|()| write())).map_err(
+        |error| {
+            Diagnostic::error(code::IO, format!("cannot write {}: {error}", file.display()))
+                .help("a run needs temporary files there; check the permissions and the free space")
+        },
+    )
 }
 
 fn remove_if_abandoned(folder: &Path) {
@@ -90,6 +103,7 @@ fn remove_if_abandoned(folder: &Path) {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::host::fs;
 
     #[test]
     fn folders_in_use_are_apart_and_an_abandoned_one_is_taken_over() {

@@ -45,13 +45,23 @@ pub enum Symptom {
 const IN_HEADLINE: &[(Symptom, &[&str])] = &[
     (Symptom::WrongControl, &[ANOTHER_WAY]),
     (Symptom::Ambiguous, &["strict mode violation"]),
-    (Symptom::Navigation, &["ERR_ABORTED", "ERR_TOO_MANY_REDIRECTS", "interrupted by another navigation"]),
-    (Symptom::Network, &["net::ERR_", "NS_ERROR_", "Could not connect", "Target crashed", "Page crashed"]),
+    (Symptom::Navigation, &["ERR_ABORTED", "NS_BINDING_ABORTED", "NS_ERROR_ABORT", "Frame load interrupted"]),
+    (Symptom::Navigation, &["ERR_TOO_MANY_REDIRECTS", "NS_ERROR_REDIRECT_LOOP", "interrupted by another navigation"]),
+    (Symptom::Network, &["net::ERR_", "NS_ERROR_", "SEC_ERROR_", "SSL_ERROR_", "MOZILLA_PKIX_ERROR_"]),
+    (Symptom::Network, &["Could not connect", "Target crashed", "Page crashed"]),
     (Symptom::MissingAwait, &["Test ended"]),
     (Symptom::Busy, &[FINISH_LOADING, "page.goto", "page.reload", "waitForLoadState"]),
     (Symptom::WrongUrl, &["toHaveURL", "waitForURL"]),
     (Symptom::NoEvent, &["waitForEvent", "waitForResponse", "waitForRequest"]),
     (Symptom::WrongControl, &["Element is not a", "Not a checkbox", "is not an HTMLInputElement", "cannot be filled"]),
+];
+
+/// For a navigation that ended in no known way, in lower case. With none of these signs, the network is at fault:
+/// WebKit passes on the words of the operating system, which no list could hold.
+const IN_NAVIGATION: &[(Symptom, &[&str])] = &[
+    (Symptom::Busy, &["ms exceeded", "has been closed", "was detached"]),
+    (Symptom::Navigation, &["redirect", "cancel", "download is starting", "invalid url"]),
+    (Symptom::Thrown, &["url: expected"]),
 ];
 
 /// For an action's call log, in which the last line with a sign tells what it was waiting for.
@@ -83,8 +93,13 @@ impl Symptom {
         }
         // What stands in quotes is the author's text, and may hold any of the signs.
         let ours = if headline.starts_with("Expected ") { headline.split('"').next() } else { None };
-        if let Some(symptom) = first_with_sign(IN_HEADLINE, ours.unwrap_or(headline)) {
-            return symptom;
+        let is_navigation = ["page.goto: ", "page.reload: "].iter().any(|call| headline.starts_with(call));
+        match first_with_sign(IN_HEADLINE, ours.unwrap_or(headline)) {
+            Some(Self::Busy) if is_navigation => {
+                return first_with_sign(IN_NAVIGATION, &headline.to_lowercase()).unwrap_or(Self::Network);
+            }
+            Some(symptom) => return symptom,
+            None => {}
         }
         if ours.is_some() || message.contains("expect(") {
             return Self::of_check(message);
@@ -146,4 +161,29 @@ fn only_the_foundations_helpers_call_for_an_upgrade() {
     assert_eq!(Symptom::of("standIn.write is not a function"), Symptom::MissingHelper);
     assert_eq!(Symptom::of("TypeError: anyField is not a function"), Symptom::MissingHelper);
     assert_eq!(Symptom::of("billing.pay is not a function"), Symptom::Thrown);
+}
+
+#[test]
+fn a_navigation_that_fails_is_told_apart_in_every_browser() {
+    let cases = [
+        ("NS_ERROR_CONNECTION_REFUSED", Symptom::Network),
+        ("SEC_ERROR_UNKNOWN_ISSUER", Symptom::Network),
+        ("SSL peer certificate or SSH remote key was not OK", Symptom::Network),
+        ("Couldn't resolve proxy name", Symptom::Network),
+        ("Unacceptable TLS certificate", Symptom::Network),
+        ("A server with the specified hostname could not be found.", Symptom::Network),
+        ("Timeout was reached", Symptom::Network),
+        ("NS_BINDING_ABORTED", Symptom::Navigation),
+        ("NS_ERROR_REDIRECT_LOOP", Symptom::Navigation),
+        ("Frame load interrupted", Symptom::Navigation),
+        ("too many HTTP redirects", Symptom::Navigation),
+        ("Protocol error (Page.navigate): Cannot navigate to invalid URL", Symptom::Navigation),
+        ("Timeout 30000ms exceeded.", Symptom::Busy),
+        ("Test timeout of 30000ms exceeded.", Symptom::Busy),
+        ("Test ended.", Symptom::MissingAwait),
+    ];
+    for (said, symptom) in cases {
+        let message = format!("Error: page.goto: {said}\nCall log:\n  - navigating to \"http://app.test/\"");
+        assert_eq!(Symptom::of(&message), symptom, "{said}");
+    }
 }

@@ -11,6 +11,9 @@
  * @property {string | null} chosenBrowser `ARTK_BROWSER`, which wins over the config.
  * @property {string} testIdAttribute
  * @property {number} defaultActionTimeout
+ * @property {number | null} testTimeout For our specs, in place of the config's.
+ * @property {boolean} headed
+ * @property {boolean} hasOwnFixtures Whether the specs' `test` is the project's, and not the foundation's.
  * @property {boolean} screenshots Whether Playwright takes them, since the fixtures will not.
  * @property {boolean} videos Whether the config's `video` holds. Like a trace, a video shows all that was typed.
  * @property {{ outputDir: string } | null} features The options of playwright-bdd, if the specs are to be made of features.

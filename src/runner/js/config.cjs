@@ -9,6 +9,7 @@ const { plan, lineFor } = require("./channel.cjs");
 /** @typedef {NonNullable<Config["projects"]>[number]} Project */
 /** @typedef {NonNullable<Config["use"]>} Use */
 
+const NAVIGATION_TIMEOUT = 30_000;
 const SESSION = /(?<=\.sessions\/)[\p{L}\p{N}-]+(?=\.json)/gu;
 
 /**
@@ -24,18 +25,13 @@ exports.wrap = async (exported) => {
   const config = exported ?? {};
   const projects = config.projects?.length ? config.projects : [{}];
   const chosen = choose(projects);
-  // `../browser.rs` writes this file, from the foundation's.
-  const finder = "./browser.mjs";
-  const fallbackBrowser = plan.chosenBrowser ? undefined : (await import(finder)).findBrowser();
+  const useOf = (/** @type {Project} */ project) => merged(config.use, project.use);
   const adapted = [...neededBy(chosen, projects)].map((project) => ({
     ...project,
     ...(project === chosen ? onlyOurSpecs(project, config, ofFeatures) : withoutUnusedLogins(project, config)),
-    use: adapt({ ...config.use, ...project.use }, fallbackBrowser),
+    use: withBrowser(project === chosen ? forOurSpecs(useOf(project)) : forSetUp(useOf(project), useOf(chosen))),
   }));
-  // A global set-up may provide the URL, which the workers then see as they read the config again.
-  if (!adapted[0].use.baseURL && !config.globalSetup && !hasPort(config) && !hasPort(chosen)) {
-    refuse("noBaseUrl", {});
-  }
+  if (!adapted[0].use.baseURL && !mayGetBaseUrl(config, chosen)) refuse("noBaseUrl", {});
   // Playwright does not tell a test these, and a healing walk measures each step against them.
   if (process.env.ARTK_WALK) {
     const check = chosen.expect?.timeout ?? config.expect?.timeout ?? 5_000;
@@ -55,10 +51,22 @@ function refuse(event, details) {
 }
 
 /**
- * Playwright makes a base URL of a single web server's port.
- * @param {{ name?: string, webServer?: any }} owner
+ * Whether something may yet provide the URL, which the workers then see as they read the config again. A web server
+ * does by its port, or by a group in its `wait` pattern. If nothing does, the reporter says so.
+ * @type {(config: Config, project: Project) => boolean}
  */
-const hasPort = (owner) => Boolean(owner.webServer?.port);
+function mayGetBaseUrl(config, project) {
+  const servers = [config, project].flatMap((owner) => /** @type {any} */ (owner).webServer ?? []);
+  const isTold = process.env.PLAYWRIGHT_TEST_BASE_URL || servers.some(({ port, wait }) => port || wait);
+  return Boolean(isTold || config.globalSetup || plan.hasOwnFixtures);
+}
+
+/**
+ * As for Playwright, `undefined` overrides nothing.
+ * @type {(...levels: (Use | undefined)[]) => Use}
+ */
+const merged = (...levels) =>
+  Object.fromEntries(levels.flatMap((use) => Object.entries(use ?? {})).filter(([, value]) => value !== undefined));
 
 /** @param {Project[]} projects */
 function choose(projects) {
@@ -90,8 +98,8 @@ function neededBy(chosen, projects) {
  * @param {string | null} ofFeatures The folder of the specs that are made of features.
  */
 function onlyOurSpecs(project, config, ofFeatures) {
-  // This file's folder lies beside the user's config.
-  const usual = path.resolve(__dirname, "..", ofFeatures ?? project.testDir ?? config.testDir ?? ".");
+  // The scratch folder, which holds this file's, lies beside the user's config.
+  const usual = path.resolve(__dirname, "../..", ofFeatures ?? project.testDir ?? config.testDir ?? ".");
   /** @param {string} folder */
   const holdsAll = (folder) => plan.specFiles.every((file) => file.startsWith(path.join(folder, path.sep)));
   let testDir = holdsAll(usual) ? usual : path.dirname(plan.specFiles[0]);
@@ -105,6 +113,7 @@ function onlyOurSpecs(project, config, ofFeatures) {
     grep: /.*/,
     grepInvert: [],
     default: true,
+    timeout: plan.testTimeout ?? project.timeout,
     metadata: { ...(project.metadata ?? config.metadata), artkChosen: true },
   };
 }
@@ -122,22 +131,50 @@ function withoutUnusedLogins(project, config) {
   return { testIgnore: [...[project.testIgnore ?? config.testIgnore ?? []].flat(), unused] };
 }
 
-/**
- * @param {Use} use
- * @param {string | undefined} fallbackBrowser The machine's, where Playwright lacks its own.
- */
-function adapt(use, fallbackBrowser) {
+/** @param {Use} use */
+function forOurSpecs(use) {
   if (plan.baseUrl) use.baseURL = plan.baseUrl;
   use.actionTimeout ||= plan.defaultActionTimeout;
   // Left unset, a navigation would inherit the action timeout, which is too short for a cold server.
-  use.navigationTimeout ||= 30_000;
+  use.navigationTimeout ||= NAVIGATION_TIMEOUT;
+  return use;
+}
+
+/**
+ * A set-up project keeps its own address and its own time. Only the logins in it are ours.
+ * @param {Use} use
+ * @param {Use} ofChosen
+ */
+function forSetUp(use, ofChosen) {
+  if (plan.baseUrl && [undefined, ofChosen.baseURL].includes(use.baseURL)) use.baseURL = plan.baseUrl;
+  /** @type {(limit: number) => any} */
+  const forLogins =
+    (limit) =>
+    (/** @type {object} */ {}, /** @type {Function} */ give, /** @type {{ file: string }} */ { file }) =>
+      give(file.endsWith(".login.setup.ts") ? limit : 0);
+  use.actionTimeout ||= forLogins(plan.defaultActionTimeout);
+  use.navigationTimeout ||= forLogins(NAVIGATION_TIMEOUT);
+  return use;
+}
+
+/** @param {Use} use */
+function withBrowser(use) {
+  // `../browser.rs` writes this file, from the foundation's.
+  const finder = "./browser.cjs";
+  const headed = plan.headed || use.headless === false || use.launchOptions?.headless === false;
+  /** The machine's, where Playwright lacks its own. @type {string | undefined} */
+  const fallback = plan.chosenBrowser ? undefined : require(finder).findBrowser({ headed });
+  const { executablePath: named, ...launchOptions } = use.launchOptions ?? {};
+  if ((use.browserName ?? use.defaultBrowserType ?? "chromium") === "chromium") {
+    const executablePath = plan.chosenBrowser ?? (use.channel || launchOptions.channel || named ? null : fallback);
+    if (executablePath) use.launchOptions = { ...launchOptions, executablePath };
+  } else if (named && [fallback, process.env.ARTK_BROWSER].includes(named)) {
+    // The config calls `findBrowser` for all of its projects.
+    use.launchOptions = launchOptions;
+  }
   use.testIdAttribute ??= plan.testIdAttribute;
   use.screenshot = plan.screenshots ? "only-on-failure" : "off";
-  const isChromium = (use.browserName ?? use.defaultBrowserType ?? "chromium") === "chromium";
-  const namesOne = use.channel || use.launchOptions?.channel || use.launchOptions?.executablePath;
-  const executablePath = plan.chosenBrowser ?? (namesOne ? null : fallbackBrowser);
-  if (isChromium && executablePath) use.launchOptions = { ...use.launchOptions, executablePath };
   // Video needs Playwright's ffmpeg, which is missing wherever its browsers are.
-  if (fallbackBrowser || !plan.videos) use.video = "off";
+  if (fallback || !plan.videos) use.video = "off";
   return use;
 }

@@ -1,4 +1,5 @@
-// Tells within seconds whether anything listens at the app's address. It sends no request.
+// Tells whether anything listens at the app's address. It sends no request.
+// It knows nothing of the system's proxy, so it only explains why a browser did not get through.
 "use strict";
 
 const net = require("node:net");
@@ -17,7 +18,13 @@ exports.probe = async (use) => {
   const host = hostname.replace(/^\[|\]$/g, "").replace(/^.*\.localhost$/, "localhost");
   if (!protocol.startsWith("http") || takesAnotherRoute(use, host)) return undefined;
   return new Promise((resolve) => {
-    const socket = net.connect({ host, port: Number(port || (protocol === "https:" ? 443 : 80)), timeout: TIMEOUT });
+    const socket = net.connect({
+      host,
+      port: Number(port || (protocol === "https:" ? 443 : 80)),
+      timeout: TIMEOUT,
+      // By default each address of a host with several gets 250 ms, which a distant one exceeds.
+      autoSelectFamilyAttemptTimeout: TIMEOUT / 2,
+    });
     /** @param {string} [reason] */
     const settle = (reason) => {
       socket.destroy();

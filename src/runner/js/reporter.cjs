@@ -12,6 +12,9 @@ const { probe } = require("./probe.cjs");
 /** @typedef {import("@playwright/test/reporter").TestError} TestError */
 
 const STOP_TIMEOUT = 8000;
+/** The address in the call log of a navigation or a request. */
+// eslint-disable-next-line no-control-regex -- The log is coloured.
+const SOUGHT = /(?:navigating to "|→ [A-Z]+ )([^\s"\x1b]+)/;
 const MAY_BE_SECRET = /^ARTK_|(?:PASSWORD|SECRET|TOKEN|_PAT|_KEY)$/i;
 
 /** @type {(event: string, details: object) => void} */
@@ -20,6 +23,7 @@ const send = (event, details) => void process.stdout.write(lineFor(event, detail
 module.exports = class Reporter {
   /** @type {Promise<void> | undefined} */
   probing;
+  hasPassed = false;
 
   constructor() {
     stopWhenInputEnds();
@@ -34,24 +38,31 @@ module.exports = class Reporter {
    * @param {import("@playwright/test/reporter").Suite} suite
    */
   onBegin(config, suite) {
-    const baseUrl = config.projects[0]?.use.baseURL ?? process.env.PLAYWRIGHT_TEST_BASE_URL;
+    const baseUrl = baseUrlOf(config.projects[0]);
     // The config or a global set-up may have loaded secrets, which must be masked too.
     const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => MAY_BE_SECRET.test(name)));
     send("begin", { total: suite.allTests().filter(isOurs).length, baseUrl, playwright: config.version, env });
   }
 
-  /** @param {TestCase} test */
-  onTestBegin(test) {
-    if (!isOurs(test)) return;
-    // By now web servers and set-up projects have run. The probe runs beside the test, so it costs no time.
-    this.probing ??= probe(test.parent.project()?.use ?? {}).then((reason) => {
-      if (reason) send("unreachable", { reason });
-    });
-  }
-
   /** @type {(test: TestCase, result: TestResult, step: TestStep) => void} */
   onStepBegin(test, _result, step) {
     if (step.category === "test.step") send("stepBegin", { file: test.location.file, title: step.title });
+  }
+
+  /**
+   * Ends the run at the first step that shows that no test can reach the app.
+   * @type {(test: TestCase, result: TestResult, step: TestStep) => void}
+   */
+  onStepEnd(test, _result, { category, error }) {
+    if (!error?.message || category !== "pw:api" || this.hasPassed || !isOurs(test)) return;
+    const project = test.parent.project();
+    const baseURL = baseUrlOf(project);
+    if (!baseURL && /invalid url/i.test(error.message)) send("noBaseUrl", {});
+    const sought = SOUGHT.exec(error.message)?.[1];
+    if (!baseURL || !sought || originOf(sought) !== originOf(baseURL)) return;
+    this.probing ??= probe({ ...project?.use, baseURL }).then((reason) => {
+      if (reason) send("unreachable", { reason });
+    });
   }
 
   /** @param {string | Buffer} chunk */
@@ -61,6 +72,7 @@ module.exports = class Reporter {
 
   /** @type {(test: TestCase, result: TestResult) => void} */
   onTestEnd(test, result) {
+    this.hasPassed ||= isOurs(test) && result.status === "passed";
     const run = {
       file: test.location.file,
       line: test.location.line,
@@ -88,6 +100,15 @@ module.exports = class Reporter {
     send("end", {});
   }
 };
+
+/** @param {import("@playwright/test/reporter").FullProject | undefined} project */
+function baseUrlOf(project) {
+  const url = project?.use.baseURL ?? process.env.PLAYWRIGHT_TEST_BASE_URL;
+  return typeof url === "string" ? url : undefined;
+}
+
+/** @param {string} url */
+const originOf = (url) => (URL.canParse(url) ? new URL(url).origin : url);
 
 /** @param {TestCase} test */
 const isOurs = (test) => Boolean(test.parent.project()?.metadata.artkChosen);

@@ -23,14 +23,24 @@ const BROWSERS = [
  * A value for `launchOptions.executablePath`: `ARTK_BROWSER`; else nothing, if
  * Playwright's own browser is installed; else Chrome, Chromium or Edge.
  */
-export function findBrowser() {
+export function findBrowser({ headed = Boolean(setting("HEADED")) } = {}) {
   const chosen = setting("ARTK_BROWSER");
   if (chosen) return chosen;
-  if (fs.existsSync(chromium.executablePath())) return undefined;
+  if (hasOwnBrowser(headed)) return undefined;
   const folders = searchFolders();
   return BROWSERS.flatMap((browser) =>
     folders.map((folder) => path.join(folder, browser)),
   ).find((file) => fs.existsSync(file) && fs.statSync(file).isFile());
+}
+
+/** `playwright install --only-shell` installs a browser that has no window. */
+function hasOwnBrowser(headed = false) {
+  const whole = chromium.executablePath();
+  const shell = whole.replace(
+    /(.*[\\/]chromium)(-\d+)[\\/].*/,
+    "$1_headless_shell$2",
+  );
+  return fs.existsSync(whole) || (!headed && fs.existsSync(shell));
 }
 
 function searchFolders() {
