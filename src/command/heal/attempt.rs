@@ -117,11 +117,12 @@ impl Healer<'_> {
                 return Ok(Ending::Proposed);
             }
             let proof = Proof { repeats: self.proof.repeats.max(if is_timing { 2 } else { 1 }), ..self.proof.clone() };
-            latest = state.trial.rerun(&plan.id, &proof)?;
+            let sharers;
+            (latest, sharers) = state.trial.rerun(&plan.id, &proof, self.proof)?;
             if latest.passed() {
-                return Ok(match state.trial.rerun_sharers(&plan.id, self.proof, &self.passed)? {
-                    Ok(sharers) => Ending::Kept(Box::new(latest), sharers),
-                    Err(reason) => Ending::Exhausted(reason),
+                return Ok(match state.trial.objection(&sharers, &self.passed) {
+                    None => Ending::Kept(Box::new(latest), sharers),
+                    Some(reason) => Ending::Exhausted(reason),
                 });
             }
             (entry.result, entry.reason) = ("fail".into(), latest.reason.clone());

@@ -33,6 +33,8 @@ pub struct Trial<'a, 'w> {
     touched: BTreeSet<String>,
     /// No element has been taken under another name.
     keeps_wording: bool,
+    /// The last patch is one that a walk has tried.
+    is_walked: bool,
 }
 
 impl<'a, 'w> Trial<'a, 'w> {
@@ -43,7 +45,7 @@ impl<'a, 'w> Trial<'a, 'w> {
         let healable = healable.map(|(owner, slot)| (owner.to_owned(), slot.key)).collect();
         let journal = Journal::new(workspace.project, workspace.session, id);
         let (changed, kept, touched) = Default::default();
-        Self { workspace, plans, healable, journal, changed, kept, touched, keeps_wording: true }
+        Self { workspace, plans, healable, journal, changed, kept, touched, keeps_wording: true, is_walked: false }
     }
 
     /// Returns the diffs, or why the patch must not be made.
@@ -110,6 +112,7 @@ impl<'a, 'w> Trial<'a, 'w> {
             self.journal.note(&prepared, patch.edits.iter().map(|(_, file)| file.path.clone()).collect())?;
             self.workspace.write(&mut prepared, &mut [])?;
         }
+        self.is_walked = patch.edits.is_empty();
         self.keeps_wording &= patch.edits.is_empty() && patch.repairs.iter().all(Repair::keeps_wording);
         self.touched.extend(touched.iter().map(|plan| plan.id.clone()).filter(|id| prepared.journey(id).is_some()));
         let diff = |change: &FileChange| log::Change { file: change.path.clone(), diff: change.diff() };
@@ -124,38 +127,36 @@ impl<'a, 'w> Trial<'a, 'w> {
         verify::prove(project, session, &Readiness::of(project, &set, &prepared, session)?.subjects, proof)
     }
 
-    pub fn rerun(&mut self, id: &String, proof: &Proof) -> Result<Verdict, Diagnostic> {
-        let unrunnable = || {
-            Diagnostic::error(code::STALE, format!("{id} changed while it was being healed"))
-                .help("run the command again")
-        };
-        self.prove(&[id], proof)?.pop().ok_or_else(unrunnable)
-    }
-
-    /// Their verdicts, or why one of them speaks against the repair. `passed` says how each of this run has fared.
-    pub fn rerun_sharers(
-        &mut self,
-        id: &str,
-        proof: &Proof,
-        passed: &BTreeMap<String, bool>,
-    ) -> Result<Result<Vec<Verdict>, String>, Diagnostic> {
+    /// Its verdict, and if it passes, those of the other Journeys that the repair touches.
+    pub fn rerun(&mut self, id: &String, own: &Proof, usual: &Proof) -> Result<(Verdict, Vec<Verdict>), Diagnostic> {
         let others: Vec<&String> =
             self.plans.by_id.keys().filter(|other| *other != id && self.touched.contains(*other)).collect();
-        if others.is_empty() {
-            return Ok(Ok(Vec::new()));
+        let progress = self.workspace.session.progress;
+        let announce = || progress.stage(&format!("Rerunning {} more that the repair touches", others.len()));
+        // After a walk has passed with the repair, the rerun seldom fails, so one start of Playwright serves them all.
+        let together = if self.is_walked && own.repeats == usual.repeats { &others[..] } else { &[] };
+        if !together.is_empty() {
+            announce();
         }
-        self.workspace.session.progress.stage(&format!("Rerunning {} more that the repair touches", others.len()));
-        let verdicts = self.prove(&others, proof)?;
-        Ok(
-            match verdicts.iter().find(|verdict| {
-                !verdict.passed() && self.is_to_blame(verdict, passed.get(&verdict.journey_id).copied())
-            }) {
-                Some(Verdict { journey_id, reason, .. }) => {
-                    Err(format!("with the repair, {journey_id} fails: {}", reason.as_deref().unwrap_or_default()))
-                }
-                None => Ok(verdicts),
-            },
-        )
+        let mut sharers = self.prove(&[&[id], together].concat(), own)?;
+        let Some(at) = sharers.iter().position(|verdict| verdict.journey_id == *id) else {
+            let message = format!("{id} changed while it was being healed");
+            return Err(Diagnostic::error(code::STALE, message).help("run the command again"));
+        };
+        let verdict = sharers.remove(at);
+        if verdict.passed() && together.len() < others.len() {
+            announce();
+            sharers = self.prove(&others, usual)?;
+        }
+        Ok((verdict, sharers))
+    }
+
+    /// Why one of their reruns speaks against the repair. `passed` says how each of this run has fared.
+    pub fn objection(&self, sharers: &[Verdict], passed: &BTreeMap<String, bool>) -> Option<String> {
+        let mut failed = sharers.iter().filter(|verdict| !verdict.passed());
+        let Verdict { journey_id, reason, .. } =
+            failed.find(|verdict| self.is_to_blame(verdict, passed.get(&verdict.journey_id).copied()))?;
+        Some(format!("with the repair, {journey_id} fails: {}", reason.as_deref().unwrap_or_default()))
     }
 
     /// A failure is the Journey's own if it comes before the changed locator is used, if another locator is broken too,

@@ -4,18 +4,19 @@ use std::collections::BTreeMap;
 
 use super::foundation;
 use super::imports::Mentions;
-use crate::config::Settings;
+use super::value::Context;
+use crate::catalog::{Catalog, resolve};
+use crate::config::Config;
 use crate::ir::{Callee, Flows, Plan, Primitive, Session};
 use crate::ts::{self, BlockFile, Body, Expr, Function, Param, Stmt};
 
-/// A module of the foundation that the project `lacks`, by its path, is taken from beside the spec.
-pub fn walk_spec(
-    path: &str,
-    plans: &[&Plan],
-    flows: &Flows,
-    settings: &Settings,
-    lacks: impl Fn(&str) -> bool,
-) -> String {
+/// Playwright compiles a file only for the module system that the project has.
+const LOAD: &str = r#"const load = async (file) => (typeof require === "function" ? require(file) : import(file));"#;
+
+/// A module of the foundation that the project `lacks`, by its path, is taken from beside the spec. Unless the words of
+/// a step foretell it, that waits until a step calls it: compiling them all takes Playwright longer than a walk does.
+pub fn walk_spec(path: &str, plans: &[&Plan], flows: &Flows, config: &Config, lacks: impl Fn(&str) -> bool) -> String {
+    let settings = &config.settings;
     let steps = plans.iter().flat_map(|plan| plan.steps_with_flows(flows));
     let hand_written = steps.filter_map(|(_, step)| {
         let Some(Callee::HandWritten { path, .. }) = &step.callee else { return None };
@@ -23,7 +24,18 @@ pub fn walk_spec(
         Some((module.clone(), path.clone()))
     });
     let objects: BTreeMap<String, String> = hand_written.collect();
-    let names = foundation::EXPORTS.iter().map(|(name, _)| *name).chain(objects.keys().map(String::as_str));
+    let optional = crate::widget::EXPORTS.iter().chain(foundation::BUSINESS_EXPORTS).copied();
+    let lacking = optional.filter(|(_, module)| lacks(&foundation::path(&settings.paths.modules_dir, module)));
+    let unbound = unbound_statements(plans, flows, config);
+    let mentions = Mentions::of(&unbound);
+    let (foretold, spare): (BTreeMap<_, _>, BTreeMap<_, _>) = lacking.partition(|(name, _)| mentions.has(name));
+    let loader = |(name, module): (&&str, &&str)| {
+        let load = Expr::word("load").call([Expr::str(beside_spec(module))]);
+        ((*name).to_owned(), arrow(Body::Expr(load)))
+    };
+    let loaders = Expr::Object(spare.iter().map(loader).collect());
+    let names = foundation::EXPORTS.iter().map(|(name, _)| *name).filter(|name| !spare.contains_key(name));
+    let names = names.chain(objects.keys().map(String::as_str));
     let reach = Expr::Object(
         names
             .chain(["expect", "actor", "runId", "maskedScreenshot"])
@@ -33,26 +45,26 @@ pub fn walk_spec(
 
     let test = || Expr::word("test");
     let parallel = test().member("describe").method("configure", [Expr::object([("mode", Expr::str("parallel"))])]);
-    let mut statements = vec![Stmt::Expr(parallel)];
+    let mut statements = vec![Stmt::Expr(parallel), Stmt::Const("loaders".into(), loaders)];
     for plan in plans {
         let mut options = vec![("actorName".to_owned(), Expr::str(&plan.actor))];
         // A session that the setup project would store is made by walking its flow.
         options
             .extend(super::spec::storage_state(&plan.session).filter(|_| !matches!(plan.session, Session::Saved(_))));
-        let walk = Expr::word("driver").method("walk", [Expr::str(&plan.id), Expr::word("page"), reach.clone()]);
+        let given = [Expr::str(&plan.id), Expr::word("page"), reach.clone(), Expr::word("loaders")];
+        let walk = Expr::word("driver").method("walk", given);
         let fixtures = Param::Destructured(["page", "actor", "runId"].map(Into::into).into());
         let body = vec![
             Stmt::Expr(test().method("use", [Expr::Object(options)])),
             Stmt::Expr(test().call([Expr::str("walk"), Expr::async_arrow(vec![fixtures], vec![walk.await_stmt()])])),
         ];
-        let group = Expr::Arrow(Box::new(Function { is_async: false, params: Vec::new(), body: Body::Block(body) }));
+        let group = arrow(Body::Block(body));
         statements.push(Stmt::Expr(test().method("describe", [Expr::str(&plan.id), group])));
     }
     let mut imports = Mentions::of(&statements).imports(path, &objects, settings);
-    for (name, module) in crate::widget::EXPORTS.iter().chain(foundation::BUSINESS_EXPORTS) {
-        let import = imports.iter_mut().find(|import| import.names == [*name]);
-        if let Some(import) = import.filter(|_| lacks(&foundation::path(&settings.paths.modules_dir, module))) {
-            import.from = format!("./foundation/{module}.js");
+    for import in &mut imports {
+        if let Some(module) = import.names.first().and_then(|name| foretold.get(name.as_str())) {
+            import.from = beside_spec(module);
         }
     }
     imports.push(ts::Import { from: "./walk.cjs".into(), names: vec!["driver".into()], types: Vec::new() });
@@ -61,5 +73,20 @@ pub fn walk_spec(
         names: vec!["maskedScreenshot".into()],
         types: Vec::new(),
     });
-    ts::print_block_file(&BlockFile { header: Vec::new(), imports, id: "walk".into(), statements })
+    ts::print_block_file(&BlockFile { header: Vec::new(), imports, id: "walk".into(), statements }) + LOAD
+}
+
+/// What the steps would run by their words alone.
+fn unbound_statements(plans: &[&Plan], flows: &Flows, config: &Config) -> Vec<Stmt> {
+    let (catalog, steps) = (Catalog::default(), plans.iter().flat_map(|plan| plan.steps_with_flows(flows)));
+    let inline = |(owner, step)| super::inline(step, &resolve(owner, step, &catalog, config), None, Context::Test);
+    steps.filter(|(_, step)| step.primitive.target().is_some()).flat_map(inline).collect()
+}
+
+fn beside_spec(module: &str) -> String {
+    format!("./foundation/{module}.js")
+}
+
+fn arrow(body: Body) -> Expr {
+    Expr::Arrow(Box::new(Function { is_async: false, params: Vec::new(), body }))
 }

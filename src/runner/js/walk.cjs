@@ -14,6 +14,8 @@ const SCREENSHOT_MS = 5_000;
 
 /** @typedef {{ data: object, actor: string | null }} Values The step's data, and its flow's actor if it has one. */
 
+/** @typedef {Record<string, () => Promise<any>>} Loaders The helpers that the project lacks, each with its module. */
+
 /** @type {new (...source: string[]) => (...args: unknown[]) => Promise<any>} */
 const AsyncFunction = Object.getPrototypeOf(async () => {}).constructor;
 
@@ -21,11 +23,13 @@ class Driver {
   /**
    * @param {Page} page
    * @param {Record<string, any>} scope What generated code has in reach: the fixtures, the helpers and the modules.
+   * @param {Loaders} loaders
    * @param {Effects} effects
    */
-  constructor(page, scope, effects) {
+  constructor(page, scope, loaders, effects) {
     this.page = page;
     this.scope = scope;
+    this.loaders = loaders;
     this.effects = effects;
     this.settleMs = 10_000;
   }
@@ -34,8 +38,11 @@ class Driver {
    * @param {string} code
    * @param {Values} values
    */
-  evaluate(code, { data, actor }) {
+  async evaluate(code, { data, actor }) {
     const { scope, page } = this;
+    for (const [name, load] of Object.entries(this.loaders)) {
+      if (code.includes(name)) scope[name] ??= (await load())[name];
+    }
     const reach = { ...scope, page, data, actor: actor ? scope.actorNamed(actor) : scope.actor };
     return new AsyncFunction(...Object.keys(reach), code)(...Object.values(reach));
   }
@@ -102,9 +109,9 @@ class Driver {
     return (await Promise.race([this.scope.maskedScreenshot(this.page), tooLate]))?.toString("base64");
   }
 
-  /** @returns {Promise<boolean>} */
-  hasLongList() {
-    return this.scope.longList.isOnPage(this.page).catch(() => false);
+  /** @type {(values: Values) => Promise<boolean>} */
+  hasLongList(values) {
+    return this.evaluate("return longList.isOnPage(page);", values).catch(() => false);
   }
 
   hasLeftDocument() {
@@ -184,8 +191,9 @@ class Driver {
  * @param {string} journey
  * @param {Page} page
  * @param {Record<string, any>} scope
+ * @param {Loaders} loaders
  */
-async function walk(journey, page, scope) {
+async function walk(journey, page, scope, loaders) {
   const [port, token] = (process.env.ARTK_WALK ?? "").split(" ");
   await scope.people.inEveryBrowser(page, (/** @type {import("@playwright/test").BrowserContext} */ context) =>
     context.addInitScript({ path: path.join(__dirname, "observe.js") }),
@@ -197,9 +205,9 @@ async function walk(journey, page, scope) {
   const send = (/** @type {object} */ message) => socket.write(`${JSON.stringify(message)}\n`);
   const { env } = process;
   send({ token, journey, runId: scope.runId, timeouts: JSON.parse(env.ARTK_WALK_TIMEOUTS ?? "{}"), env });
-  const driver = new Driver(page, scope, new Effects(send));
+  const driver = new Driver(page, scope, loaders, new Effects(send));
   for await (const line of readline.createInterface({ input: socket })) {
-    /** @type {{ do: Exclude<keyof Driver, "page" | "scope" | "settleMs" | "effects" | "evaluate"> } & Record<string, any>} */
+    /** @type {{ do: Exclude<keyof Driver, "page" | "scope" | "loaders" | "settleMs" | "effects" | "evaluate"> } & Record<string, any>} */
     const command = JSON.parse(line);
     // A command may be waiting for a request that is held, so the line is read on meanwhile.
     if ("passes" in command) {

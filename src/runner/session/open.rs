@@ -6,13 +6,16 @@ use std::net::{Ipv4Addr, TcpListener, TcpStream};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
+use serde_json::json;
+
 use super::Session;
 use super::line::Line;
 use crate::compile::emit;
 use crate::config::Config;
+use crate::host::fs;
 use crate::ir::{Flows, Plan};
 use crate::runner::{self, Context, Request, Scratch};
-use crate::source::{Diagnostic, code};
+use crate::source::{Diagnostic, code, path};
 use crate::verdict::Report;
 
 const OBSERVER: &str = concat!(
@@ -53,13 +56,10 @@ pub fn open<'a, T: Send>(
     scratch.write("observe.js", OBSERVER)?;
     scratch.write("effects.cjs", include_str!("../js/effects.cjs"))?;
     scratch.write("effects.js", EFFECTS)?;
-    // The project's own copies may be edited, or from a release that covered no secret.
-    for (name, text) in emit::foundation::FILES.iter() {
-        scratch.write(&format!("foundation/{name}"), text)?;
-    }
+    write_foundation(context, &scratch)?;
     let name = "walk.spec.ts";
     let lacks = |file: &str| !context.root.join(file).exists();
-    let spec = emit::walk_spec(&scratch.relative(name), opening.plans, opening.flows, &opening.config.settings, lacks);
+    let spec = emit::walk_spec(&scratch.relative(name), opening.plans, opening.flows, opening.config, lacks);
     let request = Request {
         spec_files: vec![scratch.write(name, &spec)?],
         extra_env: vec![
@@ -96,6 +96,18 @@ pub fn open<'a, T: Send>(
     });
     let report = report?;
     opening.plans.iter().map(|plan| results.remove(&plan.id).ok_or_else(|| never_began(plan, &report))).collect()
+}
+
+/// The project's own files may be edited, or from a release that covered no secret. One that is the same as ours is only
+/// pointed to, so that Playwright compiles it once.
+fn write_foundation(context: &Context, scratch: &Scratch) -> Result<(), Diagnostic> {
+    let all = emit::foundation::placed(context.settings, emit::foundation::FILES.iter().copied());
+    all.into_iter().try_for_each(|(module, own, text)| {
+        let name = format!("foundation/{module}.ts");
+        let is_same = fs::read(&context.root.join(&own)).is_ok_and(|bytes| bytes.as_deref() == Some(text.as_bytes()));
+        let pointer = format!("export * from {};\n", json!(path::import_specifier(&scratch.relative(&name), &own)));
+        scratch.write(&name, if is_same { &pointer } else { text }).map(drop)
+    })
 }
 
 fn never_began(plan: &Plan, report: &Report) -> Diagnostic {
