@@ -30,7 +30,7 @@ pub enum Command {
     Init(command::init::InitOptions),
     /// Turn Journeys into passing tests: ground them in a browser, generate, validate and verify
     #[command(after_help = examples::IMPLEMENT)]
-    Implement(command::implement::ImplementOptions),
+    Implement(implement::Arguments),
     /// Generate specs and modules from Journeys, offline
     #[command(visible_alias = "generate", after_help = examples::GEN)]
     Gen(generate::Arguments),
@@ -69,7 +69,7 @@ pub enum Command {
 pub fn run(command: Command, session: &Session, printer: &Printer) -> u8 {
     match command {
         Command::Init(options) => printer.finish(command::init::run(&options, session), instance::init_summary),
-        Command::Implement(options) => printer.finish(command::implement::run(&options, session), implement::summary),
+        Command::Implement(arguments) => implement::run(&arguments, session, printer),
         Command::Gen(arguments) => generate::run(&arguments, session, printer),
         Command::Validate(arguments) => validate::run(&arguments, session, printer),
         Command::Verify(options) => printer.finish(command::verify::run(&options, session), verify::summary),

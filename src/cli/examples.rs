@@ -14,7 +14,8 @@ pub const INIT: &str = "Examples:
 
 pub const IMPLEMENT: &str = "Examples:
   artk-autogen implement --base-url http://localhost:3000   # every Journey that is ready
-  artk-autogen implement --journey JRN-0001 --headed        # watch one
+  artk-autogen implement --journey JRN-0001 --headed        # see one in the browser
+  artk-autogen implement --journey JRN-0001 --watch         # correct it while the browser waits
   artk-autogen implement --tier smoke --mode quick";
 
 pub const GEN: &str = "Examples:

@@ -1,8 +1,33 @@
-//! The summary of `implement`.
+//! The flag that only the command line of `implement` has, and what it prints.
 
-use super::Style;
-use crate::command::implement::{Implement, ShownReading};
+use super::{Printer, Style};
+use crate::command::implement::{self, Implement, ImplementOptions, News, ShownReading};
 use crate::command::{JourneyStatus, Outcome};
+use crate::host::Session;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    #[command(flatten)]
+    options: ImplementOptions,
+    /// Keep the browser at a step that stops, and go on when the Journey is saved
+    #[arg(short, long)]
+    watch: bool,
+}
+
+pub fn run(Arguments { options, watch }: &Arguments, session: &Session, printer: &Printer) -> u8 {
+    // What reads JSON is a program, even in a terminal.
+    let session = &Session { interactive: session.interactive && !printer.json, ..session.clone() };
+    if !watch {
+        return printer.finish(implement::run(options, session), summary);
+    }
+    let watched = implement::watch(options, session, |news| {
+        match news {
+            News::Stop(stop) => printer.finish(Ok(stop), |_, _| String::new()),
+            News::End(result) => printer.finish(result, summary),
+        };
+    });
+    watched.map_or_else(|error| printer.finish(Err(error), summary), |()| 0)
+}
 
 pub fn summary(outcome: &Outcome<Implement>, style: Style) -> String {
     let Implement { specs, locators, repeats, screenshots, flows, readings, .. } = &outcome.details;

@@ -1,7 +1,10 @@
 //! `implement`: ground what is unbound, generate, validate, prove, and only then mark the Journey implemented.
 
 mod access;
+mod desk;
 mod ground;
+mod reword;
+mod watch;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -15,11 +18,14 @@ use crate::config::Strategy;
 use crate::host::Session;
 use crate::ir::Segment;
 use crate::journey::{FrontmatterUpdate, Status};
-use crate::runner::walk::Walked;
+use crate::runner::walk::{Author, Walked};
 use crate::source::{Diagnostic, code, count};
 use crate::verdict::Subject;
 use crate::workspace::{JourneySet, Location, Prepared, Project, Selection, Site, Workspace};
 use access::Access;
+use desk::{Attendance, Desk};
+use ground::Walks;
+pub use watch::{News, watch};
 
 #[derive(Clone, Debug, Default, clap::Args, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
@@ -76,6 +82,8 @@ pub struct ShownReading {
 struct Run<'a> {
     site: Site<'a>,
     workspace: Workspace<'a>,
+    /// `None` if nobody attends.
+    desk: Option<Desk<'a>>,
     details: Implement,
     /// The Journeys whose fate is known. Each later stage takes only the others.
     results: BTreeMap<String, JourneyResult>,
@@ -89,7 +97,22 @@ struct Run<'a> {
 }
 
 pub fn run(options: &ImplementOptions, session: &Session) -> Result<Outcome<Implement>, Diagnostic> {
-    run_in(Project::open(&options.location, session)?, Access::default(), options, session)
+    let attendance = Attendance::default();
+    loop {
+        let result = round(options, &attendance, session);
+        if !attendance.take_restart() {
+            return result;
+        }
+    }
+}
+
+/// Its result is void if the attendance then asks for a restart.
+fn round(
+    options: &ImplementOptions,
+    attendance: &Attendance,
+    session: &Session,
+) -> Result<Outcome<Implement>, Diagnostic> {
+    run_in(Project::open(&options.location, session)?, Access::default(), options, attendance, session)
 }
 
 /// It begins anew once a flow has been added to the config.
@@ -97,6 +120,7 @@ fn run_in(
     mut project: Project,
     mut access: Access,
     options: &ImplementOptions,
+    attendance: &Attendance,
     session: &Session,
 ) -> Result<Outcome<Implement>, Diagnostic> {
     let settings = &mut project.config.settings;
@@ -110,7 +134,7 @@ fn run_in(
     }
     let site = Site { project: &project, session, base_url: options.base_url.as_deref(), headed: options.headed };
     let searched = match access.add_flow(&workspace, site) {
-        Ok(Some(changed)) => return run_in(changed, access, options, session),
+        Ok(Some(changed)) => return run_in(changed, access, options, attendance, session),
         other => other.map(drop),
     };
     let loose = Vec::from_iter(super::upgrade::loose::warning(&project));
@@ -120,6 +144,7 @@ fn run_in(
     let details = Implement { repeats, flows: access.flows, ..Implement::default() };
     let mut run = Run {
         site,
+        desk: Desk::new(site, attendance, set),
         workspace,
         details,
         results: access.stopped,
@@ -128,6 +153,7 @@ fn run_in(
         settled: BTreeSet::new(),
         grounding_ends: 0,
     };
+    run.keep_implemented(&attendance.implemented);
     let outage = match searched.and_then(|()| run.stages()) {
         Err(error) if error.code != code::ENV_UNREACHABLE => return Err(error),
         other => other.err(),
@@ -143,12 +169,23 @@ fn run_in(
 
 impl Run<'_> {
     fn stages(&mut self) -> Result<(), Diagnostic> {
-        let walked = self.ground()?;
+        let Some(Walks { passed, picks }) = self.ground()? else { return Ok(()) };
         self.grounding_ends = self.diagnostics.len();
-        let prepared = self.generate(&walked)?;
+        let prepared = self.generate(&passed.iter().chain(&picks).collect::<Vec<_>>())?;
+        self.desk.iter().for_each(|desk| desk.note(&self.workspace.set));
         let set = self.undecided();
         let subjects = self.validate(&set, prepared)?;
-        self.prove(&subjects, walked)
+        self.prove(&subjects, passed)
+    }
+
+    fn keep_implemented(&mut self, ids: &BTreeSet<String>) {
+        let journeys = self.workspace.set.chosen().map(|loaded| &loaded.journey);
+        for journey in journeys.filter(|journey| ids.contains(&journey.id)) {
+            let Some(spec) = self.workspace.spec_of(&journey.id) else { continue };
+            let result = JourneyResult::new(&journey.id, &journey.file.path, JourneyStatus::Implemented);
+            self.results.insert(journey.id.clone(), result);
+            self.details.specs.insert(journey.id.clone(), spec.to_owned());
+        }
     }
 
     fn undecided(&self) -> JourneySet {
@@ -192,7 +229,7 @@ impl Run<'_> {
         })
     }
 
-    fn generate(&mut self, walked: &[Walked]) -> Result<Prepared, Diagnostic> {
+    fn generate(&mut self, walked: &[&Walked]) -> Result<Prepared, Diagnostic> {
         let _lock = self.workspace.lock()?;
         let mut catalog = self.workspace.catalog().clone();
         let groundings = || walked.iter().flat_map(|walked| &walked.groundings);
@@ -250,6 +287,10 @@ impl Run<'_> {
         }
 
         let _lock = project.lock()?;
+        if let Some(desk) = self.desk.as_ref().filter(|desk| desk.watches() && desk.is_outdated()) {
+            desk.start_again("a file was saved while the tests ran");
+            return Ok(());
+        }
         for (subject, verdict) in subjects.iter().zip(&verdicts) {
             let journey = subject.journey;
             verify::store(project, verdict)?;
@@ -267,6 +308,7 @@ impl Run<'_> {
             if journey.status == Status::Clarified {
                 let update = FrontmatterUpdate { status: Some(Status::Implemented), ..FrontmatterUpdate::default() };
                 project.update_journey(&journey.file.path, &update)?;
+                self.desk.iter().for_each(|desk| desk.note_file(&journey.file.path));
             }
             self.decide(JourneyResult::new(&journey.id, &verdict.file, JourneyStatus::Implemented));
             self.details.specs.insert(journey.id.clone(), subject.spec.path.clone());

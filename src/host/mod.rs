@@ -15,4 +15,5 @@ mod turn;
 mod wait;
 
 pub use lock::Lock;
+pub use question::Heard;
 pub use session::{Notices, Progress, Session};

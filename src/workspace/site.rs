@@ -12,7 +12,7 @@ use crate::ir::Plan;
 use crate::page::Neighbours;
 use crate::page::fingerprint::Fingerprints;
 use crate::runner;
-use crate::runner::walk::{Healing, Job, Remark, Walked};
+use crate::runner::walk::{Author, Healing, Job, Remark, Walked};
 use crate::source::{Diagnostic, SourceFile};
 use crate::verdict::Verdict;
 
@@ -33,26 +33,26 @@ impl Site<'_> {
         catalog: &Catalog,
         healing: Option<Healing>,
     ) -> Result<Vec<Walked>, Diagnostic> {
-        self.run(all, plans, catalog, healing, false)
+        if plans.is_empty() {
+            return Ok(Vec::new());
+        }
+        self.with_job(all, plans, catalog, |context, job| runner::walk::walk(context, &Job { healing, ..job }))
     }
 
     /// A walk that grounds, and finds as many problems as it safely can.
-    pub fn survey(&self, all: &Plans, plans: &[&Plan], catalog: &Catalog) -> Result<Vec<Walked>, Diagnostic> {
-        self.run(all, plans, catalog, None, true)
-    }
-
-    fn run(
+    pub fn survey(
         &self,
         all: &Plans,
         plans: &[&Plan],
         catalog: &Catalog,
-        healing: Option<Healing>,
-        surveys: bool,
+        author: Option<&dyn Author>,
     ) -> Result<Vec<Walked>, Diagnostic> {
         if plans.is_empty() {
             return Ok(Vec::new());
         }
-        self.with_job(all, plans, catalog, |context, job| runner::walk::walk(context, &Job { healing, surveys, ..job }))
+        self.with_job(all, plans, catalog, |context, job| {
+            runner::walk::walk(context, &Job { surveys: true, author, ..job })
+        })
     }
 
     /// The job neither heals nor surveys.
@@ -85,6 +85,7 @@ impl Site<'_> {
             healing: None,
             surveys: false,
             headed: self.headed,
+            author: None,
         };
         run(&context, job)
     }

@@ -1,12 +1,13 @@
 //! The first stage of `implement`: walking the Journeys, and telling all that stands in their way.
 
+use super::desk::Desk;
 use super::{Run, ShownReading};
 use crate::command::{JourneyResult, JourneyStatus, verify};
 use crate::compile::NO_FLOW_YET;
 use crate::grammar::NEEDS_PAGE;
 use crate::ir::{Origin, Plan};
 use crate::journey::Journey;
-use crate::runner::walk::{Problem, Reading, Remark, Walked};
+use crate::runner::walk::{Author, Problem, Reading, Remark, Walked};
 use crate::source::{Candidate, Diagnostic, Severity, code, count};
 use crate::workspace::stopped_walk::{StoppedWalk, WalkStop};
 use crate::workspace::{Plans, diagnostic_of};
@@ -19,18 +20,39 @@ pub(super) struct Stop {
     png: Option<Vec<u8>>,
 }
 
+pub(super) struct Walks {
+    /// Those that met no problem.
+    pub passed: Vec<Walked>,
+    /// Of the others, only what the author has bound. The rest is not kept: the page may have been wrong.
+    pub picks: Vec<Walked>,
+}
+
 impl Run<'_> {
-    /// Returns the walks that met no problem. What another bound is not kept: the page may have been wrong.
-    pub(super) fn ground(&mut self) -> Result<Vec<Walked>, Diagnostic> {
+    /// `None` if all is to start again.
+    pub(super) fn ground(&mut self) -> Result<Option<Walks>, Diagnostic> {
         let all = self.workspace.plans()?;
         let plans = self.plans_to_walk(&all)?;
         if !plans.is_empty() {
             self.site.session.progress.stage(&format!("Grounding {} in the browser", count(plans.len(), "Journey")));
         }
-        let walks = self.site.survey(&all, &plans, self.workspace.catalog());
+        self.desk.iter().for_each(|desk| desk.note_modules(&plans));
+        let author = self.desk.as_ref().map(|desk| desk as &dyn Author);
+        let walks = self.site.survey(&all, &plans, self.workspace.catalog(), author);
+        let mut revised = None;
+        if let Some(desk) = self.desk.as_ref().filter(|desk| walks.is_ok() && (desk.watches() || desk.has_revised())) {
+            if plans.iter().any(|plan| desk.has_saved(plan)) {
+                desk.start_again("a file was saved while the walk went on");
+            }
+            if desk.starts_again() {
+                return Ok(None);
+            }
+            self.workspace.refresh()?;
+            desk.note(&self.workspace.set);
+            revised = Some(self.workspace.plans()?);
+        }
         let readings = walks.iter().flatten().flat_map(|walked| &walked.readings);
         self.settled = readings.map(|reading| self.line_of(&reading.origin)).collect();
-        self.tell_unread(&all);
+        self.tell_unread(revised.as_ref().unwrap_or(&all));
         let walks = match walks {
             // Their sentences are at fault whether or not there is an app, and decide the exit status.
             Err(error)
@@ -42,7 +64,7 @@ impl Run<'_> {
             }
             other => other?,
         };
-        let mut passed = Vec::new();
+        let (mut passed, mut picks) = (Vec::new(), Vec::new());
         for (plan, mut walked) in plans.iter().zip(walks) {
             let unread = self.stops.get(&plan.id).map_or(0, Vec::len);
             self.tell(&walked.warnings);
@@ -54,10 +76,13 @@ impl Run<'_> {
                 self.add_problem(&plan.id, problem);
             }
             self.tell(&walked.notes);
-            match walked.stop {
+            match walked.stop.take() {
                 // Generating decides its fate, since it may still get a test that throws.
                 _ if unread > 0 => {}
-                None => passed.push(walked),
+                None => {
+                    passed.push(walked);
+                    continue;
+                }
                 Some(Remark { code, message, .. }) => {
                     let status =
                         if code == code::MAPPING_BLOCKED { JourneyStatus::Blocked } else { JourneyStatus::Failed };
@@ -67,19 +92,22 @@ impl Run<'_> {
                     });
                 }
             }
+            picks.push(walked.into_picks());
         }
-        Ok(passed)
+        Ok(Some(Walks { passed, picks }))
     }
 
     fn plans_to_walk<'p>(&self, all: &'p Plans) -> Result<Vec<&'p Plan>, Diagnostic> {
         let mut plans = Vec::new();
+        // Only a walk can stand still at a step that fails.
+        let watches = self.desk.as_ref().is_some_and(Desk::watches);
         // One that has a result cannot log in or out, and has been told why.
         for journey in self.runnable().filter(|journey| !self.results.contains_key(&journey.id)) {
             if let Some(blocked) = all.blocked.get(&journey.id) {
                 let is_sound = !blocked.plan.steps().any(crate::compile::has_faulty_data);
                 plans.extend(Some(&blocked.plan).filter(|plan| is_sound && reaches_a_page(plan, all)));
             } else if let Some(plan) = all.by_id.get(&journey.id)
-                && self.workspace.needs_walk(plan, all)?
+                && (watches || self.workspace.needs_walk(plan, all)?)
             {
                 plans.push(plan);
             }

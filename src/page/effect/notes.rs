@@ -87,7 +87,13 @@ impl Notes {
 
     /// The last action came to nothing, and is made again.
     pub fn forget_last(&mut self) {
+        self.unsent.remove(&self.actions.len());
         self.actions.pop();
+    }
+
+    /// The step's sentence has been reworded.
+    pub fn rename(&mut self, old: &str, new: &str) {
+        self.actions.iter_mut().filter(|(key, _)| key == old).for_each(|(key, _)| new.clone_into(key));
     }
 
     /// `entered` is what the action types or chooses.

@@ -71,6 +71,14 @@ class Effects {
     return { sent: this.sent.splice(0), view };
   }
 
+  /**
+   * The later actions came to nothing, and what has happened since the last one is not its doing.
+   * @param {number} kept
+   */
+  forget(kept) {
+    [this.starts, this.sent, this.to] = [this.starts.slice(0, kept), [], null];
+  }
+
   /** Whether a script has changed the address since the action began. @param {Page} page */
   hasRouted(page) {
     return !this.hasLoaded && page.url() !== this.from;

@@ -6,6 +6,7 @@ const path = require("node:path");
 const readline = require("node:readline");
 const { setTimeout: sleep } = require("node:timers/promises");
 const { Effects } = require("./effects.cjs");
+const { Pointer } = require("./point.cjs");
 
 const SCREENSHOT_MS = 5_000;
 
@@ -31,6 +32,7 @@ class Driver {
     this.scope = scope;
     this.loaders = loaders;
     this.effects = effects;
+    this.pointer = new Pointer();
     this.settleMs = 10_000;
   }
 
@@ -83,6 +85,28 @@ class Driver {
     return this.effects.end(this.page);
   }
 
+  /** @param {{ kept: number }} command */
+  async forgetActions({ kept }) {
+    this.effects.forget(kept);
+  }
+
+  async isOpen() {
+    return this.page.context().pages().length > 0;
+  }
+
+  beginPointing() {
+    return this.pointer.begin(this.page);
+  }
+
+  /** @param {{ root: string | null } & Values} command */
+  pointed(command) {
+    return this.pointer.take(() => this.frame(command));
+  }
+
+  endPointing() {
+    return this.pointer.end();
+  }
+
   /**
    * Runs a click that should only open something. Returns whether it did no more; if it tried, that was stopped.
    * @param {{ code: string } & Values} command
@@ -118,15 +142,19 @@ class Driver {
     return this.page.evaluate(() => !(Symbol.for("artk.elements") in window)).catch(() => !this.page.isClosed());
   }
 
-  /** @param {{ root: string | null, testIdAttribute: string } & Values} command */
-  async observe({ root, testIdAttribute, ...values }) {
-    const list = (/** @type {string} */ attribute) =>
-      /** @type {any} */ (window)[Symbol.for("artk.observe")](attribute);
-    if (!root) return this.page.evaluate(list, testIdAttribute);
+  /** @param {{ root: string | null } & Values} command */
+  async frame({ root, ...values }) {
+    if (!root) return this.page.mainFrame();
     /** @type {Locator} */
     const body = await this.evaluate(`return ${root};`, values);
-    const handle = await body.elementHandle({ timeout: 1_000 });
-    return (await handle?.ownerFrame())?.evaluate(list, testIdAttribute);
+    return (await body.elementHandle({ timeout: 1_000 }))?.ownerFrame();
+  }
+
+  /** @param {{ root: string | null, testIdAttribute: string } & Values} command */
+  async observe(command) {
+    const list = (/** @type {string} */ attribute) =>
+      /** @type {any} */ (window)[Symbol.for("artk.observe")](attribute);
+    return (await this.frame(command))?.evaluate(list, command.testIdAttribute);
   }
 
   /**
@@ -207,7 +235,7 @@ async function walk(journey, page, scope, loaders) {
   send({ token, journey, runId: scope.runId, timeouts: JSON.parse(env.ARTK_WALK_TIMEOUTS ?? "{}"), env });
   const driver = new Driver(page, scope, loaders, new Effects(send));
   for await (const line of readline.createInterface({ input: socket })) {
-    /** @type {{ do: Exclude<keyof Driver, "page" | "scope" | "loaders" | "settleMs" | "effects" | "evaluate"> } & Record<string, any>} */
+    /** @type {{ do: Exclude<keyof Driver, "page" | "scope" | "loaders" | "pointer" | "settleMs" | "effects" | "evaluate"> } & Record<string, any>} */
     const command = JSON.parse(line);
     // A command may be waiting for a request that is held, so the line is read on meanwhile.
     if ("passes" in command) {

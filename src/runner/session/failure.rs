@@ -2,7 +2,8 @@
 
 use super::{Fault, Session};
 use crate::compile::emit::SiteKind;
-use crate::ir::{Check, Locator, Origin, Primitive, Step, Target, Text};
+use crate::ir::{Check, Locator, Origin, Primitive, Step, Target, Text, Variable};
+use crate::page::Values;
 use crate::source::code::{self, Code};
 use crate::source::{Candidate, Severity};
 use crate::ts::Expr;
@@ -40,6 +41,14 @@ impl Remark {
             message: message.into(),
             help: help.into(),
             candidates: Vec::new(),
+        }
+    }
+
+    /// Takes out the secrets, and what differs from run to run.
+    pub fn hide_run(&mut self, values: &Values) {
+        let names = self.candidates.iter_mut().flat_map(|one| one.place.iter_mut().chain([&mut one.name]));
+        for text in names.chain([&mut self.message, &mut self.help]) {
+            *text = values.secrets.scrub(text).replace(&values.known[&Variable::RunId], "{{runId}}");
         }
     }
 }

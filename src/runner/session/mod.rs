@@ -17,7 +17,7 @@ use std::time::{Duration, Instant};
 pub use failure::{Remark, Stop, stop};
 pub use line::Fault;
 pub use open::{Opening, open};
-pub use questions::{Questions, frame_of};
+pub use questions::{Questions, code_of, frame_of};
 
 use super::Context;
 use crate::catalog::{Catalog, Resolved, resolve};
@@ -116,7 +116,8 @@ impl<'a> Session<'a> {
 
     /// The operation need not be of the plan that the session was opened for, and may be tried again after a failure.
     pub fn step(&mut self, operation: &Operation, guide: &mut impl Guide) -> Result<(), Box<Remark>> {
-        self.context.session.progress.detail(&format!("{} {}", self.plan.id, operation.step.origin.sentence));
+        let host = self.host();
+        host.unless_asking(|| host.progress.detail(&format!("{} {}", self.plan.id, operation.step.origin.sentence)));
         let outcome = self.begin_step(operation.step).map_err(Stop::from).and_then(|()| self.perform(operation, guide));
         self.end(operation.step, outcome)
     }
@@ -144,6 +145,16 @@ impl<'a> Session<'a> {
 
     pub fn ask(&mut self) -> Questions<'_, 'a> {
         Questions(self)
+    }
+
+    /// The command that it runs for, with its terminal.
+    pub fn host(&self) -> &'a crate::host::Session {
+        self.context.session
+    }
+
+    /// The Journey has changed after the steps that are done. `moved` says where one of those stands now.
+    pub fn revise(&mut self, plan: &'a Plan, moved: impl Fn(&ir::Origin) -> ir::Origin) {
+        (self.plan, self.last_action) = (plan, self.last_action.as_ref().map(moved));
     }
 
     /// The test ends with its line, and Playwright closes the page. Returns the values of the run.

@@ -55,6 +55,7 @@ pub fn open<'a, T: Send>(
     scratch.write("walk.cjs", include_str!("../js/walk.cjs"))?;
     scratch.write("observe.js", OBSERVER)?;
     scratch.write("effects.cjs", include_str!("../js/effects.cjs"))?;
+    scratch.write("point.cjs", include_str!("../js/point.cjs"))?;
     scratch.write("effects.js", EFFECTS)?;
     write_foundation(context, &scratch)?;
     let name = "walk.spec.ts";

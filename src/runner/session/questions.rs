@@ -31,7 +31,7 @@ impl Questions<'_, '_> {
 
     /// Lists the document that `place` leads into, or the page's own, with its secrets hidden.
     pub fn list(self, place: &Locator) -> Result<Page, Fault> {
-        let root = Some(frame_of(place)).filter(|frame| !frame.0.is_empty()).as_ref().map(code);
+        let root = root_of(place);
         let attribute = &self.0.opening.config.settings.selector_policy.test_id_attribute;
         let listing: String = self.0.send(json!({ "do": "observe", "root": root, "testIdAttribute": attribute }))?;
         let mut page = Page::parse(&listing).map_err(|error| self.0.threw(error))?;
@@ -78,7 +78,7 @@ impl Questions<'_, '_> {
     }
 
     fn match_until(self, locators: &[Locator], wanted: Option<&[usize]>) -> Result<Vec<Vec<Option<usize>>>, Fault> {
-        let codes: Vec<String> = locators.iter().map(code).collect();
+        let codes: Vec<String> = locators.iter().map(code_of).collect();
         self.0.send(json!({ "do": "match", "locators": codes, "wanted": wanted }))
     }
 
@@ -90,6 +90,30 @@ impl Questions<'_, '_> {
     /// Lets the page settle, and returns what has happened since the action began.
     pub fn end_action(self, thorough: bool) -> Result<Seen, Fault> {
         self.0.send(json!({ "do": "endAction", "thorough": thorough }))
+    }
+
+    /// Only the first `kept` actions count, and nothing that has happened since the last one ended.
+    pub fn forget_actions(self, kept: usize) -> Result<(), Fault> {
+        self.0.send(json!({ "do": "forgetActions", "kept": kept }))
+    }
+
+    /// Whether the browser still has a page.
+    pub fn is_open(self) -> bool {
+        self.0.send(json!({ "do": "isOpen" })).unwrap_or(false)
+    }
+
+    /// From now on a person's click only points, and does not reach the app. Returns whether this browser can do that.
+    pub fn begin_pointing(self) -> Result<bool, Fault> {
+        self.0.send(json!({ "do": "beginPointing" }))
+    }
+
+    /// What has been clicked since the last call, in the last listing of `place`. If that lacks it, it is negative.
+    pub fn pointed(self, place: &Locator) -> Result<Option<i64>, Fault> {
+        self.0.send(json!({ "do": "pointed", "root": root_of(place) }))
+    }
+
+    pub fn end_pointing(self) -> Result<(), Fault> {
+        self.0.send(json!({ "do": "endPointing" }))
     }
 
     /// Waits for the timers of a few seconds that the page has set.
@@ -160,7 +184,11 @@ fn held(result: Result<(), Fault>) -> Result<bool, Fault> {
     }
 }
 
-fn code(locator: &Locator) -> String {
+fn root_of(place: &Locator) -> Option<String> {
+    Some(frame_of(place)).filter(|frame| !frame.0.is_empty()).as_ref().map(code_of)
+}
+
+pub fn code_of(locator: &Locator) -> String {
     ts::print_expr(&value::locator(locator, Context::Test))
 }
 

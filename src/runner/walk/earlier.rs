@@ -20,6 +20,11 @@ pub struct Earlier {
     pub place_has_gone: bool,
 }
 
+pub fn needs_earlier_look(check: &Step) -> bool {
+    let has_subject = |claim: Claim| matches!(claim, Claim::NoElement(_)) || !slots(check).is_empty();
+    Claim::of(&check.primitive).is_some_and(|claim| claim.is_absence() && has_subject(claim))
+}
+
 impl Walker<'_> {
     /// For the absences that are checked after this action and those that follow it at once.
     pub fn look_ahead(&mut self, session: &mut Session, owner: &str, action: &Step) -> Result<(), Fault> {
@@ -30,11 +35,7 @@ impl Walker<'_> {
         let after =
             plan.steps().skip_while(|step| step.key != action.key).skip_while(|step| !step.primitive.is_check());
         let checks = after.take_while(|step| step.primitive.is_check());
-        let needs_look = |step: &&Step| {
-            let has_subject = |claim: Claim| matches!(claim, Claim::NoElement(_)) || !slots(step).is_empty();
-            Claim::of(&step.primitive).is_some_and(|claim| claim.is_absence() && has_subject(claim))
-                && self.catalog.witness(owner, &step.key).is_none()
-        };
+        let needs_look = |step: &&Step| needs_earlier_look(step) && self.catalog.witness(owner, &step.key).is_none();
         let absences: Vec<&Step> = checks.filter(needs_look).collect();
         if absences.is_empty() {
             return Ok(());

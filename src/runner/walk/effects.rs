@@ -10,7 +10,7 @@ use crate::source::{Severity, code};
 
 #[derive(Default)]
 pub struct Effects<'a> {
-    notes: Notes,
+    pub notes: Notes,
     /// The page has not been looked at since the last action.
     is_open: bool,
     /// The replacement that the action at hand is about to use.
@@ -58,7 +58,7 @@ impl<'a> Walker<'a> {
         if acts(step) { self.end_action(session) } else { Ok(()) }
     }
 
-    fn end_action(&mut self, session: &mut Session) -> Result<(), Fault> {
+    pub fn end_action(&mut self, session: &mut Session) -> Result<(), Fault> {
         if std::mem::take(&mut self.effects.is_open) {
             let is_on_trial = self.effects.trials.iter().any(|trial| !trial.is_judged);
             let seen = session.ask().end_action(is_on_trial)?;
@@ -68,8 +68,14 @@ impl<'a> Walker<'a> {
     }
 
     pub fn forget_action(&mut self, session: &mut Session) {
+        self.forget_actions_from(session, self.effects.notes.step().saturating_sub(1));
+    }
+
+    /// Keeps the effects of the first `kept` actions.
+    pub fn forget_actions_from(&mut self, session: &mut Session, kept: usize) {
         let _ = self.end_action(session);
-        self.effects.notes.forget_last();
+        (kept..self.effects.notes.step()).for_each(|_| self.effects.notes.forget_last());
+        let _ = session.ask().forget_actions(kept);
     }
 
     /// Right before a step is performed.

@@ -1,6 +1,8 @@
 //! Walking Journeys in a real browser, to ground what is unbound or to heal what is broken.
 
 mod access;
+mod asking;
+mod author;
 mod bind;
 mod dialog;
 mod earlier;
@@ -10,10 +12,12 @@ mod ground;
 mod heal;
 mod lookup;
 mod messages;
+mod offer;
 mod opening;
 mod place;
 mod reading;
 mod rebind;
+mod resume;
 mod rewrite;
 mod risk;
 mod scrolling;
@@ -37,6 +41,7 @@ use crate::page::Neighbours;
 use crate::page::fingerprint::Fingerprints;
 use crate::source::Diagnostic;
 pub use access::find_flow;
+pub use author::{Answers, Author, Draft};
 
 /// The script by which a green `verify` notes the controls of each page.
 pub const NEIGHBOURS: &str =
@@ -54,6 +59,7 @@ pub struct Job<'a> {
     /// Whether it goes on past a check that fails, and notes each of its [`Problem`]s.
     pub surveys: bool,
     pub headed: bool,
+    pub author: Option<&'a dyn Author>,
 }
 
 #[derive(Clone, Copy)]
@@ -76,6 +82,8 @@ pub struct Walked {
     pub id: String,
     pub readings: Vec<Reading>,
     pub groundings: Vec<Grounding>,
+    /// The slots, as owner and key, that the author has bound.
+    pub picked: Vec<(String, String)>,
     pub repairs: Vec<Repair>,
     /// Steps before which the page was still at work, and which might race with it.
     pub races: Vec<Repair>,
@@ -127,6 +135,14 @@ pub struct NewElement {
     pub name: String,
     pub element: Element,
     pub partial: bool,
+}
+
+impl Walked {
+    /// What is worth keeping of a walk that has stopped: the author has seen the page on which they picked.
+    pub fn into_picks(mut self) -> Self {
+        self.groundings.retain(|new| self.picked.iter().any(|(owner, key)| (owner, key) == (&new.owner, &new.key)));
+        Self { id: self.id, groundings: self.groundings, ..Self::default() }
+    }
 }
 
 impl Grounding {

@@ -42,7 +42,9 @@ impl Walker<'_> {
             operations.chunk_by(|one, next| one.step.origin == next.step.origin).collect();
         let mut rest = &sentences[..];
         while let [sentence, later @ ..] = rest {
+            self.note_sentence_begun();
             let taken = self.perform_sentence(session, sentence, later)?;
+            self.note_sentence_done(session, &sentence[0].step.origin);
             self.survey.pass(rest[..=taken].iter().map(|sentence| sentence.len()).sum());
             rest = &later[taken..];
         }
@@ -308,6 +310,9 @@ impl Walker<'_> {
                     return Settled::As(Box::new(best.clone()), fit.leads_on);
                 }
                 Choice::Two(one, other) if has_lasted => {
+                    if let Some(meant) = self.ask_for_reading(session, step, [one, other]) {
+                        return Settled::As(Box::new(meant.clone()), false);
+                    }
                     let [one, other] = [one, other].map(|way| way.sentences.join("; "));
                     return Settled::Not(format!(
                         "the page bears out two readings: `{one}` and `{other}`\nwrite the one that is meant"

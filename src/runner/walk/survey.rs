@@ -1,5 +1,6 @@
 //! How far a walk goes once something is wrong, so that one run shows all that it can and still does no harm.
 
+use super::asking::Answer;
 use super::risk::{Risk, risk_of};
 use super::unread::is_surely_check;
 use super::walker::Walker;
@@ -19,8 +20,8 @@ const BRIEF: u32 = 1000;
 #[derive(Default)]
 pub struct Survey {
     stage: Stage,
-    /// How many operations of the main test lie behind it.
-    passed: usize,
+    /// How many operations lie behind it: those of the main test, then those of the clean-up.
+    pub passed: usize,
     /// How many flows deep the step at hand is.
     pub depth: usize,
     failed_in_a_row: u32,
@@ -49,6 +50,11 @@ impl Survey {
         self.passed += if self.depth == 0 { operations } else { 0 };
     }
 
+    /// The step that stopped the walk may be another now.
+    pub fn go_on_from(&mut self, passed: usize) {
+        (self.stage, self.passed, self.has_waited, self.unread) = (Stage::Main, passed, false, None);
+    }
+
     /// The page has had its time for the step at hand.
     pub fn note_wait(&mut self) {
         self.has_waited = true;
@@ -71,19 +77,32 @@ impl Survey {
 impl Walker<'_> {
     pub fn attempt(&mut self, session: &mut Session, operation: &Operation) -> Result<(), Box<Remark>> {
         session.step(operation, self)?;
+        self.note_step_done(operation.step);
         if operation.step.primitive.is_check() {
             self.survey.failed_in_a_row = 0;
         }
         Ok(())
     }
 
-    /// A check of the main test that has failed is noted, and need not end the walk.
+    /// Not so in the clean-up of a walk that has gone wrong.
+    pub fn is_on_course(&self) -> bool {
+        self.survey.stage == Stage::Main || self.survey.stage == Stage::CleanUp && self.walked.problems.is_empty()
+    }
+
+    /// The author may settle a step that has failed. A check of the main test is else noted, and need not end the walk.
     pub fn get_past(
         &mut self,
         session: &mut Session,
         operation: &Operation,
         remark: Box<Remark>,
     ) -> Result<(), Box<Remark>> {
+        match self.ask_about(session, operation, &remark) {
+            Answer::Bound => {
+                return self.attempt(session, operation).or_else(|remark| self.get_past(session, operation, remark));
+            }
+            Answer::Skipped if !self.job.author.is_some_and(|author| author.watches()) => {}
+            Answer::Skipped | Answer::Reworded => return Err(remark),
+        }
         let (step, survey) = (operation.step, &self.survey);
         let is_of_page = [code::VERIFY_FAILED, code::MAPPING_BLOCKED].contains(&remark.code);
         let is_own = survey.stage == Stage::Main && survey.depth == 0;
@@ -185,7 +204,13 @@ impl Walker<'_> {
         self.walked.notes.push(Remark { severity: Severity::Info, ..note });
     }
 
-    fn note_problem(&mut self, session: &mut Session, mut remark: Remark) {
+    fn note_problem(&mut self, session: &mut Session, remark: Remark) {
+        let problem = self.problem_of(session, remark);
+        self.walked.problems.push(Problem { screenshot: session.ask().screenshot(), ..problem });
+    }
+
+    /// With what the page has that the sentence may mean.
+    pub fn problem_of(&self, session: &mut Session, mut remark: Remark) -> Problem {
         let page = session.ask().list(&Locator::default()).unwrap_or_default();
         let is_unread = self.survey.unread.as_ref() == Some(&remark.origin);
         if remark.candidates.is_empty() && (is_unread || remark.code == code::VERIFY_FAILED) {
@@ -196,8 +221,7 @@ impl Walker<'_> {
         if self.survey.failed_in_a_row > 0 && !is_unread {
             remark.help += "\nthe check before it failed too, so this may only follow from that";
         }
-        let (route, screenshot) = (session.values.route(&page.url), session.ask().screenshot());
-        self.walked.problems.push(Problem { remark, is_unread, route, screenshot });
+        Problem { remark, is_unread, route: session.values.route(&page.url), screenshot: None }
     }
 }
 

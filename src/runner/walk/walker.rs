@@ -1,18 +1,21 @@
 //! One Journey, step by step: the guide of its session.
 
+use std::cell::OnceCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::{Duration, Instant};
 
 use super::earlier::Earlier;
 use super::effects::Effects;
 use super::lookup::Lookup;
+use super::reading::Outcome;
+use super::resume::{Resumption, Trail};
 use super::survey::Survey;
 use super::timing::Pace;
 use super::{Job, Remark, Walked};
 use crate::catalog::witness::{Place, Witness};
 use crate::catalog::{Catalog, ElementId};
 use crate::compile::emit;
-use crate::ir::{Action, Callee, Locator, Operation, Plan, Primitive, Step, Variable};
+use crate::ir::{Action, Callee, Locator, Operation, Plan, Primitive, Program, Step};
 use crate::page::settle::Vocabulary;
 use crate::page::{Page, Suspicions, slots};
 use crate::runner::session::{Fault, Guide, Session, Stop, frame_of, stop};
@@ -35,6 +38,7 @@ pub struct Walker<'a> {
     pub pace: Pace,
     pub effects: Effects<'a>,
     pub survey: Survey,
+    pub trail: Trail,
     /// What was seen of the things whose absence later steps check, by the keys of those.
     pub earlier: BTreeMap<String, Earlier>,
     /// Of the check at hand: the part of its element that it reads, and its witness until it has held.
@@ -67,13 +71,15 @@ impl<'a> Walker<'a> {
             pace: Pace::default(),
             effects: Effects::default(),
             survey: Survey::default(),
+            trail: Trail::default(),
             earlier: BTreeMap::new(),
             place: None,
             pending: None,
             vocabulary: Vocabulary::default(),
             ahead: None,
             is_blank: true,
-            keeps_words: plan.steps_with_flows(job.flows).iter().any(|(_, step)| step.awaits_page()),
+            keeps_words: job.author.is_some()
+                || plan.steps_with_flows(job.flows).iter().any(|(_, step)| step.awaits_page()),
             has_scrolled: false,
             is_redrawn: false,
             suspicions: Suspicions::default(),
@@ -81,39 +87,98 @@ impl<'a> Walker<'a> {
     }
 }
 
-pub fn walk<'a>(mut session: Session<'a>, job: &'a Job, plan: &'a Plan) -> Walked {
-    let mut walker = Walker::new(job, plan);
-    let program = emit::lower(plan, job.catalog);
-    let main = session.log_in(&mut walker).and_then(|()| {
-        program.main.groups.iter().try_for_each(|group| {
-            walker.suspicions.begin(group.section);
-            walker.perform(&mut session, &group.operations)
-        })
-    });
-    let main = walker.conclude(&mut session, main);
-    let main = walker.end_main(&mut session, &program, main);
-    let cleanup = walker.perform(&mut session, &program.cleanup);
-    walker.end_clean_up(&mut session, &cleanup);
-    let main = walker.conclude(&mut session, main);
-    let (values, mut walked) = (session.close(), walker.walked);
-    match (main, cleanup) {
-        (Err(remark), _) => walked.stop = Some(*remark),
-        (_, Err(remark)) if plan.cleanup_required || !walked.problems.is_empty() => walked.stop = Some(*remark),
-        (_, Err(remark)) => walked.warnings.push(Remark { severity: Severity::Warning, ..*remark }),
-        _ => {}
+/// The plans that a walk has gone on with. Each must last as long as the walk, which points into it.
+#[derive(Default)]
+struct Revisions(OnceCell<Box<(Plan, Revisions)>>);
+
+enum Ending {
+    /// Of the main test, and of the clean-up.
+    Over(Outcome<()>, Outcome<()>),
+    Revised(Box<(Plan, Resumption)>),
+}
+
+pub fn walk<'a>(session: Session<'a>, job: &'a Job, plan: &'a Plan) -> Walked {
+    let revisions = Revisions::default();
+    let (mut walker, mut session, mut latest, mut from) = (Walker::new(job, plan), session, &revisions, 0);
+    if job.author.is_some_and(|author| author.starts_again()) {
+        return walker.walked;
     }
-    if walked.stop.is_none() && job.healing.is_none() {
-        let weak = |(origin, message, help)| Remark::warning(code::WEAK_CHECK, &origin, message, help);
-        walked.warnings.extend(walker.suspicions.finish().into_iter().map(weak));
-    }
-    let problems = walked.problems.iter_mut().map(|problem| &mut problem.remark);
-    for remark in walked.warnings.iter_mut().chain(&mut walked.stop).chain(problems) {
-        let names = remark.candidates.iter_mut().flat_map(|one| one.place.iter_mut().chain([&mut one.name]));
-        for text in names.chain([&mut remark.message, &mut remark.help]) {
-            *text = values.secrets.scrub(text).replace(&values.known[&Variable::RunId], "{{runId}}");
+    loop {
+        match walker.walk_from(&mut session, from) {
+            Ending::Over(main, cleanup) => return walker.finish(session, main, cleanup),
+            Ending::Revised(revision) => {
+                let (plan, resumption) = *revision;
+                let kept = latest.0.get_or_init(|| Box::new((plan, Revisions::default())));
+                (latest, from) = (&kept.1, resumption.at);
+                walker.resume(&mut session, &kept.0, resumption);
+            }
         }
     }
-    walked
+}
+
+impl<'a> Walker<'a> {
+    /// Leaves out the first `done` operations.
+    fn walk_from(&mut self, session: &mut Session, done: usize) -> Ending {
+        let program = emit::lower(self.plan, self.job.catalog);
+        let main = self.perform_main(session, &program, done);
+        if let Some(revision) = self.attend(session, &main, true) {
+            return Ending::Revised(revision.into());
+        }
+        let main = self.conclude(session, main);
+        let main = self.end_main(session, &program, main);
+        if main.is_err() && self.job.author.is_some() && !session.ask().is_open() {
+            return Ending::Over(main, Ok(()));
+        }
+        let cleanup = self.perform(session, &program.cleanup[done.saturating_sub(program.main.operations().count())..]);
+        let is_needed = self.plan.cleanup_required || self.plan.cleanup.iter().any(Step::is_blocked);
+        if let Some(revision) = main.is_ok().then(|| self.attend(session, &cleanup, is_needed)).flatten() {
+            return Ending::Revised(revision.into());
+        }
+        self.end_clean_up(session, &cleanup);
+        Ending::Over(self.conclude(session, main), cleanup)
+    }
+
+    fn perform_main(&mut self, session: &mut Session, program: &Program<'a>, mut done: usize) -> Outcome<()> {
+        if !self.trail.has_begun {
+            session.log_in(self)?;
+            self.trail.has_begun = true;
+        }
+        for group in &program.main.groups {
+            let (behind, ahead) = group.operations.split_at(done.min(group.operations.len()));
+            done -= behind.len();
+            if behind.iter().all(|operation| operation.step.primitive.is_check()) {
+                self.suspicions.begin(group.section);
+            }
+            self.perform(session, ahead)?;
+        }
+        Ok(())
+    }
+
+    fn finish(mut self, session: Session, main: Outcome<()>, cleanup: Outcome<()>) -> Walked {
+        let (values, mut walked, trail) = (session.close(), self.walked, self.trail);
+        match (main, cleanup) {
+            (Err(remark), _) => walked.stop = Some(*remark),
+            (_, Err(remark)) if self.plan.cleanup_required || !walked.problems.is_empty() => {
+                walked.stop = Some(*remark)
+            }
+            (_, Err(remark)) => walked.warnings.push(Remark { severity: Severity::Warning, ..*remark }),
+            _ => {}
+        }
+        if walked.stop.is_none() && self.job.healing.is_none() {
+            let steps = self.plan.steps_with_flows(self.job.flows);
+            let stands = |origin| !trail.is_revised() || steps.iter().any(|(_, step)| step.origin == origin);
+            let weak = self.suspicions.finish().into_iter().filter(|(origin, ..)| stands(trail.moved(origin)));
+            let weak = weak.map(|(origin, message, help)| Remark::warning(code::WEAK_CHECK, &origin, message, help));
+            walked.warnings.extend(weak);
+        }
+        let problems = walked.problems.iter_mut().map(|problem| &mut problem.remark);
+        for remark in walked.warnings.iter_mut().chain(&mut walked.stop).chain(problems) {
+            remark.origin = trail.moved(&remark.origin);
+            remark.hide_run(&values);
+        }
+        walked.readings.iter_mut().for_each(|reading| reading.origin = trail.moved(&reading.origin));
+        walked
+    }
 }
 
 impl Guide for Walker<'_> {
