@@ -1,8 +1,9 @@
-// `implement` and `verify` against plain Playwright, on the proving ground's django-admin Journeys.
+// `implement`, `verify` and healing against plain Playwright, on the proving ground's django-admin Journeys.
 import assert from "node:assert/strict";
+import fs from "node:fs";
 import path from "node:path";
 import { root } from "../scripts/lib/shell.mjs";
-import { GROUND, journeysOf, loadHarness, PLAYWRIGHT } from "./ground.mjs";
+import { GROUND, journeysOf, loadHarness, PLAYWRIGHT, timed } from "./ground.mjs";
 import { folderWith, median } from "./measure.mjs";
 
 const APP = path.join(GROUND, "apps/django-admin");
@@ -10,46 +11,59 @@ const APP = path.join(GROUND, "apps/django-admin");
 // What `verify` passes by default.
 const OPTIONS = ["--workers=1", "--retries=0", "--trace=retain-on-failure"];
 
+// A button is reworded, in every Journey that uses it.
+const DRIFT = "save-reworded";
+
 /** @type {(context: import("./measure.mjs").Context) => Promise<import("./measure.mjs").Row[]>} */
 export async function browser({ scratch, rounds = 3 }) {
   const harness = await loadHarness();
   if (!harness) return [];
-  const { Instance, withApp } = harness;
+  const { Instance, withApp, readJson } = harness;
   const journeys = journeysOf(APP);
   const chosen = journeys.map(([name]) => name);
+  const drift = readJson(path.join(APP, "drift.json")).find((/** @type {{ id: string }} */ { id }) => id === DRIFT);
 
-  /** @type {number[][]} */
-  const times = [];
-  while (times.length < rounds) {
+  /** @type {Record<string, number[]>} */
+  const times = {};
+  /**
+   * Each command gets a new server, whose start is not timed.
+   * @type {(name: string, command: (env: object) => Promise<import("./ground.mjs").Ended>, rules?: object[]) => Promise<void>}
+   */
+  const time = async (name, command, rules = []) => {
+    (times[name] ??= []).push(await withApp(APP, rules, (/** @type {object} */ env) => timed(() => command(env))));
+  };
+  for (let round = 0; round < rounds; round++) {
     const project = Instance.create(root, folderWith(scratch, journeys));
     await timed(() => project.artk(["init"]));
-    /** @type {((env: object) => Promise<Ended>)[]} */
-    const commands = [
-      (env) => project.artk(["implement", "--mode", "quick", ...chosen], env),
-      (env) => project.artk(["verify", ...OPTIONS, ...chosen], env),
-      (env) => project.node([PLAYWRIGHT, "test", ...OPTIONS], env),
-    ];
-    const round = [];
-    // Each gets a new server, whose start is not timed.
-    for (const command of commands) {
-      round.push(await withApp(APP, [], (/** @type {object} */ env) => timed(() => command(env))));
-    }
-    times.push(round);
+    await time("implement", (env) => project.artk(["implement", "--mode", "quick", ...chosen], env));
+    await time("verify", (env) => project.artk(["verify", ...OPTIONS, ...chosen], env));
+    await time("plain", (env) => project.node([PLAYWRIGHT, "test", ...OPTIONS], env));
+    await time("plainOne", (env) => project.node([PLAYWRIGHT, "test", ...OPTIONS, drift.journey], env));
+
+    // In place, since Playwright keeps what it has compiled by path.
+    const before = project.files();
+    const heal = async (/** @type {string[]} */ selection, /** @type {object} */ env) => {
+      const ended = await project.artk(["verify", "--heal", ...OPTIONS, ...selection], env);
+      assert.ok(ended.output.includes(`${drift.journey} was healed`), ended.output);
+      return ended;
+    };
+    await time("heal", (env) => heal(chosen, env), drift.rules);
+    for (const [name, bytes] of before) fs.writeFileSync(path.join(project.dir, name), bytes);
+    await time("healOne", (env) => heal(["--journey", drift.journey], env), drift.rules);
   }
-  const [implement, verify, theirs] = [0, 1, 2].map((at) => ({ ms: median(times.map((round) => round[at])) }));
-  const plain = { beside: "`playwright test`", theirs };
+
+  /** @type {(work: string, ours: string, theirs: string, atMost: number) => import("./measure.mjs").Row} */
+  const row = (work, ours, theirs, atMost) => ({
+    work,
+    beside: "`playwright test`",
+    ours: { ms: median(times[ours]) },
+    theirs: { ms: median(times[theirs]) },
+    goal: { atMost },
+  });
   return [
-    { ...plain, work: `\`verify\`, ${journeys.length} Journeys`, ours: verify, goal: { atMost: 1.15 } },
-    { ...plain, work: "`implement --mode quick`, from nothing", ours: implement, goal: { atMost: 2.5 } },
+    row(`\`verify\`, ${journeys.length} Journeys`, "verify", "plain", 1.05),
+    row("`implement --mode quick`, from nothing", "implement", "plain", 2.3),
+    row("`verify --heal`, with one changed element", "heal", "plain", 4),
+    row("The same, for its one Journey", "healOne", "plainOne", 4),
   ];
-}
-
-/** @typedef {{ code: number, output: string }} Ended */
-
-/** @param {() => Promise<Ended>} command */
-async function timed(command) {
-  const start = performance.now();
-  const { code, output } = await command();
-  assert.equal(code, 0, output);
-  return performance.now() - start;
 }

@@ -1,4 +1,5 @@
 // The proving ground, which lies beside the checkout and is no part of it.
+import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
 import { pathToFileURL } from "node:url";
@@ -51,4 +52,14 @@ function outcomes({ specs = [], suites = [] }, titles) {
   }
   for (const inner of suites) found.push(...outcomes(inner, [...titles, inner.title]));
   return found;
+}
+
+/** @typedef {{ code: number, output: string }} Ended */
+
+/** How long a command takes, which must succeed. @param {() => Promise<Ended>} command */
+export async function timed(command) {
+  const start = performance.now();
+  const { code, output } = await command();
+  assert.equal(code, 0, output);
+  return performance.now() - start;
 }
