@@ -4,7 +4,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { root } from "../scripts/lib/shell.mjs";
 import { CONFIG, feature, journey, stepDefinitions } from "./journeys.mjs";
-import { CLI, folderWith, peer, race } from "./measure.mjs";
+import { CLI, folderWith, peer, race, run } from "./measure.mjs";
 
 /** @typedef {(context: import("./measure.mjs").Context) => import("./measure.mjs").Row[]} Benchmark */
 
@@ -24,6 +24,21 @@ function onJourneys(scratch, journeys, args = [CLI, "gen"]) {
     const cwd = folderWith(scratch, [CONFIG, ...journeys]);
     return { cwd, args, check: expectFiles(cwd, "tests/journeys", journeys.length) };
   };
+}
+
+/**
+ * A file with all that `gen` writes for the Journeys, as the floor reads it.
+ * @param {string} scratch
+ * @param {string[][]} journeys
+ */
+function outputOf(scratch, journeys) {
+  const job = onJourneys(scratch, journeys, [CLI, "gen", "--json"])();
+  /** @type {{ file: string }[]} */
+  const written = JSON.parse(run(job).stdout).files;
+  const texts = written.map(({ file }) => fs.readFileSync(path.join(job.cwd, file)));
+  const lengths = JSON.stringify(written.map(({ file }, at) => [file, texts[at].length]));
+  fs.writeFileSync(path.join(scratch, "output"), Buffer.concat([Buffer.from(`${lengths}\n`), ...texts]));
+  return path.join(scratch, "output");
 }
 
 /** @type {(scratch: string, count: number) => () => import("./measure.mjs").Job} */
@@ -46,12 +61,15 @@ export function one({ scratch, rounds = 21 }) {
 /** @type {Benchmark} */
 export function thousand({ scratch, rounds = 5 }) {
   const journeys = many(1000, journey);
-  const contenders = [onJourneys(scratch, journeys), onJourneys(scratch, journeys, [peer("floor.cjs")])];
+  const contenders = [
+    onJourneys(scratch, journeys),
+    onJourneys(scratch, journeys, [peer("floor.cjs"), outputOf(scratch, journeys)]),
+  ];
   const [ours, floor, bdd] = race([...contenders, bddgen(scratch, journeys.length)], rounds);
   const work = "`gen`, 1,000 Journeys";
   return [
     { work, beside: "`bddgen`", ours, theirs: bdd, goal: { timesAsFast: 4 }, mostMb: 120 },
-    { work, beside: "the floor", ours, theirs: floor, goal: { atMost: 1.5 } },
+    { work, beside: "the floor", ours, theirs: floor, goal: { atMost: 2 } },
   ];
 }
 

@@ -60,7 +60,11 @@ function peakMemory(job) {
  * @param {Iterable<string[]>} files Each a path and a text.
  */
 export function folderWith(parent, files) {
-  const folder = fs.mkdtempSync(path.join(parent, "project-"));
+  return fill(fs.mkdtempSync(path.join(parent, "project-")), files);
+}
+
+/** @type {(folder: string, files: Iterable<string[]>) => string} */
+export function fill(folder, files) {
   for (const [name, text] of files) {
     fs.mkdirSync(path.dirname(path.join(folder, name)), { recursive: true });
     fs.writeFileSync(path.join(folder, name), text);

@@ -8,11 +8,12 @@ import { setUp } from "../scripts/lib/setup.mjs";
 import { fail } from "../scripts/lib/shell.mjs";
 import { browser } from "./browser.mjs";
 import { one, scale, thousand } from "./gen.mjs";
+import { growth } from "./growth.mjs";
 import { lint } from "./lint.mjs";
 import { merge } from "./merge.mjs";
 import { suite } from "./suite.mjs";
 
-const BENCHMARKS = { one, thousand, scale, merge, lint, browser, suite };
+const BENCHMARKS = { one, thousand, scale, growth, merge, lint, browser, suite };
 
 const { values, positionals } = parseArgs({
   options: { rounds: { type: "string" }, against: { type: "string" }, app: { type: "string", multiple: true } },
