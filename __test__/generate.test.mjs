@@ -182,7 +182,7 @@ test("commands that run at once lose none of each other's writes", async (t) => 
   ]);
   assert.deepEqual(
     Object.keys(raced.files("tests/modules/registry")),
-    ids.map((id) => `tests/modules/registry/${id}.json`),
+    [...ids, "modules/app.app"].map((part) => `tests/modules/registry/${part}.json`),
   );
   assert.deepEqual(raced.files(), alone.files());
 });

@@ -131,6 +131,7 @@ fn journeys_survive_the_way_through_gherkin_and_share_their_steps_without_ambigu
         pins,
         hand_written,
         keeps_sites: true,
+        is_interrupted: &|| false,
     });
 
     for (journey, generated) in owned.iter().zip(&generated.journeys) {

@@ -1,12 +1,13 @@
 //! Locators from words and hints alone, for when there is no page to ask.
 
+use super::known::page_name;
 use super::{Catalog, Element};
 use crate::config::{Config, Strategy};
 use crate::ir::{Locator, Pattern, Relation, Segment, Target, Text};
 use crate::page::roles::{self, is_among};
 use crate::page::{Purpose, Slot};
 use crate::widget::Widget;
-use crate::words::{fold, singular, tokens};
+use crate::words::{fold, tokens};
 
 /// The element for a slot that has no binding. `None` is the whole page.
 pub fn element(slot: &Slot, catalog: &Catalog, config: &Config) -> Option<Element> {
@@ -53,29 +54,20 @@ pub fn known(slot: &Slot, catalog: &Catalog, config: &Config) -> Option<Locator>
     let name = fold(slot.target.name.as_ref()?.as_literal()?);
     let wants_field = !matches!(slot.purpose, Purpose::Click | Purpose::Point | Purpose::Visit);
     let suits = |role: &str| wants_field == (roles::FIELDS.contains(&role) || roles::TOGGLES.contains(&role));
-    let answers = |(member, locator): &(&str, Locator)| match locator.0.last() {
-        Some(Segment::Role { role, .. }) if !suits(role) => false,
-        Some(Segment::Label(_) | Segment::Placeholder(_)) if !wants_field => false,
-        Some(Segment::TestId(_) | Segment::Css(_)) => names_member(member, &name),
-        last => last.and_then(Segment::text).is_some_and(|text| fold(&text.to_string()) == name),
+    let answers = |locator: &&Locator| match locator.0.last() {
+        Some(Segment::Role { role, .. }) => suits(role),
+        Some(Segment::Label(_) | Segment::Placeholder(_)) => wants_field,
+        _ => true,
     };
-    let listed = only(catalog.known_locators().into_iter().filter(answers).map(|(_, locator)| locator));
+    let listed = only(catalog.locators_named(&name).filter(answers)).cloned();
     let prefer = &config.settings.selector_policy.prefer;
     let rank = |strategy| prefer.iter().position(|preferred| *preferred == strategy).unwrap_or(usize::MAX);
-    let test_ids = catalog.scanned.test_ids.iter().filter(|(id, found)| match &found.text {
+    let test_ids = catalog.test_ids_named(&name).filter(|(_, found)| match &found.text {
         _ if found.role.as_deref().is_some_and(|role| !suits(role)) => false,
-        Some(text) => fold(text) == name && rank(Strategy::TestId) < rank(Strategy::Role),
-        None => names_member(id, &name) && prefer.contains(&Strategy::TestId),
+        Some(_) => rank(Strategy::TestId) < rank(Strategy::Role),
+        None => prefer.contains(&Strategy::TestId),
     });
     listed.or_else(|| only(test_ids.map(|(id, _)| Segment::TestId(Text::literal(id)).into())))
-}
-
-/// Whether an identifier such as `saveButton` or `save-btn` is the name, with at most a noun after it.
-fn names_member(identifier: &str, name: &str) -> bool {
-    let mut words = tokens(identifier);
-    let nouns = ["button", "btn", "link", "field", "input", "select", "checkbox"];
-    words.pop_if(|last| nouns.contains(&last.as_str()));
-    words == tokens(name)
 }
 
 fn only<T: PartialEq>(mut items: impl Iterator<Item = T>) -> Option<T> {
@@ -249,16 +241,8 @@ fn anything_like(target: &Target) -> Locator {
 
 /// The path of a page that is named in words, from the config or from a scan of the app's routes.
 pub fn route(page: &Target, catalog: &Catalog, config: &Config) -> Option<String> {
-    let stems = |text: &str| {
-        let mut words: Vec<String> = tokens(text).iter().map(|word| singular(word)).collect();
-        words.pop_if(|last| last == "page");
-        words.concat()
-    };
-    let name = stems(page.name.as_ref()?.as_literal()?);
-    let declared = config.journeys.pages.iter().find(|(declared, _)| stems(declared) == name);
-    let is_fixed = |path: &&String| !path.contains([':', '*', '[']);
-    let ends_with_name =
-        |path: &&String| path.rsplit('/').find(|part| !part.is_empty()).is_some_and(|last| stems(last) == name);
-    let scanned = || only(catalog.scanned.routes.keys().filter(is_fixed).filter(ends_with_name));
+    let name = page_name(page.name.as_ref()?.as_literal()?);
+    let declared = config.journeys.pages.iter().find(|(declared, _)| page_name(declared) == name);
+    let scanned = || only(catalog.routes_named(&name));
     declared.map(|(_, path)| path).or_else(scanned).filter(|_| !name.is_empty()).cloned()
 }

@@ -1,11 +1,12 @@
 //! The selector catalog: what grounding learnt, committed like a lockfile.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 
 use super::files::ByStep;
+use super::known::Known;
 use super::listed::Listed;
 use super::naming;
 use super::witness::Witness;
@@ -13,6 +14,7 @@ use crate::ir::Locator;
 use crate::ir::bare::store_bare;
 use crate::source::stored::is_default;
 use crate::widget::{WayName, Widget};
+use crate::words::tokens;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -43,11 +45,17 @@ pub struct Catalog {
     pub former_timing: ByStep<Timing>,
     /// By module (`scope.module`), then by member name.
     pub elements: BTreeMap<String, BTreeMap<String, Element>>,
+    /// The modules whose elements were found in the shared file, where they stay. Any other has a file of its own.
+    #[serde(skip)]
+    pub in_shared_file: BTreeSet<String>,
     /// Locators that people list, by group and name, as `{ strategy, role, name, … }`.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub entries: BTreeMap<String, BTreeMap<String, Listed>>,
     #[serde(skip_serializing_if = "is_default")]
     pub scanned: Scanned,
+    /// An index of the two above.
+    #[serde(skip)]
+    pub known: Known,
 }
 
 /// What the words of one step turned out to mean.
@@ -93,6 +101,25 @@ pub struct Element {
     /// It is in a row that exists only once its list is scrolled to it.
     #[serde(default, skip_serializing_if = "is_default")]
     pub scrolls: bool,
+    #[serde(default, skip_serializing_if = "FormerName::is_none")]
+    pub formerly: FormerName,
+}
+
+/// What an element was called before a heal. A check of that name which comes from another branch must not follow the
+/// heal. It is no part of what the element is, so any two are equal.
+#[derive(Clone, Debug, Default, Eq, Serialize, Deserialize)]
+pub struct FormerName(pub Option<String>);
+
+impl PartialEq for FormerName {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+impl FormerName {
+    fn is_none(&self) -> bool {
+        self.0.is_none()
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -168,7 +195,13 @@ impl Catalog {
             naming::free_name(&format!("{wanted_name}{suffix}"), |name| members.contains_key(name))
         });
         let navigates = element.navigates || members.get(&name).is_some_and(|known| known.navigates);
-        members.insert(name.clone(), Element { navigates, ..element });
+        // Words that find it by its former name show that it has that name again.
+        let former = members.get(&name).and_then(|known| known.formerly.0.clone());
+        let is_said = |former: &String| {
+            tokens(former).iter().take(naming::MOST_WORDS).all(|word| tokens(wanted_name).contains(word))
+        };
+        let formerly = FormerName(former.filter(|former| !is_said(former)));
+        members.insert(name.clone(), Element { navigates, formerly, ..element });
         ElementId::new(module, &name)
     }
 
@@ -176,13 +209,15 @@ impl Catalog {
     /// each is worked.
     pub fn member_for<'a>(&'a self, id: &'a ElementId) -> &'a str {
         let (own, members) = (self.element(id), self.elements.get(id.module()));
-        let is_twin = |(name, other): &(&String, &Element)| {
-            id.member().starts_with(*name)
-                && own.is_some_and(|own @ &Element { widget, way, .. }| {
-                    Element { route: own.route.clone(), widget, way, ..(*other).clone() } == *own
-                })
+        let is_twin = |name: &&str| {
+            own.zip(members.and_then(|members| members.get(*name))).is_some_and(
+                |(own @ &Element { widget, way, .. }, other)| {
+                    Element { route: own.route.clone(), widget, way, ..other.clone() } == *own
+                },
+            )
         };
-        members.into_iter().flatten().find(is_twin).map_or(id.member(), |(name, _)| name)
+        let mut shorter = id.member().char_indices().map(|(end, _)| &id.member()[..end]);
+        shorter.find(is_twin).unwrap_or(id.member())
     }
 
     /// The locators that people listed or that a scan found, each with its name.
@@ -242,11 +277,13 @@ mod tests {
         catalog.bind("JRN-1", "AC-1 click", Binding::Element(id.clone()));
         catalog.bind("JRN-1", "AC-1 value", Binding::PartOf(id));
         catalog.bind("JRN-1", "AC-1 text", Binding::WholePage);
-        let (mut read, part) = (parse(&catalog.to_text()).unwrap(), catalog.parts().remove("JRN-1").unwrap());
-        read.add_part("JRN-1", &SourceFile::new("JRN-1.json", &part)).unwrap();
+        let (mut read, parts) = (parse(&catalog.to_text()).unwrap(), catalog.parts());
+        let (part, module) = (&parts["JRN-1"], &parts["modules/auth.groups"]);
+        read.add_module(&SourceFile::new("auth.groups.json", module)).unwrap();
+        read.add_part("JRN-1", &SourceFile::new("JRN-1.json", part)).unwrap();
         assert_eq!(read, catalog);
         let stored = r#"[{"role":"row"},{"has":[{"text":{"words":"a \"b\""}}]},{"role":"link","name":"Team {{runId}}"},"visible"]"#;
-        assert!(catalog.to_text().contains(stored) && part.contains(r#"click": "auth.groups.teamLink""#));
+        assert!(module.contains(stored) && part.contains(r#"click": "auth.groups.teamLink""#));
     }
 
     #[test]

@@ -1,11 +1,11 @@
-//! The catalog on disk: one file that all share, and one for each Journey or flow, so that branches seldom meet.
+//! The catalog on disk: one file that all share, and one for each Journey, flow and module, so that branches seldom meet.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
 use super::witness::Witness;
-use super::{Binding, Catalog, Timing};
+use super::{Binding, Catalog, Element, Timing};
 use crate::source::{Diagnostic, SourceFile, stored};
 
 const VERSION: u32 = 2;
@@ -25,14 +25,40 @@ struct Part {
     timing: BTreeMap<String, Timing>,
 }
 
+/// The file of one module.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Elements {
+    #[serde(skip_serializing, rename = "version")]
+    _version: serde::de::IgnoredAny,
+    elements: BTreeMap<String, BTreeMap<String, Element>>,
+}
+
+/// An element takes several lines, since git finds a conflict between changes to lines that touch.
+fn print(content: &impl Serialize) -> String {
+    stored::print_by_key(content, VERSION, &|key| if key == "elements" { 4 } else { 3 })
+}
+
 impl Catalog {
     /// The shared file alone.
     pub fn parse(file: &SourceFile) -> Result<Self, Diagnostic> {
-        stored::parse(file, VERSION)
+        let catalog: Self = stored::parse(file, VERSION)?;
+        Ok(Self { in_shared_file: catalog.elements.keys().cloned().collect(), ..catalog })
     }
 
+    /// The shared file alone.
     pub fn to_text(&self) -> String {
-        stored::print(self, VERSION, 3)
+        let mut shared = self.clone();
+        shared.elements.retain(|module, _| self.in_shared_file.contains(module));
+        print(&shared)
+    }
+
+    pub fn add_module(&mut self, file: &SourceFile) -> Result<(), Diagnostic> {
+        for (module, elements) in stored::parse::<Elements>(file, VERSION)?.elements {
+            self.in_shared_file.remove(&module);
+            self.elements.entry(module).or_default().extend(elements);
+        }
+        Ok(())
     }
 
     pub fn add_part(&mut self, owner: &str, file: &SourceFile) -> Result<(), Diagnostic> {
@@ -44,7 +70,7 @@ impl Catalog {
         Ok(())
     }
 
-    /// The text of each part, by its owner.
+    /// The text of each part, by its name.
     pub fn parts(&self) -> BTreeMap<String, String> {
         let owners: BTreeSet<&String> = self
             .bindings
@@ -60,7 +86,18 @@ impl Catalog {
             timing: self.timing.get(owner).cloned().unwrap_or_default(),
             ..Part::default()
         };
-        owners.into_iter().map(|owner| (owner.clone(), stored::print(&part(owner), VERSION, 2))).collect()
+        let mut modules: BTreeMap<String, Elements> = BTreeMap::new();
+        for (module, elements) in &self.elements {
+            if !elements.is_empty() && !self.in_shared_file.contains(module) {
+                modules
+                    .entry(stored::module_part(module))
+                    .or_default()
+                    .elements
+                    .insert(module.clone(), elements.clone());
+            }
+        }
+        let of_owners = owners.into_iter().map(|owner| (owner.clone(), stored::print(&part(owner), VERSION, 2)));
+        of_owners.chain(modules.into_iter().map(|(name, elements)| (name, print(&elements)))).collect()
     }
 
     /// The Journeys and flows that have entries under the keys of format 1.

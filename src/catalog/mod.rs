@@ -4,6 +4,7 @@ pub mod defaults;
 mod entries;
 mod files;
 mod fix;
+mod known;
 mod listed;
 pub mod naming;
 mod repair;

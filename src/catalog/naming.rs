@@ -8,7 +8,7 @@ use crate::words::{camel_case, fold, singular, tokens};
 const LOGIN: &str = "login";
 /// The flows' modules stand beside the scopes under this name.
 pub const FLOWS: &str = "flows";
-const MOST_WORDS: usize = 5;
+pub(super) const MOST_WORDS: usize = 5;
 
 /// A member name such as `saveButton` or `editLinkInAliceRow`. `role` is what the page or the sentence says it is.
 pub fn element_name(target: &Target, purpose: Purpose, role: Option<&str>) -> String {

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::entries::FormerName;
 use super::naming::free_name;
 use super::{Catalog, Element, ElementId, Fix};
 use crate::ir::{Check, Origin, Primitive, Segment, Step, Text};
@@ -98,7 +99,7 @@ impl Repair {
         match &self.change {
             Change::Settle(_) => timing(catalog, &|timing| timing.settle = true),
             Change::Timeout { ms, .. } => timing(catalog, &|timing| timing.timeout = Some(*ms)),
-            Change::Locator { new, reach, .. } => {
+            Change::Locator { new, reach, renamed, .. } => {
                 let Some(binding) = catalog.binding(&self.owner, &self.key).cloned() else { return };
                 let Some(id) = binding.element() else { return };
                 let is_shared = catalog
@@ -109,7 +110,11 @@ impl Repair {
                     .count()
                     > 1;
                 match reach {
-                    Reach::Entry => replace(catalog, id, new, healable),
+                    Reach::Entry => {
+                        let known = || catalog.element(id)?.formerly.0.clone();
+                        let formerly = FormerName(renamed.as_ref().map(|(old, _)| old.clone()).or_else(known));
+                        replace(catalog, id, &Element { formerly, ..new.clone() }, healable)
+                    }
                     Reach::Step if is_shared => {
                         let own = catalog.add_element(id.module(), id.member(), new.clone());
                         catalog.bind(&self.owner, &self.key, binding.to(own));
@@ -208,7 +213,7 @@ mod tests {
             new: button("Apply"),
             reach: Reach::Entry,
             was_ambiguous: false,
-            renamed: None,
+            renamed: Some(("Save".into(), "Apply".into())),
         };
         let repair =
             Repair { owner: "J1".into(), key: "click".into(), origin: Origin::default(), change, reasons: Vec::new() };
@@ -222,5 +227,6 @@ mod tests {
             [bound("J1", "click"), bound("J2", "click"), bound("J2", "see")],
             [&button("Apply"), &button("Apply"), &button("Save")]
         );
+        assert_eq!([&bound("J1", "click").formerly.0, &bound("J2", "see").formerly.0], [&Some("Save".into()), &None]);
     }
 }

@@ -5,6 +5,7 @@ use super::{Binding, Catalog, Element, ElementId, defaults, naming};
 use crate::config::Config;
 use crate::ir::{Segment, Step, Target};
 use crate::page::{Claim, Purpose, Slot, absent_control, slots};
+use crate::words::fold;
 
 #[derive(Clone, Debug, Default)]
 pub struct Resolved {
@@ -61,7 +62,7 @@ pub fn resolve(owner: &str, step: &Step, catalog: &Catalog, config: &Config) -> 
         let part = part.or_else(|| Place::of_values(&step.primitive, slot.target));
         let declared = matches!(slot.purpose, Purpose::Visit | Purpose::Arrive);
         let route = declared.then(|| defaults::route(slot.target, catalog, config)).flatten().map(Binding::Route);
-        match route.as_ref().or(catalog.binding(owner, &slot.key)) {
+        match route.as_ref().or(catalog.binding(owner, &slot.key).filter(|bound| !is_renamed(&slot, bound, catalog))) {
             Some(Binding::WholePage) => {}
             Some(Binding::Route(route)) => resolved.route = Some(route.clone()),
             Some(binding @ (Binding::Element(id) | Binding::PartOf(id))) => {
@@ -94,6 +95,14 @@ pub fn resolve(owner: &str, step: &Step, catalog: &Catalog, config: &Config) -> 
         resolved.elements.extend(scope.filter(|_| resolved.is_witnessed && !resolved.witness.or_place));
     }
     resolved
+}
+
+/// A heal moves each check off the entry that it changes, but cannot move those that a merge brings in later.
+fn is_renamed(slot: &Slot, binding: &Binding, catalog: &Catalog) -> bool {
+    let former = binding.element().and_then(|id| catalog.element(id)?.formerly.0.as_ref());
+    let is_named_so =
+        |former: &String| slot.target.name.as_ref().is_some_and(|name| fold(&name.to_string()) == fold(former));
+    !slot.purpose.may_heal() && former.is_some_and(is_named_so)
 }
 
 fn by_default(slot: &Slot, catalog: &Catalog, config: &Config) -> Option<Located> {

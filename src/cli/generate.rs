@@ -59,6 +59,9 @@ fn summary(outcome: &Outcome<Generate>, style: Style) -> String {
 
 fn counts(outcome: &Outcome<Generate>, style: Style) -> String {
     use JourneyStatus::*;
+    if outcome.journeys.is_empty() && !outcome.ok {
+        return style.bad("No Journey was generated.");
+    }
     if outcome.journeys.is_empty() {
         return "No Journey is ready. Write one, and give it `status: clarified`.".to_owned();
     }

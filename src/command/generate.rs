@@ -1,5 +1,6 @@
 //! `gen`: Journeys to specs and modules, offline.
 
+mod settle;
 #[cfg(test)]
 mod tests;
 mod watch;
@@ -80,8 +81,14 @@ pub struct GeneratedSpec {
 }
 
 pub fn run(options: &GenerateOptions, session: &Session) -> Result<Outcome<Generate>, Diagnostic> {
-    let project = open(options, session)?;
     let written = !options.check && !options.dry_run;
+    let merge = settle::settle(&options.location, written, session)?;
+    if merge.is_stuck {
+        let nothing = Generate { written, files: Vec::new(), specs: Vec::new(), unused: Vec::new() };
+        return Ok(Outcome::new(nothing, Vec::new(), merge.conflicts));
+    }
+    let mut project = settle::open(&options.location, &merge, written, session)?;
+    redirect(&mut project, options, session);
     let (workspace, lock) = match written {
         true => Workspace::open(&project, &options.selection, session).map(|(opened, lock)| (opened, Some(lock)))?,
         false => (Workspace::read(&project, &options.selection, session)?, None),
@@ -94,8 +101,8 @@ pub fn run(options: &GenerateOptions, session: &Session) -> Result<Outcome<Gener
         JourneyResult::new(&code.id, &loaded.journey.file.path, status(code, is_invalid, written))
     };
     let journeys = workspace.set.chosen().zip(&prepared.journeys).map(result).collect();
-    let files: Vec<_> = prepared.all_changes().map(|change| describe(change, options.dry_run)).collect();
-    let set = match lock.filter(|_| !files.is_empty()) {
+    let files = settle::changes(&merge, &prepared).iter().map(|change| describe(change, options.dry_run)).collect();
+    let set = match lock.filter(|_| prepared.all_changes().next().is_some()) {
         Some(lock) => lock.and_then(|_held| workspace.write_and_end(&mut prepared))?,
         None => workspace.set,
     };
@@ -106,6 +113,7 @@ pub fn run(options: &GenerateOptions, session: &Session) -> Result<Outcome<Gener
     if options.check {
         diagnostics.extend(stale_errors(&prepared, &set));
     }
+    let diagnostics = settle::with_findings(merge, diagnostics, options);
     let details = Generate { written, files, specs: specs(&prepared), unused: prepared.unused.clone() };
     // Freeing it all takes a tenth of the run, which the caller need not wait for.
     rayon::spawn(move || drop((prepared, set)));
@@ -114,6 +122,11 @@ pub fn run(options: &GenerateOptions, session: &Session) -> Result<Outcome<Gener
 
 fn open(options: &GenerateOptions, session: &Session) -> Result<Project, Diagnostic> {
     let mut project = Project::open(&options.location, session)?;
+    redirect(&mut project, options, session);
+    Ok(project)
+}
+
+fn redirect(project: &mut Project, options: &GenerateOptions, session: &Session) {
     let output = options.output_dir.as_ref().map(|folder| fs::relative(&project.root, &resolve(&session.cwd, folder)));
     if let Some(folder) = output.filter(|folder| *folder != project.config.settings.paths.journey_test_dir) {
         let note = Diagnostic::info(code::IGNORED, "`--output` holds for this run only");
@@ -122,7 +135,6 @@ fn open(options: &GenerateOptions, session: &Session) -> Result<Project, Diagnos
             .push(note.help(format!("for other commands to find the specs, set `paths.journeyTestDir: {folder}`")));
         project.config.settings.paths.journey_test_dir = folder;
     }
-    Ok(project)
 }
 
 fn status(code: &JourneyCode, is_invalid: bool, written: bool) -> JourneyStatus {

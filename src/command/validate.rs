@@ -119,20 +119,24 @@ fn validate(
 
     let read = |file: &str| fs::read_text(&project.path(file)).ok().flatten();
     let sources = read_sources(project, &places, &mut diagnostics);
+    session.check_interrupt()?;
     let mut suite = Suite::load(&sources, &read);
     let targets = targets(&suite, &places, &request.swept_up, &settings.paths.modules_dir);
     let journey_texts: Vec<_> = journeys.all.iter().map(|loaded| loaded.journey.file.text.as_str()).collect();
     let options = lint::Options {
         fixtures_import: settings.generation.fixtures_import.as_deref(),
         journey_texts: &journey_texts,
+        is_interrupted: &|| session.check_interrupt().is_err(),
         ..lint::Options::new(&settings.validation)
     };
 
     let fixed = if request.fix { lint::fix_suite(&mut suite, &targets, &options, &read) } else { Vec::new() };
+    session.check_interrupt()?;
     for file in &fixed {
         fs::write(&project.path(&file.path), &file.text)?;
     }
     let reports = lint::check(&suite, &targets, &options);
+    session.check_interrupt()?;
     let fixable = reports.iter().map(|report| report.fixable).sum();
     let mut in_code: Vec<_> = reports.into_iter().flat_map(|report| report.diagnostics).collect();
     if request.eslint || settings.validation.eslint.enabled {

@@ -25,6 +25,8 @@ pub struct Input<'a> {
     pub hand_written: &'a HandWritten<'a>,
     /// Whether the specs keep their [`Spec::sites`], which only running them needs.
     pub keeps_sites: bool,
+    /// Once it holds, the result is only a part.
+    pub is_interrupted: &'a (dyn Fn() -> bool + Sync),
 }
 
 #[derive(Clone, Debug, Default)]
@@ -129,7 +131,7 @@ fn scope(input: &Input, planner: &Planner, members: &[usize], chosen: &BTreeSet<
     let mut emitter = Emitter::new(input.config, input.catalog, &planner.flows, input.pins);
     let mut part = Part::default();
     // In batches, so that planning is parallel while few plans are in memory.
-    for batch in members.chunks(64) {
+    for batch in members.chunks(64).take_while(|_| !(input.is_interrupted)()) {
         let plans: Vec<Planned> = batch.par_iter().map(|&at| planner.plan(input.journeys[at])).collect();
         for (&at, Planned { plan, diagnostics }) in batch.iter().zip(plans) {
             let throws = input.config.settings.generation.on_blocked == OnBlocked::Throw;

@@ -44,12 +44,9 @@ pub fn assign(criterion: &str, steps: &mut [Step]) {
 #[test]
 fn a_key_is_the_text_and_the_place_whatever_the_reading() {
     use crate::ir::{Origin, Primitive};
-    let step = |(line, sentence): (usize, &str)| Step {
-        primitive: if line % 2 == 0 { Primitive::Reload } else { Primitive::GoBack },
-        origin: Origin { span: crate::source::Span::at(line), sentence: sentence.into(), ..Origin::default() },
-        key: String::new(),
-        callee: None,
-        open: None,
+    let step = |(line, sentence): (usize, &str)| {
+        let origin = Origin { span: crate::source::Span::at(line), sentence: sentence.into(), ..Origin::default() };
+        Step::new(if line % 2 == 0 { Primitive::Reload } else { Primitive::GoBack }, origin)
     };
     let mut steps = [(1, "Open  it"), (2, "Open it"), (3, "A and B"), (3, "A and B"), (4, "Open it #2")].map(step);
     assign("AC-1", &mut steps);

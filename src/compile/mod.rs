@@ -2,6 +2,7 @@
 
 mod calls;
 pub mod emit;
+mod flows;
 mod generate;
 mod keys;
 pub mod migrate;

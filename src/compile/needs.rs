@@ -1,5 +1,7 @@
 //! The secrets that a plan's one-time codes and API steps take from the environment.
 
+use std::collections::BTreeSet;
+
 use crate::ir::business::{Business, Caller};
 use crate::ir::{Action, Callee, Flow, Flows, Origin, Plan, Session, Step, Variable};
 
@@ -14,27 +16,29 @@ pub struct Need {
 
 pub fn needs(plan: &Plan, flows: &Flows) -> Vec<Need> {
     let login = flows.get(Flow::LOGIN).filter(|_| matches!(plan.session, Session::Saved(_)));
-    let mut found = Vec::new();
-    login
-        .iter()
-        .flat_map(|flow| &flow.steps)
-        .chain(plan.steps())
-        .for_each(|step| note(step, &plan.actor, flows, &mut found));
+    let (mut found, mut seen) = (Vec::new(), BTreeSet::new());
+    let steps = login.iter().flat_map(|flow| &flow.steps).chain(plan.steps());
+    let mut pending: Vec<(&Step, &str)> = steps.map(|step| (step, plan.actor.as_str())).collect();
+    pending.reverse();
+    while let Some((step, actor)) = pending.pop() {
+        let Some(Callee::Flow { name, actor: other }) = &step.callee else {
+            note(step, actor, &mut found);
+            continue;
+        };
+        let actor = other.as_deref().unwrap_or(actor);
+        if seen.insert((name, actor)) {
+            pending.extend(flows[name].steps.iter().rev().map(|inner| (inner, actor)));
+        }
+    }
     found
 }
 
-fn note(step: &Step, actor: &str, flows: &Flows, found: &mut Vec<Need>) {
-    let need: Option<(&str, &[&str])> = match (&step.callee, step.primitive.action(), step.primitive.business()) {
-        (Some(Callee::Flow { name, actor: other }), ..) => {
-            return flows[name]
-                .steps
-                .iter()
-                .for_each(|inner| note(inner, other.as_deref().unwrap_or(actor), flows, found));
-        }
-        (_, Some(Action::Fill(text)), _) if text.variables().any(Variable::is_one_time_code) => {
+fn note(step: &Step, actor: &str, found: &mut Vec<Need>) {
+    let need: Option<(&str, &[&str])> = match (step.primitive.action(), step.primitive.business()) {
+        (Some(Action::Fill(text)), _) if text.variables().any(Variable::is_one_time_code) => {
             Some((actor, &["TOTP_SECRET"]))
         }
-        (.., Some(Business::Request(request))) => match &request.caller {
+        (_, Some(Business::Request(request))) => match &request.caller {
             Caller::Named(name)
                 if request.browser.is_none()
                     && request.headers.iter().all(|(name, _)| !name.eq_ignore_ascii_case("authorization")) =>

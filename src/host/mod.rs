@@ -4,6 +4,7 @@ pub mod clock;
 pub mod fs;
 pub mod git;
 pub mod halt;
+pub mod history;
 pub mod http;
 mod lock;
 pub mod pnp;

@@ -13,7 +13,9 @@ mod text;
 
 pub use day::{Day, Unit};
 pub use locator::{Locator, Pattern, Segment};
-pub use plan::{Banner, Callee, Flow, Flows, NegativeCase, Open, Origin, Plan, Row, Section, Session, Stage, Step};
+pub use plan::{
+    Banner, Callee, DataFault, Flow, Flows, NegativeCase, Open, Origin, Plan, Row, Section, Session, Stage, Step,
+};
 pub(crate) use primitive::without_target;
 pub use primitive::{Action, Check, Comparison, Expected, Primitive, ToastKind};
 pub use program::{Event, Group, Listener, Operation, Program, Test};

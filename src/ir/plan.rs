@@ -95,6 +95,17 @@ pub struct Step {
     pub callee: Option<Callee>,
     /// Set where a page may yet read the sentence, or read it better.
     pub open: Option<Box<Open>>,
+    /// Set where it is blocked for its data, and not for its wording.
+    pub data_fault: Option<DataFault>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum DataFault {
+    /// Nothing fills in this `{{name}}`.
+    Unfilled(String),
+    /// A later step keeps the value that it uses.
+    KeptLater,
+    NotJson,
 }
 
 /// Words for a page to settle: a sentence, or a stretch of one between clauses that are certain.
@@ -178,7 +189,7 @@ impl Flow {
 impl Step {
     /// With no key and no callee yet.
     pub fn new(primitive: Primitive, origin: Origin) -> Self {
-        Self { primitive, origin, key: String::new(), callee: None, open: None }
+        Self { primitive, origin, key: String::new(), callee: None, open: None, data_fault: None }
     }
 
     /// The name of the flow that it calls.

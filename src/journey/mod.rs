@@ -28,7 +28,7 @@ mod update;
 
 pub use model::*;
 pub use summary::{ParseJourneyResult, summarize};
-pub use update::{FrontmatterUpdate, update_frontmatter};
+pub use update::{FrontmatterUpdate, frontmatter_span, update_frontmatter};
 
 use crate::config::JourneysConfig;
 use crate::source::{Diagnostic, Findings, SourceFile, Span, code, path, suggest, yaml};

@@ -7,7 +7,7 @@ use super::frontmatter::{Fences, test_path};
 use crate::source::encoding::line_end;
 use crate::source::yaml::edit::{Document, Uneditable};
 use crate::source::yaml::{Node, Value};
-use crate::source::{Diagnostic, code};
+use crate::source::{Diagnostic, Span, code};
 
 /// What to change. A field that is `None` stays as it is.
 #[derive(Clone, Debug, Default)]
@@ -20,10 +20,15 @@ pub struct FrontmatterUpdate {
     pub feature_modules: Option<Vec<String>>,
 }
 
+/// What lies between the two rules.
+pub fn frontmatter_span(text: &str) -> Option<Span> {
+    Fences::find(text).filter(|fences| fences.body_start.is_some()).map(|fences| fences.yaml)
+}
+
 /// The text with the update made in place. A value that is already there changes no byte.
 pub fn update_frontmatter(text: &str, update: &FrontmatterUpdate) -> Result<String, Diagnostic> {
     let edited = || {
-        let yaml = Fences::find(text).filter(|fences| fences.body_start.is_some()).ok_or(Uneditable)?.yaml;
+        let yaml = frontmatter_span(text).ok_or(Uneditable)?;
         let mut document = Document::new(&text[yaml.start..yaml.end], line_end(text))?;
         apply(update, &mut document)?;
         Ok([&text[..yaml.start], document.text(), &text[yaml.end..]].concat())

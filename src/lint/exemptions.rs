@@ -1,5 +1,7 @@
 //! Comments that exempt code from a rule: ours, which need a reason, and ESLint's, which a suite may have already.
 
+use std::collections::BTreeSet;
+
 use super::rule::{Finding, Rule};
 use super::rules::{RULES, VALID_EXEMPTION};
 use super::tree::Node;
@@ -22,20 +24,28 @@ pub(super) fn apply(
     mut findings: Vec<Finding>,
     is_on: &dyn Fn(&Rule) -> bool,
 ) -> Vec<Finding> {
-    let mut faults = Vec::new();
+    findings.sort_by_key(|finding| finding.span.start);
+    let (mut faults, mut exempted) = (Vec::new(), BTreeSet::new());
     for exemption in root.file.tree.comments.iter().filter_map(|comment| read(root, comment)) {
-        let is_covered = |finding: &Finding| {
-            exemption.rules.contains(&finding.rule.name) && exemption.covers.contains(Span::at(finding.span.start))
-        };
+        let first = findings.partition_point(|finding| finding.span.start < exemption.covers.start);
+        let within = (first..findings.len()).take_while(|&at| findings[at].span.start <= exemption.covers.end);
+        let is_covered = |at: &usize| !exempted.contains(at) && exemption.rules.contains(&findings[*at].rule.name);
+        let covered: Vec<usize> = within.filter(is_covered).collect();
         if exemption.is_ours && is_on(VALID_EXEMPTION) {
-            faults.extend(fault(&exemption, findings.iter().any(is_covered), is_on));
+            faults.extend(fault(&exemption, !covered.is_empty(), is_on));
         }
         if exemption.has_reason || (!exemption.is_ours && *place == Place::Elsewhere) {
-            findings.retain(|finding| !is_covered(finding));
+            exempted.extend(covered);
         }
     }
-    findings.extend(faults);
-    findings
+    let standing = findings.into_iter().enumerate().filter(|(at, _)| !exempted.contains(at));
+    standing.map(|(_, finding)| finding).chain(faults).collect()
+}
+
+/// Without its end.
+fn line_around(text: &str, offset: usize) -> Span {
+    let start = text[..offset].rfind('\n').map_or(0, |at| at + 1);
+    Span::new(start, start + text[start..].lines().next().map_or(0, str::len))
 }
 
 fn read<'a>(root: Node<'a>, comment: &'a Comment) -> Option<Exemption<'a>> {
@@ -44,10 +54,14 @@ fn read<'a>(root: Node<'a>, comment: &'a Comment) -> Option<Exemption<'a>> {
     let (tool, reach) = words.next()?.split_once("-disable")?;
     let source = &root.file.source;
     let covers = match (tool, reach) {
-        ("artk" | "eslint", "-line") => source.line_span(source.line_of(comment.span.start)),
-        ("artk" | "eslint", "-next-line") => source.line_span(source.line_of(comment.span.end) + 1),
+        ("artk" | "eslint", "-line") => line_around(&source.text, comment.span.start),
+        ("artk" | "eslint", "-next-line") => {
+            let next = source.text[comment.span.end..].find('\n').map(|at| comment.span.end + at + 1);
+            next.map_or(Span::at(source.text.len()), |start| line_around(&source.text, start))
+        }
         ("eslint", "") => {
-            let mut later = root.file.tree.comments.iter().filter(|other| other.span > comment.span);
+            let comments = &root.file.tree.comments;
+            let mut later = comments[comments.partition_point(|other| other.span <= comment.span)..].iter();
             let end = later.find(|other| other.text.trim_start().starts_with("eslint-enable"));
             Span::new(comment.span.end, end.map_or(source.text.len(), |end| end.span.start))
         }

@@ -1,11 +1,11 @@
 //! Applies the rules' fixes, again and again until none is left.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::rule::Finding;
 use super::{Options, Place, Suite, Target, findings};
 use crate::config::Validation;
-use crate::source::{Edit, SourceFile, apply_edits};
+use crate::source::{Edit, SourceFile, Span, apply_edits};
 use crate::ts::{self, resolve::Reader};
 
 /// One fix can uncover or overlap another; they settle in two or three passes.
@@ -44,15 +44,16 @@ pub fn fix_suite(suite: &mut Suite, targets: &[Target], options: &Options, read:
 
 /// The edits of each fix that touches no earlier one; the others wait for the next pass.
 fn compatible_edits(findings: Vec<Finding>) -> Vec<Edit> {
-    let mut taken: Vec<Edit> = Vec::new();
+    let mut taken: BTreeMap<Span, Vec<Edit>> = BTreeMap::new();
     for finding in findings {
         // Two fixes may both need the function around them to become `async`.
-        let new: Vec<_> = finding.fix.into_iter().filter(|edit| !taken.contains(edit)).collect();
-        let touches =
-            |edit: &Edit| taken.iter().any(|old| edit.span.start <= old.span.end && old.span.start <= edit.span.end);
+        let is_taken = |edit: &Edit| taken.get(&edit.span).is_some_and(|edits| edits.contains(edit));
+        let new: Vec<_> = finding.fix.into_iter().filter(|edit| !is_taken(edit)).collect();
+        let last_before = |end: usize| taken.range(..=Span::new(end, usize::MAX)).next_back();
+        let touches = |edit: &Edit| last_before(edit.span.end).is_some_and(|(old, _)| edit.span.start <= old.end);
         if !new.iter().any(touches) {
-            taken.extend(new);
+            new.into_iter().for_each(|edit| taken.entry(edit.span).or_default().push(edit));
         }
     }
-    taken
+    taken.into_values().flatten().collect()
 }

@@ -23,7 +23,7 @@ pub use rules::RULES;
 pub use suite::Suite;
 
 use crate::config::{RuleLevel, Validation};
-use crate::source::{Diagnostic, Severity, SourceFile, closest, code};
+use crate::source::{Diagnostic, Severity, SourceFile, Span, closest, code};
 use crate::ts;
 use rule::{Context, Finding};
 
@@ -53,6 +53,8 @@ pub struct Options<'a> {
     pub journey_texts: &'a [&'a str],
     /// The rules to run; all, if it is empty.
     pub only_rules: &'a [&'a str],
+    /// Once it holds, no further rule is run.
+    pub is_interrupted: &'a (dyn Fn() -> bool + Sync),
 }
 
 /// One file's findings.
@@ -64,7 +66,7 @@ pub struct Report {
 
 impl<'a> Options<'a> {
     pub fn new(validation: &'a Validation) -> Self {
-        Self { validation, fixtures_import: None, journey_texts: &[], only_rules: &[] }
+        Self { validation, fixtures_import: None, journey_texts: &[], only_rules: &[], is_interrupted: &|| false }
     }
 
     fn level(&self, rule: &Rule, place: &Place, suggested: Option<RuleLevel>) -> RuleLevel {
@@ -88,7 +90,9 @@ pub fn check(suite: &Suite, targets: &[Target], options: &Options) -> Vec<Report
         let file = &suite.files[target.0];
         let findings = findings(suite, target, options);
         let fixable = findings.iter().filter(|finding| !finding.fix.is_empty()).count();
-        let diagnostics = findings.into_iter().map(|finding| diagnostic(finding, &file.source, &target.1, options));
+        let mut line = Line::default();
+        let diagnostics =
+            findings.into_iter().map(|finding| diagnostic(finding, &file.source, &mut line, &target.1, options));
         Report { diagnostics: file.syntax_error.iter().cloned().chain(diagnostics).collect(), fixable }
     })
 }
@@ -125,7 +129,7 @@ fn findings(suite: &Suite, (index, place): &Target, options: &Options) -> Vec<Fi
     let is_on = |rule: &Rule| options.level(rule, place, None) != RuleLevel::Off;
     let calls: Vec<_> = root.calls().collect();
     let mut cx = Context { options, place, rule: RULES[0], findings: Vec::new() };
-    for rule in RULES.iter().filter(|rule| is_on(rule)) {
+    for rule in RULES.iter().filter(|rule| is_on(rule)).take_while(|_| !(options.is_interrupted)()) {
         cx.rule = rule;
         match rule.on {
             tree::Kind::Module => (rule.check)(root, &mut cx),
@@ -139,11 +143,33 @@ fn findings(suite: &Suite, (index, place): &Target, options: &Options) -> Vec<Fi
     findings
 }
 
-fn diagnostic(finding: Finding, file: &SourceFile, place: &Place, options: &Options) -> Diagnostic {
+/// The line of the last finding. They come in order, so the file's lines are counted once.
+#[derive(Default)]
+struct Line {
+    start: usize,
+    before: usize,
+}
+
+impl Line {
+    fn place(&mut self, found: Diagnostic, file: &SourceFile, span: Span) -> Diagnostic {
+        let passed = file.slice(Span::new(self.start, span.start));
+        self.before += passed.matches('\n').count();
+        self.start += passed.rfind('\n').map_or(0, |at| at + 1);
+        let line = SourceFile::new(&file.path, file.text[self.start..].lines().next().unwrap_or_default());
+        let found = found.at(&line, Span::new(span.start - self.start, span.end - self.start));
+        Diagnostic { line: Some(self.before as u32 + 1), ..found }
+    }
+}
+
+fn diagnostic(finding: Finding, file: &SourceFile, line: &mut Line, place: &Place, options: &Options) -> Diagnostic {
     let severity = match options.level(finding.rule, place, finding.level) {
         RuleLevel::Error => Severity::Error,
         _ => Severity::Warning,
     };
-    let found = Diagnostic::new(severity, code::LINT_FAILED, finding.message).help(finding.help).at(file, finding.span);
+    let found = line.place(
+        Diagnostic::new(severity, code::LINT_FAILED, finding.message).help(finding.help),
+        file,
+        finding.span,
+    );
     Diagnostic { rule: Some(finding.rule.name.into()), excerpt: found.excerpt.filter(|_| !finding.hides_code), ..found }
 }

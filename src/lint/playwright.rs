@@ -1,5 +1,7 @@
 //! Playwright's vocabulary: which calls are tests, hooks and assertions, and what its methods return.
 
+use std::collections::HashSet;
+
 use super::tree::{Kind, Node};
 use super::value::Value;
 
@@ -7,7 +9,7 @@ pub(super) const OTHER_RUNNERS: [&str; 7] =
     ["vitest", "@jest/globals", "node:test", "bun:test", "mocha", "chai", "ava"];
 
 /// What a call means to Playwright's test runner.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Role {
     Test,
     Describe,
@@ -52,11 +54,13 @@ impl<'a> Node<'a> {
         self.ancestors().find(|node| roles.contains(&node.role()))
     }
 
-    /// The calls of the same role that come before it in its `describe`, or at the top of the file.
-    pub(super) fn earlier_in_group(self) -> impl Iterator<Item = Node<'a>> {
-        let group = self.within(&[Role::Describe]);
-        let before = group.unwrap_or(Node { id: 0, ..self }).calls().take_while(move |other| *other != self);
-        before.filter(move |other| other.role() == self.role() && other.within(&[Role::Describe]) == group)
+    /// The calls in a module that have the role and the `name` of an earlier one in their `describe`, or at the top.
+    pub(super) fn repeated_in_group(self, name: fn(Node<'a>) -> Option<&'a str>) -> impl Iterator<Item = Node<'a>> {
+        let mut seen = HashSet::new();
+        self.calls().filter(move |call| {
+            let group = || call.within(&[Role::Describe]).map(|group| group.id);
+            name(*call).is_some_and(|name| !seen.insert((group(), call.role(), name)))
+        })
     }
 
     pub(super) fn assertion(self) -> Option<Assertion<'a>> {

@@ -106,7 +106,7 @@ impl Search {
         let declared = binding.child(0).and_then(|annotation| self.known(annotation));
         declared
             .or_else(|| self.pattern(binding))
-            .or_else(|| binding.uses().filter_map(Node::assigned).find_map(|stored| self.known(stored)))
+            .or_else(|| binding.stored_later().find_map(|stored| self.known(stored)))
     }
 
     /// What is stored into a name or a destructuring pattern.

@@ -37,6 +37,7 @@ codes! {
 
     // Generated code
     MERGE_CONFLICT = "ARTK_E_MERGE_CONFLICT", 1, "A file cannot be updated without losing a person's edit.";
+    MERGE_SETTLED = "ARTK_W_MERGE_SETTLED", 0, "`gen` settled what a git merge had left in its files.";
     STALE = "ARTK_E_STALE", 1, "Generated code is not current with its Journey.";
     UNUSED = "ARTK_W_UNUSED", 0, "No Journey needs this spec, member or catalog entry any more.";
 

@@ -1,6 +1,7 @@
 //! Files as text: spans, edits, portable paths and the one diagnostic type.
 
 pub mod code;
+pub mod conflict;
 mod diagnostic;
 mod digest;
 mod edit;

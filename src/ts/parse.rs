@@ -14,7 +14,7 @@ use swc_ecma_parser::error::{Error, SyntaxError};
 use swc_ecma_parser::{EsSyntax, Lexer, Parser, StringInput, Syntax, TsSyntax};
 
 use super::nesting;
-use crate::source::{Diagnostic, SourceFile, Span, code};
+use crate::source::{Diagnostic, SourceFile, Span, code, conflict};
 
 const BASE_STACK: usize = 8 << 20;
 const STACK_PER_LEVEL: usize = 16 << 10;
@@ -160,7 +160,7 @@ fn syntax_error(file: &SourceFile, error: &Error) -> Diagnostic {
     let is_marker = matches!(error.kind(), SyntaxError::TS1185);
     match marker.or(is_marker.then(|| span_of(error.span()))) {
         Some(span) => Diagnostic::error(code::SYNTAX, "this file holds a merge conflict marker")
-            .help("resolve the conflict and remove the markers")
+            .help(format!("in generated code, {}; in your own, resolve the conflict", conflict::ADVICE))
             .at(file, span),
         None => Diagnostic::error(code::SYNTAX, format!("syntax error: {}", error.kind().msg()))
             .help("correct the code; the rest of the file cannot be read until then")

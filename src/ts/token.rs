@@ -30,8 +30,8 @@ impl Token<'_> {
 /// A digest that no Prettier setting changes: spacing, line ends, quotes, trailing commas, semicolons, the parentheses
 /// of an arrow's parameter and quoted keys do not count. Comments do, since a person's comment is an edit.
 pub fn token_digest(code: &str) -> String {
-    let mut tokens = tokens(code);
-    tokens.retain(|token| token.mark() != b';');
+    let mut tokens = Vec::with_capacity(code.len() / 4);
+    tokens.extend(Tokens::of(code).filter(|token| token.mark() != b';'));
     let mut digest = Digest::default();
     for (index, token) in tokens.iter().enumerate() {
         let near = |offset: isize| tokens.get(index.wrapping_add_signed(offset));

@@ -1,6 +1,7 @@
 //! Reading a project's files, with its overlay in place of the disk.
 
 use std::collections::BTreeSet;
+use std::sync::atomic::Ordering;
 
 use super::Project;
 use crate::compile::emit::registry::Registry;
@@ -8,7 +9,7 @@ use crate::compile::emit::{HandWritten, HandWrittenObject, HandWrittenObjects, f
 use crate::compile::reconcile::{FileChange, Files};
 use crate::host::fs;
 use crate::source::encoding::{self, Encoding};
-use crate::source::{Diagnostic, SourceFile, path};
+use crate::source::{Diagnostic, SourceFile, code, path};
 use crate::ts::{exported_objects, is_code, map_in_parallel};
 
 impl Project {
@@ -66,7 +67,9 @@ impl Project {
             foundation::placed(&self.config.settings, ours).into_iter().map(|(_, file, _)| file).collect();
         let is_module = |file: &&String| is_code(file) && !foundation.contains(*file);
         let files: Vec<String> = files.iter().filter(is_module).cloned().collect();
-        let objects = map_in_parallel(&files, |file| exported_objects(&self.source(file).ok()??).ok());
+        let objects = map_in_parallel(&files, |file| {
+            exported_objects(&self.check_interrupt().and(self.source(file)).ok()??).ok()
+        });
 
         let mut hand_written = HandWrittenObjects::new();
         for (file, objects) in files.iter().zip(objects) {
@@ -106,6 +109,13 @@ impl Files for Project {
             files.extend(self.list(folder)?.into_iter().filter(|file| is_code(file)));
         }
         Ok(files)
+    }
+
+    fn check_interrupt(&self) -> Result<(), Diagnostic> {
+        match self.interrupted.load(Ordering::Relaxed) {
+            true => Err(Diagnostic::error(code::INTERRUPTED, "interrupted")),
+            false => Ok(()),
+        }
     }
 }
 

@@ -155,6 +155,8 @@ fn remove(journal: &Path) -> Result<(), Diagnostic> {
 impl Stored {
     /// Returns the files that someone has edited since. If it is killed in its turn, it can be run again.
     fn take_back(&self, project: &Project, session: &Session) -> Result<Vec<String>, Diagnostic> {
+        // Ctrl-C is often the reason for it, and must not stop it.
+        let project = &Project { interrupted: Default::default(), ..project.clone() };
         let mut edited = BTreeSet::new();
         for patch in self.patches.iter().rev() {
             edited.extend(patch.take_back(project, session)?.into_iter().filter(|file| !patch.registry.contains(file)));

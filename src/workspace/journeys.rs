@@ -15,7 +15,7 @@ use crate::host::{Session, fs};
 use crate::ir::Origin;
 use crate::journey::{self, Journey};
 use crate::source::encoding::Encoding;
-use crate::source::{Diagnostic, SourceFile, closest, code, has_errors, path, suggest};
+use crate::source::{Diagnostic, SourceFile, closest, code, conflict, has_errors, path, suggest};
 
 /// Which Journeys a command takes. With nothing set, all that are ready.
 #[derive(Clone, Debug, Default, clap::Args, Deserialize, JsonSchema)]
@@ -101,8 +101,11 @@ impl Project {
         let mut files = BTreeSet::from_iter(self.journey_files()?);
         let named = self.named_files(&selection.paths, session)?;
         files.extend(named.all.iter().cloned());
-        let loaded: Vec<_> =
-            files.par_iter().map(|file| (file, self.load_journey(file, earlier.get(file).copied()))).collect();
+        let load = |file: &String| self.load_journey(file, earlier.get(file).copied());
+        let loaded: Vec<_> = files
+            .par_iter()
+            .map(|file| self.check_interrupt().map(|()| (file, load(file))))
+            .collect::<Result<_, _>>()?;
 
         let ids: Vec<&String> = selection.journey_id.iter().chain(&selection.journey_ids).collect();
         let names_none = ids.is_empty() && selection.paths.is_empty();
@@ -181,7 +184,11 @@ impl Project {
         }
         #[cfg(test)]
         super::tests::note_parse(self.path(&file.path));
+        let is_unmerged = conflict::first_marker(&file.text).is_some();
         let journey::Parsed { journey, mut diagnostics } = journey::parse(file);
+        for error in diagnostics.iter_mut().filter(|found| is_unmerged && found.is_error()) {
+            error.help = Some(conflict::ADVICE.to_owned());
+        }
         let Some(journey) = journey else { return Err(diagnostics) };
         diagnostics.extend(journey::check_conventions(&journey, &self.config.journeys));
         Ok(LoadedJourney { journey, own_findings: diagnostics.len(), diagnostics, encoding })

@@ -15,6 +15,7 @@ mod plans;
 mod prepare;
 mod project;
 mod prune;
+mod settle;
 mod site;
 pub mod stopped_walk;
 mod stored;
@@ -30,9 +31,10 @@ pub use journeys::{JourneySet, LoadedJourney, Selection};
 pub use plans::Plans;
 pub use prepare::{Prepared, Purpose};
 pub use project::{
-    COMMON_OPTIONS, CONFIG_FILE, ENV_FILE, HARNESS_DIR, Location, Project, instance_in, locate, resolve,
+    COMMON_OPTIONS, CONFIG_FILE, ENV_FILE, HARNESS_DIR, Location, MANIFEST_FILE, Project, instance_in, locate, resolve,
 };
 pub use prune::warnings as unused_warnings;
+pub use settle::Settlement;
 pub use site::{Site, diagnostic_of};
 pub use transaction::{Transaction, write_files, write_records_last};
 

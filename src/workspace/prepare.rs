@@ -90,7 +90,9 @@ fn prepare(
         pins: &registry.pins(),
         hand_written: &project.hand_written(registry)?,
         keeps_sites: purpose == Purpose::Running,
+        is_interrupted: &|| project.check_interrupt().is_err(),
     });
+    project.check_interrupt()?;
 
     let expected = expected_specs(project, set, registry);
     let reconciled = reconcile::reconcile(&reconcile::Input {
@@ -112,9 +114,13 @@ fn prepare(
         },
         || {
             let all = (&chosen, &generated.journeys, &reconciled.journeys).into_par_iter();
-            all.map(|(&at, generated, code)| rewrite(valid[at].1, generated, code, registry)).collect()
+            all.map(|(&at, generated, code)| {
+                project.check_interrupt().and_then(|()| rewrite(valid[at].1, generated, code, registry))
+            })
+            .collect()
         },
     );
+    project.check_interrupt()?;
     let mut prepared = Prepared {
         shared_diagnostics: [generated.diagnostics.clone(), reconciled.diagnostics].concat(),
         generated,

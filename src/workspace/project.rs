@@ -6,6 +6,7 @@ mod tests;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -14,10 +15,11 @@ use super::dotenv;
 use crate::compile::reconcile::Files;
 use crate::config::Config;
 use crate::host::{Lock, Session, fs};
-use crate::source::{Diagnostic, SourceFile, code, path};
+use crate::source::{Diagnostic, SourceFile, code, conflict, path};
 
 pub const CONFIG_FILE: &str = "artk/autogen.config.yml";
 const CONFIG_FILES: [&str; 2] = [CONFIG_FILE, "artk/autogen.config.yaml"];
+pub const MANIFEST_FILE: &str = "artk/installed.json";
 pub const ENV_FILE: &str = ".env";
 /// A folder of this name holds a project's tests apart from its app.
 pub const HARNESS_DIR: &str = "artk-e2e";
@@ -50,6 +52,8 @@ pub struct Project {
     pub overlay: BTreeMap<String, Option<Vec<u8>>>,
     /// See [`Project::at_a_glance`].
     pub glance: Option<Arc<fs::Glance>>,
+    /// Once it is set, loading Journeys and generating stop.
+    pub interrupted: Arc<AtomicBool>,
 }
 
 impl Project {
@@ -62,6 +66,7 @@ impl Project {
             warnings: Vec::new(),
             overlay: BTreeMap::new(),
             glance: None,
+            interrupted: Arc::default(),
         }
     }
 
@@ -91,7 +96,10 @@ impl Project {
     pub fn load(mut self) -> Result<Self, Diagnostic> {
         self.load_settings()?;
         if let Some(file) = self.config_source(&self.journeys_config_file())? {
-            let warnings = without_errors(self.config.read_journeys(file))?;
+            let is_unmerged =
+                conflict::first_marker(&file.text).is_some() || conflict::yaml::has_repeated_key(&file.text);
+            let advised = |error: Diagnostic| if is_unmerged { error.help(conflict::ADVICE) } else { error };
+            let warnings = without_errors(self.config.read_journeys(file)).map_err(advised)?;
             self.warnings.extend(warnings);
         }
         Ok(self)
@@ -195,7 +203,9 @@ pub fn locate(location: &Location, session: &Session) -> Result<Project, Diagnos
     let start = named_root.as_ref().unwrap_or(&session.cwd);
     let found = start.ancestors().take(if named_root.is_some() { 1 } else { usize::MAX }).find_map(instance_in);
     let (root, config_file) = found.map_or((start.clone(), None), |(root, file)| (root, Some(file)));
-    let Some(given) = &location.config_path else { return Ok(Project::at(root, config_file)) };
+    let project =
+        |root, config_file| Project { interrupted: session.interrupted.clone(), ..Project::at(root, config_file) };
+    let Some(given) = &location.config_path else { return Ok(project(root, config_file)) };
 
     let Some(file) = [start, &session.cwd].iter().map(|base| resolve(base, given)).find(|file| file.is_file()) else {
         let help = "check the path, or run `npx artk-autogen init` to make one";
@@ -211,5 +221,5 @@ pub fn locate(location: &Location, session: &Session) -> Result<Project, Diagnos
         _ => root,
     };
     let config_file = fs::relative(&root, &file);
-    Ok(Project::at(root, Some(config_file)))
+    Ok(project(root, Some(config_file)))
 }

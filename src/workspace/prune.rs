@@ -47,9 +47,10 @@ pub fn sweep_groundings<'a>(
     // Keys of format 1 say nothing of today's steps, so only their owner's end makes them unused.
     let mut former = remove_steps(&mut kept.former_bindings, |owner, _| owners.contains(owner));
     former.extend(remove_steps(&mut kept.former_timing, |owner, _| owners.contains(owner)));
-    let shared =
-        former.into_iter().map(|(owner, key)| format!("{owner} {key}")).chain(remove_unbound_elements(&mut kept));
-    unused.extend(shared.map(|name| (paths.catalog_file.clone(), name)));
+    unused.extend(former.into_iter().map(|(owner, key)| (paths.catalog_file.clone(), format!("{owner} {key}"))));
+    unused.extend(
+        remove_unbound_elements(&mut kept).into_iter().map(|id| (project.elements_file(catalog, id.module()), id.0)),
+    );
     if prune && !unused.is_empty() {
         prepared.store_catalog(project, kept)?;
     }
@@ -77,8 +78,8 @@ fn remove_steps<T>(
     names
 }
 
-fn remove_unbound_elements(catalog: &mut Catalog) -> Vec<String> {
-    let mut names = Vec::new();
+fn remove_unbound_elements(catalog: &mut Catalog) -> Vec<ElementId> {
+    let mut unbound = Vec::new();
     let bound: BTreeSet<&ElementId> = catalog
         .bindings
         .values()
@@ -87,13 +88,13 @@ fn remove_unbound_elements(catalog: &mut Catalog) -> Vec<String> {
         .filter_map(|binding| binding.element())
         .collect();
     for (module, elements) in &mut catalog.elements {
-        let unbound: Vec<ElementId> =
-            elements.keys().map(|name| ElementId::new(module, name)).filter(|id| !bound.contains(id)).collect();
-        elements.retain(|name, _| unbound.iter().all(|id| id.member() != name));
-        names.extend(unbound.into_iter().map(|id| id.0));
+        let is_bound = |name: &String| bound.contains(&ElementId::new(module, name));
+        unbound.extend(elements.keys().filter(|name| !is_bound(name)).map(|name| ElementId::new(module, name)));
+        elements.retain(|name, _| is_bound(name));
     }
     catalog.elements.retain(|_, elements| !elements.is_empty());
-    names
+    catalog.in_shared_file.retain(|module| catalog.elements.contains_key(module));
+    unbound
 }
 
 /// One warning for each file, or two where only some of it was edited.

@@ -28,14 +28,24 @@ impl Project {
         Ok(self.family(&self.config.settings.paths.registry_file)?.registry()?.0)
     }
 
+    /// The file that has the elements of a module.
+    pub(super) fn elements_file(&self, catalog: &Catalog, module: &str) -> String {
+        let shared = &self.config.settings.paths.catalog_file;
+        if catalog.in_shared_file.contains(module) {
+            shared.clone()
+        } else {
+            stored::part_file(shared, &stored::module_part(module))
+        }
+    }
+
     pub(super) fn registry_changes(&self, registry: &Registry) -> Result<Vec<FileChange>, Diagnostic> {
         let (shared, parts) = registry.texts();
         self.changes_with_parts(&self.config.settings.paths.registry_file, shared, parts)
     }
 
-    fn part_files(&self, shared: &str) -> Result<Vec<String>, Diagnostic> {
+    pub(super) fn part_files(&self, shared: &str) -> Result<Vec<String>, Diagnostic> {
         let mut files = self.list(&stored::parts_folder(shared))?;
-        files.retain(|file| stored::owner_of(shared, file).is_some());
+        files.retain(|file| stored::belongs_to(shared, file));
         Ok(files)
     }
 
@@ -51,7 +61,7 @@ impl Project {
         Ok([self.family(&paths.catalog_file)?, self.family(&paths.registry_file)?])
     }
 
-    /// `parts` are by owner. The file of an owner that has none is removed.
+    /// `parts` are by name. The file of any other part is removed.
     fn changes_with_parts(
         &self,
         shared: &str,
@@ -122,15 +132,18 @@ impl Family {
     fn catalog(&self) -> Result<Catalog, Diagnostic> {
         let mut catalog = self.parse_shared(Catalog::parse)?;
         for file in self.parts()? {
-            catalog.add_part(stored::owner_of(&self.shared, &file.path).unwrap_or_default(), &file)?;
+            match stored::owner_of(&self.shared, &file.path) {
+                Some(owner) => catalog.add_part(owner, &file)?,
+                None => catalog.add_module(&file)?,
+            }
         }
         Ok(catalog)
     }
 
-    /// With whether the shared file holds what belongs to single Journeys, as in format 1.
+    /// With whether the shared file holds what belongs to single Journeys and modules, as in format 1.
     fn registry(&self) -> Result<(Registry, bool), Diagnostic> {
         let mut registry = self.parse_shared(Registry::parse)?;
-        let is_former = !registry.journeys.is_empty();
+        let is_former = !registry.journeys.is_empty() || !registry.modules.is_empty();
         let parts: Vec<Registry> = self.parts()?.par_iter().map(Registry::parse).collect::<Result<_, _>>()?;
         parts.into_iter().for_each(|part| registry.add_part(part));
         Ok((registry, is_former))
@@ -148,7 +161,7 @@ impl Family {
     }
 
     fn take_in(&mut self, FileChange { path, after, .. }: &FileChange) {
-        match after.as_ref().filter(|_| *path == self.shared || stored::owner_of(&self.shared, path).is_some()) {
+        match after.as_ref().filter(|_| stored::belongs_to(&self.shared, path)) {
             Some(bytes) => self.bytes.insert(path.clone(), bytes.clone()),
             None => self.bytes.remove(path),
         };
@@ -158,14 +171,15 @@ impl Family {
 /// By its text, since a part with a merge conflict must be reported, and not passed over.
 fn is_part(file: &SourceFile) -> bool {
     let has = |key: &str| file.text.contains(&format!("\"{key}\""));
-    has("version") && ["bindings", "journeys", "specs"].into_iter().any(has)
+    let of_module = path::parent(&file.path).ends_with("/modules") && ["elements", "modules"].into_iter().any(has);
+    has("version") && (of_module || ["bindings", "journeys", "specs"].into_iter().any(has))
 }
 
 /// The catalog and the registry as they were last read or written.
 pub(super) struct Stored {
     pub catalog: Catalog,
     pub registry: Registry,
-    /// Its shared file holds what belongs to single Journeys, as in format 1.
+    /// Its shared file holds what belongs to single Journeys and modules, as in format 1.
     pub has_former_registry: bool,
     /// What their files held then.
     families: [Family; 2],

@@ -190,5 +190,5 @@ fn is_same_route(declared: &str, visited: &str) -> bool {
 
 /// Whether it is the shared file, or a Journey's part of it.
 fn is_of(shared: &str, file: &str) -> bool {
-    file == shared || crate::source::stored::owner_of(shared, file).is_some()
+    crate::source::stored::belongs_to(shared, file)
 }

@@ -19,7 +19,7 @@ use crate::ts::token_digest;
 use crate::workspace::{Project, resolve};
 
 pub const RELEASE: &str = env!("CARGO_PKG_VERSION");
-pub(super) const MANIFEST_FILE: &str = "artk/installed.json";
+pub(super) use crate::workspace::MANIFEST_FILE;
 const MANIFEST_VERSION: u32 = 1;
 
 const TAKE_OURS: &str = "to take ours, rename yours, run `npx artk-autogen init`, and carry your changes over";
@@ -54,6 +54,7 @@ impl Manifest {
     pub fn read(project: &Project) -> Result<Self, Diagnostic> {
         let Some(file) = project.source(MANIFEST_FILE)? else { return Ok(Self::default()) };
         let remedy = "restore it from version control, or delete it: files that differ from ours then count as yours";
+        stored::check_merged(&file)?;
         stored::parse_or_advise(&file, MANIFEST_VERSION, remedy)
     }
 

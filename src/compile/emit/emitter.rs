@@ -13,6 +13,7 @@ use super::statement::{self, Operands};
 use super::value::{self, Context, helper, page};
 use super::{check, lower_flow, operation};
 use crate::catalog::{Catalog, Located, Resolved, Source, naming, resolve};
+use crate::compile::flows::callees_first;
 use crate::config::Config;
 use crate::ir::{
     Callee, Check, Comparison, Flows, Locator, Nuance, Operation, Primitive, Segment, Session, Step, Text, Variable,
@@ -40,6 +41,7 @@ pub struct Usage {
     /// The objects to import, each with its file.
     pub objects: BTreeMap<String, String>,
     pub unverified: usize,
+    pub flows: BTreeSet<String>,
 }
 
 impl Usage {
@@ -48,17 +50,17 @@ impl Usage {
         self.members.extend(more.members);
         self.objects.extend(more.objects);
         self.unverified += more.unverified;
+        self.flows.extend(more.flows);
     }
 }
 
 /// A flow that has been written as a method.
-#[derive(Clone, Default)]
+#[derive(Clone, Copy, Default)]
 struct FlowMethod {
     takes_actor: bool,
     takes_run_id: bool,
     /// It returns the tab in which its caller goes on.
     changes_tab: bool,
-    usage: Usage,
 }
 
 pub struct Emitter<'a> {
@@ -67,7 +69,8 @@ pub struct Emitter<'a> {
     pub flows: &'a Flows,
     pins: &'a Pins,
     modules: BTreeMap<String, Members>,
-    flow_methods: BTreeMap<String, FlowMethod>,
+    /// Each with what its own steps use. It names the flows that they call, and not what those use.
+    flow_methods: BTreeMap<String, (FlowMethod, Usage)>,
 }
 
 impl<'a> Emitter<'a> {
@@ -77,12 +80,12 @@ impl<'a> Emitter<'a> {
         for name in flows.keys() {
             emitter.module(&naming::flow_module(name)).reserve(&flow_key(name), method_of(name));
         }
-        flows.keys().for_each(|name| drop(emitter.flow(name)));
+        callees_first(flows).into_iter().for_each(|name| _ = emitter.flow(name));
         emitter
     }
 
     pub fn finish(self) -> Vec<Module> {
-        let objects = self.flow_methods.values().flat_map(|flow| flow.usage.objects.clone()).collect();
+        let objects = self.flow_methods.values().flat_map(|(_, usage)| usage.objects.clone()).collect();
         let settings = &self.config.settings;
         self.modules.into_par_iter().map(|(key, members)| members.finish(&key, &objects, settings)).collect()
     }
@@ -189,6 +192,10 @@ impl<'a> Emitter<'a> {
 
     fn call(&mut self, owner: Owner, step: &Step, callee: &Callee, usage: &mut Usage) -> Stmt {
         match callee {
+            Callee::Flow { name, actor } if owner.context == Context::Flow => {
+                usage.flows.insert(name.clone());
+                self.flow_call(name, actor.as_deref(), call_arguments(step, owner.context))
+            }
             Callee::Flow { name, actor } => {
                 self.call_flow(name, actor.as_deref(), call_arguments(step, owner.context), usage)
             }
@@ -202,6 +209,7 @@ impl<'a> Emitter<'a> {
         }
     }
 
+    /// From a test, which then uses all that the flow leads to.
     pub(super) fn call_flow(
         &mut self,
         name: &str,
@@ -209,19 +217,29 @@ impl<'a> Emitter<'a> {
         arguments: Vec<Expr>,
         usage: &mut Usage,
     ) -> Stmt {
+        let mut pending = vec![name];
+        while let Some(name) = pending.pop() {
+            if let Some((_, own)) = self.flow_methods.get(name).filter(|_| usage.flows.insert(name.to_owned())) {
+                pending.extend(own.flows.iter().map(String::as_str));
+                usage.extend(Usage { flows: BTreeSet::new(), ..own.clone() });
+            }
+        }
+        self.flow_call(name, actor, arguments)
+    }
+
+    fn flow_call(&mut self, name: &str, actor: Option<&str>, arguments: Vec<Expr>) -> Stmt {
         let flow = self.flow(name);
         let mut args = vec![page()];
         args.extend(flow.takes_actor.then(|| actor_named(actor)));
         args.extend(flow.takes_run_id.then(|| Expr::word("runId")));
         args.extend(arguments);
-        usage.extend(flow.usage);
         let call = Expr::word(object_name(&naming::flow_module(name))).method(method_of(name), args);
         if flow.changes_tab { Stmt::Assign("page".into(), call.awaited()) } else { call.await_stmt() }
     }
 
     fn flow(&mut self, name: &str) -> FlowMethod {
         let (None, Some(flow)) = (self.flow_methods.get(name), self.flows.get(name)) else {
-            return self.flow_methods.get(name).cloned().unwrap_or_default();
+            return self.flow_methods.get(name).map(|(method, _)| *method).unwrap_or_default();
         };
         let module = naming::flow_module(name);
         let owner = Owner { module: &module, session: &Session::Fresh, context: Context::Flow };
@@ -239,8 +257,8 @@ impl<'a> Emitter<'a> {
         let draft =
             Draft { key: flow_key(name), wanted_name: method_of(name).to_owned(), provisional: false, debt: None };
         self.add(&module, draft, &mut usage, || Function { is_async: true, params, body: Body::Block(body) });
-        let method = FlowMethod { takes_actor, takes_run_id, changes_tab, usage };
-        self.flow_methods.insert(name.to_owned(), method.clone());
+        let method = FlowMethod { takes_actor, takes_run_id, changes_tab };
+        self.flow_methods.insert(name.to_owned(), (method, usage));
         method
     }
 }

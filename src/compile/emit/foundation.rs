@@ -121,7 +121,9 @@ pub fn files_for(has: impl Fn(&str) -> bool) -> impl Iterator<Item = (&'static s
     let mut own: Vec<_> = optional().copied().filter(|(name, _)| has(name)).collect();
     let mut at = 0;
     while let Some(&(_, text)) = own.get(at) {
-        let is_imported = |name: &str| text.contains(&format!("/{}.js\"", crate::ts::without_ending(file_name(name))));
+        let specifiers = text.split(".js\"").filter_map(|before| before.rsplit_once('/'));
+        let imported: Vec<&str> = specifiers.map(|(_, name)| name).collect();
+        let is_imported = |name: &str| imported.contains(&crate::ts::without_ending(file_name(name)));
         let more: Vec<_> = optional().filter(|file| is_imported(file.0) && !own.contains(file)).collect();
         own.extend(more);
         at += 1;
@@ -131,7 +133,12 @@ pub fn files_for(has: impl Fn(&str) -> bool) -> impl Iterator<Item = (&'static s
 
 /// Whether the code imports this file of the foundation.
 pub fn is_imported(file: &str, code: &str) -> bool {
-    code.contains(&format!("/foundation/{}.js", crate::ts::without_ending(file)))
+    imported(code).any(|module| module == crate::ts::without_ending(file))
+}
+
+/// The modules of the foundation that the code imports.
+pub fn imported(code: &str) -> impl Iterator<Item = &str> {
+    code.split("/foundation/").skip(1).filter_map(|rest| rest.split(['"', '\'']).next()?.strip_suffix(".js"))
 }
 
 /// The name, the path and the text of each of the files.

@@ -90,7 +90,8 @@ impl<'a> Mentions<'a> {
 
     /// `objects` are the page objects in reach, each with its file. A file that calls `test` is a spec.
     pub fn imports(&self, file: &str, objects: &BTreeMap<String, String>, settings: &Settings) -> Vec<Import> {
-        let of_foundation = |module| import_specifier(file, &foundation::path(&settings.paths.modules_dir, module));
+        let folder = import_specifier(file, &foundation::path(&settings.paths.modules_dir, "*"));
+        let of_foundation = |module| folder.replace("/*.js", &["/", module, ".js"].concat());
         let fixtures = || match &settings.generation.fixtures_import {
             Some(own) if own.starts_with("./") && !own.starts_with("./.") => import_specifier(file, &own[2..]),
             Some(package) => package.clone(),

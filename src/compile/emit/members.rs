@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::foundation;
 use super::imports::Mentions;
 use crate::catalog::Catalog;
-use crate::catalog::naming::{FLOWS, free_name};
+use crate::catalog::naming::FLOWS;
 use crate::config::Settings;
 use crate::source::path;
 use crate::ts::{self, Body, Function, Member, ObjectFile, PrintedMember, PrintedObject};
@@ -51,6 +51,8 @@ pub struct Members {
     pub object: String,
     pinned: BTreeMap<String, String>,
     taken: BTreeSet<String>,
+    /// For a name that several members wanted, the last number that was put after it.
+    numbers: BTreeMap<String, usize>,
     /// Printed at once, since a tree takes many times the memory. Each with whether it is a method.
     by_key: BTreeMap<String, (MemberInfo, bool, String)>,
     /// What the method of each key works, and how.
@@ -61,19 +63,23 @@ pub struct Members {
 impl Members {
     pub fn new(module: &str, pins: &Pins, catalog: &Catalog) -> Self {
         let mut pinned = pins.get(module).cloned().unwrap_or_default();
-        for name in catalog.elements.get(module).into_iter().flat_map(BTreeMap::keys) {
-            // A grounded element takes over the name of the default that stood in for it.
-            pinned.retain(|key, pin| pin != name || !key.starts_with(DEFAULT_KEY));
-            if !pinned.values().any(|pin| pin == name) {
-                pinned.entry(element_key(name)).or_insert_with(|| name.clone());
+        let elements = catalog.elements.get(module);
+        // A grounded element takes over the name of the default that stood in for it.
+        pinned.retain(|key, pin| !key.starts_with(DEFAULT_KEY) || elements.is_none_or(|all| !all.contains_key(pin)));
+        let mut taken: BTreeSet<String> = pinned.values().cloned().collect();
+        for name in elements.into_iter().flat_map(BTreeMap::keys) {
+            if !taken.contains(name) {
+                taken.insert(pinned.entry(element_key(name)).or_insert_with(|| name.clone()).clone());
             }
         }
-        Self { object: object_name(module), taken: pinned.values().cloned().collect(), pinned, ..Self::default() }
+        Self { object: object_name(module), taken, pinned, ..Self::default() }
     }
 
     /// Keeps a name for a member that must have it.
     pub fn reserve(&mut self, key: &str, name: &str) {
-        self.pinned.retain(|_, pin| pin != name);
+        if self.taken.contains(name) && self.pinned.get(key).is_none_or(|pin| pin != name) {
+            self.pinned.retain(|_, pin| pin != name);
+        }
         self.pinned.insert(key.to_owned(), name.to_owned());
         self.taken.insert(name.to_owned());
     }
@@ -102,14 +108,24 @@ impl Members {
             return known.name.clone();
         }
         let pinned = self.pinned.get(&draft.key).cloned();
-        let name = pinned.unwrap_or_else(|| free_name(&draft.wanted_name, |name| self.taken.contains(name)));
+        let name = pinned.unwrap_or_else(|| self.free_name(&draft.wanted_name));
         self.taken.insert(name.clone());
         let Draft { key, provisional, debt, .. } = draft;
-        let comments = debt.iter().map(|what| format!("ARTK-SELECTOR-DEBT: {what}")).collect();
+        let comments = debt.iter().map(|what| format!("{}: {what}", ts::DEBT_COMMENT)).collect();
         let member = Member { name: name.clone(), comments, function: function() };
         Mentions::note(&member.function, &mut self.mentioned);
         let (is_method, code) = (matches!(member.function.body, Body::Block(_)), ts::print_member(&member));
         self.by_key.insert(key.clone(), (MemberInfo { name: member.name, key, provisional, debt }, is_method, code));
+        name
+    }
+
+    /// As [`crate::catalog::naming::free_name`], without counting from the start each time.
+    fn free_name(&mut self, wanted: &str) -> String {
+        let mut name = wanted.to_owned();
+        while self.taken.contains(&name) {
+            name =
+                format!("{wanted}{}", self.numbers.entry(wanted.to_owned()).and_modify(|last| *last += 1).or_insert(2));
+        }
         name
     }
 

@@ -1,7 +1,7 @@
 //! The module registry: what was generated, under which names, and which Journeys use it.
 //!
 //! Its digests are how `gen` tells its own code from a person's, so it is committed with that code. On disk, what
-//! belongs to one Journey is a registry of its own, so that branches seldom meet.
+//! belongs to one Journey or module is a registry of its own, so that branches seldom meet.
 
 use std::collections::BTreeMap;
 
@@ -107,8 +107,8 @@ impl SpecRecord {
 
 impl Registry {
     pub fn parse(file: &SourceFile) -> Result<Self, Diagnostic> {
-        let remedy = "resolve its merge conflict by keeping both sides, or restore it from git; without it, generated \
-                      code that is out of date counts as edited by hand";
+        let remedy = "restore it from git; without it, generated code that is out of date counts as edited by hand";
+        stored::check_merged(file)?;
         let registry: Self = stored::parse_or_advise(file, VERSION, remedy)?;
         // `gen --prune` deletes the files that are named here.
         let is_code = |path: &&String| ["ts", "js", ".feature"].iter().any(|ending| path.ends_with(ending));
@@ -120,25 +120,32 @@ impl Registry {
         }
     }
 
-    /// The text of what all Journeys share, and of what belongs to each.
+    /// The text of what all Journeys share, and of each part, by its name.
     pub fn texts(&self) -> (String, BTreeMap<String, String>) {
-        let mut shared = File { foundation: Some(&self.foundation), modules: Some(&self.modules), ..File::default() };
-        let mut parts: BTreeMap<&String, File> = BTreeMap::new();
+        let mut shared = File { foundation: Some(&self.foundation), ..File::default() };
+        let mut parts: BTreeMap<String, File> = BTreeMap::new();
+        for (path, record) in &self.modules {
+            parts.entry(stored::module_part(&record.key)).or_default().modules.insert(path, record);
+        }
         for (id, record) in &self.journeys {
-            parts.entry(id).or_default().journeys.insert(id, record);
+            parts.entry(id.clone()).or_default().journeys.insert(id, record);
         }
         for (path, record) in &self.specs {
-            let home = record.journey.as_ref().map_or(&mut shared, |id| parts.entry(id).or_default());
+            let home = record.journey.as_ref().map_or(&mut shared, |id| parts.entry(id.clone()).or_default());
             home.specs.insert(path, record);
         }
-        rayon::join(
-            || shared.into_text(),
-            || parts.into_par_iter().map(|(id, part)| (id.clone(), part.into_text())).collect(),
-        )
+        (shared.into_text(), parts.into_par_iter().map(|(name, part)| (name, part.into_text())).collect())
+    }
+
+    /// The part that has the record of a module or a spec, unless the shared file has it.
+    pub fn part_with(&self, path: &str) -> Option<String> {
+        let of_module = self.modules.get(path).map(|record| stored::module_part(&record.key));
+        of_module.or_else(|| self.specs.get(path)?.journey.clone())
     }
 
     pub fn add_part(&mut self, part: Self) {
         self.journeys.extend(part.journeys);
+        self.modules.extend(part.modules);
         self.specs.extend(part.specs);
     }
 
@@ -184,90 +191,36 @@ struct File<'a> {
     journeys: BTreeMap<&'a String, &'a JourneyRecord>,
     #[serde(skip_serializing_if = "Option::is_none")]
     foundation: Option<&'a BTreeMap<String, String>>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    modules: Option<&'a BTreeMap<String, ModuleRecord>>,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    modules: BTreeMap<&'a String, &'a ModuleRecord>,
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     specs: BTreeMap<&'a String, &'a SpecRecord>,
 }
 
 impl File<'_> {
-    /// Laid out as Prettier leaves it.
+    /// Laid out as Prettier leaves it. A record keeps its several lines, since git finds a conflict between changes to
+    /// lines that touch.
     fn into_text(self) -> String {
-        // Growing would copy megabytes, and room that is never written to costs nothing.
-        let modules = self.modules.into_iter().flat_map(BTreeMap::values);
-        let room = 2048 + modules.map(|module| 2048 + 320 * module.members.len()).sum::<usize>();
-        let mut joiner = LeafJoiner { text: Vec::with_capacity(room), ..LeafJoiner::default() };
-        serde_json::to_writer_pretty(&mut joiner, &Self { version: VERSION, ..self }).expect("every key is a string");
-        joiner.text.push(b'\n');
-        String::from_utf8(joiner.text).expect("JSON is UTF-8")
+        let indented = serde_json::to_string_pretty(&Self { version: VERSION, ..self }).expect("every key is a string");
+        with_short_lists(&indented) + "\n"
     }
 }
 
-/// Takes indented JSON, and puts each list or map that lies within a record and holds no other on one line, if it fits.
-#[derive(Default)]
-struct LeafJoiner {
-    text: Vec<u8>,
-    line_start: usize,
-    leaf_start: Option<usize>,
-    joined: Vec<u8>,
-}
-
-impl std::io::Write for LeafJoiner {
-    /// serde_json writes no line end but at the end of a piece.
-    #[inline]
-    fn write(&mut self, piece: &[u8]) -> std::io::Result<usize> {
-        self.text.extend_from_slice(piece);
-        if piece.last() == Some(&b'\n') {
-            self.end_line();
-        }
-        Ok(piece.len())
+/// Puts each list on one line, if it fits. Our lists hold only strings.
+fn with_short_lists(mut rest: &str) -> String {
+    let mut text = String::with_capacity(rest.len() + 1);
+    while let Some(open) = rest.find("[\n") {
+        let start = rest[..open].rfind('\n').map_or(0, |at| at + 1);
+        let lines = || rest[open + 2..].split('\n');
+        let items: Vec<&str> = lines().map(str::trim_start).take_while(|line| line.starts_with('"')).collect();
+        let end = open + 1 + lines().take(items.len() + 1).map(|line| line.len() + 1).sum::<usize>();
+        let close = lines().nth(items.len()).unwrap_or_default().trim_start();
+        let joined = [&rest[start..=open], &items.join(" "), close].concat();
+        let fits = joined.len() <= PRINT_WIDTH || !joined.is_ascii() && joined.width() <= PRINT_WIDTH;
+        text.extend([&rest[..start], if fits { &joined } else { &rest[start..end] }]);
+        rest = &rest[end..];
     }
-
-    #[inline]
-    fn write_all(&mut self, piece: &[u8]) -> std::io::Result<()> {
-        self.write(piece).map(drop)
-    }
-
-    fn flush(&mut self) -> std::io::Result<()> {
-        Ok(())
-    }
-}
-
-impl LeafJoiner {
-    fn end_line(&mut self) {
-        const WITHIN_A_RECORD: &[u8] = b"      ";
-        match &self.text[self.line_start..] {
-            line @ [.., b'{' | b'[', b'\n'] => {
-                self.leaf_start = line.starts_with(WITHIN_A_RECORD).then_some(self.line_start)
-            }
-            [.., b'}' | b']', b'\n'] | [.., b'}' | b']', b',', b'\n'] => {
-                if let Some(start) = self.leaf_start.take() {
-                    self.join_from(start);
-                }
-            }
-            _ => {}
-        }
-        self.line_start = self.text.len();
-    }
-
-    fn join_from(&mut self, start: usize) {
-        let joined = &mut self.joined;
-        joined.clear();
-        for line in self.text[start..self.text.len() - 1].split(|&byte| byte == b'\n') {
-            let part = if joined.is_empty() { line } else { line.trim_ascii_start() };
-            let is_spaced = !joined.is_empty() && !joined.ends_with(b"[") && !part.starts_with(b"]");
-            joined.extend(is_spaced.then_some(b' '));
-            joined.extend_from_slice(part);
-            if joined.len() > PRINT_WIDTH
-                && (joined.is_ascii() || String::from_utf8_lossy(joined).width() > PRINT_WIDTH)
-            {
-                return;
-            }
-        }
-        self.text.truncate(start);
-        self.text.append(joined);
-        self.text.push(b'\n');
-    }
+    text + rest
 }
 
 #[cfg(test)]
@@ -288,22 +241,17 @@ mod tests {
     #[test]
     fn what_is_written_reads_back() {
         let registry = with_member("save", "1").while_replacing(&with_member("save", "0"));
-        assert_eq!(parse(&registry.texts().0).unwrap(), registry);
+        assert_eq!(parse(&registry.texts().1["modules/a.b"]).unwrap(), registry);
         assert_eq!(registry.pins()["a.b"]["key of save"], "save");
     }
 
     #[test]
-    fn only_leaves_that_fit_are_on_one_line() {
+    fn only_lists_that_fit_are_on_one_line() {
         let mut registry = with_member("save", "1");
         let members = vec!["x".repeat(40); 2];
         let record = JourneyRecord { modules: vec!["é".repeat(50), "]".into()], members, ..JourneyRecord::default() };
         registry.journeys.insert("JRN-1".into(), record);
-        let (shared, parts) = registry.texts();
-        let text = shared + &parts["JRN-1"];
-        assert!(
-            text.contains("\n        \"save\": { \"key\": \"key of save\", \"digest\": \"1\" }\n      }\n"),
-            "{text}"
-        );
+        let text = &registry.texts().1["JRN-1"];
         assert!(text.contains("é\", \"]\"],\n      \"members\": [\n        \"xxx"), "{text}");
     }
 
@@ -311,15 +259,13 @@ mod tests {
     fn an_interrupted_run_owns_every_version() {
         let twice = with_member("open", "2")
             .while_replacing(&with_member("save", "1").while_replacing(&with_member("save", "0")));
-        let mut digests = twice.modules["a.ts"].ours().digests;
-        digests.sort();
-        assert_eq!(digests, ["0", "1", "2"]);
+        assert_eq!(Vec::from_iter(twice.modules["a.ts"].ours().digests), ["0", "1", "2"]);
     }
 
     #[test]
     fn a_newer_damaged_or_foreign_file_is_refused() {
         assert!(parse(r#"{ "version": 3 }"#).unwrap_err().message.contains("format version 3"));
-        assert!(parse("{\n<<<<<<< HEAD\n").unwrap_err().help.unwrap().contains("both sides"));
+        assert!(parse("{\n<<<<<<< HEAD\n").unwrap_err().help.unwrap().contains("artk-autogen gen"));
         assert!(parse(r#"{ "modules": { "login": {} } }"#).unwrap_err().message.contains("`login`"));
     }
 }

@@ -2,6 +2,7 @@
 
 use super::session::is_call;
 use super::turns::named_actor;
+use crate::compile::flows::reached;
 use crate::ir::{Action, Flow, Flows, Origin, Plan, Primitive, Section, Session, Step, Text};
 use crate::words::lexicon::{Deed, sure_deed};
 use crate::words::tokens;
@@ -64,7 +65,7 @@ impl Errand {
 }
 
 fn reaches(step: &Step, flow: &str, flows: &Flows) -> bool {
-    step.flow().is_some_and(|name| name == flow || flows[name].steps.iter().any(|inner| reaches(inner, flow, flows)))
+    reached(step.flow(), flows).contains(&flow)
 }
 
 /// An address on the app itself, which is the same in every run.

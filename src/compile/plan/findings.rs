@@ -42,9 +42,9 @@ impl Planner<'_> {
         })
     }
 
-    fn may_check(&self, step: &Step) -> bool {
+    pub(super) fn may_check(&self, step: &Step) -> bool {
         if let Some(flow) = step.flow() {
-            return self.flows[flow].steps.iter().any(|inner| self.may_check(inner));
+            return self.summaries[flow].may_check;
         }
         if let Primitive::CallModule { method, .. } = &step.primitive {
             return ["expect", "assert", "verify"].iter().any(|word| method.starts_with(word));

@@ -24,13 +24,7 @@ pub(super) fn signal_step(signal: &Signal, file: &SourceFile) -> Step {
         grammar::unknown_name(&signal.value, &context).or_else(|| grammar::unfilled_selector(&primitive, &context));
     let primitive = fault.map_or(primitive, |reason| Primitive::Blocked { reason, rewrite: None });
     let sentence = format!("{}: {}", signal.kind.name(), signal.value);
-    Step {
-        primitive,
-        origin: Origin { file: file.path.clone(), span: signal.span, sentence },
-        key: String::new(),
-        callee: None,
-        open: None,
-    }
+    Step::new(primitive, Origin { file: file.path.clone(), span: signal.span, sentence })
 }
 
 /// The Journey with other input, up to the action that submits it, and then the error.

@@ -1,17 +1,17 @@
 //! What the sentences so far have told: the names that are kept, who has logged in, and whether a request was sent.
 
-use crate::grammar::business::body::NOT_JSON;
+use std::collections::BTreeSet;
+
+use super::turns::named_actor;
 use crate::grammar::business::exchange::HEADER;
 use crate::grammar::business::people::{Cast, Told};
 use crate::grammar::business::{self, kept};
 use crate::ir::business::{Answer, Business, Source, Take};
-use crate::ir::{Action, Callee, Flow, Flows, Part, Primitive, Step, Text, Variable};
-
-const TOO_EARLY: &str = "is used before it is kept";
+use crate::ir::{Action, DataFault, Flow, Flows, Part, Primitive, Step, Text, Variable};
 
 /// Whether the step's data is at fault, so that a walk would change the app for nothing.
 pub fn has_faulty_data(step: &Step) -> bool {
-    step.primitive.why_blocked().is_some_and(|reason| reason.contains(TOO_EARLY) || reason.starts_with(NOT_JSON))
+    matches!(step.data_fault, Some(DataFault::KeptLater | DataFault::NotJson))
 }
 
 #[derive(Default)]
@@ -22,25 +22,27 @@ pub(super) struct Known {
     /// The Journey's actor is the first.
     people: Vec<String>,
     has_logged_in: bool,
-    has_others: bool,
     has_request: bool,
+    /// The flows whose steps have told what they can.
+    learnt: BTreeSet<String>,
 }
 
 impl Known {
     pub fn of<'a>(actor: &'a String, declared: impl Iterator<Item = &'a String>) -> Self {
         let people: Vec<String> =
             std::iter::once(actor).chain(declared.filter(|name| *name != actor)).cloned().collect();
-        Self { has_others: people.len() > 1, people, ..Self::default() }
+        Self { people, ..Self::default() }
     }
 
     /// The sentence as the grammar needs it, and who it says that acts, where there is more than one who might.
     pub fn spelt(&self, sentence: &str) -> (String, Option<String>) {
         let words = business::spelt(&kept::with_names(sentence, &self.kept)).into_owned();
-        let may_turn = self.has_others || self.has_logged_in && !self.people.is_empty();
+        let has_others = self.people.len() > 1;
+        let may_turn = has_others || self.has_logged_in && !self.people.is_empty();
         let cast = Cast { names: &self.people, has_logged_in: self.has_logged_in };
         match may_turn.then(|| cast.told(&words)).flatten() {
             Some(Told::As(plain)) => (plain, None),
-            Some(Told::By(person, rest)) if self.has_others && (self.has_logged_in || person != self.people[0]) => {
+            Some(Told::By(person, rest)) if has_others && (self.has_logged_in || person != self.people[0]) => {
                 (rest, Some(person))
             }
             _ => (words, None),
@@ -63,7 +65,13 @@ impl Known {
         if let Some(url) = self.address_opened(&step.primitive) {
             (step.primitive, step.open) = (Primitive::Goto { url }, None);
         }
-        self.learn(step, flows, 0);
+        let mut pending = vec![&*step];
+        while let Some(step) = pending.pop() {
+            self.learn(step);
+            let called = step.flow().filter(|name| *name != Flow::LOGIN && self.learnt.insert((*name).to_owned()));
+            pending
+                .extend(called.and_then(|name| flows.get(name)).into_iter().flat_map(|flow| flow.steps.iter().rev()));
+        }
     }
 
     /// To open a kept text is to click it, unless it is an address.
@@ -75,8 +83,7 @@ impl Known {
             .then(|| name.clone())
     }
 
-    fn learn(&mut self, step: &Step, flows: &Flows, depth: usize) {
-        const DEEPEST_FLOW: usize = 8;
+    fn learn(&mut self, step: &Step) {
         self.kept.extend(
             step.primitive.kept_name().filter(|name| self.kept.iter().all(|known| known != name)).map(str::to_owned),
         );
@@ -89,18 +96,9 @@ impl Known {
         self.has_request |= matches!(step.primitive.business(), Some(Business::Request(_)))
             || step.is_blocked() && step.origin.sentence.contains(" /");
         self.has_logged_in |= super::session::logs_in(step);
-        let person = match (&step.callee, step.primitive.business()) {
-            (Some(Callee::Flow { actor, .. } | Callee::HandWritten { actor, .. }), _) => actor.as_ref(),
-            (_, Some(Business::Turn(turn))) => Some(&turn.to),
-            _ => None,
-        };
-        if let Some(person) = person.filter(|person| !self.people.is_empty() && !self.people.contains(person)) {
-            self.people.push(person.clone());
-            self.has_others = true;
-        }
-        let flow =
-            step.flow().filter(|name| *name != Flow::LOGIN && depth < DEEPEST_FLOW).and_then(|name| flows.get(name));
-        flow.into_iter().flat_map(|flow| &flow.steps).for_each(|inner| self.learn(inner, flows, depth + 1));
+        let turn = if let Some(Business::Turn(turn)) = step.primitive.business() { Some(&*turn.to) } else { None };
+        let is_new = |person: &&str| !self.people.is_empty() && self.people.iter().all(|known| known != person);
+        self.people.extend(named_actor(step).or(turn).filter(is_new).map(str::to_owned));
     }
 }
 
@@ -123,10 +121,11 @@ pub(super) fn explain_early_uses<'s>(steps: impl DoubleEndedIterator<Item = &'s 
     let mut later: Vec<(String, String)> = Vec::new();
     for step in steps.rev() {
         if let Primitive::Blocked { reason, .. } = &mut step.primitive
-            && let Some((name, keeping)) =
-                later.iter().find(|(name, _)| reason.starts_with(&format!("nothing fills in {{{{{name}}}}}")))
+            && let Some(DataFault::Unfilled(unfilled)) = &step.data_fault
+            && let Some((name, keeping)) = later.iter().find(|(name, _)| name == unfilled)
         {
-            *reason = format!("{{{{{name}}}}} {TOO_EARLY}\nmove this step below `{keeping}`");
+            *reason = format!("{{{{{name}}}}} is used before it is kept\nmove this step below `{keeping}`");
+            step.data_fault = Some(DataFault::KeptLater);
         }
         later.extend(step.primitive.kept_name().map(|name| (name.to_owned(), step.origin.sentence.clone())));
     }

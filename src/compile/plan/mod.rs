@@ -42,6 +42,14 @@ pub struct Planner<'a> {
     by_id: HashMap<&'a str, &'a Journey>,
     memory: grammar::Memory,
     pub flows: Flows,
+    summaries: HashMap<String, Summary>,
+}
+
+/// What a flow does, with all that it calls.
+struct Summary {
+    may_check: bool,
+    /// The last step that logs in or out.
+    session_change: Option<Step>,
 }
 
 impl<'a> Planner<'a> {
@@ -53,17 +61,25 @@ impl<'a> Planner<'a> {
     ) -> Self {
         let by_id = journeys.iter().map(|journey| (journey.id.as_str(), *journey)).collect();
         let callees = Callees { config: &config.journeys, hand_written };
-        let mut planner = Self { config, catalog, callees, by_id, memory: Default::default(), flows: Flows::new() };
+        let (memory, flows, summaries) = Default::default();
+        let mut planner = Self { config, catalog, callees, by_id, memory, flows, summaries };
         planner.flows =
             config.journeys.flows.iter().map(|(name, flow)| (name.clone(), planner.flow(name, flow))).collect();
         block_cycles(&mut planner.flows);
+        for name in super::flows::callees_first(&planner.flows) {
+            let steps = &planner.flows[name].steps;
+            let may_check = steps.iter().any(|step| planner.may_check(step));
+            let session_change = steps.iter().rev().find_map(|step| planner.session_change(step)).cloned();
+            planner.summaries.insert(name.to_owned(), Summary { may_check, session_change });
+        }
         planner
     }
 
     /// The Journey or the config file that a step came from.
     pub fn source(&self, path: &str) -> &'a SourceFile {
-        let journey = self.by_id.values().find(|journey| journey.file.path == path);
-        journey.map_or(&self.config.journeys.file, |journey| &journey.file)
+        let config = &self.config.journeys.file;
+        let journey = || self.by_id.values().find(|journey| journey.file.path == path);
+        (config.path != path).then(journey).flatten().map_or(config, |journey| &journey.file)
     }
 
     pub fn plan(&self, journey: &Journey) -> Planned {

@@ -1,5 +1,7 @@
 //! Whether a test starts logged in, and which steps begin or end a session.
 
+use once_cell::sync::Lazy;
+
 use super::Planner;
 use crate::compile::emit::slug;
 use crate::config::Login;
@@ -56,11 +58,17 @@ pub(super) fn call(name: &str, args: Vec<Text>, origin: Origin) -> Step {
 
 /// By the flow, or by hand.
 pub(super) fn logs_in(step: &Step) -> bool {
-    is_call(step, Flow::LOGIN) || step.primitive.action() == Some(&Action::Fill(Text::parse("{{actor.password}}")))
+    static BY_HAND: Lazy<Action> = Lazy::new(|| Action::Fill(Text::parse("{{actor.password}}")));
+    is_call(step, Flow::LOGIN) || step.primitive.action() == Some(&BY_HAND)
 }
 
 pub(super) fn ends_session(step: &Step) -> bool {
-    let says_so = |name: &str| matches!(tokens(name).concat().as_str(), "logout" | "logoff" | "signout" | "signoff");
+    let says_so = |name: &str| {
+        // Few names begin so, and cutting one into words is dear.
+        let first = name.chars().find(|letter| letter.is_alphanumeric());
+        first.is_some_and(|first| !first.is_ascii() || "lsLS".contains(first))
+            && matches!(tokens(name).concat().as_str(), "logout" | "logoff" | "signout" | "signoff")
+    };
     if let Primitive::CallModule { method, .. } = &step.primitive {
         return step.callee != Some(Callee::StoredSession) && (is_call(step, Flow::LOGIN) || says_so(method));
     }

@@ -1,14 +1,16 @@
 //! Sentences to steps, for a Journey or a flow.
 
 use std::cell::RefCell;
+use std::collections::HashMap;
 
 use super::Planner;
 use super::known::{Known, leave_status_to_checks};
+use crate::compile::flows::{callees_first, reached};
 use crate::compile::keys::{SentenceKeys, step_key};
 use crate::grammar;
-use crate::grammar::business::{figure, kept, line_item, people};
+use crate::grammar::business::{body, figure, kept, line_item, people};
 use crate::ir::business::{Business, Caller, Turn};
-use crate::ir::{Check, Flow, Flows, Origin, Primitive, Session, Step, Target, Text};
+use crate::ir::{Check, DataFault, Flow, Flows, Origin, Primitive, Session, Step, Target, Text};
 use crate::journey::Sentence;
 use crate::page::{Purpose, roles};
 use crate::source::Span;
@@ -99,6 +101,7 @@ impl Planner<'_> {
             for (nth, (primitive, open)) in read.into_iter().enumerate() {
                 let origin = origin(text.clone());
                 let mut step = Step { key: step_key(&key, nth), open, ..Step::new(primitive, origin) };
+                step.data_fault = step.is_blocked().then(|| data_fault(&words, &context, &known.kept)).flatten();
                 refer_to_items(&mut step, &steps);
                 self.callees.link(&mut step, reading.actor, reading.session);
                 known.note(&mut step, &self.flows);
@@ -135,6 +138,19 @@ fn unknown_name(words: &str, context: &grammar::StepContext, kept: &[String]) ->
     grammar::unknown_name(words, &context).or_else(|| grammar::unknown_variable(block?, &context))
 }
 
+fn data_fault(words: &str, context: &grammar::StepContext, kept: &[String]) -> Option<DataFault> {
+    let names = [context.data_names, kept].concat();
+    let context = grammar::StepContext { data_names: &names, ..*context };
+    let texts = [words].into_iter().chain(context.block);
+    let mut written = texts.flat_map(|text| text.split("{{").skip(1)).filter_map(|rest| Some(rest.split_once("}}")?.0));
+    if let Some(name) = written.find(|name| grammar::unknown_variable(&format!("{{{{{name}}}}}"), &context).is_some()) {
+        return Some(DataFault::Unfilled(name.to_owned()));
+    }
+    let below = context.block.filter(|block| words.contains('/') && !block.starts_with('|'));
+    let json = below.or_else(|| Some(body::cut(words)?.1))?;
+    body::parse(json, &context).is_err().then_some(DataFault::NotJson)
+}
+
 /// Whether a step that has no reading yet will be a check, so that an "And" after it is read as it will be then.
 fn is_result(step: &Step) -> bool {
     let continues = step.origin.sentence.starts_with("And ") && step.open.as_ref().is_some_and(|open| open.after_check);
@@ -161,16 +177,14 @@ fn read_native_dialogs(steps: &mut [Step]) {
 }
 
 pub(super) fn block_cycles(flows: &mut Flows) {
-    let reaches = |flows: &Flows, from: &str, goal: &str| {
-        let (mut pending, mut seen) = (vec![from], vec![from]);
-        while let Some(name) = pending.pop() {
-            let called: Vec<&str> =
-                flows[name].steps.iter().filter_map(Step::flow).filter(|next| !seen.contains(next)).collect();
-            seen.extend(&called);
-            pending.extend(called);
-        }
-        seen.contains(&goal)
+    let places: HashMap<&str, usize> = callees_first(flows).into_iter().zip(0..).collect();
+    let calls_back = |(name, flow): (&String, &Flow)| {
+        flow.steps.iter().filter_map(Step::flow).any(|called| places.get(called) >= places.get(name.as_str()))
     };
+    if !flows.iter().any(calls_back) {
+        return;
+    }
+    let reaches = |flows: &Flows, from: &str, goal: &str| reached([from], flows).contains(&goal);
     let before = flows.clone();
     for (name, flow) in flows {
         for step in

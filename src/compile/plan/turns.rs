@@ -108,18 +108,15 @@ impl Planner<'_> {
                 request.browser = here.or(stage.waiting.contains(name).then_some(Browser::Earlier));
             }
         }
-        stage.present = self.present_after(step, stage.present.clone(), stage);
+        if let Some(change) = self.session_change(step) {
+            stage.present = logs_in(change).then(|| stage.known(named_actor(change).unwrap_or(stage.actor)));
+        }
     }
 
-    fn present_after(&self, step: &Step, before: Option<String>, stage: &Stage) -> Option<String> {
-        match step.flow() {
-            _ if logs_in(step) => Some(stage.known(named_actor(step).unwrap_or(stage.actor))),
-            _ if ends_session(step) => None,
-            Some(name) => {
-                self.flows[name].steps.iter().fold(before, |present, inner| self.present_after(inner, present, stage))
-            }
-            None => before,
-        }
+    /// The step itself if it logs in or out, or else the last one that does in the flow that it calls.
+    pub(super) fn session_change<'s>(&'s self, step: &'s Step) -> Option<&'s Step> {
+        let own = Some(step).filter(|step| logs_in(step) || ends_session(step));
+        own.or_else(|| self.summaries[step.flow()?].session_change.as_ref())
     }
 }
 

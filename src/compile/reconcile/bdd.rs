@@ -2,7 +2,7 @@
 
 use super::{Draft, Input, Work};
 use crate::bdd::emit::bdd;
-use crate::bdd::gherkin::digest_of;
+pub use crate::bdd::gherkin::digest_of as feature_digest;
 use crate::compile::emit::registry::SpecRecord;
 use crate::config::{Format, Settings};
 use crate::source::{Diagnostic, Severity, SourceFile, code, unified_diff};
@@ -12,7 +12,7 @@ pub fn foundation(settings: &Settings) -> &'static [(&'static str, &'static str)
 }
 
 pub fn is_ours(feature: &str, record: &SpecRecord) -> bool {
-    record.ours().digests.contains(&digest_of(feature))
+    record.ours().digests.contains(&feature_digest(feature))
 }
 
 pub fn merge_feature(
@@ -22,9 +22,9 @@ pub fn merge_feature(
     journey: &str,
 ) -> Result<(Draft, SpecRecord), Diagnostic> {
     let before = input.files.read(path)?;
-    let digest = digest_of(wanted);
+    let digest = feature_digest(wanted);
     let after = match &before {
-        Some(text) if digest_of(text) == digest => text.clone(),
+        Some(text) if feature_digest(text) == digest => text.clone(),
         Some(text) if !input.registry.specs.get(path).is_some_and(|record| is_ours(text, record)) => {
             let diff = unified_diff(path, &text.replace('\r', ""), wanted);
             return Err(Diagnostic::error(code::MERGE_CONFLICT, format!("{path} was edited by hand, so it was left alone"))

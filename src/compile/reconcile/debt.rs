@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use super::{Draft, Work};
 use crate::compile::emit::registry::Registry;
+use crate::config::Settings;
 use crate::source::encoding::line_end;
 use crate::source::{Diagnostic, path};
 
@@ -13,13 +14,18 @@ const END: &str = "<!-- ARTK:END selector-debt -->";
 const INTRODUCTION: &str =
     "These elements can only be found by CSS, which breaks easily. Give each an accessible name or a test id.";
 
+/// The file that has the list, or would.
+pub fn debt_list(settings: &Settings, exists: impl Fn(&str) -> bool) -> String {
+    let own_page = path::join(path::parent(&settings.paths.catalog_file), "selector-debt.md");
+    if exists(TEAM_PAGE) { TEAM_PAGE.to_owned() } else { own_page }
+}
+
 pub fn update_list(work: &mut Work) -> Result<(), Diagnostic> {
     let (old, new) = (entries(work.input.registry), entries(&work.result.registry));
     if old.is_empty() && new.is_empty() {
         return Ok(());
     }
-    let own_page = path::join(path::parent(&work.input.settings.paths.catalog_file), "selector-debt.md");
-    let file = if work.input.files.exists(TEAM_PAGE) { TEAM_PAGE.to_owned() } else { own_page };
+    let file = debt_list(work.input.settings, |file| work.input.files.exists(file));
     let before = work.input.files.read(&file)?;
     let after = updated(before.as_deref().unwrap_or_default(), &old, &new);
     work.drafts.insert(file, Draft { before, after: Some(after).filter(|text| !text.is_empty()) });
@@ -56,13 +62,15 @@ fn updated(text: &str, old: &BTreeSet<String>, new: &BTreeSet<String>) -> String
         return if new.is_empty() { text.to_owned() } else { text.to_owned() + &section.replace('\n', eol) };
     };
     let is_paid = |line: &str| old.contains(line) && !new.contains(line);
-    let mut lines: Vec<&str> = inside.trim().lines().filter(|line| !is_paid(line)).collect();
-    for entry in new {
-        if !lines.iter().any(|line| line.starts_with(entry)) {
-            let later = lines.iter().position(|line| line.starts_with("- `") && *line > entry.as_str());
-            lines.insert(later.unwrap_or(lines.len()), entry);
-        }
+    let kept: BTreeSet<&str> = inside.trim().lines().filter(|line| !is_paid(line)).collect();
+    let is_listed = |entry: &&str| kept.range(*entry..).next().is_some_and(|line| line.starts_with(entry));
+    let mut missing = new.iter().map(String::as_str).filter(|entry| !is_listed(entry)).peekable();
+    let mut lines = Vec::new();
+    for line in inside.trim().lines().filter(|line| !is_paid(line)) {
+        lines.extend(std::iter::from_fn(|| missing.next_if(|entry| line.starts_with("- `") && line > *entry)));
+        lines.push(line);
     }
+    lines.extend(missing);
     if lines.iter().copied().eq(inside.trim().lines()) {
         return text.to_owned();
     }

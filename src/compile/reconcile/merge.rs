@@ -1,6 +1,6 @@
 //! Merges one generated file, and works out its new record.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Draft, Input};
 use crate::compile::emit::registry::{MemberRecord, ModuleRecord, SpecRecord};
@@ -11,7 +11,7 @@ use crate::ts::{MemberState, MergedMember, PrintedBlock, merge_block, merge_obje
 
 pub struct ModuleOutcome {
     /// Each `scope.module.member`, like `persons_members`.
-    written: Vec<String>,
+    written: BTreeSet<String>,
     head_changed: bool,
     pub persons_members: Vec<String>,
     pub clashes: Vec<Diagnostic>,
@@ -22,7 +22,7 @@ pub struct ModuleOutcome {
 impl ModuleOutcome {
     /// Another Journey's new member does not make this one's code stale.
     pub fn is_stale_for(&self, spec: &Spec) -> bool {
-        self.head_changed || self.written.iter().any(|member| spec.members.contains(member))
+        self.head_changed || spec.members.iter().any(|member| self.written.contains(member))
     }
 }
 
@@ -32,6 +32,7 @@ pub fn merge_spec(
     wanted: &PrintedBlock,
     journey: Option<&str>,
 ) -> Result<(Draft, SpecRecord), Diagnostic> {
+    input.files.check_interrupt()?;
     let existing = input.files.read(path)?.map(|text| SourceFile::new(path, text));
     let ours = input.registry.specs.get(path).map(SpecRecord::ours).unwrap_or_default();
     let merged = merge_block(existing.as_ref(), wanted, &ours)?;
@@ -41,6 +42,7 @@ pub fn merge_spec(
 }
 
 pub fn merge_module(input: &Input, module: &Module) -> Result<(Draft, ModuleRecord, ModuleOutcome), Diagnostic> {
+    input.files.check_interrupt()?;
     let existing = input.files.read(&module.path)?.map(|text| SourceFile::new(&module.path, text));
     let unrecorded = ModuleRecord::default();
     let old = input.registry.modules.get(&module.path).unwrap_or(&unrecorded);
@@ -51,7 +53,7 @@ pub fn merge_module(input: &Input, module: &Module) -> Result<(Draft, ModuleReco
     let infos: BTreeMap<&str, &MemberInfo> = module.members.iter().map(|info| (info.name.as_str(), info)).collect();
     let mut members = kept_records(old, &others);
     let mut outcome = ModuleOutcome {
-        written: Vec::new(),
+        written: BTreeSet::new(),
         head_changed: false,
         persons_members: Vec::new(),
         clashes: Vec::new(),
@@ -61,7 +63,7 @@ pub fn merge_module(input: &Input, module: &Module) -> Result<(Draft, ModuleReco
         let id = || format!("{}.{}", module.key, member.name);
         let mut record = fresh_record(member, infos.get(member.name.as_str()).copied());
         match (&member.state, &existing) {
-            (MemberState::Written, _) => outcome.written.push(id()),
+            (MemberState::Written, _) => _ = outcome.written.insert(id()),
             (MemberState::Theirs { digest, diff }, Some(file)) => {
                 outcome.persons_members.push(id());
                 let base = unsettled_base(old.members.get(&member.name), &member.digest, digest);

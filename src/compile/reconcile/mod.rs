@@ -8,6 +8,8 @@ mod unused;
 
 use std::collections::{BTreeMap, BTreeSet};
 
+pub use bdd::feature_digest;
+pub use debt::debt_list;
 pub use unused::{UnusedItem, UnusedKind};
 
 use super::emit::registry::{JourneyRecord, Registry};
@@ -27,6 +29,8 @@ pub trait Files: Sync {
     fn exists(&self, path: &str) -> bool;
     /// Every file that could use a module.
     fn test_code(&self) -> Result<Vec<String>, Diagnostic>;
+    /// Fails once the user has pressed Ctrl-C.
+    fn check_interrupt(&self) -> Result<(), Diagnostic>;
 }
 
 pub struct Input<'a> {
@@ -101,6 +105,7 @@ pub fn reconcile(input: &Input) -> Result<Reconciled, Diagnostic> {
     let unready_extras = work.merge_extras();
     let missing_foundation = work.add_foundation();
     work.merge_specs(&modules, missing_foundation || unready_extras);
+    input.files.check_interrupt()?;
     unused::sweep(&mut work, &modules)?;
     debt::update_list(&mut work)?;
     Ok(work.finish())
@@ -136,11 +141,12 @@ impl<'a> Work<'a> {
         self.result.registry.foundation.clear();
         let (Input { settings, files, .. }, mut was_missing) = (self.input, false);
         let specs = || self.input.generated.journeys.iter().filter_map(|journey| journey.spec.as_ref());
+        let imported = self.drafts.values().flat_map(|draft| &draft.after).flat_map(|code| foundation::imported(code));
+        let used: BTreeSet<&str> =
+            imported.chain(specs().flat_map(|spec| &spec.foundation).map(String::as_str)).collect();
         let has = |file: &str| {
-            let mut code = self.drafts.values().flat_map(|draft| &draft.after);
-            files.exists(&foundation::path(&settings.paths.modules_dir, crate::ts::without_ending(file)))
-                || code.any(|code| foundation::is_imported(file, code))
-                || specs().any(|spec| spec.foundation.iter().any(|name| name == crate::ts::without_ending(file)))
+            let name = crate::ts::without_ending(file);
+            used.contains(name) || files.exists(&foundation::path(&settings.paths.modules_dir, name))
         };
         let own = foundation::files_for(has).chain(bdd::foundation(settings).iter().copied());
         for (name, file, text) in foundation::placed(settings, own) {

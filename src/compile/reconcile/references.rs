@@ -20,26 +20,32 @@ pub struct References(Vec<(Option<usize>, usize)>);
 
 impl References {
     pub fn find(work: &Work, candidates: &[Candidate]) -> Result<Self, Diagnostic> {
-        let mut by_name: BTreeMap<&str, Vec<usize>> = BTreeMap::new();
-        for (index, candidate) in candidates.iter().enumerate() {
-            by_name.entry(&candidate.name).or_default().push(index);
+        let mut by_name: BTreeMap<(&str, &str), Vec<usize>> = BTreeMap::new();
+        let mut by_start: BTreeMap<(&str, usize), usize> = BTreeMap::new();
+        let mut objects: BTreeMap<&str, &str> = BTreeMap::new();
+        for (index, Candidate { path, object, name, span }) in candidates.iter().enumerate() {
+            by_name.entry((object, name)).or_default().push(index);
+            by_start.extend(span.map(|span| ((path.as_str(), span.start), index)));
+            objects.insert(path, object);
         }
         let modules: BTreeSet<&str> = work.result.registry.modules.keys().map(String::as_str).collect();
         let uses_in = |file: &str, text: &str| {
             let mut edges = Vec::new();
             for found in member_uses(text) {
-                let holds = |holder: &Candidate| {
-                    holder.path == file && holder.span.is_some_and(|span| span.contains(Span::at(found.offset)))
-                };
-                let named = by_name.get(found.member).into_iter().flatten().copied();
+                let object = objects.get(file).filter(|_| found.object == "this").unwrap_or(&found.object);
+                let named = by_name.get(&(object, found.member)).into_iter().flatten().copied();
                 let targets = named.filter(|&index| refers_to(&found, file, &candidates[index], &modules));
-                edges.extend(targets.map(|target| (candidates.iter().position(holds), target)));
+                let holds =
+                    |index: &usize| candidates[*index].span.is_some_and(|span| span.contains(Span::at(found.offset)));
+                let holder = || by_start.range((file, 0)..=(file, found.offset)).next_back().map(|(_, index)| *index);
+                edges.extend(targets.map(|target| (holder().filter(holds), target)));
             }
             edges
         };
         let files: BTreeSet<String> =
             work.input.files.test_code()?.into_iter().chain(work.drafts.keys().cloned()).collect();
         let edges = map_in_parallel(&Vec::from_iter(files), |file| match work.drafts.get(file) {
+            _ if work.input.files.check_interrupt().is_err() => work.input.files.check_interrupt().map(|()| Vec::new()),
             Some(draft) => Ok(uses_in(file, draft.after.as_deref().unwrap_or_default())),
             None => Ok(uses_in(file, &work.input.files.read_lossy(file)?)),
         });
@@ -48,17 +54,18 @@ impl References {
 
     /// The most of `chosen` that can go together, leaving no code that calls one of them.
     pub fn unreachable(&self, mut chosen: BTreeSet<usize>) -> BTreeSet<usize> {
-        loop {
-            let before = chosen.len();
-            for (holder, target) in &self.0 {
-                if holder.is_none_or(|holder| !chosen.contains(&holder)) {
-                    chosen.remove(target);
-                }
-            }
-            if chosen.len() == before {
-                return chosen;
+        let (mut called, mut staying): (BTreeMap<usize, Vec<usize>>, Vec<usize>) = Default::default();
+        for &(holder, target) in &self.0 {
+            match holder.filter(|holder| chosen.contains(holder)) {
+                Some(holder) => called.entry(holder).or_default().push(target),
+                None => staying.push(target),
             }
         }
+        while let Some(index) = staying.pop() {
+            chosen.remove(&index);
+            staying.extend(called.remove(&index).into_iter().flatten());
+        }
+        chosen
     }
 }
 

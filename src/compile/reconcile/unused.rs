@@ -33,11 +33,16 @@ pub enum UnusedKind {
     Fingerprints,
 }
 
+/// The generated files, by their paths in lower case.
+type Folded = BTreeMap<String, String>;
+
 pub fn sweep(work: &mut Work, modules: &Modules) -> Result<(), Diagnostic> {
     let input = work.input;
+    let folded: Folded = work.drafts.keys().map(|file| (file.to_ascii_lowercase(), file.clone())).collect();
     for (file, record) in &input.registry.specs {
         if !work.drafts.contains_key(file) && is_orphan(work, file, record) {
-            sweep_spec(work, file, record)?;
+            input.files.check_interrupt()?;
+            sweep_spec(work, file, record, &folded)?;
         }
     }
     let mut candidates = Vec::new();
@@ -48,7 +53,7 @@ pub fn sweep(work: &mut Work, modules: &Modules) -> Result<(), Diagnostic> {
     }
     let vanished = vanished_modules(work);
     for file in &vanished {
-        let members = read_vanished(work, file)?;
+        let members = read_vanished(work, file, &folded)?;
         candidates.extend(candidates_among(work, file, &members));
     }
     if !candidates.is_empty() {
@@ -69,8 +74,8 @@ fn is_orphan(work: &Work, file: &str, record: &SpecRecord) -> bool {
     }
 }
 
-fn sweep_spec(work: &mut Work, path: &str, record: &SpecRecord) -> Result<(), Diagnostic> {
-    if let Some(text) = read_unless_renamed_by_case(work, path)? {
+fn sweep_spec(work: &mut Work, path: &str, record: &SpecRecord, folded: &Folded) -> Result<(), Diagnostic> {
+    if let Some(text) = read_unless_renamed_by_case(work, path, folded)? {
         let file = SourceFile::new(path, text);
         let edited = match path.ends_with(".feature") {
             true => !super::bdd::is_ours(&file.text, record),
@@ -85,15 +90,18 @@ fn sweep_spec(work: &mut Work, path: &str, record: &SpecRecord) -> Result<(), Di
         work.drafts.insert(file.path, Draft { before: Some(file.text), after: None });
     }
     work.result.registry.specs.remove(path);
-    work.result.registry.journeys.retain(|_, journey| journey.spec != path);
+    let journeys = &mut work.result.registry.journeys;
+    if let Some(id) = record.journey.as_ref().filter(|id| journeys.get(*id).is_some_and(|journey| journey.spec == path))
+    {
+        journeys.remove(id);
+    }
     Ok(())
 }
 
 /// On a disk that ignores case, the old name and the new one are one file, which must not be deleted.
-fn read_unless_renamed_by_case(work: &Work, path: &str) -> Result<Option<String>, Diagnostic> {
+fn read_unless_renamed_by_case(work: &Work, path: &str, folded: &Folded) -> Result<Option<String>, Diagnostic> {
     let text = work.input.files.read(path)?;
-    let is_same_file =
-        work.drafts.iter().any(|(other, draft)| other.eq_ignore_ascii_case(path) && draft.before == text);
+    let is_same_file = folded.get(&path.to_ascii_lowercase()).is_some_and(|other| work.drafts[other].before == text);
     Ok(text.filter(|_| !is_same_file))
 }
 
@@ -110,8 +118,8 @@ fn vanished_modules(work: &Work) -> Vec<String> {
 }
 
 /// The members of a module that is not wanted at all. One that cannot be read is left as it is.
-fn read_vanished(work: &mut Work, path: &str) -> Result<Vec<MergedMember>, Diagnostic> {
-    let Some(text) = read_unless_renamed_by_case(work, path)? else {
+fn read_vanished(work: &mut Work, path: &str, folded: &Folded) -> Result<Vec<MergedMember>, Diagnostic> {
+    let Some(text) = read_unless_renamed_by_case(work, path, folded)? else {
         work.result.registry.modules.remove(path);
         return Ok(Vec::new());
     };
@@ -126,14 +134,19 @@ fn read_vanished(work: &mut Work, path: &str) -> Result<Vec<MergedMember>, Diagn
 
 /// Those that we generated once. What a person wrote from the start is none of our business.
 fn candidates_among(work: &Work, path: &str, members: &[MergedMember]) -> Vec<Candidate> {
+    // They come in the order of the file.
+    let mut searched = 0;
     let candidate = |member: &MergedMember| {
         let module =
             work.result.registry.modules.get(path).filter(|module| module.members.contains_key(&member.name))?;
         let text = work.drafts.get(path)?.after.as_ref()?;
         let span = match &member.state {
-            MemberState::Unwanted(code) => text.find(code).map(|start| Span::new(start, start + code.len())),
+            MemberState::Unwanted(code) => {
+                text[searched..].find(code).map(|at| Span::new(searched + at, searched + at + code.len()))
+            }
             _ => None,
         };
+        searched = span.map_or(searched, |span| span.end);
         Some(Candidate { path: path.to_owned(), object: module.object.clone(), name: member.name.clone(), span })
     };
     members.iter().filter_map(candidate).collect()
@@ -169,7 +182,7 @@ fn remove(work: &mut Work, path: &str, names: &[&str]) -> Result<(), Diagnostic>
     };
     let file = SourceFile::new(path, draft.after.take().unwrap_or_default());
     let (text, head) = remove_members(&file, (&module.object, &module.key), names, &module.ours())?;
-    module.members.retain(|name, _| !names.contains(&name.as_str()));
+    names.iter().for_each(|name| drop(module.members.remove(*name)));
     (draft.after, module.head) = (Some(text), head);
     Ok(())
 }

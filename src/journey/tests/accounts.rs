@@ -102,6 +102,7 @@ fn code_of(journey: &Journey) -> (String, Vec<usize>) {
         pins: &Pins::new(),
         hand_written: &HandWritten::none(),
         keeps_sites: false,
+        is_interrupted: &|| false,
     });
     let own = &generated.journeys[0];
     let spec = own.spec.iter().map(|spec| ts::merge_block(None, &spec.file, &ts::Ours::default()).unwrap().text);

@@ -9,12 +9,12 @@ pub(super) const RULE: Rule = Rule {
     wrong: "test.beforeEach(signIn);
 test.beforeEach(openCart);",
     right: "test.beforeEach(signInAndOpenCart);",
-    on: Kind::Call,
+    on: Kind::Module,
     check,
 };
 
-fn check(call: Node, cx: &mut Context) {
-    if call.role() == Role::Hook && call.earlier_in_group().any(|other| other.name() == call.name()) {
+fn check(module: Node, cx: &mut Context) {
+    for call in module.repeated_in_group(|call| (call.role() == Role::Hook).then(|| call.name())) {
         cx.report(
             call.inner().span(),
             format!("this group has a `{}` hook already", call.name()),

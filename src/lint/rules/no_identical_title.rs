@@ -11,14 +11,17 @@ pub(super) const RULE: Rule = Rule {
 test("saves", saveInvoice);"#,
     right: r#"test("saves a draft", saveDraft);
 test("saves an invoice", saveInvoice);"#,
-    on: Kind::Call,
+    on: Kind::Module,
     check,
 };
 
-fn check(call: Node, cx: &mut Context) {
+fn title<'a>(call: Node<'a>) -> Option<&'a str> {
     let is_titled = matches!(call.role(), Role::Test | Role::Describe);
-    let Some(title) = call.argument(0).filter(|title| is_titled && title.is(Kind::String)) else { return };
-    if call.earlier_in_group().any(|other| other.argument(0).is_some_and(|other| other.is_string(title.text()))) {
+    call.argument(0).filter(|title| is_titled && title.is(Kind::String)).map(Node::text)
+}
+
+fn check(module: Node, cx: &mut Context) {
+    for title in module.repeated_in_group(title).filter_map(|call| call.argument(0)) {
         cx.report(title.span(), "this title is used earlier in the same group", "say in the title what differs");
     }
 }

@@ -12,6 +12,8 @@ pub(super) struct Index {
     pub declarations: Vec<Option<usize>>,
     /// (declaration, use), by declaration.
     pub uses: Vec<(usize, usize)>,
+    /// Those of `uses` that store a value.
+    pub stores: Vec<(usize, usize)>,
     /// (owner, member), by owner and name. A module's members are its exports.
     pub members: Vec<(usize, usize)>,
 }
@@ -26,7 +28,11 @@ impl Index {
         let mut members: Vec<_> =
             (0..tree.nodes.len()).filter_map(|id| Some((owner(tree, &scopes, id)?, id))).collect();
         members.sort_by_key(|&(owner, member)| (owner, tree.text(member)));
-        Self { declarations, uses, members }
+        let is_store = |&(_, name): &(usize, usize)| {
+            let parent = tree.nodes[name].parent;
+            matches!(tree.nodes[parent].kind, Kind::Assign | Kind::Variable) && name == parent + 1
+        };
+        Self { declarations, stores: uses.iter().copied().filter(is_store).collect(), uses, members }
     }
 }
 

@@ -207,7 +207,15 @@ impl<'a> Node<'a> {
 
     /// Each `Name` that refers to a `Binding`.
     pub fn uses(self) -> impl Iterator<Item = Self> {
-        let uses = &self.file.tree.index.uses;
+        self.among(&self.file.tree.index.uses)
+    }
+
+    /// Each value that is assigned to a `Binding` after its declaration.
+    pub fn stored_later(self) -> impl Iterator<Item = Self> {
+        self.among(&self.file.tree.index.stores).filter_map(Self::assigned)
+    }
+
+    fn among(self, uses: &'a [(usize, usize)]) -> impl Iterator<Item = Self> {
         let start = uses.partition_point(|&(binding, _)| binding < self.id);
         uses[start..].iter().take_while(move |&&(binding, _)| binding == self.id).map(move |&(_, name)| self.at(name))
     }
@@ -221,7 +229,7 @@ impl<'a> Node<'a> {
     /// For a variable, the expression that was last stored in it before this use; otherwise the node itself.
     pub fn origin(self) -> Self {
         let Some(binding) = self.declaration() else { return self };
-        let stored = std::iter::once(binding).chain(binding.uses()).filter_map(Self::assigned);
+        let stored = binding.assigned().into_iter().chain(binding.stored_later());
         stored.filter(|value| value.span().end <= self.span().start).last().unwrap_or(self)
     }
 }

@@ -95,6 +95,15 @@ impl<'a> Merge<'a> {
 
     /// Ours go when nothing uses them, or when they should come from elsewhere. A person's always stay.
     fn stays(&self, line: &ImportLine, binding: &Binding) -> bool {
+        let is_same = |(other, earlier): (&ImportLine, &Binding)| {
+            earlier.span < binding.span
+                && (&other.from, &earlier.local) == (&line.from, &binding.local)
+                && earlier.is_type <= binding.is_type
+        };
+        // Two branches may each have added it, in different places.
+        if binding.is_named && self.bindings().any(is_same) {
+            return false;
+        }
         !binding.is_named
             || !self.ours.has_import(&binding.local, &line.from)
             || self
@@ -102,9 +111,12 @@ impl<'a> Merge<'a> {
                 .map_or_else(|| self.used.contains(&*binding.local), |name| name.from == line.from)
     }
 
+    fn bindings(&self) -> impl Iterator<Item = (&'a ImportLine, &'a Binding)> {
+        self.outline.imports.iter().flat_map(|line| line.bindings.iter().map(move |binding| (line, binding)))
+    }
+
     fn staying(&self) -> impl Iterator<Item = (&'a ImportLine, &'a Binding)> {
-        let all = self.outline.imports.iter().flat_map(|line| line.bindings.iter().map(move |binding| (line, binding)));
-        all.filter(|(line, binding)| self.stays(line, binding))
+        self.bindings().filter(|(line, binding)| self.stays(line, binding))
     }
 
     fn missing(&self) -> Result<Vec<Wanted<'a>>, Diagnostic> {

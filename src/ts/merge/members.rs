@@ -1,9 +1,10 @@
 //! The inside of an object literal as a list that can be edited and joined again, byte for byte.
 
+use std::collections::HashMap;
 use std::ops::Range;
 
 use super::outline::{Markers, Object, Outline};
-use super::with_line_ends_of;
+use super::usual_line_end;
 use crate::source::{Edit, SourceFile, Span};
 use crate::ts::print::print_block;
 use crate::ts::token::Tokens;
@@ -14,6 +15,7 @@ const AFTER_BLANK_LINE: &str = "\n\n  ";
 
 pub struct Members<'a> {
     file: &'a SourceFile,
+    line_end: &'static str,
     /// Between the braces.
     inside: Span,
     /// The last one is always [`Role::Close`].
@@ -38,6 +40,16 @@ pub enum Role {
     End,
     /// Holds the gap before the closing brace.
     Close,
+    /// The next two last only until [`Members::compact`], so that no edit moves the other items.
+    /// A comment that is now part of its member.
+    Joined,
+    Removed,
+}
+
+pub struct Claimed {
+    pub digest: String,
+    /// A person's comments stand above it or after it.
+    pub has_remarks: bool,
 }
 
 impl<'a> Members<'a> {
@@ -66,11 +78,16 @@ impl<'a> Members<'a> {
             let gap = file.slice(Span::new(std::mem::replace(&mut previous_end, span.end), span.start));
             Item { gap: gap.to_owned(), text: file.slice(span).to_owned(), role, offset: span.start }
         };
-        Self { file, inside, items: spans.into_iter().map(item).collect() }
+        Self { file, line_end: usual_line_end(&file.text), inside, items: spans.into_iter().map(item).collect() }
     }
 
-    pub fn position(&self, name: &str) -> Option<usize> {
-        self.items.iter().position(|item| matches!(&item.role, Role::Member(found) if found == name))
+    /// The place of each member, by name.
+    pub fn positions(&self) -> HashMap<&str, usize> {
+        (0..self.items.len()).filter_map(|at| Some((self.name_at(at)?, at))).collect()
+    }
+
+    pub fn name_at(&self, at: usize) -> Option<&str> {
+        if let Role::Member(name) = &self.items[at].role { Some(name) } else { None }
     }
 
     /// The items between the markers; without markers, all.
@@ -95,52 +112,79 @@ impl<'a> Members<'a> {
     }
 
     /// If the member at `at`, with some or none of the comments above it, has a digest that is `known`, makes one item
-    /// of them and returns its position and that digest. Comments further up are a person's.
-    pub fn claim(&mut self, at: usize, known: impl Fn(&str) -> bool) -> Option<(usize, String)> {
-        let mut digests =
-            (self.with_comments(at).start..=at).map(|start| (start, token_digest(&self.text_of(start..at + 1))));
+    /// of them. Comments further up are a person's.
+    pub fn claim(&mut self, at: usize, known: impl Fn(&str) -> bool) -> Option<Claimed> {
+        let all = self.with_comments(at);
+        let mut digests = (all.start..=at).map(|start| (start, token_digest(&self.text_of(start..at + 1))));
         let (start, digest) = digests.find(|(_, digest)| known(digest))?;
-        self.items[start].text = self.text_of(start..at + 1);
-        self.items[start].role = self.items[at].role.clone();
-        self.items.drain(start + 1..=at);
-        Some((start, digest))
+        if start < at {
+            self.items[at].text = self.text_of(start..at + 1);
+            self.items[at].gap = std::mem::take(&mut self.items[start].gap);
+            self.items[start..at].iter_mut().for_each(|item| item.role = Role::Joined);
+        }
+        Some(Claimed { digest, has_remarks: all != (start..at + 1) })
     }
 
     pub fn replace(&mut self, at: usize, printed: &str) {
         self.items[at].text = self.adapted(printed.trim_start());
     }
 
-    pub fn insert(&mut self, at: usize, name: &str, printed: &str) {
-        self.insert_item(at, Role::Member(name.to_owned()), printed.trim_start());
+    /// Puts each member, given by its name and its code, before the item that is at its place now.
+    pub fn insert(&mut self, new: Vec<(usize, &str, &str)>) {
+        let item =
+            |(at, name, code): (usize, &str, &str)| (at, self.item(Role::Member(name.to_owned()), code.trim_start()));
+        let new = new.into_iter().map(item).collect();
+        self.insert_items(new);
     }
 
     /// Puts markers around `range`.
     pub fn mark(&mut self, id: &str, range: Range<usize>) {
         let markers = print_block(id, "", "");
         let (begin, end) = markers.split_once('\n').unwrap_or_default();
-        self.insert_item(range.end, Role::End, end);
-        self.insert_item(range.start, Role::Begin, begin);
+        self.insert_items(vec![(range.end, self.item(Role::End, end))]);
+        self.insert_items(vec![(range.start, self.item(Role::Begin, begin))]);
     }
 
-    fn insert_item(&mut self, at: usize, role: Role, text: &str) {
-        self.items.insert(at, Item { gap: String::new(), text: self.adapted(text), role, offset: 0 });
-        self.space(at);
-        if at == 0
-            || self.items[at - 1].role == Role::Begin
-            || self.items[at].role == Role::Begin
-            || !self.starts_line(at + 1)
-        {
-            self.space(at + 1);
+    fn item(&self, role: Role, text: &str) -> Item {
+        Item { gap: String::new(), text: self.adapted(text), role, offset: 0 }
+    }
+
+    fn insert_items(&mut self, mut new: Vec<(usize, Item)>) {
+        new.sort_by_key(|(at, _)| *at);
+        let mut new = new.into_iter().peekable();
+        for (place, old) in std::mem::take(&mut self.items).into_iter().enumerate() {
+            let first = self.items.len();
+            while let Some((_, item)) = new.next_if(|(at, _)| *at == place) {
+                self.items.push(item);
+                self.space(self.items.len() - 1);
+            }
+            let at = self.items.len();
+            self.items.push(old);
+            let is_begin = |at: usize| self.items[at].role == Role::Begin;
+            if first < at && (first == 0 || is_begin(first - 1) || is_begin(at - 1) || !self.starts_line(at)) {
+                self.space(at);
+            }
         }
     }
 
-    pub fn remove(&mut self, at: usize) {
-        let removed = self.items.remove(at);
-        let was_first = at == 0 || self.items[at - 1].role == Role::Begin;
-        if self.items.len() == 1 {
-            self.items[0].gap.clear();
-        } else if !self.starts_line(at) || (was_first && self.items[at].role != Role::Close) {
-            self.items[at].gap = removed.gap;
+    pub fn remove(&mut self, range: Range<usize>) {
+        self.items[range].iter_mut().for_each(|item| item.role = Role::Removed);
+    }
+
+    /// Drops what was joined or removed.
+    pub fn compact(&mut self) {
+        let mut gap_of_removed = None;
+        for mut item in std::mem::take(&mut self.items).into_iter().filter(|item| item.role != Role::Joined) {
+            let is_first = self.items.last().is_none_or(|last| last.role == Role::Begin);
+            match gap_of_removed.take() {
+                Some(_) if self.items.is_empty() && item.role == Role::Close => item.gap.clear(),
+                Some(gap) if !item.gap.contains('\n') || (is_first && item.role != Role::Close) => item.gap = gap,
+                _ => {}
+            }
+            match item.role {
+                Role::Removed => gap_of_removed = Some(item.gap),
+                _ => self.items.push(item),
+            }
         }
     }
 
@@ -160,7 +204,7 @@ impl<'a> Members<'a> {
     }
 
     fn adapted(&self, text: &str) -> String {
-        with_line_ends_of(&self.file.text, text)
+        text.replace('\n', self.line_end)
     }
 
     pub fn into_edit(self) -> Edit {
@@ -175,7 +219,7 @@ impl<'a> Members<'a> {
     }
 }
 
-fn with_comma(file: &SourceFile, property: Span, limit: usize) -> Span {
+pub fn with_comma(file: &SourceFile, property: Span, limit: usize) -> Span {
     let comma = Tokens::of(file.slice(Span::new(property.end, limit))).find(|token| token.mark() == b',');
     Span::new(property.start, property.end + comma.map_or(0, |comma| comma.span.end))
 }

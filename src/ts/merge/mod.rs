@@ -4,10 +4,12 @@
 
 mod append;
 mod block;
+mod branches;
 mod head;
 mod members;
 mod object;
 mod outline;
+mod pieces;
 mod place;
 mod read;
 #[cfg(test)]
@@ -19,7 +21,9 @@ use serde::{Deserialize, Serialize};
 
 pub use append::{append_statements, object_members, with_object};
 pub use block::merge_block;
+pub use branches::{Overruled, merge_branches};
 pub use object::{MemberState, MergedMember, merge_object, remove_members};
+pub use pieces::{DEBT_COMMENT, Unit, units};
 pub use place::member_name_span;
 pub use read::{MemberUse, block_statements, exported_objects, imported_paths, is_wholly_ours, member_uses};
 
@@ -42,7 +46,7 @@ pub struct Head {
 pub struct Ours {
     pub head: Head,
     /// The digests of its block or its members, and any from [`Head::digests`] of an earlier head.
-    pub digests: Vec<String>,
+    pub digests: BTreeSet<String>,
     /// The names of those members, where they are known. They spare us the digest of each member that a person wrote.
     pub names: Option<BTreeSet<String>>,
 }
@@ -60,7 +64,7 @@ impl Head {
 
 impl Ours {
     fn has(&self, digest: &str) -> bool {
-        self.digests.iter().any(|known| known == digest)
+        self.digests.contains(digest)
     }
 
     fn has_header(&self, comments: &str) -> bool {
@@ -79,6 +83,10 @@ fn import_digest(name: &str, from: &str) -> String {
 
 /// `ours` with the line ends that most lines of `file` have.
 fn with_line_ends_of(file: &str, ours: &str) -> String {
+    ours.replace('\n', usual_line_end(file))
+}
+
+fn usual_line_end(file: &str) -> &'static str {
     let is_crlf = file.contains('\r') && 2 * file.matches("\r\n").count() > file.matches('\n').count();
-    if is_crlf { ours.replace('\n', "\r\n") } else { ours.to_owned() }
+    if is_crlf { "\r\n" } else { "\n" }
 }

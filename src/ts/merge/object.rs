@@ -1,7 +1,9 @@
 //! Updates a page object, member by member.
 
+use std::collections::{BTreeSet, HashMap};
+
 use super::head::merge_head;
-use super::members::{Members, Role};
+use super::members::{Claimed, Members, Role};
 use super::outline::Outline;
 use super::{Head, Ours};
 use crate::source::{Diagnostic, SourceFile, Span, code, unified_diff};
@@ -66,19 +68,26 @@ pub fn merge_object(
 
     let outline = Outline::of(file)?;
     let mut members = read_members(file, &outline, &wanted.object, id)?;
-    for (member, code) in merged.iter_mut().zip(&printed) {
-        update(&mut members, member, code, file, ours)?;
+    let by_name: HashMap<&str, usize> = wanted.members.iter().map(|member| member.name.as_str()).zip(0..).collect();
+    drop_repeats(&mut members, file, |name, digest| {
+        ours.has(digest) || by_name.get(name).is_some_and(|&index| merged[index].digest == digest)
+    })?;
+    let (mut others, region) = (Vec::new(), members.region());
+    for at in 0..members.items.len() {
+        let Some(name) = members.name_at(at).map(str::to_owned) else { continue };
+        let ours = Some(ours).filter(|_| region.contains(&at));
+        match by_name.get(&*name) {
+            Some(&index) => update(&mut members, at, &mut merged[index], printed[index], file, ours),
+            None => others.push(other(&mut members, at, name, ours)),
+        }
     }
-    let others = others(&mut members, &merged, ours);
+    members.compact();
     if add_markers && !members.items.iter().any(|item| item.role == Role::Begin) {
         mark_ours(&mut members, id, merged.iter().chain(&others));
     }
-    for (index, code) in printed.iter().enumerate() {
-        if members.position(&merged[index].name).is_none() {
-            members.insert(place_for(&members, &merged, index), &merged[index].name, code);
-            merged[index].state = MemberState::Written;
-        }
-    }
+    let missing = places_of_missing(&members, &merged);
+    missing.iter().for_each(|&(index, _)| merged[index].state = MemberState::Written);
+    members.insert(missing.into_iter().map(|(index, at)| (at, &*merged[index].name, printed[index])).collect());
     merged.extend(others);
 
     let header = Some(&wanted.header[..]).filter(|header| !header.is_empty());
@@ -95,11 +104,15 @@ pub fn remove_members(
 ) -> Result<(String, Head), Diagnostic> {
     let outline = Outline::of(file)?;
     let mut members = read_members(file, &outline, object, id)?;
-    for name in names {
-        if let Some((at, _)) = members.position(name).and_then(|at| members.claim(at, |digest| ours.has(digest))) {
-            members.remove(at);
+    let names = BTreeSet::from_iter(names.iter().copied());
+    for at in 0..members.items.len() {
+        if members.name_at(at).is_some_and(|name| names.contains(name))
+            && members.claim(at, |digest| ours.has(digest)).is_some()
+        {
+            members.remove(at..at + 1);
         }
     }
+    members.compact();
     merge_head(file, &outline, members.into_edit(), None, &[], ours)
 }
 
@@ -129,25 +142,46 @@ fn read_members<'a>(file: &'a SourceFile, outline: &Outline, name: &str, id: &st
     }
 }
 
-/// Brings a member that the file already has up to date, if it is ours.
+/// Two branches may each have added a member, in different places. The one that is generated, or says the same, goes.
+fn drop_repeats(
+    members: &mut Members,
+    file: &SourceFile,
+    is_generated: impl Fn(&str, &str) -> bool,
+) -> Result<(), Diagnostic> {
+    let (mut kept, mut going) = (HashMap::new(), Vec::new());
+    for at in 0..members.items.len() {
+        let Some(name) = members.name_at(at).filter(|name| !name.is_empty()) else { continue };
+        let Some(first) = kept.insert(name, at) else { continue };
+        let [earlier, later] = [first, at].map(|at| token_digest(&members.text_of(members.with_comments(at))));
+        if earlier == later || is_generated(name, &later) {
+            kept.insert(name, first);
+            going.push(members.with_comments(at));
+        } else if is_generated(name, &earlier) {
+            going.push(members.with_comments(first));
+        } else {
+            return Err(Diagnostic::error(code::MERGE_CONFLICT, format!("`{name}` is defined twice"))
+                .help("delete one of the two")
+                .at(file, Span::at(members.items[at].offset)));
+        }
+    }
+    going.into_iter().for_each(|range| members.remove(range));
+    members.compact();
+    Ok(())
+}
+
+/// Brings a wanted member up to date, if it is ours. Outside the markers, nothing is `ours`.
 fn update(
     members: &mut Members,
+    at: usize,
     member: &mut MergedMember,
     code: &str,
     file: &SourceFile,
-    ours: &Ours,
-) -> Result<(), Diagnostic> {
-    let Some(at) = members.position(&member.name) else { return Ok(()) };
+    ours: Option<&Ours>,
+) {
     member.offset = members.items[at].offset;
-    if let Some(second) = members.items[at + 1..].iter().find(|item| item.role == members.items[at].role) {
-        return Err(Diagnostic::error(code::MERGE_CONFLICT, format!("`{}` is defined twice", member.name))
-            .help("delete one of the two")
-            .at(file, Span::at(second.offset)));
-    }
-    let may_change = members.region().contains(&at);
-    match members.claim(at, |digest| digest == member.digest || (may_change && ours.has(digest))) {
-        Some((_, digest)) if digest == member.digest => {}
-        Some((at, _)) => {
+    match members.claim(at, |digest| digest == member.digest || ours.is_some_and(|ours| ours.has(digest))) {
+        Some(claimed) if claimed.digest == member.digest => {}
+        Some(_) => {
             members.replace(at, code);
             member.state = MemberState::Written;
         }
@@ -157,50 +191,41 @@ fn update(
             member.state = MemberState::Theirs { digest: token_digest(&theirs), diff };
         }
     }
-    Ok(())
 }
 
-/// The file's members that are not wanted.
-fn others(members: &mut Members, wanted: &[MergedMember], ours: &Ours) -> Vec<MergedMember> {
-    let mut others = Vec::new();
-    let mut next = 0;
-    while let Some(item) = members.items.get(next) {
-        let (at, offset) = (next, item.offset);
-        next += 1;
-        let Role::Member(name) = item.role.clone() else { continue };
-        if wanted.iter().any(|member| member.name == name) {
-            continue;
-        }
-        let may_be_ours =
-            ours.names.as_ref().is_none_or(|names| names.contains(&name)) && members.region().contains(&at);
-        let claimed = may_be_ours.then(|| members.claim(at, |digest| ours.has(digest))).flatten();
-        let Some((at, digest)) = claimed else {
-            others.push(MergedMember { name, digest: String::new(), state: MemberState::Foreign, offset });
-            continue;
-        };
-        next = at + 1;
-        let has_remarks = members.with_comments(at).len() > 1;
-        let state =
-            if has_remarks { MemberState::Foreign } else { MemberState::Unwanted(members.items[at].text.clone()) };
-        others.push(MergedMember { name, digest, state, offset });
-    }
-    others
+/// A member that is not wanted.
+fn other(members: &mut Members, at: usize, name: String, ours: Option<&Ours>) -> MergedMember {
+    let ours = ours.filter(|ours| ours.names.as_ref().is_none_or(|names| names.contains(&name)));
+    let (digest, state) = match ours.and_then(|ours| members.claim(at, |digest| ours.has(digest))) {
+        None => (String::new(), MemberState::Foreign),
+        Some(Claimed { digest, has_remarks: true }) => (digest, MemberState::Foreign),
+        Some(Claimed { digest, .. }) => (digest, MemberState::Unwanted(members.items[at].text.clone())),
+    };
+    MergedMember { name, digest, state, offset: members.items[at].offset }
 }
 
 /// Marks the run from our first member to our last, or an empty block at the end.
 fn mark_ours<'a>(members: &mut Members, id: &str, all: impl Iterator<Item = &'a MergedMember>) {
     let ours = all.filter(|member| !matches!(member.state, MemberState::Theirs { .. }) && !member.digest.is_empty());
-    let ranges = ours.filter_map(|member| members.position(&member.name)).map(|at| members.with_comments(at));
+    let positions = members.positions();
+    let ranges = ours.filter_map(|member| positions.get(&*member.name)).map(|&at| members.with_comments(at));
     let end = members.region().end;
     let range = ranges.reduce(|all, next| all.start.min(next.start)..all.end.max(next.end));
     members.mark(id, range.unwrap_or(end..end));
 }
 
-/// A new member goes where a new file would have it: beside its neighbours there.
-fn place_for(members: &Members, wanted: &[MergedMember], index: usize) -> usize {
-    let region = members.region();
-    let find = |member: &MergedMember| members.position(&member.name).filter(|at| region.contains(at));
-    let after_previous = wanted[..index].iter().rev().find_map(find).map(|at| members.with_comments(at).end);
-    let before_next = || wanted[index..].iter().find_map(find).map(|at| members.with_comments(at).start);
-    after_previous.or_else(before_next).unwrap_or(region.end)
+/// The index of each wanted member that the file lacks, and its place: beside its neighbours in a new file.
+fn places_of_missing(members: &Members, wanted: &[MergedMember]) -> Vec<(usize, usize)> {
+    let (positions, region) = (members.positions(), members.region());
+    let position = |member: &MergedMember| positions.get(&*member.name).copied();
+    let first = wanted.iter().filter_map(position).find(|at| region.contains(at));
+    let (mut place, mut missing) = (first.map_or(region.end, |at| members.with_comments(at).start), Vec::new());
+    for (index, member) in wanted.iter().enumerate() {
+        match position(member) {
+            Some(at) if region.contains(&at) => place = members.with_comments(at).end,
+            Some(_) => {}
+            None => missing.push((index, place)),
+        }
+    }
+    missing
 }

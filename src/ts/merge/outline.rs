@@ -151,7 +151,7 @@ impl Outline {
     }
 }
 
-fn is_marker(comment: &str) -> bool {
+pub fn is_marker(comment: &str) -> bool {
     [BEGIN_MARKER, END_MARKER].iter().any(|marker| comment.trim_start().starts_with(marker))
 }
 

@@ -63,7 +63,7 @@ fn after_writing(wanted: &ObjectFile) -> Ours {
 
 fn after_writing_spec(wanted: &BlockFile) -> Ours {
     let first = merge_block(None, wanted, &Ours::default()).unwrap();
-    Ours { head: first.head, digests: vec![first.digest], names: None }
+    Ours { head: first.head, digests: [first.digest].into(), names: None }
 }
 
 fn merged(text: &str, old: &ObjectFile, new: &ObjectFile) -> MergedObject {
@@ -128,12 +128,15 @@ fn any_hand_written_layout_still_parses_and_keeps_its_code() {
     let wanted = module(&[("a", "A"), ("expectB", "B")]);
     for _ in 0..600 {
         let mut pieces = vec![HEADS[random.usize(..HEADS.len())], "export const shop = {"];
-        let count = random.usize(..4);
+        let (count, mut left) = (random.usize(..4), MEMBERS.to_vec());
         for at in 0..count {
             let mut gap = || GAPS[random.usize(..GAPS.len())];
             let (before, after) = (gap(), gap());
             let comma = if at + 1 < count || random.bool() { "," } else { "" };
-            pieces.extend([before, MEMBERS[random.usize(..MEMBERS.len())], after, comma]);
+            let member = left.swap_remove(random.usize(..left.len()));
+            let is_k = |member: &str| member.starts_with(['k', 'g']);
+            left.retain(|other| !is_k(member) || !is_k(other));
+            pieces.extend([before, member, after, comma]);
         }
         pieces.extend([GAPS[random.usize(..GAPS.len())], "}"]);
         let (text, markers) = (pieces.concat(), ("m", random.bool()));
