@@ -83,8 +83,11 @@ test("publint and attw find nothing", async () => {
   assertExit(await packs.run(tool("attw"), [tarball.file]));
 });
 
-test(`the tarball works with no Rust, on Playwright ${OLDEST}`, async (t) => {
+test(`the tarball works with no Rust, on Playwright ${OLDEST}, as ES modules and as CommonJS`, async (t) => {
   const project = await install(t, [tarball.file, `@playwright/test@${OLDEST}`], NO_RUST);
+  project.edit("package.json", '"private"', '"type": "module", $&');
+  assert.deepEqual(await implementExamples(project, ONE_JOURNEY), ["JRN-1001"]);
+  project.edit("package.json", /"type": "module",/, "");
   assert.deepEqual(await implementExamples(project, []), ["JRN-1001", "JRN-1002", "JRN-1003", "JRN-1004", "JRN-1005"]);
   assertExit(await project.run("npm", ["run", "artk:validate"], NO_RUST));
 });

@@ -37,7 +37,9 @@ exports.wrap = async (exported) => {
     const check = chosen.expect?.timeout ?? config.expect?.timeout ?? 5_000;
     process.env.ARTK_WALK_TIMEOUTS = JSON.stringify({ check, action: adapted[0].use.actionTimeout });
   }
-  return { ...config, projects: adapted, shard: null, maxFailures: 0, failOnFlakyTests: false };
+  // In an ES-module project, Playwright 1.51 hangs if it transpiles a script of ours that requires another.
+  const build = { ...config.build, external: [...(config.build?.external ?? []), "**/.artk-run-*/*.cjs"] };
+  return { ...config, build, projects: adapted, shard: null, maxFailures: 0, failOnFlakyTests: false };
 };
 
 /**
