@@ -173,9 +173,9 @@ test("completion offers what fits the place, and leaves a sound line", async (t)
   project.write("tests/modules/seed.ts", "export const seed = { async parts(page) {} };\n");
   const client = await editor(t, project.dir);
   /** Each label, with the line that choosing it gives. */
-  const offers = async (marked) => {
+  const offers = async (marked, file = NEW) => {
     const [text, position] = [marked.replace("¦", ""), positionOf(marked.replace("¦", ""), marked)];
-    const list = await client.type(NEW, text).ask("completion", NEW, { position });
+    const list = await client.type(file, text).ask("completion", file, { position });
     const line = ({ textEdit }) => applied(text, textEdit).split("\n")[position.line];
     return Object.fromEntries((list?.items ?? []).map((item) => [item.label, line(item)]));
   };
@@ -187,6 +187,8 @@ test("completion offers what fits the place, and leaves a sound line", async (t)
   const onLogin = Object.keys(await inStep("Go to /login", 'Click "¦'));
   assert.deepEqual(onLogin.slice(0, 3), ["Password", "Sign in", "Username"]);
   assert.ok(onLogin.includes("Add part"));
+  const inForm = project.read(FIRST).replace("- Select", '- Click "¦\n- Select');
+  assert.equal(Object.keys(await offers(inForm, FIRST))[0], "Add part");
   assert.deepEqual(await inStep("Go to /parts/¦"), { "/parts/new": "- Go to /parts/new" });
   assert.deepEqual(await inStep('Run the flow "¦"'), {
     "auth.login": '- Run the flow "auth.login"',

@@ -86,8 +86,8 @@ rows.push(["Hover", await asked("hover")], ["Go to the method", await asked("def
 rows.push(["From starting the server to the first findings", starts]);
 assert.equal(await client.end(), 0);
 
-const build = process.env.ARTK_BUILD === "debug" ? "debug" : "release";
-console.log(`${os.availableParallelism()} cores of ${os.cpus()[0]?.model}, Node ${process.version}, ${build} build\n`);
+const build = `ARTK_BUILD=${process.env.ARTK_BUILD || "release"}`;
+console.log(`${os.availableParallelism()} cores of ${os.cpus()[0]?.model}, Node ${process.version}, ${build}\n`);
 console.log("| Work | Rounds | Median | Slowest | Goal |\n| --- | --- | --- | --- | --- |");
 for (const [work, times, goal] of rows) {
   const slowest = Math.max(...times);

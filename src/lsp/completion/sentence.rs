@@ -7,7 +7,7 @@ use regex::Regex;
 use super::{Cursor, Name, Offer, Offers, ending, names};
 use crate::catalog::Binding;
 use crate::grammar::business::exchange::HEADER;
-use crate::ir::{Origin, Primitive};
+use crate::ir::{Origin, Primitive, Step};
 use crate::lsp::analysis::Analysis;
 
 static STEP_LINE: Lazy<Regex> = Lazy::new(|| Regex::new(r"^\s*([-*+]\s|[0-9]+[.)]\s|\|)").unwrap());
@@ -114,16 +114,9 @@ fn paths(analysis: &Analysis) -> Vec<Offer> {
     declared.chain(seen.filter(is_address).map(|route| Offer::new(File, route, ""))).collect()
 }
 
-/// Those on the page of the step before come first, and then those of the Journey's scope.
+/// Those on the page at hand come first, and then those of the Journey's scope.
 fn elements(analysis: &Analysis, offset: usize, typed: &str) -> Vec<Offer> {
-    let catalog = &analysis.workspace.catalog;
-    let earlier = analysis.steps().filter(|(_, step)| step.origin.span.end < offset);
-    let routes = earlier.filter_map(|(owner, step)| match (&step.primitive, catalog.binding(owner, &step.key)) {
-        (Primitive::Goto { url }, _) => url.as_literal(),
-        (_, Some(Binding::Route(route))) => Some(route.as_str()),
-        (_, binding) => Some(catalog.element(binding?.element()?)?.route.as_str()),
-    });
-    let (route, scope) = (routes.last(), analysis.journey.map(|journey| journey.scope.as_str()));
+    let (route, scope) = (route_at(analysis, offset), analysis.journey.map(|journey| journey.scope.as_str()));
     let typed = typed.to_lowercase();
     let mut names: Vec<&Name> =
         all_names(analysis).iter().filter(|name| name.text.to_lowercase().contains(&typed)).collect();
@@ -133,6 +126,22 @@ fn elements(analysis: &Analysis, offset: usize, typed: &str) -> Vec<Offer> {
         Offer::new(Field, &name.text, format!("{}{place}", name.kind).trim_start())
     };
     names.into_iter().map(offer).collect()
+}
+
+/// The next step tells it best, since the one before may have left its own page.
+fn route_at<'a>(analysis: &'a Analysis, offset: usize) -> Option<&'a str> {
+    let catalog = &analysis.workspace.catalog;
+    let found_on = |(owner, step): (&str, &Step)| {
+        Some(catalog.element(catalog.binding(owner, &step.key)?.element()?)?.route.as_str())
+    };
+    let left_on = |(owner, step): (&str, &'a Step)| match (&step.primitive, catalog.binding(owner, &step.key)) {
+        (Primitive::Goto { url }, _) => url.as_literal(),
+        (_, Some(Binding::Route(route))) => Some(route.as_str()),
+        _ => found_on((owner, step)),
+    };
+    let next = analysis.steps().find(|(_, step)| step.origin.span.start > offset);
+    let earlier = analysis.steps().filter(|(_, step)| step.origin.span.end < offset);
+    next.and_then(found_on).or_else(|| earlier.filter_map(left_on).last())
 }
 
 fn all_names<'a>(analysis: &Analysis<'a>) -> &'a [Name] {
