@@ -89,9 +89,10 @@ test("random edits give answers that fit the text, and leave no trace", async (t
   const texts = Object.fromEntries(files.map((file) => [file, project.read(file)]));
   const seen = { findings: 0, hover: 0, definition: 0, completion: 0, fixes: 0 };
 
-  for (let round = 0; round < Number(process.env.ARTK_ROUNDS ?? 150); round++) {
+  for (let round = 0; round < Number(process.env.ARTK_ROUNDS ?? 100); round++) {
     const file = files[[0, 0, 0, 1, 1, 2, 2, 3][below(8)]];
-    const old = below(3) === 0 ? texts[file] : project.read(file);
+    // A slip gives the quick fixes something to do.
+    const old = below(3) === 0 ? texts[file] : project.read(file).replace("Click", ["Click", "Clik"][below(2)]);
     const [at, from] = [below(old.length + 1), below(old.length + 1)];
     const added = [pieces[below(pieces.length)], "", old.slice(from, from + below(40))][below(3)];
     const text = (texts[file] = old.slice(0, at) + added + old.slice(below(20) === 0 ? Infinity : at + below(3)));

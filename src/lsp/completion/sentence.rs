@@ -134,10 +134,14 @@ fn route_at<'a>(analysis: &'a Analysis, offset: usize) -> Option<&'a str> {
     let found_on = |(owner, step): (&str, &Step)| {
         Some(catalog.element(catalog.binding(owner, &step.key)?.element()?)?.route.as_str())
     };
-    let left_on = |(owner, step): (&str, &'a Step)| match (&step.primitive, catalog.binding(owner, &step.key)) {
-        (Primitive::Goto { url }, _) => url.as_literal(),
-        (_, Some(Binding::Route(route))) => Some(route.as_str()),
-        _ => found_on((owner, step)),
+    let left_on = |(owner, step): (&str, &'a Step)| {
+        if let Primitive::Goto { url } = &step.primitive {
+            url.as_literal()
+        } else if let Some(Binding::Route(route)) = catalog.binding(owner, &step.key) {
+            Some(route.as_str())
+        } else {
+            found_on((owner, step))
+        }
     };
     let next = analysis.steps().find(|(_, step)| step.origin.span.start > offset);
     let earlier = analysis.steps().filter(|(_, step)| step.origin.span.end < offset);
