@@ -2,6 +2,7 @@
 
 mod edits;
 mod findings;
+mod junit;
 mod options;
 mod prove;
 mod quarantine;
@@ -15,10 +16,11 @@ pub use options::{Mode, VerifyOptions};
 pub use prove::{Proof, prove};
 pub use readiness::{Readiness, missing_state_file, why_not_applicable};
 
+use self::junit::Junit;
 use super::upgrade::loose;
 use super::{JourneyResult, Outcome};
 use crate::host::Session;
-use crate::source::{Diagnostic, code};
+use crate::source::{Diagnostic, code, has_errors};
 use crate::verdict::{Subject, Verdict};
 use crate::workspace::{JourneySet, Project, Purpose, Workspace};
 
@@ -32,8 +34,8 @@ pub struct Verify {
 }
 
 /// What the command has to say so far.
-#[derive(Default)]
-struct Tally {
+struct Tally<'a> {
+    junit: &'a mut Junit,
     details: Verify,
     journeys: Vec<JourneyResult>,
     diagnostics: Vec<Diagnostic>,
@@ -42,21 +44,35 @@ struct Tally {
 }
 
 pub fn run(options: &VerifyOptions, session: &Session) -> Result<Outcome<Verify>, Diagnostic> {
+    let mut junit = Junit::begin(options, session)?;
+    let result = verify(options, session, &mut junit);
+    let written = junit.end(&result);
+    result.and_then(|outcome| written.map(|()| outcome))
+}
+
+fn verify(options: &VerifyOptions, session: &Session, junit: &mut Junit) -> Result<Outcome<Verify>, Diagnostic> {
     let mut project = Project::open(&options.location, session)?;
+    junit.enter(&project, session)?;
     options.apply_to(&mut project.config.settings)?;
     let proof = options.proof(&project.config.settings)?;
     let (mut workspace, _) = Workspace::open(&project, &options.selection, session)?;
     let (set, unmapped) = choose(&workspace, options)?;
+    junit.await_results(&set);
     let prepared = workspace.prepare(&set, Purpose::Running)?;
     let Readiness { subjects, held_back, diagnostics } = Readiness::of(&project, &set, &prepared, session)?;
 
-    let mut tally = Tally { diagnostics: project.warnings.clone(), ..Tally::default() };
+    let mut tally = Tally {
+        junit,
+        details: Verify { repeats: proof.repeats, reports: Vec::new() },
+        journeys: Vec::new(),
+        diagnostics: project.warnings.clone(),
+        of_healing: Default::default(),
+    };
     tally.diagnostics.extend(loose::warning(&project));
-    tally.details.repeats = proof.repeats;
     tally.diagnostics.extend(unmapped.into_iter().chain(diagnostics));
     for (status, mut verdict) in held_back {
         verdict.run.shard = proof.shard;
-        tally.add(&project, &verdict, JourneyResult { status, ..result_of(&verdict) })?;
+        tally.add(&project, &verdict, JourneyResult { status, ..result_of(&verdict) }, false)?;
     }
     if let Some(shard) = proof.shard {
         findings::forget_shard(&project, &subjects, shard)?;
@@ -96,8 +112,15 @@ fn warn_of_unmapped(files: &[String]) -> Option<Diagnostic> {
     Some(Diagnostic::warning(code::UNMAPPED, message).help(help))
 }
 
-impl Tally {
-    fn add(&mut self, project: &Project, verdict: &Verdict, result: JourneyResult) -> Result<(), Diagnostic> {
+impl Tally<'_> {
+    fn add(
+        &mut self,
+        project: &Project,
+        verdict: &Verdict,
+        result: JourneyResult,
+        is_excused: bool,
+    ) -> Result<(), Diagnostic> {
+        self.junit.add(verdict, result.status, is_excused);
         self.details.reports.push(store(project, verdict)?);
         self.journeys.push(result);
         Ok(())
@@ -116,10 +139,12 @@ impl Tally {
             let finding = diagnostic_of(project, subject, verdict);
             let of_healing = self.of_healing.remove(&verdict.journey_id).into_iter().flatten();
             let of_healing: Vec<_> = of_healing.map(|found| findings::beside(finding.as_ref(), found)).collect();
-            self.diagnostics.extend(quarantine::apply(project, options, subject.journey, verdict, finding)?);
+            let findings = quarantine::apply(project, options, subject.journey, verdict, finding)?;
+            let is_excused = !has_errors(&findings);
+            self.diagnostics.extend(findings);
             self.diagnostics.extend(of_clean_up(subject, verdict));
             self.diagnostics.extend(of_healing);
-            self.add(project, verdict, result_of(verdict))?;
+            self.add(project, verdict, result_of(verdict), is_excused)?;
         }
         Ok(())
     }
@@ -135,7 +160,7 @@ impl Tally {
         for subject in subjects {
             let mut verdict = Verdict::of_outage(subject.journey, &outage.message);
             verdict.run.shard = proof.shard;
-            self.add(project, &verdict, result_of(&verdict))?;
+            self.add(project, &verdict, result_of(&verdict), false)?;
         }
         self.diagnostics.push(outage);
         Ok(())

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::{Account, Evidence, RunFacts, Symptom};
 use crate::journey::Journey;
 use crate::source::code::{self, Code};
+use crate::source::digest;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -32,12 +33,28 @@ pub struct Verdict {
     pub duration_ms: u64,
     pub steps: Vec<StepResult>,
     pub run: RunFacts,
+    /// Tells whether the Journey has changed since. The first release stored none.
+    #[serde(default)]
+    pub journey_digest: Option<String>,
+    /// Each test that Playwright reported. See [`Verdict::test_results`].
+    #[serde(skip)]
+    pub tests: Vec<TestResult>,
     /// What the observer logged in tests that passed.
     #[serde(skip)]
     pub seen: Vec<String>,
     /// It did not run because the generated log-in of the setup project failed.
     #[serde(skip)]
     pub log_in_failed: bool,
+}
+
+/// What all the runs of one test came to.
+#[derive(Clone, Debug)]
+pub struct TestResult {
+    pub title: String,
+    pub status: VerdictStatus,
+    pub reason: Option<String>,
+    pub failure: Option<Failure>,
+    pub duration_ms: u64,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -148,6 +165,7 @@ impl Verdict {
             file: journey.file.path.clone(),
             status,
             reason: Some(reason.into()),
+            journey_digest: Some(digest_of(journey)),
             ..Self::default()
         }
     }
@@ -166,6 +184,34 @@ impl Verdict {
 
     pub fn passed(&self) -> bool {
         self.status == VerdictStatus::Passed
+    }
+
+    /// Whether the Journey still says what was run.
+    pub fn is_current_with(&self, journey: &Journey) -> bool {
+        self.journey_digest.as_ref().is_none_or(|digest| *digest == digest_of(journey))
+    }
+
+    /// The whole of it, as the result of one test.
+    pub(super) fn as_test(&self, title: &str, duration_ms: u64) -> TestResult {
+        let (status, reason, failure) = (self.status, self.reason.clone(), self.failure.clone());
+        TestResult { title: title.to_owned(), status, reason, failure, duration_ms }
+    }
+
+    /// Its tests. Where those do not account for its status, as when none ran, one more result stands for the Journey.
+    pub fn test_results(&self) -> Vec<TestResult> {
+        // Healing and quarantine go on judging the failure after its run.
+        let is_at_fault = |test: &TestResult| self.failure.as_ref().is_some_and(|failure| failure.test == test.title);
+        let current = |test: &TestResult| match is_at_fault(test) {
+            true => self.as_test(&test.title, test.duration_ms),
+            false => test.clone(),
+        };
+        let mut tests: Vec<TestResult> = self.tests.iter().map(current).collect();
+        if tests.is_empty() {
+            tests.push(self.as_test(&self.title, self.duration_ms));
+        } else if !self.passed() && tests.iter().all(|test| test.status == VerdictStatus::Passed) {
+            tests.push(self.as_test(&format!("{} (as a whole)", self.title), 0));
+        }
+        tests
     }
 
     /// For a failed Journey that was run again: it is flaky if each of its tests has now passed.
@@ -200,6 +246,16 @@ impl Verdict {
     pub fn passed_on_retry(&self) -> bool {
         self.status == VerdictStatus::Flaky && self.passed_runs == self.runs
     }
+}
+
+/// Of all that a Journey does and expects, however its file is laid out.
+fn digest_of(journey: &Journey) -> String {
+    let sentences = journey.sentences().map(|sentence| (&sentence.text, &sentence.block, sentence.is_expected));
+    let signals = journey.completion.iter().map(|signal| (signal.kind, &signal.value));
+    let rows = journey.data_rows.iter().map(|row| &row.values);
+    let paths = journey.negative_paths.iter().map(|path| (&path.input, &path.expected_error, &path.expected_element));
+    let parts = (Vec::from_iter(sentences), Vec::from_iter(signals), Vec::from_iter(rows), Vec::from_iter(paths));
+    digest(&serde_json::to_string(&(&journey.actor, &journey.prerequisites, parts)).unwrap_or_default())
 }
 
 impl VerdictStatus {
@@ -243,6 +299,33 @@ impl Failure {
     /// The page on which it failed, without its origin.
     pub fn address(&self) -> Option<&str> {
         self.evidence.url.as_deref().and_then(super::page::address_of)
+    }
+
+    /// From the project's root.
+    pub fn screenshot(&self) -> Option<&str> {
+        self.evidence.artifacts.iter().find(|kept| kept.name == "screenshot").map(|kept| kept.path.as_str())
+    }
+
+    /// The sentence, what was wrong and the evidence, as plain text. `file` is the Journey's.
+    pub fn in_full(&self, id: &str, file: &str) -> String {
+        let evidence = &self.evidence;
+        let place = self.line.map(|line| format!(" ({file}:{line})")).unwrap_or_default();
+        let headline = format!("{}{place}", self.sentence.as_deref().unwrap_or(id));
+        let told = match self.account.expected {
+            Some(_) => self.account.under(&headline),
+            None => format!("{headline}: {}", self.cause),
+        };
+        let files: Vec<&str> = evidence.artifacts.iter().map(|kept| kept.path.as_str()).collect();
+        let parts = [
+            ("Next", self.advice(id)),
+            ("Page", evidence.url.clone().unwrap_or_default()),
+            ("Failed requests", evidence.failed_requests.join("\n")),
+            ("Console errors", evidence.console_errors.join("\n")),
+            ("Files", files.join("\n")),
+            ("The error as it was thrown", self.error.clone()),
+        ];
+        let parts = parts.iter().filter(|(_, text)| !text.is_empty());
+        parts.fold(told, |whole, (title, text)| format!("{whole}\n\n{title}:\n{text}"))
     }
 
     /// The next step, as a sentence.

@@ -42,6 +42,9 @@ pub struct VerifyOptions {
     /// Run one part of the tests, as in 2/3; `report` joins the parts
     #[arg(long, value_name = "I/N")]
     pub shard: Option<String>,
+    /// Write the results as JUnit XML; give each shard a file of its own
+    #[arg(long, value_name = "FILE")]
+    pub junit: Option<String>,
     /// The Playwright project to run in [default: verify.project]
     #[arg(long, value_name = "NAME")]
     pub project: Option<String>,
