@@ -11,6 +11,7 @@ use crate::command::validate::{self, Validate, ValidateOptions};
 use crate::command::{JourneyStatus, Outcome};
 use crate::host::{Session, fs};
 use crate::source::{Diagnostic, Severity, count};
+use crate::workspace::instance_in;
 
 #[derive(clap::Args)]
 #[command(mut_arg("paths", |paths| paths.help("Journeys (.md), or any Playwright files, folders or globs")))]
@@ -39,19 +40,27 @@ pub fn run(arguments: &Arguments, session: &Session, printer: &Printer) -> u8 {
     printer.write(&match format {
         Format::Text | Format::Json => return printer.finish(result, totals),
         Format::Summary => overview(outcome) + &totals(outcome, printer.style),
-        Format::Sarif => sarif::render(&from_checkout(outcome, session)),
-        Format::Github => github::render(&from_checkout(outcome, session)) + &totals(outcome, printer.style),
+        Format::Sarif => sarif::render(&from_checkout(outcome, Some(&home_file(outcome)), session)),
+        Format::Github => github::render(&from_checkout(outcome, None, session)) + &totals(outcome, printer.style),
     });
     outcome.exit_status()
 }
 
 /// The findings, with paths from the top of the checkout, which is where code hosts look for them.
-fn from_checkout(outcome: &Outcome<Validate>, session: &Session) -> Vec<Diagnostic> {
+/// Those with no file are put in `home`.
+fn from_checkout(outcome: &Outcome<Validate>, home: Option<&str>, session: &Session) -> Vec<Diagnostic> {
     let root = &outcome.details.root;
     let workspace = session.var("GITHUB_WORKSPACE").map(Path::new).filter(|workspace| root.starts_with(workspace));
     let checkout = workspace.or_else(|| root.ancestors().find(|folder| folder.join(".git").exists())).unwrap_or(root);
-    let moved = |found: &Diagnostic| found.file.as_ref().map(|file| fs::relative(checkout, &root.join(file)));
+    let moved =
+        |found: &Diagnostic| found.file.as_deref().or(home).map(|file| fs::relative(checkout, &root.join(file)));
     outcome.diagnostics.iter().map(|found| Diagnostic { file: moved(found), ..found.clone() }).collect()
+}
+
+/// Where a finding about the whole project stands, since GitHub refuses a SARIF file with a result that is nowhere.
+fn home_file(outcome: &Outcome<Validate>) -> String {
+    let root = &outcome.details.root;
+    instance_in(root).map_or("package.json".to_owned(), |(folder, config)| fs::relative(root, &folder.join(config)))
 }
 
 /// A line for each Journey, and for each rule that was broken.
