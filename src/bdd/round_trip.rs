@@ -149,4 +149,8 @@ fn journeys_survive_the_way_through_gherkin_and_share_their_steps_without_ambigu
     let (definitions, problems) = find_definitions(&files);
     assert_eq!((files.len(), problems), (3, Vec::new()));
     assert_eq!(check_definitions(&definitions), []);
+    for feature in generated.journeys.iter().filter_map(|one| one.spec.as_ref()?.feature.as_ref()) {
+        let file = SourceFile::new("a.feature", &feature.text);
+        assert_eq!(gherkin::steps::check_usage(&file, &gherkin::parse(&file).unwrap(), &definitions), []);
+    }
 }

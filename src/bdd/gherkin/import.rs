@@ -66,13 +66,10 @@ fn fits_a_table(steps: &[Step], runs: &[Example], reader: StepReader) -> bool {
         filled.doc_string == step.doc_string
             && (filled.text == unquoted.text || (!filled.text.contains('"') && kinds(step) == kinds(&step.filled(run))))
     };
-    let fits = |run: &Example| {
-        columns_of(run) == reader.columns
-            && is_listed(run)
-            && run.values.iter().all(is_plain)
-            && steps.iter().all(|step| is_data(step, run))
-    };
-    runs.iter().all(fits) && runs.iter().any(|run| steps.iter().any(|step| step.filled(run) != *step))
+    let fits = |run: &Example| columns_of(run) == reader.columns && is_listed(run) && run.values.iter().all(is_plain);
+    runs.iter().all(fits)
+        && steps.iter().all(|step| step.telling_runs(runs).into_iter().all(|run| is_data(step, run)))
+        && runs.iter().any(|run| steps.iter().any(|step| step.filled(run) != *step))
 }
 
 /// The frontmatter that tags such as `@JRN-0042`, `@smoke`, `@scope-billing` and `@actor-admin` give.

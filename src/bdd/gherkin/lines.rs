@@ -1,7 +1,4 @@
 //! The lines of a feature file, and the parts of Gherkin that look the same in every language.
-//!
-//! The `gherkin` crate reads tables and doc strings otherwise than Cucumber does: it drops surplus cells, refuses a
-//! lone backslash and keeps a media type as text. So their contents are read here, and hidden from it.
 
 use once_cell::sync::Lazy;
 use regex::{Captures, Regex};
@@ -83,12 +80,6 @@ impl Line<'_> {
     pub fn tags(&self) -> impl Iterator<Item = String> {
         let before_comment = self.text.split(" #").next().unwrap_or_default();
         before_comment.split('@').map(str::trim).filter(|tag| !tag.is_empty()).map(|tag| format!("@{tag}"))
-    }
-
-    /// The end of the line as it was written, which the parser was given as `respelt`.
-    pub fn ending(&self, respelt: &str) -> &str {
-        let starts = self.text.char_indices().rev().take(respelt.chars().count());
-        starts.last().map_or("", |(at, _)| &self.text[at..])
     }
 
     pub fn is_skipped(&self) -> bool {

@@ -7,6 +7,7 @@ mod lines;
 mod lost;
 pub mod marks;
 mod model;
+mod outline;
 mod parse;
 pub mod placeholder;
 mod print;

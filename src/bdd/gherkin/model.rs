@@ -97,8 +97,11 @@ pub struct Example {
 impl Feature {
     /// Each text that needs a definition, with the values of examples in place, and where its step stands.
     pub fn steps_as_run(&self) -> BTreeSet<(Span, String)> {
-        let steps = self.scenarios.iter().flat_map(|scenario| [scenario.background.clone(), scenario.all_steps()]);
-        steps.flatten().map(|step| (step.span, step.text)).collect()
+        let mut texts = BTreeSet::new();
+        for scenario in &self.scenarios {
+            texts.extend(scenario.texts(&scenario.runs()));
+        }
+        texts
     }
 }
 
@@ -120,6 +123,12 @@ impl Scenario {
         self.background.iter().cloned().chain(self.steps.iter().map(|step| step.filled(run))).collect()
     }
 
+    /// Each text that a step takes in `runs`, and where the step stands.
+    pub fn texts<'a>(&'a self, runs: &'a [Example]) -> impl Iterator<Item = (Span, String)> {
+        let filled = |step: &'a Step| step.distinct_runs(runs).into_iter().map(|run| (step.span, run.fill(&step.text)));
+        self.background.iter().map(|step| (step.span, step.text.clone())).chain(self.steps.iter().flat_map(filled))
+    }
+
     /// The steps of all its runs.
     pub fn all_steps(&self) -> Vec<Step> {
         self.runs().iter().flat_map(|run| self.steps_of(run)).collect()
@@ -130,12 +139,18 @@ impl Scenario {
         if self.examples.is_empty() {
             return vec![Example { values: Vec::new(), span: self.header.span }];
         }
-        let tables = self.examples.iter().filter_map(|examples| examples.table.split_first());
-        let example = |columns: &Row, row: &Row| Example {
+        self.examples.iter().flat_map(Examples::runs).collect()
+    }
+}
+
+impl Examples {
+    pub fn runs(&self) -> Vec<Example> {
+        let Some((columns, rows)) = self.table.split_first() else { return Vec::new() };
+        let example = |row: &Row| Example {
             values: columns.cells.iter().cloned().zip(row.cells.iter().cloned()).collect(),
             span: row.span,
         };
-        tables.flat_map(|(columns, rows)| rows.iter().map(move |row| example(columns, row))).collect()
+        rows.iter().map(example).collect()
     }
 }
 

@@ -1,73 +1,27 @@
-//! A feature file to a [`Feature`]. The `gherkin` crate knows the keywords and the structure.
+//! A feature file to a [`Feature`], line by line, by Cucumber's rules.
 
-use ::gherkin as syntax;
-
-use super::dialect::{self, Dialect};
+use super::dialect::{Dialect, Opening, Role};
 use super::lines::{self, Kind, Line};
-use super::{Described, Description, Examples, Feature, Header, Keyword, Scenario, Step};
+use super::{Described, Description, Examples, Feature, Header, Keyword, Row, Scenario, Step};
 use crate::source::{Diagnostic, Edit, SourceFile, Span, code};
 
-/// The parser's time grows with the square of the number of lines.
 const MAX_LINES: usize = 20_000;
 const MAX_ERRORS: usize = 10;
 
 /// Reads a feature file, or reports its syntax errors.
 pub fn parse(file: &SourceFile) -> Result<Feature, Vec<Diagnostic>> {
     let reader = Reader { file, lines: lines::split(&file.text) };
-    let language = reader.language().map_err(|error| vec![error])?;
+    let dialect = reader.dialect().map_err(|error| vec![error])?;
     reader.check_extent().map_err(|error| vec![error])?;
-    let dialect =
-        Dialect::new(language, reader.lines.iter().filter(|line| line.kind == Kind::Words).map(|line| line.text));
-    let read = |spell: &dyn Fn(&str) -> String| {
-        let mut errors = reader.ragged_rows();
-        let parsed = reader.parse_past_errors(&mut Skeleton::new(&reader.lines, language, spell), &mut errors);
-        errors.sort_by_key(|error| error.line);
-        let builder = Builder { lines: &reader.lines, dialect: &dialect, built: Feature::default() };
-        parsed.filter(|_| errors.is_empty()).map(|feature| builder.feature(&feature)).ok_or(errors)
+    let read = |past_bullets| {
+        let opening = |line: &Line<'_>| -> Option<Opening> {
+            dialect.opening(file.slice(line.span), past_bullets).filter(|_| line.kind == Kind::Words)
+        };
+        let openings = reader.lines.iter().map(opening).collect();
+        Parser { reader: &reader, openings, next: 0, built: Feature::default(), errors: reader.ragged_rows() }.feature()
     };
     // A list in a description may look like steps, until the prose goes on under it.
-    read(&|line| dialect.respell(line)).or_else(|errors| read(&dialect::with_plain_spaces).map_err(|_| errors))
-}
-
-/// What the parser is given: the keyword lines, and a stand-in for each other line.
-struct Skeleton<'a> {
-    language: &'a str,
-    lines: Vec<String>,
-}
-
-const DESCRIPTION: &str = "_";
-
-impl<'a> Skeleton<'a> {
-    fn new(lines: &[Line<'a>], language: &'a str, spell: &dyn Fn(&str) -> String) -> Self {
-        let stand_in = |line: &Line<'a>| match line.kind {
-            Kind::Words => spell(line.text),
-            Kind::Tags => "@tag".into(),
-            Kind::Row => "| cell |".into(),
-            Kind::OpeningFence => r#""""""""#.into(),
-            Kind::Blank | Kind::Comment | Kind::Quoted | Kind::ClosingFence => String::new(),
-        };
-        Self { language, lines: lines.iter().map(stand_in).collect() }
-    }
-
-    /// Parses the first `count` lines.
-    fn parse(&self, count: usize) -> Option<syntax::Feature> {
-        dialect::parse(&self.lines[..count], self.language)
-    }
-
-    /// The first line that cannot follow those before it. The parser's own position lies somewhere past that line.
-    fn first_wrong_line(&self) -> Option<usize> {
-        let may_end_a_file = |at: &usize| !matches!(self.lines[*at].as_str(), "" | "@tag");
-        let ends: Vec<usize> = (0..self.lines.len()).filter(may_end_a_file).collect();
-        let wrong = ends.get(ends.partition_point(|at| self.parse(at + 1).is_some())).copied();
-        wrong.or_else(|| self.lines.iter().rposition(|line| !line.is_empty()))
-    }
-
-    /// The parser refuses a description that merely begins like a keyword, as in "Rules for refunds".
-    fn accept_as_description(&mut self, at: usize) -> bool {
-        let line = std::mem::replace(&mut self.lines[at], DESCRIPTION.into());
-        let has_title = line.split_once(':').is_some_and(|(before, _)| before.split(' ').count() <= 2);
-        !has_title && line.starts_with(char::is_alphabetic) && self.parse(at + 1).is_some()
-    }
+    read(true).or_else(|errors| read(false).map_err(|_| errors))
 }
 
 struct Reader<'a> {
@@ -80,16 +34,14 @@ impl<'a> Reader<'a> {
         Diagnostic::error(code::GHERKIN_SYNTAX, message).at(self.file, span).help(help)
     }
 
-    fn language(&self) -> Result<&'a str, Diagnostic> {
+    fn dialect(&self) -> Result<Dialect, Diagnostic> {
         let mut top = self.lines.iter().take_while(|line| line.is_skipped());
-        match top.find_map(|line| Some((line, language_of(line)?))) {
-            None => Ok("en"),
-            Some((_, language)) if syntax::is_language_supported(language) => Ok(language),
-            Some((line, language)) => {
-                let help = "use a code such as `en`, `fr`, `de` or `zh-CN`";
-                Err(self.error(line.span, format!("Gherkin has no language `{language}`"), help))
-            }
-        }
+        let (span, language) =
+            top.find_map(|line| Some((line.span, language_of(line)?))).unwrap_or((Span::at(0), "en"));
+        Dialect::of(language).ok_or_else(|| {
+            let help = "use a code such as `en`, `fr`, `de` or `zh-CN`";
+            self.error(span, format!("Gherkin has no language `{language}`"), help)
+        })
     }
 
     fn check_extent(&self) -> Result<(), Diagnostic> {
@@ -124,27 +76,6 @@ impl<'a> Reader<'a> {
         errors
     }
 
-    /// Leaves out each line that is wrong, so that one run reports several.
-    fn parse_past_errors(&self, skeleton: &mut Skeleton, errors: &mut Vec<Diagnostic>) -> Option<syntax::Feature> {
-        loop {
-            if let Some(feature) = skeleton.parse(self.lines.len()) {
-                return Some(feature);
-            }
-            let at = skeleton.first_wrong_line()?;
-            if skeleton.accept_as_description(at) {
-                continue;
-            }
-            let is_first = !self.lines[..at].iter().any(|line| line.kind == Kind::Words);
-            errors.push(self.misplaced(&self.lines[at], is_first));
-            if is_first || errors.len() >= MAX_ERRORS {
-                return None;
-            }
-            let argument =
-                self.lines[at + 1..].iter().take_while(|line| !matches!(line.kind, Kind::Words | Kind::Tags));
-            skeleton.lines[at..=at + argument.count()].fill(String::new());
-        }
-    }
-
     fn misplaced(&self, line: &Line, is_first: bool) -> Diagnostic {
         let (message, help) = match line.kind {
             _ if is_first => (
@@ -164,111 +95,165 @@ impl<'a> Reader<'a> {
     }
 }
 
-/// Fills what the parser found with the text that it was not shown.
-struct Builder<'a> {
-    lines: &'a [Line<'a>],
-    dialect: &'a Dialect<'a>,
+struct Parser<'a> {
+    reader: &'a Reader<'a>,
+    /// For each line, the keyword that it begins with.
+    openings: Vec<Option<Opening<'a, 'a>>>,
+    /// The first line that has not been read.
+    next: usize,
     built: Feature,
+    errors: Vec<Diagnostic>,
 }
 
-impl Builder<'_> {
-    fn feature(mut self, feature: &syntax::Feature) -> Feature {
-        let header = self.header(feature.position, &feature.name, &feature.description, Described::Feature);
-        let background = self.background(&feature.background);
-        feature.scenarios.iter().for_each(|scenario| self.scenario(scenario, &header.tags, &background));
-        for rule in &feature.rules {
-            let own = self.header(rule.position, &rule.name, &rule.description, Described::Rule);
-            let tags = [header.tags.clone(), own.tags].concat();
-            let background = [background.clone(), self.background(&rule.background)].concat();
-            rule.scenarios.iter().for_each(|scenario| self.scenario(scenario, &tags, &background));
-        }
-        Feature { header, ..self.built }
-    }
+const STEP: Role = Role::Step(None);
 
-    fn background(&mut self, background: &Option<syntax::Background>) -> Vec<Step> {
-        let Some(found) = background else { return Vec::new() };
-        // Its name is free text too, and may be meant as its first step.
-        let span = self.lines[found.position.line - 1].span;
-        self.built.descriptions.push(Description { of: Described::Background, span });
-        self.header(found.position, "", &found.description, Described::Background);
-        self.steps(&found.steps)
-    }
-
-    fn scenario(&mut self, found: &syntax::Scenario, tags: &[String], background: &[Step]) {
-        let line = self.lines[found.position.line - 1];
-        self.respell(&line, format!("{}:", found.keyword), &found.name);
-        let mut header = self.header(found.position, &found.name, &found.description, Described::Scenario(line.span));
-        header.tags.splice(..0, tags.iter().cloned());
-        let steps = self.steps(&found.steps);
-        let examples = |found: &syntax::Examples| Examples {
-            header: self.header(found.position, "", &found.description, Described::Examples(line.span)),
-            table: found.table.iter().flat_map(|rows| lines::table(&self.lines[rows.position.line - 1..])).collect(),
+impl Parser<'_> {
+    fn feature(mut self) -> Result<Feature, Vec<Diagnostic>> {
+        let Some(header) = self.title(Role::Feature) else {
+            let first = self.reader.lines.iter().find(|line| !line.is_skipped() && line.kind != Kind::Tags);
+            return Err(Vec::from_iter(
+                first.or(self.reader.lines.last()).map(|line| self.reader.misplaced(line, true)),
+            ));
         };
-        let examples = found.examples.iter().map(examples).collect();
-        self.built.scenarios.push(Scenario { header, background: background.to_vec(), steps, examples });
-    }
-
-    /// `rest` is what the parser found after the keyword.
-    fn respell(&mut self, line: &Line, keyword: String, rest: &str) {
-        let start = Span::new(line.span.start, line.span.end - line.ending(rest).len());
-        self.built.respellings.extend((!line.text.starts_with(&keyword)).then(|| Edit::replace(start, keyword)));
-    }
-
-    fn header(&mut self, position: syntax::LineCol, name: &str, description: &Option<String>, of: Described) -> Header {
-        let at = position.line - 1;
-        let below = self.lines[at + 1..].iter().filter(|line| !line.is_skipped());
-        let described = below.take(description.as_ref().map_or(0, |text| text.lines().count()));
-        self.built.descriptions.extend(described.map(|line| Description { of, span: line.span }));
-        let tags = self.lines_above(at).iter().filter(|line| line.kind == Kind::Tags).flat_map(Line::tags).collect();
-        Header { tags, span: self.lines[at].span, ..Header::named(self.lines[at].ending(name)) }
-    }
-
-    /// The parser takes `*` for a `Given`, and so each `And` after it too.
-    fn steps(&mut self, steps: &[syntax::Step]) -> Vec<Step> {
-        // The first of the steps that are of the current type.
-        let mut lead: Option<&syntax::Step> = None;
-        let mut read = Vec::new();
-        for step in steps {
-            let goes_on = |lead: &&syntax::Step| {
-                let is_conjunction = || {
-                    let [first, second] = [*lead, step].map(|one| format!("{}_", one.keyword));
-                    self.dialect.step(&[&first, &second]).is_some_and(|second| second.ty == lead.ty)
-                };
-                step.ty == lead.ty
-                    || step.keyword.trim() == "*"
-                    || (step.ty == syntax::StepType::Given && is_conjunction())
-            };
-            let first = lead.filter(goes_on).unwrap_or(step);
-            lead = Some(first);
-            read.push(self.step(step, first.ty));
+        self.description(Described::Feature, &[Role::Background]);
+        let background = self.background();
+        self.scenarios(&header.tags, &background);
+        while let Some(rule) = self.title(Role::Rule) {
+            self.description(Described::Rule, &[Role::Background]);
+            let background = [background.clone(), self.background()].concat();
+            self.scenarios(&[header.tags.clone(), rule.tags].concat(), &background);
         }
-        read
+        self.errors.sort_by_key(|error| error.line);
+        self.errors.truncate(MAX_ERRORS);
+        if self.errors.is_empty() { Ok(Feature { header, ..self.built }) } else { Err(self.errors) }
     }
 
-    fn step(&mut self, step: &syntax::Step, kind: syntax::StepType) -> Step {
-        let at = step.position.line - 1;
-        let line = self.lines[at];
-        self.respell(&line, step.keyword.clone(), &step.value);
-        let text = line.ending(&step.value);
-        let comments = self.lines_above(at).iter().filter(|line| line.kind == Kind::Comment);
-        Step {
-            comments: comments.map(|line| line.text[1..].trim().to_owned()).collect(),
-            keyword: match kind {
-                syntax::StepType::Given => Keyword::Given,
-                syntax::StepType::When => Keyword::When,
-                syntax::StepType::Then => Keyword::Then,
-            },
-            text: text.to_owned(),
-            doc_string: lines::doc_string(&self.lines[at + 1..]),
-            table: lines::table(&self.lines[at + 1..]),
-            span: Span::new(line.span.end - text.len(), line.span.end),
+    fn background(&mut self) -> Vec<Step> {
+        let Some(Header { span, .. }) = self.title(Role::Background) else { return Vec::new() };
+        // Its name is free text too, and may be meant as its first step.
+        self.built.descriptions.push(Description { of: Described::Background, span });
+        self.description(Described::Background, &[STEP]);
+        self.steps(&[])
+    }
+
+    /// Up to the next rule.
+    fn scenarios(&mut self, tags: &[String], background: &[Step]) {
+        while self.pass_wrong_lines(&[]) {
+            let Some(mut header) = self.title(Role::Scenario) else { return };
+            header.tags.splice(..0, tags.iter().cloned());
+            self.description(Described::Scenario(header.span), &[STEP, Role::Examples]);
+            let (steps, mut examples) = (self.steps(&[Role::Examples]), Vec::new());
+            while let Some(own) = self.title(Role::Examples) {
+                self.description(Described::Examples(header.span), &[Role::Examples]);
+                examples.push(Examples { header: own, table: self.table() });
+                self.pass_wrong_lines(&[Role::Examples]);
+            }
+            self.built.scenarios.push(Scenario { header, background: background.to_vec(), steps, examples });
         }
     }
 
-    /// The tags, comments and blank lines that lead up to a line.
-    fn lines_above(&self, at: usize) -> &[Line<'_>] {
-        let leads_up = |line: &&Line| line.is_skipped() || line.kind == Kind::Tags;
-        &self.lines[at - self.lines[..at].iter().rev().take_while(leads_up).count()..at]
+    /// `later` are the titles, besides a scenario's and a rule's, that may end them.
+    fn steps(&mut self, later: &[Role]) -> Vec<Step> {
+        let (mut steps, allowed) = (Vec::<Step>::new(), [later, &[STEP]].concat());
+        while self.pass_wrong_lines(&allowed) {
+            let Some(Opening { role: Role::Step(own), rest, .. }) = self.openings[self.next] else { break };
+            let above = self.reader.lines[..self.next].iter().rev().take_while(|line| line.is_skipped());
+            let comments = above.filter(|line| line.kind == Kind::Comment).map(|line| line.text[1..].trim().to_owned());
+            let mut comments: Vec<String> = comments.collect();
+            comments.reverse();
+            let end = self.take_keyword_line(self.next).end;
+            let keyword = own.or(steps.last().map(|last| last.keyword)).unwrap_or(Keyword::Given);
+            let (before, doc_string) = (self.table(), self.doc_string());
+            let table = if before.is_empty() { self.table() } else { before };
+            let span = Span::new(end - rest.len(), end);
+            steps.push(Step { comments, keyword, text: rest.to_owned(), doc_string, table, span });
+        }
+        steps
+    }
+
+    /// Reads the next line with its tags, if it is such a title.
+    fn title(&mut self, role: Role) -> Option<Header> {
+        let at = self.find(|line| line.kind != Kind::Tags || role == Role::Background)?;
+        let name = self.openings[at].filter(|opening| opening.role == role)?.rest;
+        let tagged = self.reader.lines[self.next..at].iter().filter(|line| line.kind == Kind::Tags);
+        let tags = tagged.flat_map(Line::tags).collect();
+        Some(Header { tags, span: self.take_keyword_line(at), ..Header::named(name) })
+    }
+
+    fn take_keyword_line(&mut self, at: usize) -> Span {
+        let line = &self.reader.lines[at];
+        let misspelt = self.openings[at].filter(|opening| !line.text.starts_with(opening.keyword));
+        let edit = |Opening { keyword, rest, .. }| {
+            Edit::replace(Span::new(line.span.start, line.span.end - rest.len()), keyword)
+        };
+        self.built.respellings.extend(misspelt.map(edit));
+        self.next = at + 1;
+        line.span
+    }
+
+    /// Any line is one, up to tags, a scenario, a rule, one of `ends`, or the table of examples.
+    fn description(&mut self, of: Described, ends: &[Role]) {
+        while let Some(at) = self.find(|_| true) {
+            let line = &self.reader.lines[at];
+            let is_table = line.kind == Kind::Row && matches!(of, Described::Examples(_));
+            if is_table || line.kind == Kind::Tags || self.opens(at, ends) {
+                return;
+            }
+            self.built.descriptions.push(Description { of, span: line.span });
+            self.next = at + 1;
+        }
+    }
+
+    fn table(&mut self) -> Vec<Row> {
+        let rows = lines::table(&self.reader.lines[self.next..]);
+        rows.iter().for_each(|_| self.pass_one(Kind::Row));
+        rows
+    }
+
+    fn doc_string(&mut self) -> Option<String> {
+        let text = lines::doc_string(&self.reader.lines[self.next..])?;
+        self.pass_one(Kind::ClosingFence);
+        Some(text)
+    }
+
+    fn pass_one(&mut self, kind: Kind) {
+        self.next = self.find(|line| line.kind == kind).map_or(self.reader.lines.len(), |at| at + 1);
+    }
+
+    /// Reports each line up to a scenario, a rule or one of `allowed`, so that one run names several.
+    /// Says whether there is such a line.
+    fn pass_wrong_lines(&mut self, allowed: &[Role]) -> bool {
+        while let Some(first) = self.find(|_| true) {
+            self.next = first;
+            let at = self.find(|line| line.kind != Kind::Tags).unwrap_or(first);
+            let is_tagged_step = at != first && self.openings[at].is_some_and(|one| matches!(one.role, Role::Step(_)));
+            if self.opens(at, allowed) && !is_tagged_step {
+                return true;
+            }
+            if self.errors.len() < 2 * MAX_ERRORS {
+                self.errors.push(self.reader.misplaced(&self.reader.lines[at], false));
+            }
+            // Its table or doc string goes with it.
+            self.next = at + 1;
+            self.next =
+                self.find(|line| matches!(line.kind, Kind::Words | Kind::Tags)).unwrap_or(self.reader.lines.len());
+        }
+        false
+    }
+
+    /// Whether the line begins a scenario, a rule, or one of `others`.
+    fn opens(&self, at: usize, others: &[Role]) -> bool {
+        self.openings[at].is_some_and(|Opening { role, .. }| match role {
+            Role::Scenario | Role::Rule => true,
+            Role::Step(_) => others.contains(&STEP),
+            _ => others.contains(&role),
+        })
+    }
+
+    /// The next such line that is no comment and not blank.
+    fn find(&self, is_wanted: impl Fn(&Line) -> bool) -> Option<usize> {
+        let lines = &self.reader.lines;
+        (self.next..lines.len()).find(|at| !lines[*at].is_skipped() && is_wanted(&lines[*at]))
     }
 }
 
@@ -360,6 +345,17 @@ Feature: Refunds
         assert_eq!((steps[0].keyword, steps[1].keyword), (Keyword::When, Keyword::Then));
         assert_eq!(&text[steps[1].span.start..steps[1].span.end], "c'est payé");
         assert_eq!(parsed("# language: ja\n機能: a\nシナリオ: b\nならば見える").scenarios[0].steps[0].text, "見える");
+    }
+
+    #[test]
+    fn the_longest_keyword_wins_and_a_title_needs_its_very_word() {
+        let steps = &parsed("# language: ht\nMak: a\nSenaryo: b\nLe c\nLe sa a d").scenarios[0].steps;
+        assert_eq!((steps[1].keyword, steps[1].text.as_str()), (Keyword::Then, "d"));
+        let prose = ["Rules:", "Scenarios covered: all", "Examples of use:", "Background info: none", "| a |"];
+        for above in ["", "Rule: r", "Scenario: s"] {
+            let text = format!("Feature: f\n{above}\n{}\nScenario: t\nThen u", prose.join("\n"));
+            assert_eq!(descriptions(&text), prose);
+        }
     }
 
     #[test]

@@ -79,7 +79,7 @@ impl<'a> StepReader<'a> {
         // Whether such a name has been kept by now is for the planner to say.
         let names = kept::unknown_names(text, self.columns);
         grammar::read(
-            &business::spelt(&kept::with_names(text, &names)),
+            &kept::with_names(text, &names),
             &StepContext {
                 config: Some(self.config),
                 data_names: self.columns,

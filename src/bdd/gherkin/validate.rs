@@ -94,12 +94,18 @@ impl Checker<'_> {
     }
 
     fn duplicates(&mut self, scenarios: &[Scenario]) {
-        let (mut names, mut bodies) = (BTreeMap::new(), BTreeMap::new());
+        let (mut names, mut by_start) = (BTreeMap::new(), BTreeMap::<_, Vec<&Scenario>>::new());
         for scenario in scenarios {
             let header = &scenario.header;
             let name = header.name.to_lowercase().split_whitespace().collect::<Vec<_>>().join(" ");
             let same_name = *names.entry(name).or_insert(header.span);
-            let same_body = *bodies.entry(what_runs(scenario)).or_insert(header.span);
+            // Only scenarios whose first runs are alike are written out in full.
+            let alike = by_start
+                .entry(what_runs(scenario).take(scenario.background.len() + scenario.steps.len()).collect::<Vec<_>>())
+                .or_default();
+            let twin = alike.iter().find(|other| what_runs(other).eq(what_runs(scenario)));
+            let same_body = twin.map_or(header.span, |twin| twin.header.span);
+            alike.push(scenario);
             let (first, what, help) = match () {
                 () if same_body != header.span && !scenario.steps.is_empty() => (same_body, "steps", "remove one"),
                 () if same_name != header.span && !header.name.is_empty() => {
@@ -135,8 +141,10 @@ impl Checker<'_> {
         }
         let runs = scenario.runs();
         let mut has_check = runs.is_empty();
-        for (run, step) in runs.iter().flat_map(|run| scenario.steps.iter().map(move |step| (run, step))) {
-            has_check |= is_check(step.keyword, &self.read(step, &step.filled(run)));
+        for step in &scenario.steps {
+            for run in step.telling_runs(&runs) {
+                has_check |= is_check(step.keyword, &self.read(step, &step.filled(run)));
+            }
         }
         if !has_check {
             let help = r#"end it with what the user should see, as in: Then I see "Saved""#;
@@ -177,13 +185,13 @@ fn is_check(keyword: Keyword, reading: &[Primitive]) -> bool {
 }
 
 /// Everything that a scenario does, whatever its name, keywords and layout.
-fn what_runs(scenario: &Scenario) -> Vec<String> {
+fn what_runs(scenario: &Scenario) -> impl Iterator<Item = String> {
     let words = |step: Step| {
         let cells: Vec<_> = step.table.iter().map(|row| &row.cells).collect();
         format!("{:?} {:?} {cells:?}", step.text.split_whitespace().collect::<Vec<_>>(), step.doc_string)
     };
-    let steps = if scenario.runs().is_empty() { scenario.steps_of(&Default::default()) } else { scenario.all_steps() };
-    steps.into_iter().map(words).collect()
+    let runs = Some(scenario.runs()).filter(|runs| !runs.is_empty()).unwrap_or_else(|| vec![Default::default()]);
+    runs.into_iter().flat_map(|run| scenario.steps_of(&run)).map(words)
 }
 
 #[cfg(test)]

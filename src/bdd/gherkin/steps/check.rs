@@ -1,8 +1,9 @@
 //! What Cucumber would refuse only when a test runs: duplicate, ambiguous and missing step definitions.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
 
-use super::{Definition, StepPattern};
+use super::{Definition, StepPattern, tags};
 use crate::bdd::gherkin::Feature;
 use crate::source::{Diagnostic, SourceFile, code};
 
@@ -18,34 +19,52 @@ pub fn check_definitions(definitions: &[Definition]) -> Vec<Diagnostic> {
 
 /// Reports the steps of a feature that have no definition, or more than one.
 pub fn check_usage(file: &SourceFile, feature: &Feature, definitions: &[Definition]) -> Vec<Diagnostic> {
-    let steps = feature.steps_as_run();
-    let mut found: Vec<_> =
-        steps.iter().filter_map(|(span, text)| Some(usage_error(text, definitions)?.at(file, *span))).collect();
-    found.dedup_by_key(|error| error.line);
-    found
-}
-
-fn usage_error(step: &str, definitions: &[Definition]) -> Option<Diagnostic> {
-    let matching: Vec<&Definition> = definitions.iter().filter(|definition| definition.matches(step)).collect();
-    let Some((first, others)) = matching.split_first() else {
-        let error = Diagnostic::error(code::STEP_DEFINITION, format!("no definition matches `{step}`"));
-        return Some(error.help("define it by hand, or run `artk-autogen gherkin codegen` on this file"));
-    };
-    let second = others.iter().find(|other| compete(first, other))?;
-    let message = format!("ambiguous step: it matches both {} and {}", first.place(), second.place());
-    Some(Diagnostic::error(code::STEP_DEFINITION, message).help("remove one of the two, or make it narrower"))
-}
-
-/// Tags keep two definitions apart, unless they have one in common.
-fn compete(one: &Definition, other: &Definition) -> bool {
-    let names = |tags: &str| -> BTreeSet<String> {
-        tags.split([' ', '(', ')']).filter(|word| word.starts_with('@')).map(str::to_owned).collect()
-    };
-    match (&one.tags, &other.tags) {
-        (Some(left), Some(right)) if left.contains("not ") || right.contains("not ") => left == right,
-        (Some(left), Some(right)) => !names(left).is_disjoint(&names(right)),
-        (left, right) => left == right,
+    let mut found = BTreeMap::new();
+    for scenario in &feature.scenarios {
+        // Each table of examples adds tags of its own.
+        let tables = scenario.examples.iter().map(|examples| (examples.header.tags.as_slice(), examples.runs()));
+        for (more, runs) in tables.chain(scenario.examples.is_empty().then(|| (&[][..], scenario.runs()))) {
+            let written = scenario.header.tags.iter().chain(more).map(|tag| &tag[1..]);
+            let tags = written.chain(tags::in_path(&file.path)).collect();
+            let (tagged, general) = definitions
+                .iter()
+                .filter(|one| one.tags.as_ref().is_none_or(|own| own.holds(&tags)))
+                .partition(|one| one.tags.is_some());
+            let usable = [tagged, general];
+            for (span, text) in scenario.texts(&runs) {
+                if let Entry::Vacant(place) = found.entry(span)
+                    && let Some(error) = usage_error(&text, &usable, definitions)
+                {
+                    place.insert(error.at(file, span));
+                }
+            }
+        }
     }
+    found.into_values().collect()
+}
+
+/// As in playwright-bdd, a definition whose tags hold comes before one with no tags.
+fn usage_error(step: &str, usable: &[Vec<&Definition>; 2], all: &[Definition]) -> Option<Diagnostic> {
+    let error = |message, help| Some(Diagnostic::error(code::STEP_DEFINITION, message).help(help));
+    for group in usable {
+        let mut matching = group.iter().filter(|definition| definition.matches(step));
+        let Some(first) = matching.next() else { continue };
+        let message = format!("ambiguous step: it matches both {} and {}", first.place(), matching.next()?.place());
+        return error(message, "remove one of the two, or make it narrower".to_owned());
+    }
+    let help = match all.iter().find(|definition| definition.matches(step)) {
+        Some(other) => format!("the one at {} is limited to other tags than this scenario has", other.place()),
+        None => "define it by hand, or run `artk-autogen gherkin codegen` on this file".to_owned(),
+    };
+    error(format!("no definition matches `{step}`"), help)
+}
+
+/// One that is limited further than the rest of its file may be so because its scenarios have no step that both match.
+fn compete(one: &Definition, other: &Definition) -> bool {
+    [(&one.nearest_tags, &other.nearest_tags), (&one.tags, &other.tags)].into_iter().all(|pair| match pair {
+        (Some(left), Some(right)) => left.overlaps(right),
+        (left, right) => left.is_none() && right.is_none(),
+    })
 }
 
 fn regex_warning(definition: &Definition) -> Option<Diagnostic> {
@@ -107,6 +126,32 @@ mod tests {
     fn leaves_alone_what_never_competes() {
         let patterns = ["'I see {string}'", "'I see {int}'", "'a', { tags: '@x' }", "'a', { tags: '@y' }", "'a'"];
         assert_eq!(errors(&patterns), [""; 0]);
+    }
+
+    #[test]
+    fn tag_expressions_are_evaluated() {
+        let clash = |left, right| {
+            errors(&[&format!("'a', {{ tags: '{left}' }}"), &format!("'a', {{ tags: '{right}' }}")]).len()
+        };
+        assert_eq!([clash("@x", "not @y"), clash("@x", "@x and not @y"), clash("not @x", "not (@y)")], [1; 3]);
+        assert_eq!(
+            [clash("@x", "not @x"), clash("@x and @y", "@x and not @y"), clash("@x and @y", "@x and @z")],
+            [0; 3]
+        );
+
+        let files =
+            [SourceFile::new("a.ts", "Given('a', { tags: '@x' }, f); Given('a', { tags: '@y and not @z' }, f);")];
+        let wrong = |path: &str, tags: &str, of_examples: &str| {
+            let text = format!("Feature: f\n{tags}\nScenario: s\nGiven a\n{of_examples}\nExamples:\n|n|\n|1|");
+            let file = SourceFile::new(path, text);
+            let found = check_usage(&file, &parse(&file).unwrap(), &find_definitions(&files).0);
+            found.iter().map(|error| &error.message[..9]).collect::<String>()
+        };
+        assert_eq!([wrong("f", "@x", ""), wrong("f", "@x @y", "@z"), wrong("@y/f", "", "")], [""; 3]);
+        assert_eq!(
+            [wrong("f", "@x", "@y"), wrong("f", "@y @z", ""), wrong("f", "", "")],
+            ["ambiguous", "no defini", "no defini"]
+        );
     }
 
     #[test]

@@ -4,6 +4,7 @@ mod check;
 mod expression;
 mod scan;
 mod suggest;
+mod tags;
 
 use regex::{Regex, RegexBuilder};
 
@@ -11,6 +12,7 @@ use crate::source::{Diagnostic, SourceFile, Span, code};
 pub use check::{check_definitions, check_usage};
 pub use expression::{escape, string_length};
 pub use scan::first_arguments;
+use tags::TagExpression;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum StepPattern {
@@ -25,7 +27,9 @@ pub struct Definition<'a> {
     pub span: Span,
     pub pattern: StepPattern,
     /// The tag expression that limits it to some scenarios, in playwright-bdd.
-    pub tags: Option<String>,
+    tags: Option<TagExpression>,
+    /// The last part of that: its own tags, else those of its file.
+    nearest_tags: Option<TagExpression>,
     /// Some of the steps that it matches.
     pub samples: Vec<String>,
     /// `None` if the pattern is wrong or beyond us; a diagnostic says which.
@@ -50,8 +54,24 @@ pub fn find_definitions(files: &[SourceFile]) -> (Vec<Definition<'_>>, Vec<Diagn
                 }
             };
             let matcher = matcher.map_err(|problem| problems.push(problem.at(file, span))).ok();
-            let tags = tags.or_else(|| found.default_tags.clone());
-            definitions.push(Definition { file, span, samples: pattern.samples(&[]), pattern, tags, matcher });
+            let of_path = tags::in_path(&file.path).map(|name| format!("@{name}"));
+            let limits: Vec<String> =
+                of_path.chain(found.default_tags.clone()).chain(tags).filter(|text| !text.is_empty()).collect();
+            let tags = TagExpression::of_all(&limits);
+            if tags.is_none() && !limits.is_empty() {
+                let help = "write them as in `@a and not (@b or @c)`";
+                problems.push(unchecked("its tags cannot be read").help(help).at(file, span));
+            }
+            let nearest_tags = TagExpression::of_all(&limits[limits.len().saturating_sub(1)..]);
+            definitions.push(Definition {
+                file,
+                span,
+                samples: pattern.samples(&[]),
+                pattern,
+                tags,
+                nearest_tags,
+                matcher,
+            });
         }
     }
     (definitions, problems)
@@ -154,7 +174,7 @@ mod tests {
         assert_eq!(matched("all is well"), [5]);
         assert_eq!(matched("a [b"), [6]);
         assert!(["a green car", "a comment", "no step"].iter().all(|step| matched(step).is_empty()));
-        assert_eq!(definitions[2].tags.as_deref(), Some("@a"));
+        assert!(definitions[2].tags.as_ref().is_some_and(|tags| tags.holds(&["a"].into())));
         let problems: Vec<_> = problems.iter().map(|problem| (problem.line, problem.is_error())).collect();
         assert_eq!(problems, [(Some(9), false), (Some(10), true)]);
     }
