@@ -5,6 +5,7 @@ import { once } from "node:events";
 import http from "node:http";
 import net from "node:net";
 import { test } from "node:test";
+import tls from "node:tls";
 import { featureText, setUp, THREE } from "./support/ado.mjs";
 import { CHILD, TOKEN } from "./support/azure-devops.mjs";
 import { assertExit, Project, serve } from "./support/index.mjs";
@@ -192,14 +193,58 @@ test("a company's certificate and proxy are used, and the proxy never sees the t
   assert.doesNotMatch(refused.output, /guessed/);
 });
 
+test("a self-signed certificate is taken where Node takes it, and nowhere else", async (t) => {
+  const project = Project.empty(t);
+  const selfSigned = (name, line) => {
+    openssl(project, `${line} -keyout ${name}.key -out ${name}.pem`);
+    return { key: project.read(`${name}.key`), cert: project.read(`${name}.pem`) };
+  };
+  const named = "-subj /CN=server -addext subjectAltName=DNS:localhost";
+  selfSigned("other", named);
+  for (const [line, trusted, isTaken] of [
+    [`${named} -addext basicConstraints=CA:TRUE`, "own", true],
+    [`${named} -addext basicConstraints=CA:FALSE`, "own", true],
+    ["-subj /CN=localhost", "own", true],
+    [named, "other", false],
+    ["-subj /CN=localhost -addext subjectAltName=DNS:shop.test", "own", false],
+    ["-subj /CN=localhost.test", "own", false],
+  ]) {
+    const { service, story, env } = await setUp(t, { tls: selfSigned("own", line) }, project);
+    const [host, ca] = ["localhost", project.read(`${trusted}.pem`)];
+    const socket = tls.connect({ host, family: 4, port: service.port, ca });
+    const byNode = await once(socket, "secureConnect").then(Boolean, () => false);
+    socket.destroy();
+    const where = ["--org", service.url.replace("127.0.0.1", host), "--project", service.project];
+    const args = ["ado", "fetch", String(story("cart")), ...where];
+    const { code } = await project.json(args, { ...env, NODE_EXTRA_CA_CERTS: project.path(`${trusted}.pem`) });
+    assert.deepEqual([byNode, code, service.requests.length > 0], [isTaken, isTaken ? 0 : 2, isTaken], line);
+  }
+});
+
+test("a self-signed certificate that has expired is refused", async (t) => {
+  const project = Project.empty(t);
+  openssl(project, "-subj /CN=a -addext subjectAltName=IP:127.0.0.1 -keyout a.key -out new.pem");
+  const expire = "x509 -in new.pem -signkey a.key -days -1 -out old.pem";
+  execFileSync("openssl", expire.split(" "), { cwd: project.dir, stdio: "pipe" });
+  const { story, ado } = await setUp(
+    t,
+    { tls: { key: project.read("a.key"), cert: project.read("old.pem") } },
+    project,
+  );
+  const refused = assertExit(await ado(`fetch ${story("cart")}`, { SSL_CERT_FILE: project.path("old.pem") }), 2);
+  assert.match(refused.diagnostics[0].message, /is not trusted.*expired/i);
+});
+
+function openssl(project, line) {
+  const request = "req -x509 -nodes -days 2 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1";
+  execFileSync("openssl", `${request} ${line}`.split(" "), { cwd: project.dir, stdio: "pipe" });
+}
+
 /** A CA in `ca.pem`, and a server's key and certificate that it signed. */
 function privateCertificate(project) {
-  const request = "req -x509 -nodes -days 2 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1";
-  const openssl = (line) =>
-    execFileSync("openssl", `${request} ${line}`.split(" "), { cwd: project.dir, stdio: "pipe" });
-  openssl("-subj /CN=ca -keyout ca.key -out ca.pem");
+  openssl(project, "-subj /CN=ca -keyout ca.key -out ca.pem");
   const extensions = "-addext subjectAltName=IP:127.0.0.1 -addext basicConstraints=CA:FALSE";
-  openssl(`-subj /CN=server -keyout server.key -out server.pem -CA ca.pem -CAkey ca.key ${extensions}`);
+  openssl(project, `-subj /CN=server -keyout server.key -out server.pem -CA ca.pem -CAkey ca.key ${extensions}`);
   return { key: project.read("server.key"), cert: project.read("server.pem") };
 }
 

@@ -4,12 +4,14 @@ use std::net::IpAddr;
 use std::sync::Arc;
 use std::time::Duration;
 
+use rustls::pki_types::CertificateDer;
 use ureq::http::HeaderMap;
-use ureq::tls::{Certificate, PemItem, RootCerts, TlsConfig};
+use ureq::tls::{PemItem, RootCerts, TlsConfig};
+use ureq::unversioned::resolver::DefaultResolver;
 use ureq::{Agent, Proxy, ProxyProtocol};
 use url::Url;
 
-use super::{Session, fs};
+use super::{Session, fs, tls};
 use crate::source::{Diagnostic, code};
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(20);
@@ -79,9 +81,10 @@ impl<'a> Http<'a> {
     pub fn new(base: &BaseUrl, session: &'a Session) -> Result<Self, Diagnostic> {
         #[expect(deprecated, reason = "the other provider needs CMake and NASM to build on some platforms")]
         let provider = Arc::new(rustls::crypto::ring::default_provider());
-        let roots = if base.is_encrypted() { trusted_roots(session)? } else { RootCerts::PlatformVerifier };
+        let own = if base.is_encrypted() { own_certificates(session)? } else { Vec::new() };
+        let of_system = TlsConfig::builder().root_certs(RootCerts::PlatformVerifier);
         let config = Agent::config_builder()
-            .tls_config(TlsConfig::builder().root_certs(roots).unversioned_rustls_crypto_provider(provider).build())
+            .tls_config(of_system.unversioned_rustls_crypto_provider(provider.clone()).build())
             .proxy(proxy_for(base, session)?)
             .user_agent(concat!("artk-autogen/", env!("CARGO_PKG_VERSION")))
             .http_status_as_error(false)
@@ -90,7 +93,13 @@ impl<'a> Http<'a> {
             .timeout_recv_response(Some(REPLY_TIMEOUT))
             .timeout_global(Some(BODY_TIMEOUT))
             .build();
-        Ok(Self { agent: config.new_agent(), base: base.to_string(), session })
+        let agent = if own.is_empty() {
+            config.new_agent()
+        } else {
+            let unusable = |cause| Diagnostic::error(code::SETUP, format!("the certificates cannot be used: {cause}"));
+            Agent::with_parts(config, tls::connector(own, provider).map_err(unusable)?, DefaultResolver::default())
+        };
+        Ok(Self { agent, base: base.to_string(), session })
     }
 
     /// `path` follows the base URL, so no request can name another host. It is percent-encoded already.
@@ -126,7 +135,7 @@ impl<'a> Http<'a> {
         // A system with no roots at all gives the general error.
         if matches!(of_tls, Some(InvalidCertificate(_) | NoCertificatesPresented | General(_))) {
             return Diagnostic::error(code::SETUP, format!("the certificate of {base} is not trusted: {cause}"))
-                .help("if your company signs its own certificates, set NODE_EXTRA_CA_CERTS to the PEM file of its CA");
+                .help("set NODE_EXTRA_CA_CERTS to the PEM file of your company's CA, or of a self-signed certificate");
         }
         let (route, help) = match self.agent.config().proxy() {
             Some(proxy) => (
@@ -156,15 +165,15 @@ fn proxy_for(base: &BaseUrl, session: &Session) -> Result<Option<Proxy>, Diagnos
     }
 }
 
-/// The system's roots, and those that the environment adds.
-fn trusted_roots(session: &Session) -> Result<RootCerts, Diagnostic> {
+/// Those that the environment adds to the system's.
+fn own_certificates(session: &Session) -> Result<Vec<CertificateDer<'static>>, Diagnostic> {
     let mut roots = Vec::new();
     for name in ["NODE_EXTRA_CA_CERTS", "SSL_CERT_FILE"] {
         let Some(file) = session.var(name) else { continue };
         let pem = fs::read(&session.cwd.join(file))?.unwrap_or_default();
         let before = roots.len();
         roots.extend(ureq::tls::parse_pem(&pem).map_while(Result::ok).filter_map(|item| match item {
-            PemItem::Certificate(certificate) => Some(certificate),
+            PemItem::Certificate(certificate) => Some(CertificateDer::from(certificate.der().to_vec())),
             _ => None,
         }));
         if roots.len() == before {
@@ -172,12 +181,7 @@ fn trusted_roots(session: &Session) -> Result<RootCerts, Diagnostic> {
                 .help("point it at a PEM file (one with BEGIN CERTIFICATE lines), or unset it"));
         }
     }
-    if roots.is_empty() {
-        return Ok(RootCerts::PlatformVerifier);
-    }
-    let system = rustls_native_certs::load_native_certs().certs;
-    roots.extend(system.iter().map(|der| Certificate::from_der(der).to_owned()));
-    Ok(RootCerts::new_with_certs(&roots))
+    Ok(roots)
 }
 
 #[cfg(test)]

@@ -11,6 +11,7 @@ pub mod pnp;
 pub mod process;
 mod question;
 mod session;
+mod tls;
 mod tree;
 mod turn;
 mod wait;
