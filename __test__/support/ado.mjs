@@ -43,6 +43,18 @@ export function stepsField(...steps) {
   return { [STEPS]: `<steps id="0" last="${steps.length + 1}">${steps.map(step).join("")}</steps>` };
 }
 
+/** The fields that give a case its own `@parameters`, from an object for each row. */
+export function parameterFields(...rows) {
+  const names = Object.keys(rows[0]).map((name) => `<param name="${name}" bind="default"/>`);
+  const escape = (text) => text.replaceAll("&", "&amp;").replaceAll("<", "&lt;");
+  const cells = (row) => Object.entries(row).map(([name, value]) => `<${name}>${escape(value)}</${name}>`);
+  const table = rows.map((row) => `<Table1>${cells(row).join("")}</Table1>`);
+  return {
+    "Microsoft.VSTS.TCM.Parameters": `<parameters>${names.join("")}</parameters>`,
+    "Microsoft.VSTS.TCM.LocalDataSource": `<NewDataSet>${table.join("")}</NewDataSet>`,
+  };
+}
+
 export async function setUp(t, options, project = Project.empty(t)) {
   const service = await AzureDevOps.start(t, options);
   const env = { ...unset, AZURE_DEVOPS_EXT_PAT: TOKEN };
@@ -56,6 +68,8 @@ export async function setUp(t, options, project = Project.empty(t)) {
       service.link(id, TESTED_BY, service.add("Test Case", title, stepsField(...steps))),
     /** Runs `ado <line> --json`. */
     ado: (line, more) => project.json(argsOf(line), { ...env, ...more }),
+    /** Starts `ado <line>`, for a test that signals it. */
+    start: (line) => project.start(argsOf(line), env),
     /** Runs `ado <line>` for what it prints. */
     printed: (line, more) => project.artk(argsOf(line), { ...env, ...more }),
     /** Runs `ado <line>` on a terminal, and gives one answer to each question. */

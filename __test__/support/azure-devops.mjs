@@ -4,6 +4,7 @@ import { once } from "node:events";
 import http from "node:http";
 import https from "node:https";
 import { buffer } from "node:stream/consumers";
+import { TestPlans } from "./test-plans.mjs";
 
 export const TOKEN = "test-token-4f9c1e7a2b8d4c6e9a1b3d5f7e9c2a4b";
 export const CRITERIA = "Microsoft.VSTS.Common.AcceptanceCriteria";
@@ -19,6 +20,14 @@ const LOCATIONS = [
   ["e81700f7-3be2-46de-8624-2eb35882fcaa", "Location", "ResourceAreas", "_apis/{resource}/{areaId}"],
   ["72c7ddf8-2cdc-4f60-90cd-ab71c14a399b", "wit", "workItems", "{project}/_apis/{area}/{resource}/{id}"],
   ["e07b5fa4-1499-494d-a496-64b860fd64ff", "wit", "attachments", "{project}/_apis/{area}/{resource}/{id}"],
+  ["cadb3810-d47d-4a3c-a234-fe5f3be50138", "test", "runs", "{project}/_apis/{area}/{resource}/{runId}"],
+  ["4637d869-3a76-4468-8057-0bb02aa385cf", "test", "results", "{project}/_apis/{area}/Runs/{runId}/{resource}"],
+  [
+    "2bffebe9-2f0f-4639-9af8-56129e9fed2d",
+    "test",
+    "attachments",
+    "{project}/_apis/{area}/Runs/{runId}/Results/{testCaseResultId}/{resource}/{attachmentId}",
+  ],
 ].map(([id, area, resourceName, routeTemplate]) => {
   const versions = { resourceVersion: 3, minVersion: "1.0", maxVersion: "7.1", releasedVersion: "7.0" };
   return { id, area, resourceName, routeTemplate, ...versions };
@@ -38,7 +47,10 @@ const opposite = (rel) => rel.replace(/Forward$|Reverse$/, (end) => (end === "Fo
 export class AzureDevOps {
   items = new Map();
   blobs = new Map();
-  /** Every request, as `{ method, route, query, headers, body, at }`. `route` is what follows `_apis/wit/`. */
+  plans = new TestPlans(this, (status, message) => {
+    throw new Refusal(status, message);
+  });
+  /** Every request, as `{ method, route, query, headers, body, at }`. `route` is what follows `_apis/wit/` or `_apis/`. */
   requests = [];
   /** The most requests that were open at one time. */
   mostAtOnce = 0;
@@ -154,6 +166,7 @@ export class AzureDevOps {
   #route(request) {
     const { method, route, query, body } = request;
     const [resource, rest] = route.split("/");
+    if (method !== "OPTIONS" && /^test(plan)?$/.test(resource)) return this.plans.answer(request);
     switch (method === "OPTIONS" ? method : `${method} ${resource.toLowerCase()}`) {
       case "OPTIONS":
         return { body: list(LOCATIONS) };

@@ -8,9 +8,10 @@ use serde_json::{Value, json};
 use super::attachment::{AdoFile, Attached};
 use super::consent::Permit;
 use super::item::{self, Attachment, Types, WorkItem};
+use super::manual::ManualCase;
 use super::test_case::{LinkedCase, TestCase};
 use super::text::squeeze;
-use super::transport::{Call, Client, encode};
+use super::transport::{Call, Client, List, encode};
 use super::{parameters, steps};
 use crate::source::{Diagnostic, SourceFile, code};
 
@@ -21,11 +22,6 @@ const MOST_LOOKS: u32 = 4;
 const MOST_SHARED_STEP_LEVELS: usize = 4;
 
 #[derive(Deserialize)]
-struct List<T> {
-    value: Vec<T>,
-}
-
-#[derive(Deserialize)]
 struct Upload {
     url: String,
 }
@@ -33,7 +29,11 @@ struct Upload {
 impl Client<'_> {
     /// The item's page in a browser.
     pub fn web_url(&self, id: u32) -> String {
-        format!("{}/{}/_workitems/edit/{id}", self.connection.base, encode(&self.connection.project))
+        format!("{}/_workitems/edit/{id}", self.project_url())
+    }
+
+    pub(super) fn project_url(&self) -> String {
+        format!("{}/{}", self.connection.base, encode(&self.connection.project))
     }
 
     pub fn item(&self, id: u32) -> Result<WorkItem, Diagnostic> {
@@ -57,9 +57,17 @@ impl Client<'_> {
         Ok(Types(self.json::<List<_>>(&Call::get("workitemtypecategories"))?.value))
     }
 
-    /// The test cases linked to `item`, with their shared steps written out and the values of their parameters.
     pub fn linked_test_cases(&self, item: &WorkItem) -> Result<Vec<LinkedCase>, Diagnostic> {
-        let cases = self.items(item.linked(item::TESTED_BY))?;
+        let linked = |ManualCase { item, steps, runs }| LinkedCase {
+            id: item.id,
+            case: TestCase { title: item.title(), steps: steps.into_iter().map(|row| row.step).collect() },
+            rows: runs,
+        };
+        Ok(self.manual_cases(self.items(item.linked(item::TESTED_BY))?)?.into_iter().map(linked).collect())
+    }
+
+    /// The test cases in their order, with their shared steps written out and the values of their parameters.
+    pub fn manual_cases(&self, cases: Vec<WorkItem>) -> Result<Vec<ManualCase>, Diagnostic> {
         let mut shared = BTreeMap::new();
         let mut wanted: Vec<u32> = cases.iter().flat_map(|case| steps::references(case.text(item::STEPS))).collect();
         for _ in 0..MOST_SHARED_STEP_LEVELS {
@@ -70,12 +78,12 @@ impl Client<'_> {
             wanted.retain(|id| !shared.contains_key(id));
         }
         let sets = self.items(cases.iter().filter_map(parameters::reference))?;
-        let read = |case: &WorkItem| LinkedCase {
-            id: case.id,
-            case: TestCase { title: case.title(), steps: steps::read(case.text(item::STEPS), &shared) },
-            rows: parameters::rows(case, &sets),
+        let read = |item: WorkItem| ManualCase {
+            steps: steps::read(item.text(item::STEPS), &shared),
+            runs: parameters::rows(&item, &sets),
+            item,
         };
-        Ok(cases.iter().map(read).collect())
+        Ok(cases.into_iter().map(read).collect())
     }
 
     /// The item's attachments whose names are `wanted`, with their content.
@@ -109,25 +117,39 @@ impl Client<'_> {
         let url = format!("{}/_apis/wit/workItems/{}", self.connection.base, parent.id);
         patch.push(add_relation(json!({ "rel": item::TESTS, "url": url })));
 
+        let create =
+            || self.write("POST", &format!("workitems/${}", encode(type_name)), &patch).map(|created| created.id);
+        let look = || {
+            let linked = self.linked_test_cases(&self.item(parent.id)?)?;
+            Ok(linked.iter().find(|found| found.case == *case).map(|found| found.id))
+        };
+        self.once(&format!("\"{}\"", case.title), create, look)
+    }
+
+    /// Creates something that must not exist twice. After a failure, `look` tells whether it is there all the same.
+    pub(super) fn once<T>(
+        &self,
+        what: &str,
+        create: impl Fn() -> Result<T, Diagnostic>,
+        look: impl Fn() -> Result<Option<T>, Diagnostic>,
+    ) -> Result<T, Diagnostic> {
         let mut attempt = 0;
         loop {
             attempt += 1;
-            let failure = match self.write("POST", &format!("workitems/${}", encode(type_name)), &patch) {
+            let failure = match create() {
                 Err(failure) if may_pass(&failure) => failure,
-                settled => return settled.map(|created| created.id),
+                settled => return settled,
             };
             // The API has no idempotency key, so a create that may still be under way is never sent again.
             let in_doubt = self.in_doubt.get();
-            let looks = if in_doubt { MOST_LOOKS } else { 1 };
-            for look in 0..looks {
-                self.back_off(attempt + look);
-                let linked = self.linked_test_cases(&self.item(parent.id)?)?;
-                if let Some(found) = linked.iter().find(|found| found.case == *case) {
-                    return Ok(found.id);
+            for earlier in 0..if in_doubt { MOST_LOOKS } else { 1 } {
+                self.back_off(attempt + earlier);
+                if let Some(found) = look()? {
+                    return Ok(found);
                 }
             }
             if in_doubt {
-                let message = format!("cannot tell whether \"{}\" was created: {}", case.title, failure.message);
+                let message = format!("cannot tell whether {what} was created: {}", failure.message);
                 let help = "it may yet appear; wait a few minutes, and run the command again for what is missing";
                 return Err(Diagnostic::error(code::ENV_UNREACHABLE, message).help(help));
             } else if attempt == MOST_WRITE_ATTEMPTS {
@@ -179,7 +201,7 @@ impl Client<'_> {
     fn write(&self, method: &'static str, path: &str, patch: &[Value]) -> Result<WorkItem, Diagnostic> {
         let body = json!(patch).to_string();
         let content_type = "application/json-patch+json";
-        self.json(&Call { method, path, content_type, body: body.as_bytes(), repeatable: false })
+        self.json(&Call { method, content_type, body: body.as_bytes(), repeatable: false, ..Call::get(path) })
     }
 }
 

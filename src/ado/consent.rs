@@ -23,6 +23,8 @@ pub enum Confirmation {
     Save,
     /// Test cases may go on a Feature; needed beside test-cases
     Feature,
+    /// Publish results as a test run
+    Results,
 }
 
 /// Proof of consent. It can be made only here, and every write asks for one.

@@ -62,10 +62,20 @@ pub fn journey(item: &WorkItem, criteria: &Criteria, gaps: &[Gap], link: &str) -
         text += "\n## Data/Environment Notes\n\n";
         text.extend(criteria.notes.iter().map(|note| format!("- {}\n", inert(note))));
     }
-    let area = words(item.text(item::AREA).rsplit('\\').next().unwrap_or_default()).join("-");
-    let scope = if area.is_empty() { "app".to_owned() } else { area };
+    let scope = scope_of(item);
     let fields = format!("links:\n  issues:\n    - {}\n", yaml(link));
     Draft { title: item.title(), scope, fields, body: text.replace("\n\n\n", "\n\n"), ..Draft::default() }
+}
+
+/// The last part of the item's area.
+pub fn scope_of(item: &WorkItem) -> String {
+    scope_from(item.text(item::AREA).rsplit('\\').next().unwrap_or_default())
+}
+
+pub fn scope_from(name: &str) -> String {
+    const MOST_LETTERS: usize = 32;
+    let scope: String = words(name).join("-").chars().take(MOST_LETTERS).collect();
+    if scope.is_empty() { "app".to_owned() } else { scope.trim_end_matches('-').to_owned() }
 }
 
 /// A Journey's step has no table, so each field of a form becomes a step.
@@ -78,7 +88,7 @@ fn without_forms(steps: &[Step]) -> Vec<Step> {
 }
 
 /// Text from a work item must not open a comment that swallows the lines after it. In quotes it opens none.
-fn inert(text: &str) -> String {
+pub(super) fn inert(text: &str) -> String {
     let escape = |(part, is_quoted): (&str, bool)| if is_quoted { part.into() } else { part.replace("<!--", "<\\!--") };
     crate::words::cut_at_quotes(&text.replace('\n', " ")).into_iter().map(escape).collect::<String>()
 }

@@ -26,6 +26,8 @@ pub enum GapKind {
     UnreadableStep,
     /// Only in a Journey.
     NoActor,
+    /// Only in a Journey that is made from a test case.
+    NoProcedure,
 }
 
 /// Something that a person has to supply.
@@ -77,6 +79,7 @@ impl GapKind {
             Self::OpenQuestion => "settle it, and write the answer in its place",
             Self::ScenarioCount => "add criteria to the work item, or split it; no scenario is made up or dropped",
             Self::UnreadableStep => r#"reword it; `artk-autogen explain "<step>"` shows how a sentence is read"#,
+            Self::NoProcedure => "write the missing steps in the Journey",
             Self::NoActor => "set `actor` in the Journey, or pass --actor",
         }
     }

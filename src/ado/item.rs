@@ -14,6 +14,7 @@ pub const PROJECT: &str = "System.TeamProject";
 pub const AREA: &str = "System.AreaPath";
 pub const ITERATION: &str = "System.IterationPath";
 pub const STATE: &str = "System.State";
+pub const TAGS: &str = "System.Tags";
 pub const DESCRIPTION: &str = "System.Description";
 pub const ACCEPTANCE_CRITERIA: &str = "Microsoft.VSTS.Common.AcceptanceCriteria";
 pub const REPRO_STEPS: &str = "Microsoft.VSTS.TCM.ReproSteps";
@@ -140,13 +141,20 @@ impl Types {
             (Kind::TestCase, "Microsoft.TestCaseCategory", &["Test Case"]),
             (Kind::Task, "Microsoft.TaskCategory", &["Task"]),
         ];
-        let name = item.type_name();
-        let found = KINDS.iter().find(|(_, category, stock_names)| {
-            let members = self.category(category)["workItemTypes"].as_array().into_iter().flatten();
-            let mut names = members.filter_map(|member| member["name"].as_str()).chain(stock_names.iter().copied());
-            names.any(|known| known.eq_ignore_ascii_case(&name))
-        });
+        let found = KINDS.iter().find(|(_, category, stock_names)| self.is_of(item, category, stock_names));
         found.map_or(Kind::Other, |(kind, ..)| *kind)
+    }
+
+    /// Whether it is a test plan or a suite.
+    pub fn holds_test_cases(&self, item: &WorkItem) -> bool {
+        self.is_of(item, "Microsoft.TestPlanCategory", &["Test Plan"])
+            || self.is_of(item, "Microsoft.TestSuiteCategory", &["Test Suite"])
+    }
+
+    fn is_of(&self, item: &WorkItem, category: &str, stock_names: &[&str]) -> bool {
+        let members = self.category(category)["workItemTypes"].as_array().into_iter().flatten();
+        let mut names = members.filter_map(|member| member["name"].as_str()).chain(stock_names.iter().copied());
+        names.any(|known| known.eq_ignore_ascii_case(&item.type_name()))
     }
 
     pub fn test_case_name(&self) -> &str {

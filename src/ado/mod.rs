@@ -1,6 +1,6 @@
-//! Azure DevOps: its work item API, and the way from a work item's text to test cases, features and Journeys.
+//! Azure DevOps: its work items, plans and test runs, and the way from an item's text to test cases, features and Journeys.
 //!
-//! Only `transport` and `api` talk to the service, and nothing is written without a [`consent::Permit`].
+//! Only `transport`, `api`, `plan` and `run` talk to the service, and nothing is written without a [`consent::Permit`].
 
 mod api;
 pub mod attachment;
@@ -12,8 +12,12 @@ pub mod dedup;
 pub mod draft;
 pub mod gap;
 pub mod item;
+pub mod link;
+pub mod manual;
 mod parameters;
+pub mod plan;
 mod rich_text;
+pub mod run;
 mod steps;
 pub mod test_case;
 mod text;
@@ -21,4 +25,5 @@ mod transport;
 
 pub use connection::Connection;
 pub use rich_text::plain as plain_text;
+pub use text::squeeze;
 pub use transport::Client;

@@ -1,6 +1,6 @@
 //! A test case's `@parameters`. Their values are in the case itself, or in a Shared Parameter item that it names.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use roxmltree::{Document, Node};
 use serde_json::Value;
@@ -37,12 +37,20 @@ pub fn rows(case: &WorkItem, sets: &[WorkItem]) -> Vec<Values> {
     set.descendants().filter(|node| node.has_tag_name("dataRow")).map(values).collect()
 }
 
+/// The names of a case's parameters, in lower case and in their order.
+pub fn declared(case: &WorkItem) -> Vec<String> {
+    let Ok(list) = Document::parse(case.text(item::PARAMETERS)) else { return Vec::new() };
+    let mut seen = BTreeSet::new();
+    let names = list.descendants().filter_map(|node| node.attribute("name")).map(str::to_lowercase);
+    names.filter(|name| seen.insert(name.clone())).collect()
+}
+
 fn own_rows(case: &WorkItem) -> Vec<Values> {
     let Ok(table) = Document::parse(case.text(item::DATA_SOURCE)) else { return Vec::new() };
-    let declared = Document::parse(case.text(item::PARAMETERS)).ok();
+    let declared = declared(case);
     let values = |row: Node| {
         // A row leaves out its empty cells.
-        let names = declared.iter().flat_map(|list| list.descendants()).filter_map(|node| node.attribute("name"));
+        let names = declared.iter().map(String::as_str);
         let cells = row.children().filter(Node::is_element);
         let cells = cells.map(|cell| (cell.tag_name().name(), cell.text().unwrap_or_default()));
         Values::new(names.map(|name| (name, "")).chain(cells))
@@ -53,10 +61,23 @@ fn own_rows(case: &WorkItem) -> Vec<Values> {
 
 impl Values {
     fn new<'a>(cells: impl Iterator<Item = (&'a str, &'a str)>) -> Self {
-        Self(cells.map(|(name, value)| (name.to_lowercase(), squeeze(value))).collect())
+        Self(cells.map(|(name, value)| (name.to_lowercase(), value.to_owned())).collect())
     }
 
-    /// Puts each value in place of its `@name`, between two of `quote` unless it stands in quotes already.
+    /// Values that stand for themselves, as a Journey writes a column of its data.
+    pub fn as_variables(names: &[String]) -> Self {
+        Self(names.iter().map(|name| (name.clone(), format!("<{name}>"))).collect())
+    }
+
+    pub fn pairs(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.0.iter().map(|(name, value)| (name.as_str(), value.as_str()))
+    }
+
+    pub fn get(&self, name: &str) -> &str {
+        self.0.get(name).map_or("", String::as_str)
+    }
+
+    /// Puts each value in place of its `@name`, between two of `quote` unless it stands in quotes or in a word.
     pub fn fill(&self, text: &str, quote: &str) -> String {
         let masked = mask_quotes(text);
         let (mut filled, mut done) = (String::new(), 0);
@@ -70,8 +91,9 @@ impl Values {
             };
             // Of `first` and `first-name`, the longer sorts last.
             if let Some((name, value)) = self.0.iter().rfind(|(name, _)| at >= done && is_next(name)) {
-                let quote = if masked.as_bytes()[at] == b'@' { quote } else { "" };
-                filled.extend([&text[done..at], quote, value.as_str(), quote]);
+                let is_apart = masked.as_bytes()[at] == b'@' && (at == 0 || text[..at].ends_with([' ', ':', '(']));
+                let quote = if is_apart { quote } else { "" };
+                filled.extend([&text[done..at], quote, &squeeze(value), quote]);
                 done = at + 1 + name.len();
             }
         }
@@ -88,6 +110,6 @@ mod tests {
         let values = Values::new([("User", "@sum"), ("user-id", "7"), ("sum", "5")].into_iter());
         let text = r#"Type @user, "@USER-ID" and @users in é@sum."#;
         assert_eq!(values.fill(text, ""), r#"Type @sum, "7" and @users in é5."#);
-        assert_eq!(values.fill(text, "`"), r#"Type `@sum`, "7" and @users in é`5`."#);
+        assert_eq!(values.fill(text, "`"), r#"Type `@sum`, "7" and @users in é5."#);
     }
 }

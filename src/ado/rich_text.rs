@@ -101,6 +101,19 @@ pub fn from_markdown(markdown: &str) -> Vec<Line> {
     from_html(&html)
 }
 
+/// Where the links lead, unless their own text says so.
+pub fn links(html: &str) -> Vec<String> {
+    let target = |token| match token {
+        Token::StartTag(tag) => {
+            let (_, url) = tag.attributes.iter().find(|(name, _)| name.as_slice() == b"href")?;
+            Some(squeeze(&String::from_utf8_lossy(url)))
+        }
+        _ => None,
+    };
+    let text = plain(&from_html(html));
+    Tokenizer::new(html).flatten().filter_map(target).filter(|url| !text.contains(url.trim_end_matches('/'))).collect()
+}
+
 pub fn plain(lines: &[Line]) -> String {
     lines.iter().map(|line| line.text.as_str()).collect::<Vec<_>>().join("\n")
 }

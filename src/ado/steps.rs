@@ -6,6 +6,7 @@ use roxmltree::{Document, Node};
 
 use super::rich_text;
 use super::test_case::TestStep;
+use super::text::squeeze;
 
 /// Shared steps can refer to each other in a ring, or multiply at every level.
 const MOST_STEPS: usize = 2000;
@@ -37,35 +38,61 @@ pub fn references(xml: &str) -> Vec<u32> {
     Document::parse(xml).map(|document| document.descendants().filter_map(reference).collect()).unwrap_or_default()
 }
 
-/// The steps in document order. `shared` has the Steps fields of the items that are referred to.
-pub fn read(xml: &str, shared: &BTreeMap<u32, String>) -> Vec<TestStep> {
-    let mut steps = Vec::new();
-    read_into(&mut steps, xml, shared, &mut Vec::new());
-    steps
+/// A step, and where it stands in its case.
+pub struct Row {
+    /// As the editor counts: `3`, or `2.1` for the first of the shared steps that are step 2.
+    pub number: String,
+    pub step: TestStep,
+    /// The Shared Steps item that it comes from.
+    pub shared: Option<u32>,
+    /// Its description, and where its links lead.
+    pub remarks: Vec<String>,
+    /// It stands for steps that cannot be read.
+    pub is_lost: bool,
 }
 
-fn read_into(steps: &mut Vec<TestStep>, xml: &str, shared: &BTreeMap<u32, String>, open: &mut Vec<u32>) {
+/// The steps in document order. `shared` has the Steps fields of the items that are referred to.
+pub fn read(xml: &str, shared: &BTreeMap<u32, String>) -> Vec<Row> {
+    let mut rows = Vec::new();
+    read_into(&mut rows, xml, shared, "", &mut Vec::new());
+    rows
+}
+
+fn read_into(rows: &mut Vec<Row>, xml: &str, shared: &BTreeMap<u32, String>, prefix: &str, open: &mut Vec<u32>) {
+    let from = open.last().copied();
+    let row = |number: usize, step, remarks, is_lost| Row {
+        number: format!("{prefix}{number}"),
+        step,
+        shared: from,
+        remarks,
+        is_lost,
+    };
     let Ok(document) = Document::parse(xml) else {
         // A damaged field is still evidence that the case has steps, and must not pass for an empty one.
-        steps.extend((!xml.trim().is_empty()).then(|| TestStep::action("(steps that cannot be read)")));
+        let damaged = || row(1, TestStep::action("(steps that cannot be read)"), Vec::new(), true);
+        rows.extend((!xml.trim().is_empty()).then(damaged));
         return;
     };
-    for node in document.descendants() {
+    let nodes = document.descendants().filter(|node| node.has_tag_name("step") || node.has_tag_name("compref"));
+    for (node, number) in nodes.zip(1..) {
         if node.has_tag_name("step") {
-            let mut cells = node.children().filter(|child| child.has_tag_name("parameterizedString")).map(cell_text);
-            steps.push(TestStep {
-                action: cells.next().unwrap_or_default(),
-                expected: cells.next().unwrap_or_default(),
-            });
-        } else if let Some(id) = reference(node) {
-            match shared.get(&id).filter(|_| !open.contains(&id) && steps.len() < MOST_STEPS) {
-                Some(xml) => {
-                    open.push(id);
-                    read_into(steps, xml, shared, open);
-                    open.pop();
-                }
-                None => steps.push(TestStep::action(&format!("(shared steps #{id})"))),
+            let parts = |name| node.children().filter(move |child| child.has_tag_name(name)).map(html_of);
+            let mut cells = parts("parameterizedString").map(|html| text_of(&html));
+            let step =
+                TestStep { action: cells.next().unwrap_or_default(), expected: cells.next().unwrap_or_default() };
+            let links = parts("parameterizedString").flat_map(|html| rich_text::links(&html));
+            let said = cells.chain(parts("description").map(|html| text_of(&html))).map(|text| squeeze(&text));
+            rows.push(row(number, step, said.filter(|text| !text.is_empty()).chain(links).collect(), false));
+            continue;
+        }
+        let id = reference(node).unwrap_or_default();
+        match shared.get(&id).filter(|_| !open.contains(&id) && rows.len() < MOST_STEPS) {
+            Some(xml) => {
+                open.push(id);
+                read_into(rows, xml, shared, &format!("{prefix}{number}."), open);
+                open.pop();
             }
+            None => rows.push(row(number, TestStep::action(&format!("(shared steps #{id})")), Vec::new(), true)),
         }
     }
 }
@@ -74,23 +101,25 @@ fn reference(node: Node) -> Option<u32> {
     node.attribute("ref").filter(|_| node.has_tag_name("compref"))?.parse().ok()
 }
 
-fn cell_text(cell: Node) -> String {
+fn html_of(cell: Node) -> String {
     let text: String = cell.descendants().filter(Node::is_text).filter_map(|node| node.text()).collect();
-    let html = if cell.attribute("isformatted") == Some("false") { escape(&text) } else { text };
-    rich_text::plain(&rich_text::from_html(&html))
+    if cell.attribute("isformatted") == Some("false") { escape(&text).replace('\n', "<br>") } else { text }
+}
+
+fn text_of(html: &str) -> String {
+    rich_text::plain(&rich_text::from_html(html))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::ado::text::squeeze;
 
     fn step(action: &str) -> String {
         format!(r#"<step id="2"><parameterizedString isformatted="true">{action}</parameterizedString></step>"#)
     }
 
     fn actions(xml: &str, shared: &BTreeMap<u32, String>) -> Vec<String> {
-        read(xml, shared).into_iter().map(|step| step.action).collect()
+        read(xml, shared).into_iter().map(|row| row.step.action).collect()
     }
 
     #[test]
@@ -105,7 +134,7 @@ mod tests {
         let mut text = || squeeze(&(0..8).map(|_| pieces[random.usize(..pieces.len())]).collect::<String>());
         for _ in 0..500 {
             let steps = [TestStep { action: text(), expected: format!("a{}\nb{}", text(), text()) }];
-            assert_eq!(read(&write(&steps), &BTreeMap::new()), steps);
+            assert_eq!(Vec::from_iter(read(&write(&steps), &BTreeMap::new()).into_iter().map(|row| row.step)), steps);
         }
     }
 
@@ -121,5 +150,9 @@ mod tests {
         let shared = BTreeMap::from([(7, format!(r#"<steps>{}<compref ref="7"/></steps>"#, step("b")))]);
         assert_eq!(references(&xml), [7, 9]);
         assert_eq!(actions(&xml, &shared), ["a", "b", "(shared steps #7)", "c", "(shared steps #9)"]);
+        assert_eq!(
+            Vec::from_iter(read(&xml, &shared).into_iter().map(|row| row.number)),
+            ["1", "2.1", "2.2", "3", "4"]
+        );
     }
 }

@@ -3,14 +3,13 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::criteria::Criterion;
+use super::criteria::{self, Criterion};
 use super::parameters::Values;
-use super::text::squeeze;
+use super::text::{shortened, squeeze};
 use crate::bdd::gherkin::{Keyword, Row, Step, StepReader};
 use crate::ir::Primitive;
 use crate::journey::{Journey, Sentence, Signal, SignalKind};
 
-/// In UTF-16 units, the strictest way to count.
 const LONGEST_TITLE: usize = 255;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
@@ -45,6 +44,15 @@ impl TestStep {
         Self { action: action.to_owned(), expected: String::new() }
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.action.is_empty() && self.expected.is_empty()
+    }
+
+    /// Whether its action only repeats its expected result.
+    pub fn is_only_a_check(&self) -> bool {
+        *self == Self::check(&self.expected)
+    }
+
     /// A check with no action before it.
     fn check(expected: &str) -> Self {
         Self { action: format!("Verify: {expected}"), expected: expected.to_owned() }
@@ -73,7 +81,7 @@ impl TestCase {
 
     /// Whether it only repeats a statement, and has no procedure of its own.
     pub fn is_statement(&self) -> bool {
-        matches!(self.steps.as_slice(), [only] if *only == TestStep::check(&only.expected))
+        matches!(self.steps.as_slice(), [only] if only.is_only_a_check())
     }
 }
 
@@ -88,16 +96,7 @@ fn capitalized(mut text: String) -> String {
 
 /// The title as the service will hold it, which is also what a later run compares.
 fn stored_title(title: &str) -> String {
-    let title = squeeze(title);
-    if title.encode_utf16().count() <= LONGEST_TITLE {
-        return title;
-    }
-    let mut units = 0;
-    let kept = title.chars().take_while(|letter| {
-        units += letter.len_utf16();
-        units < LONGEST_TITLE
-    });
-    kept.chain(['…']).collect()
+    shortened(&squeeze(title), LONGEST_TITLE)
 }
 
 /// A Journey's criteria run one after the other, so together they are one procedure.
@@ -109,7 +108,10 @@ pub fn criterion_of(journey: &Journey, reader: StepReader) -> Criterion {
                 text = text.replace(&written, &format!("<{column}>"));
             }
         }
-        let is_check = reader.read_text(&sentence.text).last().is_some_and(Primitive::is_check);
+        // "Given I am on /home" goes there, and "Then I am on /home" checks.
+        let (keyword, words) = criteria::keyword(&sentence.text).unwrap_or((None, &sentence.text));
+        let reading = reader.read(&Step::new(keyword.unwrap_or(Keyword::When), words));
+        let is_check = sentence.is_expected || reading.last().is_some_and(Primitive::is_check);
         Step {
             doc_string: sentence.block.clone(),
             ..Step::new(if is_check { Keyword::Then } else { Keyword::When }, text)

@@ -1,9 +1,11 @@
 //! One call to the service: signing in, throttling, safe retries, and failures as diagnostics.
 
 use std::cell::{Cell, RefCell};
+use std::collections::BTreeSet;
 use std::time::Duration;
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use super::Connection;
@@ -17,6 +19,7 @@ const MOST_THROTTLED_ATTEMPTS: u32 = 6;
 const LONGEST_WAIT: Duration = Duration::from_secs(300);
 /// Server 2022, 2020 and 2019.
 const API_VERSIONS: [&str; 3] = ["7.0", "6.0", "5.0"];
+const SCOPES: &str = "the Work Items scope (and Test Management, for plans and runs)";
 
 pub struct Client<'a> {
     pub connection: Connection,
@@ -31,8 +34,12 @@ pub struct Client<'a> {
 
 pub(super) struct Call<'a> {
     pub method: &'static str,
-    /// What follows `_apis/wit/`.
+    /// The part of the API, which follows `_apis/`.
+    pub area: &'static str,
+    /// What follows the area.
     pub path: &'a str,
+    /// Whether versions before 7.0 have it only as a preview.
+    pub was_preview: bool,
     pub content_type: &'static str,
     pub body: &'a [u8],
     /// Whether sending it twice does no harm.
@@ -41,13 +48,23 @@ pub(super) struct Call<'a> {
 
 impl<'a> Call<'a> {
     pub fn get(path: &'a str) -> Self {
-        Self { method: "GET", path, content_type: "application/json", body: &[], repeatable: true }
+        let content_type = "application/json";
+        Self { method: "GET", area: "wit", path, was_preview: false, content_type, body: &[], repeatable: true }
     }
+}
+
+#[derive(serde::Deserialize)]
+pub(super) struct List<T> {
+    pub value: Vec<T>,
 }
 
 pub(super) fn encode(text: &str) -> String {
     const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_');
     utf8_percent_encode(text, RESERVED).to_string()
+}
+
+fn with_query(path: &str, name: &str, value: &str) -> String {
+    format!("{path}{}{name}={}", if path.contains('?') { '&' } else { '?' }, encode(value))
 }
 
 impl<'a> Client<'a> {
@@ -57,8 +74,30 @@ impl<'a> Client<'a> {
         Ok(Self { connection, session, http, api_version, owed_wait: Cell::default(), in_doubt: Cell::default() })
     }
 
-    pub(super) fn json<Reply: serde::de::DeserializeOwned>(&self, call: &Call) -> Result<Reply, Diagnostic> {
-        let response = self.send(call, "application/json")?;
+    pub(super) fn json<Reply: DeserializeOwned>(&self, call: &Call) -> Result<Reply, Diagnostic> {
+        self.parse(&self.send(call, "application/json")?)
+    }
+
+    /// A whole list, which the service may send in parts.
+    pub(super) fn pages<Item: DeserializeOwned>(&self, call: &Call) -> Result<Vec<Item>, Diagnostic> {
+        let (mut all, mut path, mut tokens) = (Vec::new(), call.path.to_owned(), BTreeSet::new());
+        loop {
+            let response = self.send(&Call { path: &path, ..*call }, "application/json")?;
+            all.extend(self.parse::<List<Item>>(&response)?.value);
+            match response.header("x-ms-continuationtoken").filter(|token| !token.is_empty()) {
+                None => return Ok(all),
+                Some(token) if tokens.insert(token.to_owned()) => {
+                    path = with_query(call.path, "continuationToken", token)
+                }
+                Some(_) => {
+                    let error = Diagnostic::error(code::ENV_UNREACHABLE, "Azure DevOps sends a list that never ends");
+                    return Err(error.help("check that no proxy drops the query of a request"));
+                }
+            }
+        }
+    }
+
+    fn parse<Reply: DeserializeOwned>(&self, response: &Response) -> Result<Reply, Diagnostic> {
         let text = self.connection.token.scrub(&String::from_utf8_lossy(&response.body));
         let text = text.trim_start_matches('\u{feff}').trim_start();
         if text.starts_with('<') {
@@ -104,9 +143,12 @@ impl<'a> Client<'a> {
 
     fn send_once(&self, call: &Call, accept: &str) -> Result<Response, Diagnostic> {
         self.wait_as_owed()?;
-        let separator = if call.path.contains('?') { '&' } else { '?' };
-        let (project, version) = (encode(&self.connection.project), encode(&self.api_version.borrow()));
-        let path = format!("{project}/_apis/wit/{}{separator}api-version={version}", call.path);
+        let mut version = self.api_version.borrow().clone();
+        if call.was_preview && version.as_str() < API_VERSIONS[0] && !version.contains('-') {
+            version += "-preview";
+        }
+        let path = format!("{}/_apis/{}/{}", encode(&self.connection.project), call.area, call.path);
+        let path = with_query(&path, "api-version", &version);
         let headers = [
             ("Authorization", self.connection.token.authorization.as_str()),
             ("Accept", accept),
@@ -143,17 +185,17 @@ impl<'a> Client<'a> {
 
     fn judge(&self, response: Response) -> Result<Response, Diagnostic> {
         let status = response.status;
-        if matches!(status, 200 | 201) {
+        if matches!(status, 200 | 201 | 204) {
             return Ok(response);
         }
         let body = self.connection.token.scrub(&String::from_utf8_lossy(&response.body));
         let said = describe(status, &body);
-        let refusal = |code, help| Diagnostic::error(code, format!("Azure DevOps answered {said}")).help(help);
+        let refusal = |code, help: &str| Diagnostic::error(code, format!("Azure DevOps answered {said}")).help(help);
         Err(match status {
             203 => self.sign_in_failure("it sent its sign-in page (203)"),
             300..=399 => self.sign_in_failure(&format!("it sent a redirect ({status}), which is never followed")),
             401 => self.sign_in_failure(&said),
-            403 => refusal(code::ADO_SIGN_IN, "the token needs the Work Items scope, and its user access to the area"),
+            403 => refusal(code::ADO_SIGN_IN, &format!("the token needs {SCOPES}, and its user access to the area")),
             404 => {
                 refusal(code::ADO_NOT_FOUND, "check the ID, the project and the URL, and that the token may read them")
             }
@@ -171,7 +213,7 @@ impl<'a> Client<'a> {
     fn sign_in_failure(&self, cause: &str) -> Diagnostic {
         let Connection { base, token, .. } = &self.connection;
         Diagnostic::error(code::ADO_SIGN_IN, format!("{base} did not accept the token: {cause}")).help(format!(
-            "check the URL, and that {} is current, belongs to this organization and has the Work Items scope",
+            "check the URL, and that {} is current, belongs to this organization and has {SCOPES}",
             token.variable
         ))
     }

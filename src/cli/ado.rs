@@ -8,6 +8,7 @@ use crate::command::ado::attach::{self, AdoAttach, AdoAttachOptions};
 use crate::command::ado::fetch::{self, AdoFetch, AdoFetchOptions};
 use crate::command::ado::gherkin::{self, AdoGherkin, AdoGherkinOptions};
 use crate::command::ado::import::{self, AdoImport, AdoImportOptions};
+use crate::command::ado::publish::{self, AdoPublish, AdoPublishOptions};
 use crate::command::ado::test_cases::{self, AdoDecision, AdoTestCases, AdoTestCasesOptions};
 use crate::command::ado::{AdoFile, AdoStatus};
 use crate::host::Session;
@@ -18,7 +19,7 @@ pub enum AdoCommand {
     /// Show a work item with its criteria, children, test cases and attachments
     #[command(after_help = examples::ADO_FETCH)]
     Fetch(AdoFetchOptions),
-    /// Draft a Journey from a work item, with each gap marked
+    /// Draft a Journey from a work item, or one from each Test Case of a suite, with each gap marked
     #[command(after_help = examples::ADO_IMPORT)]
     Import(AdoImportOptions),
     /// Create and link the manual test cases that a work item lacks
@@ -30,6 +31,9 @@ pub enum AdoCommand {
     /// Attach feature files that validate, and code that is grounded and new
     #[command(after_help = examples::ADO_ATTACH)]
     Attach(AdoAttachOptions),
+    /// Send the latest results as a test run, against the linked Test Cases
+    #[command(after_help = examples::ADO_PUBLISH)]
+    Publish(AdoPublishOptions),
 }
 
 pub fn run(command: AdoCommand, session: &Session, printer: &Printer) -> u8 {
@@ -42,6 +46,7 @@ pub fn run(command: AdoCommand, session: &Session, printer: &Printer) -> u8 {
         }
         AdoCommand::Gherkin(options) => printer.finish(gherkin::run(&options, session), composed),
         AdoCommand::Attach(options) => printer.finish(attach::run(&options, session), attached),
+        AdoCommand::Publish(options) => printer.finish(publish::run(&options, session), published),
     }
 }
 
@@ -70,15 +75,33 @@ fn fetched(Outcome { details: found, .. }: &Outcome<AdoFetch>, style: Style) -> 
 }
 
 fn imported(Outcome { details: result, .. }: &Outcome<AdoImport>, style: Style) -> String {
-    let Some(file) = &result.file else { return String::new() };
-    let next = match (file.status, result.gaps.len()) {
-        (AdoStatus::Done, 0) => "Look it over, set `status: clarified`, and run `artk-autogen implement`.\n".to_owned(),
+    let is_draft = |file: &AdoFile| file.status == AdoStatus::Done && file.content.contains("\nstatus: defined\n");
+    let next = match (result.status, result.gaps.len()) {
+        (AdoStatus::Done, 0) if result.files.iter().any(is_draft) => {
+            "Look it over, set `status: clarified`, and run `artk-autogen implement`.\n".to_owned()
+        }
+        (AdoStatus::Done, 0) => "Look over what is new, and run `artk-autogen implement`.\n".to_owned(),
         (AdoStatus::Done, gaps) => {
             format!("Settle {} marked TODO, then set `status: clarified`.\n", count(gaps, "gap"))
         }
+        (AdoStatus::UpToDate, _) if result.files.is_empty() => format!("{} has no test cases.\n", result.work_item),
         _ => String::new(),
     };
-    unwritten_content(file) + &fate(file, "saved", "add `--confirm save`", style) + &next
+    let contents = result.files.iter().map(unwritten_content);
+    let fates = result.files.iter().map(|file| fate(file, "saved", "add `--confirm save`", style));
+    contents.chain(fates).chain([next]).collect()
+}
+
+fn published(Outcome { details: run, .. }: &Outcome<AdoPublish>, style: Style) -> String {
+    let (results, url) = (count(run.results.len(), "result"), run.url.as_deref().unwrap_or_default());
+    let closing = match run.status {
+        AdoStatus::Blocked | AdoStatus::Declined => return "Nothing was published.\n".to_owned(),
+        AdoStatus::Done => format!("{} {url}", style.good(&format!("Published {results}:"))),
+        AdoStatus::UpToDate => format!("These results were published before: {url}"),
+        AdoStatus::Failed => style.bad("The run is not complete. Run the command again for the rest."),
+        _ => format!("Nothing was published. To publish {results}, add `--confirm results`."),
+    };
+    format!("{}\n{closing}\n", run.describe())
 }
 
 fn proposed(Outcome { details: report, .. }: &Outcome<AdoTestCases>, style: Style) -> String {

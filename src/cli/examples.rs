@@ -34,7 +34,8 @@ pub const VERIFY: &str = "Examples:
   artk-autogen verify --base-url http://localhost:3000
   artk-autogen verify --journey JRN-0001 --heal
   artk-autogen verify --mode max --quarantine
-  artk-autogen verify --changed origin/main --shard 1/3";
+  artk-autogen verify --changed origin/main --shard 1/3
+  artk-autogen verify --junit results.xml";
 
 pub const REPORT: &str = "Examples:
   artk-autogen report
@@ -92,7 +93,8 @@ pub const ADO_FETCH: &str = "Examples:
 
 pub const ADO_IMPORT: &str = "Examples:
   artk-autogen ado import 42
-  artk-autogen ado import 42 --confirm save";
+  artk-autogen ado import 42 --confirm save
+  artk-autogen ado import --plan 30 --suite 31 --confirm save";
 
 pub const ADO_TEST_CASES: &str = "Examples:
   artk-autogen ado test-cases 42
@@ -110,6 +112,11 @@ pub const ADO_ATTACH: &str = "Examples:
 
 pub const LSP: &str = "Examples:
   artk-autogen lsp --stdio   # an editor starts it";
+
+pub const ADO_PUBLISH: &str = "Examples:
+  artk-autogen ado publish
+  artk-autogen ado publish --plan 30 --confirm results
+  artk-autogen ado publish shards --plan 30 --configuration Chrome --confirm results";
 
 pub const UPGRADE: &str = "Examples:
   artk-autogen upgrade --dry-run

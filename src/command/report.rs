@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::Outcome;
 use super::verify::result_of;
 use crate::host::{Session, fs};
-use crate::source::{Diagnostic, SourceFile, code, path};
+use crate::source::{Diagnostic, SourceFile, code};
 use crate::verdict::{Record, Verdict, VerdictStatus, merge_records};
 use crate::workspace::heal_log::HealLog;
 use crate::workspace::stopped_walk::{StoppedWalk, WalkStop};
@@ -41,11 +41,11 @@ pub struct Report {
     pub page: String,
 }
 
-/// One Journey on the page.
-struct Entry {
-    verdict: Verdict,
-    finished_at: String,
-    screenshot: Option<Vec<u8>>,
+/// The latest that is known of one Journey.
+pub(super) struct Entry {
+    pub verdict: Verdict,
+    pub finished_at: String,
+    pub screenshot: Option<Vec<u8>>,
     heal: Option<HealLog>,
     /// What stopped its last walk, if it has not run since.
     stops: Vec<WalkStop>,
@@ -53,30 +53,43 @@ struct Entry {
 
 pub fn run(options: &ReportOptions, session: &Session) -> Result<Outcome<Report>, Diagnostic> {
     let project = Project::open_or_default(&options.location, session)?;
-    let from_root = |given: &String| fs::relative(&project.root, &resolve(&session.cwd, given));
-    let reports_dir = &project.config.settings.paths.reports_dir;
-    let mut folders: Vec<String> = options.folders.iter().map(from_root).collect();
-    if folders.is_empty() {
-        folders.push(reports_dir.clone());
-    }
-    let mut files = Vec::new();
-    for folder in &folders {
-        files.extend(files_with_results(&project, folder, &folders)?);
-    }
-
     let mut diagnostics = project.warnings.clone();
-    let mut entries = read_entries(&project, &files, &mut diagnostics);
-    stopped::add_walks(&mut entries, &project, &files, &mut diagnostics);
+    let mut entries = latest(&project, &options.folders, session, &mut diagnostics)?;
     match_to_project(&mut entries, &project, session)?;
     entries.sort_by_key(|entry| {
         (entry.stops.is_empty(), entry.verdict.status, !entry.verdict.healed, entry.verdict.journey_id.clone())
     });
-    let page = options.output.as_ref().map_or_else(|| path::join(reports_dir, "index.html"), from_root);
+    let named = options.output.as_ref().map(|given| from_root(&project, given, session));
+    let page = named.unwrap_or_else(|| project.report_file("index.html"));
     fs::write(&project.path(&page), html::Page(&entries).to_string())?;
 
     entries.sort_by(|left, right| left.verdict.journey_id.cmp(&right.verdict.journey_id));
     diagnostics.extend(entries.iter().filter(|_| options.check).filter_map(Entry::shortfall));
     Ok(Outcome::new(Report { page }, entries.iter().map(|entry| result_of(&entry.verdict)).collect(), diagnostics))
+}
+
+/// The results in the `given` folders, or else in the reports folder, with those of shards joined.
+pub(super) fn latest(
+    project: &Project,
+    given: &[String],
+    session: &Session,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Result<Vec<Entry>, Diagnostic> {
+    let mut folders: Vec<String> = given.iter().map(|folder| from_root(project, folder, session)).collect();
+    if folders.is_empty() {
+        folders.push(project.config.settings.paths.reports_dir.clone());
+    }
+    let mut files = Vec::new();
+    for folder in &folders {
+        files.extend(files_with_results(project, folder, &folders)?);
+    }
+    let mut entries = read_entries(project, &files, diagnostics);
+    stopped::add_walks(&mut entries, project, &files, diagnostics);
+    Ok(entries)
+}
+
+fn from_root(project: &Project, given: &str, session: &Session) -> String {
+    fs::relative(&project.root, &resolve(&session.cwd, given))
 }
 
 fn files_with_results(project: &Project, folder: &str, all: &[String]) -> Result<Vec<String>, Diagnostic> {
@@ -114,8 +127,7 @@ fn read_entries(project: &Project, files: &[String], diagnostics: &mut Vec<Diagn
 }
 
 fn screenshot_of(verdict: &Verdict, project: &Project, files: &[String]) -> Option<Vec<u8>> {
-    let artifact = verdict.failure.as_ref()?.evidence.artifacts.iter().find(|kept| kept.name == "screenshot")?;
-    evidence_file(&artifact.path, project, files)
+    evidence_file(verdict.failure.as_ref()?.screenshot()?, project, files)
 }
 
 /// A shard's folder may have been moved, so the file is found by its path below the reports folder.
@@ -134,19 +146,18 @@ fn match_to_project(entries: &mut Vec<Entry>, project: &Project, session: &Sessi
     for journey in set.chosen().map(|loaded| &loaded.journey) {
         if !entries.iter().any(|entry| entry.verdict.journey_id == journey.id) {
             let verdict = Verdict::without_run(journey, VerdictStatus::NotRun, "there is no result for it");
-            entries.push(Entry {
-                verdict,
-                finished_at: String::new(),
-                screenshot: None,
-                heal: None,
-                stops: Vec::new(),
-            });
+            entries.push(Entry::of(verdict));
         }
     }
     Ok(())
 }
 
 impl Entry {
+    /// For a verdict that was never stored.
+    pub fn of(verdict: Verdict) -> Self {
+        Self { verdict, finished_at: String::new(), screenshot: None, heal: None, stops: Vec::new() }
+    }
+
     fn shortfall(&self) -> Option<Diagnostic> {
         let verdict = &self.verdict;
         let reason = verdict.reason.as_ref().filter(|_| verdict.status != VerdictStatus::NotApplicable)?;

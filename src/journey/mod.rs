@@ -12,6 +12,7 @@ mod headings;
 mod labelled;
 mod likeness;
 mod limits;
+mod links;
 mod markdown;
 mod model;
 mod order;

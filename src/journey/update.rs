@@ -18,6 +18,8 @@ pub struct FrontmatterUpdate {
     pub tests: Option<Vec<String>>,
     pub foundation_modules: Option<Vec<String>>,
     pub feature_modules: Option<Vec<String>>,
+    /// `links.testCases`
+    pub test_cases: Option<Vec<String>>,
 }
 
 /// What lies between the two rules.
@@ -52,6 +54,9 @@ fn apply(update: &FrontmatterUpdate, document: &mut Document) -> Result<(), Uned
     set_modules(update, document)?;
     if let Some(tests) = &update.tests {
         document.set_list(&["tests"], tests, test_path)?;
+    }
+    if let Some(cases) = &update.test_cases {
+        document.set_list(&["links", "testCases"], cases, |item| item.text().map(str::to_owned))?;
     }
     // The first release listed blocked steps here.
     document.remove(&["autogen", "blockedSteps"])

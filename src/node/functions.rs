@@ -76,7 +76,7 @@ functions! {
 
     /// Reads a work item with its criteria, children, test cases and attachments.
     adoFetch => command::ado::fetch::run;
-    /// Drafts a Journey from a work item. It is saved only with `confirm: ["save"]`.
+    /// Drafts a Journey from a work item, or one from each Test Case of a suite. They are saved only with `confirm: ["save"]`.
     adoImport => command::ado::import::run;
     /// Proposes and deduplicates manual test cases. They are created only with `confirm: ["test-cases"]`.
     adoTestCases => command::ado::test_cases::run;
@@ -84,6 +84,8 @@ functions! {
     adoGherkin => command::ado::gherkin::run;
     /// Checks feature files and code. They are attached only with `confirm`.
     adoAttach => command::ado::attach::run;
+    /// Makes a test run of the latest results, against the linked Test Cases. It is sent only with `confirm: ["results"]`.
+    adoPublish => command::ado::publish::run;
 }
 
 pub fn call_sync(name: &str, args: &[String]) -> Result<Value, Diagnostic> {

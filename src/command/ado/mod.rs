@@ -6,6 +6,9 @@ pub mod fetch;
 pub mod gherkin;
 mod grounding;
 pub mod import;
+mod import_cases;
+mod linked;
+pub mod publish;
 pub mod test_cases;
 
 use schemars::JsonSchema;
@@ -30,6 +33,15 @@ pub struct Subject {
     /// The work item's ID
     #[arg(value_name = "ID")]
     pub id: u32,
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub service: Service,
+}
+
+/// Where Azure DevOps is, and where the project is.
+#[derive(Clone, Debug, Default, clap::Args, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Service {
     /// The organization or collection URL [default: azureDevops.org in the config]
     #[arg(long, value_name = "URL")]
     pub org: Option<String>,
@@ -52,6 +64,46 @@ pub struct AdoWorkItem {
     pub state: String,
     /// Its page in a browser.
     pub url: String,
+}
+
+/// An open connection.
+struct Line<'a> {
+    project: Project,
+    client: Client<'a>,
+    consent: Consent<'a>,
+    diagnostics: Vec<Diagnostic>,
+    /// Whether consent is given, or can be asked for.
+    may_write: bool,
+}
+
+impl<'a> Line<'a> {
+    /// For a command that makes the kinds of write in `used`.
+    fn open(
+        service: &Service,
+        confirmed: &'a [Confirmation],
+        used: &[Confirmation],
+        session: &'a Session,
+    ) -> Result<Self, Diagnostic> {
+        let project = Project::open_or_default(&service.location, session)?;
+        let mut settings = project.config.settings.azure_devops.clone();
+        settings.org = service.org.clone().or(settings.org);
+        settings.project = service.project.clone().or(settings.project);
+        let connection =
+            Connection::new(&settings, &Session { env: project.private_env(session)?, ..session.clone() })?;
+        let unused = confirmed.iter().filter(|kind| !used.contains(kind)).map(|kind| {
+            let warning = Diagnostic::warning(code::IGNORED, format!("`{}` has no effect here", kind.flag()));
+            warning.help("a consent covers one kind of write, in one command")
+        });
+        let diagnostics = project.warnings.iter().cloned().chain(connection.warning()).chain(unused).collect();
+        let may_write = !used.is_empty() && (!confirmed.is_empty() || session.interactive);
+        Ok(Self {
+            project,
+            client: Client::new(connection, session)?,
+            consent: Consent::new(confirmed, session),
+            diagnostics,
+            may_write,
+        })
+    }
 }
 
 /// An open connection, and the item that was asked for.
@@ -77,29 +129,26 @@ impl<'a> Visit<'a> {
         if subject.id == 0 {
             return Err(Diagnostic::error(code::USAGE, "a work item's ID is needed").help("IDs start at 1"));
         }
-        let project = Project::open_or_default(&subject.location, session)?;
-        let mut settings = project.config.settings.azure_devops.clone();
-        settings.org = subject.org.clone().or(settings.org);
-        settings.project = subject.project.clone().or(settings.project);
-        let connection =
-            Connection::new(&settings, &Session { env: project.private_env(session)?, ..session.clone() })?;
-        let unused = confirmed.iter().filter(|kind| !used.contains(kind)).map(|kind| {
-            let warning = Diagnostic::warning(code::IGNORED, format!("`{}` has no effect here", kind.flag()));
-            warning.help("a consent covers one kind of write, in one command")
-        });
-        let diagnostics = project.warnings.iter().cloned().chain(connection.warning()).chain(unused).collect();
-        let may_write = !used.is_empty() && (!confirmed.is_empty() || session.interactive);
-        let turn =
-            may_write.then(|| session.take_turn(&format!("#{} of {}", subject.id, connection.base))).transpose()?;
-        let client = Client::new(connection, session)?;
+        let Line { project, client, consent, diagnostics, may_write } =
+            Line::open(&subject.service, confirmed, used, session)?;
+        let turn = may_write
+            .then(|| session.take_turn(&format!("#{} of {}", subject.id, client.connection.base)))
+            .transpose()?;
         let item = client.item(subject.id)?;
         check_project(&item, &client.connection.project)?;
         let types = client.types()?;
-        if !used.is_empty() && matches!(types.kind_of(&item), Kind::Task | Kind::TestCase) {
+        let is_import = used == [Confirmation::Save];
+        let kind = types.kind_of(&item);
+        if !used.is_empty() && (kind == Kind::Task || (kind == Kind::TestCase && !is_import)) {
             return Err(Diagnostic::error(code::USAGE, format!("{item} is no requirement"))
                 .help("name the story, backlog item, bug or Feature that it belongs to"));
         }
-        Ok(Self { project, client, types, item, consent: Consent::new(confirmed, session), diagnostics, turn })
+        Ok(Self { project, client, types, item, consent, diagnostics, turn })
+    }
+
+    fn into_line(self) -> (Line<'a>, WorkItem) {
+        let Self { project, client, item, consent, diagnostics, turn, .. } = self;
+        (Line { project, client, consent, diagnostics, may_write: turn.is_some() }, item)
     }
 
     fn kind(&self) -> Kind {

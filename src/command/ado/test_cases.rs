@@ -1,5 +1,6 @@
 //! `ado test-cases`: manual test cases, created and linked after deduplication and consent.
 
+use std::collections::BTreeSet;
 use std::fmt::Write;
 
 use schemars::JsonSchema;
@@ -11,9 +12,11 @@ use crate::ado::criteria::Criteria;
 use crate::ado::dedup::{self, Finding, Match};
 use crate::ado::gap::{self, Gap, GapKind};
 use crate::ado::item::{self, Kind};
+use crate::ado::link;
 use crate::ado::test_case::{self, TestCase};
 use crate::command::Outcome;
 use crate::host::Session;
+use crate::journey::{FrontmatterUpdate, Journey};
 use crate::source::{Diagnostic, Severity, code, count};
 use crate::workspace::Selection;
 
@@ -87,7 +90,14 @@ pub fn run(options: &AdoTestCasesOptions, session: &Session) -> Result<Outcome<A
         return Ok(visit.finish(report));
     }
 
-    let criteria = source_criteria(options, &visit, session)?;
+    let journeys = source_journeys(options, &visit, session)?;
+    let criteria = match journeys.as_slice() {
+        [] => visit.criteria(&visit.item),
+        _ => {
+            let list = journeys.iter().map(|journey| test_case::criterion_of(journey, visit.reader())).collect();
+            Criteria { list, ..Criteria::default() }
+        }
+    };
     report.test_cases = propose(options, &criteria, &mut visit)?;
     report.gaps = blocking_gaps(&criteria, &report.test_cases, &visit);
     report.status = if report.gaps.is_empty() {
@@ -96,20 +106,47 @@ pub fn run(options: &AdoTestCasesOptions, session: &Session) -> Result<Outcome<A
         visit.diagnostics.extend(report.gaps.iter().map(|gap| gap.diagnostic(Severity::Error)));
         AdoStatus::Blocked
     };
+    for journey in &journeys {
+        let noted = note_links(journey, &report, &visit);
+        visit.diagnostics.extend(noted.err());
+    }
     Ok(visit.finish(report))
 }
 
-fn source_criteria(options: &AdoTestCasesOptions, visit: &Visit, session: &Session) -> Result<Criteria, Diagnostic> {
+fn source_journeys(
+    options: &AdoTestCasesOptions,
+    visit: &Visit,
+    session: &Session,
+) -> Result<Vec<Journey>, Diagnostic> {
     if options.journey_ids.is_empty() {
-        return Ok(visit.criteria(&visit.item));
+        return Ok(Vec::new());
     }
     let selection = Selection { journey_ids: options.journey_ids.clone(), ..Selection::default() };
     let journeys = visit.project.journeys(&selection, session)?;
     if let Some(error) = journeys.chosen().flat_map(|loaded| &loaded.diagnostics).find(|found| found.is_error()) {
         return Err(error.clone());
     }
-    let list = journeys.chosen().map(|loaded| test_case::criterion_of(&loaded.journey, visit.reader())).collect();
-    Ok(Criteria { list, ..Criteria::default() })
+    Ok(journeys.chosen().map(|loaded| loaded.journey.clone()).collect())
+}
+
+/// The Journey's end of the links, by which `ado publish` finds its cases. It takes the same consent as the cases do.
+fn note_links(journey: &Journey, report: &AdoTestCases, visit: &Visit) -> Result<(), Diagnostic> {
+    if report.status != AdoStatus::Done && !visit.consent.is_confirmed(Confirmation::TestCases) {
+        return Ok(());
+    }
+    let known = link::test_cases(journey, &visit.client.connection.base);
+    let own = report.test_cases.iter().filter(|case| names(&journey.id, &case.key));
+    let twin =
+        |case: &AdoProposedTestCase| case.finding.existing_id.filter(|_| case.finding.r#match == Match::Duplicate);
+    let ids = own.filter_map(|case| case.created_id.or(twin(case)));
+    let new = ids.filter(|id| known.iter().all(|(other, _)| *other != Some(*id)));
+    let new: Vec<String> = BTreeSet::from_iter(new).into_iter().map(|id| visit.client.web_url(id)).collect();
+    if new.is_empty() {
+        return Ok(());
+    }
+    let all = journey.links(link::TEST_CASES).into_iter().map(|(written, _)| written).chain(new).collect();
+    let update = FrontmatterUpdate { test_cases: Some(all), ..FrontmatterUpdate::default() };
+    visit.project.update_journey(&journey.file.path, &update).map(drop)
 }
 
 fn propose(

@@ -13,7 +13,12 @@ use crate::workspace::Project;
 use crate::workspace::stopped_walk::{StoppedWalk, WalkStop};
 
 /// Each walk takes the place of its Journey's result, unless the Journey has run since.
-pub fn add_walks(entries: &mut Vec<Entry>, project: &Project, files: &[String], diagnostics: &mut Vec<Diagnostic>) {
+pub(super) fn add_walks(
+    entries: &mut Vec<Entry>,
+    project: &Project,
+    files: &[String],
+    diagnostics: &mut Vec<Diagnostic>,
+) {
     let read =
         |file: &String| project.source(file).and_then(|found| found.as_ref().map(StoppedWalk::parse).transpose());
     let stored = files.iter().filter(|file| file.ends_with(StoppedWalk::ENDING));
