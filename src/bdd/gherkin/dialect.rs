@@ -102,5 +102,6 @@ fn words_in(listed: &str, name: &str) -> Vec<String> {
         |escape: &Captures| String::from_iter(u32::from_str_radix(&escape[1], 16).ok().and_then(char::from_u32));
     let list =
         listed.split_once(&format!(" {name}: [")).and_then(|(_, rest)| rest.split(']').next()).unwrap_or_default();
-    list.split('"').skip(1).step_by(2).map(|word| ESCAPE.replace_all(word, letter).into_owned()).collect()
+    // Some of its keywords end in two spaces by mistake.
+    list.split('"').skip(1).step_by(2).map(|word| ESCAPE.replace_all(word, letter).replace("  ", " ")).collect()
 }
