@@ -153,7 +153,8 @@ test("after one gen nothing is lost, or the true conflict is named", async (t) =
       const contested = ours.touched.filter((one) => theirs.touched.some((other) => `${one}` === `${other}`));
       for (const { file, message } of conflicts) {
         assert.ok(
-          contested.some(([name]) => name === file),
+          // Git may take a new Journey for one that was deleted, and its markers then name that one.
+          contested.some(([name]) => name === file || team.read(file).includes(`:${name}`)),
           `this is no true conflict: ${message}`,
         );
       }

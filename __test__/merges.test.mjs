@@ -164,6 +164,25 @@ test("a check from one branch does not follow a name that was healed on the othe
   assert.match(team.text(MODULE), new RegExp(`  ${locator}: .*\\s*.*name: "Pay"`));
 });
 
+test("a deleted Journey stays deleted if the other branch only proved it, and is named if that reworded it", async (t) => {
+  const prove = (team) => team.change(journeyFile("JRN-1"), (text) => text.replace("clarified", "implemented"));
+  const remove = (team) => team.remove(journeyFile("JRN-1"));
+  const team = start(t).add("JRN-2", "stock", ["Save"], "a");
+  assert.ok(!(await team.merged(prove, remove, { prune: true })));
+  await assertSettles(team);
+  assert.deepEqual(team.ids(), ["JRN-2"]);
+
+  const other = start(t).add("JRN-2", "stock", ["Save"], "a");
+  await other.merged(() => other.reword("JRN-1", "Pay", "Buy"), remove, { prune: true });
+  assert.match(
+    (await other.gen()).diagnostics[0].message,
+    /JRN-1.md was deleted on one branch and changed on the other/,
+  );
+  other.git("add", "--all");
+  await assertSettles(other);
+  assert.match(other.locatorCode("JRN-1", "Open"), /"Open-a"/);
+});
+
 test("frontmatter, flows and the list of debts are joined", async (t) => {
   const team = start(t);
   const change = (status, button, flow, step) => () => {

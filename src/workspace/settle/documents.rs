@@ -5,18 +5,26 @@ use serde_json::Value;
 use super::{Kind, Unsettled, Work};
 use crate::journey::{Status, frontmatter_span};
 use crate::page::fingerprint::Fingerprints;
-use crate::source::conflict::{self, Clash, Entries, Versions, json, merge_keyed, merge_lines};
+use crate::source::conflict::{self, Clash, Entries, Side, Versions, json, merge_keyed, merge_lines};
 use crate::source::yaml::edit::Document;
 use crate::source::yaml::{self, Node};
 use crate::source::{Diagnostic, SourceFile, Span};
 
 const OUR_KEYS: [&str; 4] = ["status", "statusReason", "tests", "modules"];
+/// Those that our commands set. The earlier wins, since a Journey that failed or changed on either branch is not proven.
+const STATUSES: [Status; 3] = [Status::Quarantined, Status::Clarified, Status::Implemented];
 
 pub(super) fn settle(work: &mut Work, files: &[Unsettled]) -> Result<(), Diagnostic> {
     for one in files {
         let merge = match one.kind {
             Kind::Config => config,
-            Kind::Journey => journey,
+            Kind::Journey => {
+                let added_by = work.merge.only_side_with(&one.file.path);
+                work.settle(one, |texts| {
+                    added_by.and_then(|side| mistaken_for_renamed(texts, side)).unwrap_or_else(|| journey(texts))
+                })?;
+                continue;
+            }
             Kind::Fingerprints => fingerprints,
             Kind::Manifest => manifest,
             Kind::DebtList => debt_list,
@@ -39,6 +47,32 @@ pub(super) fn repeats_our_key(journey: &str) -> bool {
     counts.iter().any(|count| *count > 1)
 }
 
+/// Whether two versions of a Journey differ only in what our commands write.
+pub(super) fn has_same_authored_text(left: &str, right: &str) -> bool {
+    let authored = |text: &str| {
+        let span = frontmatter_span(text)?;
+        let root = yaml::parse(text, span).ok()?;
+        let is_ready = |node: &Node| STATUSES.iter().any(|status| node.text() == Some(status.name()));
+        let is_ours =
+            |entry: &&yaml::Entry| OUR_KEYS.contains(&&*entry.key) && (entry.key != "status" || is_ready(&entry.node));
+        let entries = Vec::from_iter(root.entries().iter().filter(|entry| !is_ours(entry)).cloned());
+        Some((entries, text[span.end..].to_owned()))
+    };
+    authored(left).is_some_and(|left| Some(left) == authored(right))
+}
+
+/// Git takes a new Journey for a like one that the same branch deleted, and merges the other's changes into it.
+fn mistaken_for_renamed(texts: &Versions<String>, added_by: Side) -> Option<Result<String, Clash>> {
+    let id = |text: &String| Some(yaml::parse(text, frontmatter_span(text)?).ok()?.get("id")?.text()?.to_owned());
+    let (new, changed) =
+        if added_by == Side::Ours { (&texts.ours, &texts.theirs) } else { (&texts.theirs, &texts.ours) };
+    let base = texts.base.as_ref()?;
+    let deleted = id(base).filter(|deleted| id(new).as_ref() != Some(deleted))?;
+    let message =
+        format!("{deleted} was deleted on one branch and changed on the other, and git has mixed it with this Journey");
+    Some(if has_same_authored_text(base, changed) { Ok(new.clone()) } else { Err(Clash::new(message)) })
+}
+
 /// The body is the author's, so it merges only where git would have merged it.
 fn journey(texts: &Versions<String>) -> Result<String, Clash> {
     let cut = |text: &String| {
@@ -57,11 +91,9 @@ fn our_key(path: &[&str], entries: Versions<&str>) -> Option<String> {
     let values =
         entries.map(|text| Some(yaml::parse(text, Span::new(0, text.len())).ok()?.entries().first()?.node.clone()));
     match path {
-        // A Journey that has changed on either branch, or failed there, is not proven.
         ["status"] => {
-            let order = [Status::Quarantined, Status::Clarified, Status::Implemented];
             let rank = |node: &Option<Node>| {
-                order.iter().position(|status| node.as_ref().and_then(Node::text) == Some(status.name()))
+                STATUSES.iter().position(|status| node.as_ref().and_then(Node::text) == Some(status.name()))
             };
             Some(if rank(&values.ours)? <= rank(&values.theirs)? { entries.ours } else { entries.theirs }.to_owned())
         }

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::Work;
 use super::catalog::binding_in;
+use super::documents::has_same_authored_text;
 use crate::catalog::{Catalog, Element, ElementId};
 use crate::compile::reconcile::Files;
 use crate::journey;
@@ -14,18 +15,23 @@ use crate::source::{Diagnostic, SourceFile, Span, code, path, stored};
 const MOST_COMMITS: usize = 20;
 
 /// A Journey that was deleted on one branch and changed on the other, or whose spec a person changed there. The
-/// groundings of the first come back, in case it is kept.
+/// groundings of the first come back, in case it is kept. One that only our commands changed is deleted.
 pub(super) fn name_deletions(work: &mut Work) -> Result<(), Diagnostic> {
     let paths = work.project.config.settings.paths.clone();
     for (name, stages) in work.merge.unmerged.clone() {
-        let kept_by = match stages {
-            [Some(_), Some(_), None] => Side::Ours,
-            [Some(_), None, Some(_)] => Side::Theirs,
+        let (base, kept_by) = match stages {
+            [Some(base), Some(_), None] => (base, Side::Ours),
+            [Some(base), None, Some(_)] => (base, Side::Theirs),
             _ => continue,
         };
         let is_in = |folder: &str| !path::relative(folder, &name).starts_with("..");
         let Some(file) = work.project.source(&name).ok().flatten() else { continue };
         if let Some(journey) = is_in(&paths.journeys_dir).then(|| journey::parse(file.clone()).journey).flatten() {
+            let before = work.merge.history.blob(&base).unwrap_or_default();
+            if has_same_authored_text(&before, &file.text.replace("\r\n", "\n")) {
+                work.project.overlay.insert(name, None);
+                continue;
+            }
             for own in [stored::part_file(&paths.catalog_file, &journey.id), work.project.fingerprint_file(&journey.id)]
             {
                 if let Some(text) = work.merge.text_on(kept_by, &own).filter(|_| !work.project.exists(&own)) {

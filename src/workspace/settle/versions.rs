@@ -43,6 +43,12 @@ impl<'a> Merge<'a> {
         self.history.text_at(if side == Side::Ours { &branches.ours } else { branches.theirs.as_ref()? }, file)
     }
 
+    pub fn only_side_with(&self, file: &str) -> Option<Side> {
+        self.branches()?.theirs.as_ref()?;
+        let [ours, theirs] = [Side::Ours, Side::Theirs].map(|side| self.text_on(side, file).map(|_| side));
+        ours.xor(theirs)
+    }
+
     fn is_as_merged(&self, file: &SourceFile) -> bool {
         self.history.text_as_merged(&file.path).is_some_and(|text| text == file.text)
     }
