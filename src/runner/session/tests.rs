@@ -48,7 +48,7 @@ fn drive(mut stream: TcpStream) -> Vec<Value> {
 }
 
 fn step(primitive: Primitive, callee: Option<Callee>) -> Step {
-    Step { primitive, origin: Origin::default(), key: String::new(), callee, open: None }
+    Step { callee, ..Step::new(primitive, Origin::default()) }
 }
 
 #[test]
