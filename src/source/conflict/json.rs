@@ -59,7 +59,7 @@ pub fn clash(message: String, values: &Versions<Option<Value>>) -> Clash {
 /// The second place at which one object has the same key. A parser would keep one of the two in silence.
 pub fn repeated_key(text: &str) -> Option<usize> {
     let (bytes, mut at) = (text.as_bytes(), 0);
-    let (mut keys, mut starts, mut string): (Vec<(&[u8], usize)>, Vec<usize>, (&[u8], usize)) = Default::default();
+    let (mut keys, mut starts, mut string) = (Vec::new(), Vec::new(), (&bytes[..0], 0));
     while let Some(byte) = bytes.get(at) {
         match byte {
             b'"' => {

@@ -80,11 +80,8 @@ fn journey(texts: &Versions<String>) -> Result<String, Clash> {
         Some([&text[..start], &text[start..end], &text[end..]].map(str::to_owned))
     };
     let parts = texts.read(cut).ok_or_else(Clash::unreadable)?;
-    let prose = |at: usize| {
-        let texts = parts.map(|parts| parts[at].as_str());
-        merge_lines(texts).ok_or_else(|| Clash::between("both branches changed these lines", texts.ours, texts.theirs))
-    };
-    Ok([prose(0)?, conflict::yaml::merge(parts.map(|parts| parts[1].as_str()), our_key)?, prose(2)?].concat())
+    let part = |at: usize| parts.map(|parts| parts[at].as_str());
+    Ok([prose(part(0))?, conflict::yaml::merge(part(1), our_key)?, prose(part(2))?].concat())
 }
 
 fn our_key(path: &[&str], entries: Versions<&str>) -> Option<String> {
@@ -160,15 +157,16 @@ fn debt_list(texts: &Versions<String>) -> Result<String, Clash> {
         let count = lines[first..].iter().take_while(|line| !line.trim().is_empty()).count();
         let entries: Vec<(String, ())> =
             lines[first..first + count].iter().map(|line| ((*line).to_owned(), ())).collect();
-        (lines[..first].concat(), entries, lines[first + count..].concat())
+        ([lines[..first].concat(), lines[first + count..].concat()], entries)
     };
     let parts = texts.map(cut);
-    let prose = |of: fn(&(String, Vec<(String, ())>, String)) -> &str| {
-        let texts = parts.map(of);
-        merge_lines(texts).ok_or_else(|| Clash::between("both branches changed these lines", texts.ours, texts.theirs))
-    };
-    let entries = union(parts.map(|parts| parts.1.as_slice()), |left, right| left < right);
-    Ok([prose(|parts| &parts.0)?, entries.concat(), prose(|parts| &parts.2)?].concat())
+    let entries = union(parts.map(|(_, entries)| entries.as_slice()), |left, right| left < right);
+    let around = |at: usize| prose(parts.map(|(around, _)| around[at].as_str()));
+    Ok([around(0)?, entries.concat(), around(1)?].concat())
+}
+
+fn prose(texts: Versions<&str>) -> Result<String, Clash> {
+    merge_lines(texts).ok_or_else(|| Clash::between("both branches changed these lines", texts.ours, texts.theirs))
 }
 
 #[test]
