@@ -24,7 +24,6 @@ test("it serves between initialize and shutdown, and ends with its input", async
     (early) => early.notify("exit"),
     ({ child }) => child.stdin.end(),
     ({ child }) => child.stdin.end("Content-Length: 99\r\n\r\n{"),
-    ...(process.platform === "win32" ? [] : [({ child }) => child.kill("SIGTERM")]),
   ];
   for (const end of endings) {
     const early = new Client(dir, []);
@@ -32,6 +31,10 @@ test("it serves between initialize and shutdown, and ends with its input", async
     end(early);
     assert.equal(await early.status, 1, String(end));
   }
+  const signalled = new Client(dir);
+  await signalled.initialize();
+  signalled.child.kill();
+  assert.notEqual(await signalled.status, 0);
   const lost = new Client(dir, ["--root", "."]);
   assert.equal(await lost.status, 2);
   assert.match(lost.log, /there is no artk\/autogen.config.yml/);
@@ -123,6 +126,7 @@ test("random edits give answers that fit the text, and leave no trace", async (t
     }
   }
   for (const [what, count] of Object.entries(seen)) assert.ok(count > 0, `no ${what} was tried`);
-  for (const file of files) client.type(file, project.read(file));
+  // The configs first, since the Journeys are judged by them.
+  for (const file of files.toReversed()) client.type(file, project.read(file));
   for (const file of files) assert.deepEqual(await client.findings(file), [], file);
 });

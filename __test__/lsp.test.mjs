@@ -255,7 +255,7 @@ test("changes on disk are taken in, and a broken config or catalog is told", asy
   await becomes();
   project.write("journeys/twin.md", text);
   await becomes(/twin.md also has the ID/);
-  project.remove("journeys");
+  fs.renameSync(project.path("journeys"), project.path("moved"));
   await becomes(/twin.md also has the ID/, /journeys\/ is missing/);
 });
 
