@@ -23,7 +23,7 @@ const HAND = `
       const obey = async () => {
         const order = await (await fetch(process.env.ARTK_BASE_URL + "/hand" + new URL(page.url()).pathname)).text();
         const box = order.startsWith("#") && (await page.locator(order).boundingBox());
-        if (box) await page.mouse.click(box.x + box.width / 2, box.y + box.height / 2);
+        if (box) await page.mouse.dblclick(box.x + box.width / 2, box.y + box.height / 2);
         if (order === "close") await page.context().browser().close();
       };
       const timer = setInterval(() => obey().catch(() => {}), 100);
@@ -33,7 +33,7 @@ const HAND = `
     actorName: [`;
 
 /**
- * A project and its app. `heard` lists what the pages have told with `tell(word)`. `hand(path, order)` clicks a `#id` on
+ * A project and its app. `heard` lists what the pages have told with `tell(word)`. `hand(path, order)` double-clicks a `#id` on
  * the page that is open at `path`, or does `close`.
  */
 export async function attended(t, pages) {

@@ -149,12 +149,13 @@ impl<'a> Desk<'a> {
         let session = self.site.session;
         let _floor = session.take_floor();
         let reason = errors.first().map(|error| error.message.clone());
+        let file = errors.first().and_then(|error| error.file.clone()).unwrap_or(plan.file.clone());
         let result = JourneyResult { reason, ..JourneyResult::new(&plan.id, &plan.file, status) };
         if let Some(show) = self.attendance.show_stop {
             show(Outcome::new(Implement::default(), vec![result], errors));
         }
         let keys = if session.can_ask() { "Enter starts again, and Ctrl-C stops" } else { "Ctrl-C stops" };
-        session.progress.stage(&format!("The browser waits for you to save {}; {keys}.", plan.file));
+        session.progress.stage(&format!("The browser waits for you to save {file}; {keys}."));
     }
 
     /// The files once they differ from `seen`, and have come to rest. `None` if the walk is to wait no longer.

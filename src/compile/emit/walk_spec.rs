@@ -45,7 +45,8 @@ pub fn walk_spec(path: &str, plans: &[&Plan], flows: &Flows, config: &Config, la
 
     let test = || Expr::word("test");
     let parallel = test().member("describe").method("configure", [Expr::object([("mode", Expr::str("parallel"))])]);
-    let mut statements = vec![Stmt::Expr(parallel), Stmt::Const("loaders".into(), loaders)];
+    let fixtures = test().method("use", [Expr::word("driver").member("fixtures")]);
+    let mut statements = vec![Stmt::Expr(parallel), Stmt::Expr(fixtures), Stmt::Const("loaders".into(), loaders)];
     for plan in plans {
         let mut options = vec![("actorName".to_owned(), Expr::str(&plan.actor))];
         // A session that the setup project would store is made by walking its flow.

@@ -1,77 +1,50 @@
-// Lets a person point at an element. The browser's own inspector takes the click, so no event reaches the app.
+// Lets a person point at an element in a visible browser. `page/pointing.js` takes the click.
 "use strict";
 
-/** @typedef {import("@playwright/test").Page} Page */
-/** @typedef {import("@playwright/test").CDPSession} CDPSession */
+const fs = require("node:fs");
+const path = require("node:path");
+const { setTimeout: sleep } = require("node:timers/promises");
 
-const POINTED = "artk.pointed";
-const highlightConfig = { contentColor: { r: 111, g: 168, b: 220, a: 0.5 } };
+/** @typedef {import("@playwright/test").BrowserContext} BrowserContext */
+/** @typedef {import("@playwright/test").Frame} Frame */
 
-class Pointer {
-  /** @type {CDPSession[]} */
-  inspectors = [];
-  hasClick = false;
+/** It is there only if the browser is visible. */
+const SCRIPT = path.join(__dirname, "pointing.js");
+/** A frame that is still loading, or that hangs, gives no answer. */
+const FRAME_MS = 1_000;
 
-  /**
-   * Returns whether this browser can.
-   * @param {Page} page
-   */
-  async begin(page) {
-    // Only a frame with a process of its own has an inspector of its own.
-    const open = (/** @type {import("@playwright/test").Frame} */ frame) =>
-      page
-        .context()
-        .newCDPSession(frame)
-        .catch(() => []);
-    this.inspectors = (await Promise.all(page.frames().map(open))).flat();
-    for (const inspector of this.inspectors) {
-      inspector.on("Overlay.inspectNodeRequested", ({ backendNodeId }) => {
-        void this.note(inspector, backendNodeId).catch(() => {});
-      });
-      await inspector.send("DOM.enable");
-      await inspector.send("Overlay.enable");
-      await inspector.send("Overlay.setInspectMode", { mode: "searchForNode", highlightConfig });
-    }
-    return this.inspectors.length > 0;
-  }
+const isVisible = fs.existsSync(SCRIPT);
 
-  /** @type {(inspector: CDPSession, backendNodeId: number) => Promise<void>} */
-  async note(inspector, backendNodeId) {
-    const { object } = await inspector.send("DOM.resolveNode", { backendNodeId });
-    const functionDeclaration = `function () { window[Symbol.for("${POINTED}")] = this; }`;
-    await inspector.send("Runtime.callFunctionOn", { objectId: object.objectId, functionDeclaration });
-    this.hasClick = true;
-  }
+/** @param {BrowserContext} context */
+exports.equip = async (context) => void (isVisible && (await context.addInitScript({ path: SCRIPT })));
 
-  /**
-   * The place in the frame's last listing of what was clicked, -1 if it has none, and null if there was no click.
-   * @param {() => Promise<import("@playwright/test").Frame | null | undefined>} frame
-   */
-  async take(frame) {
-    if (!this.hasClick) return null;
-    this.hasClick = false;
-    return (await (await frame())?.evaluate(listedPlace, POINTED)) ?? -1;
-  }
+/**
+ * The foundation's listeners would take a person's click for an action, so ours must come before the project's fixtures.
+ * @type {Record<string, (given: { context: BrowserContext }, use: (context: BrowserContext) => Promise<void>) => unknown>}
+ */
+exports.fixtures = isVisible ? { context: ({ context }, use) => exports.equip(context).then(() => use(context)) } : {};
 
-  async end() {
-    const release = async (/** @type {CDPSession} */ inspector) => {
-      await inspector.send("Overlay.setInspectMode", { mode: "none", highlightConfig });
-      await inspector.detach();
-    };
-    await Promise.allSettled(this.inspectors.splice(0).map(release));
-    this.hasClick = false;
-  }
-}
-
-/** Runs in the page. @param {string} name */
-function listedPlace(name) {
-  const view = /** @type {any} */ (window);
-  const clicked = view[Symbol.for(name)];
-  delete view[Symbol.for(name)];
-  // A pseudo-element has only its `element`, and a listing has no part of a drawing.
-  const element = clicked instanceof Element ? clicked : (clicked?.element ?? clicked?.parentElement);
-  const meant = element?.closest("label")?.control ?? element?.closest("svg") ?? element;
-  return view[Symbol.for("artk.elements")]?.indexOf(meant) ?? -1;
-}
-
-exports.Pointer = Pointer;
+/**
+ * Turns pointing on or off in every frame. Returns what was clicked since the last call: its place in the last listing
+ * of `listed`, -1 if it has none there, or else null.
+ * @param {import("@playwright/test").Page} page
+ * @param {Frame | null | undefined} listed
+ * @param {boolean} points
+ */
+exports.point = async (page, listed, points) => {
+  const run = (/** @type {boolean} */ on) => /** @type {any} */ (window)[Symbol.for("artk.pointing")](on);
+  const ask = async (/** @type {Frame} */ frame) => {
+    const place = await Promise.race([
+      frame.evaluate(run, points).catch(() => null),
+      sleep(FRAME_MS, null, { ref: false }),
+    ]);
+    return place === null || frame === listed ? place : -1;
+  };
+  const places = await Promise.all(
+    page
+      .frames()
+      .filter((frame) => frame.url())
+      .map(ask),
+  );
+  return places.find((place) => place !== null) ?? null;
+};

@@ -6,7 +6,7 @@ const path = require("node:path");
 const readline = require("node:readline");
 const { setTimeout: sleep } = require("node:timers/promises");
 const { Effects } = require("./effects.cjs");
-const { Pointer } = require("./point.cjs");
+const { equip, fixtures, point } = require("./point.cjs");
 
 const SCREENSHOT_MS = 5_000;
 
@@ -32,7 +32,6 @@ class Driver {
     this.scope = scope;
     this.loaders = loaders;
     this.effects = effects;
-    this.pointer = new Pointer();
     this.settleMs = 10_000;
   }
 
@@ -94,17 +93,9 @@ class Driver {
     return this.page.context().pages().length > 0;
   }
 
-  beginPointing() {
-    return this.pointer.begin(this.page);
-  }
-
-  /** @param {{ root: string | null } & Values} command */
-  pointed(command) {
-    return this.pointer.take(() => this.frame(command));
-  }
-
-  endPointing() {
-    return this.pointer.end();
+  /** @param {{ root: string | null, points: boolean } & Values} command */
+  async point(command) {
+    return point(this.page, await this.frame(command), command.points);
   }
 
   /**
@@ -226,6 +217,7 @@ async function walk(journey, page, scope, loaders) {
   await scope.people.inEveryBrowser(page, (/** @type {import("@playwright/test").BrowserContext} */ context) =>
     context.addInitScript({ path: path.join(__dirname, "observe.js") }),
   );
+  await scope.people.inEveryBrowser(page, equip);
   await scope.waits.watch(page.context());
   await scope.dialogGuard.watch(page);
   await page.goto("about:blank");
@@ -235,7 +227,7 @@ async function walk(journey, page, scope, loaders) {
   send({ token, journey, runId: scope.runId, timeouts: JSON.parse(env.ARTK_WALK_TIMEOUTS ?? "{}"), env });
   const driver = new Driver(page, scope, loaders, new Effects(send));
   for await (const line of readline.createInterface({ input: socket })) {
-    /** @type {{ do: Exclude<keyof Driver, "page" | "scope" | "loaders" | "pointer" | "settleMs" | "effects" | "evaluate"> } & Record<string, any>} */
+    /** @type {{ do: Exclude<keyof Driver, "page" | "scope" | "loaders" | "settleMs" | "effects" | "evaluate"> } & Record<string, any>} */
     const command = JSON.parse(line);
     // A command may be waiting for a request that is held, so the line is read on meanwhile.
     if ("passes" in command) {
@@ -251,4 +243,4 @@ async function walk(journey, page, scope, loaders) {
   socket.destroy();
 }
 
-exports.driver = { walk };
+exports.driver = { fixtures, walk };

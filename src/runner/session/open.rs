@@ -57,6 +57,9 @@ pub fn open<'a, T: Send>(
     scratch.write("effects.cjs", include_str!("../js/effects.cjs"))?;
     scratch.write("point.cjs", include_str!("../js/point.cjs"))?;
     scratch.write("effects.js", EFFECTS)?;
+    if opening.headed {
+        scratch.write("pointing.js", include_str!("../js/page/pointing.js"))?;
+    }
     write_foundation(context, &scratch)?;
     let name = "walk.spec.ts";
     let lacks = |file: &str| !context.root.join(file).exists();

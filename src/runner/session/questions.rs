@@ -102,18 +102,14 @@ impl Questions<'_, '_> {
         self.0.send(json!({ "do": "isOpen" })).unwrap_or(false)
     }
 
-    /// From now on a person's click only points, and does not reach the app. Returns whether this browser can do that.
-    pub fn begin_pointing(self) -> Result<bool, Fault> {
-        self.0.send(json!({ "do": "beginPointing" }))
-    }
-
-    /// What has been clicked since the last call, in the last listing of `place`. If that lacks it, it is negative.
+    /// From now on a person's click in a visible browser only points, and does not reach the app. Returns what they have
+    /// clicked since the last call, in the last listing of `place`. If that lacks it, it is negative.
     pub fn pointed(self, place: &Locator) -> Result<Option<i64>, Fault> {
-        self.0.send(json!({ "do": "pointed", "root": root_of(place) }))
+        self.0.send(json!({ "do": "point", "root": root_of(place), "points": true }))
     }
 
     pub fn end_pointing(self) -> Result<(), Fault> {
-        self.0.send(json!({ "do": "endPointing" }))
+        self.0.send::<Option<i64>>(json!({ "do": "point", "root": null, "points": false })).map(drop)
     }
 
     /// Waits for the timers of a few seconds that the page has set.

@@ -88,9 +88,9 @@ impl Walker<'_> {
         let ways: Vec<&str> = ways.into_iter().filter(|(is_open, _)| *is_open).map(|(_, way)| way).collect();
         let (host, prompt) =
             (session.host(), format!("{} (Enter skips): ", ways.join(", or ").replace("or C", "or c")));
-        host.tell(&prompt);
         // A click while the last reply was being weighed is no reply to this.
         let _ = frame.map(|frame| session.ask().pointed(frame));
+        host.tell(&prompt);
         let reply = loop {
             match host.listen() {
                 Heard::Line(line) if line.trim().is_empty() => return Reply::Skip,
@@ -134,7 +134,7 @@ impl Lookup<'_, '_, '_> {
             _ => {}
         }
         let Some(picks) = self.picks(&sighting) else { return Ok(Answer::Skipped) };
-        let frame = (self.walker.job.headed && self.session.ask().begin_pointing()?).then_some(&sighting.frame);
+        let frame = self.walker.job.headed.then_some(&sighting.frame);
         if picks.is_empty() && frame.is_none() {
             return Ok(Answer::Skipped);
         }
@@ -213,7 +213,7 @@ impl Lookup<'_, '_, '_> {
             tell(self.session, &format!("Neither words nor a locator find just {element} where the step says.\n"));
             return Ok(None);
         };
-        let locator = code_of(&new.element.locator);
+        let locator = code_of(&new.element.locator).replace('\n', "\n  ");
         if !agrees(
             self.session,
             &format!("The sentence stays, and the catalog would bind it to {element}:\n  {locator}\n"),
