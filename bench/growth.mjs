@@ -74,8 +74,8 @@ function outline(rows) {
     Examples:\n      | value |\n${examples}`;
   return {
     files: [["forms.feature", text]],
-    args: ["gherkin", "import", "forms.feature", "--actor", "clerk"],
-    expects: /JRN-/,
+    args: ["gherkin", "validate", "forms.feature"],
+    expects: /^valid /,
   };
 }
 
@@ -113,7 +113,7 @@ export const CASES = [
       expects: new RegExp(`"line": ?${5 * count + 2}\\b`),
     }),
   },
-  { work: "`gherkin import`, an outline of 100 steps and # rows", size: 500, input: outline },
+  { work: "`gherkin validate`, an outline of 100 steps and # rows", size: 500, input: outline },
 ];
 
 /** @type {(scratch: string, input: Input) => import("./measure.mjs").Job} */
