@@ -3,7 +3,8 @@
 use clap::{Parser, Subcommand};
 
 use super::{
-    Printer, ado, catalog, examples, explain, generate, gherkin, impact, implement, instance, validate, verify,
+    Printer, ado, catalog, examples, explain, generate, gherkin, impact, implement, instance, look, record, validate,
+    verify,
 };
 use crate::command;
 use crate::host::Session;
@@ -28,6 +29,12 @@ pub enum Command {
     /// Set up this repository; nothing that is there is overwritten
     #[command(after_help = examples::INIT)]
     Init(command::init::InitOptions),
+    /// Do a task in a browser, and get a Journey and its test
+    #[command(after_help = examples::RECORD)]
+    Record(command::record::RecordOptions),
+    /// List a live page as a Journey would name it
+    #[command(after_help = examples::LOOK)]
+    Look(command::look::LookOptions),
     /// Turn Journeys into passing tests: ground them in a browser, generate, validate and verify
     #[command(after_help = examples::IMPLEMENT)]
     Implement(implement::Arguments),
@@ -70,6 +77,8 @@ pub fn run(command: Command, session: &Session, printer: &Printer) -> u8 {
     match command {
         Command::Init(options) => printer.finish(command::init::run(&options, session), instance::init_summary),
         Command::Implement(arguments) => implement::run(&arguments, session, printer),
+        Command::Record(options) => printer.finish(command::record::run(&options, session), record::summary),
+        Command::Look(options) => printer.finish(command::look::run(&options, session), look::summary),
         Command::Gen(arguments) => generate::run(&arguments, session, printer),
         Command::Validate(arguments) => validate::run(&arguments, session, printer),
         Command::Verify(options) => printer.finish(command::verify::run(&options, session), verify::summary),

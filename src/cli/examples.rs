@@ -12,6 +12,16 @@ pub const INIT: &str = "Examples:
   artk-autogen init
   artk-autogen init --root apps/web --base-url http://localhost:3000";
 
+pub const RECORD: &str = r#"Examples:
+  artk-autogen record --base-url http://localhost:3000
+  artk-autogen record /orders --title "A clerk files an order" --actor clerk
+  artk-autogen record --journey JRN-0001   # go on from its end"#;
+
+pub const LOOK: &str = "Examples:
+  artk-autogen look /orders --base-url http://localhost:3000
+  artk-autogen look /orders --actor clerk        # logged in
+  artk-autogen look --journey JRN-0001 --at 18   # the page before the step on line 18";
+
 pub const IMPLEMENT: &str = "Examples:
   artk-autogen implement --base-url http://localhost:3000   # every Journey that is ready
   artk-autogen implement --journey JRN-0001 --headed        # see one in the browser

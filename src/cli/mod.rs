@@ -10,6 +10,8 @@ mod gherkin;
 mod impact;
 mod implement;
 mod instance;
+mod look;
+mod record;
 #[cfg(test)]
 mod reference;
 mod render;

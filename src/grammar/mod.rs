@@ -22,6 +22,7 @@ mod phrases;
 mod refusal;
 mod remark;
 mod rewrite;
+mod say;
 mod scope;
 mod sentence;
 mod slots;
@@ -40,8 +41,9 @@ pub use limit::stated_timeout;
 pub use memory::Memory;
 pub use refusal::diagnostic;
 pub use rewrite::{Narrowing, narrows};
+pub use say::say;
 use sentence::Failure;
-pub use variables::{parameters, text, unfilled_selector, unknown_name, unknown_variable};
+pub use variables::{LINE_BREAK, parameters, text, unfilled_selector, unknown_name, unknown_variable};
 
 /// What a sentence may refer to.
 #[derive(Clone, Copy, Default)]

@@ -22,7 +22,7 @@ pub fn note(primitive: &mut Primitive, words: &[Token], is_wait: bool) {
     let is_in_row =
         at.is_some() && roles::names_row(if is_content { target } else { target.within.as_deref().unwrap_or(target) });
     let is_noun = |word: &Token| {
-        word.is_word() && !word.has(AUXILIARY | DETERMINER) && !word.is_any(&["shows", "has", "see", "contains"])
+        word.is_word() && !word.has(AUXILIARY | DETERMINER) && !word.is_any(&["shows", "has", "see", "contains", "for"])
     };
     target.nuance = Nuance {
         is_whole: is_content && equates(before),

@@ -7,6 +7,9 @@ use crate::source::closest;
 /// The fields that need no `actor.` before them.
 const ACTOR_FIELDS: [&str; 3] = ["username", "password", "email"];
 
+/// A step is one line, so this stands for a line break in a text.
+pub const LINE_BREAK: &str = "{{newline}}";
+
 /// In angle brackets these are test data, as in `"<script>"`.
 const HTML_TAGS: &str = "a b blockquote br div em h1 h2 h3 h4 h5 h6 hr html i iframe img kbd li marquee ol p pre \
     script span strong sub sup svg td textarea th tr u ul";
@@ -21,6 +24,11 @@ pub fn text(raw: &str, context: &StepContext) -> Text {
         if let Some((_, length)) = between(rest, r"\{\{", r"\}\}").or_else(|| between(rest, r"\<", r"\>")) {
             text.push_str(&rest[..length].replace('\\', ""));
             rest = &rest[length..];
+            continue;
+        }
+        if let Some(after) = rest.strip_prefix(LINE_BREAK).filter(|_| variable(rest, context).is_none()) {
+            text.push_str("\n");
+            rest = after;
             continue;
         }
         match variable(rest, context) {
@@ -59,7 +67,7 @@ pub fn unknown_variable(raw: &str, context: &StepContext) -> Option<String> {
             (&rest[2..length + 2], length + 2)
         };
         let (name, length) = between(rest, "{{", "}}").unwrap_or_else(unclosed);
-        (name.contains(char::is_alphabetic) && variable(rest, context).is_none())
+        (name.contains(char::is_alphabetic) && !rest.starts_with(LINE_BREAK) && variable(rest, context).is_none())
             .then(|| unknown(&rest[..length], name, &format!(r"\{{\{{{name}\}}\}}"), context))
     })
 }

@@ -114,6 +114,16 @@ impl Target {
         Self { name: Some(name), quoted: true, ..Self::default() }
     }
 
+    /// As `the "name" noun` is read. The noun may be empty.
+    pub fn called(name: Option<Text>, noun: &str) -> Self {
+        let role = crate::words::lexicon::known(noun).and_then(|known| known.role).map(str::to_owned);
+        Self { quoted: name.is_some(), name, role, noun: (!noun.is_empty()).then(|| noun.into()), ..Self::default() }
+    }
+
+    pub fn inside(self, place: Option<Self>) -> Self {
+        Self { within: place.map(Box::new), ..self }
+    }
+
     /// The role that a hint pins, else the one that the noun states.
     pub fn stated_role(&self) -> Option<&str> {
         self.hint.role.as_deref().or(self.role.as_deref())

@@ -4,6 +4,7 @@
 //! which they run. `account` then judges each line that does not run. One pass reports every problem.
 
 mod account;
+pub mod append;
 mod data;
 pub mod draft;
 mod dress;

@@ -42,6 +42,10 @@ functions! {
     /// Brings an instance up to the installed release, keeping its config and its edits, and then validates it.
     upgradeAutogenInstance => command::upgrade::run;
 
+    /// Opens the app, turns what a person does there into a Journey, and implements that.
+    recordJourney => command::record::run;
+    /// Lists a live page as a Journey would name it, each element with a sentence.
+    lookAtPage => command::look::run;
     /// Turns Journeys into passing tests: grounds them in a browser, generates, validates, verifies and marks them.
     implementJourney => command::implement::run;
     /// Generates the specs and modules of Journeys, offline, and keeps every edit.

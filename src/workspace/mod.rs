@@ -22,6 +22,7 @@ mod stored;
 #[cfg(test)]
 pub mod tests;
 mod transaction;
+mod visit;
 mod write_back;
 
 use std::collections::BTreeMap;
@@ -37,6 +38,7 @@ pub use prune::warnings as unused_warnings;
 pub use settle::Settlement;
 pub use site::{Site, diagnostic_of};
 pub use transaction::{Transaction, write_files, write_records_last};
+pub use visit::going_to;
 
 use crate::catalog::Catalog;
 use crate::host::{Lock, Session};

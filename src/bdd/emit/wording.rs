@@ -48,10 +48,12 @@ impl<'a> Wording<'a> {
         let meaning = grammar::read(&sentence, &context);
         let keyword = if first.primitive.is_check() { Keyword::Then } else { Keyword::When };
         let spelt = |part| {
-            grammar::text(part, &context).expand(|variable| match variable {
-                Variable::Data(column) => format!("<{column}>"),
-                other => other.to_string(),
-            })
+            grammar::text(part, &context)
+                .expand(|variable| match variable {
+                    Variable::Data(column) => format!("<{column}>"),
+                    other => other.to_string(),
+                })
+                .replace('\n', grammar::LINE_BREAK)
         };
         // Part by part, so that an escaped bracket stays escaped.
         let plain = one_line(&without_keyword(&sentence).split('\\').map(spelt).collect::<Vec<_>>().join("\\"));

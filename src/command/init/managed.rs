@@ -25,11 +25,12 @@ const MANIFEST_VERSION: u32 = 1;
 const TAKE_OURS: &str = "to take ours, rename yours, run `npx artk-autogen init`, and carry your changes over";
 
 const INSTRUCTIONS: &str = "instructions/artk-autogen.instructions.md";
-const PROMPTS: [(&str, &str); 5] = [
+const PROMPTS: [(&str, &str); 6] = [
     (INSTRUCTIONS, include_str!("templates/prompts/instructions.md")),
     ("prompts/discover-foundation.prompt.md", include_str!("templates/prompts/discover-foundation.md")),
     ("prompts/journey-implement.prompt.md", include_str!("templates/prompts/journey-implement.md")),
     ("prompts/journey-validate.prompt.md", include_str!("templates/prompts/journey-validate.md")),
+    ("prompts/journey-write.prompt.md", include_str!("templates/prompts/journey-write.md")),
     ("prompts/journey-verify.prompt.md", include_str!("templates/prompts/journey-verify.md")),
 ];
 

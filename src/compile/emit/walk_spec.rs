@@ -28,7 +28,9 @@ pub fn walk_spec(path: &str, plans: &[&Plan], flows: &Flows, config: &Config, la
     let lacking = optional.filter(|(_, module)| lacks(&foundation::path(&settings.paths.modules_dir, module)));
     let unbound = unbound_statements(plans, flows, config);
     let mentions = Mentions::of(&unbound);
-    let (foretold, spare): (BTreeMap<_, _>, BTreeMap<_, _>) = lacking.partition(|(name, _)| mentions.has(name));
+    let (foretold, mut spare): (BTreeMap<_, _>, BTreeMap<_, _>) = lacking.partition(|(name, _)| mentions.has(name));
+    // A recording reads fields as the widgets do.
+    spare.insert("dom", "widget/parts/dom");
     let loader = |(name, module): (&&str, &&str)| {
         let load = Expr::word("load").call([Expr::str(beside_spec(module))]);
         ((*name).to_owned(), arrow(Body::Expr(load)))

@@ -89,6 +89,10 @@ impl Search<'_> {
         is_cell.then_some(Finding::One(Found { tier: Tier::Beside, ..cell }))
     }
 
+    pub fn is_in_pager(&self, at: usize) -> bool {
+        pager_of(self.page, at).is_some()
+    }
+
     fn find_in_pager(&self, target: &Target) -> Option<Finding> {
         let (page, name) = (self.page, target.name.as_ref().filter(|_| target.aim == Some(Aim::TurnPage))?.to_string());
         let is_usable = |at: usize| page[at].family() == Family::Button && !page[at].hidden && !page.is_behind(at);

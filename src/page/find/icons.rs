@@ -45,6 +45,11 @@ pub fn shows(page: &Page, at: usize, name: &str) -> bool {
     icon.is_some_and(|icon| draws(page, at, icon) || icon.iter().any(is_named_for))
 }
 
+/// What people call the icon that an element without words shows.
+pub fn name_of(page: &Page, at: usize) -> Option<&'static str> {
+    ICONS.iter().find(|icon| page[at].caption().is_empty() && draws(page, at, icon)).map(|icon| icon[0])
+}
+
 /// Whether nothing says which icon it is.
 pub fn is_blank(page: &Page, at: usize) -> bool {
     page[at].caption().is_empty() && !ICONS.iter().any(|icon| draws(page, at, icon))

@@ -20,6 +20,9 @@ const SCREENSHOT_MS = 5_000;
 /** @type {new (...source: string[]) => (...args: unknown[]) => Promise<any>} */
 const AsyncFunction = Object.getPrototypeOf(async () => {}).constructor;
 
+/** @type {typeof import("./record/record.cjs")} */
+let recorder;
+
 class Driver {
   /**
    * @param {Page} page
@@ -116,6 +119,16 @@ class Driver {
     await this.settle({ thorough: true });
     await this.page.unroute("**", hold);
     return isMild;
+  }
+
+  /**
+   * Only a recording loads its module, which the first such command names.
+   * @param {{ module?: string }} command
+   * @returns {Promise<unknown>}
+   */
+  record(command) {
+    recorder ??= require(String(command.module));
+    return recorder.handle(this, command);
   }
 
   /** In base 64, or nothing if the page hangs. */

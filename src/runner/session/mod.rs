@@ -8,6 +8,7 @@ mod failure;
 mod line;
 mod open;
 mod questions;
+mod recording;
 #[cfg(test)]
 mod tests;
 

@@ -24,6 +24,7 @@ mod scrolling;
 mod survey;
 mod timing;
 mod unread;
+mod visit;
 mod walker;
 mod ways;
 mod witness;
@@ -42,6 +43,7 @@ use crate::page::fingerprint::Fingerprints;
 use crate::source::Diagnostic;
 pub use access::find_flow;
 pub use author::{Answers, Author, Draft};
+pub use visit::visit;
 
 /// The script by which a green `verify` notes the controls of each page.
 pub const NEIGHBOURS: &str =

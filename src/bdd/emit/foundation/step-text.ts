@@ -4,9 +4,10 @@ import type { Actor } from "./auth.js";
 const VARIABLE =
   /\{\{\s*((?:actor|user)\.)?(\p{L}[\p{L}\p{N}_-]*)\s*\}\}|\$\{\s*runId\s*\}/gu;
 
-/** Fills in `{{runId}}` and `{{actor.…}}`. */
+/** Fills in `{{runId}}`, `{{newline}}` and `{{actor.…}}`. */
 export function stepText(text: string, runId: string, actor: Actor): string {
-  return text.replace(VARIABLE, (_, owner?: string, name = "runId") =>
+  const lines = text.replaceAll("{{newline}}", "\n");
+  return lines.replace(VARIABLE, (_, owner?: string, name = "runId") =>
     name === "runId" && !owner ? runId : actor.field(name),
   );
 }
