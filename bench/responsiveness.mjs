@@ -136,11 +136,11 @@ function duringVerify(scratch) {
 }
 
 /**
- * The button comes after all the rows.
+ * The button comes after all the rows. They have links, since Playwright's own `getByRole` is quadratic in buttons.
  * @type {(scratch: string, elements: number, rounds: number) => Promise<import("./measure.mjs").Cost>}
  */
 function onPage(scratch, elements, rounds) {
-  const row = (/** @type {number} */ at) => `<tr><td>Part ${at}<td>${at % 97}<td><button>Edit</button>`;
+  const row = (/** @type {number} */ at) => `<tr><td>Part ${at}<td>${at % 97}<td><a href="/${at}">Edit</a>`;
   const rows = Array.from({ length: elements / 5 }, (_, at) => row(at)).join("");
   const page = `<!doctype html><table>${rows}</table><button onclick="this.after('Saved')">Save</button>`;
   /** @type {http.RequestListener} */
