@@ -11,9 +11,10 @@ import { one, scale, thousand } from "./gen.mjs";
 import { growth } from "./growth.mjs";
 import { lint } from "./lint.mjs";
 import { merge } from "./merge.mjs";
+import { responsiveness } from "./responsiveness.mjs";
 import { suite } from "./suite.mjs";
 
-const BENCHMARKS = { one, thousand, scale, growth, merge, lint, browser, suite };
+const BENCHMARKS = { one, thousand, scale, growth, responsiveness, merge, lint, browser, suite };
 
 const { values, positionals } = parseArgs({
   options: { rounds: { type: "string" }, against: { type: "string" }, app: { type: "string", multiple: true } },
