@@ -112,7 +112,7 @@ pub fn run(options: &LookOptions, session: &Session) -> Result<Outcome<Look>, Di
     let mut look = Look::default();
     for (frames, page) in &documents {
         let aliases = &project.config.journeys.glossary.label_aliases;
-        let namer = Namer { search: Search { page, values: &values, aliases }, frames };
+        let namer = Namer { search: Search { page, values: &values, aliases }, frames, typed: &[] };
         let (all, listed) = (things(page), look.elements.len());
         let chosen = if options.all { all.clone() } else { first_rows(page, &all) };
         let room = if options.all { usize::MAX } else { MOST_ELEMENTS.saturating_sub(listed) };

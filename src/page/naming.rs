@@ -16,6 +16,8 @@ pub struct Namer<'a> {
     pub search: Search<'a>,
     /// The titles of the frames that the page lies in, innermost first. One may be empty.
     pub frames: &'a [String],
+    /// What the Journey has typed. It knows a row by that, where the app's own number for it may differ on each run.
+    pub typed: &'a [String],
 }
 
 /// What a sentence is to be about.
@@ -226,7 +228,11 @@ impl Namer<'_> {
             node.has_own_text && !node.hidden && node.is_in_sight() && node.text.contains(char::is_alphanumeric)
         };
         let mut texts: Vec<usize> = page.subtree(row).filter(speaks).collect();
-        texts.sort_by_key(|&text| !has_letters(&page[text].text));
+        let is_ours = |text: &str| self.typed.iter().any(|typed| typed == text) && has_letters(text);
+        texts.sort_by_cached_key(|&at| {
+            let text = &page[at].text;
+            (self.text(text).as_literal().is_some(), !is_ours(text), !has_letters(text))
+        });
         if texts.first().is_some_and(|first| page.subtree(at).contains(first)) && at != row {
             return Vec::new();
         }

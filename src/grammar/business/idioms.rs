@@ -60,9 +60,9 @@ const PARTS: &[(&str, &str)] = &[
 pub fn plain(sentence: &str) -> Option<String> {
     static PATTERNS: [OnceCell<Regex>; IDIOMS.len()] = [const { OnceCell::new() }; IDIOMS.len()];
     let (mut words, lower) = (None::<String>, sentence.to_ascii_lowercase());
+    let may_keep = lower.contains(" as ") && super::kept::has_verb(&lower);
     for (&(cues, source, plain), pattern) in IDIOMS.iter().zip(&PATTERNS) {
-        let may_keep = !source.contains("<keep>") || lower.contains(" as ") && super::kept::has_verb(&lower);
-        if !may_keep || !cues.split('|').any(|cue| lower.contains(cue)) {
+        if !cues.split('|').any(|cue| lower.contains(cue)) || !may_keep && source.contains("<keep>") {
             continue;
         }
         let pattern = pattern.get_or_init(|| {

@@ -109,7 +109,7 @@ impl<'a> Recorder<'a> {
         let vault = vault::Vault::new(values.secrets.clone());
         let opening = opening.into_iter().map(|sentence| Line::new(Kind::Action, sentence)).collect();
         Self {
-            teller: Teller { values, aliases, vault },
+            teller: Teller { values, aliases, vault, typed: Vec::new() },
             cast,
             base_url,
             files_folder,
@@ -270,6 +270,7 @@ impl<'a> Recorder<'a> {
             return;
         }
         let told = self.teller.tell(&run);
+        self.teller.typed.extend(run.iter().filter_map(|gesture| gesture.typed.clone()));
         self.lines().extend(told.into_iter().map(|line| Line { is_of_login, ..line }));
         secrets.into_iter().filter(|secret| !secret.is_empty()).for_each(|secret| self.guard(secret));
     }

@@ -12,13 +12,15 @@ pub struct Teller<'a> {
     pub values: Values,
     pub aliases: &'a BTreeMap<String, Vec<String>>,
     pub vault: Vault,
+    /// The texts that have been entered.
+    pub typed: Vec<String>,
 }
 
 impl Teller<'_> {
     pub fn namer<'s>(&'s self, sight: &'s Sight) -> Namer<'s> {
         Namer {
             search: Search { page: &sight.page, values: &self.values, aliases: self.aliases },
-            frames: &sight.frames,
+            frames: &sight.frames, typed: &self.typed,
         }
     }
 }

@@ -8,7 +8,7 @@ use crate::ir::{Comparison, Expected, Primitive, Target, Text};
 use crate::page::find::Tier;
 use crate::page::naming::{Subject, text_before, tidied};
 use crate::page::offers::{State, column_name, header_of, things};
-use crate::page::{Family, Node, Page};
+use crate::page::{Family, Node, Page, roles};
 use crate::words::{Secrets, camel_case, tokens};
 
 /// A list of more is no help, and takes long to make.
@@ -54,7 +54,9 @@ impl Teller<'_> {
     pub(super) fn all_checks(&self, sight: &Sight, earlier: Option<&Sight>, path: &str) -> Vec<Line> {
         let (namer, page) = (self.namer(sight), &sight.page);
         let mut all = things(page);
-        all.sort_by_key(|&at| earlier.is_some_and(|earlier| earlier.page.text.contains(&page[at].text)));
+        let is_old = |at: usize| earlier.is_some_and(|earlier| earlier.page.text.contains(&page[at].text));
+        let is_notice = |at: usize| page.closest(at, |node| roles::TOASTS.contains(&node.role.as_str())).is_some();
+        all.sort_by_cached_key(|&at| (!is_notice(at), page.closest(at, |node| node.heads_column).is_some(), is_old(at)));
         let first = |&at: &usize| namer.checks(&Subject::of(page, at), &state_of(sight, at), 1).pop();
         let url = Primitive::ExpectUrl { expected: Expected::new(Comparison::Equals, namer.text(path)), wait: false };
         let counts = page

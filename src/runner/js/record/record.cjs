@@ -11,7 +11,7 @@ const { setTimeout: sleep } = require("node:timers/promises");
 /** @typedef {{ isOwnDoing?: boolean, place?: number, asked?: string }} Trail How a tab came to its document. */
 
 const POLL_MS = 100;
-const TOOLBAR_WIDTH = 400;
+const TOOLBAR_WIDTH = 500;
 /** How long a file's content is waited for, since its page may have left. */
 const READING_MS = 3_000;
 

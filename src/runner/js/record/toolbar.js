@@ -42,8 +42,8 @@
       return [make("h2", `AC-${shown.first + at}${title && `: ${title}`}`), list];
     });
     part("steps").replaceChildren(...sections);
-    part("steps").scrollTop = part("steps").scrollHeight;
     drawOffers();
+    part("steps").scrollTop = part("steps").scrollHeight;
   };
 
   /**
