@@ -10,7 +10,7 @@ const INTRODUCTION: &str = "\
 
 # Commands
 
-Run a command as `npx artk-autogen <command>`. Each is a [library function](api.md) too. The exit status is 0 if all is
+Run a command as `npx artk-autogen <command>`. Each but `lsp` is a [library function](api.md) too. The exit status is 0 if all is
 well, 1 for findings, 2 for wrong use or set-up, and 3 if the app or the service cannot be reached; see
 [error codes](errors.md). Progress goes to standard error. Colour follows the terminal, `NO_COLOR` and `FORCE_COLOR`.
 A default such as `verify.workers` is a [setting](configuration.md).

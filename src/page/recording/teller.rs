@@ -20,7 +20,8 @@ impl Teller<'_> {
     pub fn namer<'s>(&'s self, sight: &'s Sight) -> Namer<'s> {
         Namer {
             search: Search { page: &sight.page, values: &self.values, aliases: self.aliases },
-            frames: &sight.frames, typed: &self.typed,
+            frames: &sight.frames,
+            typed: &self.typed,
         }
     }
 }

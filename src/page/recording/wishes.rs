@@ -56,7 +56,9 @@ impl Teller<'_> {
         let mut all = things(page);
         let is_old = |at: usize| earlier.is_some_and(|earlier| earlier.page.text.contains(&page[at].text));
         let is_notice = |at: usize| page.closest(at, |node| roles::TOASTS.contains(&node.role.as_str())).is_some();
-        all.sort_by_cached_key(|&at| (!is_notice(at), page.closest(at, |node| node.heads_column).is_some(), is_old(at)));
+        all.sort_by_cached_key(|&at| {
+            (!is_notice(at), page.closest(at, |node| node.heads_column).is_some(), is_old(at))
+        });
         let first = |&at: &usize| namer.checks(&Subject::of(page, at), &state_of(sight, at), 1).pop();
         let url = Primitive::ExpectUrl { expected: Expected::new(Comparison::Equals, namer.text(path)), wait: false };
         let counts = page
