@@ -92,7 +92,7 @@ class Driver {
     this.effects.forget(kept);
   }
 
-  async isOpen() {
+  async hasPage() {
     return this.page.context().pages().length > 0;
   }
 

@@ -98,8 +98,8 @@ impl Questions<'_, '_> {
     }
 
     /// Whether the browser still has a page.
-    pub fn is_open(self) -> bool {
-        self.0.send(json!({ "do": "isOpen" })).unwrap_or(false)
+    pub fn has_page(self) -> bool {
+        self.0.send(json!({ "do": "hasPage" })).unwrap_or(false)
     }
 
     /// From now on a person's click in a visible browser only points, and does not reach the app. Returns what they have

@@ -102,7 +102,7 @@ impl Walker<'_> {
                 Heard::Nothing => {}
             }
             let is_outdated = author.starts_again() || author.watches() && author.has_saved(self.plan);
-            if host.pause(PAUSE).is_err() || is_outdated || !session.ask().is_open() {
+            if host.pause(PAUSE).is_err() || is_outdated || !session.ask().has_page() {
                 break Reply::Void;
             }
             if let Some(Ok(Some(place))) = frame.map(|frame| session.ask().pointed(frame)) {
@@ -123,7 +123,7 @@ impl<'a> Walker<'a> {
 impl Lookup<'_, '_, '_> {
     fn ask(&mut self, author: &dyn Author, remark: &Remark) -> Result<Answer, Fault> {
         // Another question may have kept this one waiting.
-        if self.session.host().check_interrupt().is_err() || !self.session.ask().is_open() {
+        if self.session.host().check_interrupt().is_err() || !self.session.ask().has_page() {
             return Ok(Answer::Skipped);
         }
         let (frames, target) = without_frames(self.slot.target);

@@ -106,7 +106,7 @@ impl<'a> Walker<'a> {
                 let _ = self.end_action(session);
                 let mut problem = self.problem_of(session, Remark::clone(remark)).remark;
                 problem.hide_run(&session.values);
-                author.await_save(self.plan, &problem, &mut || session.ask().is_open())?
+                author.await_save(self.plan, &problem, &mut || session.ask().has_page())?
             }
         };
         let resumption = self.resumption(&revised).inspect_err(|why| author.start_again(why)).ok()?;

@@ -126,7 +126,7 @@ impl<'a> Walker<'a> {
         }
         let main = self.conclude(session, main);
         let main = self.end_main(session, &program, main);
-        if main.is_err() && self.job.author.is_some() && !session.ask().is_open() {
+        if main.is_err() && self.job.author.is_some() && !session.ask().has_page() {
             return Ending::Over(main, Ok(()));
         }
         let cleanup = self.perform(session, &program.cleanup[done.saturating_sub(program.main.operations().count())..]);
