@@ -3,11 +3,12 @@ import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import fs from "node:fs";
 import path from "node:path";
+import { setTimeout as delay } from "node:timers/promises";
 import { root } from "../../scripts/lib/shell.mjs";
 
 /**
  * It is reading a catalog that is a named pipe. `end` kills it, unless it has ended.
- * @param {string} folder A project with no catalog.
+ * @param {string} folder A project with no catalog and no reports.
  */
 export async function stalledGen(folder) {
   const catalog = path.join(folder, "artk/selectors.catalog.json");
@@ -15,8 +16,13 @@ export async function stalledGen(folder) {
   const args = [path.join(root, "bin/artk-autogen.js"), "gen"];
   const child = spawn(process.execPath, args, { cwd: folder, stdio: "ignore" });
   const done = once(child, "exit");
-  // This returns once it has begun to read.
-  const pipe = await fs.promises.open(catalog, "w");
+  // Opening returns once it has begun to read. A look that it takes before it has the lock finds nothing.
+  let pipe = await fs.promises.open(catalog, "w");
+  while (!fs.existsSync(path.join(folder, "artk/reports/.lock"))) {
+    await pipe.close();
+    await delay(50);
+    pipe = await fs.promises.open(catalog, "w");
+  }
   fs.rmSync(catalog);
   const end = async () => {
     child.kill("SIGKILL");
