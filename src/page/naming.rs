@@ -197,7 +197,7 @@ impl Namer<'_> {
         // The box of a row is called "Select row", or by a number that changes.
         let is_box_of_row = page[*at].family() == Family::Toggle && record_of(page, *at).is_some();
         let named_places: Vec<_> =
-            places.iter().filter(|place| place.iter().any(|it| it.name.is_some())).cloned().collect();
+            places.iter().filter(|place| place.iter().any(|it| it.name.is_some()) || *at == 0).cloned().collect();
         let by_words = [
             placed(if is_box_of_row { &wordless } else { &[] }, &rows, Tier::Beside),
             placed(&named, &places, Tier::Beside),

@@ -212,10 +212,14 @@ impl<'a> Recorder<'a> {
 
     /// Takes in a look at the page, which shows what the last gesture did.
     fn see(&mut self, sight: Sight, spot: Option<Spot>) -> Option<Rc<Sight>> {
-        let sight = Rc::new(sight.opened(&self.teller.values, spot)?);
+        // A page may show a password while it is still being typed.
+        let typing = self.run.iter().filter(|one| one.is_secret).filter_map(|one| one.typed.as_deref());
+        let values = &self.teller.values;
+        let wary = typing.clone().next().map(|_| Values { secrets: values.secrets.and(typing), ..values.clone() });
+        let sight = Rc::new(sight.opened(wary.as_ref().unwrap_or(values), spot)?);
         match self.run.last_mut() {
             Some(last) if last.sight.document == sight.document => last.after = Some(sight.clone()),
-            Some(last) => last.has_left |= last.sight.frames == sight.frames,
+            Some(last) => last.has_left |= (&last.sight.frames, last.sight.tab) == (&sight.frames, sight.tab),
             None => {}
         }
         if self.has_let_in(&sight) {
@@ -263,16 +267,19 @@ impl<'a> Recorder<'a> {
     fn close(&mut self) {
         let run = std::mem::take(&mut self.run);
         self.open.clear();
-        let secrets: Vec<&str> =
-            run.iter().filter(|one| one.is_secret).filter_map(|one| one.typed.as_deref()).collect();
         let is_of_login = self.login.note(&run);
         if self.login.takes_code(&run) {
             return;
         }
         let told = self.teller.tell(&run);
-        self.teller.typed.extend(run.iter().filter_map(|gesture| gesture.typed.clone()));
         self.lines().extend(told.into_iter().map(|line| Line { is_of_login, ..line }));
-        secrets.into_iter().filter(|secret| !secret.is_empty()).for_each(|secret| self.guard(secret));
+        for gesture in &run {
+            let is_secret = gesture.field_subject().and_then(|field| self.teller.vault.variable_for(gesture, &field));
+            match gesture.typed.clone() {
+                Some(secret) if is_secret.is_some() => self.guard(&secret),
+                text => self.teller.typed.extend(text),
+            }
+        }
     }
 
     /// From here on a page never shows it to us. An earlier step may have typed it into the wrong field.
@@ -282,8 +289,10 @@ impl<'a> Recorder<'a> {
         vault.known = values.secrets.clone();
         let is_word = vault.known.short_words().split(' ').any(|word| word == secret);
         for line in self.criteria.iter_mut().flat_map(|(_, lines)| lines).filter(|_| !is_word) {
-            if line.sentence.contains(secret) && matches!(line.kind, Kind::Entry(_)) && secret.len() > 3 {
-                line.sentence = line.sentence.replace(secret, &vault.stand_in_for(secret));
+            let is_typed =
+                matches!(&line.kind, Kind::Entry(text) if text.contains(secret) && !vault.is_in(&line.sentence));
+            if is_typed && secret.len() > 3 {
+                line.sentence = line.sentence.replacen(secret, &vault.stand_in_for(secret), 1);
             }
         }
     }

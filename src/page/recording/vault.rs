@@ -20,8 +20,10 @@ pub struct Vault {
     pub password: Option<String>,
 }
 
+const STAND_IN: &str = "{{actor.typedSecret";
+
 fn stand_in(number: usize) -> String {
-    format!("{{{{actor.typedSecret{number}}}}}")
+    format!("{STAND_IN}{number}}}}}")
 }
 
 impl Vault {
@@ -43,6 +45,10 @@ impl Vault {
     /// A short word such as "admin" may be a password and a user's name at once.
     fn hides(&self, text: &str) -> bool {
         self.known.replace(text, Secrets::HIDDEN, &self.known.short_words()) != text
+    }
+
+    pub fn is_in(&self, sentence: &str) -> bool {
+        sentence.contains(STAND_IN)
     }
 
     pub fn stand_in_for(&self, text: &str) -> String {

@@ -50,8 +50,7 @@
     const labelled = around
       .map((one) => /** @type {HTMLLabelElement} */ (one).control)
       .find((one) => one?.matches(FIELD));
-    const holder =
-      labelled ?? around.find((one) => one.matches(FIELD) && one.getBoundingClientRect().height < innerHeight);
+    const holder = labelled ?? around.find((one) => one.matches(FIELD));
     const near = holder
       ? [holder]
       : around
@@ -313,10 +312,24 @@
     typing = field;
   };
 
+  /**
+   * A mask or an editor may take the event and set the text itself, and then no other follows.
+   * @param {Element} field
+   * @param {Event} event
+   */
+  const mayType = (field, event) => {
+    type(field);
+    later(0, () => event.defaultPrevented && tellText(field));
+  };
+
+  listen("paste", (event) => {
+    const field = tools(targetOf(event)).focused();
+    if (field && takesText(field)) mayType(field, event);
+  });
   listen("beforeinput", (event) => {
     const target = targetOf(event);
     const sends = event.inputType === "insertLineBreak" && target.matches("input");
-    if (takesText(target) && !sends) type(target);
+    if (takesText(target) && !sends) mayType(target, event);
   });
   listen("input", (event) => {
     const target = targetOf(event);
@@ -365,11 +378,8 @@
         ((key === "Enter" && active.matches(PRESSED)) || (key === "Space" && active.matches(`${PRESSED}, ${TOGGLE}`)));
       if (presses) return report("press", active);
       if (key) return event.repeat ? restSoon() : report({ key }, target);
-      // A mask may take the key and set the text itself, with no event.
-      if (takesText(target) && event.key.length === 1 && !event.ctrlKey && !event.metaKey) {
-        type(target);
-        later(0, () => event.defaultPrevented && tellText(target));
-      }
+      const edits = event.key.length === 1 ? !event.ctrlKey && !event.metaKey : /^(Backspace|Delete)$/.test(event.key);
+      if (takesText(target) && edits) mayType(target, event);
     },
     true,
   );
