@@ -80,7 +80,8 @@ test("a plan's points get the outcomes in the one configuration that was tested,
   assert.deepEqual(service.writes, []);
   const { diagnostics } = assertExit(await ado(`${plan} --configuration edge`));
   assert.match(diagnostics[0].message, new RegExp(`no test point .* left out: #${outside}$`));
-  const outcomeAt = ({ id }) => service.plans.runs[0].results.find(({ testPoint }) => testPoint.id == id)?.outcome;
+  const outcomeAt = ({ id }) =>
+    service.plans.runs[0].results.find(({ testPoint }) => testPoint.id === String(id))?.outcome;
   assert.deepEqual(service.plans.points.map(outcomeAt), [undefined, "Passed", undefined, "Failed", "Passed"]);
 });
 
