@@ -190,6 +190,7 @@ test("a failed heal is taken back around an edit that a person made meanwhile", 
   assert.ok(modules(project).includes(note));
   assert.doesNotMatch(Object.values(committed(project)).join(), /Export data/);
   assert.equal(project.read("artk/selectors.catalog.json"), implemented.read("artk/selectors.catalog.json"));
+  assert.deepEqual(project.files("artk/selectors.catalog"), implemented.files("artk/selectors.catalog"));
   assertExit(await project.artk(["gen", "--check"]));
 });
 

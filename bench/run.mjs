@@ -13,8 +13,9 @@ import { lint } from "./lint.mjs";
 import { merge } from "./merge.mjs";
 import { responsiveness } from "./responsiveness.mjs";
 import { suite } from "./suite.mjs";
+import { watch } from "./watch.mjs";
 
-const BENCHMARKS = { one, thousand, scale, growth, responsiveness, merge, lint, browser, suite };
+const BENCHMARKS = { one, thousand, scale, growth, responsiveness, merge, lint, browser, watch, suite };
 
 const { values, positionals } = parseArgs({
   options: { rounds: { type: "string" }, against: { type: "string" }, app: { type: "string", multiple: true } },

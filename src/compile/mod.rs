@@ -12,6 +12,7 @@ pub mod reconcile;
 pub mod repaired;
 
 pub use calls::NO_FLOW_YET;
+pub use flows::reached;
 pub use generate::{Generated, GeneratedJourney, Input, generate};
 pub use keys::step_key;
 pub use needs::{Need, needs};

@@ -1,6 +1,6 @@
 //! Giving up a command that has not noticed Ctrl-C, at a moment when that leaves nothing half done.
 //!
-//! The stages are pure and never look for an interrupt, and neither does the wait for a lock. So the process may end
+//! Most stages are pure and never look for an interrupt, and neither does the wait for a lock. So the process may end
 //! under them, unless something is held, or a set of writes has begun. Such a set ends with the last lock.
 
 use std::sync::{Mutex, MutexGuard, PoisonError};

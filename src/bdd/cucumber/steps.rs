@@ -82,8 +82,8 @@ fn lines_of<'a>(run: &'a Run, program: &Program<'a>, reader: StepReader) -> Vec<
 }
 
 pub fn is_performable(step: &Step, flows: &Flows) -> bool {
-    let inner = step.flow().map_or(&[][..], |name| &flows[name].steps);
-    !step.is_blocked() && aria_snapshot(step).is_none() && inner.iter().all(|step| is_performable(step, flows))
+    let inner = crate::compile::reached(step.flow(), flows).into_iter().flat_map(|name| &flows[name].steps);
+    inner.chain([step]).all(|step| !step.is_blocked() && aria_snapshot(step).is_none())
 }
 
 impl Writer<'_, '_> {

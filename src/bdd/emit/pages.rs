@@ -112,8 +112,12 @@ impl Pages<'_> {
     }
 
     fn sight(&self, owner: &str, step: &Step, fresh: &mut BTreeMap<String, (String, Vec<Sighting>)>) {
-        if let Some((name, flow)) = step.flow().and_then(|name| self.flows.get_key_value(name)) {
-            return flow.steps.iter().for_each(|inner| self.sight(name, inner, fresh));
+        if let Some(called) = step.flow().filter(|name| self.flows.contains_key(*name)) {
+            for name in crate::compile::reached([called], self.flows) {
+                let own = self.flows[name].steps.iter().filter(|inner| inner.flow().is_none());
+                own.for_each(|inner| self.sight(name, inner, fresh));
+            }
+            return;
         }
         let resolved = resolve(owner, step, self.catalog, self.config);
         for (at, Wanted { words, name }) in wanted(step).into_iter().enumerate() {
