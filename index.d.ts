@@ -6,6 +6,12 @@ export function installAutogenInstance(options?: InitOptions): Promise<InitResul
 /** Brings an instance up to the installed release, keeping its config and its edits, and then validates it. */
 export function upgradeAutogenInstance(options?: UpgradeOptions): Promise<UpgradeResult>;
 
+/** Opens the app, turns what a person does there into a Journey, and implements that. */
+export function recordJourney(options?: RecordOptions): Promise<RecordResult>;
+
+/** Lists a live page as a Journey would name it, each element with a sentence. */
+export function lookAtPage(options?: LookOptions): Promise<LookResult>;
+
 /** Turns Journeys into passing tests: grounds them in a browser, generates, validates, verifies and marks them. */
 export function implementJourney(options?: ImplementOptions): Promise<ImplementResult>;
 
@@ -51,7 +57,7 @@ export function gherkinCheckSteps(options?: GherkinCheckStepsOptions): Promise<G
 /** Reads a work item with its criteria, children, test cases and attachments. */
 export function adoFetch(options?: AdoFetchOptions): Promise<AdoFetchResult>;
 
-/** Drafts a Journey from a work item. It is saved only with `confirm: ["save"]`. */
+/** Drafts a Journey from a work item, or one from each Test Case of a suite. They are saved only with `confirm: ["save"]`. */
 export function adoImport(options?: AdoImportOptions): Promise<AdoImportResult>;
 
 /** Proposes and deduplicates manual test cases. They are created only with `confirm: ["test-cases"]`. */
@@ -62,6 +68,9 @@ export function adoGherkin(options?: AdoGherkinOptions): Promise<AdoGherkinResul
 
 /** Checks feature files and code. They are attached only with `confirm`. */
 export function adoAttach(options?: AdoAttachOptions): Promise<AdoAttachResult>;
+
+/** Makes a test run of the latest results, against the linked Test Cases. It is sent only with `confirm: ["results"]`. */
+export function adoPublish(options?: AdoPublishOptions): Promise<AdoPublishResult>;
 
 /** Reads one step of a Journey. */
 export function mapStep(text: string): IRPrimitive[];
@@ -151,6 +160,57 @@ export interface UpgradeOptions {
   backup?: boolean;
 }
 
+/** Where the project is. Every command takes these. */
+export interface RecordOptions {
+  /** The page to start on [default: /] */
+  path?: string;
+  /** Perform this Journey, and record more of it from its end */
+  journeyId?: string;
+  /** The new Journey's title, which the toolbar can change */
+  title?: string;
+  /** Its actor [default: whoever logs in, else user] */
+  actor?: string;
+  /** Its scope [default: the first word of the path, else app] */
+  scope?: string;
+  /** Its tier [default: the last tier] */
+  tier?: string;
+  /** Only write the Journey. Implementing it does the task on the app again. */
+  noImplement?: boolean;
+  /** How often the test must pass: once, twice or three times [default: standard] */
+  mode?: VerifyMode;
+  /** The app under test [default: ARTK_BASE_URL, else the Playwright config's] */
+  baseUrl?: string;
+  /** The project's root [default: the nearest folder, from here upwards, that has a config] */
+  rootDir?: string;
+  /** The config file [default: artk/autogen.config.yml] */
+  configPath?: string;
+}
+
+/** How thorough a proof is. */
+export type VerifyMode = "quick" | "standard" | "max";
+
+/** Where the project is. Every command takes these. */
+export interface LookOptions {
+  /** The page's path [default: /] */
+  path?: string;
+  /** Perform this Journey, and list the page that it ends on. Its steps act on the app. */
+  journeyId?: string;
+  /** Stop before the step on this line of the Journey */
+  at?: number;
+  /** Log in as this actor first */
+  actor?: string;
+  /** List every element, and not only those of the first rows of each list */
+  all?: boolean;
+  /** The app under test [default: ARTK_BASE_URL, else the Playwright config's] */
+  baseUrl?: string;
+  /** Show the browser */
+  headed?: boolean;
+  /** The project's root [default: the nearest folder, from here upwards, that has a config] */
+  rootDir?: string;
+  /** The config file [default: artk/autogen.config.yml] */
+  configPath?: string;
+}
+
 /** Which Journeys a command takes. With nothing set, all that are ready. */
 export interface ImplementOptions {
   /** One Journey, by ID. */
@@ -176,9 +236,6 @@ export interface ImplementOptions {
   /** The config file [default: artk/autogen.config.yml] */
   configPath?: string;
 }
-
-/** How thorough a proof is. */
-export type VerifyMode = "quick" | "standard" | "max";
 
 /** Which Journeys a command takes. With nothing set, all that are ready. */
 export interface GenerateOptions {
@@ -270,6 +327,8 @@ export interface VerifyOptions {
   quarantine?: boolean;
   /** Run one part of the tests, as in 2/3; `report` joins the parts */
   shard?: string;
+  /** Write the results as JUnit XML; give each shard a file of its own */
+  junit?: string;
   /** The Playwright project to run in [default: verify.project] */
   project?: string;
   /** How many tests run at once [default: verify.workers] */
@@ -421,10 +480,14 @@ export interface AdoFetchOptions {
   configPath?: string;
 }
 
-/** A work item, and where it is. */
+/** Where Azure DevOps is, and where the project is. */
 export interface AdoImportOptions {
-  /** The work item's ID */
-  id: number;
+  /** The ID of a work item or of a Test Case */
+  id?: number;
+  /** In place of an ID: the test plan whose Test Cases become Journeys */
+  plan?: number;
+  /** With --plan: only this suite and those under it */
+  suite?: number;
   /** The organization or collection URL [default: azureDevops.org in the config] */
   org?: string;
   /** The project's name [default: azureDevops.project in the config] */
@@ -437,16 +500,16 @@ export interface AdoImportOptions {
   journeyId?: string;
   /** Who acts [default: the role in "As a …"] */
   actor?: string;
-  /** The Journey's scope [default: the last part of the item's area] */
+  /** The Journey's scope [default: the suite's name, else the last part of the item's area] */
   scope?: string;
   /** The Journey's tier [default: the last of the project's tiers] */
   tier?: string;
-  /** Consent to one kind of write: `save` writes the Journey */
+  /** Consent to one kind of write: `save` writes the Journeys */
   confirm?: AdoConfirmation[];
 }
 
 /** A kind of write that the user agrees to. */
-export type AdoConfirmation = "test-cases" | "gherkin" | "code" | "save" | "feature";
+export type AdoConfirmation = "test-cases" | "gherkin" | "code" | "save" | "feature" | "results";
 
 /** A work item, and where it is. */
 export interface AdoTestCasesOptions {
@@ -508,6 +571,36 @@ export interface AdoAttachOptions {
   replace?: boolean;
   /** Consent to one kind of write: `gherkin` or `code`; repeatable */
   confirm?: AdoConfirmation[];
+}
+
+/** Where Azure DevOps is, and where the project is. */
+export interface AdoPublishOptions {
+  /** Folders that hold results, at any depth, such as each shard's [default: paths.reportsDir] */
+  folders?: string[];
+  /** The test plan whose test points get the outcomes */
+  plan?: number;
+  /** With --plan: only the points of this suite and of those under it */
+  suite?: number;
+  /** With --plan: the configuration that was tested, by its name or ID; needed if there are several */
+  configuration?: string;
+  /** How the run's name begins [default: Journeys] */
+  name?: string;
+  /** Only this Journey; repeatable */
+  journeyIds?: string[];
+  /** Only Journeys of this tier */
+  tier?: string;
+  /** Only Journeys of this scope */
+  scope?: string;
+  /** Consent to one kind of write: `results` publishes the run */
+  confirm?: AdoConfirmation[];
+  /** The organization or collection URL [default: azureDevops.org in the config] */
+  org?: string;
+  /** The project's name [default: azureDevops.project in the config] */
+  project?: string;
+  /** The project's root [default: the nearest folder, from here upwards, that has a config] */
+  rootDir?: string;
+  /** The config file [default: artk/autogen.config.yml] */
+  configPath?: string;
 }
 
 export interface InitResult {
@@ -668,11 +761,24 @@ export interface UpgradeResult {
   written: boolean;
 }
 
-export interface ImplementResult {
+export interface RecordResult {
   /** True when no diagnostic is an error. */
   ok: boolean;
   journeys: JourneyResult[];
   diagnostics: Diagnostic[];
+  /** The Journey's file, unless nothing was recorded. */
+  file: string | null;
+  /** The sentences that were recorded. */
+  steps: string[];
+  /** The copies of the files that were uploaded. */
+  files: string[];
+  /** The variables that its test needs and the environment lacks. */
+  variables: string[];
+  /** What implementing it gave. */
+  implementation: Implement | null;
+}
+
+export interface Implement {
   /** How often each test ran. */
   repeats: number;
   /** How many targets were bound in this run. */
@@ -695,6 +801,55 @@ export interface ShownReading {
   sentence: string;
   /** Plain sentences that say the same. The catalog keeps them. */
   readAs: string[];
+}
+
+export interface LookResult {
+  /** True when no diagnostic is an error. */
+  ok: boolean;
+  journeys: JourneyResult[];
+  diagnostics: Diagnostic[];
+  /** The page's path, with record ids masked. */
+  route: string;
+  title: string;
+  /** What a person can see and reach, in the order of the page. */
+  elements: PageElement[];
+  /** How many more `all` would list. */
+  omitted: number;
+}
+
+export interface PageElement {
+  /** Such as `button`, `field`, `dropdown`, `heading` or `text`. */
+  kind: string;
+  /** Empty if it has none. */
+  name: string;
+  /** A step that works a control, or checks a text. `…` stands for a value of yours. Null if no words name just it. */
+  sentence: string | null;
+  /** What a field holds. */
+  value?: string | null;
+  /** The first options of a `select`. */
+  options?: string[];
+  disabled: boolean;
+}
+
+export interface ImplementResult {
+  /** True when no diagnostic is an error. */
+  ok: boolean;
+  journeys: JourneyResult[];
+  diagnostics: Diagnostic[];
+  /** How often each test ran. */
+  repeats: number;
+  /** How many targets were bound in this run. */
+  grounded: number;
+  /** The steps of each flow that was found on the app and added to journeys.config.yml, by its name. */
+  flows: Record<string, string[]>;
+  /** How each sentence was read that only the page could settle. */
+  readings: ShownReading[];
+  /** The spec of each implemented Journey, by its ID. */
+  specs: Record<string, string>;
+  /** The catalog's elements, by the kind of their locator: role, label, placeholder, text, testId or cssLastResort. */
+  locators: Record<string, number>;
+  /** The page at the first problem of each Journey whose walk met one, by its ID. */
+  screenshots: Record<string, string>;
 }
 
 export interface GenerateResult {
@@ -1324,8 +1479,10 @@ export interface AdoImportResult {
   diagnostics: Diagnostic[];
   workItem: AdoWorkItem;
   status: AdoStatus;
-  /** The draft, or the Journey that links to the item already. */
+  /** The draft, or the Journey that links to the item already. Null for a suite. */
   file: AdoFile | null;
+  /** The same, for each Test Case of a suite. */
+  files: AdoFile[];
   gaps: AdoGap[];
 }
 
@@ -1370,7 +1527,8 @@ export type AdoGapKind =
   | "open-question"
   | "scenario-count"
   | "unreadable-step"
-  | "no-actor";
+  | "no-actor"
+  | "no-procedure";
 
 export interface AdoTestCasesResult {
   /** True when no diagnostic is an error. */
@@ -1433,6 +1591,42 @@ export interface AdoAttachResult {
   workItem: AdoWorkItem;
   features: AdoFile[];
   code: AdoFile[];
+}
+
+export interface AdoPublishResult {
+  /** True when no diagnostic is an error. */
+  ok: boolean;
+  journeys: JourneyResult[];
+  diagnostics: Diagnostic[];
+  status: AdoStatus;
+  /** The run's name. It ends in a digest of the results, by which a retry finds the run. */
+  name: string;
+  /** The run, once it exists. */
+  runId: number | null;
+  /** Its page in a browser. */
+  url: string | null;
+  results: AdoCaseResult[];
+}
+
+/** The result for one test case. */
+export interface AdoCaseResult {
+  testCase: number;
+  title: string;
+  /** The IDs of the Journeys that are linked to it. */
+  journeys: string[];
+  outcome: AdoOutcome;
+  /** The failing step and what was wrong, or why it did not run. */
+  message: string | null;
+  /** Its test points, if a plan is given. */
+  testPoints: number[];
+  screenshots: AdoScreenshot[];
+}
+
+/** As Azure DevOps names it, from the worst to the best. */
+export type AdoOutcome = "Failed" | "Blocked" | "NotExecuted" | "NotApplicable" | "Passed";
+
+export interface AdoScreenshot {
+  name: string;
 }
 
 export interface ParseJourneyResult {

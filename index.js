@@ -5,6 +5,8 @@ const { call, callSync } = require("./src/node/js/addon.js");
 
 exports.installAutogenInstance = (options) => call("installAutogenInstance", options);
 exports.upgradeAutogenInstance = (options) => call("upgradeAutogenInstance", options);
+exports.recordJourney = (options) => call("recordJourney", options);
+exports.lookAtPage = (options) => call("lookAtPage", options);
 exports.implementJourney = (options) => call("implementJourney", options);
 exports.generateJourneyTests = (options) => call("generateJourneyTests", options);
 exports.explainStep = (options) => call("explainStep", options);
@@ -24,6 +26,7 @@ exports.adoImport = (options) => call("adoImport", options);
 exports.adoTestCases = (options) => call("adoTestCases", options);
 exports.adoGherkin = (options) => call("adoGherkin", options);
 exports.adoAttach = (options) => call("adoAttach", options);
+exports.adoPublish = (options) => call("adoPublish", options);
 exports.mapStep = (text) => callSync("mapStep", text);
 exports.parseJourney = (text, path) => callSync("parseJourney", text, path);
 exports.lintSource = (path, source) => callSync("lintSource", path, source);
