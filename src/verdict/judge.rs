@@ -8,7 +8,7 @@ use super::page::Page;
 use super::symptom::headline;
 use super::{
     FailedCleanUp, Failure, FailureClass, NextStep, Report, RunError, RunFacts, StepResult, StepStatus, Subject,
-    Symptom, TestRun, Verdict, VerdictStatus as Status,
+    Symptom, TestResult, TestRun, Verdict, VerdictStatus as Status,
 };
 use crate::compile::emit::{Site, SiteKind};
 
@@ -43,7 +43,21 @@ pub fn judge(subject: &Subject, report: &Report, facts: &RunFacts) -> Verdict {
         verdict.log_in_failed = report.tests.iter().any(|run| run.failed() && run.file.ends_with(".login.setup.ts"));
     }
     verdict.steps = steps(subject, &all);
+    verdict.tests = tests.iter().map(|repeats| test_result(subject, repeats)).collect();
     verdict
+}
+
+/// One test, judged as its Journey is.
+fn test_result(subject: &Subject, repeats: &[Tries]) -> TestResult {
+    let runs = || repeats.iter().flatten();
+    let passed_runs = repeats.iter().filter(|tries| ever_passed(tries)).count() as u32;
+    let mut own = Verdict { status: Status::Passed, runs: repeats.len() as u32, passed_runs, ..Verdict::default() };
+    if let Some(run) = runs().find(|run| run.failed()) {
+        fail(&mut own, status_of(repeats), failure_of(subject, run));
+    } else if !runs().all(|run| run.passed()) {
+        (own.status, own.reason) = (Status::NotRun, Some("it was skipped, or the run ended before it".to_owned()));
+    }
+    own.as_test(&repeats[0][0].title, runs().map(|run| run.duration_ms).sum())
 }
 
 /// For each test, its repeats in the order in which they ran.
