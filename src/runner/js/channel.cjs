@@ -27,4 +27,10 @@ exports.plan = JSON.parse(require("node:fs").readFileSync(String(process.env.ART
  * @param {string} event
  * @param {object} details
  */
-exports.lineFor = (event, details) => `\n@artk ${JSON.stringify({ event, ...details })}\n`;
+exports.lineFor = (event, details) => `\n@artk ${JSON.stringify({ event, ...details }, wellFormed)}\n`;
+
+/**
+ * Half of a surrogate pair is no JSON to Rust, and the whole event would be lost.
+ * @type {(key: string, value: unknown) => unknown}
+ */
+const wellFormed = (_, value) => (typeof value === "string" ? value.replace(/\p{Surrogate}/gu, "\ufffd") : value);
