@@ -6,9 +6,6 @@ import { Project } from "./support/index.mjs";
 
 const { dialects } = createRequire(import.meta.resolve("@cucumber/cucumber"))("@cucumber/gherkin");
 
-/** These have keywords that are newer than the list in the `gherkin` crate. */
-const NEWER = "af amh be da en-old eo ga gj it ja ka ml ne nl ru uz vi zh-CN".split(" ");
-
 /** Uses the keyword at place `at` of each kind. A step that is misread is blocked, or leaves no check. */
 function feature(language, at) {
   const word = (kind) => {
@@ -25,7 +22,7 @@ function feature(language, at) {
 
 test("every keyword is read", async (t) => {
   const project = Project.empty(t);
-  for (const [language, kinds] of Object.entries(dialects).filter(([language]) => !NEWER.includes(language))) {
+  for (const [language, kinds] of Object.entries(dialects)) {
     const most = Math.max(...Object.values(kinds).map((words) => (Array.isArray(words) ? words.length : 0)));
     for (let at = 0; at < most; at++) project.write(`${language}-${at}.feature`, feature(language, at));
   }
@@ -34,5 +31,5 @@ test("every keyword is read", async (t) => {
     diagnostics.map(({ file, line, message }) => `${file}:${line}: ${message}`),
     [],
   );
-  assert.ok(features.length > 100 && features.every(({ scenarios }) => scenarios === 2));
+  assert.ok(features.length > 200 && features.every(({ scenarios }) => scenarios === 2));
 });

@@ -1,5 +1,7 @@
 //! The keywords of a file's language, and which of them a line begins with.
 
+mod newer;
+
 use ::gherkin::GherkinEnv;
 use once_cell::sync::Lazy;
 use regex::{Captures, Regex};
@@ -58,7 +60,7 @@ impl Dialect {
         let listed = GherkinEnv::new(language).map(|known| format!("{known:?}")).unwrap_or_default();
         let mut keywords = Vec::new();
         for (name, role) in ROLES {
-            let words = words_in(&listed, name).into_iter();
+            let words = words_in(&listed, name).into_iter().chain(newer::keywords(language, name).map(str::to_owned));
             let colon = if matches!(role, Role::Step(_)) { "" } else { ":" };
             keywords.extend(words.filter(|word| word != STAR).map(|word| (word + colon, role)));
         }
