@@ -58,10 +58,6 @@ impl Subject {
         names.push(&node.title);
         Self { at, around, noun: noun_of(node), names: tidied(names) }
     }
-
-    pub fn as_a(self, noun: &'static str) -> Self {
-        Self { noun, ..self }
-    }
 }
 
 /// By its role or its tag, and not only by looking clickable.

@@ -84,7 +84,7 @@ impl Namer<'_> {
         let title = page.first_text(at).map(|text| page[text].text.as_str());
         let subject = Subject { names: tidied(title.into_iter().chain([page[at].caption()])), ..Subject::of(page, at) };
         let step = |target| Primitive::Act { target: Target { aim: Some(aim), ..target }, action: Action::Click };
-        self.say(&subject.as_a(""), step)
+        self.say(&Subject { noun: "", ..subject }, step)
     }
 
     /// The likeliest first, and no more than `most`.
