@@ -19,6 +19,8 @@ const FORM = `<h1>New order</h1><form method=post action=/orders>
   <label>Notes <textarea name=notes></textarea></label>
   <label>Plan <input type=file name=plan></label>
   <button>Save</button></form>
+  <div><select aria-label=Shelf><option>Top<option>Bottom</select><button>Move</button></div>
+  ${["Crates", "Drums"].map((name) => `<div class=bay><b>${name}</b> <i>full</i> <button>Empty</button></div>`).join("")}
   <script>addEventListener("click", (event) => (document.title = event.target.localName))</script>`;
 
 function desk() {
@@ -120,8 +122,8 @@ test("record and look", async (t) => {
       '- Remember the text after "Order" in the heading as orderNumber',
       "### AC-2",
       "- Go to /",
-      '- The "Size" column of the row for "{{kept.orderNumber}}" shows "Large"',
-      '- Click the "Delete" button in the row for "{{kept.orderNumber}}"',
+      '- The "Size" column of the row for "Mug {{runId}}" shows "Large"',
+      '- Click the "Delete" button in the row for "Mug {{runId}}"',
       "- Accept the dialog",
       '- There is no row for "{{kept.orderNumber}}"',
     ]);
@@ -141,11 +143,21 @@ test("record and look", async (t) => {
 
   await t.test("it goes on from a Journey's end, and Ctrl-C loses nothing", async (t) => {
     const person = await startRecording(t, project, ["--journey", "JRN-0002"], credentials);
+    await person.page.getByLabel("Shelf").press("B");
+    await person.click(person.text("Move"));
+    await person.click(person.text("Empty").last());
     await person.type(person.page.getByLabel("Item"), "Half a wor");
     await person.sees("Half a wor");
     person.command.child.kill("SIGINT");
     assertExit(await person.command.done, 130);
-    assert.equal(project.read("journeys/short.md"), `${short}\n### AC-2\n- Enter "Half a wor" in the "Item" field\n`);
+    const added = [
+      "### AC-2",
+      '- Select "Bottom" from the "Shelf" dropdown',
+      '- Click the "Move" button',
+      '- Click the "Empty" button in the row for "Drums"',
+      '- Enter "Half a wor" in the "Item" field',
+    ];
+    assert.equal(project.read("journeys/short.md"), `${short}\n${added.join("\n")}\n`);
     project.write("journeys/short.md", short);
   });
 

@@ -21,6 +21,7 @@ pub struct Namer<'a> {
 }
 
 /// What a sentence is to be about.
+#[derive(Clone)]
 pub struct Subject {
     pub at: usize,
     /// Whatever is found inside this will do, as any part of a dropdown does.
@@ -237,6 +238,34 @@ impl Namer<'_> {
         names.iter().take(3).map(|name| Some(Target::called(Some(self.text(name)), "row"))).collect()
     }
 
+    /// Where rows are plain boxes: the likeliest titles in the largest box that holds no namesake of the element.
+    fn words_of_its_box(&self, at: usize) -> Vec<Text> {
+        let page = self.search.page;
+        let is_namesake = |other: usize| {
+            let (node, own) = (&page[other], &page[at]);
+            other != at
+                && !node.hidden
+                && node.role == own.role
+                && node.tag == own.tag
+                && node.caption() == own.caption()
+        };
+        let namesakes: Vec<usize> = page.all().filter(|&other| is_namesake(other)).collect();
+        let is_own = |&above: &usize| !namesakes.iter().any(|other| page.subtree(above).contains(other));
+        let Some(own) = page.ancestors(at).take_while(is_own).last().filter(|_| !namesakes.is_empty()) else {
+            return Vec::new();
+        };
+        let speaks = |&part: &usize| page[part].has_own_text && !page[part].hidden && has_letters(&page[part].text);
+        let mut texts: Vec<usize> =
+            page.subtree(own).filter(speaks).filter(|part| !page.subtree(at).contains(part)).collect();
+        texts.retain(|&part| page.text.matches(page[part].text.as_str()).count() == 1);
+        texts.sort_by_key(|&part| (!self.typed.contains(&page[part].text), page[part].role == "button"));
+        tidied(texts.iter().map(|&part| page[part].text.as_str()))
+            .iter()
+            .take(3)
+            .map(|words| self.text(words))
+            .collect()
+    }
+
     /// `None` is no place at all. A record's row is named even where there is no other yet.
     fn places(&self, at: usize) -> Vec<Option<Target>> {
         let page = self.search.page;
@@ -246,6 +275,12 @@ impl Namer<'_> {
         let before = if record_of(page, at).is_some() { 0 } else { places.len() };
         places.splice(before..before, self.rows(at));
         let (mut named, mut unnamed) = (Vec::new(), Vec::new());
+        for words in self.words_of_its_box(at) {
+            named.extend([
+                Target::called(Some(words.clone()), "row"),
+                Target { relation: Relation::Beside, ..Target::named(words) },
+            ]);
+        }
         for node in page.ancestors(at).map(|above| &page[above]) {
             let noun = match node.role.as_str() {
                 _ if node.is_dialog() => "dialog",

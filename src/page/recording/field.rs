@@ -8,6 +8,7 @@ use super::gesture::Gesture;
 use super::line::{Kind, Line};
 use super::teller::Teller;
 use crate::ir::{Action, Text};
+use crate::page::Node;
 use crate::page::naming::{Subject, tidied};
 
 const MONTHS: [&str; 12] = [
@@ -38,6 +39,7 @@ pub fn continues(run: &[Gesture], next: &Gesture) -> bool {
     match &next.act {
         _ if first.key() == Some("Enter") && first.page()[field.at].editable => false,
         Act::Upload(_) => false,
+        _ if is_on_button(first) || is_in_field && is_on_button(next) => false,
         Act::Key(key) if key == "Enter" && is_in_field && !is_choice_field(first) => has_popup && has_arrow,
         Act::Key(key) if key.ends_with("Tab") => has_popup,
         _ if is_in_field || is_in_popup(first, next) => true,
@@ -47,6 +49,15 @@ pub fn continues(run: &[Gesture], next: &Gesture) -> bool {
                 && !next.pressed().is_some_and(|at| next.page()[at].is_control() || next.page().row_of(at).is_some())
         }
     }
+}
+
+/// One with words on it stands in a field's box, and is no part of the field.
+fn is_on_button(gesture: &Gesture) -> bool {
+    let is_button = |node: &Node| {
+        let is_worded = node.text.contains(char::is_alphabetic) || node.kind == "submit" && !node.form.is_empty();
+        matches!(&*node.role, "button" | "link") && !node.has_popup && is_worded
+    };
+    gesture.act == Act::Press && gesture.pressed().is_some_and(|at| is_button(&gesture.page()[at]))
 }
 
 fn is_choice_field(first: &Gesture) -> bool {
@@ -78,6 +89,16 @@ impl Run<'_> {
 
     fn is_own(&self, gesture: &Gesture) -> bool {
         gesture.spot.field.is_some() && !is_in_popup(&self.gestures[0], gesture)
+    }
+
+    /// Without the gestures that follow and do something else, as a button at the field's side does.
+    fn until_it_is_set(&self) -> Self {
+        let is_of_it = |&at: &usize| {
+            let gesture = &self.gestures[at];
+            self.before(at) != self.after(at) || !self.is_own(gesture) || gesture.key() == Some("Escape")
+        };
+        let length = (0..self.gestures.len()).rfind(is_of_it).map_or(1, |at| at + 1);
+        Self { gestures: &self.gestures[..length], subject: self.subject.clone(), id: self.id }
     }
 
     /// Of a slider, a date or a number with steppers, whatever gestures it took.
@@ -134,17 +155,12 @@ impl Run<'_> {
 
     /// Whether it only focuses the field, opens its list or moves through that.
     fn prepares(&self, gesture: &Gesture) -> bool {
-        let is_button = |at: usize| {
-            let node = &gesture.page()[at];
-            matches!(&*node.role, "button" | "link") && !node.has_popup && !node.text.is_empty()
-        };
-        let is_own = self.is_own(gesture);
         match gesture.key() {
             Some(key) => {
                 key.starts_with("Arrow")
                     || is_choice_field(&self.gestures[0]) && key != "Escape" && !key.ends_with("Tab")
             }
-            None => is_own && gesture.act != Act::Type && !gesture.pressed().is_some_and(is_button),
+            None => self.is_own(gesture) && gesture.act != Act::Type && !is_on_button(gesture),
         }
     }
 }
@@ -173,15 +189,19 @@ impl Teller<'_> {
         let namer = self.namer(&first.sight);
         let step = |action: Action| self.line(first, namer.act(&run.subject, &action), run.subject.at);
         let choice = |option: &String| step(Action::Select(namer.text(option)));
-        if let Some(value) = run.value_set() {
-            return (vec![step(Action::Fill(namer.text(&value)))], run.gestures.len());
+        let setting = run.until_it_is_set();
+        if let Some(value) = setting.value_set() {
+            return (vec![step(Action::Fill(namer.text(&value)))], setting.gestures.len());
         }
         let is_native_list =
             first.page()[run.subject.at].tag == "select" && !first.page()[run.subject.at].has_stand_in();
         let last = run.gestures.len() - 1;
-        if is_native_list && run.gestures.iter().any(|gesture| gesture.act == Act::Type) {
-            let picked = run.gestures.iter().rev().find_map(|gesture| gesture.typed.as_deref()).unwrap_or_default();
-            return (picked.lines().map(|option| choice(&option.to_owned())).collect(), run.gestures.len());
+        let picked = run.gestures.iter().rposition(|gesture| gesture.typed.is_some()).filter(|_| is_native_list);
+        if let Some(at) =
+            picked.filter(|&at| run.gestures[..at].iter().all(|one| one.act == Act::Type || run.prepares(one)))
+        {
+            let options = run.gestures[at].typed.iter().flat_map(|typed| typed.lines());
+            return (options.map(|option| choice(&option.to_owned())).collect(), at + 1);
         }
         let (mut lines, mut told, mut is_typed, mut has_chosen) = (Vec::new(), 0, false, false);
         for (at, gesture) in run.gestures.iter().enumerate() {

@@ -1,6 +1,7 @@
 //! From a sentence to an element, a locator and a relocation, on the listings that `npm run record-listings` records.
 
 mod find;
+mod naming;
 mod propose;
 mod relocate;
 mod settle;
