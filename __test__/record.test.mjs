@@ -127,9 +127,9 @@ test("record and look", async (t) => {
       "- Accept the dialog",
       '- There is no row for "{{kept.orderNumber}}"',
     ]);
-    assert.match(project.read(file), /^status: implemented$/m);
+    assert.match(project.read(file), /^status: implemented$[^]*^actor: ada$/m);
     assert.equal(project.read("journeys/files/JRN-0001/plan.txt"), "North");
-    assert.match(output, /later runs need ARTK_ACTOR_USER_PASSWORD and ARTK_ACTOR_USER_USERNAME/);
+    assert.match(output, /later runs need ARTK_ACTOR_ADA_PASSWORD and ARTK_ACTOR_ADA_USERNAME/);
     const leaks = Object.entries({ ...project.files(), output }).filter(([, text]) => text.includes("h0rse"));
     assert.deepEqual(leaks, []);
     assert.deepEqual(
@@ -143,7 +143,7 @@ test("record and look", async (t) => {
 
   await t.test("it goes on from a Journey's end, and Ctrl-C loses nothing", async (t) => {
     const person = await startRecording(t, project, ["--journey", "JRN-0002"], credentials);
-    await person.page.getByLabel("Shelf").press("B");
+    await person.page.getByLabel("Shelf").pressSequentially("Bot");
     await person.click(person.text("Move"));
     await person.click(person.text("Empty").last());
     await person.type(person.page.getByLabel("Item"), "Half a wor");

@@ -19,6 +19,7 @@ use crate::journey::draft::Draft;
 use crate::page::recording::{Cast, Event, Recorder, Recording, Setting};
 use crate::runner::session::{self, Fault};
 use crate::source::{Diagnostic, code, suggest};
+use crate::words::lexicon::is_among;
 use crate::words::tokens;
 use crate::workspace::{Location, Project, Selection, Site, Workspace, going_to};
 use keeper::{Home, Keeper};
@@ -101,7 +102,10 @@ pub fn run(options: &RecordOptions, session: &Session) -> Result<Outcome<Record>
         Some(loaded) => (loaded.journey.clone(), Home::Existing(Box::new(loaded.journey.clone()))),
         None => {
             let lead = workspace.journey_of(&opening, options.actor.as_deref().unwrap_or("user"))?;
-            let first_word = tokens(start).into_iter().next().filter(|_| !start.contains("://"));
+            let first_word = tokens(start)
+                .into_iter()
+                .next()
+                .filter(|word| !start.contains("://") && !is_among(word, "auth login signin log sign"));
             let scope = options.scope.clone().or(first_word).unwrap_or("app".into());
             let draft = Draft {
                 id: lead.id.clone(),
@@ -295,6 +299,6 @@ fn flaw_of(recording: &Recording) -> Option<Diagnostic> {
 }
 
 fn unset(variables: &[String]) -> Diagnostic {
-    Diagnostic::warning(code::SETUP, format!("later runs need {}", variables.join(" and ")))
+    Diagnostic::warning(code::UNSET, format!("later runs need {}", variables.join(" and ")))
         .help("what you typed was not stored; set it in the environment, or in a git-ignored .env file")
 }

@@ -51,6 +51,8 @@ impl Subject {
             // A caption is what a person reads, where a placeholder only gives an example.
             names.splice(if node.label.is_empty() && node.family() != Family::Toggle { 0..0 } else { 2..2 }, beside);
             names.push(&node.placeholder);
+            // A list with no label is called by what it shows.
+            names.extend((node.tag == "select" && node.label.is_empty()).then_some(node.value.as_str()));
         } else {
             names.extend(page.first_text(at).map(|text| page[text].text.as_str()));
             // What is written on it is likelier to be known than what a screen reader is told.
@@ -117,6 +119,15 @@ pub fn record_of(page: &Page, at: usize) -> Option<usize> {
         _ => page[at].family() != Family::Field && page.closest(row, |node| node.role == "navigation").is_none(),
     };
     page.row_of(at).filter(is_record)
+}
+
+/// The largest box around an element that holds none of its namesakes, if it has any.
+fn own_box(page: &Page, at: usize) -> Option<usize> {
+    let make = |at: usize| (&page[at].role, &page[at].tag, page[at].caption());
+    let namesakes: Vec<usize> =
+        page.all().filter(|&other| other != at && !page[other].hidden && make(other) == make(at)).collect();
+    let is_own = |&above: &usize| !namesakes.iter().any(|other| page.subtree(above).contains(other));
+    page.ancestors(at).take_while(is_own).last().filter(|_| !namesakes.is_empty())
 }
 
 impl Namer<'_> {
@@ -202,7 +213,10 @@ impl Namer<'_> {
             placed(&wordless, &named_places, Tier::Beside),
         ];
         let counted = [placed(&named, &[None], Tier::Beside), placed(&wordless, &places, Tier::Beside)].concat();
-        let counted = counted.into_iter().flat_map(|(target, weakest)| {
+        // On the next run another record may be the first, and the step would then change or delete that one.
+        let is_of_record = page.row_of(*at).is_some() || own_box(page, *at).is_some_and(|own| page.is_repeated(own));
+        let may_count = page[*at].family() == Family::Field || !is_of_record && !access::is_deed(page[*at].caption());
+        let counted = counted.into_iter().filter(move |_| may_count).flat_map(|(target, weakest)| {
             (0..MOST_ORDINALS).map(move |nth| (Target { nth: Some(nth), ..target.clone() }, weakest))
         });
         let hinted = std::iter::once_with(|| self.by_hint(subject)).flatten().map(|target| (target, Tier::Exact));
@@ -238,22 +252,10 @@ impl Namer<'_> {
         names.iter().take(3).map(|name| Some(Target::called(Some(self.text(name)), "row"))).collect()
     }
 
-    /// Where rows are plain boxes: the likeliest titles in the largest box that holds no namesake of the element.
+    /// Where rows are plain boxes, the likeliest titles of the element's own.
     fn words_of_its_box(&self, at: usize) -> Vec<Text> {
         let page = self.search.page;
-        let is_namesake = |other: usize| {
-            let (node, own) = (&page[other], &page[at]);
-            other != at
-                && !node.hidden
-                && node.role == own.role
-                && node.tag == own.tag
-                && node.caption() == own.caption()
-        };
-        let namesakes: Vec<usize> = page.all().filter(|&other| is_namesake(other)).collect();
-        let is_own = |&above: &usize| !namesakes.iter().any(|other| page.subtree(above).contains(other));
-        let Some(own) = page.ancestors(at).take_while(is_own).last().filter(|_| !namesakes.is_empty()) else {
-            return Vec::new();
-        };
+        let Some(own) = own_box(page, at) else { return Vec::new() };
         let speaks = |&part: &usize| page[part].has_own_text && !page[part].hidden && has_letters(&page[part].text);
         let mut texts: Vec<usize> =
             page.subtree(own).filter(speaks).filter(|part| !page.subtree(at).contains(part)).collect();
@@ -299,7 +301,9 @@ impl Namer<'_> {
         named.extend(heading.map(|heading| Target { relation: Relation::Under, ..heading }));
         let neighbour = text_before(page, at).and_then(|text| called(&page[text].text, ""));
         let beside = neighbour.map(|text| Target { relation: Relation::Beside, ..text });
-        places.extend(named.into_iter().chain(unnamed).chain(beside).map(Some));
+        // These are also known by their markup, where they have no role.
+        let marked = ["sidebar", "navigation", "header", "footer"].map(|noun| Target::called(None, noun));
+        places.extend(named.into_iter().chain(unnamed).chain(beside).chain(marked).map(Some));
         places
     }
 }

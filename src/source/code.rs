@@ -47,6 +47,7 @@ codes! {
 
     // Running and healing
     VERIFY_FAILED = "ARTK_E_VERIFY_FAILED", 1, "A Journey failed in the browser, or did not run.";
+    UNSET = "ARTK_W_UNSET", 0, "A recorded Journey needs variables that the environment lacks.";
     NOT_APPLICABLE = "ARTK_W_NOT_APPLICABLE", 0, "A Journey was not run, because its `flags` rule it out.";
     UNMAPPED = "ARTK_W_UNMAPPED", 0, "`verify --changed` met a changed file that it cannot tie to a Journey.";
     QUARANTINED = "ARTK_W_QUARANTINED", 0, "A Journey is in quarantine, or went in or out.";

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::page::Values;
+use crate::words::tokens;
 
 pub struct Cast {
     pub actor: String,
@@ -35,14 +36,22 @@ impl Cast {
             value.eq_ignore_ascii_case(name).then(|| actor.to_owned())
         };
         let owners: Vec<String> = self.env.iter().chain(&self.learnt).filter_map(owner).collect();
-        let own = self.fields();
         let is_first = std::mem::take(&mut self.is_open);
         match owners.first() {
             _ if owners.contains(&Values::variable_name(&self.actor)) => {}
             Some(other) if is_first => self.actor = other.to_lowercase(),
             Some(other) => return Some(other.to_lowercase()),
-            None if own.contains_key("USERNAME") || own.contains_key("EMAIL") => return None,
-            None => drop(self.learnt.insert(self.variable("username"), name.to_owned())),
+            None => {
+                // Two people must never become one actor, so an unknown one is called by their own name.
+                let called = tokens(name.split('@').next().unwrap_or_default()).join("-");
+                if is_first && called.starts_with(|first: char| first.is_ascii_alphabetic()) && called.is_ascii() {
+                    self.actor = called;
+                }
+                if ["USERNAME", "EMAIL"].iter().any(|field| self.fields().contains_key(*field)) {
+                    return None;
+                }
+                self.learnt.insert(self.variable("username"), name.to_owned());
+            }
         }
         if !self.fields().contains_key("PASSWORD") {
             self.learnt.insert(self.variable("password"), password.to_owned());

@@ -201,7 +201,9 @@ impl Teller<'_> {
             picked.filter(|&at| run.gestures[..at].iter().all(|one| one.act == Act::Type || run.prepares(one)))
         {
             let options = run.gestures[at].typed.iter().flat_map(|typed| typed.lines());
-            return (options.map(|option| choice(&option.to_owned())).collect(), at + 1);
+            // The rest of an option's name is typed after it has been chosen.
+            let spelling = run.gestures[at + 1..].iter().take_while(|one| one.key().is_some() && run.prepares(one));
+            return (options.map(|option| choice(&option.to_owned())).collect(), at + 1 + spelling.count());
         }
         let (mut lines, mut told, mut is_typed, mut has_chosen) = (Vec::new(), 0, false, false);
         for (at, gesture) in run.gestures.iter().enumerate() {
