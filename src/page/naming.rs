@@ -301,8 +301,8 @@ impl Namer<'_> {
         named.extend(heading.map(|heading| Target { relation: Relation::Under, ..heading }));
         let neighbour = text_before(page, at).and_then(|text| called(&page[text].text, ""));
         let beside = neighbour.map(|text| Target { relation: Relation::Beside, ..text });
-        // These are also known by their markup, where they have no role.
-        let marked = ["sidebar", "navigation", "header", "footer"].map(|noun| Target::called(None, noun));
+        // These are also known by their markup. A "header" or a "footer" would be known by its position alone.
+        let marked = ["sidebar", "navigation"].map(|noun| Target::called(None, noun));
         places.extend(named.into_iter().chain(unnamed).chain(beside).chain(marked).map(Some));
         places
     }
