@@ -138,6 +138,8 @@ export const TASKS = {
     await person.click((await button.count()) > 0 ? button.last() : person.page.locator("[type=file]"));
     fs.writeFileSync(`${files}/packing-list.txt`, "Two crates\n");
     await (await chooser).setFiles(`${files}/packing-list.txt`);
+    // The file's name slides in, and pushes the button down.
+    await person.page.waitForTimeout(1000);
     await save(person);
     await see(person, "Saved attachment packing-list.txt");
   },
