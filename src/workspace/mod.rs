@@ -17,6 +17,7 @@ mod project;
 mod prune;
 mod settle;
 mod site;
+mod stamps;
 pub mod stopped_walk;
 mod stored;
 #[cfg(test)]
@@ -27,7 +28,7 @@ mod write_back;
 
 use std::collections::BTreeMap;
 
-pub use journeys::editing::{Editing, FileRole, Stamps};
+pub use journeys::editing::{Editing, FileRole};
 pub use journeys::{JourneySet, LoadedJourney, Selection};
 pub use plans::Plans;
 pub use prepare::{Prepared, Purpose};
@@ -37,6 +38,7 @@ pub use project::{
 pub use prune::warnings as unused_warnings;
 pub use settle::Settlement;
 pub use site::{Site, diagnostic_of};
+pub use stamps::Stamps;
 pub use transaction::{Transaction, write_files, write_records_last};
 pub use visit::going_to;
 

@@ -1,13 +1,12 @@
 //! `gen --watch`. It polls, which works alike on every platform, in containers and on network disks.
 
-use std::path::PathBuf;
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
 use super::{Generate, GenerateOptions, open, run};
 use crate::command::Outcome;
 use crate::host::{Session, fs};
 use crate::source::Diagnostic;
-use crate::workspace::Project;
+use crate::workspace::{Project, Stamps};
 
 const PAUSE: Duration = Duration::from_millis(200);
 
@@ -38,14 +37,11 @@ pub fn watch(
     Ok(())
 }
 
-/// Each input, with its size and the time of its last change.
-fn snapshot(project: &Project) -> Vec<(PathBuf, u64, Option<SystemTime>)> {
+fn snapshot(project: &Project) -> Stamps {
     let paths = &project.config.settings.paths;
     let folders = [&paths.journeys_dir, &paths.modules_dir, &paths.journey_test_dir];
     // The run that this sets off reports a folder that cannot be read.
     let listed = folders.into_iter().flat_map(|folder| fs::list(&project.root, folder).unwrap_or_default());
     let single = project.config_file.clone().into_iter().chain(project.stored_files().unwrap_or_default());
-    let files = listed.chain(single).map(|file| project.path(file));
-    let stamp = |file: PathBuf| file.metadata().ok().map(|about| (file, about.len(), about.modified().ok()));
-    files.filter_map(stamp).collect()
+    project.stamps_of(listed.chain(single))
 }

@@ -1,19 +1,16 @@
 //! `implement --watch`: one round after another, each set off by a save. Within a round, `desk` does the waiting.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::time::{Duration, SystemTime};
+use std::collections::BTreeSet;
+use std::time::Duration;
 
 use super::desk::{Attendance, settings_files};
 use super::{Implement, ImplementOptions, round};
 use crate::command::{JourneyStatus, Outcome};
 use crate::host::{Heard, Session};
 use crate::source::{Diagnostic, code};
-use crate::workspace::{Project, Selection};
+use crate::workspace::{Project, Selection, Stamps};
 
 const PAUSE: Duration = Duration::from_millis(150);
-
-/// The size of each input and the time of its last change.
-type Stamps = BTreeMap<String, (u64, Option<SystemTime>)>;
 
 pub enum News {
     /// A walk stands still at this.
@@ -112,7 +109,5 @@ fn stamps(project: &Project) -> Stamps {
     let modules =
         project.list(&paths.modules_dir).unwrap_or_default().into_iter().filter(|file| crate::ts::is_code(file));
     let journeys = project.markdown_files(&paths.journeys_dir).unwrap_or_default();
-    let stamp =
-        |file: String| project.path(&file).metadata().ok().map(|about| (file, (about.len(), about.modified().ok())));
-    modules.chain(journeys).chain(settings_files(project)).filter_map(stamp).collect()
+    project.stamps_of(modules.chain(journeys).chain(settings_files(project)))
 }

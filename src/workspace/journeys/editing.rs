@@ -1,8 +1,5 @@
 //! A workspace that an editor keeps open. It takes in one unsaved file at a time, and reads nothing else again.
 
-use std::path::PathBuf;
-use std::time::SystemTime;
-
 use super::{LoadedJourney, Selection, report_duplicates};
 use crate::catalog::Catalog;
 use crate::compile::Planner;
@@ -12,7 +9,7 @@ use crate::host::{Session, fs};
 use crate::journey::Journey;
 use crate::source::{Diagnostic, SourceFile, path};
 use crate::workspace::stopped_walk::StoppedWalk;
-use crate::workspace::{Project, Workspace};
+use crate::workspace::{Project, Stamps, Workspace};
 
 pub struct Editing {
     pub project: Project,
@@ -37,9 +34,6 @@ pub enum FileRole {
     /// Markdown in the folder of Journeys, which may yet turn out to be something else.
     Journey,
 }
-
-/// Files, each with its size and the time of its last change.
-pub type Stamps = Vec<(PathBuf, u64, Option<SystemTime>)>;
 
 impl Editing {
     /// `located` has not been loaded. Takes no lock, and writes nothing.
@@ -178,7 +172,6 @@ impl Project {
         let mut walks = fs::list_except(&self.root, &paths.reports_dir, |_| true).unwrap_or_default();
         walks.retain(|file| file.ends_with(StoppedWalk::ENDING));
         let single = self.stored_files().unwrap_or_default().into_iter().chain(self.config_file.clone());
-        let files = listed.into_iter().flatten().chain(walks).chain(single).map(|file| self.path(file));
-        files.filter_map(|file| file.metadata().ok().map(|about| (file, about.len(), about.modified().ok()))).collect()
+        self.stamps_of(listed.into_iter().flatten().chain(walks).chain(single))
     }
 }
