@@ -26,9 +26,12 @@ fn the_page_is_current() {
     let mut root = Arguments::command();
     root.build();
     let common = flags(root.find_subcommand("init").unwrap().get_arguments().filter(|arg| is_common(arg)));
-    let sections: String = commands.iter().map(|(name, command)| section(name, command)).collect();
+    let shared = shared_flags(&commands);
+    let sections: String = commands.iter().map(|(name, command)| section(name, command, &shared)).collect();
+    let shared = flags(shared.iter());
     let page = format!(
-        "{INTRODUCTION}\n| command | does |\n|---|---|\n{overview}\nEvery command takes these:\n\n{common}{sections}"
+        "{INTRODUCTION}\n| command | does |\n|---|---|\n{overview}\nEvery command takes these:\n\n{common}\n\
+         ## Shared flags\n\n{shared}{sections}"
     );
     crate::testing::assert_file_is_current("docs/commands.md", &page);
 }
@@ -51,11 +54,28 @@ fn commands(parent: &Command, prefix: &str) -> Vec<(String, Command)> {
     parent.get_subcommands().flat_map(with_children).collect()
 }
 
-fn section(name: &str, command: &Command) -> String {
+fn own_flags(command: &Command) -> Vec<Arg> {
     let mut built = command.clone().disable_help_flag(true);
     built.build();
-    let own = built.get_arguments().filter(|arg| !is_common(arg));
-    format!("\n## `{name}`\n\n{}.\n\n```sh\n{}```\n\n{}", about(command), examples(command), flags(own))
+    built.get_arguments().filter(|arg| !is_common(arg)).cloned().collect()
+}
+
+/// Those that mean the same in three commands or more.
+fn shared_flags(commands: &[(String, Command)]) -> Vec<Arg> {
+    let all: Vec<Arg> = commands.iter().flat_map(|(_, command)| own_flags(command)).collect();
+    let is_third_use =
+        |&(at, arg): &(usize, &Arg)| all[..at].iter().filter(|other| flag(other) == flag(arg)).count() == 2;
+    let is_named = |arg: &&Arg| !arg.is_positional();
+    all.iter().enumerate().filter(is_third_use).map(|(_, arg)| arg).filter(is_named).cloned().collect()
+}
+
+fn section(name: &str, command: &Command, shared: &[Arg]) -> String {
+    let is_shared = |arg: &Arg| shared.iter().any(|other| flag(other) == flag(arg));
+    let (shared, own): (Vec<_>, Vec<_>) = own_flags(command).into_iter().partition(is_shared);
+    let names: Vec<_> = shared.iter().filter_map(Arg::get_long).map(|long| format!("`--{long}`")).collect();
+    let also =
+        if names.is_empty() { String::new() } else { format!("\n[Shared](#shared-flags): {}.\n", names.join(", ")) };
+    format!("\n## `{name}`\n\n```sh\n{}```\n\n{}{also}", examples(command), flags(own.iter()))
 }
 
 fn about(command: &Command) -> String {
