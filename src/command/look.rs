@@ -137,7 +137,7 @@ fn unread(fault: Fault) -> Diagnostic {
 
 /// The page's own, then those of its frames, each with its frame's title.
 fn documents(live: &mut session::Session, project: &Project) -> Result<Vec<(Vec<String>, Page)>, Fault> {
-    live.values.sentence = crate::ir::Text::parse("password {{actor.username}}");
+    live.values.keep_log_in_legible();
     live.ask().settle(true)?;
     let page = live.ask().list(&Locator::default())?;
     let mut inner = Vec::new();

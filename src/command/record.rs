@@ -16,10 +16,10 @@ use super::{JourneyResult, JourneyStatus, Outcome};
 use crate::host::Session;
 use crate::ir::Variable;
 use crate::journey::draft::Draft;
+use crate::page::access;
 use crate::page::recording::{Cast, Event, Recorder, Recording, Setting};
 use crate::runner::session::{self, Fault};
-use crate::source::{Diagnostic, code, suggest};
-use crate::words::lexicon::is_among;
+use crate::source::{Diagnostic, code};
 use crate::words::tokens;
 use crate::workspace::{Location, Project, Selection, Site, Workspace, going_to};
 use keeper::{Home, Keeper};
@@ -102,10 +102,8 @@ pub fn run(options: &RecordOptions, session: &Session) -> Result<Outcome<Record>
         Some(loaded) => (loaded.journey.clone(), Home::Existing(Box::new(loaded.journey.clone()))),
         None => {
             let lead = workspace.journey_of(&opening, options.actor.as_deref().unwrap_or("user"))?;
-            let first_word = tokens(start)
-                .into_iter()
-                .next()
-                .filter(|word| !start.contains("://") && !is_among(word, "auth login signin log sign"));
+            let names_a_part = !start.contains("://") && !access::says_log_in(start);
+            let first_word = tokens(start).into_iter().next().filter(|_| names_a_part);
             let scope = options.scope.clone().or(first_word).unwrap_or("app".into());
             let draft = Draft {
                 id: lead.id.clone(),
@@ -191,13 +189,7 @@ fn check(options: &RecordOptions, project: &Project) -> Result<(), Diagnostic> {
         )
         .help("leave those out, or leave out `--journey` to record a new one"));
     }
-    let tiers = project.config.journeys.tier_names();
-    match tier.as_deref().filter(|tier| !tiers.contains(tier)) {
-        Some(tier) => {
-            Err(Diagnostic::error(code::USAGE, format!("there is no tier `{tier}`")).help(suggest(tier, &tiers)))
-        }
-        None => Ok(()),
-    }
+    project.config.journeys.check_tier(tier.as_deref())
 }
 
 impl Stage<'_> {
@@ -261,10 +253,7 @@ impl Stage<'_> {
             let first = heard.recv().ok();
             // A person may type the variable itself, where the app wants a name that is new.
             let texts = first.iter().cloned().chain(heard.try_iter()).map(|text| text.replace("{{runId}}", run_id));
-            for event in texts
-                .filter_map(|text| serde_json::from_str(&text).ok())
-                .chain(first.is_none().then_some(Event::Finished))
-            {
+            for event in texts.map(|text| Event::parse(&text)).chain(first.is_none().then_some(Event::Finished)) {
                 is_over |= matches!(event, Event::Finished);
                 recorder.hear(event);
             }

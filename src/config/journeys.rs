@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::source::{SourceFile, Span};
+use crate::source::{Diagnostic, SourceFile, Span, code, suggest};
 
 #[derive(Clone, Debug, Default)]
 pub struct JourneysConfig {
@@ -65,5 +65,12 @@ pub enum Login {
 impl JourneysConfig {
     pub fn tier_names(&self) -> Vec<&str> {
         if self.tiers.is_empty() { DEFAULT_TIERS.into() } else { self.tiers.iter().map(String::as_str).collect() }
+    }
+
+    /// For the tier that a flag gives to a new Journey.
+    pub fn check_tier(&self, tier: Option<&str>) -> Result<(), Diagnostic> {
+        let tiers = self.tier_names();
+        let Some(tier) = tier.filter(|tier| !tiers.contains(tier)) else { return Ok(()) };
+        Err(Diagnostic::error(code::USAGE, format!("there is no tier `{tier}`")).help(suggest(tier, &tiers)))
     }
 }

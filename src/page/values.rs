@@ -24,6 +24,11 @@ impl Values {
         text.expand(|variable| self.get(variable).cloned().unwrap_or_default())
     }
 
+    /// Where no sentence is at hand. In a test, a password is often the same as the user's name, or as that very word.
+    pub fn keep_log_in_legible(&mut self) {
+        self.sentence = Text::parse("password {{actor.username}}");
+    }
+
     fn get(&self, variable: &Variable) -> Option<&String> {
         match variable {
             Variable::Actor(field) => self.actor.get(&Self::variable_name(field)),

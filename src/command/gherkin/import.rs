@@ -10,7 +10,7 @@ use crate::command::{JourneyResult, JourneyStatus, Outcome};
 use crate::host::{Lock, Session};
 use crate::journey::draft::Draft;
 use crate::journey::{self, Journey};
-use crate::source::{Diagnostic, code, suggest};
+use crate::source::{Diagnostic, code};
 use crate::workspace::{Location, Project, write_files};
 
 #[derive(Default, clap::Args, Deserialize, JsonSchema)]
@@ -54,10 +54,7 @@ pub struct ImportedJourney {
 
 pub fn run(options: &GherkinImportOptions, session: &Session) -> Result<Outcome<GherkinImport>, Diagnostic> {
     let project = Project::open_or_default(&options.location, session)?;
-    let tiers = project.config.journeys.tier_names();
-    if let Some(tier) = options.tier.as_deref().filter(|tier| !tiers.contains(tier)) {
-        return Err(Diagnostic::error(code::USAGE, format!("there is no tier `{tier}`")).help(suggest(tier, &tiers)));
-    }
+    project.config.journeys.check_tier(options.tier.as_deref())?;
     let _turn = (!options.dry_run).then(|| project.take_turn_at_ids(session)).transpose()?;
     let mut known = project.existing_journeys(session)?;
     let (mut files, mut results, mut diagnostics) = (Vec::new(), Vec::new(), Vec::new());

@@ -48,6 +48,10 @@ fn says(text: &str, wanted: &[&str]) -> bool {
     any_of(&words(text), wanted)
 }
 
+pub fn says_log_in(text: &str) -> bool {
+    says(text, LOG_IN)
+}
+
 /// Whether a person could work it now. A form in two stages may keep its password field out of sight.
 fn is_at_hand(page: &Page, at: usize) -> bool {
     let [left, _, width, _] = page[at].rect;

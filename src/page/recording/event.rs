@@ -62,6 +62,18 @@ pub enum Event {
     },
     NextCriterion,
     Finished,
+    /// Something has happened, and its report is damaged.
+    Unreadable,
+}
+
+impl Event {
+    pub fn parse(json: &str) -> Self {
+        serde_json::from_str(json).unwrap_or_else(|_| {
+            // A look at the page is no step, and another follows.
+            let is_look = serde_json::from_str::<serde_json::Value>(json).is_ok_and(|any| any["kind"] == "rest");
+            if is_look { Self::Rest { sight: Sight::default() } } else { Self::Unreadable }
+        })
+    }
 }
 
 #[derive(Clone, Deserialize, PartialEq, Eq)]

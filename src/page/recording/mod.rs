@@ -104,8 +104,7 @@ pub struct Recorder<'a> {
 impl<'a> Recorder<'a> {
     pub fn new(setting: Setting<'a>) -> Self {
         let Setting { mut values, aliases, cast, base_url, files_folder, title, opening, tab } = setting;
-        // These stay legible on a page even if a password is the same, as it often is in a test.
-        values.sentence = Text::parse("password {{actor.username}}");
+        values.keep_log_in_legible();
         let vault = vault::Vault::new(values.secrets.clone());
         let opening = opening.into_iter().map(|sentence| Line::new(Kind::Action, sentence)).collect();
         Self {
@@ -159,6 +158,7 @@ impl<'a> Recorder<'a> {
             }
             Event::NextCriterion => self.next_criterion(),
             Event::Finished => self.close(),
+            Event::Unreadable => self.add_unreadable(),
         }
     }
 
@@ -230,10 +230,7 @@ impl<'a> Recorder<'a> {
     }
 
     fn begin(&mut self, act: Act, spot: Spot, sight: Sight) {
-        let Some(sight) = self.see(sight, Some(spot)) else {
-            self.close();
-            return self.lines().push(Line::unnamed("a page that could not be read"));
-        };
+        let Some(sight) = self.see(sight, Some(spot)) else { return self.add_unreadable() };
         let gesture = Gesture { act, spot, sight, after: None, has_left: false, typed: None, is_secret: false };
         if let Act::Upload(files) = &gesture.act {
             return self.upload(&gesture, files);
@@ -310,6 +307,11 @@ impl<'a> Recorder<'a> {
         self.lines().push(line);
     }
 
+    fn add_unreadable(&mut self) {
+        self.close();
+        self.lines().push(Line::unnamed("a page that could not be read"));
+    }
+
     fn switch_to(&mut self, tab: usize) {
         match std::mem::replace(&mut self.tab, tab) {
             left if left == tab => {}
@@ -377,4 +379,18 @@ fn needed(lines: Vec<&Line>) -> Vec<&Line> {
         lines[at].kind != Kind::Passing || next.is_some_and(|next| matches!(next.kind, Kind::Check | Kind::Key))
     };
     (0..lines.len()).filter(|&at| is_needed(at)).map(|at| lines[at]).collect()
+}
+
+#[test]
+fn a_damaged_report_blocks_the_journey_unless_it_is_only_a_look() {
+    let is_worded_after = |json: &str| {
+        let cast = Cast { actor: "user".into(), is_open: false, env: BTreeMap::new(), learnt: BTreeMap::new() };
+        let (values, aliases, base_url, files_folder, title, opening) = Default::default();
+        let mut recorder =
+            Recorder::new(Setting { values, aliases: &aliases, cast, base_url, files_folder, title, opening, tab: 0 });
+        recorder.hear(Event::parse(json));
+        recorder.recording().criteria[0].is_worded
+    };
+    assert!(!is_worded_after(r#"{"kind":"gesture","act":"press","spot":{"at":-1},"sight":{}}"#));
+    assert!(is_worded_after(r#"{"kind":"rest","sight":{"on":[-1]}}"#));
 }

@@ -27,10 +27,10 @@ pub fn visit<T: Send>(
         let visited = problem.map_or(walked, Err).map(|()| guest(&mut session));
         let _ = walker.end_main(&mut session, &program, Ok(()));
         let _ = walker.perform(&mut session, &program.cleanup);
-        let secrets = session.close().secrets;
-        visited.map_err(|remark| {
-            let (message, help) = (secrets.scrub(&remark.message), secrets.scrub(&remark.help));
-            Box::new(Remark { message, help, ..*remark })
+        let values = session.close();
+        visited.map_err(|mut remark| {
+            remark.hide_run(&values);
+            remark
         })
     })?;
     Ok(visits.remove(0))
