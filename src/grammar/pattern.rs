@@ -19,7 +19,7 @@ use crate::words::lexicon::{self, Key, KeyMap};
 #[derive(Clone)]
 enum Node {
     Word(Key),
-    Choice(Arc<Choice>),
+    Choice(Gate, Arc<Choice>),
     Slot(&'static str, Width),
     Mark(&'static str),
 }
@@ -33,23 +33,34 @@ enum Width {
     Phrase,
 }
 
-/// Alternatives, indexed by their first word.
+type Nodes = Arc<[Node]>;
+
+/// Alternatives, indexed by their first word. Matching mostly waits for memory, so few pointers lie between them.
 struct Choice {
-    alternatives: Vec<Vec<Node>>,
-    by_first_word: KeyMap<Vec<usize>>,
-    /// The [`bit`] of each first word, which spares most lookups.
-    first_bits: u128,
+    alternatives: Vec<Nodes>,
+    /// Sorted. A word stands once for each alternative that it can start.
+    first_words: Box<[Key]>,
+    /// For each of those, its alternative, or `None` if that is just the word.
+    started: Box<[Option<Nodes>]>,
     /// Those that can start with a slot, or match nothing.
-    open: Vec<usize>,
+    open: Vec<Nodes>,
+}
+
+/// What mostly spares a look into a choice.
+#[derive(Clone, Copy)]
+struct Gate {
+    /// A bit for each first word.
+    bits: [u64; 2],
+    has_open: bool,
     /// Unless the next word is a first word, it matches nothing, and leaves no mark.
     is_skippable: bool,
 }
 
-fn bit(word: Key) -> u128 {
-    1 << (word % 128)
+fn bit(word: Key) -> (usize, u64) {
+    ((word / 64 % 2) as usize, 1 << (word % 64))
 }
 
-pub struct Pattern(Vec<Node>);
+pub struct Pattern(Nodes);
 
 /// A slot and the tokens that it covers, or a mark and no tokens.
 pub type Capture = (&'static str, Range<usize>);
@@ -67,7 +78,7 @@ impl Compiler {
 
     pub fn compile(&mut self, mut source: &'static str) -> Pattern {
         let mut alternatives = self.alternatives(&mut source);
-        Pattern(if alternatives.len() == 1 { alternatives.remove(0) } else { vec![choice(alternatives)] })
+        Pattern(if alternatives.len() == 1 { alternatives.remove(0).into() } else { [choice(alternatives)].into() })
     }
 
     /// Reads up to and past the bracket that closes the group.
@@ -122,20 +133,31 @@ impl Compiler {
 }
 
 fn choice(alternatives: Vec<Vec<Node>>) -> Node {
-    let (mut by_first_word, mut open) = (KeyMap::<Vec<usize>>::default(), Vec::new());
+    let alternatives: Vec<Nodes> = alternatives.into_iter().map(Into::into).collect();
+    let (mut starts, mut open, mut words) = (Vec::new(), Vec::new(), Vec::new());
     for (index, nodes) in alternatives.iter().enumerate() {
-        let mut words = Vec::new();
-        if first_words(nodes, &mut words) != Start::Word {
-            open.push(index);
-            continue;
+        words.clear();
+        match first_words(nodes, &mut words) {
+            Start::Word => starts.extend(words.iter().map(|&word| (word, index))),
+            _ => open.push(nodes.clone()),
         }
-        words.sort_unstable();
-        words.dedup();
-        words.into_iter().for_each(|word| by_first_word.entry(word).or_default().push(index));
     }
-    let is_skippable = matches!(open[..], [only] if alternatives[only].is_empty());
-    let first_bits = by_first_word.keys().fold(0, |bits, word| bits | bit(*word));
-    Node::Choice(Arc::new(Choice { alternatives, by_first_word, first_bits, open, is_skippable }))
+    starts.sort_unstable();
+    starts.dedup();
+    let is_skippable = matches!(&open[..], [only] if only.is_empty());
+    let mut gate = Gate { bits: [0; 2], has_open: !open.is_empty(), is_skippable };
+    starts.iter().map(|&(word, _)| bit(word)).for_each(|(half, bit)| gate.bits[half] |= bit);
+    let longer = |nodes: &Nodes| (!matches!(nodes[..], [Node::Word(_)])).then(|| nodes.clone());
+    let started = starts.iter().map(|&(_, index)| longer(&alternatives[index])).collect();
+    let first_words = starts.iter().map(|&(word, _)| word).collect();
+    Node::Choice(gate, Arc::new(Choice { alternatives, first_words, started, open }))
+}
+
+impl Choice {
+    fn started_by(&self, word: Key) -> impl Iterator<Item = &Option<Nodes>> {
+        let first = self.first_words.partition_point(|&other| other < word);
+        (first..self.first_words.len()).take_while(move |&at| self.first_words[at] == word).map(|at| &self.started[at])
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -155,9 +177,9 @@ fn first_words(nodes: &[Node], words: &mut Vec<Key>) -> Start {
             }
             Node::Slot(..) => Start::Slot,
             Node::Mark(_) => Start::Nothing,
-            Node::Choice(choice) => {
-                words.extend(choice.by_first_word.keys());
-                let open = choice.open.iter().map(|&index| first_words(&choice.alternatives[index], words));
+            Node::Choice(_, choice) => {
+                words.extend(&choice.first_words);
+                let open = choice.open.iter().map(|nodes| first_words(nodes, words));
                 open.max().unwrap_or(Start::Word)
             }
         };
@@ -172,9 +194,12 @@ fn first_words(nodes: &[Node], words: &mut Vec<Key>) -> Start {
 fn needed_words(node: &Node) -> Option<Vec<Key>> {
     let mut words = Vec::new();
     match (first_words(std::slice::from_ref(node), &mut words), node) {
-        (Start::Word, _) => Some(words),
-        (Start::Slot, Node::Choice(choice)) => {
-            let fewest = |nodes: &Vec<Node>| nodes.iter().filter_map(needed_words).min_by_key(Vec::len);
+        (Start::Word, _) => {
+            words.dedup();
+            Some(words)
+        }
+        (Start::Slot, Node::Choice(_, choice)) => {
+            let fewest = |nodes: &Nodes| nodes.iter().filter_map(needed_words).min_by_key(Vec::len);
             Some(choice.alternatives.iter().map(fewest).collect::<Option<Vec<_>>>()?.concat())
         }
         _ => None,
@@ -194,8 +219,11 @@ impl Index {
     pub fn new<'p>(patterns: impl Iterator<Item = &'p Pattern>) -> Self {
         let mut index = Self { meets: KeyMap::default(), needs: Vec::new(), pattern_of: Vec::new() };
         for (position, Pattern(nodes)) in patterns.enumerate() {
-            let rows =
-                if let [Node::Choice(all)] = &nodes[..] { &all.alternatives[..] } else { std::slice::from_ref(nodes) };
+            let rows = if let [Node::Choice(_, all)] = &nodes[..] {
+                &all.alternatives[..]
+            } else {
+                std::slice::from_ref(nodes)
+            };
             for nodes in rows {
                 let (row, mut needs) = (index.needs.len(), 0);
                 for (bit, words) in nodes.iter().filter_map(needed_words).take(8).enumerate() {
@@ -269,17 +297,18 @@ impl Search<'_> {
                     let ends = at + 1..=at + width.most(&self.tokens[at..]);
                     return ends.for_each(|end| self.capture(name, at..end, nodes, outer));
                 }
-                Node::Choice(choice) => {
-                    let rest = Rest { nodes, outer };
-                    let fitting = (choice.first_bits & bit(next) != 0).then(|| choice.by_first_word.get(&next));
-                    for &index in fitting.flatten().into_iter().flatten() {
-                        self.step(&choice.alternatives[index], Some(&rest), at);
+                Node::Choice(gate, choice) => {
+                    let (rest, (half, bit)) = (Rest { nodes, outer }, bit(next));
+                    if gate.bits[half] & bit != 0 {
+                        choice.started_by(next).for_each(|started| match started {
+                            Some(alternative) => self.step(alternative, Some(&rest), at),
+                            None => self.step(nodes, outer, at + 1),
+                        });
                     }
-                    if !choice.is_skippable {
-                        return choice
-                            .open
-                            .iter()
-                            .for_each(|&open| self.step(&choice.alternatives[open], Some(&rest), at));
+                    match gate {
+                        Gate { is_skippable: true, .. } => {}
+                        Gate { has_open: false, .. } => return,
+                        _ => return choice.open.iter().for_each(|open| self.step(open, Some(&rest), at)),
                     }
                 }
             }

@@ -1,6 +1,7 @@
 //! Turns of phrase in business flows, each with the plain words that say the same.
 
-use once_cell::sync::OnceCell;
+use aho_corasick::{AhoCorasick, AhoCorasickKind};
+use once_cell::sync::{Lazy, OnceCell};
 use regex::Regex;
 
 /// Each has cues, of which the sentence must hold one; a pattern that no quoted text can match; and what replaces it.
@@ -59,7 +60,12 @@ const PARTS: &[(&str, &str)] = &[
 
 pub fn plain(sentence: &str) -> Option<String> {
     static PATTERNS: [OnceCell<Regex>; IDIOMS.len()] = [const { OnceCell::new() }; IDIOMS.len()];
+    static ANY_CUE: Lazy<AhoCorasick> = Lazy::new(|| {
+        let cues = IDIOMS.iter().flat_map(|(cues, ..)| cues.split('|'));
+        AhoCorasick::builder().kind(Some(AhoCorasickKind::ContiguousNFA)).build(cues).unwrap()
+    });
     let (mut words, lower) = (None::<String>, sentence.to_ascii_lowercase());
+    ANY_CUE.find(&lower)?;
     let may_keep = lower.contains(" as ") && super::kept::has_verb(&lower);
     for (&(cues, source, plain), pattern) in IDIOMS.iter().zip(&PATTERNS) {
         if !cues.split('|').any(|cue| lower.contains(cue)) || !may_keep && source.contains("<keep>") {

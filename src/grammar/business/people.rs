@@ -29,11 +29,10 @@ impl Cast<'_> {
     fn person(&self, tokens: &[Token], takes_any: bool) -> Option<(String, usize)> {
         let article = usize::from(tokens.first()?.is_any(ARTICLES));
         let known = (1..=3.min(tokens.len() - article)).rev().find_map(|length| {
-            let said = words_of(&token::join(&tokens[article..article + length]));
-            let is_whole = tokens[article..article + length]
-                .iter()
-                .all(|word| word.owner().is_none() && word.text.contains(char::is_alphanumeric));
-            Some((self.names.iter().find(|name| is_whole && words_of(name) == said)?.clone(), article + length))
+            let words = &tokens[article..article + length];
+            let is_whole = words.iter().all(|word| word.owner().is_none() && word.text.contains(char::is_alphanumeric));
+            let said = is_whole.then(|| words_of(&token::join(words)))?;
+            Some((self.names.iter().find(|name| words_of(name) == said)?.clone(), article + length))
         });
         let role = tokens.get(article).filter(|role| takes_any && article == 1 && role.is_word() && !role.capital);
         known.or_else(|| {
