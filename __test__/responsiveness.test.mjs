@@ -29,7 +29,7 @@ test("a signal ends the wait for the lock, and work that is stuck, with nothing 
   assert.deepEqual(project.files(), before);
 });
 
-test("a signal while files are being written lets all of them be written", onUnix, async (t) => {
+test("a signal while a few files are being written lets all of them be written", onUnix, async (t) => {
   const project = Project.create(t, FILES);
   const ids = Array.from({ length: 200 }, (_, at) => `JRN-${1000 + at}`);
   for (const id of ids) project.write(`journeys/${id}.md`, journey({ id, steps: ["Go to /", `See "${id}"`] }));

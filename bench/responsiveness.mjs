@@ -61,7 +61,7 @@ async function timed(work) {
 }
 
 /**
- * The longest wait, among the moments. Each must leave all of the code or none.
+ * The longest wait, among the moments. After each, the next run must complete the work.
  * @type {(scratch: string, files: string[][]) => Promise<number>}
  */
 async function duringGen(scratch, files) {
@@ -72,7 +72,8 @@ async function duringGen(scratch, files) {
     const { stop } = start(cwd, "gen");
     await delay(whole * moment);
     waits.push(await stop("SIGINT"));
-    if (fs.existsSync(path.join(cwd, "tests"))) run({ cwd, args: [CLI, "gen", "--check"] });
+    run({ cwd, args: [CLI, "gen"] });
+    run({ cwd, args: [CLI, "gen", "--check"] });
     fs.rmSync(cwd, { recursive: true });
   }
   return Math.max(...waits);

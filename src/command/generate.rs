@@ -89,7 +89,7 @@ pub fn run(options: &GenerateOptions, session: &Session) -> Result<Outcome<Gener
     }
     let mut project = settle::open(&options.location, &merge, written, session)?;
     redirect(&mut project, options, session);
-    let (workspace, lock) = match written {
+    let (mut workspace, lock) = match written {
         true => Workspace::open(&project, &options.selection, session).map(|(opened, lock)| (opened, Some(lock)))?,
         false => (Workspace::read(&project, &options.selection, session)?, None),
     };
@@ -102,10 +102,9 @@ pub fn run(options: &GenerateOptions, session: &Session) -> Result<Outcome<Gener
     };
     let journeys = workspace.set.chosen().zip(&prepared.journeys).map(result).collect();
     let files = settle::changes(&merge, &prepared).iter().map(|change| describe(change, options.dry_run)).collect();
-    let set = match lock.filter(|_| prepared.all_changes().next().is_some()) {
-        Some(lock) => lock.and_then(|_held| workspace.write_and_end(&mut prepared))?,
-        None => workspace.set,
-    };
+    let lock = lock.filter(|_| prepared.all_changes().next().is_some());
+    let ending = lock.map_or(Ok(()), |lock| lock.and_then(|_held| workspace.write_at_end(&mut prepared)));
+    let set = workspace.set;
 
     let mut diagnostics = [project.warnings.clone(), set.diagnostics.clone(), prepared.diagnostics()].concat();
     diagnostics.extend(super::upgrade::loose::warning(&project));
@@ -117,7 +116,7 @@ pub fn run(options: &GenerateOptions, session: &Session) -> Result<Outcome<Gener
     let details = Generate { written, files, specs: specs(&prepared), unused: prepared.unused.clone() };
     // Freeing it all takes a tenth of the run, which the caller need not wait for.
     rayon::spawn(move || drop((prepared, set)));
-    Ok(Outcome::new(details, journeys, diagnostics))
+    ending.map(|()| Outcome::new(details, journeys, diagnostics))
 }
 
 fn open(options: &GenerateOptions, session: &Session) -> Result<Project, Diagnostic> {

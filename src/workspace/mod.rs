@@ -27,6 +27,7 @@ mod visit;
 mod write_back;
 
 use std::collections::BTreeMap;
+use std::sync::atomic::AtomicBool;
 
 pub use journeys::editing::{Editing, FileRole};
 pub use journeys::{JourneySet, LoadedJourney, Selection};
@@ -108,7 +109,7 @@ impl<'a> Workspace<'a> {
     /// Writes all or nothing, under the lock. Afterwards the workspace and `prepared` say what is on disk, and the
     /// findings of `prepared` and in `found` point to the lines that their steps have moved to.
     pub fn write(&mut self, prepared: &mut Prepared, found: &mut [Diagnostic]) -> Result<(), Diagnostic> {
-        self.stored.commit(self.project, prepared)?;
+        self.stored.commit(self.project, prepared, &AtomicBool::new(false))?;
         self.stored.take_in(prepared);
         write_back::take_in(&mut self.set, prepared, found);
         let is_whole = !crate::source::has_errors(&prepared.shared_diagnostics);
@@ -116,13 +117,14 @@ impl<'a> Workspace<'a> {
         Ok(())
     }
 
-    /// As [`Workspace::write`], for a command that ends with it: only the findings are brought up to date.
-    pub fn write_and_end(mut self, prepared: &mut Prepared) -> Result<JourneySet, Diagnostic> {
-        self.stored.commit(self.project, prepared)?;
+    /// As [`Workspace::write`], for code that can be generated again, by a command that ends with it: Ctrl-C may cut it
+    /// short, and only the findings are brought up to date.
+    pub fn write_at_end(&mut self, prepared: &mut Prepared) -> Result<(), Diagnostic> {
+        self.stored.commit(self.project, prepared, &self.project.interrupted)?;
         if prepared.journeys.iter().any(|code| !code.diagnostics.is_empty()) {
             write_back::take_in(&mut self.set, prepared, &mut []);
         }
-        Ok(self.set)
+        Ok(())
     }
 
     /// Adds to the stored fingerprints, and drops those whose binding is gone. The caller holds the lock.

@@ -2,6 +2,7 @@
 //! by one, so nothing else knows which files hold them.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::atomic::AtomicBool;
 
 use rayon::prelude::*;
 use serde_json::Value;
@@ -204,7 +205,12 @@ impl Stored {
     }
 
     /// While the code changes, the registry owns both versions of it, so a kill leaves nothing that looks edited.
-    pub fn commit(&self, project: &Project, prepared: &Prepared) -> Result<(), Diagnostic> {
+    pub fn commit(
+        &self,
+        project: &Project,
+        prepared: &Prepared,
+        is_interrupted: &AtomicBool,
+    ) -> Result<(), Diagnostic> {
         let Prepared { changes, registry_changes: last, .. } = prepared;
         let folders: BTreeSet<&str> = prepared.all_changes().map(|change| path::parent(&change.path)).collect();
         folders.into_iter().for_each(|folder| fs::remove_drafts(&project.path(folder)));
@@ -212,7 +218,7 @@ impl Stored {
             Some(new) => &project.registry_changes(&new.while_replacing(&self.registry))?,
             None => last,
         };
-        Transaction { meanwhile: both, changes, last }.commit(&project.root)
+        Transaction { meanwhile: both, changes, last }.commit_unless(&project.root, is_interrupted)
     }
 
     /// Becomes what reading would give after [`Stored::commit`].

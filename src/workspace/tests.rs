@@ -160,3 +160,16 @@ fn a_transaction_of_several_records_writes_all_or_nothing() {
     assert_eq!(commit(&["code", "made/deep/file", "two/is-no-folder"]), (false, "old old old -".into(), false));
     assert_eq!(commit(&["code", "made/deep/file"]), (true, "new new old new".into(), true));
 }
+
+#[test]
+fn an_interrupt_stops_the_writing_of_many_files_and_not_of_few() {
+    let outcome = |count: usize| {
+        let project = Folder::new();
+        let new = |at: usize| FileChange { path: format!("code/{at}"), before: None, after: Some(b"new".into()) };
+        let changes: Vec<FileChange> = (0..count).map(new).collect();
+        let ending = Transaction::of(&changes).commit_unless(project.folder.path(), &AtomicBool::new(true));
+        (ending.err().map(|error| error.code), fs::list_if_there(project.folder.path(), "code").unwrap().len())
+    };
+    assert_eq!(outcome(1000), (None, 1000));
+    assert_eq!(outcome(1001), (Some(crate::source::code::INTERRUPTED), 0));
+}

@@ -2,12 +2,16 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
 use rayon::prelude::*;
 
 use crate::compile::reconcile::FileChange;
 use crate::host::fs;
 use crate::source::{Diagnostic, code, path};
+
+/// So few files are written sooner than a person would mind.
+const FEW_FILES: usize = 1000;
 
 /// Every `before` is what the file holds before the whole transaction.
 pub struct Transaction<'a> {
@@ -43,6 +47,12 @@ impl<'a> Transaction<'a> {
 
     /// If a write fails, files and folders are put back as far as they can be.
     pub fn commit(&self, root: &Path) -> Result<(), Diagnostic> {
+        self.commit_unless(root, &AtomicBool::new(false))
+    }
+
+    /// Once `is_interrupted` is set, it stops between two files, unless few are left. What is written then stays, as
+    /// after a crash, since putting it back would take as long as going on.
+    pub fn commit_unless(&self, root: &Path, is_interrupted: &AtomicBool) -> Result<(), Diagnostic> {
         let disk = fs::Glance::default();
         let pending = pending(root, &disk, self.changes)?;
         self::pending(root, &disk, self.last)?;
@@ -52,10 +62,13 @@ impl<'a> Transaction<'a> {
         let folders: BTreeSet<&Path> = parents.iter().flat_map(|folder| folder.ancestors()).collect();
         let new_folders: Vec<&Path> = folders.into_iter().filter(|folder| disk.lacks(folder)).collect();
 
-        self.apply(root, &pending, |change| &change.after).inspect_err(|_| {
+        self.apply(root, &pending, |change| &change.after, is_interrupted).inspect_err(|error| {
+            if error.code == code::INTERRUPTED {
+                return;
+            }
             let is_written = |change: &&FileChange| fs::read(&root.join(&change.path)).as_ref() == Ok(&change.after);
             let written: Vec<&FileChange> = pending.iter().copied().filter(is_written).collect();
-            let _ = self.apply(root, &written, |change| &change.before);
+            let _ = self.apply(root, &written, |change| &change.before, &AtomicBool::new(false));
             new_folders.iter().rev().for_each(|folder| drop(std::fs::remove_dir(folder)));
         })
     }
@@ -66,8 +79,19 @@ impl<'a> Transaction<'a> {
         root: &Path,
         changes: &[&FileChange],
         side: fn(&FileChange) -> &Option<Vec<u8>>,
+        is_interrupted: &AtomicBool,
     ) -> Result<(), Diagnostic> {
+        let meanwhile = if changes.is_empty() { &[] } else { self.meanwhile };
+        let standing: BTreeMap<_, _> = meanwhile.iter().map(|change| (&change.path, &change.after)).collect();
+        let last: Vec<_> =
+            self.last.iter().filter(|change| standing.get(&change.path) != Some(&side(change))).collect();
+        let (all, begun) = (meanwhile.len() + changes.len() + last.len(), AtomicUsize::new(0));
         let put = |change: &FileChange, bytes: &Option<Vec<u8>>, may_hold_them: bool| {
+            if is_interrupted.load(Ordering::Relaxed) && begun.load(Ordering::Relaxed) + FEW_FILES < all {
+                let stop = Diagnostic::error(code::INTERRUPTED, "interrupted before all files were written");
+                return Err(stop.help("each file is whole; run the command again to write the rest"));
+            }
+            begun.fetch_add(1, Ordering::Relaxed);
             let file = root.join(&change.path);
             match bytes {
                 Some(bytes) if change.before.is_none() && fs::try_create(&file, bytes) => Ok(()),
@@ -76,14 +100,9 @@ impl<'a> Transaction<'a> {
                 None => fs::remove(&file),
             }
         };
-        let mut standing = BTreeMap::new();
-        if !changes.is_empty() {
-            self.meanwhile.par_iter().try_for_each(|change| put(change, &change.after, true))?;
-            standing.extend(self.meanwhile.iter().map(|change| (&change.path, &change.after)));
-            changes.par_iter().try_for_each(|change| put(change, side(change), false))?;
-        }
-        let last = self.last.par_iter().filter(|change| standing.get(&change.path) != Some(&side(change)));
-        last.try_for_each(|change| put(change, side(change), true))?;
+        meanwhile.par_iter().try_for_each(|change| put(change, &change.after, true))?;
+        changes.par_iter().try_for_each(|change| put(change, side(change), false))?;
+        last.par_iter().try_for_each(|change| put(change, side(change), true))?;
         let settled: BTreeSet<&String> = self.last.iter().map(|change| &change.path).collect();
         let mut passing = self.meanwhile.iter().filter(|change| !settled.contains(&change.path));
         passing.try_for_each(|change| put(change, &change.before, true))
