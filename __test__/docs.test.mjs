@@ -10,13 +10,15 @@ import { assertExit, journey, Project, root } from "./support/index.mjs";
 const manual = fs.readdirSync(path.join(root, "docs")).filter((name) => name.endsWith(".md"));
 const FENCE = /^(?<fence>`{3,})(?<language>\w*)\n(?<code>[^]*?)^\k<fence>$/gm;
 
-const pages = ["README.md", "examples/README.md", ...manual.map((name) => `docs/${name}`)].map((name) => {
-  const text = fs.readFileSync(path.join(root, name), "utf8");
-  const blocks = [...text.matchAll(FENCE)].map(({ groups, index }) => {
-    return { ...groups, page: name, place: `${name}:${text.slice(0, index).split("\n").length}` };
-  });
-  return { name, blocks, prose: text.replace(FENCE, "") };
-});
+const pages = ["README.md", "examples/README.md", "bench/README.md", ...manual.map((name) => `docs/${name}`)].map(
+  (name) => {
+    const text = fs.readFileSync(path.join(root, name), "utf8");
+    const blocks = [...text.matchAll(FENCE)].map(({ groups, index }) => {
+      return { ...groups, page: name, place: `${name}:${text.slice(0, index).split("\n").length}` };
+    });
+    return { name, blocks, prose: text.replace(FENCE, "") };
+  },
+);
 
 /** The fenced blocks in any of `languages`. */
 function blocksIn(...languages) {

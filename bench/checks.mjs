@@ -1,4 +1,4 @@
-// How often a generated check passes on a page that is broken. docs/measurements.md has the method.
+// How often a generated check passes on a page that is broken. README.md, beside this file, has the method.
 //
 //   npm run bench:checks -- [--seed N] [--kind KIND] [--cases N] [--only ID] [--keep] [--timeout MS] [--workers N]
 //

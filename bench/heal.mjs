@@ -1,4 +1,4 @@
-// How often healing finds a changed element, and how often it takes a wrong one. docs/measurements.md has the method.
+// How often healing finds a changed element, or takes a wrong one. README.md, beside this file, has the method.
 //
 //   npm run bench:heal -- [--seed N] [--each N] [--keep FOLDER] [--running django-admin=URL] [--misses]
 //

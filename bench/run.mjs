@@ -1,5 +1,5 @@
 // `npm run bench [-- <benchmark>... --rounds N --against CHECKOUT --app NAME]`: the release build beside its peers,
-// as a Markdown table. The exit status is 1 if a goal is missed. docs/measurements.md has the method.
+// as a Markdown table. The exit status is 1 if a goal is missed. README.md, beside this file, has the method.
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
