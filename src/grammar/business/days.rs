@@ -6,12 +6,14 @@ use regex::{Captures, Regex};
 use crate::ir::business::Fact;
 use crate::ir::{Check, Comparison, Day, Part, Primitive, Target, Text, Unit, Variable};
 use crate::page::roles;
-use crate::words::lexicon::is_among;
+use crate::words::lexicon::{Sort, is_among, sort_of};
 
 const NUMBERS: [&str; 15] = [
     "zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve",
     "thirteen", "fourteen",
 ];
+
+const CLAUSE_STARTS: &str = "and then but so until that which where whose when if";
 
 static RELATIVE: Lazy<Regex> = Lazy::new(|| {
     let count = format!(r"\d+|an?|{}|thirty|sixty|ninety", NUMBERS.join("|"));
@@ -99,11 +101,22 @@ pub fn spelt(sentence: &str) -> Option<String> {
         let is_bare = found.name("word").is_some() && found.name("own").is_none() && found.name("lead").is_none();
         let is_in_variable = before.rfind("{{") > before.rfind("}}");
         let is_name = after.starts_with(['\'', '’', '-']) || is_among(&last, "click clicks press tap the");
-        let is_meant = gives_value || !is_bare && found.name("in").is_none();
+        let is_meant =
+            gives_value && !(is_bare && is_in_a_name(before, after)) || !is_bare && found.name("in").is_none();
         // In `Set the date today`, the lead is the field.
         let lead = found.name("lead").filter(|_| is_among(&last, "set sets")).map_or("", |lead| lead.as_str());
         day_of(found).filter(|_| is_meant && !is_name && !is_in_variable).map(|day| format!("{lead}\"{{{{{day}}}}}\""))
     })
+}
+
+/// A record's title may be a statement, as in `click the report shows yesterday link`.
+fn is_in_a_name(before: &str, after: &str) -> bool {
+    let starts_clause = |word: &&str| word.ends_with([',', ';', '.', '>']) || is_among(word, CLAUSE_STARTS);
+    let before = before.to_lowercase();
+    let mut clause = before.split_whitespace().rev().take_while(|word| !starts_clause(word));
+    let is_statement = clause.next().is_some_and(|last| is_among(last, "is shows reads says expires"));
+    let is_of_a_control = after.split_whitespace().next().and_then(sort_of) == Some(Sort::Control);
+    is_statement && (is_of_a_control || clause.any(|word| is_among(word, "click clicks tap taps follow follows")))
 }
 
 /// Every day that a sentence names.
@@ -137,5 +150,19 @@ pub fn as_fact(primitive: Primitive) -> Primitive {
     match is_day(day) {
         true => Primitive::Expect { target: place, check: Check::Fact(Fact::Date { day: day.clone(), negated }) },
         false => primitive,
+    }
+}
+
+#[test]
+fn a_day_in_the_name_of_what_is_clicked_is_a_word() {
+    for name in
+        ["click the clock shows yesterday", "no more the ferry is tomorrow link", "Follow The lease expires today"]
+    {
+        assert_eq!(spelt(name), None, "{name}");
+    }
+    let checks =
+        ["click Save and the Due date is tomorrow", "Click Save -> Due shows today", "Click Add, Due is today"];
+    for date in checks.into_iter().chain(["click the row that is due tomorrow", "click the row whose Due is today"]) {
+        assert!(spelt(date).is_some_and(|words| words.contains("{{today")), "{date}");
     }
 }
