@@ -111,6 +111,11 @@ const cases = {
     page: page(`<p id=gone>Rope</p><button onclick="gone.remove(); toast()">Delete</button>${TOAST}`),
     steps: ["Click Delete", '"Rope" is no longer shown', 'A toast says "Deleted"'],
   },
+  "JRN-outwaited-beside-a-badge": {
+    page: page(`<ul id=list><li>Rope</ul>
+      <button onclick="list.innerHTML = '<li>Tar <b class=label-success>Paid</b>'; toast()">Delete</button>${TOAST}`),
+    steps: ["Click Delete", '"Rope" is no longer shown', 'A toast says "Deleted"'],
+  },
   "JRN-outwaited-in-vain": {
     page: page(`<p id=gone>Rope</p><button onclick="gone.remove(); toast('Undone')">Delete</button>${TOAST}`),
     steps: ["Click Delete", '"Rope" is no longer shown', 'A toast says "Deleted"'],

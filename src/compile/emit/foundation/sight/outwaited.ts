@@ -37,10 +37,17 @@ export function outwaited(
       const [from, to] = reading.spans.get(owner) ?? [start, start];
       const seen = view.ofWords([piece], [start, start + data.length]);
       if (seen !== "seen" || had(past.before, piece)) return [];
+      const kind = notices.kindOf(owner, reading) ?? null;
+      // A record's status is often marked as a notice is.
+      const isBadge =
+        kind !== "error" &&
+        !notices.isIn("message", owner, reading) &&
+        owner.closest("tr, li, [role=row], [role=listitem]") !== null;
+      if (isBadge) return [];
       const toast: Toast = {
         said: reading.text.slice(from, to),
         owner,
-        kind: notices.kindOf(owner, reading) ?? null,
+        kind,
         appearedAt: appearedAt(node, owner),
       };
       return [{ ...toast, isToast: notices.isIn("toast", owner, reading) }];
