@@ -3,17 +3,16 @@
 use once_cell::sync::Lazy;
 use regex::{Captures, Regex};
 
+use crate::grammar::token::{self, Sentence, Token};
 use crate::ir::business::Fact;
 use crate::ir::{Check, Comparison, Day, Part, Primitive, Target, Text, Unit, Variable};
 use crate::page::roles;
-use crate::words::lexicon::{Sort, is_among, sort_of};
+use crate::words::lexicon::{CONDITION, CONJUNCTION, DETERMINER, FUNCTION, Sort, is_among, sort_of};
 
 const NUMBERS: [&str; 15] = [
     "zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve",
     "thirteen", "fourteen",
 ];
-
-const CLAUSE_STARTS: &str = "and then but so until that which where whose when if";
 
 static RELATIVE: Lazy<Regex> = Lazy::new(|| {
     let count = format!(r"\d+|an?|{}|thirty|sixty|ninety", NUMBERS.join("|"));
@@ -111,12 +110,17 @@ pub fn spelt(sentence: &str) -> Option<String> {
 
 /// A record's title may be a statement, as in `click the report shows yesterday link`.
 fn is_in_a_name(before: &str, after: &str) -> bool {
-    let starts_clause = |word: &&str| word.ends_with([',', ';', '.', '>']) || is_among(word, CLAUSE_STARTS);
-    let before = before.to_lowercase();
-    let mut clause = before.split_whitespace().rev().take_while(|word| !starts_clause(word));
-    let is_statement = clause.next().is_some_and(|last| is_among(last, "is shows reads says expires"));
+    let Ok(Sentence { tokens, .. }) = token::split(before) else { return false };
+    let [words @ .., verb] = &tokens[..] else { return false };
+    let is_click = |word: &Token| ["click", "tap", "follow"].iter().any(|verb| word.is_form_of(verb));
+    // Anything else may start another clause.
+    let is_plain = |word: &Token| word.is_word() && !word.has(DETERMINER | CONJUNCTION | CONDITION | FUNCTION);
+    let is_clicked = words.iter().rposition(is_click).is_some_and(|click| {
+        let mut name = words[click + 1..].iter().skip_while(|word| word.is_any(&["on", "the"]));
+        name.all(|word| is_plain(word) && !word.is("to"))
+    });
     let is_of_a_control = after.split_whitespace().next().and_then(sort_of) == Some(Sort::Control);
-    is_statement && (is_of_a_control || clause.any(|word| is_among(word, "click clicks tap taps follow follows")))
+    verb.is_any(&["is", "shows", "reads", "says", "expires"]) && (is_clicked || is_of_a_control)
 }
 
 /// Every day that a sentence names.
@@ -160,9 +164,10 @@ fn a_day_in_the_name_of_what_is_clicked_is_a_word() {
     {
         assert_eq!(spelt(name), None, "{name}");
     }
-    let checks =
-        ["click Save and the Due date is tomorrow", "Click Save -> Due shows today", "Click Add, Due is today"];
-    for date in checks.into_iter().chain(["click the row that is due tomorrow", "click the row whose Due is today"]) {
+    let joints = [" and the", " ->", ",", " -", " –", " →", ":", " the", " to confirm", " until"];
+    let checks = joints.map(|joint| format!("Click Save{joint} Due shows today"));
+    let rows = ["click the row that is due tomorrow", "click the row whose Due is today"].map(String::from);
+    for date in checks.iter().chain(&rows) {
         assert!(spelt(date).is_some_and(|words| words.contains("{{today")), "{date}");
     }
 }
