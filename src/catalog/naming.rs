@@ -2,6 +2,7 @@
 
 use crate::ir::{Plan, Relation, Target};
 use crate::page::{Purpose, roles};
+use crate::words::lexicon::LOG_IN;
 use crate::words::{camel_case, fold, singular, tokens};
 
 /// The module for what is on a sign-in page.
@@ -137,7 +138,7 @@ pub fn module_on_route(plan: &Plan, route: &str) -> String {
     let words: Vec<String> = tokens(route).iter().map(|word| singular(word)).collect();
     let joined = words.concat();
     let named = |module: &&String| tokens(module).iter().all(|word| words.contains(&singular(word)));
-    let is_login = ["login", "signin", "logon"].iter().any(|word| joined.ends_with(word));
+    let is_login = LOG_IN.iter().any(|word| joined.ends_with(word));
     let module = if is_login { Some(LOGIN) } else { plan.modules.iter().find(named).map(String::as_str) };
     module.map_or_else(|| default_module(plan), |module| format!("{}.{module}", plan.scope))
 }

@@ -27,7 +27,6 @@ mod visit;
 mod write_back;
 
 use std::collections::BTreeMap;
-use std::sync::atomic::AtomicBool;
 
 pub use journeys::editing::{Editing, FileRole};
 pub use journeys::{JourneySet, LoadedJourney, Selection};
@@ -109,7 +108,7 @@ impl<'a> Workspace<'a> {
     /// Writes all or nothing, under the lock. Afterwards the workspace and `prepared` say what is on disk, and the
     /// findings of `prepared` and in `found` point to the lines that their steps have moved to.
     pub fn write(&mut self, prepared: &mut Prepared, found: &mut [Diagnostic]) -> Result<(), Diagnostic> {
-        self.stored.commit(self.project, prepared, &AtomicBool::new(false))?;
+        self.stored.commit(self.project, prepared, &transaction::NEVER)?;
         self.stored.take_in(prepared);
         write_back::take_in(&mut self.set, prepared, found);
         let is_whole = !crate::source::has_errors(&prepared.shared_diagnostics);

@@ -13,6 +13,9 @@ use crate::source::{Diagnostic, code, path};
 /// So few files are written sooner than a person would mind.
 const FEW_FILES: usize = 1000;
 
+/// For what must be written whole, Ctrl-C or not.
+pub static NEVER: AtomicBool = AtomicBool::new(false);
+
 /// Every `before` is what the file holds before the whole transaction.
 pub struct Transaction<'a> {
     /// Written first, to stand only while `changes` are made.
@@ -47,7 +50,7 @@ impl<'a> Transaction<'a> {
 
     /// If a write fails, files and folders are put back as far as they can be.
     pub fn commit(&self, root: &Path) -> Result<(), Diagnostic> {
-        self.commit_unless(root, &AtomicBool::new(false))
+        self.commit_unless(root, &NEVER)
     }
 
     /// Once `is_interrupted` is set, it stops between two files, unless few are left. What is written then stays, as
@@ -68,7 +71,7 @@ impl<'a> Transaction<'a> {
             }
             let is_written = |change: &&FileChange| fs::read(&root.join(&change.path)).as_ref() == Ok(&change.after);
             let written: Vec<&FileChange> = pending.iter().copied().filter(is_written).collect();
-            let _ = self.apply(root, &written, |change| &change.before, &AtomicBool::new(false));
+            let _ = self.apply(root, &written, |change| &change.before, &NEVER);
             new_folders.iter().rev().for_each(|folder| drop(std::fs::remove_dir(folder)));
         })
     }

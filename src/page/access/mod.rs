@@ -16,9 +16,9 @@ pub use news::{is_new, landmark, news, says_refusal};
 pub use phrase::{Phrase, Reader, phrase};
 
 use super::{Node, Page, Values};
+use crate::words::lexicon::LOG_IN;
 use crate::words::{fold, has_words, tokens};
 
-const LOG_IN: &[&str] = &["login", "logon", "signin", "signon"];
 /// "Sign off" is left out, since it also approves a document.
 const LOG_OUT: &[&str] = &["logout", "logoff", "signout"];
 const ACCOUNT: &[&str] = &["account", "profile", "user", "avatar", "me"];

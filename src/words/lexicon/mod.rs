@@ -83,6 +83,9 @@ const ORDINALS: &str = "first second third fourth fifth sixth seventh eighth nin
 const NUMBERS: &str = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen \
     sixteen seventeen eighteen nineteen twenty";
 
+/// Each as one word, however an app spaces it.
+pub const LOG_IN: &[&str] = &["login", "logon", "signin", "signon"];
+
 const CLASSES: &[(Class, &str)] = &[
     (DETERMINER, "the a an this that my your our their his her its"),
     (

@@ -5,7 +5,7 @@ use crate::page::Page;
 use crate::page::access::{self, Form, Reader, Stage};
 use crate::page::find::describe;
 use crate::source::code;
-use crate::words::lexicon::is_among;
+use crate::words::lexicon::{LOG_IN, is_among};
 use crate::words::{capitalized, tokens};
 
 /// A link may lead to a choice of ways, and only that to the form.
@@ -67,7 +67,7 @@ impl Scout<'_> {
     /// Leaves the steps that lead to it in the flow.
     fn reach_form(&mut self, earlier: &mut Vec<Page>) -> Tried<(Page, Form)> {
         let errand = self.errand;
-        let is_log_in = |name: &str| matches!(tokens(name).concat().as_str(), "login" | "signin");
+        let is_log_in = |name: &str| LOG_IN.contains(&tokens(name).concat().as_str());
         let declared = self.job.config.journeys.pages.iter().filter(|(name, _)| is_log_in(name));
         let known = declared.map(|(_, address)| address.as_str()).chain([HOME]);
         let others = known.chain(errand.addresses.iter().map(String::as_str)).map(|address| (address, MOST_LINKS));
