@@ -44,12 +44,14 @@ const LONG =
   }
   draw()</script>`);
 
+// The tree's arrow is drawn anew as the pointer first reaches it.
 const FOLDS = page(`<div role="tablist" onclick="for (const tab of children) tab.ariaSelected = tab === event.target">
     <button role="tab" aria-selected="true">Deck</button><button role="tab" aria-selected="false">Hold</button></div>
   <details><summary>Rigging</summary>Two masts</details>
   <h3 onclick="crew.hidden = !crew.hidden">Crew</h3><p id="crew">Nine hands</p>
   <ul role="tree"><li role="treeitem" aria-checked="false" id="north" aria-label="North">
-    <i onclick="north.ariaExpanded = !(ports.hidden = !ports.hidden)">▸</i><span onclick="say('Chose north')">North</span>
+    <i onclick="north.ariaExpanded = !(ports.hidden = !ports.hidden)"
+      onpointerover="removeAttribute('onpointerover'); this.replaceWith(cloneNode(true))">▸</i><span onclick="say('Chose north')">North</span>
     <ul role="group" id="ports" hidden><li role="treeitem">Tromsø</ul></ul>
   <button aria-haspopup="menu" onclick="file.hidden = false">File</button>
   <div role="menu" id="file" hidden><div role="menuitem" aria-haspopup="true" onclick="kinds.hidden = false">Export</div>

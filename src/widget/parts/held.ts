@@ -235,12 +235,23 @@ function pressBeside(it: Dom, events: string[]): void {
   }
 }
 
+/** Runs in the page. */
+function watchInput(): { hasCome: boolean } {
+  const input = { hasCome: false };
+  const once = { capture: true, once: true };
+  for (const type of ["pointerdown", "click", "keydown", "input", "drop"]) {
+    addEventListener(type, () => (input.hasCome = true), once);
+  }
+  return input;
+}
+
 /** `call` is the nearest of Playwright's own, under whose name a control that is missing is reported. */
 export async function work(
   call: string,
   control: Locator,
   options: Options,
   deed: (held: Held) => Promise<void>,
+  triesLeft = 3,
 ): Promise<void> {
   const tools = await control
     .evaluateHandle(dom, undefined, timingOf(options))
@@ -249,6 +260,7 @@ export async function work(
       throw error;
     });
   const held = new Held(control, tools, options);
+  const input = await tools.evaluateHandle(watchInput);
   const { page, onRequest, onAnswer } = held;
   page.on("request", onRequest);
   page.on("requestfinished", onAnswer).on("requestfailed", onAnswer);
@@ -256,6 +268,11 @@ export async function work(
     await held.mark();
     await deed(held);
   } catch (error) {
+    // A control is often drawn anew as an animation ends. Until it has had any input, to start over repeats nothing.
+    const wasRedrawn = triesLeft > 0 && /not attached/.test(String(error));
+    if (wasRedrawn && !(await input.evaluate(({ hasCome }) => hasCome))) {
+      return await work(call, control, options, deed, triesLeft - 1);
+    }
     // A control may send its form at once, which takes the document away in the middle of the proof.
     const hasLeft = /context was destroyed|Cannot find context|frame was det/i;
     const wasSent = held.requests.some((one) => one.isNavigationRequest());
