@@ -81,6 +81,11 @@ pub fn write(file: &Path, bytes: impl AsRef<[u8]>) -> Result<bool, Diagnostic> {
 
 /// Writes beside the file and renames, so that a reader or a crash never sees half of it.
 pub fn replace(file: &Path, bytes: &[u8]) -> Result<(), Diagnostic> {
+    replace_if(file, bytes, || Ok(()))
+}
+
+/// As [`replace`], unless `may` objects. It is asked at the last moment.
+pub fn replace_if(file: &Path, bytes: &[u8], may: impl Fn() -> Result<(), Diagnostic>) -> Result<(), Diagnostic> {
     static COUNTER: AtomicU64 = AtomicU64::new(0);
     halt::before_writing();
     let found = std::fs::symlink_metadata(file).ok();
@@ -96,12 +101,10 @@ pub fn replace(file: &Path, bytes: &[u8]) -> Result<(), Diagnostic> {
         .and_then(|mut open| {
             open.write_all(bytes)?;
             existing.map_or(Ok(()), |old| open.set_permissions(old.permissions()))
-        })
-        .and_then(|()| patiently(cfg!(windows), || std::fs::rename(&draft, &real)));
-    written.map_err(|error| {
-        let _ = std::fs::remove_file(&draft);
-        failure("write", file, &error)
-    })
+        });
+    let failed = |error| failure("write", file, &error);
+    let rename = |()| patiently(cfg!(windows), || std::fs::rename(&draft, &real)).map_err(failed);
+    written.map_err(failed).and_then(|()| may()).and_then(rename).inspect_err(|_| drop(std::fs::remove_file(&draft)))
 }
 
 /// Windows refuses to rename or remove a file while a virus scanner, an indexer or an editor has it open.

@@ -89,18 +89,23 @@ impl<'a> Transaction<'a> {
         let last: Vec<_> =
             self.last.iter().filter(|change| standing.get(&change.path) != Some(&side(change))).collect();
         let (all, begun) = (meanwhile.len() + changes.len() + last.len(), AtomicUsize::new(0));
-        let put = |change: &FileChange, bytes: &Option<Vec<u8>>, may_hold_them: bool| {
+        let put = |change: &FileChange, bytes: &Option<Vec<u8>>, is_record: bool| {
             if is_interrupted.load(Ordering::Relaxed) && begun.load(Ordering::Relaxed) + FEW_FILES < all {
                 let stop = Diagnostic::error(code::INTERRUPTED, "interrupted before all files were written");
                 return Err(stop.help("each file is whole; run the command again to write the rest"));
             }
             begun.fetch_add(1, Ordering::Relaxed);
             let file = root.join(&change.path);
+            // Writing many files takes seconds, in which a person may save one.
+            let is_unedited = || match is_record {
+                true => Ok(()),
+                false => is_pending(change, fs::read(&file)?).map(drop),
+            };
             match bytes {
                 Some(bytes) if change.before.is_none() && fs::try_create(&file, bytes) => Ok(()),
-                _ if may_hold_them && fs::read(&file)? == *bytes => Ok(()),
-                Some(bytes) => fs::replace(&file, bytes),
-                None => fs::remove(&file),
+                _ if is_record && fs::read(&file)? == *bytes => Ok(()),
+                Some(bytes) => fs::replace_if(&file, bytes, is_unedited),
+                None => is_unedited().and_then(|()| fs::remove(&file)),
             }
         };
         meanwhile.par_iter().try_for_each(|change| put(change, &change.after, true))?;
@@ -112,17 +117,30 @@ impl<'a> Transaction<'a> {
     }
 }
 
-/// The changes that are still to be made. The lock does not hold back a person's editor.
 fn pending<'a>(root: &Path, disk: &fs::Glance, changes: &'a [FileChange]) -> Result<Vec<&'a FileChange>, Diagnostic> {
-    let keep = |change: &'a FileChange| match disk.read(&root.join(&change.path)) {
-        Ok(now) if now == change.after => None,
-        Ok(now) if now == change.before => Some(Ok(change)),
-        Ok(_) => {
-            let message = format!("{} changed while the command ran, so nothing was written", change.path);
-            let conflict = Diagnostic::error(code::MERGE_CONFLICT, message);
-            Some(Err(conflict.help("run the command again").in_file(&change.path)))
-        }
-        Err(error) => Some(Err(error)),
-    };
-    changes.par_iter().filter_map(keep).collect()
+    let keep = |change: &'a FileChange| Ok(is_pending(change, disk.read(&root.join(&change.path))?)?.then_some(change));
+    changes.par_iter().filter_map(|change| keep(change).transpose()).collect()
+}
+
+/// Whether the change is still to be made to a file that holds `now`. The lock does not hold back a person's editor.
+fn is_pending(change: &FileChange, now: Option<Vec<u8>>) -> Result<bool, Diagnostic> {
+    if now == change.after || now == change.before {
+        return Ok(now != change.after);
+    }
+    let message = format!("{} changed while the command ran, so nothing was written", change.path);
+    Err(Diagnostic::error(code::MERGE_CONFLICT, message).help("run the command again").in_file(&change.path))
+}
+
+#[test]
+fn a_file_that_is_saved_once_the_writing_has_begun_is_kept() {
+    let text = |text: &str| Some(Vec::from(text));
+    for (before, after) in [(text("old"), text("new")), (None, text("new")), (text("old"), None)] {
+        let folder = tempfile::tempdir().unwrap();
+        let (root, change) = (folder.path(), FileChange { path: "a.md".into(), before, after });
+        std::fs::write(root.join("a.md"), "saved").unwrap();
+        let ending = Transaction::of(&[]).apply(root, &[&change], |change| &change.after, &NEVER);
+        assert_eq!(ending.unwrap_err().code, code::MERGE_CONFLICT);
+        assert_eq!(fs::read(&root.join("a.md")).unwrap(), text("saved"));
+        assert_eq!(std::fs::read_dir(root).unwrap().count(), 1);
+    }
 }
