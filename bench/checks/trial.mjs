@@ -20,7 +20,7 @@ const CONFIG = `import config from "./playwright.config";
 export default {
   ...config,
   testDir: ".",
-  projects: [{ testMatch: "twins.ts" }],
+  projects: [{ testMatch: "twins.ts", use: config.projects.at(-1).use }],
   fullyParallel: true,
   expect: { ...config.expect, timeout: Number(process.env.TWIN_TIMEOUT) },
 };
