@@ -53,7 +53,8 @@ fn file_list(files: &[InstanceFile], root: &str, written: bool, style: Style) ->
     let is_new = |file: &InstanceFile| file.action == InstanceFileAction::Created;
     let diffs = files.iter().filter(|file| !is_new(file)).filter_map(|file| file.diff.as_ref());
     let mut text: String = diffs.map(|diff| format!("{diff}\n")).collect();
-    let listed: Vec<&InstanceFile> = files.iter().filter(|file| file.action != InstanceFileAction::Unchanged).collect();
+    let mut listed = Vec::from_iter(files.iter().filter(|file| file.action != InstanceFileAction::Unchanged));
+    listed.sort_by_key(|file| path::parent(&file.path));
     for group in listed
         .chunk_by(|left, right| is_new(left) && is_new(right) && path::parent(&left.path) == path::parent(&right.path))
     {
