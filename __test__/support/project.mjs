@@ -17,7 +17,7 @@ const inherited = Object.fromEntries(Object.entries(process.env).filter(([name])
 const FOR_NODE = {
   // Reading certificates doubles the time that Node takes to start, and only npm reaches a server that is not ours.
   NODE_EXTRA_CA_CERTS: undefined,
-  NODE_OPTIONS: `${inherited.NODE_OPTIONS ?? ""} --require ${JSON.stringify(path.join(root, "__test__/support/transpile-once.cjs"))}`,
+  NODE_OPTIONS: `${inherited.NODE_OPTIONS ?? ""} --require ${JSON.stringify(path.join(root, "__test__/support/quick-playwright.cjs"))}`,
 };
 
 /** Fails with the command's output, unless it ended with `code`. Returns `result`. */

@@ -9,6 +9,9 @@ const path = require("node:path");
 
 const FOLDER = path.join(__dirname, "../../node_modules/.cache/artk-transpiled");
 
+// Playwright's processes end too soon here for optimized code to repay its compilation.
+if (/playwright/.test(process.argv[1] ?? "")) require("node:v8").setFlagsFromString("--no-opt");
+
 const load = Module._load;
 Module._load = function (request, parent, ...rest) {
   const exported = load.call(this, request, parent, ...rest);
