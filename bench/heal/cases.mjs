@@ -1,14 +1,9 @@
 // Cases from one captured page. Playwright confirms that each locator worked before its change, and fails after it.
 /* global window */
-import fs from "node:fs";
-import path from "node:path";
-import { root } from "../../scripts/lib/shell.mjs";
+import { OBSERVER } from "../../scripts/lib/listings.mjs";
 import { baseline } from "./baseline.mjs";
 import { DISGUISED, install, PRESENT, REMOVED, REPLACED, SYNONYMS, UNRELATED } from "./mutate.mjs";
 
-const OBSERVER = ["accessibility.js", "observe.js"]
-  .map((name) => fs.readFileSync(path.join(root, "src/runner/js/page", name), "utf8"))
-  .join("");
 /** A change may not apply to its target, or may leave the locator working; then another is drawn. */
 const MOST_DRAWS = 12;
 
