@@ -166,8 +166,9 @@ fn a_day_in_the_name_of_what_is_clicked_is_a_word() {
     }
     let joints = [" and the", " ->", ",", " -", " –", " →", ":", " the", " to confirm", " until"];
     let checks = joints.map(|joint| format!("Click Save{joint} Due shows today"));
-    let rows = ["click the row that is due tomorrow", "click the row whose Due is today"].map(String::from);
-    for date in checks.iter().chain(&rows) {
+    let others = ["click Save and the Due date is tomorrow", "Click Add, Due is today"];
+    let rows = ["click the row that is due tomorrow", "click the row whose Due is today"];
+    for date in checks.iter().map(String::as_str).chain(others).chain(rows) {
         assert!(spelt(date).is_some_and(|words| words.contains("{{today")), "{date}");
     }
 }
