@@ -1,6 +1,6 @@
 //! What healing knows of an element: its own traits, and a digest of every other control that its page had.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
@@ -172,6 +172,14 @@ impl Traits {
 fn record_row(page: &Page, at: usize) -> Option<usize> {
     let row = page.closest(at, |node| node.role == "row");
     row.filter(|&row| !page.children(row).any(|cell| page[cell].heads_column))
+}
+
+/// The one table row in `scope` that has the text by which `old` knew its row, wherever in the row that now stands.
+pub fn row_known_to(old: &Traits, page: &Page, scope: &[usize], values: &Values) -> Option<usize> {
+    let is_key = |&at: &usize| page[at].has_own_text && short_digest(&values.redact(&page[at].text)) == old.row;
+    let keys = scope.iter().flat_map(|&place| page.subtree(place)).filter(is_key);
+    let rows: BTreeSet<usize> = keys.filter_map(|key| record_row(page, key)).collect();
+    rows.first().copied().filter(|_| rows.len() == 1 && !old.row.is_empty())
 }
 
 /// An option, an item of a list, or the text that a row is known by.

@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use super::effect::{Effect, Standing};
 use super::find::describe;
-use super::fingerprint::{Fingerprint, Mark, Traits, controls};
+use super::fingerprint::{Fingerprint, Mark, Traits, controls, row_known_to};
 use super::pairing::{Pairing, pair};
 use super::{Family, Page, Purpose, Values, meaning};
 use crate::words::{fold, tokens};
@@ -78,7 +78,17 @@ pub fn relocate(lost: &Lost, page: &Page, scope: Option<&[usize]>, values: &Valu
         return Err(Unsure("the fingerprint is incomplete".into()));
     }
     let elements = elements_of(page, &fingerprint.traits);
-    let traits: Vec<Traits> = elements.iter().map(|&at| Traits::of(page, at, values)).collect();
+    let mut traits: Vec<Traits> = elements.iter().map(|&at| Traits::of(page, at, values)).collect();
+    // A control that moves to the front of the row that the step names makes no other row of it.
+    let own_row = scope.and_then(|scope| row_known_to(&fingerprint.traits, page, scope, values));
+    if own_row.is_some() && traits.iter().all(|new| new.row != fingerprint.traits.row) {
+        for (&at, new) in elements.iter().zip(&mut traits) {
+            // Another record's row may mention the one that is gone.
+            if page.row_of(at) == own_row && old_page.iter().all(|old| old.row != new.row) {
+                new.row.clone_from(&fingerprint.traits.row);
+            }
+        }
+    }
     let marks: Vec<Mark> = traits.iter().map(Traits::mark).collect();
     let pairing = pair(old_page, fingerprint.position, &marks);
     let comparison = Comparison { lost, old: &fingerprint.traits, traits: &traits, marks: &marks, pairing: &pairing };

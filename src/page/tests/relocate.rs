@@ -79,6 +79,15 @@ fn another_rows_control_never_stands_in() {
 }
 
 #[test]
+fn a_row_stays_itself_behind_a_moved_control_and_is_not_one_that_mentions_it() {
+    let cases = [
+        (r#"Click Edit in the row for "Alder Ltd""#, r#"the "Modify" button of Modify"#),
+        (r#"Click Edit in the row for "Birch AS""#, "gone"),
+    ];
+    assert_relocated("table", "table-rearranged", &cases);
+}
+
+#[test]
 fn nothing_is_looked_for_on_another_page() {
     assert_relocated("form", "dialog", &[("Click Save", "unsure")]);
 }
