@@ -7,15 +7,23 @@ use crate::grammar::token::{self, Sentence, Token};
 use crate::ir::business::Fact;
 use crate::ir::{Check, Comparison, Day, Part, Primitive, Target, Text, Unit, Variable};
 use crate::page::roles;
-use crate::words::lexicon::{CONDITION, CONJUNCTION, DETERMINER, FUNCTION, Sort, is_among, sort_of};
+use crate::words::lexicon::{CONDITION, CONJUNCTION, DETERMINER, FUNCTION, NUMBERS, Sort, is_among, sort_of};
 
-const NUMBERS: [&str; 15] = [
-    "zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve",
-    "thirteen", "fourteen",
-];
+const TENS: &str = "twenty|thirty|forty|fifty|sixty|seventy|eighty|ninety";
+
+fn count() -> String {
+    let small = NUMBERS.replace(' ', "|");
+    format!(r"\d+|an?|(?:{TENS})(?:[ -](?:{small}))?|{small}")
+}
+
+/// The start of an amount whose end alone [`RELATIVE`] would take: "1." of "1.5 years", or "a year and".
+static LONGER_AMOUNT: Lazy<Regex> = Lazy::new(|| {
+    let span = format!("(?:{}) (?:day|week|month|year)s?", count());
+    Regex::new(&format!(r"(?i)(?:\d[.,/–-]|\b(?:half|hundred|thousand|{span}),?(?: and)?[ -])$")).unwrap()
+});
 
 static RELATIVE: Lazy<Regex> = Lazy::new(|| {
-    let count = format!(r"\d+|an?|{}|thirty|sixty|ninety", NUMBERS.join("|"));
+    let count = count();
     let span = |name: &str| {
         format!(
             r"(?P<{name}>(?:{count}) ?(?:(?:business|working|work|calendar) ?)?(?:day|week|month|year|fortnight)s?)"
@@ -33,15 +41,17 @@ static RELATIVE: Lazy<Regex> = Lazy::new(|| {
     Regex::new(&format!(r"(?:\b(?P<lead>(?:the|a) (?:date|day) (?:of )?))?\b(?:{})\b", forms.join("|"))).unwrap()
 });
 
+fn worth(word: &str) -> Option<usize> {
+    let tens = TENS.split('|').position(|tens| tens == word).map(|at| 20 + 10 * at);
+    tens.or_else(|| NUMBERS.split(' ').position(|number| number == word))
+}
+
 fn span(words: &str) -> Option<Day> {
     let digits = words.find(|letter: char| !letter.is_ascii_digit())?;
     let count = match words.split(' ').next()? {
         _ if digits > 0 => words[..digits].parse().ok()?,
         "a" | "an" => 1,
-        "thirty" => 30,
-        "sixty" => 60,
-        "ninety" => 90,
-        word => i32::try_from(NUMBERS.iter().position(|number| *number == word)?).ok()?,
+        _ => i32::try_from(words.split([' ', '-']).map_while(worth).reduce(|tens, ones| tens + ones)?).ok()?,
     };
     let units = [
         ("week", 7, Unit::Days),
@@ -104,7 +114,10 @@ pub fn spelt(sentence: &str) -> Option<String> {
             gives_value && !(is_bare && is_in_a_name(before, after)) || !is_bare && found.name("in").is_none();
         // In `Set the date today`, the lead is the field.
         let lead = found.name("lead").filter(|_| is_among(&last, "set sets")).map_or("", |lead| lead.as_str());
-        day_of(found).filter(|_| is_meant && !is_name && !is_in_variable).map(|day| format!("{lead}\"{{{{{day}}}}}\""))
+        let is_cut = ["ahead", "back"].iter().any(|span| found.name(span).is_some()) && LONGER_AMOUNT.is_match(before);
+        day_of(found)
+            .filter(|_| is_meant && !is_name && !is_in_variable && !is_cut)
+            .map(|day| format!("{lead}\"{{{{{day}}}}}\""))
     })
 }
 
@@ -170,5 +183,19 @@ fn a_day_in_the_name_of_what_is_clicked_is_a_word() {
     let rows = ["click the row that is due tomorrow", "click the row whose Due is today"];
     for date in checks.iter().map(String::as_str).chain(others).chain(rows) {
         assert!(spelt(date).is_some_and(|words| words.contains("{{today")), "{date}");
+    }
+}
+
+#[test]
+fn an_amount_is_read_whole_or_not_at_all() {
+    let entered = |amount| spelt(&format!("Enter {amount} from today"));
+    for (amount, days) in [("twenty-one days", 21), ("forty five days", 45), ("sixteen days", 16), ("ninety days", 90)]
+    {
+        assert_eq!(entered(amount), Some(format!("Enter \"{{{{today+{days}d}}}}\"")));
+    }
+    for amount in
+        ["1.5 years", "1,000 days", "2-3 days", "half a year", "a year and two days", "a hundred and one days"]
+    {
+        assert_eq!(entered(amount), None, "{amount}");
     }
 }

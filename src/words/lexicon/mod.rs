@@ -80,7 +80,7 @@ pub const INTENTION: Class = 1 << 26;
 pub const OUTCOME: Class = 1 << 27;
 
 const ORDINALS: &str = "first second third fourth fifth sixth seventh eighth ninth tenth";
-const NUMBERS: &str = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen \
+pub const NUMBERS: &str = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen \
     sixteen seventeen eighteen nineteen twenty";
 
 /// Each as one word, however an app spaces it.
