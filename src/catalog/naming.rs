@@ -136,9 +136,8 @@ pub fn default_module(plan: &Plan) -> String {
 /// The module for an element seen on `route`: the sign-in page's, or the declared one that the route names.
 pub fn module_on_route(plan: &Plan, route: &str) -> String {
     let words: Vec<String> = tokens(route).iter().map(|word| singular(word)).collect();
-    let joined = words.concat();
     let named = |module: &&String| tokens(module).iter().all(|word| words.contains(&singular(word)));
-    let is_login = LOG_IN.iter().any(|word| joined.ends_with(word));
+    let is_login = (1..=words.len().min(2)).any(|last| LOG_IN.contains(&&*words[words.len() - last..].concat()));
     let module = if is_login { Some(LOGIN) } else { plan.modules.iter().find(named).map(String::as_str) };
     module.map_or_else(|| default_module(plan), |module| format!("{}.{module}", plan.scope))
 }
@@ -150,4 +149,11 @@ pub fn flow_module(flow: &str) -> String {
 
 pub fn is_flow_module(key: &str) -> bool {
     key.split_once('.').is_some_and(|(scope, _)| scope == FLOWS)
+}
+
+#[test]
+fn only_whole_words_make_a_route_the_log_in_page() {
+    let plan = Plan { scope: "shop".into(), ..Plan::default() };
+    let modules = ["/admin/login", "/users/sign_in", "/assign-on", "/"].map(|route| module_on_route(&plan, route));
+    assert_eq!(modules, ["shop.login", "shop.login", "shop.shop", "shop.shop"]);
 }

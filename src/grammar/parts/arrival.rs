@@ -49,7 +49,7 @@ fn signs(name: &Name) -> Vec<Plain> {
     let words = tokens(&name.text);
     if is_home(&name.text) {
         ways.push(Plain::new("The URL is \"/\"", &[]).proven_by(Proof::Holds));
-    } else if matches!(words.concat().as_str(), "login" | "signin") {
+    } else if lexicon::LOG_IN.contains(&words.concat().as_str()) {
         ways.push(holds(Plain::new("The password field is shown", &[]), 2));
     } else if let [word] = &words[..] {
         ways.push(holds(Plain::new(&format!("The URL contains \"{word}\""), &[]), 3));
