@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use rayon::prelude::*;
 use similar::{Algorithm, capture_diff_slices};
 
+use super::transaction::Transaction;
 use super::{JourneySet, LoadedJourney, Prepared, Project};
 use crate::catalog::naming::FLOWS;
 use crate::compile::GeneratedJourney;
@@ -29,7 +30,12 @@ impl Project {
         };
         let (file, encoding) = crate::source::encoding::decode_file(name, &bytes)?;
         let text = update_frontmatter(&file.text, update).map_err(|error| error.in_file(name))?;
-        fs::write(&self.path(name), encoding.encode(text))
+        let change = FileChange { path: name.to_owned(), before: Some(bytes), after: Some(encoding.encode(text)) };
+        let has_changed = change.before != change.after;
+        match Transaction::of(&[change]).commit(&self.root) {
+            Err(saved_meanwhile) if saved_meanwhile.code == code::MERGE_CONFLICT => self.update_journey(name, update),
+            written => written.map(|()| has_changed),
+        }
     }
 }
 
