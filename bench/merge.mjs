@@ -46,9 +46,9 @@ export function merge({ scratch, rounds = 9 }) {
 function projectWithLongModule(scratch) {
   const [name, text] = journey(0);
   const project = folderWith(scratch, [CONFIG, [name, text]]);
-  run({ cwd: project, args: [CLI, "gen"] });
-  const registry = JSON.parse(fs.readFileSync(path.join(project, "tests/modules/registry.json"), "utf8"));
-  const [file] = Object.keys(registry.modules);
+  /** @type {{ file: string }[]} */
+  const written = JSON.parse(run({ cwd: project, args: [CLI, "gen", "--json"] }).stdout).files;
+  const [{ file }] = written.filter(({ file }) => file.startsWith("tests/modules/features/"));
   /** @type {(file: string, change: (text: string) => string) => void} */
   const rewrite = (file, change) =>
     fs.writeFileSync(path.join(project, file), change(fs.readFileSync(path.join(project, file), "utf8")));
